@@ -1,0 +1,84 @@
+/** A descriptor with every default filled in and every rule checked: what the planner solves. */
+import type { Port, Precision, Program, Size, WindowName } from "../../runtime/program.ts";
+
+/**
+ * One of the user's arrays, in the user's own axes. The batch axis is `"batch"` and the time axis `"length"` where
+ * the descriptor has `null`. Strides are never negative, and an output's never overlap.
+ */
+export interface UserArray extends Omit<Port, "entryStride" | "entrySpan"> {
+  shift: boolean;
+}
+
+export type Window = WindowName | number[];
+
+export interface TransformedAxis {
+  /** Counted from the front of the input's shape. */
+  axis: number;
+  /** The length of the transform: `s`, so for `irfft` the real length. */
+  length: number;
+  /** As long as the input's axis, and applied before it is padded, cropped or shifted. */
+  window?: Window;
+}
+
+export interface ConvolvedAxis {
+  axis: number;
+  /** Output element i is element `start + i` of the full result, which wraps around in `circular` mode. */
+  start: number;
+}
+
+/** `axes` keeps the user's order: a real transform halves the last. */
+export type Task =
+  | { kind: "complex"; inverse: boolean; axes: TransformedAxis[] }
+  | { kind: "real"; inverse: boolean; axes: TransformedAxis[] }
+  | {
+      kind: "trigonometric";
+      family: "dct" | "dst";
+      /** The forward type to compute: the inverse of type 2 is type 3, and the reverse. */
+      type: 1 | 2 | 3 | 4;
+      /** Whether the end points get SciPy's factors of sqrt(2). */
+      orthogonal: boolean;
+      axes: TransformedAxis[];
+    }
+  | {
+      kind: "convolution";
+      /** Whether the kernel is reversed and conjugated first. */
+      correlate: boolean;
+      mode: "full" | "same" | "valid" | "circular" | "stream";
+      axes: ConvolvedAxis[];
+      /** Of the input's rank. Absent when a `product` hook stands in for the kernel (`circular` only). */
+      kernelShape?: number[];
+    }
+  | {
+      kind: "shortTime";
+      inverse: boolean;
+      /** The signal's time axis. The spectrum has the axes [frames, bins] in its place. */
+      axis: number;
+      frame: number;
+      hop: number;
+      /** `frame` values. */
+      window: Window;
+      /** The samples added at each end by reflection, or trimmed by the inverse: `frame >> 1` or 0. */
+      padding: number;
+    };
+
+export interface Problem {
+  /** The validated descriptor, as the user gave it. */
+  descriptor: Record<string, unknown>;
+  task: Task;
+  precision: Precision;
+  inPlace: boolean;
+  input: UserArray;
+  output: UserArray;
+  /** False when a `load` hook makes up the input. */
+  readsInput: boolean;
+  /**
+   * The factor on the unnormalised sums (with SciPy's 2 in a DCT or DST), from `norm`. It is 1 for a convolution, and
+   * includes the 1 / frame of `istft`.
+   */
+  scale: number;
+  value: "complex" | "magnitude" | "power" | "db" | "phase";
+  /** Row b weighs the bins along the output's `axis` into band b. */
+  filterbank?: { axis: number; rows: number[][] };
+  hooks: { load?: string; product?: string; store?: string };
+  parameters: Program["parameters"];
+}

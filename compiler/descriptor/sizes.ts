@@ -1,0 +1,25 @@
+/** Arithmetic on sizes that may depend on the parameters of `bind`. Known numbers stay numbers. */
+import type { Size } from "../../runtime/program.ts";
+import { evaluate } from "../../runtime/size.ts";
+
+function fold(size: Exclude<Size, number | string>): Size {
+  return typeof size[1] === "number" && typeof size[2] === "number" ? evaluate(size, {}) : size;
+}
+
+export const plus = (a: Size, b: Size): Size => (a === 0 ? b : b === 0 ? a : fold(["+", a, b]));
+export const minus = (a: Size, b: Size): Size => (b === 0 ? a : fold(["-", a, b]));
+export const times = (a: Size, b: Size): Size =>
+  a === 0 || b === 0 ? 0 : a === 1 ? b : b === 1 ? a : fold(["*", a, b]);
+export const floorDivide = (a: Size, b: Size): Size => (b === 1 ? a : fold(["/", a, b]));
+export const ceilDivide = (a: Size, b: number): Size => floorDivide(plus(a, b - 1), b);
+export const least = (a: Size, b: Size): Size => fold(["min", a, b]);
+export const greatest = (a: Size, b: Size): Size => fold(["max", a, b]);
+export const volume = (sizes: readonly Size[]): Size => sizes.reduce(times, 1);
+export const sameSize = (a: Size, b: Size): boolean => a === b || JSON.stringify(a) === JSON.stringify(b);
+
+/** Row-major strides with no gaps. */
+export const packedStrides = (shape: readonly Size[]): Size[] => shape.map((_, axis) => volume(shape.slice(axis + 1)));
+
+/** The distance from an array's first element to just past its last. */
+export const span = (shape: readonly Size[], strides: readonly Size[]): Size =>
+  shape.reduce<Size>((sum, size, axis) => plus(sum, times(minus(size, 1), strides[axis])), 1);

@@ -1,0 +1,34 @@
+import type { Limits } from "../../runtime/program.ts";
+
+export type TargetName = "desktop" | "portable" | "compat";
+
+/** A named class of devices, or a device's own limits. */
+export type Target = TargetName | Limits;
+
+const portable: Limits = {
+  maxComputeWorkgroupStorageSize: 16384,
+  maxComputeInvocationsPerWorkgroup: 256,
+  maxComputeWorkgroupSizeX: 256,
+  maxStorageBufferBindingSize: 2 ** 27,
+  maxStorageBuffersPerShaderStage: 8,
+};
+
+/** Most capable first. */
+export const TARGETS: Record<TargetName, Limits> = {
+  desktop: {
+    ...portable,
+    maxComputeWorkgroupStorageSize: 32768,
+    maxComputeInvocationsPerWorkgroup: 1024,
+    maxComputeWorkgroupSizeX: 1024,
+    maxStorageBufferBindingSize: 2 ** 30,
+  },
+  portable,
+  compat: { ...portable, maxComputeInvocationsPerWorkgroup: 128, maxComputeWorkgroupSizeX: 128 },
+};
+
+/** A plain copy of the limits that matter, since a device's own are getters. */
+export function limitsOf(target: Target): Limits {
+  if (typeof target === "string") return TARGETS[target];
+  const names = Object.keys(portable) as (keyof Limits)[];
+  return Object.fromEntries(names.map((name) => [name, target[name]])) as unknown as Limits;
+}

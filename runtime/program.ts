@@ -1,0 +1,173 @@
+/**
+ * The one contract between the compiler and the runtime: plain, versioned JSON that users store.
+ *
+ * A job is a run of independent *entries* (the leading batch axes). The runtime cuts them into *chunks* that fit the
+ * device's bindings, and plays every dispatch once per chunk. It plans nothing.
+ */
+
+export const PROGRAM_FORMAT = 1;
+
+export type Variable =
+  /** The size of a leading `null` axis, as given to `bind` or `run`. */
+  | "batch"
+  /** The size of the input's `null` time axis: samples for `stft`, frames for `istft`. */
+  | "length"
+  /** The entries in this chunk, and the number of its first one. */
+  | "entries"
+  | "firstEntry"
+  /** Elements from the start of the bound range to the first element of this chunk. */
+  | "inputOffset"
+  | "outputOffset"
+  | "kernelOffset";
+
+/** An integer that may depend on the parameters of `bind`. `/` rounds down. */
+export type Size = number | Variable | [operator: "+" | "-" | "*" | "/" | "min" | "max", left: Size, right: Size];
+
+export type Precision = "f16" | "f32" | "f64";
+
+export type TextureFormat = "r32float" | "rg32float" | "rgba16float" | "rgba32float" | "rgba8unorm";
+
+/** One of the user's arrays. Strides and offsets count elements; a complex value is one element. */
+export interface Port {
+  shape: Size[];
+  strides: Size[];
+  offset: number;
+  complex: boolean;
+  /** Real and imaginary parts lie in two buffers of the same layout. */
+  planar: boolean;
+  /** f64 only: each number is a (high, low) pair of f32 rather than an IEEE double. */
+  pairs: boolean;
+  /** The distance between entries, and the distance from an entry's first element to just past its last. */
+  entryStride: Size;
+  entrySpan: Size;
+  /** Bound as a `2d-array` view: sampled (`unfilterable-float`) as input, write-only storage as output. */
+  texture?: { format: TextureFormat; channels: string };
+}
+
+/** A list of complex numbers, evaluated in f64. `root(n, k)` below is exp(-2 pi i k / n). */
+export type Formula =
+  /** For each multiplier m in turn, root(order, m * (start + step * j)) for j < count. */
+  | { kind: "roots"; order: number; multipliers: number[]; count: number; start: number; step: number }
+  /** root(2 n, j * j) for j < n. */
+  | { kind: "chirp"; n: number }
+  /** `length` values: the conjugate of the chirp's entry j at both j and length - j, and zeros between. */
+  | { kind: "chirpFilter"; n: number; length: number }
+  /** root(prime, generator ** -j mod prime) for j < prime - 1. */
+  | { kind: "raderFilter"; prime: number; generator: number }
+  /**
+   * The forward DFT of a formula, divided by its length, which is the product of `digits` and has no prime factor
+   * above 61. Bin k0 + digits[0] * (k1 + digits[1] * ...) lies at the row-major position [k0, k1, ...].
+   */
+  | { kind: "dft"; of: Formula; digits: number[] }
+  /** Real values: a periodic window as `scipy.signal.get_window` makes it; Tukey's alpha is 0.5. */
+  | { kind: "window"; name: WindowName; length: number }
+  /** Real values, spelled out. */
+  | { kind: "values"; values: number[] };
+
+export type WindowName = "hann" | "hamming" | "blackman" | "bartlett" | "tukey";
+
+/** A list of u32. */
+export type IndexFormula =
+  /** generator ** j mod prime for j < prime - 1. */
+  | { kind: "powers"; prime: number; generator: number }
+  | { kind: "indices"; values: number[] };
+
+/** A buffer that the plan owns. */
+export type OwnedBuffer =
+  /** Formulas end to end, as (re, im): of f32, or for f64 in the form that the chosen arithmetic reads. */
+  | { kind: "table"; formulas: Formula[] }
+  | { kind: "indexTable"; formulas: IndexFormula[] }
+  /** Holds one chunk between dispatches. */
+  | { kind: "scratch"; entryBytes: Size }
+  /** The kernel's spectrum, which the set-up dispatches write. */
+  | { kind: "spectrum"; bytes: number }
+  /** A stream's history: zero at first and after `reset()`. */
+  | { kind: "state"; bytes: number };
+
+/**
+ * In place, the one buffer is called `input`, and its bound range covers both ports. `inputIm` and `outputIm` are the
+ * imaginary halves of planar data. A number is an index into the variant's `buffers`.
+ */
+export type Resource = "input" | "inputIm" | "output" | "outputIm" | "kernel" | number;
+
+export interface Binding {
+  resource: Resource;
+  writable: boolean;
+  /**
+   * Present where one entry can outgrow a binding: this is the range's slice that starts `part * partBytes` into it.
+   * Where the range ends before that, any buffer that nothing else in the dispatch uses may stand in.
+   */
+  part?: number;
+}
+
+export interface Dispatch {
+  label: string;
+  /** WGSL with the entry point `main`. In f64, the chosen arithmetic's prelude goes in front. */
+  code: string;
+  /** Group 0, binding 0: a uniform buffer of these values as u32. */
+  uniforms: Size[];
+  /** Group 0, bindings 1 and up. */
+  bindings: Binding[];
+  /** Whether the shader needs the hooks' resources as group 1. */
+  hooks: boolean;
+  /** The shader numbers a workgroup `id.x + id.y * num_workgroups.x`, and ignores those past this count. */
+  workgroups: Size;
+}
+
+export interface Limits {
+  maxComputeWorkgroupStorageSize: number;
+  maxComputeInvocationsPerWorkgroup: number;
+  maxComputeWorkgroupSizeX: number;
+  maxStorageBufferBindingSize: number;
+  maxStorageBuffersPerShaderStage: number;
+}
+
+export interface Variant {
+  /** The least that a device must offer. */
+  limits: Limits;
+  buffers: OwnedBuffer[];
+  /** The size of a binding's `part`; a multiple of 256. */
+  partBytes: number;
+  /** A chunk's scratch stays within this many bytes, unless one entry needs more. */
+  scratchLimit: number;
+  dispatches: Dispatch[];
+  /** Played once by `setKernel`, as one chunk of one entry. It touches `kernel`, tables, scratch and the spectrum. */
+  setup: Dispatch[];
+  /** The bytes that the set-up needs in each scratch buffer. */
+  setupScratchBytes: number;
+}
+
+/** A resource that the user's hooks declare in group 1. */
+export interface HookResource {
+  name: string;
+  layout: Omit<GPUBindGroupLayoutEntry, "visibility">;
+}
+
+export type ArithmeticName = "native" | "fma" | "split" | "integer";
+
+/** The ways to compute in f64, fastest first, and the test that picks one for a device. */
+export interface DoubleSupport {
+  arithmetics: { name: ArithmeticName; prelude: string }[];
+  /** A small FFT to append to a prelude. */
+  selfTest: string;
+}
+
+export interface Program {
+  format: typeof PROGRAM_FORMAT;
+  /** The descriptor that this was compiled from, for `verify` and for messages. */
+  descriptor: Record<string, unknown>;
+  precision: Precision;
+  inPlace: boolean;
+  /** Absent when a `load` hook makes up the input. */
+  input?: Port;
+  output: Port;
+  /** A convolution's kernel, packed. Absent when a `product` hook stands in for it. */
+  kernel?: Port;
+  /** The parameters that `bind` needs, with the range of each. */
+  parameters: { batch?: [least: number, most: number]; length?: [least: number, most: number] };
+  entries: Size;
+  hookResources: HookResource[];
+  doubles?: DoubleSupport;
+  /** Best first: the runtime takes the first whose limits the device meets. */
+  variants: Variant[];
+}
