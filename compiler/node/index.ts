@@ -1,0 +1,3 @@
+/** `fftgen/node`: what needs Node. */
+export type { SoftwareName } from "./adapters.ts";
+export { type DeviceOptions, requestDevice } from "./dawn.ts";

@@ -1,0 +1,52 @@
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
+import { requestDevice } from "fftgen/node";
+import { expect, test } from "vitest";
+import { TARGETS } from "../../compiler/descriptor/target.ts";
+import { hasSoftware, testDevice } from "../support/device.ts";
+
+function runScript(body, env = {}) {
+  const source = `import { requestDevice } from "fftgen/node"; ${body}`;
+  const flags = ["--expose-gc", "--conditions=fftgen-source", "--import=tsx", "--input-type=module"];
+  return promisify(execFile)(process.execPath, [...flags, "-e", source], { env: { ...process.env, ...env } });
+}
+
+test("a named target gets exactly its limits", async () => {
+  for (const target of ["portable", "compat"] as const) {
+    const { limits, features } = await testDevice(target);
+    for (const [name, value] of Object.entries(TARGETS[target])) expect(limits[name], name).toBe(value);
+    expect(features.has("core-features-and-limits")).toBe(target === "portable");
+  }
+});
+
+test("by default a device has more than the default limits", async () => {
+  const { limits } = await testDevice();
+  expect(limits.maxComputeWorkgroupStorageSize).toBeGreaterThan(TARGETS.portable.maxComputeWorkgroupStorageSize);
+});
+
+test.runIf(hasSoftware("swiftshader") && hasSoftware("lavapipe"))("two software adapters open at once", async () => {
+  const before = { ...process.env };
+  const devices = await Promise.all([testDevice("own", "swiftshader"), testDevice("own", "lavapipe")]);
+  expect(devices[0].adapterInfo.device).toMatch(/swiftshader/i);
+  expect(devices[1].adapterInfo.device).toMatch(/llvmpipe/i);
+  expect({ ...process.env }).toEqual(before);
+});
+
+test("an unknown choice is named", async () => {
+  await expect(requestDevice({ target: "phone" })).rejects.toThrow(/"phone".*desktop, portable, compat/);
+  await expect(requestDevice({ software: "warp" })).rejects.toThrow(/"warp".*lavapipe, swiftshader/);
+});
+
+test("a device survives garbage collection, and the process exits by itself", async () => {
+  const { stdout } = await runScript(`
+    globalThis.device = await requestDevice();
+    for (let i = 0; i < 3; i++) { gc(); await device.queue.onSubmittedWorkDone(); }
+    console.log("done");`);
+  expect(stdout).toBe("done\n");
+});
+
+test.runIf(process.platform === "linux")("with no driver, the error says what to install", async () => {
+  const env = { VK_DRIVER_FILES: "/missing.json", VK_ICD_FILENAMES: "/missing.json", FFTGEN_ADAPTER: "" };
+  const { stdout } = await runScript("await requestDevice().catch((error) => console.log(String(error)));", env);
+  expect(stdout).toMatch(/DeviceError: No WebGPU adapter.*mesa-lavapipe/);
+});

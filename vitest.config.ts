@@ -1,0 +1,28 @@
+import { defineConfig } from "vitest/config";
+
+/** These need browsers, Deno or a registry, so `npm test` leaves them to their own scripts. */
+const SUITES = ["browser", "deno", "package"];
+
+const project = (name: string, include: string, exclude: string[] = []) => ({
+  extends: true as const,
+  test: { name, include: [`${include}/**/*.test.ts`], exclude },
+});
+
+export default defineConfig({
+  ssr: { resolve: { conditions: ["fftgen-source", "node"] } },
+  test: {
+    // Dawn is a native module that reads the process's environment: give each file a process, not a thread.
+    pool: "forks",
+    // A software adapter takes seconds to compile one kernel.
+    testTimeout: 300_000,
+    hookTimeout: 300_000,
+    projects: [
+      project(
+        "core",
+        "test",
+        SUITES.map((suite) => `test/${suite}/**`),
+      ),
+      ...SUITES.map((suite) => project(suite, `test/${suite}`)),
+    ],
+  },
+});
