@@ -1,0 +1,44 @@
+/**
+ * Conversions between IEEE formats, as bits. A double is a `vec2u`: the low word, then the high.
+ *
+ * `pack2x16float` may truncate, and its result is indeterminate on overflow, so halves are packed here instead. Adding
+ * 8194 times a number's power of two makes the adder round it to 11 bits, leaves them at the bottom of the sum, and
+ * adds the 2 that turns the sum's exponent into a half's.
+ */
+
+export const FORMATS = /* wgsl */ `
+fn fft_unpack_half(word: u32) -> vec2f { return unpack2x16float(word); }
+// Rounds to nearest even. 0x47800000 becomes a half's infinity, and 0x47c00000 its NaN.
+fn fft_pack_half(z: vec2f) -> u32 {
+  let bits = bitcast<vec2u>(z);
+  let size = bits & vec2u(0x7fffffffu);
+  let bounded = select(min(size, vec2u(0x47800000u)), vec2u(0x47c00000u), size > vec2u(0x7f800000u));
+  let binade = bitcast<vec2f>(max(bounded & vec2u(0x7f800000u), vec2u(0x38800000u)));
+  let sum = bitcast<vec2u>(fma(binade, vec2f(8194.0), bitcast<vec2f>(bounded)));
+  let halves = sum + (sum >> vec2u(13u));
+  return (halves.x & 0x7fffu) | ((bits.x >> 16u) & 0x8000u) | (halves.y << 16u) | (bits.y & 0x80000000u);
+}
+// The double that equals n * 2^power.
+fn fft_double_of(n: u32, power: i32, sign: u32) -> vec2u {
+  let zeros = countLeadingZeros(n);
+  let top = n << (zeros & 31u);
+  let high = (u32(1053 + power - i32(zeros)) << 20u) + (top >> 11u);
+  return vec2u(top << 21u, select(high, 0u, n == 0u) | (sign & 0x80000000u));
+}
+fn fft_widen(x: f32) -> vec2u {
+  let bits = bitcast<u32>(x);
+  let exponent = max((bits >> 23u) & 0xffu, 1u);
+  let words = fft_double_of((bits & 0x7fffffffu) - ((exponent - 1u) << 23u), i32(exponent) - 150, bits);
+  return words | vec2u(0u, select(0u, 0x7ff00000u, exponent == 255u));
+}
+// Rounds to nearest even.
+fn fft_narrow(words: vec2u) -> f32 {
+  let exponent = i32((words.y >> 20u) & 0x7ffu) - 896;
+  let digits = 0x40000000u | ((words.y << 12u) >> 2u) | (words.x >> 22u) | u32((words.x << 10u) != 0u);
+  let dropped = u32(clamp(8 - exponent, 7, 31));
+  let rounded = (digits + (1u << (dropped - 1u)) - 1u + ((digits >> dropped) & 1u)) >> dropped;
+  let size = min((u32(clamp(exponent, 1, 255) - 1) << 23u) + select(rounded, 0u, exponent < -23), 0x7f800000u);
+  let quiet = select(0u, 0x400000u, exponent == 1151 && digits != 0x40000000u);
+  return bitcast<f32>(size | quiet | (words.y & 0x80000000u));
+}
+`;
