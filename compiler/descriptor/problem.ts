@@ -1,5 +1,5 @@
 /** A descriptor with every default filled in and every rule checked: what the planner solves. */
-import type { Port, Precision, Program, Size, WindowName } from "../../runtime/program.ts";
+import type { Port, Precision, Program, WindowName } from "../../runtime/program.ts";
 
 /**
  * One of the user's arrays, in the user's own axes. The batch axis is `"batch"` and the time axis `"length"` where

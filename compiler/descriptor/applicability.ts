@@ -1,0 +1,52 @@
+import { refuse } from "./refuse.ts";
+import type { Op, ValidDescriptor } from "./schema.ts";
+
+const TRIGONOMETRIC: Op[] = ["dct", "idct", "dst", "idst"];
+const ORDINARY: Op[] = ["fft", "ifft", "rfft", "irfft", ...TRIGONOMETRIC];
+const CONVOLUTIONS: Op[] = ["convolve", "correlate"];
+const SHORT_TIME: Op[] = ["stft", "istft"];
+
+/** Fields that only some ops take. */
+const TAKEN_BY: Record<string, Op[]> = {
+  s: [...ORDINARY, "istft"],
+  norm: [...ORDINARY, ...SHORT_TIME],
+  type: TRIGONOMETRIC,
+  product: CONVOLUTIONS,
+  kernelShape: CONVOLUTIONS,
+  mode: CONVOLUTIONS,
+  complex: CONVOLUTIONS,
+  frame: SHORT_TIME,
+  hop: SHORT_TIME,
+  window: SHORT_TIME,
+  center: SHORT_TIME,
+  frames: ["stft"],
+  "input.real": ["fft", "ifft"],
+  "input.window": ORDINARY,
+  "input.shift": [...ORDINARY, ...CONVOLUTIONS],
+  "output.shift": [...ORDINARY, ...CONVOLUTIONS],
+  "output.value": [...ORDINARY, ...CONVOLUTIONS, "stft"],
+  "output.filterbank": [...ORDINARY, "stft"],
+};
+
+/** The field that does the same job for other ops. */
+const COUNTERPART: Record<string, string> = {
+  window: "input.window",
+  "input.window": "window",
+  complex: "input.real",
+  "input.real": "complex",
+};
+
+/** A field that would be ignored is a mistake, so it is refused. */
+export function refuseForeignFields(descriptor: ValidDescriptor): void {
+  const { op, input = {}, output = {} } = descriptor;
+  const given = [
+    ...Object.keys(descriptor),
+    ...Object.keys(input).map((key) => `input.${key}`),
+    ...Object.keys(output).map((key) => `output.${key}`),
+  ];
+  const foreign = given.find((field) => TAKEN_BY[field]?.includes(op) === false);
+  if (foreign === undefined) return;
+  const counterpart = COUNTERPART[foreign];
+  const fix = TAKEN_BY[counterpart]?.includes(op) ? `Use \`${counterpart}\` instead.` : "Remove it.";
+  refuse(foreign, `does not apply to ${op}, only to ${TAKEN_BY[foreign].join(", ")}. ${fix}`);
+}

@@ -1,0 +1,70 @@
+/** Where the elements of the user's arrays lie. */
+import type { Port, TextureFormat } from "../../runtime/program.ts";
+import type { ArrayOutline } from "./outline.ts";
+import type { UserArray } from "./problem.ts";
+import { refuse, showList } from "./refuse.ts";
+import type { ValidDescriptor } from "./schema.ts";
+import { packedStrides } from "./sizes.ts";
+
+export type Side = "input" | "output";
+
+const BUFFER_FIELDS = ["strides", "offset", "planar", "pairs"] as const;
+
+export const channelsOf = (format: TextureFormat): string => format.slice(0, format.search(/\d/));
+
+function textureOf(descriptor: ValidDescriptor, side: Side, complex: boolean): Port["texture"] {
+  const { precision = "f32", [side]: layout } = descriptor;
+  if (!layout?.texture) return undefined;
+  const field = `${side}.texture`;
+  const clash = BUFFER_FIELDS.find((name) => layout[name]);
+  if (clash) refuse(`${side}.${clash}`, `describes a buffer, but the ${side} is a texture. Remove one of the two.`);
+  if (precision !== "f32") refuse(field, `needs \`precision\` "f32", not "${precision}". Its format sets the storage.`);
+  if (descriptor.inPlace) refuse(field, "cannot be used in place. Remove `inPlace`.");
+  const usual = complex ? "rg" : "r";
+  const { format, channels = usual } = layout.texture;
+  const offered = channelsOf(format);
+  const realFix = side === "input" ? "`input.real` or a real op" : "`output.value`";
+  if (offered.length < usual.length) {
+    refuse(`${field}.format`, `${format} has one channel, but the ${side} is complex. Use rg32float, or ${realFix}.`);
+  }
+  const distinct = new Set([...channels.slice(0, 4)].filter((channel) => offered.includes(channel)));
+  if (channels.length !== usual.length || distinct.size !== usual.length) {
+    const wanted = complex
+      ? `two different letters of "${offered}" for complex`
+      : `one letter of "${offered}" for real`;
+    refuse(`${field}.channels`, `is "${channels.slice(0, 8)}", but must be ${wanted} data, such as "${usual}".`);
+  }
+  return { format, channels };
+}
+
+export function layOut(
+  descriptor: ValidDescriptor,
+  side: Side,
+  { shape, complex, paddedShape }: ArrayOutline,
+): UserArray {
+  const { strides, offset = 0, planar = false, pairs = false, shift = false } = descriptor[side] ?? {};
+  if (strides && strides.length !== shape.length) {
+    refuse(
+      `${side}.strides`,
+      `${showList(strides)} does not fit the ${side}'s ${shape.length} axes. Give one per axis.`,
+    );
+  }
+  if (planar && !complex) refuse(`${side}.planar`, `splits complex data, but the ${side} is real. Remove it.`);
+  if (pairs && descriptor.precision !== "f64")
+    refuse(`${side}.pairs`, 'needs `precision` "f64". Set that, or remove it.');
+  const texture = textureOf(descriptor, side, complex);
+  const layout = { strides: strides ?? packedStrides(paddedShape ?? shape), offset, planar, pairs, shift };
+  return { shape, complex, ...layout, ...(texture && { texture }) };
+}
+
+export function checkSharedBuffer(input: UserArray, output: UserArray): void {
+  if (input.planar === output.planar) return;
+  refuse("inPlace", "needs the input and the output both planar, or neither. Make them agree, or work out of place.");
+}
+
+export function checkGeneratedInput({ input = {}, load, inPlace }: ValidDescriptor): void {
+  if (!load) refuse("input.generated", "needs a `load` hook to make up the input. Add one.");
+  if (inPlace) refuse("inPlace", "does not apply when the input is generated, as there is no input buffer. Remove it.");
+  const clash = [...BUFFER_FIELDS, "texture" as const].find((name) => input[name]);
+  if (clash) refuse(`input.${clash}`, "does not apply when the input is generated, as nothing is read. Remove it.");
+}

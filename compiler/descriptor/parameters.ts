@@ -1,0 +1,82 @@
+/** Refuses arrays that are too large or that overlap themselves, and bounds the null axes so that neither can happen. */
+import type { Program } from "../../runtime/program.ts";
+import { evaluate, type Variables } from "../../runtime/size.ts";
+import type { Side } from "./layout.ts";
+import { LIMITS } from "./limits.ts";
+import type { Task, UserArray } from "./problem.ts";
+import { refuse, refuseSize, showList } from "./refuse.ts";
+import { lastPassing } from "./search.ts";
+import { span, volume } from "./sizes.ts";
+
+type Arrays = Record<Side, UserArray>;
+type Concrete = { shape: number[]; strides: number[] };
+/** Throws when called, so that a search can meet many faults and word none. */
+type Fault = (() => never) | undefined;
+
+const concrete = ({ shape, strides }: UserArray, variables: Variables): Concrete => ({
+  shape: shape.map((size) => evaluate(size, variables)),
+  strides: strides.map((stride) => evaluate(stride, variables)),
+});
+
+/** Each axis must step past all that the axes with smaller strides span. */
+function overlapFault({ shape, strides }: Concrete): Fault {
+  let spanned = 1;
+  for (const axis of [...shape.keys()].filter((each) => shape[each] > 1).sort((a, b) => strides[a] - strides[b])) {
+    if (strides[axis] < spanned) {
+      const cause = `${showList(strides)} make the axes of the output ${showList(shape)} overlap`;
+      return () => refuse("output.strides", `${cause}. Give axis ${axis} a stride of at least ${spanned}.`);
+    }
+    spanned += (shape[axis] - 1) * strides[axis];
+  }
+  return undefined;
+}
+
+function sizeFault(side: Side, { shape, strides }: Concrete, complex: boolean, batchAxes: number): Fault {
+  const entries = volume(shape.slice(0, batchAxes)) as number;
+  // Batch axes count as entries only while one stride steps through them all.
+  let inner = Math.min(1, batchAxes);
+  while (inner < batchAxes && (shape[inner - 1] === 1 || strides[inner - 1] === shape[inner] * strides[inner])) inner++;
+  const entry = shape.slice(inner);
+  const scalars = (complex ? 2 : 1) * Math.max(volume(entry) as number, span(entry, strides.slice(inner)) as number);
+  const tooLarge =
+    (amount: string, limit: number): Fault =>
+    () =>
+      refuseSize(
+        "shape",
+        `gives an ${side} ${showList(shape)} with ${amount}, above the limit of ${limit}. Split the job.`,
+      );
+  if (scalars > LIMITS.entryScalars)
+    return tooLarge(`${scalars} numbers in one entry of its batch`, LIMITS.entryScalars);
+  if (entries > LIMITS.entries) return tooLarge(`${entries} entries in its batch`, LIMITS.entries);
+  const elements = Math.max(volume(shape) as number, span(shape, strides) as number);
+  return elements > LIMITS.elements ? tooLarge(`${elements} elements`, LIMITS.elements) : undefined;
+}
+
+export function parameterRanges(task: Task, arrays: Arrays, leastLength = 1): Program["parameters"] {
+  const batchAxes = task.kind === "shortTime" ? task.axis : Math.min(...task.axes.map(({ axis }) => axis));
+  const faultAt = (variables: Variables): Fault => {
+    const [input, output] = [concrete(arrays.input, variables), concrete(arrays.output, variables)];
+    return (
+      sizeFault("input", input, arrays.input.complex, batchAxes) ??
+      sizeFault("output", output, arrays.output.complex, batchAxes) ??
+      overlapFault(output)
+    );
+  };
+  faultAt({ batch: 1, length: leastLength })?.();
+
+  const parameters: Program["parameters"] = {};
+  const batched = arrays.input.shape[0] === "batch";
+  let length = leastLength;
+  if (arrays.input.shape.includes("length")) {
+    // Leave room for a second entry, or fixed strides would give the whole buffer to the first.
+    const batch = batched && !faultAt({ batch: 2, length }) ? 2 : 1;
+    length = lastPassing(leastLength, LIMITS.integer, (tried) => !faultAt({ batch, length: tried }));
+    parameters.length = [leastLength, length];
+  }
+  if (batched) {
+    const fits = (batch: number): boolean =>
+      !faultAt({ batch, length: leastLength }) && !overlapFault(concrete(arrays.output, { batch, length }));
+    parameters.batch = [1, lastPassing(1, LIMITS.entries, fits)];
+  }
+  return parameters;
+}

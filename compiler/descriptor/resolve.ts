@@ -1,0 +1,52 @@
+/** From what the user wrote to what the planner solves: every default filled in, every rule checked. */
+import { refuseForeignFields } from "./applicability.ts";
+import { outlineConvolution } from "./convolution.ts";
+import { filterbankOf } from "./filterbank.ts";
+import { checkGeneratedInput, checkSharedBuffer, layOut } from "./layout.ts";
+import type { Outline } from "./outline.ts";
+import { parameterRanges } from "./parameters.ts";
+import { parse } from "./parse.ts";
+import type { Problem } from "./problem.ts";
+import type { ValidDescriptor } from "./schema.ts";
+import { outlineShortTime } from "./short-time.ts";
+import { outlineTransform } from "./transform.ts";
+
+function outlineOf(descriptor: ValidDescriptor): Outline {
+  const { op } = descriptor;
+  if (op === "convolve" || op === "correlate") return outlineConvolution(descriptor);
+  return op === "stft" || op === "istft" ? outlineShortTime(descriptor) : outlineTransform(descriptor);
+}
+
+/** Throws a `DescriptorError` or a `LimitError` that names the field and the fix. */
+export function resolve(given: unknown): Problem {
+  const descriptor = parse(given);
+  refuseForeignFields(descriptor);
+  const { precision = "f32", inPlace = false, load, product, store } = descriptor;
+  const outline = outlineOf(descriptor);
+  const value = descriptor.output?.value ?? "complex";
+  const filterbank = filterbankOf(descriptor, outline);
+
+  const stored = { ...outline.output, complex: outline.output.complex && value === "complex" };
+  const banded = filterbank && { shape: stored.shape.with(filterbank.axis, filterbank.rows.length), complex: false };
+  const input = layOut(descriptor, "input", outline.input);
+  const output = layOut(descriptor, "output", banded ?? stored);
+  if (filterbank) output.shift = false;
+  const readsInput = !descriptor.input?.generated;
+  if (!readsInput) checkGeneratedInput(descriptor);
+  if (inPlace) checkSharedBuffer(input, output);
+
+  return {
+    descriptor,
+    task: outline.task,
+    precision,
+    inPlace,
+    input,
+    output,
+    readsInput,
+    scale: outline.scale,
+    value,
+    ...(filterbank && { filterbank }),
+    hooks: { ...(load && { load }), ...(product && { product }), ...(store && { store }) },
+    parameters: parameterRanges(outline.task, { input, output }, outline.leastLength),
+  };
+}

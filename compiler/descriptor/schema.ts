@@ -1,0 +1,105 @@
+/** The descriptor's one definition: the validator, the TypeScript type and the JSON Schema all come from here. */
+import * as v from "valibot";
+import { LIMITS } from "./limits.ts";
+
+export const OPS = [
+  "fft",
+  "ifft",
+  "rfft",
+  "irfft",
+  "dct",
+  "idct",
+  "dst",
+  "idst",
+  "convolve",
+  "correlate",
+  "stft",
+  "istft",
+] as const;
+
+export type Op = (typeof OPS)[number];
+
+const integer = (least: number, most: number) => v.pipe(v.number(), v.integer(), v.minValue(least), v.maxValue(most));
+const list = <Item extends v.GenericSchema>(item: Item, most: number) =>
+  v.pipe(v.array(item), v.minLength(1), v.maxLength(most));
+const field = <Schema extends v.GenericSchema>(schema: Schema, meaning: string) =>
+  v.optional(v.pipe(schema, v.description(meaning)));
+
+const count = integer(1, LIMITS.integer);
+const length = integer(1, LIMITS.length);
+const weight = v.pipe(v.number(), v.minValue(-LIMITS.magnitude), v.maxValue(LIMITS.magnitude));
+const windowName = v.picklist(["hann", "hamming", "blackman", "bartlett", "tukey"]);
+const windowValues = list(weight, LIMITS.window);
+const window = v.union([windowName, windowValues]);
+const hook = v.pipe(v.string(), v.minLength(1), v.maxLength(LIMITS.hookCharacters));
+
+const texture = v.strictObject({
+  format: v.picklist(["r32float", "rg32float", "rgba16float", "rgba32float", "rgba8unorm"]),
+  channels: field(v.string(), 'One channel for real data and two for complex. Default: "r" or "rg".'),
+});
+
+const layout = {
+  strides: field(list(integer(0, LIMITS.integer), LIMITS.rank), "One per axis, in elements. Default: packed."),
+  offset: field(integer(0, LIMITS.integer), "Elements before the first one."),
+  planar: field(v.boolean(), "Real and imaginary parts lie in two buffers."),
+  pairs: field(v.boolean(), "In f64, each number is a (high, low) pair of f32 rather than an IEEE double."),
+  shift: field(v.boolean(), "ifftshift on input and fftshift on output; never along a halved axis."),
+  texture: field(texture, "The array is a texture: [layers..., height, width]."),
+};
+
+const input = v.strictObject({
+  ...layout,
+  real: field(v.boolean(), "Real data for fft or ifft."),
+  window: field(
+    v.union([windowName, windowValues, list(window, LIMITS.rank)]),
+    "A window's name, its values, or a list with one of those for each transformed axis.",
+  ),
+  generated: field(v.boolean(), "The load hook makes up the input, and no buffer is bound."),
+});
+
+const output = v.strictObject({
+  ...layout,
+  value: field(v.picklist(["complex", "magnitude", "power", "db", "phase"]), "What is stored of each result."),
+  filterbank: field(
+    list(list(weight, LIMITS.filterbankWeights), LIMITS.filterbankWeights),
+    "A matrix with one row per band and one column per bin.",
+  ),
+});
+
+export const descriptorSchema = v.strictObject({
+  op: v.pipe(v.picklist(OPS), v.description("The transform, named as in SciPy.")),
+  shape: v.pipe(
+    list(v.nullable(count), LIMITS.rank),
+    v.description("The input's shape. A leading null is a batch sized later; an STFT's time axis may be null too."),
+  ),
+  axes: field(
+    list(integer(-LIMITS.rank, LIMITS.rank - 1), LIMITS.rank),
+    "The axes to transform, negative from the end. A real transform halves the last one listed.",
+  ),
+  s: field(list(count, LIMITS.rank), "The length along each of axes, which pads or crops. For istft, the signal's."),
+  norm: field(v.picklist(["backward", "ortho", "forward"]), "Which direction is scaled. Default: backward."),
+  precision: field(v.picklist(["f16", "f32", "f64"]), "f16 is storage only, with f32 arithmetic. Default: f32."),
+  type: field(v.picklist([1, 2, 3, 4]), "The type of a DCT or DST. Default: 2."),
+  inPlace: field(v.boolean(), "One buffer is both input and output. Real transforms then use FFTW's padded rows."),
+  input: field(input, "The input's layout and window."),
+  output: field(output, "The output's layout and value."),
+  load: field(hook, "WGSL with fn load(value, at), applied to each input element."),
+  product: field(hook, "WGSL with fn product(signal, kernel, at), which combines a convolution's two spectra."),
+  store: field(hook, "WGSL with fn store(value, at), applied to each output element."),
+  kernelShape: field(list(count, LIMITS.rank), "The shape of a convolution's kernel: 1 on a batch axis broadcasts."),
+  mode: field(v.picklist(["full", "same", "valid", "circular", "stream"]), "A convolution's extent. Default: full."),
+  complex: field(v.boolean(), "A convolution's signal and kernel are complex."),
+  frame: field(integer(1, LIMITS.window), "The samples in one frame of an STFT."),
+  hop: field(length, "The samples from one frame to the next. Default: a quarter of frame."),
+  window: field(window, "An STFT's window: a name or its values. Default: hann."),
+  center: field(v.boolean(), "Frames are centred on their times, by reflecting the signal's ends. Default: true."),
+  frames: field(count, "Keeps only the first so many frames of an STFT."),
+});
+
+/** A descriptor that has passed the schema. */
+export type ValidDescriptor = v.InferOutput<typeof descriptorSchema>;
+
+type Frozen<Value> = { readonly [Key in keyof Value]: Frozen<Value[Key]> };
+
+/** What to transform, as plain JSON. */
+export type Descriptor = Frozen<ValidDescriptor>;
