@@ -1,0 +1,54 @@
+/** `scipy.signal`'s `convolve` and `correlate`, as one circular product that is long enough for the mode. */
+import { axesOf, type HookTwins, type Job } from "./job.ts";
+import {
+  centre,
+  fourier,
+  gather,
+  mapValues,
+  realPart,
+  resize,
+  scaled,
+  sizeOf,
+  type Tensor,
+  uncentre,
+  type Value,
+} from "./tensor.ts";
+
+const multiply = ([a, b]: Value, [c, d]: Value): Value => [a * c - b * d, a * d + b * c];
+
+/** A stream's `input` is all of its blocks, end to end. With no kernel, `product` gets 1 for the kernel's spectrum. */
+export function convolution(
+  job: Job,
+  input: Tensor,
+  kernel: Tensor | undefined,
+  product: HookTwins["product"] = multiply,
+): Tensor {
+  const { mode = "full" } = job;
+  const axes = axesOf(job);
+  const correlate = job.op === "correlate";
+  const taps = input.shape.map((_, axis) => kernel?.shape.at(axis - input.shape.length) ?? 1);
+  const period = (axis: number): number => input.shape[axis] + (mode === "circular" ? 0 : taps[axis] - 1);
+  const spectrumOf = (x: Tensor): Tensor =>
+    axes.reduce((y, axis) => fourier(resize(y, axis, period(axis)), axis, false), x);
+
+  const signal = job.input?.shift ? axes.reduce((x, axis) => uncentre(x, axis, x.shape[axis]), input) : input;
+  const response = kernel && spectrumOf({ ...kernel, shape: taps });
+  const responseAt = (at: number[]): Value => {
+    if (!response) return [1, 0];
+    const index = response.shape.reduce((sum, size, axis) => sum * size + (at[axis] % size), 0);
+    return [response.re[index], correlate ? -response.im[index] : response.im[index]];
+  };
+  let y = mapValues(spectrumOf(signal), (value, at) => product(value, responseAt(at), at));
+
+  for (const axis of axes) {
+    const [size, spread] = [input.shape[axis], taps[axis] - 1];
+    const skipped = mode === "same" ? spread >> 1 : mode === "valid" ? spread : 0;
+    const length = mode === "full" ? size + spread : mode === "valid" ? size - spread : size;
+    // A linear correlation begins at its most negative lag.
+    const first = correlate && mode !== "circular" ? skipped - spread : skipped;
+    y = gather(fourier(y, axis, true), axis, length, (j) => (first + j + period(axis)) % period(axis));
+    if (job.output?.shift) y = centre(y, axis);
+  }
+  y = scaled(y, 1 / sizeOf(axes.map(period)));
+  return job.complex ? y : realPart(y);
+}

@@ -1,0 +1,60 @@
+/** The reference's own reading of a valid descriptor. It shares no default with the compiler, so it checks those too. */
+import type { Value } from "./tensor.ts";
+
+export type Window = string | readonly number[];
+
+export interface Job {
+  op: string;
+  shape: readonly (number | null)[];
+  axes?: readonly number[];
+  s?: readonly number[];
+  norm?: string;
+  type?: number;
+  input?: { real?: boolean; shift?: boolean; window?: Window | readonly Window[] };
+  output?: { value?: string; shift?: boolean; filterbank?: readonly (readonly number[])[] };
+  mode?: string;
+  complex?: boolean;
+  frame?: number;
+  hop?: number;
+  window?: Window;
+  center?: boolean;
+  frames?: number;
+}
+
+/** JavaScript twins of a descriptor's WGSL hooks. A real value has zero for its imaginary part. */
+export interface HookTwins {
+  load?: (value: Value, at: readonly number[]) => Value;
+  product?: (signal: Value, kernel: Value, at: readonly number[]) => Value;
+  store?: (value: Value, at: readonly number[]) => Value;
+}
+
+export function axesOf({ op, shape, axes, s, mode }: Job): number[] {
+  const rank = shape.length;
+  if (axes) return axes.map((axis) => (axis + rank) % rank);
+  const count = op.endsWith("stft") || mode === "stream" ? 1 : (s?.length ?? rank - Number(shape[0] === null));
+  return Array.from({ length: count }, (_, index) => rank - count + index);
+}
+
+/** The factor on a transform whose unscaled round trip gains `gain`. */
+export function normFactor({ op, norm = "backward" }: Job, gain: number): number {
+  const scaledUnder = op.startsWith("i") ? "backward" : "forward";
+  return norm === "ortho" ? gain ** -0.5 : norm === scaledUnder ? 1 / gain : 1;
+}
+
+/** Each takes the distance from the window's nearer end, as a fraction of its period. */
+const WINDOWS: Record<string, (edge: number) => number> = {
+  hann: (edge) => Math.sin(Math.PI * edge) ** 2,
+  hamming: (edge) => 0.08 + 0.92 * WINDOWS.hann(edge),
+  blackman: (edge) => WINDOWS.hann(edge) * (0.36 + 0.64 * WINDOWS.hann(edge)),
+  bartlett: (edge) => 2 * edge,
+  tukey: (edge) => (edge < 0.25 ? WINDOWS.hann(2 * edge) : 1),
+};
+
+/** A periodic window by name, or the user's values in the middle of `length`. */
+export function windowOf(window: Window, length: number): Float64Array {
+  const values = new Float64Array(length);
+  if (typeof window !== "string") values.set(window, (length - window.length) >> 1);
+  else if (length === 1) values[0] = 1;
+  else for (let j = 0; j < length; j++) values[j] = WINDOWS[window](Math.min(j, length - j) / length);
+  return values;
+}
