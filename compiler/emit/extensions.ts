@@ -1,0 +1,35 @@
+import type { AnyFormula } from "../../runtime/extension.ts";
+import type { Program } from "../../runtime/program.ts";
+
+export type ExtensionName = "convolution" | "doubles" | "hooks" | "primes" | "textures" | "windows";
+
+const EVALUATED_BY: Record<AnyFormula["kind"], ExtensionName[]> = {
+  roots: [],
+  chirp: ["primes"],
+  chirpFilter: ["primes"],
+  raderFilter: ["primes"],
+  powers: ["primes"],
+  dft: ["primes"],
+  window: ["windows"],
+  values: ["windows"],
+  indices: ["windows"],
+};
+
+const formulaExtensions = (formula: AnyFormula): ExtensionName[] => [
+  ...EVALUATED_BY[formula.kind],
+  ...(formula.kind === "dft" ? formulaExtensions(formula.of) : []),
+];
+
+/** The optional exports of `fftgen/runtime` that `load` needs for a program, in alphabetical order. */
+export function extensionsOf(program: Program): ExtensionName[] {
+  const { descriptor, variants } = program;
+  const formulas = variants
+    .flatMap(({ buffers }) => buffers)
+    .flatMap((buffer): AnyFormula[] => ("formulas" in buffer ? buffer.formulas : []));
+  const names = new Set(formulas.flatMap(formulaExtensions));
+  if (program.kernel) names.add("convolution");
+  if (program.doubles) names.add("doubles");
+  if (descriptor.load || descriptor.product || descriptor.store) names.add("hooks");
+  if (program.input?.texture || program.output.texture) names.add("textures");
+  return [...names].sort();
+}

@@ -1,0 +1,16 @@
+/** `fftgen`: plans made at run time, the one-line functions, and helpers for their results. */
+export * from "../../runtime/errors.ts";
+export type * from "../../runtime/plan.ts";
+export type { ArithmeticName, Precision, Program } from "../../runtime/program.ts";
+export { readBuffer } from "../../runtime/read.ts";
+export type { Descriptor } from "../descriptor/schema.ts";
+export type { Target } from "../descriptor/target.ts";
+export { nextFastLength } from "../index.ts";
+export { type MelOptions, melFilterbank } from "./arrays/mel.ts";
+export type { NdArray, Signal } from "./arrays/signal.ts";
+export { expandSpectrum, fftfreq, fftshift, ifftshift, rfftfreq } from "./arrays/spectrum.ts";
+export { defaultDevice } from "./one-line/kept-plans.ts";
+export * from "./one-line/signal-processing.ts";
+export * from "./one-line/transforms.ts";
+export { type PlanOptions, plan } from "./plan.ts";
+export type { PlanFor } from "./plan-types.ts";

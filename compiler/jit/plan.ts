@@ -1,0 +1,37 @@
+import { remember } from "../../runtime/cache.ts";
+import { allExtensions } from "../../runtime/extensions/all.ts";
+import { checkDevice, load } from "../../runtime/load.ts";
+import type { LoadOptions } from "../../runtime/plan.ts";
+import type { Program } from "../../runtime/program.ts";
+import { parse } from "../descriptor/parse.ts";
+import type { Descriptor } from "../descriptor/schema.ts";
+import { limitsOf, type Target } from "../descriptor/target.ts";
+import { compile, prepareHooks } from "../index.ts";
+import type { PlanFor } from "./plan-types.ts";
+
+const CACHED_PROGRAMS = 32;
+
+const programs = new Map<string, Program>();
+
+export interface PlanOptions extends LoadOptions {
+  /** The limits to compile for. Default: the device's own. */
+  target?: Target | Target[];
+}
+
+/** Compiles a transform for a device and makes it ready there. */
+export async function plan<const Given extends Descriptor>(
+  device: GPUDevice,
+  descriptor: Given,
+  options: PlanOptions = {},
+): Promise<PlanFor<Given>> {
+  checkDevice(device);
+  // Only a valid descriptor is sure to survive JSON, which would turn NaN into a null batch.
+  const valid = parse(descriptor);
+  const targets = [options.target ?? device.limits].flat();
+  const target = targets.map((each) => (typeof each === "string" ? each : limitsOf(each)));
+  if (valid.load || valid.product || valid.store) await prepareHooks();
+  const program = remember(programs, CACHED_PROGRAMS, JSON.stringify([valid, target]), () =>
+    compile(valid, { target }),
+  );
+  return load(device, program, allExtensions, options);
+}

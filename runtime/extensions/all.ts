@@ -1,0 +1,10 @@
+import type { Extension } from "../extension.ts";
+import { convolution } from "./convolution.ts";
+import { doubles } from "./doubles.ts";
+import { hooks } from "./hooks.ts";
+import { primes } from "./primes.ts";
+import { textures } from "./textures.ts";
+import { windows } from "./windows.ts";
+
+/** Enough to load any program. */
+export const allExtensions: readonly Extension[] = [convolution, doubles, hooks, primes, textures, windows];

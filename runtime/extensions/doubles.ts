@@ -1,0 +1,21 @@
+/** f64: the arithmetic that passes on the device, and tables in its form. */
+import { chooseArithmetic } from "../arithmetic.ts";
+import type { Extension } from "../extension.ts";
+import type { DoubleSupport } from "../program.ts";
+
+/** Each value as a (high, low) pair of f32. */
+export function toPairs(values: Float64Array): Float32Array {
+  const pairs = new Float32Array(2 * values.length);
+  for (let j = 0; j < values.length; j++) {
+    pairs[2 * j] = values[j];
+    pairs[2 * j + 1] = values[j] - pairs[2 * j];
+  }
+  return pairs;
+}
+
+export const doubles: Extension = {
+  async doubles(device, program, forced) {
+    const { name, prelude } = await chooseArithmetic(device, program.doubles as DoubleSupport, forced);
+    return { name, prelude, pack: name === "native" ? (values) => values : toPairs };
+  },
+};

@@ -1,0 +1,47 @@
+/** The tables of Bluestein's and Rader's algorithms. */
+import type { Extension } from "../extension.ts";
+import { storeRoot } from "../roots.ts";
+import { evaluateTable } from "../tables.ts";
+import { dft } from "./dft.ts";
+
+function chirp({ n }: { n: number }): Float64Array {
+  const values = new Float64Array(2 * n);
+  // The square is kept modulo 2 n by its differences, as it would pass 2 ** 53.
+  for (let j = 0, square = 0; j < n; square = (square + 2 * j + 1) % (2 * n), j++) storeRoot(values, j, 2 * n, square);
+  return values;
+}
+
+function powers({ prime, generator }: { prime: number; generator: number }): Uint32Array {
+  const values = new Uint32Array(prime - 1);
+  // Multiplying by each half of the generator keeps the products exact.
+  const high = generator >>> 16;
+  const low = generator & 0xffff;
+  for (let j = 0, power = 1; j < values.length; j++) {
+    values[j] = power;
+    power = (((power * high) % prime) * 0x10000 + power * low) % prime;
+  }
+  return values;
+}
+
+export const primes: Extension = {
+  chirp,
+  powers,
+  chirpFilter({ n, length }) {
+    const source = chirp({ n });
+    const values = new Float64Array(2 * length);
+    for (let j = 0; j < n; j++) {
+      const mirror = j && length - j;
+      values[2 * j] = values[2 * mirror] = source[2 * j];
+      values[2 * j + 1] = values[2 * mirror + 1] = -source[2 * j + 1];
+    }
+    return values;
+  },
+  raderFilter(formula) {
+    const exponents = powers(formula);
+    const values = new Float64Array(2 * exponents.length);
+    for (let j = 0; j < exponents.length; j++)
+      storeRoot(values, j, formula.prime, exponents[j && exponents.length - j]);
+    return values;
+  },
+  dft: ({ of, digits }, features) => dft(evaluateTable([of], features), digits),
+};

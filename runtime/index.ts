@@ -1,0 +1,14 @@
+/** All that a generated module imports. It depends on nothing and plans nothing. */
+export * from "./errors.ts";
+export type { Extension } from "./extension.ts";
+export { allExtensions } from "./extensions/all.ts";
+export { convolution } from "./extensions/convolution.ts";
+export { doubles } from "./extensions/doubles.ts";
+export { hooks } from "./extensions/hooks.ts";
+export { primes } from "./extensions/primes.ts";
+export { textures } from "./extensions/textures.ts";
+export { windows } from "./extensions/windows.ts";
+export { load } from "./load.ts";
+export type * from "./plan.ts";
+export type { ArithmeticName, Precision, Program, Variant } from "./program.ts";
+export { readBuffer } from "./read.ts";

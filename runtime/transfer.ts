@@ -1,0 +1,91 @@
+/** One round trip: upload some entries, play the job on them, and read the output back. */
+import type { Chunk } from "./chunks.ts";
+import type { Context } from "./context.ts";
+import { FftError } from "./errors.ts";
+import { COPY_DST, deviceError, MAP_READ, settle, submit, upload } from "./gpu.ts";
+import { extentOf, type Job, type Operand, rangeOf } from "./job.ts";
+import type { HookResources } from "./plan.ts";
+import type { Slot } from "./pool.ts";
+import { type Handles, play, record } from "./record.ts";
+
+export interface HostOperand extends Operand {
+  bytes: Uint8Array;
+  /** False where the transform overwrites every byte. An output with gaps is uploaded too, so that they survive. */
+  uploaded: boolean;
+}
+
+export interface Transfer {
+  job: Job;
+  arrays: HostOperand[];
+  textures?: Handles;
+  resources?: HookResources;
+}
+
+export async function transfer(context: Context, work: Transfer, piece: Chunk, slot: Slot): Promise<void> {
+  const { device, memory } = context;
+  const { job, arrays, textures, resources } = work;
+  const key = `${[piece, job.free.batch, job.free.length, job.operands[0].role]}`;
+  const reads: { array: HostOperand; buffer: GPUBuffer; origin: number; size: number }[] = [];
+  let done: Promise<unknown>[] = [];
+
+  function forgetScript(): void {
+    memory.free(slot.script?.buffers ?? []);
+    slot.script = undefined;
+  }
+
+  function reserve(name: string, bytes: number, usage?: number): GPUBuffer {
+    const buffer = slot.buffers[name];
+    if (buffer?.size >= bytes) return buffer;
+    forgetScript();
+    memory.free([buffer]);
+    slot.buffers[name] = memory.allocate(bytes, usage);
+    return slot.buffers[name];
+  }
+
+  function start(): void {
+    const handles = { ...textures };
+    for (const array of arrays) {
+      const [origin, end] = rangeOf(job, array.resource, ...piece);
+      const size = end - origin;
+      const buffer = reserve(`${array.resource}`, size);
+      handles[array.resource] = buffer;
+      if (array.uploaded) upload(device, buffer, array.bytes.subarray(origin, end));
+      if (array.role === "output") {
+        reads.push({ array, buffer: reserve(`read ${array.name}`, size, MAP_READ | COPY_DST), origin, size });
+      }
+    }
+    // The user's own textures and resources may differ from run to run.
+    if (textures || context.program.hookResources.length || slot.key !== key) forgetScript();
+    slot.key = key;
+    slot.script ??= record(context, job, handles, resources, piece);
+    const { steps } = slot.script;
+    submit(device, (encoder) => {
+      play(steps, encoder);
+      for (const { array, buffer, size } of reads) {
+        encoder.copyBufferToBuffer(handles[array.resource] as GPUBuffer, 0, buffer, 0, size);
+      }
+    });
+    done = reads.map(({ buffer, size }) => buffer.mapAsync(MAP_READ, 0, size));
+    if (!reads.length) done = [device.queue.onSubmittedWorkDone()];
+  }
+
+  try {
+    context.assertAlive();
+    await settle([memory.guard(start), ...done]);
+    context.assertAlive();
+    for (const { array, buffer, origin, size } of reads) {
+      const [from, to] = extentOf(array, ...piece);
+      array.bytes.set(new Uint8Array(buffer.getMappedRange(0, size), from - origin, to - from), from);
+      buffer.unmap();
+    }
+  } catch (error) {
+    // Any of these may be invalid or still mapped.
+    forgetScript();
+    memory.free(Object.values(slot.buffers));
+    slot.buffers = {};
+    context.assertAlive();
+    throw error instanceof FftError
+      ? error
+      : deviceError(error as Error, "The transfer failed; the device may be lost");
+  }
+}
