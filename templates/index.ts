@@ -1,3 +1,5 @@
+import { DOUBLE, SELF_STARTING } from "./double.ts";
+import { DOUBLE_VALUES } from "./double-values.ts";
 import { FORMATS } from "./formats.ts";
 import { library } from "./library.ts";
 import { SINGLE } from "./single.ts";
@@ -11,7 +13,10 @@ export const PUBLIC_NAMES: readonly string[] = [
   ...["re", "im", "add", "sub", "mul", "div", "conj", "scale"].map((name) => `complex_${name}`),
 ];
 
-const LIBRARIES = { f32: library(SINGLE, FORMATS), f64: library(FORMATS) };
+const LIBRARIES = { f32: library(SINGLE, FORMATS), f64: library(DOUBLE, DOUBLE_VALUES, FORMATS) };
 
 /** The declarations that `code` needs. In f64 they rest on an arithmetic's prelude, which the runtime puts in front. */
 export const link = (code: string, precision: "f32" | "f64"): string => LIBRARIES[precision](code);
+
+/** The public functions for a user's own f64 kernel, to follow an arithmetic's prelude. They need no `fft_start`. */
+export const standaloneDoubles = (): string => library(DOUBLE, SELF_STARTING, FORMATS)(PUBLIC_NAMES.join(" "));

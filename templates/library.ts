@@ -3,7 +3,7 @@
 const NAMES = /\b(?:fft_\w+|real_\w+|complex_\w+|Real|Complex)\b/g;
 
 /** A declaration starts in the first column, with its comment, and ends before the next one that does. */
-const DECLARATIONS = /^(?:\/\/.*\n)*(?:fn|const|alias|struct) (\w+).*(?:\n[ }].*)*/gm;
+const DECLARATIONS = /^(?:\/\/.*\n)*(?:fn|const|alias|var<private>) (\w+).*(?:\n[ }].*)*/gm;
 
 const mentionedIn = (code: string): Set<string> => new Set(code.replace(/\/\/.*/g, "").match(NAMES));
 

@@ -1,0 +1,20 @@
+import type { DoubleSupport } from "../../runtime/program.ts";
+import { FMA_PARTS, floatArithmetic, SPLIT_PARTS } from "../../templates/arithmetic-float.ts";
+import { INTEGER_ARITHMETIC } from "../../templates/arithmetic-integer.ts";
+import { NATIVE_ARITHMETIC } from "../../templates/arithmetic-native.ts";
+import { link } from "../../templates/index.ts";
+import { selfTestKernel } from "../../templates/self-test.ts";
+
+/** What an f64 program carries so that the runtime can choose its arithmetic. */
+export function doubleSupport(): DoubleSupport {
+  const kernel = selfTestKernel();
+  return {
+    arithmetics: [
+      { name: "native", prelude: NATIVE_ARITHMETIC },
+      { name: "fma", prelude: floatArithmetic(FMA_PARTS) },
+      { name: "split", prelude: floatArithmetic(SPLIT_PARTS) },
+      { name: "integer", prelude: INTEGER_ARITHMETIC },
+    ],
+    selfTest: link(kernel, "f64") + kernel,
+  };
+}

@@ -1,0 +1,80 @@
+/**
+ * An arithmetic of integer operations, which no float optimiser or rounding mode can touch.
+ *
+ * A working value is a 64-bit two's complement integer m whose lowest byte is lent to an exponent e, and stands for
+ * m * 2^(e - 188). The size of m is at most 2^62, and at least 2^61 unless more than 29 digits just cancelled.
+ * Results are rounded down to 54 digits. A product is made of 14-bit limbs, as WGSL has no wide multiply.
+ */
+import { WORDS } from "./arithmetic-words.ts";
+
+export const INTEGER_ARITHMETIC = /* wgsl */ `${WORDS}
+fn fft_start(zero: u32) {}
+fn fft_digits(a: Real) -> vec2u { return vec2u(a.x & 0xffffff00u, a.y); }
+fn fft_place(a: Real) -> i32 { return i32(a.x & 0xffu); }
+fn fft_wide_sum(a: vec2u, b: vec2u) -> vec2u { return vec2u(a.x + b.x, a.y + b.y + u32(a.x + b.x < a.x)); }
+fn fft_shift_down(m: vec2u, count: i32) -> vec2u {
+  let n = u32(min(count, 63)) & 31u;
+  let high = u32(i32(m.y) >> n);
+  return select(vec2u((m.x >> n) | ((m.y << 1u) << (31u - n)), high), vec2u(high, u32(i32(m.y) >> 31u)), count > 31);
+}
+fn fft_float(m: vec2u, place: i32) -> Real {
+  let n = u32(29 - firstLeadingBit(i32(m.y)));
+  return Real(((m.x << n) & 0xffffff00u) | u32(max(place - i32(n), 0)), (m.y << n) | ((m.x >> 1u) >> (31u - n)));
+}
+fn fft_neg(a: Real) -> Real { return fft_wide_sum(Real(a.x ^ 0xffffff00u, ~a.y), vec2u(0x100u, 0u)); }
+fn fft_signed(a: Real, sign: u32) -> Real { return select(a, fft_neg(a), sign >= 0x80000000u); }
+fn fft_add(a: Real, b: Real) -> Real {
+  let ordered = fft_place(a) >= fft_place(b);
+  let large = select(b, a, ordered);
+  let small = select(a, b, ordered);
+  let place = fft_place(large) + 2;
+  let aligned = fft_shift_down(fft_digits(small), place - fft_place(small));
+  return fft_float(fft_wide_sum(fft_shift_down(fft_digits(large), 2), aligned), place);
+}
+fn fft_sub(a: Real, b: Real) -> Real { return fft_add(a, fft_neg(b)); }
+fn fft_limbs(a: Real) -> vec4i {
+  let lower = vec3u(a.y >> 2u, (a.y << 12u) | (a.x >> 20u), a.x >> 6u) & vec3u(0x3fffu, 0x3fffu, 0x3ffcu);
+  return vec4i(i32(a.y) >> 16u, vec3i(lower));
+}
+fn fft_mul(a: Real, b: Real) -> Real {
+  let p = fft_limbs(a);
+  let q = fft_limbs(b);
+  let fourth = dot(p, q.wzyx);
+  let third = dot(p.xyz, q.zyx) + (fourth >> 14u);
+  let second = dot(p.xy, q.yx) + (third >> 14u);
+  let low = (u32(second) << 18u) | (u32(third & 0x3fff) << 4u) | (u32(fourth & 0x3fff) >> 10u);
+  return fft_float(vec2u(low, u32(p.x * q.x + (second >> 14u))), fft_place(a) + fft_place(b) - 124);
+}
+fn fft_mul_exact(a: Real, factor: f32) -> Real {
+  let bits = bitcast<u32>(factor);
+  return fft_signed(fft_digits(a) | Real(u32(max(fft_place(a) + i32((bits >> 23u) & 0xffu) - 127, 0)), 0u), bits);
+}
+fn fft_single(bits: u32) -> Real {
+  let place = (bits >> 23u) & 0xffu;
+  return fft_signed(Real(place, select(0x20000000u | ((bits << 9u) >> 3u), 0u, place == 0u)), bits);
+}
+fn fft_from_table(word: Real) -> Real { return fft_add(fft_single(word.x), fft_single(word.y)); }
+fn fft_constant(high: f32, middle: f32, low: f32) -> Real { return fft_from_table(bitcast<Real>(vec2f(high, middle))); }
+fn fft_normal(a: Real) -> Real {
+  let once = fft_float(fft_shift_down(fft_digits(a), 1), fft_place(a) + 1);
+  return fft_float(fft_digits(once), fft_place(once));
+}
+fn fft_estimate(a: Real) -> f32 {
+  let normal = fft_normal(a);
+  return f32(i32(normal.y)) * bitcast<f32>(u32(max(fft_place(normal) - 29, 0)) << 23u);
+}
+fn fft_decode(x: Real, exponent: i32) -> Real {
+  let binade = max(x.y & 0x7ff00000u, 0x100000u);
+  let place = i32(binade >> 20u) - exponent + 127;
+  let size = Real((x.x << 9u) | u32(place), ((x.y - binade + 0x100000u) << 9u) | (x.x >> 23u));
+  return fft_signed(select(Real(), size, place > 0), x.y);
+}
+fn fft_encode(a: Real, exponent: i32, invalid: bool) -> Real {
+  let size = fft_normal(fft_signed(a, a.y));
+  let e = fft_place(size) - 127 + exponent;
+  let halves = fft_shift_down(fft_digits(size), 8 + max(1 - e, 0));
+  let rounded = fft_shift_down(fft_wide_sum(halves, vec2u(1u, 0u)), 1);
+  let words = rounded + vec2u(0u, u32(clamp(e, 1, 2047) - 1) << 20u);
+  return fft_assemble(words, a.y, size.y != 0u && fft_place(size) > 0, invalid);
+}
+`;

@@ -1,0 +1,156 @@
+/** Double precision on IEEE values, written once over the names that every arithmetic's prelude declares. */
+
+/** A pass divides each line by a power of two on the way in, and multiplies on the way out. Native f64 has no need. */
+const SCALING = /* wgsl */ `
+fn fft_words(x: Real) -> vec2u { return real_to_double(x); }
+// The biased exponent, with subnormals counted as 1.
+fn fft_binade(x: Real) -> i32 { return max(i32((fft_words(x).y >> 20u) & 0x7ffu), 1); }
+fn fft_complex_binade(z: Complex) -> i32 { return max(fft_binade(complex_re(z)), fft_binade(complex_im(z))); }
+fn fft_exponent(x: Real) -> u32 {
+  if fft_native { return 1023u; }
+  return (fft_words(x).y >> 20u) & 0x7ffu;
+}
+fn fft_enter(x: Real, exponent: u32) -> Real {
+  if fft_native { return x; }
+  return fft_decode(x, i32(max(exponent, 1u)));
+}
+fn fft_leave(a: Real, exponent: u32) -> Real {
+  if fft_native { return a; }
+  return fft_encode(a, i32(max(exponent, 1u)), exponent == 2047u);
+}
+// Leaves the product of two values that entered with these exponents.
+fn fft_leave_product(a: Real, first: u32, second: u32) -> Real {
+  if fft_native { return a; }
+  return fft_encode(a, i32(max(first, 1u) + max(second, 1u)) - 1023, max(first, second) == 2047u);
+}
+fn fft_complex_exponent(z: Complex) -> u32 { return max(fft_exponent(complex_re(z)), fft_exponent(complex_im(z))); }
+fn fft_complex_enter(z: Complex, exponent: u32) -> Complex {
+  return Complex(fft_enter(complex_re(z), exponent), fft_enter(complex_im(z), exponent));
+}
+// Scales in every arithmetic, so the result is safe to square and to estimate.
+fn fft_fraction(x: Real, binade: i32) -> Real { return fft_normal(fft_decode(x, binade)); }
+fn fft_complex_fraction(z: Complex, binade: i32) -> Complex {
+  return Complex(fft_fraction(complex_re(z), binade), fft_fraction(complex_im(z), binade));
+}`;
+
+/** On working values. Each step of Newton's method adds the 21 or more digits that an f32 estimate has right. */
+const WORKING = /* wgsl */ `
+fn fft_of(x: f32) -> Real { return fft_constant(x, 0.0, 0.0); }
+fn fft_complex_mul(a: Complex, b: Complex) -> Complex {
+  return Complex(
+    fft_sub(fft_mul(complex_re(a), complex_re(b)), fft_mul(complex_im(a), complex_im(b))),
+    fft_add(fft_mul(complex_re(a), complex_im(b)), fft_mul(complex_im(a), complex_re(b))));
+}
+fn fft_norm(z: Complex) -> Real {
+  return fft_add(fft_mul(complex_re(z), complex_re(z)), fft_mul(complex_im(z), complex_im(z)));
+}
+// Corrects an x whose product with the factor should be the goal.
+fn fft_refine(x: Real, factor: Real, goal: Real, slope: f32) -> Real {
+  return fft_add(x, fft_of(fft_estimate(fft_sub(goal, fft_mul(x, factor))) * slope));
+}
+// Gives zero where b is zero.
+fn fft_divide(a: Real, b: Real) -> Real {
+  let divisor = fft_estimate(b);
+  let slope = select(1.0 / divisor, 0.0, divisor == 0.0);
+  return fft_refine(fft_refine(fft_of(fft_estimate(a) * slope), b, a, slope), b, a, slope);
+}
+fn fft_root(a: Real) -> Real {
+  let square = fft_estimate(a);
+  let slope = 0.5 * inverseSqrt(max(square, 1e-36));
+  let rough = fft_of(2.0 * square * slope);
+  let close = fft_refine(rough, rough, a, slope);
+  return fft_refine(close, close, a, slope);
+}`;
+
+const PUBLIC = /* wgsl */ `
+fn real_add(a: Real, b: Real) -> Real {
+  let exponent = max(fft_exponent(a), fft_exponent(b));
+  return fft_leave(fft_add(fft_enter(a, exponent), fft_enter(b, exponent)), exponent);
+}
+fn real_sub(a: Real, b: Real) -> Real { return real_add(a, real_neg(b)); }
+fn real_mul(a: Real, b: Real) -> Real {
+  let first = fft_exponent(a);
+  let second = fft_exponent(b);
+  return fft_leave_product(fft_mul(fft_enter(a, first), fft_enter(b, second)), first, second);
+}
+fn real_div(a: Real, b: Real) -> Real {
+  let above = fft_binade(a);
+  let below = fft_binade(b);
+  let dividend = fft_fraction(a, above);
+  let divisor = fft_fraction(b, below);
+  let invalid = max(above, below) == 2047;
+  if fft_estimate(divisor) == 0.0 {
+    let sign = (fft_words(a).y ^ fft_words(b).y) & 0x80000000u;
+    return real_from_double(vec2u(0u, select(0x7ff00000u | sign, 0x7ff80000u, invalid || fft_estimate(dividend) == 0.0)));
+  }
+  return fft_encode(fft_divide(dividend, divisor), above - below + 1023, invalid);
+}
+fn real_sqrt(a: Real) -> Real {
+  let binade = fft_binade(a) | 1;
+  let square = fft_fraction(a, binade);
+  return fft_encode(fft_root(square), (binade + 1023) / 2, fft_binade(a) == 2047 || fft_estimate(square) < 0.0);
+}
+fn complex_add(a: Complex, b: Complex) -> Complex {
+  return Complex(real_add(complex_re(a), complex_re(b)), real_add(complex_im(a), complex_im(b)));
+}
+fn complex_sub(a: Complex, b: Complex) -> Complex {
+  return Complex(real_sub(complex_re(a), complex_re(b)), real_sub(complex_im(a), complex_im(b)));
+}
+fn complex_conj(z: Complex) -> Complex { return Complex(complex_re(z), real_neg(complex_im(z))); }
+fn complex_scale(z: Complex, factor: Real) -> Complex {
+  return Complex(real_mul(complex_re(z), factor), real_mul(complex_im(z), factor));
+}
+fn complex_mul(a: Complex, b: Complex) -> Complex {
+  let first = fft_complex_exponent(a);
+  let second = fft_complex_exponent(b);
+  let z = fft_complex_mul(fft_complex_enter(a, first), fft_complex_enter(b, second));
+  return Complex(fft_leave_product(complex_re(z), first, second), fft_leave_product(complex_im(z), first, second));
+}
+fn complex_div(a: Complex, b: Complex) -> Complex {
+  let above = fft_complex_binade(a);
+  let below = fft_complex_binade(b);
+  let divisor = fft_complex_fraction(complex_conj(b), below);
+  let z = fft_complex_mul(fft_complex_fraction(a, above), divisor);
+  let norm = fft_norm(divisor);
+  let invalid = max(above, below) == 2047 || fft_estimate(norm) == 0.0;
+  return Complex(
+    fft_encode(fft_divide(complex_re(z), norm), above - below + 1023, invalid),
+    fft_encode(fft_divide(complex_im(z), norm), above - below + 1023, invalid));
+}
+fn real_from_i32(n: i32) -> Real { return real_from_double(fft_double_of(u32(abs(n)), 0, u32(n))); }
+fn real_from_f32(x: f32) -> Real { return real_from_double(fft_widen(x)); }
+fn real_to_f32(x: Real) -> f32 { return fft_narrow(real_to_double(x)); }`;
+
+/** The `pairs` layout: eight bytes that hold an f32 and what it left over. */
+const PAIRS = /* wgsl */ `
+fn fft_from_pair(pair: Real) -> Real {
+  let words = real_to_double(pair);
+  let largest = max(words.x & 0x7f800000u, words.y & 0x7f800000u) >> 23u;
+  let exponent = clamp(largest, 1u, 253u);
+  let scaled = bitcast<vec2f>(words) * bitcast<f32>((254u - exponent) << 23u);
+  return fft_encode(fft_constant(scaled.x, scaled.y, 0.0), i32(exponent) + 896, largest == 255u);
+}
+fn fft_to_pair(x: Real) -> Real {
+  let words = real_to_double(x);
+  let high = bitcast<u32>(fft_narrow(words));
+  let exponent = i32((words.y >> 20u) & 0x7ffu) - 896;
+  let rest = bitcast<u32>(f32(i32((words.x - (high << 29u)) << 2u)));
+  let place = i32((rest >> 23u) & 0xffu) + exponent - 181;
+  let low = ((rest & 0x807fffffu) ^ (words.y & 0x80000000u)) | (u32(place) << 23u);
+  return real_from_double(vec2u(high, select(0u, low, rest != 0u && place > 0 && (high << 1u) < 0xff000000u)));
+}`;
+
+export const DOUBLE = SCALING + WORKING + PUBLIC + PAIRS;
+
+/**
+ * Users' own kernels have no uniform of ours to take the guard's zero from, so it comes from their operands, which all
+ * pass through `fft_words`. No square is 2^17 modulo 2^32, and a compiler does not know that.
+ */
+export const SELF_STARTING = /* wgsl */ `
+var<private> fft_seed: u32;
+fn fft_words(x: Real) -> vec2u {
+  let words = real_to_double(x);
+  fft_seed += words.x + words.y;
+  fft_start(u32(fft_seed * fft_seed == 0x20000u));
+  return words;
+}`;
