@@ -8,7 +8,7 @@
  * - `fft_add`, `fft_sub`, `fft_mul`, `fft_neg`, and `fft_mul_exact(a, power of two)`.
  * - `fft_constant(high, middle, low)`: their sum. `fft_from_table(word)`: an entry of the runtime's tables.
  * - `fft_normal(a)`: the same value, with its digits moved to the top. `fft_estimate(a)`: it, as an f32.
- * - `fft_decode(x, e)`: x / 2^(e - 1023), where e is at least 1 and at least x's biased exponent.
+ * - `fft_decode(x, e)`: x / 2^(e - 1023), which must be below 2^40.
  * - `fft_encode(a, e, invalid)`: the double nearest a * 2^(e - 1023) for any e, or NaN if `invalid`.
  */
 

@@ -3,8 +3,11 @@
 /** A pass divides each line by a power of two on the way in, and multiplies on the way out. Native f64 has no need. */
 const SCALING = /* wgsl */ `
 fn fft_words(x: Real) -> vec2u { return real_to_double(x); }
-// The biased exponent, with subnormals counted as 1.
-fn fft_binade(x: Real) -> i32 { return max(i32((fft_words(x).y >> 20u) & 0x7ffu), 1); }
+// The biased exponent. Subnormals get the one in the middle of their range, so that their squares keep every digit.
+fn fft_binade(x: Real) -> i32 {
+  let exponent = i32((fft_words(x).y >> 20u) & 0x7ffu);
+  return select(exponent, -25, exponent == 0);
+}
 fn fft_complex_binade(z: Complex) -> i32 { return max(fft_binade(complex_re(z)), fft_binade(complex_im(z))); }
 fn fft_exponent(x: Real) -> u32 {
   if fft_native { return 1023u; }
@@ -121,23 +124,21 @@ fn real_from_i32(n: i32) -> Real { return real_from_double(fft_double_of(u32(abs
 fn real_from_f32(x: f32) -> Real { return real_from_double(fft_widen(x)); }
 fn real_to_f32(x: Real) -> f32 { return fft_narrow(real_to_double(x)); }`;
 
-/** The `pairs` layout: eight bytes that hold an f32 and what it left over. */
+/** The `pairs` layout: eight bytes that hold an f32 and what it left over. For the emulated arithmetics only. */
 const PAIRS = /* wgsl */ `
-fn fft_from_pair(pair: Real) -> Real {
-  let words = real_to_double(pair);
+fn fft_from_pair(words: Real) -> Real {
   let largest = max(words.x & 0x7f800000u, words.y & 0x7f800000u) >> 23u;
   let exponent = clamp(largest, 1u, 253u);
   let scaled = bitcast<vec2f>(words) * bitcast<f32>((254u - exponent) << 23u);
   return fft_encode(fft_constant(scaled.x, scaled.y, 0.0), i32(exponent) + 896, largest == 255u);
 }
-fn fft_to_pair(x: Real) -> Real {
-  let words = real_to_double(x);
+fn fft_to_pair(words: Real) -> Real {
   let high = bitcast<u32>(fft_narrow(words));
   let exponent = i32((words.y >> 20u) & 0x7ffu) - 896;
   let rest = bitcast<u32>(f32(i32((words.x - (high << 29u)) << 2u)));
   let place = i32((rest >> 23u) & 0xffu) + exponent - 181;
   let low = ((rest & 0x807fffffu) ^ (words.y & 0x80000000u)) | (u32(place) << 23u);
-  return real_from_double(vec2u(high, select(0u, low, rest != 0u && place > 0 && (high << 1u) < 0xff000000u)));
+  return Real(high, select(0u, low, rest != 0u && place > 0 && (high << 1u) < 0xff000000u));
 }`;
 
 export const DOUBLE = SCALING + WORKING + PUBLIC + PAIRS;

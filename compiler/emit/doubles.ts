@@ -5,12 +5,15 @@ import { NATIVE_ARITHMETIC } from "../../templates/arithmetic-native.ts";
 import { link } from "../../templates/index.ts";
 import { selfTestKernel } from "../../templates/self-test.ts";
 
-/** What an f64 program carries so that the runtime can choose its arithmetic. */
-export function doubleSupport(): DoubleSupport {
+/**
+ * What an f64 program carries so that the runtime can choose its arithmetic. One with a `pairs` layout cannot use the
+ * native one: read as an f64, a pair such as (1, 0) is a subnormal, which a driver may flush.
+ */
+export function doubleSupport(pairs = false): DoubleSupport {
   const kernel = selfTestKernel();
   return {
     arithmetics: [
-      { name: "native", prelude: NATIVE_ARITHMETIC },
+      ...(pairs ? [] : [{ name: "native" as const, prelude: NATIVE_ARITHMETIC }]),
       { name: "fma", prelude: floatArithmetic(FMA_PARTS) },
       { name: "split", prelude: floatArithmetic(SPLIT_PARTS) },
       { name: "integer", prelude: INTEGER_ARITHMETIC },

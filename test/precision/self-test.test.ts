@@ -1,0 +1,55 @@
+import { describe, expect, test, vi } from "vitest";
+import { doubleSupport } from "../../compiler/emit/doubles.ts";
+import { requestDevice } from "../../compiler/node/dawn.ts";
+import { chooseArithmetic } from "../../runtime/arithmetic.ts";
+import { DeviceError, PrecisionError } from "../../runtime/errors.ts";
+import { hasSoftware, testDevice } from "../support/device.ts";
+import { withGuard } from "./guards.ts";
+
+describe.runIf(hasSoftware("lavapipe"))("on lavapipe", () => {
+  const lavapipe = () => testDevice("own", "lavapipe");
+
+  test("the fastest arithmetic passes, and is tested once", async () => {
+    const device = await lavapipe();
+    const compiles = vi.spyOn(device, "createShaderModule");
+    const choices = await Promise.all([1, 2, 3].map(() => chooseArithmetic(device, doubleSupport())));
+    expect(choices.map(({ name }) => name)).toEqual(["fma", "fma", "fma"]);
+    expect(compiles).toHaveBeenCalledTimes(1);
+  });
+
+  test.each(["x", "bitcast<f32>(bitcast<u32>(x))", "x * f32(fft_zero + 1u)"])(
+    "the guard %s is rejected",
+    async (guard) => {
+      const device = await lavapipe();
+      const choose = async (...names: string[]) =>
+        (await chooseArithmetic(device, withGuard(doubleSupport(), guard, names))).name;
+      expect(await choose("fma")).toBe("split");
+      expect(await choose("fma", "split")).toBe("integer");
+    },
+  );
+
+  test("when none passes, the error says how each failed", async () => {
+    const support = withGuard(doubleSupport(), "x", ["fma", "split"]);
+    support.arithmetics[3].prelude = "not WGSL";
+    const choice = chooseArithmetic(await lavapipe(), support);
+    await expect(choice).rejects.toThrow(PrecisionError);
+    await expect(choice).rejects.toThrow(/"native" needs .*"fma" had a relative error of .*"integer" did not compile/);
+  });
+
+  test("a forced arithmetic must exist and pass", async () => {
+    const device = await lavapipe();
+    await expect(chooseArithmetic(device, doubleSupport(), "native")).rejects.toThrow(/shader-f64/);
+    await expect(chooseArithmetic(device, doubleSupport(), "quad" as never)).rejects.toThrow(/"quad": use one of/);
+    await expect(chooseArithmetic(device, withGuard(doubleSupport(), "x", ["fma"]), "fma")).rejects.toThrow(/error of/);
+  });
+
+  test("a lost device is not blamed on the arithmetic", async () => {
+    const device = await requestDevice({ software: "lavapipe" });
+    device.destroy();
+    await expect(chooseArithmetic(device, doubleSupport())).rejects.toThrow(DeviceError);
+  });
+});
+
+test.runIf(hasSoftware("swiftshader"))("SwiftShader, whose fma rounds twice, gets the split product", async () => {
+  expect((await chooseArithmetic(await testDevice("own", "swiftshader"), doubleSupport())).name).toBe("split");
+});
