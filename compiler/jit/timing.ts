@@ -1,5 +1,5 @@
 /** Times work on the GPU, in microseconds, without the cost of encoding and submitting it. */
-import { DeviceError } from "../../runtime/errors.ts";
+import { COPY_DST, COPY_SRC, guarded, MAP_READ, STORAGE, submit } from "../../runtime/gpu.ts";
 
 export interface TimingOptions {
   /** An idle GPU lowers its clock, and a cold timing reads two to four times too slow. Default 250. */
@@ -31,8 +31,8 @@ export function median(values: readonly number[]): number {
 
 function timestampClock(device: GPUDevice): Clock {
   const querySet = device.createQuerySet({ type: "timestamp", count: 2 });
-  const resolved = device.createBuffer({ size: 16, usage: GPUBufferUsage.QUERY_RESOLVE | GPUBufferUsage.COPY_SRC });
-  const readable = device.createBuffer({ size: 16, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST });
+  const resolved = device.createBuffer({ size: 16, usage: GPUBufferUsage.QUERY_RESOLVE | COPY_SRC });
+  const readable = device.createBuffer({ size: 16, usage: MAP_READ | COPY_DST });
   return {
     async time(work, repeats) {
       const encoder = device.createCommandEncoder();
@@ -56,9 +56,7 @@ function timestampClock(device: GPUDevice): Clock {
 /** For a device without timestamps: the wait for the work, less the wait for none. */
 function wallClock(device: GPUDevice): Clock {
   async function wait(work: Work, repeats: number): Promise<number> {
-    const encoder = device.createCommandEncoder();
-    work(encoder, repeats);
-    device.queue.submit([encoder.finish()]);
+    submit(device, (encoder) => work(encoder, repeats));
     const start = performance.now();
     await device.queue.onSubmittedWorkDone();
     return (performance.now() - start) * 1000;
@@ -83,12 +81,7 @@ async function measure(clock: Clock, work: Work, { warmupMs = 250, rounds = 5, r
 
 /** The time of one run of any commands. Rejects if the device refuses them, as dropped work would time as fast. */
 export async function timeWork(device: GPUDevice, work: Work, options: TimingOptions = {}): Promise<number> {
-  const encoder = device.createCommandEncoder();
-  work(encoder, 1);
-  device.pushErrorScope("validation");
-  device.queue.submit([encoder.finish()]);
-  const error = await device.popErrorScope();
-  if (error) throw new DeviceError(`The device refused the timed work: ${error.message}`);
+  await guarded(device, () => submit(device, (encoder) => work(encoder, 1)));
   const clock = device.features.has("timestamp-query") ? timestampClock(device) : wallClock(device);
   try {
     return await measure(clock, work, options);
@@ -143,7 +136,7 @@ function shaderCopy(device: GPUDevice, buffers: GPUBuffer[]): Encodable {
 export async function timeCopy(device: GPUDevice, bytes: number, options?: TimingOptions): Promise<number> {
   const most = Math.min(device.limits.maxStorageBufferBindingSize, device.limits.maxBufferSize);
   const size = 16 * Math.min(Math.ceil(bytes / 16), Math.floor(most / 16));
-  const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC | GPUBufferUsage.COPY_DST;
+  const usage = STORAGE | COPY_SRC | COPY_DST;
   const [source, destination] = [0, 1].map(() => device.createBuffer({ size, usage }));
   const commands: Work = (encoder, repeats) => {
     for (let run = 0; run < repeats; run++) encoder.copyBufferToBuffer(source, 0, destination, 0, size);

@@ -1,0 +1,22 @@
+import type { TimingOptions } from "../../compiler/jit/timing.ts";
+import type { Case, Selection } from "./cases.ts";
+import type { Cufft } from "./cufft.ts";
+import type { Section } from "./report.ts";
+
+/** What every mode of the benchmark is given. */
+export interface Bench {
+  device: GPUDevice;
+  timing: TimingOptions;
+  selection: Selection;
+  /** The listed cases that were selected, shrunk to `mostBytes`. */
+  cases(): Case[];
+  mostBytes: number;
+  seed: number;
+  count: number;
+  verify: boolean;
+  /** The peers to time. */
+  luma: boolean;
+  cufft?: Cufft;
+}
+
+export type Mode = (bench: Bench) => Promise<Section>;

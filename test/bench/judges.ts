@@ -1,0 +1,27 @@
+/** The CPU reference takes seconds on a long transform, so it runs in threads while the GPU times the next case. */
+import { once } from "node:events";
+import { availableParallelism } from "node:os";
+import { Worker } from "node:worker_threads";
+import type { Verdict } from "../../compiler/jit/verify-judge.ts";
+import type { Sample } from "../../compiler/jit/verify-sample.ts";
+
+const ENTRY = `import("tsx/esm/api").then(({ register }) => {
+  register();
+  return import(${JSON.stringify(new URL("judge-worker.ts", import.meta.url))});
+})`;
+
+const busy = new Set<Promise<unknown>>();
+
+/** Resolves when a core is free for another sample, which also bounds the memory that samples hold. */
+export async function freeJudge(): Promise<void> {
+  while (busy.size >= Math.max(1, availableParallelism() - 2)) await Promise.race(busy);
+}
+
+export async function judgeInThread(sample: Sample): Promise<Verdict> {
+  const tensors = sample.pieces.flatMap(({ inputs, outputs }) => [...inputs, ...outputs]);
+  const transferList = [...new Set(tensors.flatMap(({ re, im }) => [re.buffer, im.buffer]))];
+  const answer = once(new Worker(ENTRY, { eval: true, execArgv: [], workerData: sample, transferList }), "message");
+  const settled = Promise.allSettled([answer]).then(() => busy.delete(settled));
+  busy.add(settled);
+  return (await answer)[0];
+}
