@@ -1,10 +1,11 @@
 /** Whether `istft` can recover every sample: it divides each by the sum of the squared windows that cover it. */
+
+import { windowValues } from "../../runtime/extensions/windows.ts";
 import type { Size } from "../../runtime/program.ts";
 import { evaluate } from "../../runtime/size.ts";
 import type { Task } from "./problem.ts";
 import { refuse } from "./refuse.ts";
 import { lastPassing } from "./search.ts";
-import { windowValues } from "./windows.ts";
 
 type Framing = Extract<Task, { kind: "shortTime" }>;
 

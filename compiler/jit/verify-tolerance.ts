@@ -1,0 +1,47 @@
+/** How an error is measured for a problem, and how large it may be. */
+import type { ArithmeticName } from "../../runtime/program.ts";
+import type { Problem } from "../descriptor/problem.ts";
+
+/**
+ * `relative` is the L2 norm of the difference over that of the reference. The others are root mean squares of the
+ * difference; `db` and `phase` weigh each bin by its power, since a silent bin has no definite level or angle.
+ */
+export type Measure = "relative" | "absolute" | "db" | "phase";
+
+type Bounds = Record<"smooth" | "any" | "fused" | "db" | "phase", number>;
+
+const BOUNDS: Record<"f16" | "halfTexture" | "f32" | "emulated" | "native", Bounds> = {
+  f16: { smooth: 5e-4, any: 5e-4, fused: 5e-4, db: 2e-2, phase: 1e-3 },
+  // A texture's store may round toward zero.
+  halfTexture: { smooth: 1e-3, any: 1e-3, fused: 1e-3, db: 4e-2, phase: 2e-3 },
+  f32: { smooth: 3e-7, any: 5e-7, fused: 1e-6, db: 2e-5, phase: 2e-6 },
+  emulated: { smooth: 2e-14, any: 4e-14, fused: 1e-13, db: 2e-12, phase: 2e-13 },
+  native: { smooth: 1e-15, any: 2e-15, fused: 1e-14, db: 2e-12, phase: 2e-13 },
+};
+
+/** Levels and angles that are summed or hooked afterwards cannot be weighed by their bins' power. */
+const UNWEIGHED_ALLOWANCE = 100;
+
+function isSmooth(length: number): boolean {
+  let rest = length;
+  for (let factor = 2; factor <= 31; factor++) while (rest % factor === 0) rest /= factor;
+  return rest === 1;
+}
+
+function classOf({ task, value, hooks }: Problem): keyof Bounds {
+  if (task.kind === "convolution" || task.kind === "shortTime") return "fused";
+  if (value !== "complex" || hooks.load || hooks.store || task.axes.some(({ window }) => window)) return "fused";
+  const extension = task.kind === "trigonometric" && task.type === 1 ? (task.family === "dct" ? -1 : 1) : 0;
+  return task.axes.every(({ length }) => isSmooth(length + extension)) ? "smooth" : "any";
+}
+
+export function toleranceOf(problem: Problem, arithmetic?: ArithmeticName): { measure: Measure; tolerance: number } {
+  const { precision, value, input, output, filterbank, hooks } = problem;
+  const format = output.texture?.format;
+  if (format === "rgba8unorm") return { measure: "absolute", tolerance: 0.5 / 255 };
+  const doubles = arithmetic === "native" && !input.pairs && !output.pairs ? "native" : "emulated";
+  const bounds = BOUNDS[format === "rgba16float" ? "halfTexture" : precision === "f64" ? doubles : precision];
+  if (value !== "db" && value !== "phase") return { measure: "relative", tolerance: bounds[classOf(problem)] };
+  if (filterbank || hooks.store) return { measure: "relative", tolerance: UNWEIGHED_ALLOWANCE * bounds.fused };
+  return { measure: value, tolerance: bounds[value] };
+}

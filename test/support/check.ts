@@ -1,0 +1,35 @@
+import type { Descriptor } from "../../compiler/descriptor/schema.ts";
+import { plan } from "../../compiler/jit/plan.ts";
+import { type Verdict, type VerifyOptions, verify } from "../../compiler/jit/verify.ts";
+import type { ArithmeticName, Plan } from "../../runtime/index.ts";
+import { type TestTarget, testDevice } from "./device.ts";
+import { twinsOf } from "./hooks.ts";
+
+export interface CheckOptions extends VerifyOptions {
+  /** The device has just these limits, and the plan is made for them. */
+  target?: TestTarget;
+  arithmetic?: ArithmeticName;
+}
+
+/** Plans and verifies. Hooks are taken to be those of `hooks.ts`, unless their twins are given. */
+export async function check(descriptor: Descriptor, { target, arithmetic, ...options }: CheckOptions = {}) {
+  const planned = (await plan(await testDevice(target), descriptor, { arithmetic })) as Plan;
+  try {
+    const verdict = await verify(planned, { hooks: twinsOf(descriptor), ...options });
+    return { ...verdict, dispatches: planned.variant.dispatches.length };
+  } finally {
+    planned.destroy();
+  }
+}
+
+export const describeVerdict = ({ error, measure, tolerance, worst, faults }: Verdict) =>
+  [`${measure} error ${error.toExponential(2)} against ${tolerance}; worst ${JSON.stringify(worst)}`, ...faults].join(
+    " ",
+  );
+
+/** Throws, with the descriptor, unless the transform agrees with the reference. */
+export async function expectRight(descriptor: Descriptor, options: CheckOptions = {}) {
+  const verdict = await check(descriptor, options);
+  if (verdict.passed) return verdict;
+  throw new Error(`${JSON.stringify({ descriptor, ...options }).slice(0, 2000)}: ${describeVerdict(verdict)}`);
+}
