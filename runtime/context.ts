@@ -3,6 +3,7 @@ import type { Memory } from "./memory.ts";
 import type { Stage } from "./pipelines.ts";
 import type { Pool } from "./pool.ts";
 import type { Dispatch, Program, Variant } from "./program.ts";
+import type { Schedule } from "./schedule.ts";
 
 /** A program on a device: enough to work out sizes. */
 export interface Setting {
@@ -19,6 +20,8 @@ export interface Context extends Setting {
   buffers: (GPUBuffer | undefined)[];
   memory: Memory;
   pool: Pool;
+  /** How `run` dealt with the last few sizes of input. */
+  schedules: Map<string, Schedule>;
   /** Throws once the plan is destroyed or its device lost. */
   assertAlive(): void;
   /** Throws while a convolution has no kernel. */

@@ -62,10 +62,10 @@ export function watch(device: GPUDevice): { loss?: DeviceError } {
   return watcher;
 }
 
-/** Writes at the start of a buffer. WebGPU writes whole words, which an odd count of f16 is not. */
+/** Writes at the start of a buffer. An odd count of f16 is no whole word, and Dawn cannot read shared memory. */
 export function upload(device: GPUDevice, buffer: GPUBuffer, data: ArrayBufferView): void {
   let words = data;
-  if (data.byteLength % 4) {
+  if (data.byteLength % 4 || !(data.buffer instanceof ArrayBuffer)) {
     const padded = new Uint8Array(roundUp(data.byteLength, 4));
     padded.set(bytesOf(data));
     words = padded;

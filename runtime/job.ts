@@ -86,11 +86,15 @@ export const extentOf = ({ start, stride, span }: Operand, first: number, count:
 /** What must be bound of a resource to reach some entries; empty for a texture or a buffer of fixed size. */
 export function rangeOf(job: Job, resource: Resource, first = 0, count = job.entries): Range {
   if (typeof resource === "number") return [0, roundUp(job.scratch[resource] * count, 4)];
-  const bounds = job.operands.flatMap((operand) =>
-    operand.resource === resource && !operand.port.texture ? extentOf(operand, first, count) : [],
-  );
-  const start = Math.min(...bounds);
-  return bounds.length ? [start - (start % ALIGNMENT), roundUp(Math.max(...bounds), 4)] : [0, 0];
+  let start = Infinity;
+  let end = 0;
+  for (const operand of job.operands) {
+    if (operand.resource !== resource || operand.port.texture) continue;
+    const extent = extentOf(operand, first, count);
+    start = Math.min(start, extent[0]);
+    end = Math.max(end, extent[1]);
+  }
+  return [end && start - (start % ALIGNMENT), roundUp(end, 4)];
 }
 
 /** An operand's share of what the user passed for its port. */

@@ -80,6 +80,7 @@ export async function load<Result = Plan>(
     stages: new Map(),
     buffers: [],
     pool: createPool(),
+    schedules: new Map(),
     assertAlive() {
       if (destroyed) throw new StateError("This plan was destroyed: create another.");
       if (watcher.loss) throw watcher.loss;

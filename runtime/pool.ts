@@ -1,11 +1,12 @@
 /** Lends a few sets of staging buffers to transfers, strictly in the order of asking. That bounds GPU memory. */
+import type { Chunk } from "./chunks.ts";
 import type { Script } from "./record.ts";
 
 export interface Slot {
   buffers: Record<string, GPUBuffer>;
-  /** The last transfer's bind groups, and what they were made for. */
+  /** The last transfer's bind groups, and the very piece that they were made for. */
   script?: Script;
-  key?: string;
+  piece?: Chunk;
 }
 
 export interface Pool {

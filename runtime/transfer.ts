@@ -8,7 +8,8 @@ import type { HookResources } from "./plan.ts";
 import type { Slot } from "./pool.ts";
 import { type Handles, play, record } from "./record.ts";
 
-export interface HostOperand extends Operand {
+export interface HostOperand {
+  operand: Operand;
   bytes: Uint8Array;
   /** False where the transform overwrites every byte. An output with gaps is uploaded too, so that they survive. */
   uploaded: boolean;
@@ -24,7 +25,6 @@ export interface Transfer {
 export async function transfer(context: Context, work: Transfer, piece: Chunk, slot: Slot): Promise<void> {
   const { device, memory } = context;
   const { job, arrays, textures, resources } = work;
-  const key = `${[piece, job.free.batch, job.free.length, job.operands[0].role]}`;
   const reads: { array: HostOperand; buffer: GPUBuffer; origin: number; size: number }[] = [];
   let done: Promise<unknown>[] = [];
 
@@ -45,24 +45,25 @@ export async function transfer(context: Context, work: Transfer, piece: Chunk, s
   function start(): void {
     const handles = { ...textures };
     for (const array of arrays) {
-      const [origin, end] = rangeOf(job, array.resource, ...piece);
+      const { name, resource, role } = array.operand;
+      const [origin, end] = rangeOf(job, resource, ...piece);
       const size = end - origin;
-      const buffer = reserve(`${array.resource}`, size);
-      handles[array.resource] = buffer;
+      const buffer = reserve(`${resource}`, size);
+      handles[resource] = buffer;
       if (array.uploaded) upload(device, buffer, array.bytes.subarray(origin, end));
-      if (array.role === "output") {
-        reads.push({ array, buffer: reserve(`read ${array.name}`, size, MAP_READ | COPY_DST), origin, size });
+      if (role === "output") {
+        reads.push({ array, buffer: reserve(`read ${name}`, size, MAP_READ | COPY_DST), origin, size });
       }
     }
     // The user's own textures and resources may differ from run to run.
-    if (textures || context.program.hookResources.length || slot.key !== key) forgetScript();
-    slot.key = key;
+    if (textures || context.program.hookResources.length || slot.piece !== piece) forgetScript();
+    slot.piece = piece;
     slot.script ??= record(context, job, handles, resources, piece);
     const { steps } = slot.script;
     submit(device, (encoder) => {
       play(steps, encoder);
       for (const { array, buffer, size } of reads) {
-        encoder.copyBufferToBuffer(handles[array.resource] as GPUBuffer, 0, buffer, 0, size);
+        encoder.copyBufferToBuffer(handles[array.operand.resource] as GPUBuffer, 0, buffer, 0, size);
       }
     });
     done = reads.map(({ buffer, size }) => buffer.mapAsync(MAP_READ, 0, size));
@@ -74,7 +75,7 @@ export async function transfer(context: Context, work: Transfer, piece: Chunk, s
     await settle([memory.guard(start), ...done]);
     context.assertAlive();
     for (const { array, buffer, origin, size } of reads) {
-      const [from, to] = extentOf(array, ...piece);
+      const [from, to] = extentOf(array.operand, ...piece);
       array.bytes.set(new Uint8Array(buffer.getMappedRange(0, size), from - origin, to - from), from);
       buffer.unmap();
     }

@@ -1,0 +1,89 @@
+import { expect, test } from "vitest";
+import { COPY_SRC, STORAGE } from "../../runtime/gpu.ts";
+import { type BindOptions, type FftError, load, type Program } from "../../runtime/index.ts";
+import { testDevice } from "../support/device.ts";
+import { bufferOf, ownDevice, play } from "./gpu.ts";
+import { ramp, rowsProgram } from "./programs.ts";
+
+const device = await testDevice("portable");
+const plan = await load(device, rowsProgram());
+const buffer = (length = 8) => bufferOf(device, ramp(length));
+const good = () => ({ input: buffer(), output: buffer(), batch: 2 });
+const error = (code: FftError["code"], message: RegExp) =>
+  expect.objectContaining({ code, message: expect.stringMatching(message) });
+
+const shared = buffer();
+test.each<[string, object, RegExp]>([
+  ["a host array", { input: ramp(8) }, /input is Float32Array: .*run\(\)/],
+  ["a missing buffer", { output: undefined }, /output is missing/],
+  ["a short buffer", { output: buffer(7) }, /output .* 28 bytes and needs 32/],
+  ["an offset past the end", { inputOffset: 1 }, /input .* 32 bytes and needs 36/],
+  ["a mapped buffer", { input: device.createBuffer({ size: 32, usage: STORAGE, mappedAtCreation: true }) }, /unmap/],
+  ["a missing usage", { input: bufferOf(device, ramp(8), COPY_SRC) }, /GPUBufferUsage.STORAGE/],
+  ["one buffer twice", { input: shared, output: shared }, /same buffer.*inPlace/],
+  ["no batch", { batch: undefined }, /batch is missing/],
+  ["an empty batch", { batch: 0 }, /batch is 0/],
+  ["a fractional offset", { outputOffset: 0.5 }, /outputOffset is 0.5/],
+  ["a negative offset", { inputOffset: -1 }, /inputOffset is -1/],
+  ["a misspelt option", { inputoffset: 4 }, /inputOffset.*remove "inputoffset"/],
+  ["a size that is not free", { length: 4 }, /remove "length"/],
+])("bind refuses %s", (_, change, message) => {
+  expect(() => plan.bind({ ...good(), ...change } as BindOptions)).toThrow(error("BINDING", message));
+});
+
+test.each<[string, unknown, object, RegExp]>([
+  ["the wrong precision", new Float64Array(8), {}, /Float64Array: pass a Float32Array/],
+  ["a plain array", [1, 2, 3, 4], {}, /input is Array/],
+  ["a buffer", shared, {}, /bind\(\)/],
+  ["nothing", undefined, {}, /input is missing/],
+  ["an empty array", ramp(0), {}, /length 0/],
+  ["part of a row", ramp(9), {}, /length 9, .*\[2,4\] needs 8/],
+  ["a batch that the array does not have", ramp(8), { batch: 3 }, /length 8, .* needs 12/],
+  ["a short out", ramp(8), { out: ramp(4) }, /output has length 4/],
+])("run refuses %s", async (_, input, options, message) => {
+  await expect(plan.run(input as Float32Array, options)).rejects.toThrow(error("DATA", message));
+});
+
+test("after destroy, everything refuses, and pending runs reject", async () => {
+  const doomed = await load(device, rowsProgram());
+  const bound = doomed.bind(good());
+  const pending = Promise.allSettled([1, 2, 3, 4].map(() => doomed.run(ramp(8))));
+  doomed.destroy();
+  doomed.destroy();
+  const refusal = error("STATE", /destroyed/);
+  expect(await pending).toEqual(Array(4).fill({ status: "rejected", reason: refusal }));
+  await expect(doomed.run(ramp(8))).rejects.toThrow(refusal);
+  expect(() => doomed.bind(good())).toThrow(refusal);
+  expect(() => play(device, bound)).toThrow(refusal);
+});
+
+test("load takes the first variant that the device meets, and names the limit if there is none", async () => {
+  const program = rowsProgram();
+  const [modest] = program.variants;
+  const demanding = { ...modest, limits: { ...modest.limits, maxComputeWorkgroupStorageSize: 32768 } };
+  expect((await load(device, { ...program, variants: [demanding, modest] })).variant).toBe(modest);
+  await expect(load(device, { ...program, variants: [demanding] })).rejects.toThrow(
+    error("UNSUPPORTED", /maxComputeWorkgroupStorageSize is 16384, not 32768/),
+  );
+});
+
+test("load refuses an unknown format, a missing extension and what is no device", async () => {
+  const program = rowsProgram();
+  await expect(load(device, { ...program, format: 2 } as unknown as Program)).rejects.toThrow(error("FORMAT", /not 2/));
+  await expect(load(Promise.resolve(device) as never, program)).rejects.toThrow(error("DEVICE", /Promise.*await/));
+  program.variants[0].buffers.push({ kind: "table", formulas: [{ kind: "chirp", n: 3 }] });
+  await expect(load(device, program)).rejects.toThrow(error("UNSUPPORTED", /chirp/));
+});
+
+test.each(["input", "output"] as const)("a destroyed %s buffer rejects ready, and encode then throws", async (port) => {
+  const options = good();
+  options[port].destroy();
+  const bound = plan.bind(options);
+  await expect(bound.ready).rejects.toThrow(error("DEVICE", /destroyed/));
+  expect(() => play(device, bound)).toThrow(/destroyed/);
+});
+
+test("another device's buffer rejects ready", async () => {
+  const bound = plan.bind({ ...good(), input: bufferOf(await ownDevice(), ramp(8)) });
+  await expect(bound.ready).rejects.toThrow(error("DEVICE", /Device/));
+});
