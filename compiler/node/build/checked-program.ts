@@ -1,0 +1,13 @@
+import type { Program } from "../../../runtime/program.ts";
+import type { Descriptor } from "../../descriptor/schema.ts";
+import { checkProgram } from "../../emit/check.ts";
+import { compile, prepareHooks } from "../../index.ts";
+import type { Settings } from "./settings.ts";
+
+/** Ahead of time there is no device to refuse a shader, so each is checked against its target. */
+export async function checkedProgram(descriptor: unknown, target: Settings["target"]): Promise<Program> {
+  await prepareHooks();
+  const program = compile(descriptor as Descriptor, { target });
+  checkProgram(program);
+  return program;
+}

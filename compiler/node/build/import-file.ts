@@ -1,0 +1,25 @@
+/** Imports a user's TypeScript or JavaScript file, from wherever it lies. */
+import { resolve } from "node:path";
+import { FftError, FileError } from "../../../runtime/errors.ts";
+import { readText } from "../files/input-file.ts";
+
+/** `provided` stands in for packages, so that the file loads even where fftgen is not installed. */
+export async function importFile(path: string, provided: Record<string, unknown>): Promise<Record<string, unknown>> {
+  const source = readText(path);
+  const { createJiti } = await import("jiti");
+  const jiti = createJiti(import.meta.url, {
+    virtualModules: provided,
+    moduleCache: false,
+    fsCache: false,
+    interopDefault: false,
+  });
+  try {
+    return (await jiti.evalModule(source, { filename: resolve(path), async: true, forceTranspile: true })) as Record<
+      string,
+      unknown
+    >;
+  } catch (error) {
+    if (error instanceof FftError) throw error;
+    throw new FileError(`Cannot load ${path}: ${error instanceof Error ? error.message.trim() : String(error)}`);
+  }
+}

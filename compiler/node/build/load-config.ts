@@ -1,0 +1,46 @@
+import { existsSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { FileError, FormatError } from "../../../runtime/errors.ts";
+import { readText } from "../files/input-file.ts";
+import { parseJson } from "../files/json.ts";
+import { defineConfig } from "./define-config.ts";
+import type { Job } from "./generate.ts";
+import { withHookFiles } from "./hook-files.ts";
+import { importFile } from "./import-file.ts";
+import { CONFIG_FORMAT, configSchema, parseSettings } from "./settings.ts";
+import { within } from "./within.ts";
+
+const DEFAULT_PATHS = ["ts", "mts", "js", "mjs", "json", "jsonc"].map((extension) => `fftgen.config.${extension}`);
+
+export function findConfig(): string {
+  const found = DEFAULT_PATHS.filter((path) => existsSync(path));
+  if (found.length === 1) return found[0];
+  throw new FileError(
+    found.length > 1
+      ? `This folder has both ${found.join(" and ")}. Name the one to use.`
+      : "There is no fftgen.config.ts or fftgen.config.json here. Name a config, or describe a transform, as in --op fft --shape 1024.",
+  );
+}
+
+export async function loadConfig(path: string): Promise<Job> {
+  const given = /\.[cm]?[jt]s$/.test(path)
+    ? (await importFile(path, { "fftgen/config": { defineConfig } })).default
+    : parseJson(readText(path), path);
+  return within(path, () => {
+    const version = (given as { version?: unknown } | undefined)?.version;
+    if (typeof version === "number" && version > CONFIG_FORMAT) {
+      throw new FormatError(
+        `This config has version ${version}, but ${CONFIG_FORMAT} is the newest known. Update fftgen.`,
+      );
+    }
+    const { transforms: _, $schema, version: __, ...settings } = parseSettings(configSchema, given);
+    const folder = dirname(path);
+    // The validator's copy leaves out names such as "constructor".
+    const entries = Object.entries((given as { transforms: object }).transforms);
+    return {
+      config: path,
+      settings: { ...settings, out: resolve(folder, settings.out ?? ".") },
+      transforms: entries.map(([name, descriptor]) => ({ name, descriptor: withHookFiles(descriptor, folder) })),
+    };
+  });
+}

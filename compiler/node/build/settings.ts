@@ -1,0 +1,74 @@
+/** The config's one definition. The flags of `generate` are the same settings. */
+import * as v from "valibot";
+import { DescriptorError } from "../../../runtime/errors.ts";
+import { nearestChoice, refuse } from "../../descriptor/refuse.ts";
+import type { Descriptor } from "../../descriptor/schema.ts";
+
+export const CONFIG_FORMAT = 1;
+
+const setting = <Schema extends v.GenericSchema>(schema: Schema, meaning: string) =>
+  v.optional(v.pipe(schema, v.description(meaning)));
+const targetName = v.picklist(["desktop", "portable", "compat"]);
+
+export const settingsSchema = v.strictObject({
+  out: setting(
+    v.pipe(v.string(), v.minLength(1)),
+    "The folder to write to. Default: the config's, or the current one.",
+  ),
+  format: setting(
+    v.picklist(["ts", "js", "wgsl", "function"]),
+    "A TypeScript module (the default); JavaScript with a .d.ts; shaders, tables and a manifest; or a WGSL function.",
+  ),
+  target: setting(
+    v.union([targetName, v.pipe(v.array(targetName), v.minLength(1))]),
+    "The classes of device to compile for: desktop, portable, compat. Default: all three.",
+  ),
+  arithmetic: setting(
+    v.picklist(["integer", "split", "fma", "native"]),
+    "The f64 arithmetic of the wgsl format. Default: integer, which no driver can spoil.",
+  ),
+  level: setting(
+    v.picklist(["invocation", "workgroup"]),
+    "Who computes one transform in the function format. Default: workgroup.",
+  ),
+});
+
+export type Settings = v.InferOutput<typeof settingsSchema>;
+
+export const configSchema = v.strictObject({
+  $schema: v.optional(v.string()),
+  version: setting(v.literal(CONFIG_FORMAT), "The version of this file's format."),
+  ...settingsSchema.entries,
+  transforms: v.record(v.string(), v.unknown()),
+});
+
+export interface Config extends Settings {
+  version?: typeof CONFIG_FORMAT;
+  /** Each name is also that of its files. A hook may be the path of a `.wgsl` file. */
+  transforms: Record<string, Descriptor>;
+}
+
+export function parseSettings<Schema extends typeof settingsSchema | typeof configSchema>(
+  schema: Schema,
+  given: unknown,
+): v.InferOutput<Schema> {
+  const known = Object.keys(schema.entries);
+  if (typeof given !== "object" || given === null || Array.isArray(given)) {
+    throw new DescriptorError(
+      'A config is an object, such as { "transforms": { "spectrum": { "op": "rfft", "shape": [1024] } } }.',
+    );
+  }
+  const unknown = Object.keys(given).find((key) => !known.includes(key));
+  if (unknown !== undefined) {
+    const guess = nearestChoice(unknown, known);
+    const fix = guess ? `Did you mean \`${guess}\`?` : "Name each descriptor under `transforms`.";
+    refuse(unknown.slice(0, 60), `is not a field of a config. ${fix}`);
+  }
+  const result = v.safeParse(schema, given, { abortEarly: true });
+  if (result.success) return result.output;
+  const [outer] = result.issues;
+  const field = String(outer.path?.[0].key);
+  if (field === "transforms") refuse(field, "must be an object from names to descriptors.");
+  const { received, expected } = outer.issues?.at(Array.isArray(outer.input) ? -1 : 0) ?? outer;
+  return refuse(field, `is ${received.slice(0, 60)}, but must be ${expected}.`);
+}

@@ -1,0 +1,33 @@
+import type { Argv } from "yargs";
+import { EXIT } from "../command.ts";
+import { adapterName, deviceFor } from "../device.ts";
+import type { Arguments } from "../flags.ts";
+import { companionOf } from "../hook-companion.ts";
+import { freeSizesFrom, withTrial } from "../trial-flags.ts";
+
+export const define = (yargs: Argv): Argv =>
+  withTrial(yargs)
+    .example("$0 bench --op fft --shape null,1024 --batch 16384", "")
+    .example("$0 bench src/fft/spectrum.ts --target portable --json", "");
+
+export async function execute(args: Arguments): Promise<number> {
+  const [{ timePlan }, { plansOf }] = await Promise.all([import("../time-plan.ts"), import("../subjects.ts")]);
+  using device = deviceFor(args);
+  for await (using plan of plansOf(args, device.open)) {
+    const { resources } = await companionOf(args, plan.device);
+    const timing = await timePlan(plan, { ...freeSizesFrom(args), resources });
+    const adapter = adapterName(plan.device);
+    const { microseconds, copyMicroseconds, copies, gigabytesPerSecond, outputShape, dispatches } = timing;
+    const text = [
+      plan.arithmetic ? `${adapter}; ${plan.arithmetic} arithmetic` : adapter,
+      `output     [${outputShape.join(", ")}], in ${dispatches} ${dispatches === 1 ? "dispatch" : "dispatches"}`,
+      `time       ${microseconds.toFixed(1)} us (${gigabytesPerSecond.toFixed(1)} GB/s in and out)`,
+      `copies     ${copies.toFixed(2)} (a plain copy of as many bytes takes ${copyMicroseconds.toFixed(1)} us)`,
+    ];
+    console.log(
+      args.json ? JSON.stringify({ adapter, arithmetic: plan.arithmetic, ...timing }, undefined, 2) : text.join("\n"),
+    );
+    break;
+  }
+  return EXIT.success;
+}

@@ -1,0 +1,23 @@
+import type { Argv } from "yargs";
+import type { Descriptor } from "../../../descriptor/schema.ts";
+import type { TargetName } from "../../../descriptor/target.ts";
+import { EXIT } from "../command.ts";
+import { withDescriptor } from "../descriptor-flags.ts";
+import { descriptorFrom } from "../descriptor-from.ts";
+import { JSON_OPTION, TARGET_OPTION } from "../device.ts";
+import type { Arguments } from "../flags.ts";
+
+export const define = (yargs: Argv): Argv =>
+  withDescriptor(
+    yargs.options({ target: { ...TARGET_OPTION, describe: "The class of device to plan for." }, json: JSON_OPTION }),
+  )
+    .example("$0 explain --op fft --shape 128,128,128 --target desktop", "")
+    .example("$0 explain --op rfft --shape null,1001 --json", "");
+
+export async function execute(args: Arguments): Promise<number> {
+  const { explain, formatExplanation, prepareHooks } = await import("../../../index.ts");
+  await prepareHooks();
+  const explanation = explain(descriptorFrom(args) as Descriptor, { target: args.target as TargetName | undefined });
+  console.log(args.json ? JSON.stringify(explanation, undefined, 2) : formatExplanation(explanation));
+  return EXIT.success;
+}

@@ -1,0 +1,30 @@
+/** The flags that `verify` and `bench` share. */
+import type { Argv } from "yargs";
+import type { FreeSizes } from "../../../runtime/plan.ts";
+import { withDescriptor } from "./descriptor-flags.ts";
+import { JSON_OPTION, positive, TARGET_OPTION } from "./device.ts";
+import type { Arguments } from "./flags.ts";
+import { HOOKS_OPTION } from "./hook-companion.ts";
+
+export const withTrial = (yargs: Argv): Argv =>
+  withDescriptor(
+    yargs
+      .positional("module", { type: "string", describe: "A generated .ts or .js file, in place of a descriptor." })
+      .options({
+        target: TARGET_OPTION,
+        batch: { type: "number", nargs: 1, describe: "The size of a null batch." },
+        length: { type: "number", nargs: 1, describe: "The size of a null time axis." },
+        arithmetic: {
+          type: "string",
+          choices: ["native", "fma", "split", "integer"],
+          describe: "Insist on this f64 arithmetic.",
+        },
+        hooks: HOOKS_OPTION,
+        json: JSON_OPTION,
+      }),
+  );
+
+export function freeSizesFrom(args: Arguments): FreeSizes {
+  const given = ["batch", "length"].filter((name) => args[name] !== undefined);
+  return Object.fromEntries(given.map((name) => [name, positive(args, name)]));
+}

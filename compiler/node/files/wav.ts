@@ -1,0 +1,74 @@
+/** WAV recordings (RIFF, big-endian RIFX, and RF64 for long ones), as an array of [channels, samples] or [samples]. */
+import { type Encoding, encodingOf } from "./encodings.ts";
+import type { InputFile } from "./input-file.ts";
+import type { StoredArray } from "./stored-array.ts";
+
+export const WAV_MAGIC = /^(RIFF|RIFX|RF64|BW64)....WAVE/s;
+
+const KINDS: Record<number, string> = { 1: "pcm", 3: "f" };
+const EXTENSIBLE = 0xfffe;
+const MOST_CHUNKS = 10_000;
+/** What ffmpeg, SoX and arecord put for the data's size when they write to a pipe and cannot go back to fix it. */
+const UNKNOWN_SIZES = [0xffffffff, 0x7fffffff, 0x7ffff000, 0x80000000];
+
+interface Format {
+  channels: number;
+  sampleRate: number;
+  encoding: Encoding;
+}
+
+const unsigned = (bytes: Buffer, at: number, length: number, littleEndian: boolean): number =>
+  littleEndian ? bytes.readUIntLE(at, length) : bytes.readUIntBE(at, length);
+
+function readFormat(file: InputFile, start: number, size: number, littleEndian: boolean): Format {
+  const chunk = file.bytes(start, Math.min(size, 40), "its format chunk");
+  const field = (at: number, length: number): number => {
+    if (at + length > size) throw file.error(`has a damaged WAV header: its format chunk has only ${size} bytes.`);
+    return unsigned(chunk, at, length, littleEndian);
+  };
+  const tag = field(0, 2) === EXTENSIBLE ? field(24, 4) : field(0, 2);
+  const [channels, sampleRate, frameBytes, bits] = [field(2, 2), field(4, 4), field(12, 2), field(14, 2)];
+  if (!(tag in KINDS)) {
+    throw file.error(`holds compressed audio (WAV format 0x${tag.toString(16)}). Export it as PCM or float samples.`);
+  }
+  const encoding = encodingOf(KINDS[tag], frameBytes / channels, littleEndian);
+  if (!encoding || sampleRate === 0 || Math.ceil(bits / 8) !== encoding.bytes) {
+    throw file.error(
+      `has an unusable WAV header: ${channels} channels of ${bits} bits in frames of ${frameBytes} bytes, at ${sampleRate} Hz. Export it as 8- to 32-bit PCM or as float samples.`,
+    );
+  }
+  return { channels, sampleRate, encoding };
+}
+
+export function openWav(file: InputFile): StoredArray {
+  const head = file.bytes(0, 8, "its header");
+  const littleEndian = head.toString("latin1", 0, 4) !== "RIFX";
+  const declaredEnd = 8 + unsigned(head, 4, 4, littleEndian);
+  let format: Format | undefined;
+  let longSize: number | undefined;
+  for (let at = 12, chunks = 0; at + 8 <= file.size && chunks < MOST_CHUNKS; chunks++) {
+    const header = file.bytes(at, 8, "a chunk");
+    const name = header.toString("latin1", 0, 4);
+    const size = unsigned(header, 4, 4, littleEndian);
+    const start = at + 8;
+    if (name === "ds64") longSize = Number(file.bytes(start + 8, 8, "its size chunk").readBigUInt64LE());
+    if (name === "fmt ") format = readFormat(file, start, size, littleEndian);
+    if (name === "data") {
+      if (!format) throw file.error("has a damaged WAV header: no format chunk comes before its samples.");
+      const { channels, sampleRate, encoding } = format;
+      const frameBytes = channels * encoding.bytes;
+      const rest = file.size - start;
+      const stated = longSize ?? size;
+      const isPlaceholder = UNKNOWN_SIZES.some((unknown) => Math.abs(stated - unknown) < frameBytes);
+      const unfinished = stated === 0 ? declaredEnd !== file.size : isPlaceholder && stated > rest;
+      const bytes = unfinished ? rest : stated;
+      file.require(start + bytes, "its recording");
+      const samples = Math.floor(bytes / frameBytes);
+      const shape = channels === 1 ? [samples] : [channels, samples];
+      return { file, start, shape, complex: false, encoding, columnMajor: channels > 1, sampleRate };
+    }
+    // Chunks are padded to an even length.
+    at = start + size + (size % 2);
+  }
+  throw file.error("is truncated or damaged: it has no chunk of samples.");
+}
