@@ -1,4 +1,5 @@
 /** The transforms of `scipy.fft`, with its names and defaults. */
+import { DescriptorError } from "../../../runtime/errors.ts";
 import { axesFromFront } from "../../descriptor/outline.ts";
 import type { Descriptor } from "../../descriptor/schema.ts";
 import { type NdArray, type Parsed, parseSignal, type Signal } from "../arrays/signal.ts";
@@ -60,9 +61,9 @@ const fromReal: Family = (source, options) => {
 
 function toReal(source: Parsed, options: Options, prepare = (input: NdArray) => input): Promise<NdArray> {
   const { axes, s } = axesAndLengths(source, options);
-  const even = axes.map((axis, index) =>
-    index + 1 < axes.length ? source.shape[axis] : 2 * source.shape[axis] - 2 || 1,
-  );
+  const even = axes.map((axis, index) => (index + 1 < axes.length ? source.shape[axis] : 2 * source.shape[axis] - 2));
+  if (!s && even.includes(0))
+    throw new DescriptorError("The spectrum has 1 bin, which no even length gives. Give `n` or `s`.");
   return transform("irfft", prepare(inOnePrecision([source], true, options)[0]), { axes, s: s ?? even }, options);
 }
 
