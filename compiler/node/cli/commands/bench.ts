@@ -11,7 +11,10 @@ export const define = (yargs: Argv): Argv =>
     .example("$0 bench src/fft/spectrum.ts --target portable --json", "");
 
 export async function execute(args: Arguments): Promise<number> {
-  const [{ timePlan }, { plansOf }] = await Promise.all([import("../time-plan.ts"), import("../subjects.ts")]);
+  const [{ timePlan }, { plansOf }] = await Promise.all([
+    import("../../../jit/time-plan.ts"),
+    import("../subjects.ts"),
+  ]);
   using device = deviceFor(args);
   for await (using plan of plansOf(args, device.open)) {
     const { resources } = await companionOf(args, plan.device);

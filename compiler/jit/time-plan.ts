@@ -1,12 +1,12 @@
 /** Times a plan on random data, beside a plain copy of the same bytes. */
-import { arrayTypeOf, scalarBytes } from "../../../runtime/job.ts";
-import type { BindOptions, ConvolutionPlan, FreeSizes, Plan } from "../../../runtime/plan.ts";
-import type { Port } from "../../../runtime/program.ts";
-import { resolve } from "../../descriptor/resolve.ts";
-import { timeBinding, timeCopy } from "../../jit/timing.ts";
-import { kernelLayoutOf, kernelOf, noise } from "../../jit/verify-data.ts";
-import { Rig } from "../../jit/verify-rig.ts";
-import { product } from "../files/stored-array.ts";
+import { arrayTypeOf, scalarBytes } from "../../runtime/job.ts";
+import type { BindOptions, ConvolutionPlan, FreeSizes, Plan } from "../../runtime/plan.ts";
+import type { Port } from "../../runtime/program.ts";
+import { resolve } from "../descriptor/resolve.ts";
+import { sizeOf } from "../reference/index.ts";
+import { timeBinding, timeCopy } from "./timing.ts";
+import { kernelLayoutOf, kernelOf, noise } from "./verify-data.ts";
+import { Rig } from "./verify-rig.ts";
 
 export interface Timing extends FreeSizes {
   outputShape: number[];
@@ -33,7 +33,7 @@ function defaultSizes(plan: Plan, given: FreeSizes): FreeSizes {
 
 export async function timePlan(
   plan: Plan,
-  given: Pick<BindOptions, "batch" | "length" | "resources">,
+  given: Pick<BindOptions, "batch" | "length" | "resources"> = {},
 ): Promise<Timing> {
   const { device, program } = plan;
   const problem = resolve(program.descriptor);
@@ -55,7 +55,7 @@ export async function timePlan(
     const microseconds = await timeBinding(device, bound);
     const layouts = input ? [rig.layouts.input, rig.layouts.output] : [rig.layouts.output];
     const bytes =
-      layouts.reduce((sum, { shape, complex }) => sum + product(shape) * (complex ? 2 : 1), 0) *
+      layouts.reduce((sum, { shape, complex }) => sum + sizeOf(shape) * (complex ? 2 : 1), 0) *
       scalarBytes(program.precision);
     const copyMicroseconds = await timeCopy(device, bytes / 2);
     return {
