@@ -65,10 +65,13 @@ export function parseSettings<Schema extends typeof settingsSchema | typeof conf
     refuse(unknown.slice(0, 60), `is not a field of a config. ${fix}`);
   }
   const result = v.safeParse(schema, given, { abortEarly: true });
+  const field = String(result.issues?.[0].path?.[0].key);
+  // The validator would take a list, and name its descriptors 0, 1, 2.
+  if (field === "transforms" || ("transforms" in given && Array.isArray(given.transforms))) {
+    refuse("transforms", "must be an object from names to descriptors.");
+  }
   if (result.success) return result.output;
   const [outer] = result.issues;
-  const field = String(outer.path?.[0].key);
-  if (field === "transforms") refuse(field, "must be an object from names to descriptors.");
   const { received, expected } = outer.issues?.at(Array.isArray(outer.input) ? -1 : 0) ?? outer;
   return refuse(field, `is ${received.slice(0, 60)}, but must be ${expected}.`);
 }

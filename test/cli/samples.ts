@@ -1,0 +1,114 @@
+/** Writers of .npy and WAV files that share no code with the readers. */
+import { readFileSync } from "node:fs";
+import { setFloat16 } from "@petamoriken/float16";
+import { type Job, reference, sizeOf, type Tensor, zeros } from "../../compiler/reference/index.ts";
+import { seededRandom } from "../../compiler/reference/random.ts";
+
+export function noise(count: number, seed = 1): number[] {
+  const random = seededRandom(seed);
+  return Array.from({ length: count }, () => Math.fround(2 * random() - 1));
+}
+
+/** `descr` is NumPy's, such as `>i2`. */
+function encoded(descr: string, values: readonly number[]): Buffer {
+  const [order, kind] = descr;
+  const size = Number(descr.slice(2)) / (kind === "c" ? 2 : 1);
+  const bytes = Buffer.alloc(size * values.length);
+  values.forEach((value, index) => {
+    const one = Buffer.alloc(8);
+    if (kind !== "f" && kind !== "c") one.writeBigInt64LE(BigInt(value));
+    else if (size === 2) setFloat16(new DataView(one.buffer, one.byteOffset), 0, value, true);
+    else one[size === 4 ? "writeFloatLE" : "writeDoubleLE"](value);
+    bytes.set(order === ">" ? one.subarray(0, size).reverse() : one.subarray(0, size), index * size);
+  });
+  return bytes;
+}
+
+export function npyOfHeader(header: string, data: Uint8Array = new Uint8Array(), version = 1): Buffer {
+  const length = encoded(version === 1 ? "<u2" : "<u4", [header.length]);
+  return Buffer.concat([Buffer.from("\x93NUMPY", "latin1"), Buffer.of(version, 0), length, Buffer.from(header), data]);
+}
+
+/** `values` are in the file's order, complex ones as re, im. */
+export function npy(
+  descr: string,
+  shape: number[],
+  values: readonly number[],
+  { fortran = false, version = 1 } = {},
+): Buffer {
+  const header = `{'descr': '${descr}', 'fortran_order': ${fortran ? "True" : "False"}, 'shape': (${shape.map((size) => `${size},`).join(" ")}), }   \n`;
+  return npyOfHeader(header, encoded(descr, values), version);
+}
+
+export function readResult(path: string) {
+  const bytes = readFileSync(path);
+  const start = 10 + bytes.readUInt16LE(8);
+  const [, descr, shape] = /'descr': '(.*?)', 'fortran_order': False, 'shape': \((.*)\)/.exec(
+    bytes.toString("latin1", 10, start),
+  ) as string[];
+  const { buffer } = Uint8Array.from(bytes.subarray(start));
+  const values = [...(["<f4", "<c8"].includes(descr) ? new Float32Array(buffer) : new Float64Array(buffer))];
+  return { descr, shape: (shape.match(/\d+/g) ?? []).map(Number), values };
+}
+
+export function chunk(name: string, body: Buffer, { order = "<", size = body.length } = {}): Buffer {
+  return Buffer.concat([Buffer.from(name), encoded(`${order}u4`, [size]), body, Buffer.alloc(body.length % 2)]);
+}
+
+/** `frames` are the stored samples, interleaved. */
+export function wav(
+  descr: string,
+  frames: readonly number[],
+  options: {
+    channels?: number;
+    tag?: number;
+    extensible?: boolean;
+    before?: Buffer;
+    after?: Buffer;
+    size?: number;
+    form?: string;
+    rate?: number;
+  } = {},
+): Buffer {
+  const order = descr[0];
+  const { channels = 1, tag = descr[1] === "f" ? 3 : 1, extensible, before, after, size, rate = 8000 } = options;
+  const bytes = Number(descr.slice(2));
+  const [short, long] = ["u2", "u4"].map(
+    (type) =>
+      (...values: number[]) =>
+        encoded(order + type, values),
+  );
+  const format = [
+    short(extensible ? 0xfffe : tag, channels),
+    long(rate, rate * channels * bytes),
+    short(channels * bytes, 8 * bytes),
+  ];
+  if (extensible) format.push(short(22, 8 * bytes), long(0, tag), Buffer.from("00001000800000aa00389b71", "hex"));
+  const chunks = [
+    before,
+    chunk("fmt ", Buffer.concat(format), { order }),
+    chunk("data", encoded(descr, frames), { order, size }),
+    after,
+  ];
+  const body = Buffer.concat([Buffer.from("WAVE"), ...chunks.filter((each) => each !== undefined)]);
+  return chunk(options.form ?? (order === ">" ? "RIFX" : "RIFF"), body, { order });
+}
+
+export function relativeError(actual: ArrayLike<number>, expected: ArrayLike<number>): number {
+  if (actual.length !== expected.length) return Number.POSITIVE_INFINITY;
+  const norm = (values: number[]) => Math.sqrt(values.reduce((sum, value) => sum + value * value, 0));
+  return norm(Array.from(actual, (value, index) => value - expected[index])) / norm(Array.from(expected));
+}
+
+/** Complex if there are two values for each element. */
+export function tensor(shape: number[], values: number[]) {
+  const parts = values.length / sizeOf(shape);
+  const result = zeros(shape);
+  for (const [at, value] of values.entries()) result[at % parts ? "im" : "re"][Math.floor(at / parts)] = value;
+  return result;
+}
+
+export function expectedValues(job: Omit<Job, "shape">, input: Tensor, kernel?: Tensor) {
+  const { re, im, shape } = reference({ ...job, shape: input.shape }, input, { kernel });
+  return { shape, real: re, complex: [...re].flatMap((value, at) => [value, im[at]]) };
+}
