@@ -138,5 +138,6 @@ export async function chooseArithmetic(
   const fix = forced
     ? "Leave out the option `arithmetic` to use one that passes"
     : "Update the GPU's driver, or use f32";
-  throw new PrecisionError(`f64 failed its self-test on this device: ${failures.join("; ")}. ${fix}.`);
+  const cause = failures.join("; ");
+  throw new PrecisionError(`f64 failed its self-test on this device: ${cause}. ${fix}.`, { cause });
 }
