@@ -1,7 +1,8 @@
 """Times fftgen's descriptors on cuFFT: by a direct plan where one does the job, else through PyTorch or CuPy.
 
 Reads {"cases": [{"name", "descriptor", "cufftVia"?}], "warmupMs", "rounds"} from standard input, once it has loaded
-its libraries, and prints one line of JSON for each case: {"name", "us", "via"} or {"name", "error"}.
+its libraries, and prints one line of JSON for each case: {"name", "us", "via"} or {"name", "error"}. Hooks, streams
+and istft have no counterpart here, and get only their name.
 """
 
 import json
@@ -101,8 +102,6 @@ def fourier_job(descriptor):
 
 def convolution_job(descriptor):
     x, axes, mode = random_input(descriptor), axes_of(descriptor), descriptor.get("mode", "full")
-    if mode == "stream":
-        raise NotImplementedError("cuFFT has no streaming convolution")
     kernel = random_array(descriptor, descriptor["kernelShape"], x.is_complex())
     forward, inverse = (torch.fft.fftn, torch.fft.ifftn) if x.is_complex() else (torch.fft.rfftn, torch.fft.irfftn)
     full = [x.shape[axis] + kernel.shape[axis] - 1 for axis in axes]
@@ -135,8 +134,8 @@ def trigonometric_job(descriptor):
 def job_for(case):
     descriptor = case["descriptor"]
     op = descriptor["op"]
-    if descriptor.keys() & {"load", "product", "store"} or op == "istft":
-        raise NotImplementedError("no cuFFT counterpart is written for this job")
+    if descriptor.keys() & {"load", "product", "store"} or op == "istft" or descriptor.get("mode") == "stream":
+        return None, None
     if op in ("dct", "idct", "dst", "idst"):
         return trigonometric_job(descriptor), "CuPy"
     if op in ("convolve", "correlate"):
@@ -178,7 +177,7 @@ def main():
     for case in request["cases"]:
         try:
             run, via = job_for(case)
-            result = {"us": microseconds(run, request["warmupMs"], request["rounds"]), "via": via}
+            result = {"us": microseconds(run, request["warmupMs"], request["rounds"]), "via": via} if run else {}
         except Exception as error:  # One case's failure must not cost the others their figures.
             result = {"error": f"{type(error).__name__}: {error}"}
         print(json.dumps({"name": case["name"], **result}), flush=True)

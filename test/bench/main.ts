@@ -8,13 +8,14 @@ import type { Bench, Mode } from "./bench.ts";
 import { LISTED, select, shrink } from "./cases.ts";
 import { startCufft } from "./cufft.ts";
 import { host } from "./host.ts";
+import { jobs } from "./jobs.ts";
 import { formatSection, type Report } from "./report.ts";
 import { small } from "./small.ts";
 import { COLD_SHADER_CACHE, startup } from "./startup.ts";
 import { cases, integer, portable, random } from "./throughput.ts";
 
 /** In the order that they run: start-up comes first, while no shader is cached. */
-const MODES: Record<string, Mode> = { startup, cases, random, portable, integer, small, host };
+const MODES: Record<string, Mode> = { startup, cases, random, portable, integer, jobs, small, host };
 
 const list = (describe: string) => ({ type: "string", array: true, describe }) as const;
 const flags = yargs(process.argv.slice(2))

@@ -60,8 +60,8 @@ async function measureOne(bench: Bench, each: Case, fft: Plan, row: Row): Promis
     row.us = await timeBinding(device, bound, timing);
     row.copyUs = await timeCopy(device, sizeOf(each.descriptor.shape) * elementBytes(each.descriptor), warm);
     row.copies = ratio(row.us, row.copyUs);
-    const luma = bench.luma && (await import("./luma.ts"));
-    if (luma && luma.lumaRuns(each.descriptor)) {
+    const luma = bench.luma ? await import("./luma.ts") : undefined;
+    if (luma?.lumaRuns(each.descriptor)) {
       try {
         row.lumaUs = await luma.timeLuma(device, each.descriptor, bound.options, { ...timing, repeats: 5 });
         row.overLuma = ratio(row.lumaUs, row.us);

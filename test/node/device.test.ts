@@ -1,15 +1,13 @@
-import { execFile } from "node:child_process";
-import { promisify } from "node:util";
 import { requestDevice } from "fftgen/node";
 import { expect, test } from "vitest";
 import { TARGETS } from "../../compiler/descriptor/target.ts";
 import { hasSoftware, testDevice } from "../support/device.ts";
+import { nodeOutput } from "../support/program.ts";
 
-function runScript(body, env = {}) {
-  const source = `import { requestDevice } from "fftgen/node"; ${body}`;
-  const flags = ["--expose-gc", "--conditions=fftgen-source", "--import=tsx", "--input-type=module"];
-  return promisify(execFile)(process.execPath, [...flags, "-e", source], { env: { ...process.env, ...env } });
-}
+const runScript = (body, env = {}) =>
+  nodeOutput(["--expose-gc", "--input-type=module", "-e", `import { requestDevice } from "fftgen/node"; ${body}`], {
+    env,
+  });
 
 test("a named target gets exactly its limits", async () => {
   for (const target of ["portable", "compat"] as const) {
@@ -38,7 +36,7 @@ test("an unknown choice is named", async () => {
 });
 
 test("a device survives garbage collection, and the process exits by itself", async () => {
-  const { stdout } = await runScript(`
+  const stdout = await runScript(`
     globalThis.device = await requestDevice();
     for (let i = 0; i < 3; i++) { gc(); await device.queue.onSubmittedWorkDone(); }
     console.log("done");`);
@@ -47,6 +45,6 @@ test("a device survives garbage collection, and the process exits by itself", as
 
 test.runIf(process.platform === "linux")("with no driver, the error says what to install", async () => {
   const env = { VK_DRIVER_FILES: "/missing.json", VK_ICD_FILENAMES: "/missing.json", FFTGEN_ADAPTER: "" };
-  const { stdout } = await runScript("await requestDevice().catch((error) => console.log(String(error)));", env);
+  const stdout = await runScript("await requestDevice().catch((error) => console.log(String(error)));", env);
   expect(stdout).toMatch(/DeviceError: No WebGPU adapter.*mesa-lavapipe/);
 });

@@ -1,0 +1,56 @@
+/** Headless browsers on software adapters. `CHROMIUM` and `FIREFOX` name programs that are not on the PATH. */
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import puppeteer, { type Browser } from "puppeteer-core";
+import { preview } from "vite";
+import { lavapipeEnvironment } from "../support/lavapipe.ts";
+
+const PATIENCE = { timeout: 280_000, protocolTimeout: 280_000 };
+
+function find(variable: string, ...names: string[]): string {
+  const places = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
+  const path = process.env[variable] ?? places.find(existsSync);
+  if (!path) throw new Error(`None of ${names.join(", ")} is on the PATH. Install one, or set ${variable}.`);
+  return path;
+}
+
+export const launchChromium = (): Promise<Browser> =>
+  puppeteer.launch({
+    ...PATIENCE,
+    executablePath: find("CHROMIUM", "chromium", "chromium-browser", "google-chrome"),
+    args: [
+      "--enable-unsafe-webgpu",
+      "--enable-features=Vulkan",
+      "--use-angle=swiftshader",
+      "--use-vulkan=swiftshader",
+      "--use-webgpu-adapter=swiftshader",
+      // SwiftShader can take longer over one shader than the watchdog allows.
+      "--disable-gpu-watchdog",
+      "--use-fake-device-for-media-stream",
+      "--use-fake-ui-for-media-stream",
+      "--autoplay-policy=no-user-gesture-required",
+      "--disable-component-update",
+      "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+      ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
+    ],
+  });
+
+export const launchFirefox = (): Promise<Browser> =>
+  puppeteer.launch({
+    ...PATIENCE,
+    browser: "firefox",
+    executablePath: find("FIREFOX", "firefox", "firefox-esr"),
+    env: lavapipeEnvironment(),
+    extraPrefsFirefox: {
+      "dom.webgpu.enabled": true,
+      "gfx.webgpu.ignore-blocklist": true,
+      "network.dns.disabled": true,
+    },
+  });
+
+/** Serves a folder on this machine, which browsers count as the secure context that WebGPU needs. */
+export async function serve(folder: string) {
+  const options = { host: "127.0.0.1", port: 0 };
+  const server = await preview({ configFile: false, root: folder, build: { outDir: "." }, preview: options });
+  return { url: server.resolvedUrls.local[0], close: () => server.close() };
+}

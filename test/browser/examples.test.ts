@@ -1,0 +1,129 @@
+/** Builds the example site as a user would, and reads what its pages draw. `SCREENSHOTS=folder` keeps pictures. */
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { decode } from "fast-png";
+import type { Browser, Page } from "puppeteer-core";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { outputOf } from "../support/program.ts";
+import { launchChromium, serve } from "./browsers.ts";
+
+const folder = mkdtempSync(join(tmpdir(), "fftgen-site-"));
+let server: Awaited<ReturnType<typeof serve>>;
+let browser: Browser;
+
+beforeAll(async () => {
+  await outputOf("npm", ["run", "build"]);
+  await outputOf("npx", ["vite", "build", "examples", "--outDir", folder], { env: { NODE_ENV: "production" } });
+  [server, browser] = await Promise.all([serve(folder), launchChromium()]);
+});
+
+afterAll(async () => {
+  await Promise.all([browser?.close(), server?.close()]);
+  rmSync(folder, { recursive: true });
+});
+
+const settled = (page: Page) => page.waitForSelector('body[aria-busy="false"], #problem:not(:empty)', { timeout: 0 });
+const textOf = (page: Page, id: string) => page.$eval(`#${id}`, (element) => element.textContent);
+
+async function open(name: string): Promise<Page> {
+  const page = await browser.newPage();
+  const complaints: string[] = [];
+  // WebGPU's validation errors arrive as warnings.
+  page.on("console", (message) => ["error", "warn"].includes(message.type()) && complaints.push(message.text()));
+  page.on("pageerror", (error) => complaints.push(String(error)));
+  onTestFinished(async () => {
+    await page.close();
+    expect(complaints).toEqual([]);
+  });
+  await page.setViewport({ width: 1168, height: 780 });
+  await page.emulateMediaFeatures([{ name: "prefers-reduced-motion", value: "reduce" }]);
+  await page.goto(`${server.url}${name}/`);
+  await settled(page);
+  if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
+  expect(await textOf(page, "problem")).toBe("");
+  return page;
+}
+
+async function enter(page: Page, id: string, value: string): Promise<void> {
+  const type = (input, text) => Object.assign(input, { value: text }).dispatchEvent(new Event("input"));
+  await page.$eval(`#${id}`, type, value);
+}
+
+/** Rows of brightness from 0 to 255, less a margin where the element meets the page. */
+async function brightness(page: Page, id: string): Promise<number[][]> {
+  await settled(page);
+  const { data, width, height, channels } = decode(await (await page.$(`#${id}`)).screenshot());
+  const at = (index: number) => (data[index * channels] + data[index * channels + 1] + data[index * channels + 2]) / 3;
+  return Array.from({ length: height - 4 }, (_, y) =>
+    Array.from({ length: width - 4 }, (_, x) => at((y + 2) * width + x + 2)),
+  );
+}
+
+const mean = (values: number[]) => values.reduce((sum, value) => sum + value) / values.length;
+const argMax = (values: number[]) => values.indexOf(Math.max(...values));
+const distance = (a: number[][], b: number[][]) =>
+  mean(a.map((row, y) => mean(row.map((v, x) => Math.abs(v - b[y][x])))));
+const roughness = (rows: number[][]) => distance(rows.slice(1), rows);
+const sharpest = (rows: number[][]) =>
+  Math.max(...rows.map((row) => Math.max(...row.slice(1).map((v, x) => Math.abs(v - row[x])))));
+
+test("only the playground ships the compiler", () => {
+  const assets = readdirSync(join(folder, "assets"));
+  const withCompiler = assets.filter((name) =>
+    readFileSync(join(folder, "assets", name), "utf8").includes("Did you mean"),
+  );
+  expect(withCompiler).toEqual([expect.stringMatching(/^playground/)]);
+});
+
+test("the spectrogram shows the built-in bass at 165 Hz, and moves with live sound", async () => {
+  const page = await open("spectrogram");
+  const rows = await brightness(page, "view");
+  const height = 1 - (argMax(rows.map(mean)) + 2.5) / (rows.length + 4);
+  expect(Math.abs(100 * 120 ** height - 165)).toBeLessThan(5);
+  for (const source of ["built-in", "microphone"]) {
+    const before = await brightness(page, "view");
+    await page.click(`#${source}`);
+    await expect
+      .poll(async () => distance(await brightness(page, "view"), before), { timeout: 60_000 })
+      .toBeGreaterThan(5);
+  }
+});
+
+test("the filter blurs, and with every frequency kept gives the picture back", async () => {
+  const page = await open("filter");
+  const [picture, blurred] = [await brightness(page, "picture"), await brightness(page, "filtered")];
+  expect(sharpest(blurred)).toBeLessThan(sharpest(picture) / 3);
+  expect(Math.abs(mean(blurred.map(mean)) - mean(picture.map(mean)))).toBeLessThan(2);
+
+  const spectrum = await brightness(page, "spectrum");
+  const middle = (spectrum.length - 1) / 2;
+  expect(Math.abs(argMax(spectrum.map(mean)) - middle)).toBeLessThan(3);
+
+  await enter(page, "high", "520");
+  expect(distance(await brightness(page, "filtered"), picture)).toBeLessThan(2);
+});
+
+test("the ocean has waves under a smooth sky, which follow the wind and move", async () => {
+  const page = await open("ocean");
+  const rows = await brightness(page, "view");
+  expect(roughness(rows.slice(-200))).toBeGreaterThan(3 * roughness(rows.slice(0, 100)));
+  await enter(page, "wind", "14");
+  const stormy = await brightness(page, "view");
+  expect(distance(stormy.slice(-200), rows.slice(-200))).toBeGreaterThan(3);
+  await page.click("#paused");
+  await expect
+    .poll(async () => distance(await brightness(page, "view"), stormy), { timeout: 120_000 })
+    .toBeGreaterThan(1);
+});
+
+test("the playground explains, checks and times a descriptor, and names a mistake", async () => {
+  const page = await open("playground");
+  expect(await textOf(page, "plan")).toContain("1024");
+  expect(await textOf(page, "wgsl")).toContain("@compute");
+  expect(Number(await textOf(page, "error"))).toSatisfy((error) => error > 0 && error < 3e-7);
+  expect(await textOf(page, "time")).toMatch(/^[\d.]+ (µs|ms)$/);
+  await enter(page, "descriptor", '{ "op": "fft", "shape": [8], "axis": 0 }');
+  await page.waitForSelector("#problem:not(:empty)");
+  expect(await textOf(page, "problem")).toMatch(/axis.*axes/);
+});

@@ -1,0 +1,10 @@
+import { createRequire } from "node:module";
+import { lavapipeEnvironment } from "./lavapipe.ts";
+import { outputOf } from "./program.ts";
+
+export function denoOutput(command: "run" | "test", script: string, cwd?: string): Promise<string> {
+  const deno = createRequire(import.meta.url).resolve("deno/bin.cjs");
+  const flags = ["--allow-read", "--allow-env", "--no-check", "--no-lock", "--unstable-webgpu"];
+  const env = { ...lavapipeEnvironment(), DENO_NO_UPDATE_CHECK: "1" };
+  return outputOf(process.execPath, [deno, command, ...flags, script], { cwd, env });
+}
