@@ -51,6 +51,6 @@ export const launchFirefox = (): Promise<Browser> =>
 /** Serves a folder on this machine, which browsers count as the secure context that WebGPU needs. */
 export async function serve(folder: string) {
   const options = { host: "127.0.0.1", port: 0 };
-  const server = await preview({ configFile: false, root: folder, build: { outDir: "." }, preview: options });
+  const server = await preview({ configFile: false, build: { outDir: folder }, preview: options });
   return { url: server.resolvedUrls.local[0], close: () => server.close() };
 }
