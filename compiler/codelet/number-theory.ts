@@ -1,0 +1,37 @@
+/** Ascending, with repeats. */
+export function primeFactors(n: number): number[] {
+  const factors: number[] = [];
+  let rest = n;
+  for (let prime = 2; prime * prime <= rest; prime++) for (; rest % prime === 0; rest /= prime) factors.push(prime);
+  return rest > 1 ? [...factors, rest] : factors;
+}
+
+/** Ascending, from 1 to n. */
+export function divisors(n: number): number[] {
+  let found = new Set([1]);
+  for (const prime of primeFactors(n)) found = new Set([...found].flatMap((divisor) => [divisor, divisor * prime]));
+  return [...found].sort((a, b) => a - b);
+}
+
+export const productOf = (values: readonly number[]): number => values.reduce((total, value) => total * value, 1);
+
+/** 0, 1, ..., count - 1. */
+export function range(count: number): number[] {
+  const values: number[] = [];
+  for (let value = 0; value < count; value++) values.push(value);
+  return values;
+}
+
+function power(base: bigint, exponent: number, modulus: bigint): bigint {
+  if (exponent === 0) return 1n;
+  const half = power((base * base) % modulus, Math.floor(exponent / 2), modulus);
+  return exponent % 2 === 1 ? (half * base) % modulus : half;
+}
+
+/** The least number whose powers run through every residue but 0. */
+export function primitiveRoot(prime: number): number {
+  const orders = [...new Set(primeFactors(prime - 1))].map((factor) => (prime - 1) / factor);
+  let candidate = 2;
+  while (orders.some((order) => power(BigInt(candidate), order, BigInt(prime)) === 1n)) candidate++;
+  return candidate;
+}

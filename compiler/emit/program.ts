@@ -1,0 +1,62 @@
+/** Puts the variants for each target into one program. */
+import { LimitError } from "../../runtime/errors.ts";
+import { type Port, PROGRAM_FORMAT, type Program, type Variant } from "../../runtime/program.ts";
+import type { Problem } from "../descriptor/problem.ts";
+import { packedStrides, volume } from "../descriptor/sizes.ts";
+import { limitsOf, TARGETS, type Target } from "../descriptor/target.ts";
+import { boundaryOf } from "../plan/boundary.ts";
+import { Planner } from "../plan/recipe.ts";
+import { doubleSupport } from "./doubles.ts";
+import { type Hooks, readHooks } from "./hooks.ts";
+import { writeVariant } from "./variant.ts";
+
+function kernelPort({ task, input }: Problem): Port | undefined {
+  if (task.kind !== "convolution" || !task.kernelShape) return undefined;
+  const shape = task.kernelShape;
+  return {
+    shape,
+    strides: packedStrides(shape),
+    offset: 0,
+    complex: input.complex,
+    planar: false,
+    pairs: false,
+    entryStride: 0,
+    entrySpan: volume(shape),
+  };
+}
+
+export function assemble(problem: Problem, variants: Variant[], hooks?: Hooks): Program {
+  const { ports, entryAxes } = boundaryOf(problem);
+  const { descriptor, precision, inPlace, parameters, input, output } = problem;
+  const kernel = kernelPort(problem);
+  return {
+    format: PROGRAM_FORMAT,
+    descriptor,
+    precision,
+    inPlace,
+    ...(problem.readsInput && { input: ports.input }),
+    output: ports.output,
+    ...(kernel && { kernel }),
+    parameters,
+    entries: volume(entryAxes.map(({ size }) => size)),
+    hookResources: hooks?.resources ?? [],
+    ...(precision === "f64" && { doubles: doubleSupport(input.pairs || output.pairs) }),
+    variants,
+  };
+}
+
+/** A transform that is too large for some targets keeps the variants for the others. */
+export function writeProgram(problem: Problem, targets: Target[] = Object.values(TARGETS)): Program {
+  const hooks = readHooks(problem);
+  const variants: Variant[] = [];
+  for (const limits of targets.map(limitsOf)) {
+    const last = variants.at(-1)?.limits;
+    if (last && Object.entries(last).every(([name, needed]) => needed <= limits[name as keyof typeof last])) continue;
+    try {
+      variants.push(writeVariant(problem, new Planner(problem, limits).best(), limits, hooks).variant);
+    } catch (error) {
+      if (!(error instanceof LimitError) || variants.length === 0) throw error;
+    }
+  }
+  return assemble(problem, variants, hooks);
+}

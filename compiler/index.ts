@@ -1,0 +1,34 @@
+/** `fftgen/compiler`: pure, and runs in a browser. */
+import { DescriptorError } from "../runtime/errors.ts";
+import type { Program } from "../runtime/program.ts";
+import { resolve } from "./descriptor/resolve.ts";
+import type { Descriptor } from "./descriptor/schema.ts";
+import { limitsOf, type Target } from "./descriptor/target.ts";
+import { type Explanation, explainRecipe } from "./emit/explain.ts";
+import { writeProgram } from "./emit/program.ts";
+import { fastLengths } from "./plan/lengths.ts";
+import { Planner } from "./plan/recipe.ts";
+
+export type { Program } from "../runtime/program.ts";
+export type { Descriptor } from "./descriptor/schema.ts";
+export { TARGETS, type Target, type TargetName } from "./descriptor/target.ts";
+export { type Explanation, formatExplanation } from "./emit/explain.ts";
+export { prepareHooks } from "./emit/hooks.ts";
+
+/** With no target, the program serves `desktop`, `portable` and `compat`. List several targets best first. */
+export function compile(descriptor: Descriptor, { target }: { target?: Target | Target[] } = {}): Program {
+  return writeProgram(resolve(descriptor), target ? [target].flat() : undefined);
+}
+
+export function explain(descriptor: Descriptor, { target = "desktop" }: { target?: Target } = {}): Explanation {
+  const problem = resolve(descriptor);
+  const limits = limitsOf(target);
+  return explainRecipe(problem, new Planner(problem, limits).best(), limits);
+}
+
+/** The length from `least` up that the cost model finds cheapest to transform. */
+export function nextFastLength(least: number, { real = false }: { real?: boolean } = {}): number {
+  if (!Number.isInteger(least) || least < 1 || least > 2 ** 31)
+    throw new DescriptorError(`nextFastLength needs a whole number from 1 to ${2 ** 31}, not ${least}.`);
+  return fastLengths(least, 1, real && least > 1 ? 2 : 1)[0];
+}

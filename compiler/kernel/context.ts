@@ -1,0 +1,94 @@
+/** What the parts of the kernel generator share while they write one shader. */
+import type { Size } from "../../runtime/program.ts";
+import type { Complex } from "../ir/complex.ts";
+import { Graph, type Node, real } from "../ir/graph.ts";
+import type { Comparison } from "../ir/integer.ts";
+import { type Index, index, variable } from "../ir/integer.ts";
+import { Printer } from "../ir/printer.ts";
+import type { Pass } from "../plan/steps.ts";
+import { Resources } from "./resources.ts";
+
+/** A position in each dimension, by name. */
+export type Position = Readonly<Record<string, Index>>;
+
+/** An array that is computed on demand. */
+export type View = (at: Position) => Complex;
+
+/** A value in this invocation's registers. It counts only where `valid` holds. */
+export interface Held {
+  at: Position;
+  value: Complex;
+  valid: Comparison[];
+}
+
+export interface KernelSettings {
+  double: boolean;
+  /** Numbers of type `Real` that fit in the workgroup's exchange array. */
+  exchangeCapacity: number;
+  /** The user's axes that the entry dimension stands for, slowest first. */
+  entryAxes: { name: string; size: Size }[];
+  /** The bindings over which a buffer is spread, and the bytes in each. */
+  partsOf: (buffer: string) => number;
+  partBytes: number;
+  /** The buffer called `output` is the one called `input`. */
+  inPlace: boolean;
+}
+
+export class Kernel {
+  readonly pass: Pass;
+  readonly settings: KernelSettings;
+  readonly graph = new Graph();
+  readonly printer: Printer;
+  readonly resources: Resources;
+  readonly threads: number;
+  readonly thread: Index;
+  /** The numbers of type `Real` that the exchanges need. */
+  exchangeSize = 0;
+  /** Whether an invocation may still be reading the exchange array. */
+  exchangeInUse = false;
+  /** Whether an invocation may still be loading what another is about to overwrite. */
+  loadsPending = false;
+
+  constructor(pass: Pass, settings: KernelSettings) {
+    this.pass = pass;
+    this.settings = settings;
+    this.printer = new Printer(settings.double);
+    this.resources = new Resources(settings, this.graph);
+    this.threads = pass.linesPerTile * pass.threadsPerLine;
+    this.thread = variable("thread", this.threads - 1);
+  }
+
+  size(size: Size): Index {
+    return typeof size === "number" ? index(size) : variable(this.resources.uniform(size), 2 ** 31);
+  }
+
+  comment(text: string): void {
+    this.printer.line(`// ${text}`);
+  }
+
+  barrier(): void {
+    this.settleLoads();
+    this.printer.line("workgroupBarrier();");
+  }
+
+  settleLoads(): void {
+    if (this.loadsPending) this.printer.line("storageBarrier();");
+    this.loadsPending = false;
+  }
+
+  /** The parts of a WGSL value of type `Complex`. */
+  split(node: Node): Complex {
+    const { graph } = this;
+    if (!this.settings.double) return { re: real(graph.wgsl`${node}.x`), im: real(graph.wgsl`${node}.y`) };
+    return { re: real(graph.wgsl`complex_re(${node})`), im: real(graph.wgsl`complex_im(${node})`) };
+  }
+
+  join({ re, im }: Complex): Node {
+    return this.graph.wgsl`Complex(${re}, ${im})`;
+  }
+
+  /** Computes the values here, outside any branch, so that their names outlive it. */
+  compute(values: readonly Complex[]): void {
+    for (const { re, im } of values) for (const part of [re, im]) this.printer.text(this.graph.node(part));
+  }
+}

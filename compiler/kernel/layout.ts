@@ -1,0 +1,127 @@
+/**
+ * Where a tile lies in workgroup memory during one exchange.
+ *
+ * Each dimension is a digit of the address, or two where it is cut. Padding between digits is chosen by playing a few
+ * accesses of both sides against 32 banks, so it suits any index map.
+ */
+import { range } from "../codelet/number-theory.ts";
+import { divide, type Index, product, sample, sum } from "../ir/integer.ts";
+import type { Kernel, Position } from "./context.ts";
+
+const BANKS = 32;
+
+interface LayoutDigit {
+  size: number;
+  of: (at: Position) => Index;
+}
+
+export interface Layout {
+  /** The address is `row` * `rowStride` + `column`. Where the tile does not fit, each round takes some rows. */
+  locate: (at: Position) => { row: Index; column: Index };
+  rows: number;
+  rowStride: number;
+}
+
+export interface LayoutRequest {
+  /** Fastest first. */
+  dims: { name: string; size: number }[];
+  /** Places where the writers' or readers' lanes jump; the first keeps both sides simplest. */
+  cuts: { name: string; at: number }[];
+  /** Typical accesses, each by all lanes at once. */
+  accesses: Position[];
+}
+
+function digitsFor({ dims }: LayoutRequest, cut?: LayoutRequest["cuts"][number]): LayoutDigit[] {
+  return dims.flatMap(({ name, size }) =>
+    cut?.name === name
+      ? [
+          { size: cut.at, of: (at: Position) => divide(at[name], cut.at)[1] },
+          { size: Math.ceil(size / cut.at), of: (at: Position) => divide(at[name], cut.at)[0] },
+        ]
+      : [{ size, of: (at: Position) => at[name] }],
+  );
+}
+
+function stridesOf(digits: LayoutDigit[], pads: number[]): number[] {
+  const strides = [1];
+  for (const [place, { size }] of digits.entries()) strides.push(strides[place] * size + (pads[place] ?? 0));
+  return strides;
+}
+
+/** For each warp of each access, the distinct positions that its lanes touch, as digits. */
+function sampleWarps(kernel: Kernel, digits: LayoutDigit[], accesses: Position[], banks: number): number[][][] {
+  const warps = Math.ceil(kernel.threads / banks);
+  return accesses.flatMap((at) => {
+    const values = digits.map(({ of }) => of(at));
+    return [...new Set([0, 1, 2, warps >> 1].filter((warp) => warp < warps))].map((warp) => {
+      const lanes = range(Math.min(banks, kernel.threads - warp * banks));
+      const positions = lanes.map((lane) => values.map((value) => sample(value, warp * banks + lane)));
+      return [...new Map(positions.map((position) => [position.join(), position])).values()];
+    });
+  });
+}
+
+const load = new Uint8Array(BANKS);
+
+/** Accesses beyond the one that each warp needs. */
+function conflicts(warps: number[][][], strides: number[], banks: number): number {
+  let extra = 0;
+  for (const warp of warps) {
+    load.fill(0);
+    let worst = 0;
+    for (const position of warp) {
+      let address = 0;
+      for (let place = 0; place < position.length; place++) address += position[place] * strides[place];
+      worst = Math.max(worst, ++load[address & (banks - 1)]);
+    }
+    extra += worst - 1;
+  }
+  return extra / warps.length;
+}
+
+function padded(kernel: Kernel, request: LayoutRequest, digits: LayoutDigit[]): { strides: number[]; cost: number } {
+  const banks = kernel.settings.double ? BANKS / 2 : BANKS;
+  const warps = sampleWarps(kernel, digits, request.accesses, banks);
+  const capacity = kernel.settings.exchangeCapacity;
+  const tight = stridesOf(digits, [])[digits.length];
+  const costOf = (pads: number[]): number => {
+    const strides = stridesOf(digits, pads);
+    const size = strides[digits.length];
+    const extraRounds = Math.ceil(size / capacity) / Math.ceil(tight / capacity) - 1;
+    return conflicts(warps, strides, banks) + (size / tight - 1) + 0.75 * extraRounds;
+  };
+  const pads = digits.slice(1).map(() => 0);
+  let cost = costOf(pads);
+  for (const place of [...pads.keys(), ...(pads.length > 1 ? pads.keys() : [])]) {
+    for (let pad = 0; pad < banks && cost > 0.07; pad++) {
+      const trial = costOf(pads.with(place, pad));
+      if (trial < cost) [cost, pads[place]] = [trial, pad];
+    }
+  }
+  return { strides: stridesOf(digits, pads), cost };
+}
+
+export function chooseLayout(kernel: Kernel, request: LayoutRequest): Layout {
+  let best = { digits: [] as LayoutDigit[], strides: [1], cost: Number.POSITIVE_INFINITY };
+  for (const cut of request.cuts.length > 0 ? request.cuts : [undefined]) {
+    const digits = digitsFor(request, cut);
+    const trial = { digits, ...padded(kernel, request, digits) };
+    if (trial.cost < best.cost - 0.02) best = trial;
+    if (best.cost < 0.07) break;
+  }
+  const { digits, strides } = best;
+  const top = digits.length - 1;
+  const address = (at: Position, count: number): Index =>
+    sum(...digits.slice(0, count).map(({ of }, place) => product(of(at), strides[place])));
+  if (top < 0 || strides[top] > kernel.settings.exchangeCapacity)
+    return {
+      locate: (at) => ({ row: address(at, digits.length), column: sum() }),
+      rows: strides[top + 1],
+      rowStride: 1,
+    };
+  return {
+    locate: (at) => ({ row: digits[top].of(at), column: address(at, top) }),
+    rows: digits[top].size,
+    rowStride: strides[top],
+  };
+}

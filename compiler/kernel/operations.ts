@@ -1,0 +1,145 @@
+/** What one work item of a stage reads, computes and writes along one dimension. */
+import type { Formula } from "../../runtime/program.ts";
+import { dft } from "../codelet/dft.ts";
+import { range } from "../codelet/number-theory.ts";
+import {
+  add,
+  COMPLEX_ZERO,
+  type Complex,
+  conjugate,
+  multiply,
+  select,
+  subtract,
+  swapParts,
+  times,
+  timesI,
+} from "../ir/complex.ts";
+import { ALWAYS, all, type Condition, equal, not } from "../ir/condition.ts";
+import { ZERO } from "../ir/graph.ts";
+import { difference, divide, type Index, index, isConstant, product, remainder, sum } from "../ir/integer.ts";
+import { roots } from "../plan/formulas.ts";
+import type { Operation } from "../plan/steps.ts";
+import { loadedPowers } from "../plan/twiddles.ts";
+import type { Kernel, Position } from "./context.ts";
+import { tableEntry } from "./tables.ts";
+
+export interface Item {
+  reads: Index[];
+  compute: (values: Complex[]) => Complex[];
+  writes: { position: Index; valid: Condition }[];
+}
+
+type Butterfly = Extract<Operation, { kind: "butterfly" }>;
+
+/**
+ * The powers 1 to radix - 1 of the root for the bin found so far. That bin has one digit from each earlier pass and
+ * one from this, and each digit has its own small table.
+ */
+function twiddles(
+  kernel: Kernel,
+  { radix, span, earlier, earlierBins }: Butterfly,
+  bin: Index,
+  at: Position,
+): Complex[] {
+  const order = earlierBins * span * radix;
+  const digits = [
+    { value: bin, count: span, step: earlierBins },
+    ...earlier.map(({ name, size, weight }) => ({ value: at[name], count: size, step: weight })),
+  ];
+  const known = digits.every(({ value }) => isConstant(value));
+  const multipliers = loadedPowers(radix, known || (kernel.pass.loadsAllTwiddles && earlier.length === 0));
+  const tables = digits.map(
+    ({ count, step }): Formula => ({ kind: "roots", order, multipliers, count, start: 0, step }),
+  );
+  const loaded = multipliers.map((_, row) =>
+    digits
+      .map(({ value, count }, place) => tableEntry(kernel, tables[place], sum(value, row * count)))
+      .reduce((a, b) => multiply(kernel.graph, a, b)),
+  );
+  return range(radix - 1).map((place) => {
+    const row = multipliers.findLastIndex((multiplier) => multiplier <= place + 1);
+    const rest = place + 1 - multipliers[row];
+    return rest === 0 ? loaded[row] : multiply(kernel.graph, loaded[row], loaded[rest - 1]);
+  });
+}
+
+/** Rader: the sum of all elements is bin 0 of the result, and element 0 is added to every other bin. */
+function foldSpare({ graph }: Kernel, prime: number, values: Complex[], first: Condition): Complex[] {
+  const [total, spare] = [values[0], values[values.length - 1]];
+  // The filter's bin 0 is -1 / (prime - 1), and is multiplied in next.
+  const lifted = select(graph, first, subtract(graph, total, times(spare, prime - 1)), total);
+  return [lifted, ...values.slice(1, -1), select(graph, first, add(graph, total, spare), COMPLEX_ZERO)];
+}
+
+function butterfly(kernel: Kernel, operation: Butterfly, item: Index, at: Position): Item {
+  const { graph } = kernel;
+  const { size, radix, span, inverse, transposed, spare, fold } = operation;
+  const [group, bin] = divide(item, span);
+  const strided = range(radix).map((leg) => sum(item, (leg * size) / radix));
+  const sorted = range(radix).map((leg) => sum(product(group, span * radix), bin, leg * span));
+  const [reads, writes] = transposed ? [sorted, strided] : [strided, sorted];
+  const factors = twiddles(kernel, operation, bin, at);
+  const twiddle = (values: Complex[]): Complex[] =>
+    values.map((value, leg) => (leg === 0 ? value : multiply(graph, value, factors[leg - 1])));
+  // Swapping the real and imaginary parts on both sides of a forward transform makes it the inverse.
+  const orient = (values: Complex[]): Complex[] => (inverse ? values.map(swapParts) : values);
+  return {
+    reads: spare ? [...reads, index(size)] : reads,
+    compute: (values) => {
+      const legs = orient(values.slice(0, radix));
+      const result = [
+        ...orient(transposed ? twiddle(dft(graph, legs)) : dft(graph, twiddle(legs))),
+        ...values.slice(radix),
+      ];
+      if (!fold) return result;
+      return foldSpare(
+        kernel,
+        fold,
+        result,
+        all(equal(item, 0), ...operation.earlier.map(({ name }) => equal(at[name], 0))),
+      );
+    },
+    writes: [
+      ...writes.map((position) => ({ position, valid: ALWAYS })),
+      ...(spare ? [{ position: index(size), valid: equal(item, 0) }] : []),
+    ],
+  };
+}
+
+/** Bins k and size - k come from the same two values, in either direction. */
+function mirror(kernel: Kernel, { size, inverse }: Extract<Operation, { kind: "mirror" }>, item: Index): Item {
+  const { graph } = kernel;
+  const opposite = difference(size, item);
+  const edge = equal(item, 0);
+  const centre = size % 2 === 0 && equal(item, size / 2);
+  const root = tableEntry(kernel, roots(2 * size, Math.floor(size / 2) + 1), item);
+  return {
+    reads: [item, inverse ? opposite : remainder(opposite, size)],
+    compute: (values) => {
+      // The first and last bins of a real signal are real, whatever the input holds.
+      const [low, high] = inverse ? values.map(({ re, im }) => ({ re, im: graph.select(edge, ZERO, im) })) : values;
+      const even = add(graph, low, conjugate(high));
+      const odd = multiply(
+        graph,
+        subtract(graph, low, conjugate(high)),
+        inverse ? timesI(conjugate(root)) : timesI(times(root, -1)),
+      );
+      return [add(graph, even, odd), conjugate(subtract(graph, even, odd))].map((value) =>
+        times(value, inverse ? 1 : 0.5),
+      );
+    },
+    writes: [
+      { position: item, valid: ALWAYS },
+      {
+        position: inverse ? remainder(opposite, size) : opposite,
+        valid: all(not(centre), inverse ? not(edge) : ALWAYS),
+      },
+    ],
+  };
+}
+
+/** The item is the one at `at` in the operation's dimension. */
+export function workItem(kernel: Kernel, operation: Operation, at: Position): Item {
+  const item = at[operation.dim];
+  return operation.kind === "mirror" ? mirror(kernel, operation, item) : butterfly(kernel, operation, item, at);
+}

@@ -1,0 +1,72 @@
+/** Steps that change each value alone. */
+import { type Complex, conjugate, fromReal, multiply, select, times } from "../ir/complex.ts";
+import { ALWAYS, all, equal, within } from "../ir/condition.ts";
+import { type Node, real } from "../ir/graph.ts";
+import { type Index, least, remainder } from "../ir/integer.ts";
+import { formulaLength } from "../plan/formulas.ts";
+import type { Pointwise } from "../plan/steps.ts";
+import type { Kernel, Position } from "./context.ts";
+import { weighted } from "./maps.ts";
+import { load } from "./memory.ts";
+import { tableEntry } from "./tables.ts";
+
+const VALUE_FUNCTIONS = { magnitude: "fft_magnitude", power: "fft_power", db: "fft_decibels", phase: "fft_phase" };
+
+function positionArray({ graph }: Kernel, coordinates: Index[]): Node {
+  const text = [`array<u32, ${coordinates.length}>(`, ...coordinates.slice(1).map(() => ", "), ")"];
+  return graph.wgsl(text, ...coordinates);
+}
+
+export function pointwise(
+  kernel: Kernel,
+  step: Exclude<Pointwise, { kind: "enter" | "leave" }>,
+  at: Position,
+  value: Complex,
+): Complex {
+  const { graph } = kernel;
+  switch (step.kind) {
+    case "multiply": {
+      const covered = all(...step.at.map(({ name, size }) => within(at[name], size)));
+      if (!covered) return value;
+      const factor = tableEntry(kernel, step.by, least(weighted(step.at, at), formulaLength(step.by) - 1));
+      return select(graph, covered, multiply(graph, value, step.conjugate ? conjugate(factor) : factor), value);
+    }
+    case "scale":
+      return select(
+        graph,
+        step.only ? equal(at[step.only.dim], step.only.position) : ALWAYS,
+        times(value, step.factor),
+        value,
+      );
+    case "alternate":
+      return select(graph, equal(remainder(at[step.dim], 2), 0), value, times(value, -1));
+    case "conjugate":
+      return conjugate(value);
+    case "realPart":
+      return fromReal(value.re);
+    case "imaginaryPart":
+      return fromReal(value.im);
+    case "value":
+      return fromReal(real(graph.wgsl`${VALUE_FUNCTIONS[step.value]}(${kernel.join(value)})`));
+    case "hook": {
+      const position = positionArray(
+        kernel,
+        step.at.map((name) => at[name]),
+      );
+      const result = graph.wgsl`user_${step.name}(${step.complex ? kernel.join(value) : value.re}, ${position})`;
+      return step.complex ? kernel.split(result) : fromReal(real(result));
+    }
+    case "product": {
+      const [signal, filter] = [
+        value,
+        step.spectrum ? load(kernel, step.spectrum, at) : fromReal(real(graph.wgsl`real_from_i32(1)`)),
+      ].map((each) => kernel.join(each));
+      if (!step.at) return kernel.split(graph.wgsl`complex_mul(${signal}, ${filter})`);
+      const position = positionArray(
+        kernel,
+        step.at.map((digits) => weighted(digits, at)),
+      );
+      return kernel.split(graph.wgsl`user_product(${signal}, ${filter}, ${position})`);
+    }
+  }
+}

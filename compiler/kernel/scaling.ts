@@ -1,0 +1,63 @@
+/**
+ * Gives emulated doubles their whole range. A pair of f32 has only f32's exponents, so between `enter` and `leave`
+ * each line is divided by the power of two of its largest value. Other precisions skip all of it.
+ */
+import type { Complex } from "../ir/complex.ts";
+import { isZero, type Node, type Real, real } from "../ir/graph.ts";
+import type { Index } from "../ir/integer.ts";
+import { LINE } from "../plan/steps.ts";
+import type { Kernel, Position } from "./context.ts";
+
+export class Scaling {
+  readonly #kernel: Kernel;
+  /** The workgroup array that holds each line's exponent. */
+  #exponents = "";
+  #entered = new Map<string, { line: Index; parts: Real[] }>();
+
+  constructor(kernel: Kernel) {
+    this.#kernel = kernel;
+  }
+
+  #convert(direction: "enter" | "leave", exponents: string, at: Position, { re, im }: Complex): Complex {
+    const { graph } = this.#kernel;
+    const exponent = graph.wgsl`atomicLoad(&${exponents}[${at[LINE]}])`;
+    const convert = (part: Real): Real =>
+      isZero(part) ? part : real(graph.wgsl`fft_${direction}(${part}, ${exponent})`);
+    return { re: convert(re), im: convert(im) };
+  }
+
+  /** Values that pass through the result may be used only after `settle`. */
+  enter(): (at: Position, value: Complex) => Complex {
+    const { printer, resources, pass } = this.#kernel;
+    const exponents = printer.freshName("fft_exponents");
+    resources.workgroupVariables.push(`var<workgroup> ${exponents}: array<atomic<u32>, ${pass.linesPerTile}>;`);
+    this.#exponents = exponents;
+    return (at, value) => {
+      const entry = this.#entered.get(at[LINE].key) ?? { line: at[LINE], parts: [] };
+      entry.parts.push(...[value.re, value.im].filter((part) => !isZero(part)));
+      this.#entered.set(at[LINE].key, entry);
+      return this.#convert("enter", exponents, at, value);
+    };
+  }
+
+  leave(): (at: Position, value: Complex) => Complex {
+    const exponents = this.#exponents;
+    return (at, value) => this.#convert("leave", exponents, at, value);
+  }
+
+  /** Finds the exponent of each line, from the values that have entered. */
+  settle(): void {
+    if (this.#entered.size === 0) return;
+    const { graph, printer } = this.#kernel;
+    this.#kernel.comment("Find the largest exponent in each line.");
+    for (const { line, parts } of this.#entered.values()) {
+      if (parts.length === 0) continue;
+      const largest = parts
+        .map((part): Node => graph.wgsl`fft_exponent(${part})`)
+        .reduce((a, b) => graph.wgsl`max(${a}, ${b})`);
+      printer.line(`atomicMax(&${this.#exponents}[${printer.text(line)}], ${printer.text(largest)});`);
+    }
+    this.#kernel.barrier();
+    this.#entered.clear();
+  }
+}

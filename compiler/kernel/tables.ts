@@ -1,0 +1,28 @@
+/** Reads from the tables that the runtime fills. */
+import type { Formula, IndexFormula } from "../../runtime/program.ts";
+import { rootOfUnity } from "../codelet/dft.ts";
+import { type Complex, fromReal } from "../ir/complex.ts";
+import { type Real, real } from "../ir/graph.ts";
+import { type Index, isConstant, opaque, sum } from "../ir/integer.ts";
+import { isRealFormula } from "../plan/shape.ts";
+import type { Kernel } from "./context.ts";
+
+export function tableEntry(kernel: Kernel, formula: Formula, entry: Index): Complex {
+  if (formula.kind === "roots" && isConstant(entry)) {
+    const { order, multipliers, count, start, step } = formula;
+    const multiplier = multipliers[Math.floor(entry.constant / count)];
+    return rootOfUnity(order, (multiplier * (start + step * (entry.constant % count))) % order);
+  }
+  const { resources, graph, settings } = kernel;
+  resources.declare("table", { writable: false, type: "Complex", bytes: settings.double ? 16 : 8 });
+  const { re, im } = kernel.split(resources.read("table", sum(entry, resources.table.startOf(formula))));
+  const working = (part: Real): Real => (settings.double ? real(graph.wgsl`fft_from_table(${part})`) : part);
+  return isRealFormula(formula) ? fromReal(working(re)) : { re: working(re), im: working(im) };
+}
+
+export function indexEntry({ resources, settings }: Kernel, formula: IndexFormula, entry: Index, max: number): Index {
+  resources.declare("indices", { writable: false, type: "u32", bytes: 4 });
+  const address = sum(entry, resources.indices.startOf(formula));
+  const [before, after] = settings.partsOf("indices") > 1 ? ["fft_read_indices(", ")"] : ["fft_indices[", "]"];
+  return opaque(before, address, after, max);
+}

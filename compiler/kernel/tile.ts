@@ -1,0 +1,109 @@
+/**
+ * Plays a pass's steps over one tile.
+ *
+ * The data is either a *view*, which computes any position on demand, or *held* in registers at known positions. A
+ * gather wraps the view, a scatter relabels what is held, and a stage turns a view into held values.
+ */
+import type { Complex } from "../ir/complex.ts";
+import { all, type Condition } from "../ir/condition.ts";
+import { describeStep } from "../plan/describe.ts";
+import { type Shape, shapeAfter } from "../plan/shape.ts";
+import { LINE, type Stage, type Step } from "../plan/steps.ts";
+import type { Held, Kernel, Position, View } from "./context.ts";
+import { Exchange, whenever } from "./exchange.ts";
+import { gather, scatter } from "./maps.ts";
+import { pointwise } from "./pointwise.ts";
+import { reduce } from "./reductions.ts";
+import { Scaling } from "./scaling.ts";
+import { lineExists, runStage, type TileSizes } from "./stage.ts";
+
+export class Tile {
+  readonly #kernel: Kernel;
+  readonly #scaling: Scaling;
+  #shape: Shape;
+  #data: { view: View; exchange?: Exchange } | { held: Held[]; by: Stage };
+  /** Comments on the steps whose code is not written yet. */
+  #unwritten: string[] = [];
+  /** The store hook, which must run only for values that count. */
+  #atStore: (at: Position, value: Complex) => Complex = (_, value) => value;
+
+  constructor(kernel: Kernel, source: View) {
+    this.#kernel = kernel;
+    this.#scaling = new Scaling(kernel);
+    this.#shape = kernel.pass.source.dims;
+    this.#data = { view: source };
+  }
+
+  get #sizes(): TileSizes {
+    const { lineDims, linesPerTile } = this.#kernel.pass;
+    const whole = this.#shape.filter(({ name }) => !lineDims.some((dim) => dim.name === name));
+    return Object.fromEntries([...whole.map(({ name, size }) => [name, size]), [LINE, linesPerTile]]);
+  }
+
+  #asView(): { view: View; exchange?: Exchange } {
+    if ("view" in this.#data) return this.#data;
+    const exchange = new Exchange(this.#kernel, this.#data.held, this.#sizes, this.#data.by);
+    return { view: exchange.read, exchange };
+  }
+
+  #asHeld(): { held: Held[]; by: Stage } {
+    if ("held" in this.#data) return this.#data;
+    throw new Error("fftgen has a bug: a stage must come before a scatter or a store");
+  }
+
+  #map(change: (at: Position, value: Complex) => Complex): void {
+    const data = this.#data;
+    if ("view" in data) this.#data = { ...data, view: (at) => change(at, data.view(at)) };
+    else this.#data = { ...data, held: data.held.map((held) => ({ ...held, value: change(held.at, held.value) })) };
+  }
+
+  #writeComments(): void {
+    for (const text of this.#unwritten.splice(0)) this.#kernel.comment(text);
+  }
+
+  apply(step: Step): void {
+    const kernel = this.#kernel;
+    if (step.kind === "stage") {
+      const { view, exchange } = this.#asView();
+      this.#writeComments();
+      this.#data = { held: runStage(kernel, step, this.#sizes, view), by: step };
+      exchange?.settle(step);
+      this.#scaling.settle();
+    } else if (step.kind === "gather") {
+      const { view, exchange } = this.#asView();
+      this.#data = { view: gather(kernel, step.map, view), exchange };
+    } else if (step.kind === "scatter") {
+      const { held, by } = this.#asHeld();
+      this.#data = { held: held.flatMap((each) => scatter(kernel, step.map, each)), by };
+    } else if (step.kind === "sum" || step.kind === "filterbank" || step.kind === "overlapAdd") {
+      const { view, exchange } = this.#asView();
+      this.#writeComments();
+      this.#data = { view: reduce(kernel, step, exchange?.park() ?? view) };
+    } else if (step.kind === "enter" || step.kind === "leave") {
+      if (!kernel.settings.double) return;
+      this.#map(this.#scaling[step.kind]());
+      if ("held" in this.#data) this.#scaling.settle();
+    } else {
+      const change = (at: Position, value: Complex): Complex => pointwise(kernel, step, at, value);
+      if (step.kind === "hook" && step.name === "store") this.#atStore = change;
+      else this.#map(change);
+    }
+    this.#unwritten.push(describeStep(step));
+    this.#shape = shapeAfter(this.#shape, step);
+  }
+
+  /** Hands each value that counts to `store`, exactly once. */
+  finish(store: (at: Position, value: Complex) => void): void {
+    const kernel = this.#kernel;
+    const { held } = this.#asHeld();
+    this.#writeComments();
+    kernel.compute(held.map(({ value }) => value));
+    kernel.settleLoads();
+    kernel.comment("Store.");
+    const tasks = held.map(({ at, value, valid }): [Condition, () => void] => [
+      all(lineExists(kernel, at[LINE]), valid),
+      () => store(at, this.#atStore(at, value)),
+    ]);
+    whenever(kernel, tasks);
+  }
+}

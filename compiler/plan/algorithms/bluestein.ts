@@ -1,0 +1,33 @@
+/** Any length, as a convolution with a chirp at a padded length. The padding is never stored, read or added. */
+import { fastLengths } from "../lengths.ts";
+import { slice, whole } from "../maps.ts";
+import { gathering, invert, isolate, type Route, surround, transposeSteps, turnAround } from "../route.ts";
+import type { DraftStep } from "../steps.ts";
+import { filterProduct } from "./circular.ts";
+import { type Room, smoothRoutes } from "./cooley-tukey.ts";
+
+export function bluesteinRoutes(dim: string, n: number, room: Room): Route[] {
+  const chirp: DraftStep = { kind: "multiply", by: { kind: "chirp", n }, at: whole(dim, n), conjugate: false };
+  // The chirp is even, so its two ends may share one position.
+  const least = 2 * n - 2;
+  const lengths = new Set([
+    ...fastLengths(least, 2),
+    ...(least <= room.tile
+      ? fastLengths(least, 9)
+          .filter((length) => length <= room.tile)
+          .slice(0, 1)
+      : []),
+  ]);
+  return [...lengths].flatMap((length) =>
+    smoothRoutes(dim, length, { ...room, shared: false }, false).map(({ name, segments, effort, bins }) => {
+      const pad = slice(dim, n, length).map(gathering);
+      const product = filterProduct({ kind: "chirpFilter", n, length }, bins);
+      const route = {
+        name: `Bluestein ${n} (${name})`,
+        segments: turnAround(segments, [product], invert(segments)),
+        effort: ((2 * effort + 6) * length) / n,
+      };
+      return isolate(surround(route, [chirp, ...pad], [...transposeSteps(pad), chirp]));
+    }),
+  );
+}

@@ -1,0 +1,129 @@
+/**
+ * A length as a product of digits, each transformed in a pass of its own. The twiddles between them ride on the later
+ * digits' butterflies, and the transpose is no more than the order in which the first pass stores.
+ */
+import { productOf } from "../../codelet/number-theory.ts";
+import { smoothEffort, splits } from "../lengths.ts";
+import { affine } from "../maps.ts";
+import { gathering, inOneTile, type Route, type Segment, scattering } from "../route.ts";
+import type { Dft, Digit, DraftStep } from "../steps.ts";
+
+/** What a planner allows one axis. */
+export interface Room {
+  /** The complex values in the largest tile. */
+  tile: number;
+  /** The reals that workgroup memory holds at once. */
+  reals: number;
+  /** Whether other axes are transformed too, so that a split may pay even where the axis fits one tile. */
+  shared: boolean;
+}
+
+/** A route, and where each bin is after it: the digits of its number, in the order that they were found. */
+export interface DigitRoute extends Route {
+  bins: Digit[];
+}
+
+export const plainDft = (dim: string, size: number): Dft => ({
+  kind: "dft",
+  dim,
+  size,
+  inverse: false,
+  transposed: false,
+  earlier: [],
+  earlierBins: 1,
+  spare: false,
+});
+
+export const directRoute = (dim: string, n: number): Route =>
+  inOneTile(`${n}`, n, smoothEffort(n), n === 1 ? [] : [plainDft(dim, n)]);
+
+export const digitName = (dim: string, place: number): string => `${dim}_${place}`;
+
+export interface Chain {
+  dim: string;
+  /** The first digit needs no twiddles, so any route in one tile may transform it. It yields `bins` of its bins. */
+  head: { route: Route; size: number; bins: number };
+  /** The other digits, whose prime factors all have butterflies. */
+  tail: number[];
+  /** Whether the second digit shares the first one's tile. */
+  joined: boolean;
+  /** Whether to put the bins in order. A convolution can leave them as digits. */
+  ordered: boolean;
+}
+
+export function chain({ dim, head, tail, joined, ordered }: Chain): DigitRoute {
+  const sizes = [head.size, ...tail];
+  const n = productOf(sizes);
+  const samples = sizes.map((size, place) => ({
+    name: digitName(dim, place),
+    size,
+    weight: productOf(sizes.slice(place + 1)),
+  }));
+  const bins = samples.map(({ name, size }, place) => ({
+    name,
+    size: place === 0 ? head.bins : size,
+    weight: productOf(sizes.slice(0, place)),
+  }));
+  const segments: Segment[] = [
+    { ...head.route.segments[0], contiguous: false },
+    ...tail.map((size, place) => ({
+      load: [],
+      body: [
+        {
+          ...plainDft(bins[place + 1].name, size),
+          earlier: bins.slice(0, place + 1),
+          earlierBins: bins[place + 1].weight,
+        },
+      ],
+      store: [],
+      size,
+      contiguous: !ordered && place === tail.length - 1,
+      alone: false,
+    })),
+  ];
+  if (joined) {
+    const [first, second] = segments;
+    segments.splice(0, 2, { ...first, body: [...first.body, ...second.body], size: first.size * second.size });
+  }
+  // Stored in the order of the bins, every pass after the first works in place.
+  const split: DraftStep[] = [gathering(affine(dim, n, ordered ? samples.toReversed() : samples))];
+  const merge: DraftStep[] = ordered ? [scattering(affine(dim, n, bins.toReversed()))] : [];
+  const [first, last] = [segments[0], segments[segments.length - 1]];
+  if (first === last) Object.assign(first, { body: [...split, ...first.body, ...merge], contiguous: true });
+  else [first.load, last.store] = [split, merge];
+  const effort =
+    head.route.effort + (tail.reduce((total, size) => total + smoothEffort(size) + 6, 0) * head.bins) / head.size;
+  return { name: [head.route.name, ...tail].join(" x "), segments, effort, bins };
+}
+
+/** Splits of n into the fewest digits that make good tiles, and into one more. */
+export function digitChoices(n: number, { tile, shared }: Room): number[][] {
+  // A tile of a strided digit needs several columns to fill the memory's bursts.
+  const roomy = tile / 16;
+  const choices: number[][] = [];
+  for (let parts = 2; parts <= 5; parts++) {
+    if (parts > 2 ? n > roomy ** (parts - 1) || choices.length === 0 : shared || n > tile / 4)
+      choices.push(...splits(n, parts, tile, shared && parts === 2 ? 16 : 6));
+    if (n <= tile) break;
+  }
+  return choices;
+}
+
+export const unsplit = (route: Route, name: string, size: number): DigitRoute => ({
+  ...route,
+  bins: [{ name, size, weight: 1 }],
+});
+
+/** For a length whose prime factors all have butterflies. */
+export function smoothRoutes(dim: string, n: number, room: Room, ordered: boolean): DigitRoute[] {
+  const chains = digitChoices(n, room).map(([size, ...tail]) =>
+    chain({
+      dim,
+      head: { route: directRoute(digitName(dim, 0), size), size, bins: size },
+      tail,
+      joined: false,
+      ordered,
+    }),
+  );
+  return n <= room.tile ? [unsplit(directRoute(dim, n), dim, n), ...chains] : chains;
+}

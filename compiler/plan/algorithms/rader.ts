@@ -1,0 +1,40 @@
+/**
+ * A prime p, as a convolution of length p - 1 between the elements in the order of a generator's powers.
+ *
+ * Element 0 rides along in a spare position of the last digit. The way back is a second forward transform, which
+ * reverses the order, so one table of powers serves both ends.
+ */
+import { primeFactors, primitiveRoot, productOf } from "../../codelet/number-theory.ts";
+import { roughPart } from "../lengths.ts";
+import { gathering, isolate, type Route, type Segment, transpose, turnAround } from "../route.ts";
+import type { DraftStep } from "../steps.ts";
+import { filterProduct } from "./circular.ts";
+import { type Room, smoothRoutes } from "./cooley-tukey.ts";
+
+export function raderRoutes(dim: string, prime: number, room: Room): Route[] {
+  if (primeFactors(prime).length > 1 || roughPart(prime - 1) > 1) return [];
+  const generator = primitiveRoot(prime);
+  return smoothRoutes(dim, prime - 1, { ...room, shared: false }, false).map(({ name, segments, effort, bins }) => {
+    const inner = bins.map((bin, place) => ({
+      name: bin.name,
+      size: bin.size + (place === bins.length - 1 ? 1 : 0),
+      weight: productOf(bins.slice(place + 1).map(({ size }) => size)),
+    }));
+    const permute = gathering({ kind: "rader", outer: { name: dim, size: prime }, inner, generator });
+    const forward = (fold?: number): Segment[] =>
+      segments.map((segment, place) => {
+        const last = place === segments.length - 1;
+        const body = segment.body.map(
+          (step): DraftStep => (last && step.kind === "dft" ? { ...step, spare: true, fold } : step),
+        );
+        if (place > 0) return { ...segment, body };
+        return last ? { ...segment, body: [permute, ...body] } : { ...segment, load: [permute], body };
+      });
+    const product = filterProduct({ kind: "raderFilter", prime, generator }, bins);
+    return isolate({
+      name: `Rader ${prime} (${name})`,
+      segments: turnAround(forward(prime), [product], forward().map(transpose).reverse()),
+      effort: 2 * effort + (segments.length === 1 ? 40 : 250),
+    });
+  });
+}

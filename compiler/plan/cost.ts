@@ -1,0 +1,207 @@
+/**
+ * Predicts a pass's time from its causes: bytes and how they are scattered, instructions, cache and workgroup-memory
+ * accesses, and how many workgroups share a multiprocessor to hide each other's waits.
+ */
+import type { StageProfile } from "./profile.ts";
+import { LINE, type Stage } from "./steps.ts";
+import { type Side, tileRun, warpAccess } from "./traffic.ts";
+import { WEIGHTS, type Weights } from "./weights.ts";
+
+const WARP = 32;
+const MULTIPROCESSORS = 132;
+const REGISTER_FILE = 65536;
+const CLOCKS_PER_MICROSECOND = 1980;
+const BYTES_PER_CLOCK = 11.27;
+
+export interface Geometry {
+  lines: number;
+  threadsPerLine: number;
+  /** For each stage. */
+  dealings: Pick<Stage, "lanes" | "roaming">[];
+}
+
+export interface Job {
+  load: Side;
+  store: Side;
+  lineCount: number;
+  double: boolean;
+  exchangeCapacity: number;
+}
+
+/** What one tile asks of the GPU. Instructions and accesses are counted for each warp. */
+export interface Demands {
+  tiles: number;
+  threads: number;
+  double: boolean;
+  /** The most 32-bit words of data that one invocation holds. */
+  words: number;
+  sharedBytes: number;
+  barriers: number;
+  arithmetic: number;
+  indexing: number;
+  sharedAccesses: number;
+  /** Those that follow a table, have odd strides, or wait for their round. */
+  scatteredAccesses: number;
+  oddAccesses: number;
+  maskedAccesses: number;
+  tableReads: number;
+  globalAccesses: number;
+  load: Transfer;
+  store: Transfer;
+}
+
+interface Transfer {
+  bytes: number;
+  run: number;
+  misaligned: boolean;
+  lines: number;
+  sectors: number;
+}
+
+const isPowerOfTwo = (n: number): boolean => (n & (n - 1)) === 0;
+
+export function demandsOf(stages: StageProfile[], { lines, threadsPerLine, dealings }: Geometry, job: Job): Demands {
+  const threads = lines * threadsPerLine;
+  const warps = Math.ceil(threads / WARP);
+  const wordsPerPart = job.double ? 2 : 1;
+  const roundsOf = (place: number): number => Math.ceil(stages[place].items / threadsPerLine);
+  let globalAccesses = 0;
+  const transfer = (side: Side, place: number, parts: number): Transfer => {
+    const { counts, sizes, values } = stages[place];
+    const { lanes } = dealings[place];
+    const access = warpAccess(side, lanes, { ...counts, [LINE]: lines });
+    const perValue = side.complex ? side.planes : parts;
+    const accesses = Math.min(
+      warps * roundsOf(place) * values * perValue,
+      (1.3 * side.lineBytes * lines) / side.accessBytes / WARP,
+    );
+    globalAccesses += accesses;
+    const run = tileRun(side, lanes, { ...sizes, [LINE]: lines });
+    return {
+      bytes: side.lineBytes * lines,
+      run,
+      misaligned: side.offSector || run % 32 !== 0,
+      lines: accesses * access.lines,
+      sectors: accesses * access.sectors,
+    };
+  };
+  const last = stages.length - 1;
+  const [load, store] = [transfer(job.load, 0, stages[0].partsIn), transfer(job.store, last, stages[last].partsOut)];
+  const demands: Demands = {
+    tiles: Math.ceil(job.lineCount / lines),
+    threads,
+    double: job.double,
+    words: 0,
+    sharedBytes: 0,
+    barriers: 0,
+    arithmetic: 0,
+    indexing: 0,
+    sharedAccesses: 0,
+    scatteredAccesses: 0,
+    oddAccesses: 0,
+    maskedAccesses: 0,
+    tableReads: 0,
+    globalAccesses,
+    load,
+    store,
+  };
+  for (const [place, stage] of stages.entries()) {
+    const items = warps * roundsOf(place);
+    const { lanes, roaming } = dealings[place];
+    demands.words = Math.max(demands.words, roundsOf(place) * stage.values * stage.partsOut * wordsPerPart);
+    demands.arithmetic += items * stage.arithmetic;
+    demands.tableReads += items * stage.tableReads * (lanes[0] === LINE && lines >= 8 ? 0.5 : 1);
+    demands.indexing += items * ((roaming ? 2 : 0) + (isPowerOfTwo(stage.items) ? 0.25 : 1));
+    const before = stages[place - 1];
+    if (!before || stage.inRegisters || (threadsPerLine === 1 && !roaming && !dealings[place - 1].roaming)) continue;
+
+    const size =
+      lines *
+      Math.min(before.items * before.values, Math.max(stage.items * stage.values, (before.items * before.values) / 2));
+    const rounds = Math.ceil((size * 1.02) / job.exchangeCapacity);
+    const parts = Math.min(before.partsOut, stage.partsIn);
+    const sides = [warps * roundsOf(place - 1) * before.values, items * stage.values].map(
+      (values) => values * parts * wordsPerPart,
+    );
+    demands.sharedAccesses += sides[0] + sides[1];
+    demands.sharedBytes = Math.max(demands.sharedBytes, (size * 4 * wordsPerPart) / rounds);
+    demands.barriers += 2 * parts * rounds;
+    if (rounds > 1) demands.maskedAccesses += sides[0];
+    const linesAcross = lanes[0] === LINE ? Math.min(lines, WARP) : 1;
+    if (!isPowerOfTwo(size) && linesAcross < WARP) demands.oddAccesses += sides[0];
+    if (stage.scattered || before.scattered) demands.scatteredAccesses += sides[1] * (1 - Math.log2(linesAcross) / 5);
+  }
+  return demands;
+}
+
+function memoryClocks(
+  { bytes, run, misaligned }: Transfer,
+  shortRun: number,
+  straddle: number,
+  weights: Weights,
+): number {
+  const waste = Math.max(1, 32 / run) ** weights.partialSector;
+  const gaps =
+    shortRun * (64 / Math.max(run, 32)) ** weights.runPower + (misaligned ? (straddle * 64) / Math.max(run, 32) : 0);
+  return (bytes * waste * (1 + gaps)) / BYTES_PER_CLOCK;
+}
+
+/** In microseconds. */
+export function timeOf(demands: Demands, weights: Weights = WEIGHTS): number {
+  const { tiles, threads, load, store, double } = demands;
+  const warps = Math.ceil(threads / WARP);
+  const allowed = Math.min(255, REGISTER_FILE / (Math.ceil(warps / 4) * 4 * WARP));
+  const wanted = demands.words * weights.registersPerWord + weights.spareRegisters;
+  const spill = 1 + weights.spill * Math.max(0, wanted / allowed - 1);
+  const byRegisters = Math.floor((4 * Math.floor(REGISTER_FILE / 4 / WARP / Math.min(wanted, allowed))) / warps);
+  const resident = Math.max(
+    1,
+    Math.min(
+      32,
+      Math.floor(64 / warps),
+      byRegisters,
+      Math.floor((weights.sharedKiB * 1024) / (demands.sharedBytes + 1024)),
+    ),
+  );
+
+  const memory =
+    memoryClocks(load, weights.shortLoad, weights.straddledLoad, weights) +
+    memoryClocks(store, weights.shortStore, weights.straddledStore, weights);
+  const sectors = load.sectors * weights.loadSector + store.sectors * weights.storeSector;
+  const instructions =
+    demands.arithmetic * (double ? weights.doubleArithmetic : weights.arithmetic) +
+    demands.indexing * weights.indexing +
+    (demands.sharedAccesses + demands.maskedAccesses * weights.masked) * weights.sharedInstructions +
+    (demands.globalAccesses + demands.tableReads) * weights.globalInstructions +
+    (double ? demands.globalAccesses * weights.conversion : 0) +
+    warps * weights.warpStart;
+  const issue = (instructions / 4) * spill;
+  const accesses =
+    demands.sharedAccesses +
+    demands.scatteredAccesses * weights.scattered +
+    demands.oddAccesses * weights.odd +
+    demands.tableReads * weights.tableRead * (double ? 2 : 1) +
+    load.lines * weights.loadLine +
+    store.lines * weights.storeLine;
+  const cache = accesses * weights.access * spill;
+
+  // One workgroup alone: it waits for memory, then computes at the pace of its own warps.
+  const busy = Math.max(issue, cache, (instructions / warps) * weights.warpPace);
+  const alone =
+    weights.latency +
+    demands.barriers * weights.barrier +
+    busy * weights.serialCompute +
+    (memory + sectors) * weights.serialMemory;
+  const share = tiles / MULTIPROCESSORS;
+  const waves = share < 4 * resident ? Math.ceil(share / resident) : share / resident;
+  const queued = share < 8 ? Math.ceil(share) : share;
+  const p = weights.sharpness;
+  const clocks =
+    ((share * memory) ** p +
+      (queued * sectors) ** p +
+      (queued * issue) ** p +
+      (queued * cache) ** p +
+      (waves * alone) ** p) **
+    (1 / p);
+  return weights.dispatch + clocks / CLOCKS_PER_MICROSECOND;
+}

@@ -1,0 +1,67 @@
+/** Steps in words, for `explain` and for the comments in a shader. */
+import type { Size } from "../../runtime/program.ts";
+import type { Dim, IndexMap, Operation, Step } from "./steps.ts";
+
+export function describeSize(size: Size): string {
+  return typeof size === "object" ? `(${describeSize(size[1])} ${size[0]} ${describeSize(size[2])})` : `${size}`;
+}
+
+const describeDim = ({ name, size }: Dim): string => `${name} (${describeSize(size)})`;
+
+const MAP_NAMES: Record<Exclude<IndexMap["kind"], "affine">, string> = {
+  rader: " in the order of a generator's powers",
+  hermitian: " by conjugate symmetry",
+  evenOdd: ", even positions then odd",
+  pair: ", two reals to a complex value",
+};
+
+function describeOperation(operation: Operation): string {
+  const direction = operation.inverse ? "inverse " : "";
+  if (operation.kind === "mirror") return `${direction}real-spectrum mirror along ${operation.dim}`;
+  return `${direction}radix-${operation.radix} butterflies along ${operation.dim}`;
+}
+
+function words(step: Step): string {
+  switch (step.kind) {
+    case "stage":
+      return step.operations.length > 0
+        ? step.operations.map(describeOperation).join(" and ")
+        : "deal the values out in memory order";
+    case "gather":
+    case "scatter": {
+      const { map } = step;
+      const how = map.kind === "affine" ? (map.offset === 0 ? "" : ` from ${map.offset}`) : MAP_NAMES[map.kind];
+      return `${step.kind === "gather" ? "read" : "write"} ${describeDim(map.outer)} as ${map.inner.map(describeDim).join(" x ")}${how}`;
+    }
+    case "multiply":
+      return `multiply by the ${step.by.kind === "dft" ? "filter's spectrum" : step.by.kind === "values" ? "window" : step.by.kind}`;
+    case "scale":
+      return `scale ${step.only ? `position ${step.only.position} ` : ""}by ${Number(step.factor.toPrecision(6))}`;
+    case "value":
+      return `take the ${step.value}`;
+    case "hook":
+      return `call the ${step.name} hook`;
+    case "sum":
+      return `sum over ${describeDim(step.over)}`;
+    case "filterbank":
+      return `sum the bins into ${step.rows.length} bands`;
+    default:
+      return FIXED_WORDS[step.kind];
+  }
+}
+
+const FIXED_WORDS = {
+  alternate: "negate the odd positions",
+  conjugate: "conjugate",
+  realPart: "keep the real parts",
+  imaginaryPart: "keep the imaginary parts",
+  enter: "divide each line by a power of two",
+  leave: "restore each line's power of two",
+  product: "multiply by the kernel's spectrum",
+  overlapAdd: "add the overlapping frames",
+};
+
+export function describeStep(step: Step): string {
+  const text = words(step);
+  return `${text[0].toUpperCase()}${text.slice(1)}.`;
+}

@@ -1,0 +1,137 @@
+/**
+ * The vocabulary of a recipe. Data is an array over named dimensions, and each step rewrites it.
+ *
+ * A gather or scatter only changes index arithmetic, and a pointwise step only adds arithmetic. A stage is the one step
+ * that moves values: it deals them out to the invocations afresh, through workgroup memory where it must.
+ */
+import type { Formula, Size } from "../../runtime/program.ts";
+
+export interface Dim {
+  name: string;
+  size: Size;
+}
+
+/** A dimension that counts `weight` for each of its own positions in a longer index. */
+export interface Digit<S extends Size = number> {
+  name: string;
+  size: S;
+  weight: number;
+}
+
+/** From positions in the `inner` dimensions to a position in the `outer` one that they replace. */
+export type IndexMap = { outer: Dim } & (
+  | {
+      /** offset + the weighted digits: splits, padding, crops, shifts, reversals and frames. */
+      kind: "affine";
+      /** Slowest first, as they lie in scratch. */
+      inner: Digit<Size>[];
+      offset: number;
+      /** Beyond the outer dimension's ends: nothing, its periodic copies, or its mirror images. */
+      edge: "zero" | "wrap" | "reflect";
+    }
+  /** Powers of the generator. The last digit has one spare position, for element 0. */
+  | { kind: "rader"; inner: Digit[]; generator: number }
+  /** The upper half of a spectrum is the conjugate of the lower. Of every `period` bins, only the lower half exist. */
+  | { kind: "hermitian"; inner: [Digit]; period: number }
+  /** The even positions, then the odd ones backwards. */
+  | { kind: "evenOdd"; inner: [Digit] }
+  /** A complex value k is the reals at `weight` k and at `second.offset` + `second.weight` k. */
+  | { kind: "pair"; inner: [Digit]; second: { offset: number; weight: number } }
+);
+
+/** What a line transform needs to know beyond its own dimension. */
+interface Transform {
+  dim: string;
+  /** The dimension's length, less the spare position if it has one. */
+  size: number;
+  inverse: boolean;
+  /** Runs backwards, with its twiddles after its butterflies, as the way back from a spectrum does. */
+  transposed: boolean;
+  /** The lower digits of the bin, which earlier transforms found, and the number of bins that they stand for. */
+  earlier: Digit[];
+  earlierBins: number;
+  /** Whether Rader's element 0 rides along in the spare position. */
+  spare: boolean;
+  /** Rader's prime, on the transform that ends at the spectrum: there element 0 and bin 0 are combined. */
+  fold?: number;
+}
+
+/** Work that one invocation does on a few values of one dimension. */
+export type Operation =
+  /** One Stockham stage of a transform, which follows stages whose radices multiply to `span`. */
+  | ({ kind: "butterfly"; radix: number; span: number } & Transform)
+  /** Between the FFT of `size` packed pairs of reals, and the `size` + 1 bins of those reals. */
+  | { kind: "mirror"; dim: string; size: number; inverse: boolean };
+
+/** The dimension of a tile that numbers its independent lines. */
+export const LINE = "line";
+
+export interface Stage {
+  kind: "stage";
+  /** At most one for each dimension. With none, the stage only deals the values out again. */
+  operations: Operation[];
+  /** The tile's dimensions, in the order that they vary across invocations: fastest first. */
+  lanes: string[];
+  /** Whether an invocation may serve several lines. */
+  roaming: boolean;
+}
+
+export type Pointwise =
+  /** By the formula's entry at the weighted digits. Rader's spare position, just past a digit's size, is passed over. */
+  | { kind: "multiply"; by: Formula; at: Digit[]; conjugate: boolean }
+  | { kind: "scale"; factor: number; only?: { dim: string; position: number } }
+  /** Negates the odd positions. */
+  | { kind: "alternate"; dim: string }
+  | { kind: "conjugate" | "realPart" | "imaginaryPart" }
+  /** In f64, the steps from `enter` to `leave` work on values divided by a power of two, one for each line. */
+  | { kind: "enter" }
+  | { kind: "leave" }
+  | { kind: "value"; value: "magnitude" | "power" | "db" | "phase" }
+  | { kind: "hook"; name: "load" | "store"; complex: boolean; at: string[] }
+  /** With the kernel's spectrum, by the `product` hook where that is given the position `at`. */
+  | { kind: "product"; spectrum?: Memory; at?: Digit[][] };
+
+/** Each output is a loop over inputs. */
+export type Reduction =
+  | { kind: "sum"; over: Dim }
+  | { kind: "filterbank"; dim: string; rows: number[][] }
+  /** Frames that are already windowed, over the sum of the squared windows. */
+  | { kind: "overlapAdd"; frames: Dim; samples: Digit; time: Dim; hop: number; padding: number; window: Formula };
+
+export type Remap = { kind: "gather" | "scatter"; map: IndexMap };
+
+export type Step = Remap | Pointwise | Reduction | Stage;
+
+/** Before the tile planner has chosen radices and lanes. */
+export type DraftStep = Remap | Pointwise | Reduction | Dft | Extract<Operation, { kind: "mirror" }>;
+export type Dft = { kind: "dft" } & Transform;
+
+/** An array in GPU memory. Dimensions that it does not list are broadcast. */
+export interface Memory {
+  buffer: "input" | "output" | "kernel" | "spectrum" | "state" | "scratch0" | "scratch1";
+  /** Slowest first; strides count elements. */
+  dims: (Dim & { stride: Size })[];
+  offset: Size;
+  complex: boolean;
+  planar: boolean;
+  format: "f16" | "f32" | "f64" | "pairs";
+  texture?: { format: string; channels: string; axes: Dim[] };
+  /** The `load` hook makes up the values. */
+  absent?: boolean;
+}
+
+/** The dimension that numbers the entries of a chunk. It stands for the leading batch axes. */
+export const ENTRY = "entry";
+
+/** One dispatch: each workgroup loads a tile, applies the steps, and stores it. */
+export interface Pass {
+  source: Memory;
+  sink: Memory;
+  steps: Step[];
+  /** The dimensions that no stage mixes, fastest first. Each position in them is a line. */
+  lineDims: Dim[];
+  linesPerTile: number;
+  threadsPerLine: number;
+  /** Load every twiddle, rather than multiply most from a few. */
+  loadsAllTwiddles: boolean;
+}

@@ -1,0 +1,56 @@
+/** Follows an array's strides through index maps, to the dimensions of a tile. */
+import type { Size } from "../../runtime/program.ts";
+import { evaluate } from "../../runtime/size.ts";
+import { times } from "../descriptor/sizes.ts";
+import type { DraftStep, Memory, Step } from "./steps.ts";
+
+/** What the planner assumes of the sizes that only `bind` knows. */
+export const nominal = (size: Size, entries = 4096): number =>
+  evaluate(size, {
+    batch: 4096,
+    length: 2 ** 20,
+    entries,
+    firstEntry: 0,
+    inputOffset: 0,
+    outputOffset: 0,
+    kernelOffset: 0,
+  });
+
+const NUMBER_BYTES = { f16: 2, f32: 4, f64: 8, pairs: 8 };
+
+/** Within one buffer: planar data has two. */
+export const elementBytes = ({ format, complex, planar }: Memory): number =>
+  NUMBER_BYTES[format] * (complex && !planar ? 2 : 1);
+
+/** Stands for the stride of a dimension whose neighbours lie anywhere. */
+export const SCATTERED = 2 ** 31;
+
+export interface Trace {
+  strides: Record<string, Size>;
+  /** Whether every position lies exactly where the strides say. */
+  exact: boolean;
+}
+
+/** `steps` run from the memory inwards: as they are for a load, and last first for a store. */
+export function traceStrides(
+  memory: Memory,
+  steps: readonly (Step | DraftStep)[],
+  through: "gather" | "scatter",
+): Trace {
+  const strides = Object.fromEntries(memory.dims.map(({ name, stride }) => [name, stride]));
+  let exact = !memory.texture;
+  for (const step of steps) {
+    if (step.kind === "sum" || step.kind === "filterbank" || step.kind === "overlapAdd") exact = false;
+    if (step.kind === "overlapAdd") strides[step.time.name] = strides[step.samples.name];
+    if (step.kind !== through) continue;
+    const { map } = step;
+    const outer = strides[map.outer.name];
+    for (const { name, weight } of map.inner)
+      strides[name] =
+        map.kind === "rader" ? SCATTERED : times(outer, Math.abs(weight) * (map.kind === "evenOdd" ? 2 : 1));
+    const last = map.inner.reduce((total, { size, weight }) => total + (nominal(size) - 1) * weight, 0);
+    exact &&=
+      map.kind === "affine" && map.offset === 0 && map.edge === "zero" && last >= 0 && last < nominal(map.outer.size);
+  }
+  return { strides, exact };
+}

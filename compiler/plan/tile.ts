@@ -1,0 +1,282 @@
+/** Chooses a pass's radices, lanes, staging and workgroup by the cost model. */
+import type { Limits } from "../../runtime/program.ts";
+import { productOf } from "../codelet/number-theory.ts";
+import { type PlacedDraft, tileDims } from "./buffers.ts";
+import { type Demands, demandsOf, type Geometry, type Job, timeOf } from "./cost.ts";
+import { endsOf } from "./draft.ts";
+import { profileStages, type StageProfile } from "./profile.ts";
+import { type Schedule, schedulesFor } from "./radices.ts";
+import { type Shape, shapeAfter } from "./shape.ts";
+import { groupRuns, holdBeforeScatters, RESTAGE, type Run, type Scheduled, signatureOf, stagesOf } from "./stages.ts";
+import { type Dim, type DraftStep, LINE, type Pass, type Step } from "./steps.ts";
+import { nominal, traceStrides } from "./strides.ts";
+import { type Side, sideOf } from "./traffic.ts";
+
+export interface Machine {
+  limits: Limits;
+  double: boolean;
+  /** The entries that a chunk is expected to have. */
+  entries: number;
+}
+
+export interface CostedPass {
+  pass: Pass;
+  demands: Demands;
+  microseconds: number;
+  /** Real additions and multiplications in the butterflies of one line. */
+  flops: number;
+}
+
+/** The complex values that one invocation can hold without spilling. */
+export const valuesPerThread = (double: boolean): number => (double ? 16 : 32);
+export const mostThreads = ({ maxComputeInvocationsPerWorkgroup, maxComputeWorkgroupSizeX }: Limits): number =>
+  Math.min(1024, maxComputeInvocationsPerWorkgroup, maxComputeWorkgroupSizeX);
+
+/** In f64, some workgroup memory goes to two exponents for each line. */
+export const exchangeCapacity = (
+  { maxComputeWorkgroupStorageSize: bytes }: Limits,
+  double: boolean,
+  lines: number,
+): number => (double ? Math.floor((bytes - 32 * Math.ceil(lines / 4)) / 16) * 2 : Math.floor(bytes / 16) * 4);
+
+/** Lines follow each other along whichever side's closest neighbours they are. */
+function orderLines(lines: Dim[], sides: Record<string, number>[], inTile: Set<string>): Dim[] {
+  const live = lines.filter(({ size }) => size !== 1);
+  const closest = (strides: Record<string, number>, names: string[]): number =>
+    Math.min(...names.map((name) => strides[name] || Number.POSITIVE_INFINITY));
+  const needsLines = (strides: Record<string, number>): boolean =>
+    closest(
+      strides,
+      live.map(({ name }) => name),
+    ) < closest(strides, [...inTile]);
+  const strides = needsLines(sides[0]) && !needsLines(sides[1]) ? sides[0] : sides[1];
+  // Only the slowest dimension needs no division, so one whose size comes from `bind` stays there.
+  const rank = ({ name, size }: Dim): number =>
+    size === 1 ? -1 : size === "entries" ? Number.MAX_VALUE : (strides[name] ?? 0);
+  return lines.toSorted((a, b) => rank(a) - rank(b));
+}
+
+/** Lanes run along the closest neighbours in memory. The line comes first or last. */
+function lanesFor(side: Side, names: string[]): string[] {
+  const strideOf = (name: string): number => side.strides[name] ?? 0;
+  const sorted = names.toSorted((a, b) => strideOf(a) - strideOf(b));
+  return sorted.length > 0 && strideOf(sorted[0]) <= strideOf(LINE) ? [...sorted, LINE] : [LINE, ...sorted];
+}
+
+class TilePlanner {
+  readonly #draft: PlacedDraft;
+  readonly #machine: Machine;
+  readonly #ends: ReturnType<typeof endsOf>;
+  readonly #lineDims: Dim[];
+  readonly #lineCount: number;
+  readonly #body: ReturnType<typeof groupRuns>;
+  readonly #sides = new Map<string, Side>();
+  readonly found: { microseconds: number; build: () => CostedPass }[] = [];
+  readonly #keep: (microseconds: number) => boolean;
+
+  constructor(draft: PlacedDraft, machine: Machine, keep: (microseconds: number) => boolean) {
+    this.#draft = draft;
+    this.#machine = machine;
+    this.#keep = keep;
+    this.#ends = endsOf(draft);
+    this.#body = groupRuns(draft.body);
+    const inTile = tileDims(draft);
+    const start = this.#ends.before.reduce(shapeAfter, draft.source.dims as Shape);
+    const traces = [
+      traceStrides(draft.source, this.#ends.before, "gather"),
+      traceStrides(draft.sink, this.#ends.after.toReversed(), "scatter"),
+    ];
+    const sides = traces.map(({ strides }) =>
+      Object.fromEntries(Object.entries(strides).map(([name, stride]) => [name, nominal(stride)])),
+    );
+    const mixed = new Set([...inTile].filter((name) => start.some((dim) => dim.name === name && dim.size !== 1)));
+    this.#lineDims = orderLines(
+      start.filter(({ name }) => !inTile.has(name)).map(({ name, size }) => ({ name, size })),
+      sides,
+      mixed,
+    );
+    this.#lineCount = productOf(this.#lineDims.map(({ size }) => nominal(size, machine.entries)));
+  }
+
+  /** The steps on one side depend only on whether it is staged. */
+  #side(side: "load" | "store", staged: boolean, steps: Scheduled[]): Side {
+    let found = this.#sides.get(side + staged);
+    if (!found) {
+      const inwards = (side === "load" ? steps : steps.toReversed()) as Step[];
+      const memory = side === "load" ? this.#draft.source : this.#draft.sink;
+      const trace = traceStrides(
+        memory,
+        inwards.slice(
+          0,
+          inwards.findIndex(({ kind }) => kind === "stage"),
+        ),
+        side === "load" ? "gather" : "scatter",
+      );
+      found = sideOf(memory, trace, this.#lineDims, this.#lineCount, this.#machine.entries);
+      this.#sides.set(side + staged, found);
+    }
+    return found;
+  }
+
+  #steps(schedules: Map<string, Schedule>, stagesLoad: boolean, stagesStore: boolean): Scheduled[] {
+    const plain = (steps: DraftStep[]): Scheduled[] => steps as Scheduled[];
+    const body = this.#body.flatMap((entry): Scheduled[] => {
+      if (Array.isArray(entry)) return stagesOf(entry, schedules.get(signatureOf(entry)) ?? []);
+      return [entry.kind === "mirror" ? { kind: "stage", operations: [entry] } : entry];
+    });
+    // Staging comes as late as it can, where `value` may have halved the data.
+    const after = plain(this.#ends.after);
+    const scatter = after.findIndex(({ kind }) => kind === "scatter");
+    const staged = stagesStore ? after.toSpliced(scatter < 0 ? after.length : scatter, 0, RESTAGE) : after;
+    return holdBeforeScatters([...plain(this.#ends.before), ...(stagesLoad ? [RESTAGE] : []), ...body, ...staged]);
+  }
+
+  *#workgroups(stages: StageProfile[]): Generator<[lines: number, threadsPerLine: number]> {
+    const { limits, double } = this.#machine;
+    const most = mostThreads(limits);
+    const working = stages.filter(({ values }) => values > 2);
+    const largest = Math.max(...stages.map(({ items, values }) => items * values));
+    const counts =
+      working.length > 0
+        ? working.flatMap(({ items }) => [items, Math.ceil(items / 2)])
+        : [1, 4, 16].map((values) => Math.ceil(largest / values));
+    const heldBy = (threads: number): number =>
+      Math.max(...stages.map(({ items, values, partsOut }) => (Math.ceil(items / threads) * values * partsOut) / 2));
+    const candidates = [...new Set(counts.map((count) => Math.ceil(count / Math.ceil(count / most))))];
+    const bound = Math.max(1.3 * valuesPerThread(double), Math.min(...candidates.map(heldBy)));
+    const parks = this.#draft.epilogue?.some(({ kind }) => kind === "filterbank");
+    for (const threads of candidates.filter((count) => heldBy(count) <= bound)) {
+      const filling = [1, 2, 3, 4, 8].map((warps) => Math.floor((32 * warps) / threads));
+      for (const lines of new Set([1, 2, 4, 8, 16, 32, 64, 128, ...filling])) {
+        const idle = lines * threads < 24 && lines < this.#lineCount;
+        if (lines < 1 || lines * threads > most || idle || lines >= 2 * this.#lineCount) continue;
+        if (
+          !parks ||
+          lines * productOf(Object.values(stages[stages.length - 2].sizes)) <=
+            exchangeCapacity(limits, double, lines) ||
+          lines === 1
+        )
+          yield [lines, threads];
+      }
+    }
+  }
+
+  /** Tries every workgroup for these steps. Gives the best time, and how wasteful its loads and stores are. */
+  #tryWorkgroups(
+    schedules: Map<string, Schedule>,
+    stagesLoad: boolean,
+    stagesStore: boolean,
+  ): { best: number; wasteful: [boolean, boolean] } {
+    const { limits, double } = this.#machine;
+    const steps = this.#steps(schedules, stagesLoad, stagesStore);
+    const stages = profileStages(this.#draft.source, steps, this.#lineDims, double);
+    const [load, store] = [this.#side("load", stagesLoad, steps), this.#side("store", stagesStore, steps)];
+    const last = stages.length - 1;
+    const natural = stages.map(({ sizes }, place) =>
+      lanesFor(place === last && (last > 0 || stagesLoad) ? store : load, Object.keys(sizes)),
+    );
+    const linesFirst = natural.map((lanes, place) =>
+      place === 0 || place === last ? lanes : [LINE, ...lanes.filter((name) => name !== LINE)],
+    );
+    const orders =
+      stages.some(({ scattered }) => scattered) && last > 1 && natural[1][0] !== LINE
+        ? [natural, linesFirst]
+        : [natural];
+    const result = { best: Number.POSITIVE_INFINITY, wasteful: [false, false] as [boolean, boolean] };
+    for (const [lines, threadsPerLine] of this.#workgroups(stages))
+      for (const order of orders) {
+        const crowded = lines > 1 && (threadsPerLine < 16 || threadsPerLine % 4 !== 0);
+        const dealings = order.map((lanes, place) => ({
+          lanes,
+          roaming: crowded && stages[place].values === 1 && lanes[0] !== LINE,
+        }));
+        const geometry: Geometry = { lines, threadsPerLine, dealings };
+        const job: Job = {
+          load,
+          store,
+          lineCount: this.#lineCount,
+          double,
+          exchangeCapacity: exchangeCapacity(limits, double, lines),
+        };
+        const demands = demandsOf(stages, geometry, job);
+        const microseconds = timeOf(demands);
+        if (microseconds < result.best) {
+          result.best = microseconds;
+          result.wasteful = [
+            demands.load.lines * 128 > 2.2 * demands.load.bytes,
+            demands.store.lines * 128 > 2.2 * demands.store.bytes ||
+              demands.store.sectors * 32 > 1.2 * demands.store.bytes,
+          ];
+        }
+        if (!this.#keep(microseconds)) continue;
+        const flops = stages.reduce((total, stage) => total + stage.items * stage.flops, 0);
+        this.found.push({
+          microseconds,
+          build: () => ({ pass: this.#pass(steps, geometry), demands, microseconds, flops }),
+        });
+      }
+    return result;
+  }
+
+  #pass(scheduled: Scheduled[], { lines, threadsPerLine, dealings }: Geometry): Pass {
+    let stage = 0;
+    const steps = scheduled.map((step): Step => (step.kind === "stage" ? { ...step, ...dealings[stage++] } : step));
+    const { source, sink } = this.#draft;
+    return {
+      source,
+      sink,
+      steps,
+      lineDims: this.#lineDims,
+      linesPerTile: lines,
+      threadsPerLine,
+      loadsAllTwiddles: this.#machine.double,
+    };
+  }
+
+  #tryStaging(schedules: Map<string, Schedule>): number {
+    const { best, wasteful } = this.#tryWorkgroups(schedules, false, false);
+    if (this.#draft.body.length === 0) return best;
+    const stagings = [
+      [true, false],
+      [false, true],
+      [true, true],
+    ].filter((staged) => staged.every((side, place) => !side || wasteful[place]));
+    return Math.min(best, ...stagings.map(([load, store]) => this.#tryWorkgroups(schedules, load, store).best));
+  }
+
+  /** Improves one run's schedule at a time. */
+  search(): void {
+    const runs = new Map(
+      this.#body.filter((entry): entry is Run => Array.isArray(entry)).map((run) => [signatureOf(run), run]),
+    );
+    const options = [...runs].map(([signature, run]) => ({
+      signature,
+      schedules: schedulesFor(
+        run.map(({ size }) => size),
+        valuesPerThread(this.#machine.double),
+      ),
+    }));
+    let chosen = new Map(options.map(({ signature, schedules }) => [signature, schedules[0]]));
+    let best = this.#tryStaging(chosen);
+    for (const { signature, schedules } of options)
+      for (const schedule of schedules.slice(1)) {
+        const trial = new Map(chosen).set(signature, schedule);
+        const microseconds = this.#tryStaging(trial);
+        if (microseconds < best) [best, chosen] = [microseconds, trial];
+      }
+  }
+}
+
+/** The best `count` ways to run a draft, best first. */
+export function planPass(draft: PlacedDraft, machine: Machine, count = 1): CostedPass[] {
+  let best = Number.POSITIVE_INFINITY;
+  const planner = new TilePlanner(draft, machine, (microseconds) => {
+    best = Math.min(best, microseconds);
+    return count > 1 || microseconds === best;
+  });
+  planner.search();
+  return planner.found
+    .sort((a, b) => a.microseconds - b.microseconds)
+    .slice(0, count)
+    .map(({ build }) => build());
+}

@@ -1,0 +1,93 @@
+/** How well one side of a pass, its loads or its stores, suits global memory. */
+import type { Shape } from "./shape.ts";
+import { type Dim, LINE, type Memory } from "./steps.ts";
+import { elementBytes, nominal, type Trace } from "./strides.ts";
+
+const WARP = 32;
+const SECTOR = 32;
+const CACHE_LINE = 128;
+
+export interface Side {
+  /** Bytes between neighbours in each dimension of the tile. */
+  strides: Record<string, number>;
+  /** Lines that follow each other at the line stride before the next jump. */
+  evenLines: number;
+  /** Bytes in one access, and the accesses for each number pair or number that the array holds. */
+  accessBytes: number;
+  planes: number;
+  /** Whether runs start anywhere, rather than on a sector or a cache line. */
+  offSector: boolean;
+  offLine: boolean;
+  /** The bytes that a line moves. */
+  lineBytes: number;
+  complex: boolean;
+}
+
+export function sideOf(memory: Memory, { strides }: Trace, lineDims: Dim[], lineCount: number, entries: number): Side {
+  const accessBytes = elementBytes(memory);
+  const inBytes = (name: string): number => nominal(strides[name] ?? 0) * accessBytes;
+  const lines = lineDims.filter(({ size }) => size !== 1);
+  const lineStride = lines.length > 0 ? inBytes(lines[0].name) : Number.POSITIVE_INFINITY;
+  let evenLines = 1;
+  for (const { name, size } of lines) {
+    if (inBytes(name) !== lineStride * evenLines) break;
+    evenLines *= nominal(size, entries);
+  }
+  const jumps = Object.keys(strides)
+    .map(inBytes)
+    .filter((stride) => stride > 2 * SECTOR);
+  const planes = memory.planar ? 2 : 1;
+  const elements = (memory.dims as Shape).reduce((total, { size }) => total * nominal(size, entries), 1);
+  return {
+    strides: { ...Object.fromEntries(Object.keys(strides).map((name) => [name, inBytes(name)])), [LINE]: lineStride },
+    evenLines,
+    accessBytes,
+    planes,
+    offSector: jumps.some((stride) => stride % SECTOR !== 0),
+    offLine: jumps.some((stride) => stride % CACHE_LINE !== 0),
+    lineBytes: memory.absent ? 0 : (elements * accessBytes * planes) / lineCount,
+    complex: memory.complex,
+  };
+}
+
+/** The elements that lie in one run along `order`, up to `most`, and the bytes from one to the next. */
+function runAlong(
+  { strides, evenLines }: Side,
+  order: string[],
+  counts: Record<string, number>,
+  most: number,
+): [elements: number, step: number] {
+  let elements = 1;
+  let step = 0;
+  for (const name of order) {
+    const count = name === LINE ? Math.min(counts[name], evenLines) : counts[name];
+    if (counts[name] === 1) continue;
+    if (elements === 1 && strides[name] <= SECTOR) step = strides[name];
+    else if (strides[name] !== step * elements) break;
+    elements *= count;
+    if (elements >= most || count < counts[name]) break;
+  }
+  return [Math.min(elements, most), step];
+}
+
+/** The cache lines and sectors that one access by a warp touches. */
+export function warpAccess(
+  side: Side,
+  lanes: string[],
+  counts: Record<string, number>,
+): { lines: number; sectors: number } {
+  const [elements, step] = runAlong(side, lanes, counts, WARP);
+  const bytes = Math.max(side.accessBytes, elements * step);
+  const runs = WARP / elements;
+  const touched = (unit: number, misaligned: boolean): number =>
+    elements > 1 && (misaligned || (bytes % unit !== 0 && unit % bytes !== 0))
+      ? 1 + (bytes - side.accessBytes) / unit
+      : Math.ceil(bytes / unit);
+  return { lines: runs * touched(CACHE_LINE, side.offLine), sectors: runs * touched(SECTOR, side.offSector) };
+}
+
+/** The bytes that a whole tile touches side by side. */
+export function tileRun(side: Side, order: string[], sizes: Record<string, number>): number {
+  const [elements, step] = runAlong(side, order, sizes, 4096);
+  return Math.max(side.accessBytes, elements * step);
+}
