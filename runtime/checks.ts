@@ -4,9 +4,9 @@ import { STORAGE } from "./gpu.ts";
 import type { FreeSizes } from "./plan.ts";
 import type { Program } from "./program.ts";
 
-/** A value's class, also across realms. */
+/** A value's class, also across realms. Deno's WebGPU objects have no tag. */
 export const kindOf = (value: unknown): string =>
-  value == null ? "missing" : Object.prototype.toString.call(value).slice(8, -1);
+  value == null ? "missing" : ((value as Float32Array)[Symbol.toStringTag] ?? value.constructor?.name);
 
 /** A misspelt option must not be ignored. */
 export function checkNames(what: string, options: object, names: string[]): void {

@@ -18,6 +18,9 @@ export interface Operand {
   resource: Resource;
   port: Port;
   shape: number[];
+  /** In elements, as given to `bind`. */
+  offset: number;
+  /** Zero for a texture, which thus takes up no range of any buffer. */
   elementBytes: number;
   /** The first entry's first byte. */
   start: number;
@@ -44,7 +47,7 @@ export const scalarBytes = (precision: Precision): number => ({ f16: 2, f32: 4, 
 export function operandsOf(program: Program, role: Role, free: FreeSizes, offset = 0, shift = 0): Operand[] {
   const port = program[role];
   if (!port) return [];
-  const elementBytes = scalarBytes(program.precision) * (port.complex && !port.planar ? 2 : 1);
+  const elementBytes = port.texture ? 0 : scalarBytes(program.precision) * (port.complex && !port.planar ? 2 : 1);
   const home = program.inPlace && role === "output" ? "input" : role;
   return (port.planar ? (["re", "im"] as const) : [undefined]).map((plane) => ({
     role,
@@ -53,6 +56,7 @@ export function operandsOf(program: Program, role: Role, free: FreeSizes, offset
     resource: (plane === "im" ? `${home}Im` : home) as Resource,
     port,
     shape: port.shape.map((size) => evaluate(size, free)),
+    offset,
     elementBytes,
     start: (port.offset + offset) * elementBytes + shift,
     stride: evaluate(port.entryStride, free) * elementBytes,
@@ -89,7 +93,7 @@ export function rangeOf(job: Job, resource: Resource, first = 0, count = job.ent
   let start = Infinity;
   let end = 0;
   for (const operand of job.operands) {
-    if (operand.resource !== resource || operand.port.texture) continue;
+    if (operand.resource !== resource) continue;
     const extent = extentOf(operand, first, count);
     start = Math.min(start, extent[0]);
     end = Math.max(end, extent[1]);

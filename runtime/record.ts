@@ -56,9 +56,9 @@ export function record(context: Context, job: Job, handles: Handles, resources?:
 
   for (const chunk of chunks) {
     const variables: Variables = { ...job.free, firstEntry: chunk[0], entries: chunk[1] };
-    for (const { role, resource, port, start, stride, elementBytes } of job.operands) {
+    for (const { role, resource, start, stride, elementBytes } of job.operands) {
       const bytes = start + chunk[0] * stride - rangeOf(job, resource, ...chunk)[0];
-      variables[`${role}Offset`] = port.texture ? 0 : bytes / elementBytes;
+      variables[`${role}Offset`] = bytes && bytes / elementBytes;
     }
     for (const dispatch of job.dispatches) {
       const workgroups = evaluate(dispatch.workgroups, variables);

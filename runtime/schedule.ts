@@ -17,7 +17,7 @@ export interface Schedule {
 function inferFreeSizes({ program, variant }: Setting, inputBytes: number, given: FreeSizes): FreeSizes {
   const name = program.parameters.batch && given.batch === undefined ? "batch" : "length";
   const least = program.parameters[name]?.[0];
-  if (!least || given[name] !== undefined || program.input?.texture || !program.input) return given;
+  if (!least || given[name] !== undefined || !program.input) return given;
   const [small, large] = [least, least + 1].map((size) => {
     const { operands, entries } = jobOf(program, variant, { ...given, [name]: size });
     return extentOf(operands[0], 0, entries)[1];
@@ -29,9 +29,8 @@ function inferFreeSizes({ program, variant }: Setting, inputBytes: number, given
 export function scheduleOf(setting: Setting, inputBytes: number, given: FreeSizes): Schedule {
   const { device, program, variant } = setting;
   const job = jobOf(program, variant, checkFreeSizes(program, inferFreeSizes(setting, inputBytes, given)));
-  const buffers = job.operands.filter(({ port }) => !port.texture);
   // Pieces of interleaved entries would overwrite each other's results, so those go as one.
-  const interleaved = buffers.some(({ role, span, stride }) => role === "output" && span > stride);
-  const entryBytes = interleaved ? 0 : Math.max(0, ...buffers.map(({ stride }) => stride));
+  const interleaved = job.operands.some(({ role, span, stride }) => role === "output" && span > stride);
+  const entryBytes = interleaved ? 0 : Math.max(...job.operands.map(({ stride }) => stride));
   return { job, pieces: split([0, job.entries], Math.min(PIECE_BYTES, device.limits.maxBufferSize / 2) / entryBytes) };
 }

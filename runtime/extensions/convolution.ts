@@ -15,11 +15,7 @@ function setupJob({ program, variant }: Context, kernelOffset?: number): Job {
     dispatches: variant.setup,
     free: {},
     entries: 1,
-    // The set-up takes the whole kernel as one entry.
-    operands: operandsOf(program, "kernel", {}, kernelOffset).map((operand) => ({
-      ...operand,
-      span: operand.shape.reduce((product, size) => product * size, operand.elementBytes),
-    })),
+    operands: operandsOf(program, "kernel", {}, kernelOffset),
     scratch: variant.buffers.map(({ kind }) => (kind === "scratch" ? variant.setupScratchBytes : 0)),
   };
 }

@@ -30,8 +30,8 @@ export const textures: Extension = {
     return { storageTexture: { format: program.output.texture?.format as TextureFormat, viewDimension } };
   },
 
-  textureView({ name, role, port, shape, start }, value) {
-    if (start) throw new BindingError(`${name} is a texture, which takes no offset: remove ${role}Offset.`);
+  textureView({ name, role, port, shape, offset }, value) {
+    if (offset) throw new BindingError(`${name} is a texture, which takes no offset: remove ${role}Offset.`);
     const view = viewOf(name, value, role === "input" ? "TEXTURE_BINDING" : "STORAGE_BINDING", "2d-array");
     if (view === value) return view;
     const { format, width, height, depthOrArrayLayers } = value as GPUTexture;

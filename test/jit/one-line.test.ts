@@ -19,17 +19,17 @@ const real = noise([3, 4, 5]);
 const complex = noise([3, 4, 5], true);
 
 test.each([
-  ["fft", complex, {}, { op: "fft", axes: [2] }, true],
-  ["ifft", real, { n: 6, axis: 0, norm: "ortho" }, { op: "ifft", axes: [0], s: [6], norm: "ortho" }, true],
-  ["fft2", complex, {}, { op: "fft", axes: [1, 2] }, true],
-  ["ifftn", complex, { s: [-1, 3] }, { op: "ifft", axes: [1, 2], s: [4, 3] }, true],
-  ["rfftn", real, {}, { op: "rfft" }, true],
-  ["irfft", complex, {}, { op: "irfft", axes: [2], s: [8] }, false],
-  ["irfftn", real, { axes: [2, 0] }, { op: "irfft", axes: [2, 0], s: [5, 4] }, false],
-  ["dct", real, {}, { op: "dct", axes: [2] }, false],
-  ["idstn", real, { type: 3, axes: [1] }, { op: "idst", axes: [1], type: 3 }, false],
-] as const)("%s has SciPy's defaults", async (name, input, options, job, givesComplex) => {
-  expectSame(await sp[name](input, options), expected(job, input, givesComplex));
+  ["fft", sp.fft, complex, {}, { op: "fft", axes: [2] }, true],
+  ["ifft", sp.ifft, real, { n: 6, axis: 0, norm: "ortho" }, { op: "ifft", axes: [0], s: [6], norm: "ortho" }, true],
+  ["fft2", sp.fft2, complex, {}, { op: "fft", axes: [1, 2] }, true],
+  ["ifftn", sp.ifftn, complex, { s: [-1, 3] }, { op: "ifft", axes: [1, 2], s: [4, 3] }, true],
+  ["rfftn", sp.rfftn, real, {}, { op: "rfft" }, true],
+  ["irfft", sp.irfft, complex, {}, { op: "irfft", axes: [2], s: [8] }, false],
+  ["irfftn", sp.irfftn, real, { axes: [2, 0] }, { op: "irfft", axes: [2, 0], s: [5, 4] }, false],
+  ["dct", sp.dct, real, {}, { op: "dct", axes: [2] }, false],
+  ["idstn", sp.idstn, real, { type: 3, axes: [1] }, { op: "idst", axes: [1], type: 3 }, false],
+] as const)("%s has SciPy's defaults", async (_, transform, input, options, job, givesComplex) => {
+  expectSame(await transform(input, options), expected(job, input, givesComplex));
 });
 
 test("the Hermitian transforms and a complex DCT give SciPy's values", async () => {
