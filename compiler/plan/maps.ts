@@ -21,7 +21,7 @@ export const slice = (name: string, size: number, length: number, offset = 0): I
 export const reversal = (name: string, size: number): IndexMap => affine(name, size, whole(name, size, -1), size - 1);
 
 /** From an axis as the user stores it, with DC in the middle if it is shifted, to the transform's `length` positions. */
-export function fit(name: string, stored: number, length: number, shifted: boolean): IndexMap[] {
+export function arrange(name: string, stored: number, length: number, shifted: boolean): IndexMap[] {
   if (!shifted) return slice(name, stored, length);
   const middle = length >> 1;
   return [

@@ -92,7 +92,7 @@ export class Planner {
     let best: { outline: Outline; passes: CostedPass[] } | undefined;
     for (const outline of this.outlines) {
       const count = tried.get(outline.drafts.length) ?? 0;
-      const small = best && best.passes.some(({ demands }) => demands.tiles < 132);
+      const small = best?.passes.some(({ demands }) => demands.tiles < 132);
       if (count >= 5 || (outline.estimate > this.outlines[0].estimate * 1.4 && !(small && count < 2))) continue;
       tried.set(outline.drafts.length, count + 1);
       const passes = this.alternatives(outline, 1).map(([pass]) => pass);

@@ -5,7 +5,7 @@ import { attachEnds } from "../boundary.ts";
 import { cutIntoPasses } from "../cut.ts";
 import type { Outline } from "../draft.ts";
 import { fastLengths, roughPart } from "../lengths.ts";
-import { affine, fit, reversal, slice, whole } from "../maps.ts";
+import { affine, arrange, reversal, slice, whole } from "../maps.ts";
 import { invert, turnAround } from "../route.ts";
 import { axisName } from "../shape.ts";
 import type { DraftStep } from "../steps.ts";
@@ -27,8 +27,8 @@ function framingsOf(
   const taps = task.kernelShape?.[axis] ?? 1;
   const circular = task.mode === "circular";
   const [unshift, reshift] = [
-    fit(dim, size, size, problem.input.shift),
-    fit(dim, results, results, problem.output.shift),
+    arrange(dim, size, size, problem.input.shift),
+    arrange(dim, results, results, problem.output.shift),
   ];
   const kernelIn = (length: number): Framing["kernel"] => [
     ...(task.correlate ? [reversal(dim, taps)] : []),

@@ -7,7 +7,7 @@ import { attachEnds } from "../boundary.ts";
 import { cutIntoPasses, joinSegments } from "../cut.ts";
 import type { Outline } from "../draft.ts";
 import { windowFormula } from "../formulas.ts";
-import { fit, whole } from "../maps.ts";
+import { arrange, whole } from "../maps.ts";
 import { conjugateWork, gathering, invert, type Route, surround, transposeSteps } from "../route.ts";
 import { axisName } from "../shape.ts";
 import type { DraftStep } from "../steps.ts";
@@ -28,8 +28,8 @@ export function transformOutlines(setting: Setting, task: TransformTask): Outlin
     const isHalved = axis === halved?.axis;
     const stored = problem.input.shape[axis] as number;
     const needed = isHalved && backwards ? binsOf(length) : length;
-    const enter = fit(dim, stored, needed, problem.input.shift && !isHalved).map(gathering);
-    const leave = fit(dim, length, length, problem.output.shift && !isHalved).map(gathering);
+    const enter = arrange(dim, stored, needed, problem.input.shift && !isHalved).map(gathering);
+    const leave = arrange(dim, length, length, problem.output.shift && !isHalved).map(gathering);
     if (window)
       upfront.push({ kind: "multiply", by: windowFormula(window, stored), at: whole(dim, stored), conjugate: false });
     // A crop comes as early as it can, and padding as late.
