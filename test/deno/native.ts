@@ -4,6 +4,7 @@ import { doubleSupport } from "../../compiler/emit/doubles.ts";
 import { chooseArithmetic } from "../../runtime/arithmetic.ts";
 import { checkKernelDoubles, checkPublicDoubles } from "../precision/double-cases.ts";
 import { checkHalves, checkSingles } from "../precision/single-cases.ts";
+import { checkError, checkRange } from "../precision/transforms.ts";
 
 async function open(...features: string[]): Promise<GPUDevice> {
   const adapter = await navigator.gpu.requestAdapter();
@@ -25,3 +26,18 @@ for (const name of ["native", "fma", "split", "integer"] as const) {
   Deno.test(`${name}: f64Prelude`, () => checkPublicDoubles(native, name));
   Deno.test(`${name}: scaling, output values and pairs`, () => checkKernelDoubles(native, name));
 }
+
+for (const shape of [[1000], [4096], [8, 8, 8, 8], [2 ** 18]]) {
+  Deno.test(`native: fft of ${shape}`, async () => {
+    assert.equal((await checkError(native, { op: "fft", shape, precision: "f64" }, 1e-15)).arithmetic, "native");
+  });
+}
+
+Deno.test("native: each row keeps its range", () => checkRange(native, "rfft", [100], 1e-15));
+
+Deno.test("a pairs layout is emulated even where f64 is native", async () => {
+  const descriptor = { op: "fft", shape: [60], precision: "f64", output: { pairs: true } } as const;
+  assert.notEqual((await checkError(native, descriptor, 2e-14)).arithmetic, "native");
+});
+
+Deno.test("emulated f64 through naga", () => checkRange(plain, "fft", [1024], 2e-14));

@@ -19,7 +19,7 @@ export interface Case {
 export function rowsFor(edges: number[], octaves: number): number[] {
   const signed = edges.flatMap((edge) => [edge, -edge]);
   const next = seededRandom(1);
-  const uniform = () => 2 * next() - 1 + next() * 2 ** -30;
+  const uniform = () => 2 * next() - 1;
   const power = (range: number) => 2 ** Math.round(uniform() * range);
   const random = Array.from({ length: 600 }, () => {
     const [near, far, x] = [power(octaves), power(octaves), uniform()];

@@ -1,0 +1,35 @@
+import { expect, test } from "vitest";
+import { testDevice } from "../support/device.ts";
+import { planned } from "../transforms/helpers.ts";
+import { checkError } from "./transforms.ts";
+
+test.each([
+  ["complex values", { op: "fft", shape: [1024] }],
+  ["rows that end within a word", { op: "dct", shape: [301, 15], axes: [1] }],
+  ["columns that share every word", { op: "dct", shape: [64, 75], axes: [0], inPlace: true }],
+  [
+    "gaps that share words with the output",
+    { op: "dst", shape: [40, 9], axes: [1], output: { strides: [19, 2], offset: 1 } },
+  ],
+  [
+    "planes of odd length",
+    { op: "ifft", shape: [3, 35], axes: [1], input: { planar: true }, output: { planar: true } },
+  ],
+] as const)("f16 needs no shader-f16 for %s", async (_, descriptor) => {
+  const device = await testDevice("portable");
+  expect(device.features.has("shader-f16")).toBe(false);
+  await checkError(device, { ...descriptor, precision: "f16" }, 5e-4);
+});
+
+test("sums far past 65504 survive between passes when the result fits", async () => {
+  const [length, LARGE] = [2 ** 16, 0x7800];
+  const mean = await planned({ op: "fft", shape: [length], precision: "f16", norm: "forward" }, "portable");
+  expect(mean.variant.dispatches.length).toBeGreaterThan(1);
+  const output = await mean.run(new Uint16Array(2 * length).fill(LARGE));
+  expect([output[0], output[1]]).toEqual([LARGE, LARGE]);
+});
+
+test("a result that does not fit is infinite", async () => {
+  const sum = await planned({ op: "fft", shape: [2], precision: "f16" });
+  expect([...(await sum.run(Uint16Array.of(0x7800, 0xf800, 0x7800, 0xf800)))]).toEqual([0x7c00, 0xfc00, 0, 0]);
+});
