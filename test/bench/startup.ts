@@ -29,7 +29,7 @@ async function firstResult(device: GPUDevice, each: Case): Promise<number> {
 }
 
 async function commandLine(): Promise<string[]> {
-  execFileSync("npx", ["tsc", "--noCheck"]);
+  execFileSync("npm", ["run", "build"]);
   const main = join(process.cwd(), JSON.parse(readFileSync("package.json", "utf8")).bin.fftgen);
   const cwd = mkdtempSync(join(tmpdir(), "fftgen-"));
   const transform = (index: number) => [`fft${index}`, { op: "fft", shape: [null, 32 * (index + 1)] }];
