@@ -5,6 +5,7 @@ import { resolve } from "./descriptor/resolve.ts";
 import type { Descriptor } from "./descriptor/schema.ts";
 import { limitsOf, type Target } from "./descriptor/target.ts";
 import { type Explanation, explainRecipe } from "./emit/explain.ts";
+import { limitsBeside, readHooks } from "./emit/hooks.ts";
 import { writeProgram } from "./emit/program.ts";
 import { fastLengths } from "./plan/lengths.ts";
 import { Planner } from "./plan/recipe.ts";
@@ -22,7 +23,7 @@ export function compile(descriptor: Descriptor, { target }: { target?: Target | 
 
 export function explain(descriptor: Descriptor, { target = "desktop" }: { target?: Target } = {}): Explanation {
   const problem = resolve(descriptor);
-  const limits = limitsOf(target);
+  const limits = limitsBeside(readHooks(problem), limitsOf(target));
   return explainRecipe(problem, new Planner(problem, limits).best(), limits);
 }
 

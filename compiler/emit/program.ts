@@ -7,7 +7,7 @@ import { limitsOf, TARGETS, type Target } from "../descriptor/target.ts";
 import { boundaryOf } from "../plan/boundary.ts";
 import { Planner } from "../plan/recipe.ts";
 import { doubleSupport } from "./doubles.ts";
-import { type Hooks, readHooks } from "./hooks.ts";
+import { type Hooks, limitsBeside, readHooks } from "./hooks.ts";
 import { writeVariant } from "./variant.ts";
 
 function kernelPort({ task, input }: Problem): Port | undefined {
@@ -53,7 +53,8 @@ export function writeProgram(problem: Problem, targets: Target[] = Object.values
     const last = variants.at(-1)?.limits;
     if (last && Object.entries(last).every(([name, needed]) => needed <= limits[name as keyof typeof last])) continue;
     try {
-      variants.push(writeVariant(problem, new Planner(problem, limits).best(), limits, hooks).variant);
+      const left = limitsBeside(hooks, limits);
+      variants.push(writeVariant(problem, new Planner(problem, left).best(), left, hooks).variant);
     } catch (error) {
       if (!(error instanceof LimitError) || variants.length === 0) throw error;
     }

@@ -144,7 +144,7 @@ export function writeVariant(problem: Problem, recipe: Recipe, limits: Limits, h
     const hookCode = hooks?.codeFor(shader.code) ?? "";
     const textures = [pass.source, pass.sink].filter(({ texture, absent }) => texture && !absent).length;
     need("maxStorageBuffersPerShaderStage", bindings.length - textures + (hookCode ? (hooks?.storageBuffers ?? 0) : 0));
-    need("maxComputeWorkgroupStorageSize", shader.workgroupBytes);
+    need("maxComputeWorkgroupStorageSize", shader.workgroupBytes + (hooks?.workgroupBytes ?? 0));
     need("maxComputeInvocationsPerWorkgroup", shader.invocations);
     need("maxComputeWorkgroupSizeX", shader.invocations);
     for (const { buffer } of shader.bindings)
