@@ -5,7 +5,7 @@ import { Worker } from "node:worker_threads";
 import type { Verdict } from "../../compiler/jit/verify-judge.ts";
 import type { Sample } from "../../compiler/jit/verify-sample.ts";
 
-const ENTRY = `import("tsx/esm/api").then(({ register }) => {
+const ENTRY = `import(${JSON.stringify(import.meta.resolve("tsx/esm/api"))}).then(({ register }) => {
   register();
   return import(${JSON.stringify(new URL("judge-worker.ts", import.meta.url))});
 })`;

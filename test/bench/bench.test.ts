@@ -1,0 +1,42 @@
+import { readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { expect, test } from "vitest";
+import { resolve } from "../../compiler/descriptor/resolve.ts";
+import { sizeOf } from "../../compiler/reference/index.ts";
+import { seededRandom } from "../../compiler/reference/random.ts";
+import { workIn } from "../cli/harness.ts";
+import { nodeOutput } from "../support/program.ts";
+import { elementBytes, LISTED, select, shrink } from "./cases.ts";
+import { randomCases } from "./random-cases.ts";
+
+const script = (name: string) => fileURLToPath(new URL(name, import.meta.url));
+
+test("listed, shrunk and random cases are valid, and about as large as they should be", () => {
+  const shrunk = LISTED.flatMap((each) => shrink(each, 2 ** 27));
+  expect(shrunk).toHaveLength(LISTED.length);
+  const drawn = randomCases(600, seededRandom(1));
+  for (const { name, descriptor } of [...LISTED, ...shrunk, ...drawn]) {
+    const { input } = resolve(descriptor);
+    expect(sizeOf(input.shape) * elementBytes(descriptor), name).toSatisfy(
+      (bytes) => bytes > 2 ** 26 && bytes <= 2 ** 28,
+    );
+  }
+});
+
+test("a misspelt group is refused", () => {
+  expect(() => select(LISTED, { group: ["smoth"] })).toThrow(/"smoth".*smooth, long/);
+});
+
+test("a run times and checks each case, survives a bad one, and can be drawn", async () => {
+  workIn();
+  const flags = ["--name", "fft 64", "--descriptor", '{"op":"fft","shape":[0]}', "--mib", "0.1", "--warmup", "0"];
+  await expect(nodeOutput([script("main.ts"), ...flags, "--no-cufft"])).rejects.toThrow("FAILED: fft 0");
+  const [good, bad] = JSON.parse(readFileSync("bench-results.json", "utf8")).sections.cases.rows;
+  expect(good).toMatchObject({ name: "fft 64", dispatches: 1, lumaUs: expect.any(Number) });
+  expect(good.copies).toBe(good.us / good.copyUs);
+  expect(good.error).toSatisfy((error) => error > 0 && error < 3e-7);
+  expect(bad.failure).toMatch(/DescriptorError/);
+
+  expect(await nodeOutput([script("chart.ts"), "bench-results.json", "chart.svg"])).toContain("| fft 64 ");
+  expect(readFileSync("chart.svg", "utf8")).toContain(">fft 64</text>");
+});

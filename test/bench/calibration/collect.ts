@@ -1,0 +1,52 @@
+/** `npm run calibrate -- OUT.json [SECONDS] [SEED]`: times many candidate passes, for `fit.ts` to learn from. */
+import { fork } from "node:child_process";
+import { once } from "node:events";
+import { writeFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { seededRandom } from "../../../compiler/reference/random.ts";
+import { LISTED, shrink } from "../cases.ts";
+import { randomCases } from "../random-cases.ts";
+
+const [out, seconds = "60", seed = "1"] = process.argv.slice(2);
+const drawn = randomCases(96, seededRandom(Number(seed)));
+const resized = (cases, bytes, target?) =>
+  cases
+    .flatMap((each) => shrink(each, bytes))
+    .map((each) => ({ ...each, name: `${each.name} in ${bytes} bytes`, target }));
+const jobs = [
+  ...LISTED,
+  ...drawn,
+  ...resized(
+    LISTED.filter((_, place) => place % 4 === Number(seed) % 4),
+    2 ** 27,
+    "portable",
+  ),
+  ...resized(
+    LISTED.filter((_, place) => place % 4 === 2),
+    2 ** 21,
+  ),
+  ...resized(
+    LISTED.filter((_, place) => place % 2 === 1),
+    2 ** 15,
+  ),
+];
+
+const workers = Array.from({ length: availableParallelism() }, () => fork(new URL("worker.ts", import.meta.url)));
+const compiling = workers.map((worker, place) => {
+  const share = jobs
+    .filter((_, job) => job % workers.length === place)
+    .map(({ name, descriptor, target }) => ({ name, descriptor, target }));
+  worker.send({ jobs: share, seconds: Number(seconds), seed: Number(seed) + place });
+  return Promise.race([once(worker, "message"), once(worker, "exit")]);
+});
+await Promise.all(compiling);
+
+// One at a time, so that each has the GPU to itself.
+const samples = [];
+for (const worker of workers.filter(({ connected }) => connected)) {
+  worker.send("time");
+  const [timed] = await Promise.race([once(worker, "message"), once(worker, "close")]);
+  if (Array.isArray(timed)) samples.push(...timed);
+  writeFileSync(out, JSON.stringify(samples));
+}
+console.log(`${samples.length} passes timed`);
