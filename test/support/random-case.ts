@@ -87,10 +87,12 @@ function addHooks(draws: Draws, descriptor: ValidDescriptor) {
 
 /** Moves the batch and the time axis from the descriptor to the parameters of `bind`. */
 function takeParameters(draws: Draws, descriptor: ValidDescriptor) {
-  const { task, input } = resolve(descriptor);
+  const { task, input, output, inPlace } = resolve(descriptor);
   const parameters: { batch?: number; length?: number } = {};
   const sharesKernel = task.kind !== "convolution" || (task.kernelShape?.[0] === 1 && task.mode !== "stream");
-  if (!descriptor.axes?.includes(0) && sharesKernel && draws.oneIn(3)) {
+  // In place, a null batch needs the entries of both sides to line up.
+  const linedUp = !inPlace || JSON.stringify({ ...input, shift: 0 }) === JSON.stringify({ ...output, shift: 0 });
+  if (!descriptor.axes?.includes(0) && sharesKernel && linedUp && draws.oneIn(3)) {
     parameters.batch = input.shape[0] as number;
     descriptor.shape[0] = null;
   }
@@ -113,7 +115,7 @@ export function randomCase(draws: Draws, elements: number, ops: readonly Op[] = 
   descriptor.axes = descriptor.axes?.map((axis) => (draws.oneIn(4) ? axis - shape.length : axis));
   const offset = (texture: unknown) => (texture ? undefined : draws.maybe(6, () => draws.integer(1, 300)));
   const inputOffset = offset(input?.texture);
-  const outputOffset = inPlace ? inputOffset : offset(output?.texture);
+  const outputOffset = inPlace ? undefined : offset(output?.texture);
   // Compatibility mode cannot store to rg32float.
   const narrowest = output?.texture?.format === "rg32float" ? "portable" : "compat";
   const target = draws.pick([undefined, "portable", "desktop", narrowest] as const);
