@@ -4,8 +4,9 @@
  * WGSL lets a compiler reassociate, which cancels every error term. So each intermediate whose rounding matters goes
  * through `fft_guard`, which no float optimiser can see through.
  *
- * Results are not renormalised. The low word stays near 2^-24 of the *line's* typical size, even where the high word
- * cancels, and an FFT's error is measured against that size.
+ * Sums are not renormalised. The low word stays near 2^-24 of the *line's* typical size, even where the high word
+ * cancels, and an FFT's error is measured against that size. A product folds its cross terms into the high word, which
+ * for one more operation stops the low words from growing stage by stage.
  */
 import { WORDS } from "./arithmetic-words.ts";
 
@@ -14,7 +15,7 @@ export interface FloatParts {
   guard: string;
   /** Declares `fft_pair_sum`, on two pairs. */
   sum: string;
-  /** Declares `fft_product_error(a, b, product)`: what rounding took from a * b. */
+  /** Declares `fft_product_error(a, b, product)`: a * b - product, for a product that is close. */
   product: string;
 }
 
@@ -99,8 +100,9 @@ fn fft_neg(a: Real) -> Real { return bitcast<Real>(-bitcast<vec2f>(a)); }
 fn fft_mul(a: Real, b: Real) -> Real {
   let p = bitcast<vec2f>(a);
   let q = bitcast<vec2f>(b);
-  let product = fft_guard(p.x * q.x);
-  return bitcast<Real>(vec2f(product, fma(p.y, q.x, fma(p.x, q.y, fft_product_error(p.x, q.x, product)))));
+  let crossed = fma(p.y, q.x, p.x * q.y);
+  let high = fft_guard(fma(p.x, q.x, crossed));
+  return bitcast<Real>(vec2f(high, fft_product_error(p.x, q.x, high) + crossed));
 }
 fn fft_mul_exact(a: Real, factor: f32) -> Real { return bitcast<Real>(bitcast<vec2f>(a) * factor); }
 fn fft_constant(high: f32, middle: f32, low: f32) -> Real { return bitcast<Real>(vec2f(high, middle)); }

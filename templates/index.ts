@@ -1,3 +1,4 @@
+import { DOUBLE_BUTTERFLIES, SINGLE_BUTTERFLIES } from "./butterflies.ts";
 import { DOUBLE, SELF_STARTING } from "./double.ts";
 import { DOUBLE_VALUES } from "./double-values.ts";
 import { FORMATS } from "./formats.ts";
@@ -13,7 +14,10 @@ export const PUBLIC_NAMES: readonly string[] = [
   ...["re", "im", "add", "sub", "mul", "div", "conj", "scale"].map((name) => `complex_${name}`),
 ];
 
-const LIBRARIES = { f32: library(SINGLE, FORMATS), f64: library(DOUBLE, DOUBLE_VALUES, FORMATS) };
+const LIBRARIES = {
+  f32: library(SINGLE_BUTTERFLIES, SINGLE, FORMATS),
+  f64: library(DOUBLE_BUTTERFLIES, DOUBLE, DOUBLE_VALUES, FORMATS),
+};
 
 /** The declarations that `code` needs. In f64 they rest on an arithmetic's prelude, which the runtime puts in front. */
 export const link = (code: string, precision: "f32" | "f64"): string => LIBRARIES[precision](code);

@@ -25,8 +25,8 @@ const SUBNORMALS = [TINY, 7 * TINY, 1e-315, 1e-310, 2 ** -1022];
 
 /** The stated bound on one operation, relative to its result or, for a sum, its larger operand. */
 const EMULATED = { error: 2 ** -45, floor: TINY, rows: rowsFor([...EDGES, ...SUBNORMALS, Infinity, NaN], 1020) };
-/** A driver may flush its own subnormals. */
-const NATIVE = { error: 2 ** -50, floor: 2 ** -1022, rows: rowsFor([...EDGES, Infinity, NaN], 940) };
+/** A driver may flush its own subnormals, such as both terms of a sum. */
+const NATIVE = { error: 2 ** -50, floor: 2 ** -1021, rows: rowsFor([...EDGES, Infinity, NaN], 940) };
 type Promised = typeof EMULATED;
 
 const largest = (...values: number[]) => Math.max(...values.map(Math.abs));

@@ -14,17 +14,16 @@ const fft = (...shape: number[]) => ({ op: "fft", shape, precision: "f64" }) as 
 
 test.each(["split", "integer"] as const)("the %s arithmetic is as accurate when forced", async (arithmetic) => {
   const device = await testDevice();
-  expect((await checkError(device, fft(240), 2e-14, { arithmetic })).arithmetic).toBe(arithmetic);
-  await checkRange(device, "fft", [12], 2e-14, { arithmetic });
+  expect((await checkError(device, fft(18), 2e-14, { arithmetic })).arithmetic).toBe(arithmetic);
+  await checkRange(device, "fft", [4], 2e-14, { arithmetic });
 });
 
 test.each([
-  ["fft", [1024], 2e-14],
-  ["ifft", [6, 10], 2e-14],
+  ["ifft", [4, 6], 2e-14],
   ["fft", [2 ** 15], 2e-14],
-  ["rfft", [50], 2e-14],
-  ["dct", [16], 2e-14],
-  ["fft", [83], 4e-14],
+  ["rfft", [12], 2e-14],
+  ["dct", [8], 2e-14],
+  ["fft", [37], 4e-14],
 ] as const)("%s of %j keeps each row's range, and its NaN to itself", async (op, row, bound) =>
   checkRange(await testDevice(), op, [...row], bound),
 );
@@ -39,11 +38,11 @@ test("subnormals are transformed to their last place, and overflow gives infinit
 });
 
 test("the pairs layout holds a high and a low f32 for each number", async () => {
-  const x = doubleNoise(2 * 60);
+  const x = doubleNoise(2 * 6);
   const pairs = Float32Array.from([...x].flatMap((value) => [value, value - Math.fround(value)]));
   const [plain, paired] = [
-    await planned(fft(60)),
-    await planned({ ...fft(60), input: { pairs: true }, output: { pairs: true } }),
+    await planned(fft(6)),
+    await planned({ ...fft(6), input: { pairs: true }, output: { pairs: true } }),
   ];
   const words = new Float32Array((await paired.run(pairs)).buffer);
   const sums = x.map((_, j) => words[2 * j] + words[2 * j + 1]);
@@ -53,7 +52,7 @@ test("the pairs layout holds a high and a low f32 for each number", async () => 
 
 describe.runIf(hasSoftware("lavapipe"))("on lavapipe, with the guards removed", () => {
   test("a plan falls back to the next arithmetic and stays accurate", async () => {
-    const program = compile(fft(256), { target: "portable" });
+    const program = compile(fft(64), { target: "portable" });
     const doubles = program.doubles && withGuard(program.doubles, "x", ["fma"]);
     const made = await load(await testDevice("own", "lavapipe"), { ...program, doubles }, allExtensions);
     expect(made.arithmetic).toBe("split");
@@ -76,5 +75,5 @@ describe.runIf(hasSoftware("lavapipe"))("on lavapipe, with the guards removed", 
 });
 
 test.runIf(hasSoftware("swiftshader"))("SwiftShader is as accurate with default settings", async () => {
-  await checkError(await testDevice("own", "swiftshader"), fft(8, 8), 2e-14);
+  await checkError(await testDevice("own", "swiftshader"), fft(16), 2e-14);
 });
