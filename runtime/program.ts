@@ -69,8 +69,7 @@ export type WindowName = "hann" | "hamming" | "blackman" | "bartlett" | "tukey";
 /** A list of u32. */
 export type IndexFormula =
   /** generator ** j mod prime for j < prime - 1. */
-  | { kind: "powers"; prime: number; generator: number }
-  | { kind: "indices"; values: number[] };
+  { kind: "powers"; prime: number; generator: number } | { kind: "indices"; values: number[] };
 
 /** A buffer that the plan owns. */
 export type OwnedBuffer =

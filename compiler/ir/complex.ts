@@ -11,7 +11,7 @@ export const COMPLEX_ZERO: Complex = { re: ZERO, im: ZERO };
 
 export const fromReal = (re: Real): Complex => ({ re, im: ZERO });
 export const conjugate = ({ re, im }: Complex): Complex => ({ re, im: negate(im) });
-export const swapParts = ({ re, im }: Complex): Complex => ({ re: im, im: re });
+
 export const timesI = ({ re, im }: Complex): Complex => ({ re: negate(im), im: re });
 export const times = ({ re, im }: Complex, factor: number): Complex => ({
   re: scale(re, factor),
@@ -33,4 +33,11 @@ export const multiply = (graph: Graph, a: Complex, b: Complex): Complex => ({
 export const select = (graph: Graph, when: Condition, yes: Complex, no: Complex): Complex => ({
   re: graph.select(when, yes.re, no.re),
   im: graph.select(when, yes.im, no.im),
+});
+
+/** For `dft`, on values whose parts are separate reals. */
+export const pairAlgebra = (graph: Graph) => ({
+  add: (a: Complex, b: Complex): Complex => add(graph, a, b),
+  times,
+  timesI,
 });

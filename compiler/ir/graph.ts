@@ -12,7 +12,7 @@ type NodeShape =
   | { kind: "add" | "sub" | "mul"; left: Node; right: Node }
   | { kind: "scale"; factor: number; of: Node }
   /** WGSL of any type, with operands between its pieces of text. */
-  | { kind: "wgsl"; text: readonly string[]; operands: Operand[] }
+  | { kind: "wgsl"; text: readonly string[]; operands: Operand[]; inline: boolean }
   /** The sum of `term`, a Complex, for `counter` below `count`. */
   | { kind: "loop"; counter: string; count: Index; term: Node };
 
@@ -96,6 +96,15 @@ export class Graph {
 
   /** A template tag. Strings are spliced in as text. */
   wgsl(pieces: readonly string[], ...values: (Operand | Real | string)[]): Node {
+    return this.#wgsl(pieces, values, false);
+  }
+
+  /** The same, for WGSL that is too slight to need a name. */
+  inline(pieces: readonly string[], ...values: (Operand | Real | string)[]): Node {
+    return this.#wgsl(pieces, values, true);
+  }
+
+  #wgsl(pieces: readonly string[], values: (Operand | Real | string)[], inline: boolean): Node {
     const text = [pieces[0]];
     const operands: Operand[] = [];
     for (const [place, value] of values.entries()) {
@@ -105,7 +114,12 @@ export class Graph {
         text.push(pieces[place + 1]);
       }
     }
-    return this.#intern(`${text.join("$")}@${operands.map(operandKey).join(";")}`, { kind: "wgsl", text, operands });
+    return this.#intern(`${text.join("$")}@${operands.map(operandKey).join(";")}`, {
+      kind: "wgsl",
+      text,
+      operands,
+      inline,
+    });
   }
 
   loop(counter: string, count: Index, term: Node): Node {

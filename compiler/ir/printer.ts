@@ -19,8 +19,12 @@ function literal(value: number): string {
 
 const doubleLiteral = (value: number): string => (value === 0 ? "Real()" : doubleConstant(value));
 
+/** What the graph's arithmetic works on: f32 or its vectors, doubles in the working form, or complex such doubles. */
+export type Dialect = "single" | "double" | "doubleVectors";
+
 export class Printer {
-  readonly #double: boolean;
+  readonly #dialect: Dialect;
+  readonly #usedOnce: (node: Node) => boolean;
   readonly #lines: string[] = [];
   /** What has a name already, by node id or index key, and in what order: a block's names end with it. */
   readonly #names = new Map<number | string, string>();
@@ -28,8 +32,9 @@ export class Printer {
   readonly #counts = new Map<string, number>();
   #indent = "  ";
 
-  constructor(double: boolean) {
-    this.#double = double;
+  constructor(dialect: Dialect, usedOnce: (node: Node) => boolean = () => false) {
+    this.#dialect = dialect;
+    this.#usedOnce = usedOnce;
   }
 
   get code(): string {
@@ -117,16 +122,12 @@ export class Printer {
   #node(node: Node): string {
     switch (node.kind) {
       case "constant":
-        return this.#double ? doubleLiteral(node.value) : literal(node.value);
-      case "scale":
-        return this.#bind(node.id, "t", () => this.#scaled(this.#node(node.of), node.factor));
+        return this.#dialect === "single" ? literal(node.value) : doubleLiteral(node.value);
       case "wgsl": {
-        const { text, operands } = node;
-        if (operands.length === 0 && /^\w+$/.test(text[0])) return text[0];
-        const pieces = (): string[] => operands.map((operand, place) => this.text(operand) + text[place + 1]);
-        // A component of a named vector needs no name of its own.
-        if (text[0] === "" && text.length === 2) return pieces()[0];
-        return this.#bind(node.id, "v", () => text[0] + pieces().join(""));
+        const { text, operands, inline } = node;
+        const expression = (): string =>
+          text[0] + operands.map((operand, place) => this.text(operand) + text[place + 1]).join("");
+        return inline || this.#usedOnce(node) ? expression() : this.#bind(node.id, "v", expression);
       }
       case "loop":
         return this.#bind(node.id, "v", () => {
@@ -138,17 +139,27 @@ export class Printer {
           return total;
         });
       default:
-        return this.#bind(node.id, "t", () => {
-          const [left, right] = [this.#node(node.left), this.#node(node.right)];
-          return this.#double ? `fft_${node.kind}(${left}, ${right})` : `${left} ${OPERATORS[node.kind]} ${right}`;
-        });
+        return this.#usedOnce(node) ? this.#arithmetic(node) : this.#bind(node.id, "t", () => this.#arithmetic(node));
     }
   }
 
-  #scaled(value: string, factor: number): string {
-    if (!this.#double) return factor === -1 ? `-${value}` : `${literal(factor)} * ${value}`;
-    if (factor === -1) return `fft_neg(${value})`;
+  #arithmetic(node: Extract<Node, { kind: "add" | "sub" | "mul" | "scale" }>): string {
+    if (this.#dialect === "single") {
+      const factor = (operand: Node): string => {
+        const isSum = this.#usedOnce(operand) && (operand.kind === "add" || operand.kind === "sub");
+        return isSum ? `(${this.#node(operand)})` : this.#node(operand);
+      };
+      if (node.kind === "scale")
+        return node.factor === -1 ? `-${factor(node.of)}` : `${literal(node.factor)} * ${factor(node.of)}`;
+      return `${node.kind === "mul" ? factor(node.left) : this.#node(node.left)} ${OPERATORS[node.kind]} ${factor(node.right)}`;
+    }
+    const prefix = this.#dialect === "double" ? "fft_" : "fft_each_";
+    if (node.kind !== "scale") return `${prefix}${node.kind}(${this.#node(node.left)}, ${this.#node(node.right)})`;
+    const [value, { factor }] = [this.#node(node.of), node];
+    if (factor === -1) return `${prefix}neg(${value})`;
     const powerOfTwo = 2 ** Math.round(Math.log2(Math.abs(factor))) === Math.abs(factor);
-    return powerOfTwo ? `fft_mul_exact(${value}, ${literal(factor)})` : `fft_mul(${value}, ${doubleLiteral(factor)})`;
+    return powerOfTwo
+      ? `${prefix}mul_exact(${value}, ${literal(factor)})`
+      : `${prefix}mul(${value}, ${doubleLiteral(factor)})`;
   }
 }

@@ -48,11 +48,13 @@ export class Kernel {
   exchangeInUse = false;
   /** Whether an invocation may still be loading what another is about to overwrite. */
   loadsPending = false;
+  /** By the real part: the value that was split. */
+  readonly #wholes = new Map<Node, { im: Node; whole: Node }>();
 
   constructor(pass: Pass, settings: KernelSettings) {
     this.pass = pass;
     this.settings = settings;
-    this.printer = new Printer(settings.double);
+    this.printer = new Printer(settings.double ? "double" : "single");
     this.resources = new Resources(settings, this.graph);
     this.threads = pass.linesPerTile * pass.threadsPerLine;
     this.thread = variable("thread", this.threads - 1);
@@ -79,12 +81,17 @@ export class Kernel {
   /** The parts of a WGSL value of type `Complex`. */
   split(node: Node): Complex {
     const { graph } = this;
-    if (!this.settings.double) return { re: real(graph.wgsl`${node}.x`), im: real(graph.wgsl`${node}.y`) };
-    return { re: real(graph.wgsl`complex_re(${node})`), im: real(graph.wgsl`complex_im(${node})`) };
+    const [re, im] = this.settings.double
+      ? [graph.inline`complex_re(${node})`, graph.inline`complex_im(${node})`]
+      : [graph.inline`${node}.x`, graph.inline`${node}.y`];
+    this.#wholes.set(re, { im, whole: node });
+    return { re: real(re), im: real(im) };
   }
 
-  join({ re, im }: Complex): Node {
-    return this.graph.wgsl`Complex(${re}, ${im})`;
+  join(value: Complex): Node {
+    const [re, im] = [this.graph.node(value.re), this.graph.node(value.im)];
+    const known = this.#wholes.get(re);
+    return known?.im === im ? known.whole : this.graph.inline`Complex(${re}, ${im})`;
   }
 
   /** Computes the values here, outside any branch, so that their names outlive it. */

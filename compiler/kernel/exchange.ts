@@ -74,7 +74,7 @@ export class Exchange {
     let value = this.#known.get(key);
     if (!value) {
       const name = this.#kernel.printer.freshName("x");
-      const [re, im = ZERO] = this.#parts.map((part) => real(this.#kernel.graph.wgsl`${name + part}`));
+      const [re, im = ZERO] = this.#parts.map((part) => real(this.#kernel.graph.inline`${name + part}`));
       value = { re, im };
       this.#known.set(key, value);
       this.#requests.push({ at, name });

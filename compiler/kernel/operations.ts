@@ -1,6 +1,5 @@
 /** What one work item of a stage reads, computes and writes along one dimension. */
 import type { Formula } from "../../runtime/program.ts";
-import { dft } from "../codelet/dft.ts";
 import { range } from "../codelet/number-theory.ts";
 import {
   add,
@@ -10,7 +9,6 @@ import {
   multiply,
   select,
   subtract,
-  swapParts,
   times,
   timesI,
 } from "../ir/complex.ts";
@@ -20,6 +18,7 @@ import { difference, divide, type Index, index, isConstant, product, remainder, 
 import { roots } from "../plan/formulas.ts";
 import type { Operation } from "../plan/steps.ts";
 import { loadedPowers } from "../plan/twiddles.ts";
+import { complexProduct, smallDft } from "./arithmetic.ts";
 import type { Kernel, Position } from "./context.ts";
 import { tableEntry } from "./tables.ts";
 
@@ -54,12 +53,12 @@ function twiddles(
   const loaded = multipliers.map((_, row) =>
     digits
       .map(({ value, count }, place) => tableEntry(kernel, tables[place], sum(value, row * count)))
-      .reduce((a, b) => multiply(kernel.graph, a, b)),
+      .reduce((a, b) => complexProduct(kernel, a, b)),
   );
   return range(radix - 1).map((place) => {
     const row = multipliers.findLastIndex((multiplier) => multiplier <= place + 1);
     const rest = place + 1 - multipliers[row];
-    return rest === 0 ? loaded[row] : multiply(kernel.graph, loaded[row], loaded[rest - 1]);
+    return rest === 0 ? loaded[row] : complexProduct(kernel, loaded[row], loaded[rest - 1]);
   });
 }
 
@@ -72,7 +71,6 @@ function foldSpare({ graph }: Kernel, prime: number, values: Complex[], first: C
 }
 
 function butterfly(kernel: Kernel, operation: Butterfly, item: Index, at: Position): Item {
-  const { graph } = kernel;
   const { size, radix, span, inverse, transposed, spare, fold } = operation;
   const [group, bin] = divide(item, span);
   const strided = range(radix).map((leg) => sum(item, (leg * size) / radix));
@@ -80,15 +78,13 @@ function butterfly(kernel: Kernel, operation: Butterfly, item: Index, at: Positi
   const [reads, writes] = transposed ? [sorted, strided] : [strided, sorted];
   const factors = twiddles(kernel, operation, bin, at);
   const twiddle = (values: Complex[]): Complex[] =>
-    values.map((value, leg) => (leg === 0 ? value : multiply(graph, value, factors[leg - 1])));
-  // Swapping the real and imaginary parts on both sides of a forward transform makes it the inverse.
-  const orient = (values: Complex[]): Complex[] => (inverse ? values.map(swapParts) : values);
+    values.map((value, leg) => (leg === 0 ? value : complexProduct(kernel, value, factors[leg - 1], inverse)));
   return {
     reads: spare ? [...reads, index(size)] : reads,
     compute: (values) => {
-      const legs = orient(values.slice(0, radix));
+      const legs = values.slice(0, radix);
       const result = [
-        ...orient(transposed ? twiddle(dft(graph, legs)) : dft(graph, twiddle(legs))),
+        ...(transposed ? twiddle(smallDft(kernel, legs, inverse)) : smallDft(kernel, twiddle(legs), inverse)),
         ...values.slice(radix),
       ];
       if (!fold) return result;

@@ -1,10 +1,11 @@
 /** Steps that change each value alone. */
-import { type Complex, conjugate, fromReal, multiply, select, times } from "../ir/complex.ts";
+import { type Complex, conjugate, fromReal, select, times } from "../ir/complex.ts";
 import { ALWAYS, all, equal, within } from "../ir/condition.ts";
 import { type Node, real } from "../ir/graph.ts";
 import { type Index, least, remainder } from "../ir/integer.ts";
 import { formulaLength } from "../plan/formulas.ts";
 import type { Pointwise } from "../plan/steps.ts";
+import { complexProduct } from "./arithmetic.ts";
 import type { Kernel, Position } from "./context.ts";
 import { weighted } from "./maps.ts";
 import { load } from "./memory.ts";
@@ -29,7 +30,7 @@ export function pointwise(
       const covered = all(...step.at.map(({ name, size }) => within(at[name], size)));
       if (!covered) return value;
       const factor = tableEntry(kernel, step.by, least(weighted(step.at, at), formulaLength(step.by) - 1));
-      return select(graph, covered, multiply(graph, value, step.conjugate ? conjugate(factor) : factor), value);
+      return select(graph, covered, complexProduct(kernel, value, factor, step.conjugate), value);
     }
     case "scale":
       return select(

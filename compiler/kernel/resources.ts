@@ -48,6 +48,7 @@ export class Resources {
   readonly table = new Table<Formula>();
   readonly indices = new Table<IndexFormula>();
   readonly workgroupVariables: string[] = [];
+  readonly functions = new Set<string>();
   readonly #fields = new Map<string, string>();
   readonly #buffers = new Map<string, Declared>();
   readonly #settings: KernelSettings;
@@ -138,6 +139,6 @@ export class Resources {
       }
       if (parts > 1) declarations.push(...this.#accessors(buffer, declared));
     }
-    return { declarations: [...declarations, ...this.workgroupVariables], bindings };
+    return { declarations: [...declarations, ...this.workgroupVariables, ...this.functions], bindings };
   }
 }

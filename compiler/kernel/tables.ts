@@ -1,8 +1,8 @@
 /** Reads from the tables that the runtime fills. */
 import type { Formula, IndexFormula } from "../../runtime/program.ts";
-import { rootOfUnity } from "../codelet/dft.ts";
+import { exactRoot } from "../codelet/roots.ts";
 import { type Complex, fromReal } from "../ir/complex.ts";
-import { type Real, real } from "../ir/graph.ts";
+import { constant, type Real, real } from "../ir/graph.ts";
 import { type Index, isConstant, opaque, sum } from "../ir/integer.ts";
 import { isRealFormula } from "../plan/shape.ts";
 import type { Kernel } from "./context.ts";
@@ -11,7 +11,8 @@ export function tableEntry(kernel: Kernel, formula: Formula, entry: Index): Comp
   if (formula.kind === "roots" && isConstant(entry)) {
     const { order, multipliers, count, start, step } = formula;
     const multiplier = multipliers[Math.floor(entry.constant / count)];
-    return rootOfUnity(order, (multiplier * (start + step * (entry.constant % count))) % order);
+    const [re, im] = exactRoot(order, multiplier * (start + step * (entry.constant % count))).map(constant);
+    return { re, im };
   }
   const { resources, graph, settings } = kernel;
   resources.declare("table", { writable: false, type: "Complex", bytes: settings.double ? 16 : 8 });

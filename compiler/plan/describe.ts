@@ -1,6 +1,6 @@
 /** Steps in words, for `explain` and for the comments in a shader. */
 import type { Size } from "../../runtime/program.ts";
-import type { Dim, IndexMap, Operation, Step } from "./steps.ts";
+import { type Dim, type IndexMap, LINE, type Operation, type Pass, type Step } from "./steps.ts";
 
 export function describeSize(size: Size): string {
   return typeof size === "object" ? `(${describeSize(size[1])} ${size[0]} ${describeSize(size[2])})` : `${size}`;
@@ -64,4 +64,16 @@ const FIXED_WORDS = {
 export function describeStep(step: Step): string {
   const text = words(step);
   return `${text[0].toUpperCase()}${text.slice(1)}.`;
+}
+
+/** A pass's choices in one short line, such as `32, 16* by 16 x 8`. A star marks lanes that run across lines. */
+export function describeTile({ steps, threadsPerLine, linesPerTile }: Pass): string {
+  const stages = steps.flatMap((step) => {
+    if (step.kind !== "stage") return [];
+    const radices = step.operations.map((each) =>
+      each.kind === "mirror" ? "mirror" : `${each.radix}${step.operations.length > 1 ? `:${each.dim.slice(4)}` : ""}`,
+    );
+    return [(radices.join("x") || "deal") + (step.lanes[0] === LINE ? "*" : "")];
+  });
+  return `${stages.join(", ")} by ${threadsPerLine} x ${linesPerTile}`;
 }

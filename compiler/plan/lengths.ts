@@ -1,5 +1,5 @@
 /** Which lengths are cheap, and how a long one splits into trips through memory. */
-import { countOperations } from "../codelet/count.ts";
+import { countOperations } from "../codelet/butterfly.ts";
 import { divisors, primeFactors, productOf } from "../codelet/number-theory.ts";
 
 /** The largest prime with a butterfly of its own. */

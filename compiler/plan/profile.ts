@@ -1,5 +1,5 @@
 /** Counts the work in each stage of a pass, whatever the size of its workgroup. */
-import { countOperations } from "../codelet/count.ts";
+import { countOperations } from "../codelet/butterfly.ts";
 import { productOf } from "../codelet/number-theory.ts";
 import { butterflyEffort } from "./lengths.ts";
 import { complexAfter, itemsOf, type Shape, shapeAfter } from "./shape.ts";

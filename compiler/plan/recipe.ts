@@ -86,21 +86,27 @@ export class Planner {
     return { algorithms: outline.algorithms, boundary: this.#boundary, passes, setup, microseconds: totalTime(passes) };
   }
 
-  /** Plans the best few outlines of each number of passes in full. */
-  best(): Recipe {
+  /** Plans the likeliest outlines of each number of passes in full, and gives them best first. */
+  rank(breadth = 1): { outline: Outline; passes: CostedPass[] }[] {
     const tried = new Map<number, number>();
-    let best: { outline: Outline; passes: CostedPass[] } | undefined;
+    const planned: { outline: Outline; passes: CostedPass[] }[] = [];
     for (const outline of this.outlines) {
       const count = tried.get(outline.drafts.length) ?? 0;
-      const small = best?.passes.some(({ demands }) => demands.tiles < 132);
-      if (count >= 5 || (outline.estimate > this.outlines[0].estimate * 1.4 && !(small && count < 2))) continue;
+      // The estimate is for a full GPU; a small job may gain from more and smaller tiles.
+      const small = planned[0]?.passes.some(({ demands }) => demands.tiles < 132);
+      const unlikely = outline.estimate > this.outlines[0].estimate * (1 + 0.4 * breadth);
+      if (count >= 5 * breadth || (unlikely && !(small && count < 2))) continue;
       tried.set(outline.drafts.length, count + 1);
-      const passes = this.alternatives(outline, 1).map(([pass]) => pass);
-      if (passes.includes(undefined as never)) continue;
-      if (!best || totalTime(passes) < totalTime(best.passes)) best = { outline, passes };
+      const passes = this.alternatives(outline, 1).flat();
+      if (passes.length >= outline.drafts.length) planned.push({ outline, passes });
     }
-    if (!best) throw new LimitError("No plan for this transform fits the target's workgroups.");
-    return this.recipe(best.outline, best.passes);
+    if (planned.length === 0) throw new LimitError("No plan for this transform fits the target's workgroups.");
+    return planned.sort((a, b) => totalTime(a.passes) - totalTime(b.passes));
+  }
+
+  best(): Recipe {
+    const [{ outline, passes }] = this.rank();
+    return this.recipe(outline, passes);
   }
 }
 
