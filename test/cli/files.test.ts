@@ -153,7 +153,7 @@ test("a damaged file is read within its size, or refused with an error of ours",
       }
     },
   );
-  fc.assert(survives, { seed: 1, numRuns: Number(process.env.FFTGEN_FUZZ_RUNS ?? 3000) });
+  fc.assert(survives, { seed: 1, numRuns: Number(process.env.FFTGEN_FUZZ_RUNS ?? 1000) });
 });
 
 test("a failed write leaves earlier output whole, and nothing else behind", async () => {

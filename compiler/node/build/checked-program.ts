@@ -1,13 +1,12 @@
 import type { Program } from "../../../runtime/program.ts";
 import type { Descriptor } from "../../descriptor/schema.ts";
-import { checkProgram } from "../../emit/check.ts";
-import { compile, prepareHooks } from "../../index.ts";
+import { compile, prepareHooks, TARGETS, type TargetName } from "../../index.ts";
 import type { Settings } from "./settings.ts";
 
 /** Ahead of time there is no device to refuse a shader, so each is checked against its target. */
 export async function checkedProgram(descriptor: unknown, target: Settings["target"]): Promise<Program> {
   await prepareHooks();
-  const program = compile(descriptor as Descriptor, { target });
-  checkProgram(program);
+  const bestFirst = target && (Object.keys(TARGETS) as TargetName[]).filter((name) => [target].flat().includes(name));
+  const program = compile(descriptor as Descriptor, { target: bestFirst });
   return program;
 }

@@ -1,9 +1,15 @@
 /** Writes a program as a module that imports only the runtime: TypeScript, or JavaScript with its declarations. */
-import { IndentationText, Project, type StatementStructures, StructureKind, VariableDeclarationKind } from "ts-morph";
+import { createRequire } from "node:module";
+import type * as morph from "ts-morph";
 import type { Program } from "../../../runtime/program.ts";
 import { extensionsOf } from "../../emit/extensions.ts";
 import { programSource } from "./literal.ts";
 import { aliasesOf, runtimeTypesIn, summaryOf } from "./module-types.ts";
+
+// To import this CommonJS package, Node would first scan all of TypeScript for exports, which takes half as long again.
+const { IndentationText, Project, StructureKind, VariableDeclarationKind }: typeof morph = createRequire(
+  import.meta.url,
+)("ts-morph");
 
 export type ModuleKind = "ts" | "js" | "d.ts";
 
@@ -15,9 +21,9 @@ const project = new Project({
 
 const BLANK_LINE = { leadingTrivia: "\n" };
 
-function constant(name: string, initializer?: string, type?: string) {
+function constant(name: string, initializer?: string, type?: string): morph.VariableStatementStructure {
   return {
-    kind: StructureKind.VariableStatement as const,
+    kind: StructureKind.VariableStatement,
     declarationKind: VariableDeclarationKind.Const,
     declarations: [{ name, type, initializer }],
     ...BLANK_LINE,
@@ -31,16 +37,18 @@ export function moduleText(program: Program, kind: ModuleKind): string {
   const source = runs ? programSource(program) : undefined;
   const values = runs ? [...extensions, "load"].map((name) => ({ name })) : [];
   const types = typed ? runtimeTypesIn(aliases).map((name) => ({ name, isTypeOnly: true })) : [];
-  const statements: StatementStructures[] = [
+  const statements: morph.StatementStructures[] = [
     { kind: StructureKind.ImportDeclaration, moduleSpecifier: "fftgen/runtime", namedImports: [...values, ...types] },
-    ...aliases.map(({ name, type, doc }) => ({
-      kind: StructureKind.TypeAlias as const,
-      isExported: true,
-      name,
-      type,
-      docs: [doc],
-      ...BLANK_LINE,
-    })),
+    ...aliases.map(
+      ({ name, type, doc }): morph.TypeAliasDeclarationStructure => ({
+        kind: StructureKind.TypeAlias,
+        isExported: true,
+        name,
+        type,
+        docs: [doc],
+        ...BLANK_LINE,
+      }),
+    ),
     {
       kind: StructureKind.Function,
       isExported: true,

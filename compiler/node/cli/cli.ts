@@ -1,6 +1,5 @@
 /** The command line. A command's own module loads only when it is named. */
 import { createRequire } from "node:module";
-import yargs from "yargs";
 import { FftError } from "../../../runtime/errors.ts";
 import { type Command, EXIT, UsageError } from "./command.ts";
 import { flagName } from "./flags.ts";
@@ -18,8 +17,12 @@ const COMMANDS: [usage: string, summary: string, load: () => Promise<Command>][]
 /** A flag may also be spelt as the descriptor's field: `--input.window`, `--kernelShape`. */
 const canonical = (word: string): string => word.replace(/^--[a-z][\w.-]*/, flagName);
 
+/** yargs does not export the class of its own errors. */
+const isUsersError = (error: unknown): error is Error =>
+  error instanceof FftError || error instanceof UsageError || (error instanceof Error && error.name === "YError");
+
 function report(error: unknown): number {
-  if (!(error instanceof FftError || error instanceof UsageError)) {
+  if (!isUsersError(error)) {
     console.error("fftgen: this is a bug in fftgen. Please report it with the command that you ran.\n", error);
     return EXIT.bug;
   }
@@ -27,13 +30,23 @@ function report(error: unknown): number {
   return error instanceof FftError && ["DEVICE", "PRECISION"].includes(error.code) ? EXIT.failure : EXIT.badInput;
 }
 
-/** Resolves to the exit code. */
-export async function runCli(words: string[]): Promise<number> {
+const OVERVIEW = `Compiles FFT descriptors to WebGPU kernels.
+
+Commands:
+${COMMANDS.map(([usage, summary]) => `  fftgen ${usage.padEnd(22)}${summary}`).join("\n")}
+
+Examples:
+  fftgen generate --op rfft --shape null,1024 --name spectrum --out src/fft
+  fftgen run speech.wav --op stft --frame 512 --plot speech.png
+
+\`fftgen COMMAND --help\` lists a command's flags, and \`fftgen --version\` prints the version.`;
+
+async function parseAndExecute(words: string[]): Promise<number> {
+  const { default: yargs } = await import("yargs");
   let code: number = EXIT.success;
   const named = COMMANDS.some(([usage]) => usage.split(" ")[0] === words[0]);
   const parser = yargs(words.map(canonical))
     .scriptName("fftgen")
-    .usage("$0 <command>\n\nCompiles FFT descriptors to WebGPU kernels.")
     .locale("en")
     .parserConfiguration({
       "camel-case-expansion": false,
@@ -49,8 +62,7 @@ export async function runCli(words: string[]): Promise<number> {
     .exitProcess(false)
     .wrap(Math.min(process.stdout.columns ?? 100, 120))
     .fail((message, error) => {
-      if (error && error.name !== "YError") throw error;
-      throw new UsageError(`${message}\nSee \`fftgen ${named ? `${words[0]} ` : ""}--help\`.`);
+      throw error ?? new UsageError(`${message}\nSee \`fftgen ${named ? `${words[0]} ` : ""}--help\`.`);
     });
   for (const [usage, summary, load] of COMMANDS) {
     parser.command(
@@ -62,10 +74,14 @@ export async function runCli(words: string[]): Promise<number> {
       },
     );
   }
-  if (!named) {
-    parser
-      .example("$0 generate --op rfft --shape null,1024 --name spectrum --out src/fft", "")
-      .example("$0 run speech.wav --op stft --frame 512 --plot speech.png", "");
-  }
-  return parser.parseAsync().then(() => code, report);
+  await parser.parseAsync();
+  return code;
+}
+
+/** Resolves to the exit code. */
+export async function runCli(words: string[]): Promise<number> {
+  // Loading the parser takes longer than starting Node, and the overview does not need it.
+  if (words.length > 1 || !["--help", "-h", "help"].includes(words[0])) return parseAndExecute(words).catch(report);
+  console.log(OVERVIEW);
+  return EXIT.success;
 }

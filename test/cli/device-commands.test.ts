@@ -1,0 +1,63 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { fftgen, workIn } from "./harness.ts";
+
+test("verify prints the error of a descriptor", async () => {
+  const { code, out } = await fftgen("verify --op fft --shape null,60 --json");
+  expect(code).toBe(0);
+  expect(JSON.parse(out).error).toSatisfy((error: number) => error > 0 && error < 3e-7);
+});
+
+test("verify fails on a corrupted twiddle or a damaged butterfly", async () => {
+  workIn();
+  await fftgen("generate --op fft --shape null,256 --name sound --format js");
+  expect(await fftgen("verify sound.js")).toMatchObject({ code: 0, out: expect.stringContaining("passed") });
+  const sound = readFileSync("sound.js", "utf8");
+  const damages = {
+    twiddle: sound.replace(/(multipliers: \[\s*)(\d+)/, (_, head, first) => `${head}${Number(first) + 1}`),
+    butterfly: sound.replace(/0\.7071\d*/, "0.7072"),
+    lastVariant: `${sound}\nprogram.variants.push(JSON.parse(JSON.stringify(program.variants[0]).replace("0.7071", "0.7072")));`,
+  };
+  for (const [name, text] of Object.entries(damages)) {
+    writeFileSync(`${name}.js`, text);
+    expect(await fftgen(`verify ${name}.js`), name).toMatchObject({ code: 1, out: expect.stringContaining("FAILED") });
+  }
+  writeFileSync("future.js", sound.replace("format: 1", "format: 99"));
+  expect(await fftgen("verify future.js")).toMatchObject({ code: 2, err: expect.stringContaining("99") });
+});
+
+test("verify checks a hook against its twin in JavaScript", async () => {
+  workIn({
+    "gain.wgsl":
+      "@group(1) @binding(0) var<uniform> gain: f32;\nfn load(value: Complex, at: array<u32, 1>) -> Complex { return value * gain; }",
+    "gain.ts": `export const load = ([re, im]: number[]) => [3 * re, 3 * im];
+      export function resources(device: GPUDevice) {
+        const gain = device.createBuffer({ size: 4, usage: GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST });
+        device.queue.writeBuffer(gain, 0, Float32Array.of(3));
+        return { gain };
+      }`,
+  });
+  expect(await fftgen("verify --op fft --shape 8 --load gain.wgsl --hooks gain.ts")).toMatchObject({
+    code: 0,
+    err: "",
+  });
+  expect(await fftgen("verify --op fft --shape 8 --load gain.wgsl")).toMatchObject({
+    code: 2,
+    err: expect.stringContaining("--hooks"),
+  });
+});
+
+test("bench reports a time beside a copy's", async () => {
+  const timing = JSON.parse(
+    (await fftgen("bench --op convolve --shape null,16 --kernel-shape 3 --batch 100 --json")).out,
+  );
+  expect(timing.outputShape).toEqual([100, 18]);
+  expect(timing.copies).toBeCloseTo(timing.microseconds / timing.copyMicroseconds);
+});
+
+test("doctor reports the limits and the arithmetic that passes", async () => {
+  const report = JSON.parse((await fftgen("doctor --target portable --json")).out);
+  expect(report.limits.maxComputeWorkgroupStorageSize).toBe(16384);
+  expect(report.targets).toEqual(["portable", "compat"]);
+  expect(report.arithmetics).toContainEqual({ name: "integer", passed: true });
+});

@@ -1,0 +1,38 @@
+import { expect, test } from "vitest";
+import { sizeOf } from "../../compiler/reference/index.ts";
+import { testDevice } from "../support/device.ts";
+import { fftgen, workIn } from "./harness.ts";
+import { runManifest } from "./manifest-host.ts";
+import { expectedValues, noise, relativeError, tensor } from "./samples.ts";
+
+test.each([
+  [
+    "a null batch at an offset",
+    { op: "fft", shape: [null, 60], axes: [1], input: { offset: 37 } },
+    [7, 60],
+    { batch: 7 },
+    3e-7,
+  ],
+  ["two passes in place", { op: "fft", shape: [32768], inPlace: true }, [32768], {}, 3e-7],
+  ["a prime", { op: "fft", shape: [67] }, [67], {}, 5e-7],
+  ["doubles", { op: "fft", shape: [3], precision: "f64", input: { window: "hamming" } }, [3], {}, 2e-14],
+  [
+    "a convolution",
+    { op: "convolve", shape: [3, 50], axes: [1], kernelShape: [1, 9], complex: true },
+    [3, 50],
+    {},
+    1e-6,
+  ],
+  ["a null time axis", { op: "stft", shape: [null], frame: 16 }, [99], { length: 99 }, 1e-6],
+])("a host with only the files computes %s", async (_, descriptor, shape, parameters, tolerance) => {
+  workIn();
+  expect((await fftgen("generate --format wgsl --name t --descriptor", JSON.stringify(descriptor))).err).toBe("");
+  const Floats = descriptor.precision === "f64" ? Float64Array : Float32Array;
+  const [input, kernel] = [noise(sizeOf(shape) * (descriptor.op === "stft" ? 1 : 2)), noise(18, 2)];
+  const skipped = Array(2 * (descriptor.input?.offset ?? 0)).fill(Number.NaN);
+  const data = { input: new Floats([...skipped, ...input]), kernel: new Floats(kernel) };
+  const output = new Floats(await runManifest(await testDevice("portable"), "t.json", data, parameters));
+  expect(
+    relativeError(output, expectedValues(descriptor, tensor(shape, input), tensor([1, 9], kernel)).complex),
+  ).toBeLessThan(tolerance);
+});
