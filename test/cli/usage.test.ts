@@ -1,9 +1,12 @@
 import { spawnSync } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import ts from "typescript";
 import { expect, test } from "vitest";
 import { descriptorSchema } from "../../compiler/descriptor/schema.ts";
 import { descriptorFrom } from "../../compiler/node/cli/descriptor-from.ts";
 import { flagName } from "../../compiler/node/cli/flags.ts";
-import { fftgen, MAIN, workIn } from "./harness.ts";
+import { fftgen, MAIN, ROOT, workIn } from "./harness.ts";
 import { npy } from "./samples.ts";
 
 test("every command has help, and the descriptor's fields are all flags", async () => {
@@ -94,4 +97,18 @@ test("a user's mistake ends the process with one line and its exit code", () => 
   });
   expect(stderr).toBe("fftgen: Cannot read none.npy: no such file or directory.\n");
   expect(status).toBe(2);
+});
+
+test("no lazy import still names a .ts file once it is built", () => {
+  const folder = join(ROOT, "compiler/node");
+  const compilerOptions = {
+    target: ts.ScriptTarget.ES2022,
+    module: ts.ModuleKind.ESNext,
+    rewriteRelativeImportExtensions: true,
+  };
+  const paths = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((path) => path.endsWith(".ts"));
+  const lazy = paths.map((path) => readFileSync(join(folder, path), "utf8")).filter((text) => text.includes("import("));
+  const built = lazy.map((text) => ts.transpile(text, compilerOptions)).join("\n");
+  expect(built).toContain('import("./commands/run.js")');
+  expect(built.match(/import\(".*\.ts"\)/g)).toBeNull();
 });

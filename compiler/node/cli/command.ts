@@ -10,7 +10,10 @@ export const EXIT = {
   bug: 70,
 } as const;
 
-/** What each file in `commands/` exports. It imports heavy modules only inside `execute`, to keep `--help` quick. */
+/**
+ * What each file in `commands/` exports. It imports heavy modules only when it executes, to keep `--help` quick; and
+ * never in a function with `using`, where tsc leaves the `.ts` of an `import()` as it is.
+ */
 export interface Command {
   define(yargs: Argv): Argv;
   /** Resolves to the exit code. */

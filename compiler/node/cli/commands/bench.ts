@@ -10,11 +10,10 @@ export const define = (yargs: Argv): Argv =>
     .example("$0 bench --op fft --shape null,1024 --batch 16384", "")
     .example("$0 bench src/fft/spectrum.ts --target portable --json", "");
 
+const importHeavy = () => Promise.all([import("../../../jit/time-plan.ts"), import("../subjects.ts")]);
+
 export async function execute(args: Arguments): Promise<number> {
-  const [{ timePlan }, { plansOf }] = await Promise.all([
-    import("../../../jit/time-plan.ts"),
-    import("../subjects.ts"),
-  ]);
+  const [{ timePlan }, { plansOf }] = await importHeavy();
   using device = deviceFor(args);
   for await (using plan of plansOf(args, device.open)) {
     const { resources } = await companionOf(args, plan.device);

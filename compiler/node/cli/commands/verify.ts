@@ -26,8 +26,10 @@ function lines({ passed, measure, error, tolerance, compared, worst, faults }: V
   return [summary, ...[...culprit, ...faults].map((line) => `  ${line}`)];
 }
 
+const importHeavy = () => Promise.all([import("../../../jit/verify.ts"), import("../subjects.ts")]);
+
 export async function execute(args: Arguments): Promise<number> {
-  const [{ verify }, { plansOf }] = await Promise.all([import("../../../jit/verify.ts"), import("../subjects.ts")]);
+  const [{ verify }, { plansOf }] = await importHeavy();
   using device = deviceFor(args);
   const free = freeSizesFrom(args);
   const results: (Verdict & { arithmetic?: string })[] = [];
