@@ -13,6 +13,7 @@ export default defineConfig({
   test: {
     // Dawn is a native module that reads the process's environment: give each file a process, not a thread.
     pool: "forks",
+    setupFiles: ["test/support/doze.ts"],
     // A software adapter takes seconds to compile one kernel.
     testTimeout: 300_000,
     hookTimeout: 300_000,
