@@ -1,5 +1,6 @@
 import type { Program } from "../../../runtime/program.ts";
 import type { Descriptor } from "../../descriptor/schema.ts";
+import { checkProgram } from "../../emit/check.ts";
 import { compile, prepareHooks, TARGETS, type TargetName } from "../../index.ts";
 import type { Settings } from "./settings.ts";
 
@@ -8,5 +9,6 @@ export async function checkedProgram(descriptor: unknown, target: Settings["targ
   await prepareHooks();
   const bestFirst = target && (Object.keys(TARGETS) as TargetName[]).filter((name) => [target].flat().includes(name));
   const program = compile(descriptor as Descriptor, { target: bestFirst });
+  checkProgram(program);
   return program;
 }
