@@ -51,12 +51,20 @@ test("the pairs layout holds a high and a low f32 for each number", async () => 
 });
 
 describe.runIf(hasSoftware("lavapipe"))("on lavapipe, with the guards removed", () => {
-  test("a plan falls back to the next arithmetic and stays accurate", async () => {
+  async function planWithGuard(guard: string) {
     const program = compile(fft(64), { target: "portable" });
-    const doubles = program.doubles && withGuard(program.doubles, "x", ["fma"]);
-    const made = await load(await testDevice("own", "lavapipe"), { ...program, doubles }, allExtensions);
+    const doubles = program.doubles && withGuard(program.doubles, guard, ["fma"]);
+    return load(await testDevice("own", "lavapipe"), { ...program, doubles }, allExtensions);
+  }
+
+  test("a plan falls back to the next arithmetic and stays accurate", async () => {
+    const made = await planWithGuard("x");
     expect(made.arithmetic).toBe("split");
     expect((await verify(made)).error).toBeLessThan(2e-14);
+  });
+
+  test("a guard that optimisers only sometimes undo is either rejected or accurate", async () => {
+    expect((await verify(await planWithGuard("x * f32(fft_zero + 1u)"))).error).toBeLessThan(2e-14);
   });
 
   test("f64Prelude is no better than f32, so its own zero is what protects it", async () => {

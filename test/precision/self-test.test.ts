@@ -17,16 +17,13 @@ describe.runIf(hasSoftware("lavapipe"))("on lavapipe", () => {
     expect(compiles).toHaveBeenCalledTimes(1);
   });
 
-  test.each(["x", "bitcast<f32>(bitcast<u32>(x))", "x * f32(fft_zero + 1u)"])(
-    "the guard %s is rejected",
-    async (guard) => {
-      const device = await lavapipe();
-      const choose = async (...names: string[]) =>
-        (await chooseArithmetic(device, withGuard(doubleSupport(), guard, names))).name;
-      expect(await choose("fma")).toBe("split");
-      expect(await choose("fma", "split")).toBe("integer");
-    },
-  );
+  test.each(["x", "bitcast<f32>(bitcast<u32>(x))"])("the guard %s is rejected", async (guard) => {
+    const device = await lavapipe();
+    const choose = async (...names: string[]) =>
+      (await chooseArithmetic(device, withGuard(doubleSupport(), guard, names))).name;
+    expect(await choose("fma")).toBe("split");
+    expect(await choose("fma", "split")).toBe("integer");
+  });
 
   test("when none passes, the error says how each failed", async () => {
     const support = withGuard(doubleSupport(), "x", ["fma", "split"]);
