@@ -5,6 +5,7 @@ import { resolve } from "./descriptor/resolve.ts";
 import type { Descriptor } from "./descriptor/schema.ts";
 import { limitsOf, type Target } from "./descriptor/target.ts";
 import { type Explanation, explainRecipe } from "./emit/explain.ts";
+import { type FunctionOptions, writeFunction } from "./emit/function.ts";
 import { limitsBeside, readHooks } from "./emit/hooks.ts";
 import { writeProgram } from "./emit/program.ts";
 import { fastLengths } from "./plan/lengths.ts";
@@ -14,11 +15,17 @@ export type { Program } from "../runtime/program.ts";
 export type { Descriptor } from "./descriptor/schema.ts";
 export { TARGETS, type Target, type TargetName } from "./descriptor/target.ts";
 export { type Explanation, formatExplanation } from "./emit/explain.ts";
+export type { FunctionOptions } from "./emit/function.ts";
 export { prepareHooks } from "./emit/hooks.ts";
 
 /** With no target, the program serves `desktop`, `portable` and `compat`. List several targets best first. */
 export function compile(descriptor: Descriptor, { target }: { target?: Target | Target[] } = {}): Program {
   return writeProgram(resolve(descriptor), target ? [target].flat() : undefined);
+}
+
+/** WGSL to put in your own shader: a function that transforms the values which its caller holds. */
+export function compileFunction(descriptor: Descriptor, options: FunctionOptions): string {
+  return writeFunction(resolve(descriptor), options);
 }
 
 export function explain(descriptor: Descriptor, { target = "desktop" }: { target?: Target } = {}): Explanation {

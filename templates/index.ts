@@ -22,5 +22,6 @@ const LIBRARIES = {
 /** The declarations that `code` needs. In f64 they rest on an arithmetic's prelude, which the runtime puts in front. */
 export const link = (code: string, precision: "f32" | "f64"): string => LIBRARIES[precision](code);
 
-/** The public functions for a user's own f64 kernel, to follow an arithmetic's prelude. They need no `fft_start`. */
-export const standaloneDoubles = (): string => library(DOUBLE, SELF_STARTING, FORMATS)(PUBLIC_NAMES.join(" "));
+/** As `link`, for a user's own f64 kernel, which calls no `fft_start`. By default, the public functions. */
+export const standaloneDoubles = (code = PUBLIC_NAMES.join(" ")): string =>
+  library(DOUBLE_BUTTERFLIES, DOUBLE, DOUBLE_VALUES, SELF_STARTING, FORMATS)(code);

@@ -10,7 +10,7 @@ import { type Atom, type Comparison, fromTerms, type Index } from "./integer.ts"
 const OPERATORS = { add: "+", sub: "-", mul: "*", quotient: "/", remainder: "%", product: "*" };
 
 /** The shortest literal that reads back as the same f32. */
-function literal(value: number): string {
+export function literal(value: number): string {
   const rounded = Math.fround(value);
   let digits = 1;
   while (Math.fround(Number(rounded.toPrecision(digits))) !== rounded) digits++;

@@ -7,6 +7,7 @@ import { type Index, index, variable } from "../ir/integer.ts";
 import { Printer } from "../ir/printer.ts";
 import type { Pass } from "../plan/steps.ts";
 import { Resources } from "./resources.ts";
+import type { Tables } from "./tables.ts";
 
 /** A position in each dimension, by name. */
 export type Position = Readonly<Record<string, Index>>;
@@ -32,6 +33,7 @@ export interface KernelSettings {
   partBytes: number;
   /** The buffer called `output` is the one called `input`. */
   inPlace: boolean;
+  tables?: Tables;
 }
 
 export class Kernel {

@@ -10,7 +10,7 @@ import type { Kernel, Position } from "./context.ts";
 
 export class Scaling {
   readonly #kernel: Kernel;
-  /** The workgroup array that holds each line's exponent. */
+  /** The workgroup array that holds each line's exponent. A lone invocation keeps its one in a register. */
   #exponents = "";
   #entered = new Map<string, { line: Index; parts: Real[] }>();
 
@@ -19,8 +19,8 @@ export class Scaling {
   }
 
   #convert(direction: "enter" | "leave", exponents: string, at: Position, { re, im }: Complex): Complex {
-    const { graph } = this.#kernel;
-    const exponent = graph.wgsl`atomicLoad(&${exponents}[${at[LINE]}])`;
+    const { graph, threads } = this.#kernel;
+    const exponent = threads === 1 ? graph.inline`${exponents}` : graph.wgsl`atomicLoad(&${exponents}[${at[LINE]}])`;
     const convert = (part: Real): Real =>
       isZero(part) ? part : real(graph.wgsl`fft_${direction}(${part}, ${exponent})`);
     return { re: convert(re), im: convert(im) };
@@ -28,9 +28,10 @@ export class Scaling {
 
   /** Values that pass through the result may be used only after `settle`. */
   enter(): (at: Position, value: Complex) => Complex {
-    const { printer, resources, pass } = this.#kernel;
+    const { printer, resources, pass, threads } = this.#kernel;
     const exponents = printer.freshName("fft_exponents");
-    resources.workgroupVariables.push(`var<workgroup> ${exponents}: array<atomic<u32>, ${pass.linesPerTile}>;`);
+    if (threads > 1)
+      resources.workgroupVariables.push(`var<workgroup> ${exponents}: array<atomic<u32>, ${pass.linesPerTile}>;`);
     this.#exponents = exponents;
     return (at, value) => {
       const entry = this.#entered.get(at[LINE].key) ?? { line: at[LINE], parts: [] };
@@ -48,16 +49,17 @@ export class Scaling {
   /** Finds the exponent of each line, from the values that have entered. */
   settle(): void {
     if (this.#entered.size === 0) return;
-    const { graph, printer } = this.#kernel;
+    const { graph, printer, threads } = this.#kernel;
     this.#kernel.comment("Find the largest exponent in each line.");
     for (const { line, parts } of this.#entered.values()) {
       if (parts.length === 0) continue;
       const largest = parts
         .map((part): Node => graph.wgsl`fft_exponent(${part})`)
         .reduce((a, b) => graph.wgsl`max(${a}, ${b})`);
-      printer.line(`atomicMax(&${this.#exponents}[${printer.text(line)}], ${printer.text(largest)});`);
+      if (threads === 1) printer.line(`let ${this.#exponents} = ${printer.text(largest)};`);
+      else printer.line(`atomicMax(&${this.#exponents}[${printer.text(line)}], ${printer.text(largest)});`);
     }
-    this.#kernel.barrier();
+    if (threads > 1) this.#kernel.barrier();
     this.#entered.clear();
   }
 }

@@ -7,6 +7,12 @@ import { type Index, isConstant, opaque, sum } from "../ir/integer.ts";
 import { isRealFormula } from "../plan/shape.ts";
 import type { Kernel } from "./context.ts";
 
+/** Stands in for the runtime's tables, in code that has no buffers. */
+export interface Tables {
+  entry(kernel: Kernel, formula: Formula, entry: Index): Complex;
+  index(formula: IndexFormula, entry: Index, max: number): Index;
+}
+
 export function tableEntry(kernel: Kernel, formula: Formula, entry: Index): Complex {
   if (formula.kind === "roots" && isConstant(entry)) {
     const { order, multipliers, count, start, step } = formula;
@@ -15,6 +21,7 @@ export function tableEntry(kernel: Kernel, formula: Formula, entry: Index): Comp
     return { re, im };
   }
   const { resources, graph, settings } = kernel;
+  if (settings.tables) return settings.tables.entry(kernel, formula, entry);
   resources.declare("table", { writable: false, type: "Complex", bytes: settings.double ? 16 : 8 });
   const { re, im } = kernel.split(resources.read("table", sum(entry, resources.table.startOf(formula))));
   const working = (part: Real): Real => (settings.double ? real(graph.wgsl`fft_from_table(${part})`) : part);
@@ -22,6 +29,7 @@ export function tableEntry(kernel: Kernel, formula: Formula, entry: Index): Comp
 }
 
 export function indexEntry({ resources, settings }: Kernel, formula: IndexFormula, entry: Index, max: number): Index {
+  if (settings.tables) return settings.tables.index(formula, entry, max);
   resources.declare("indices", { writable: false, type: "u32", bytes: 4 });
   const address = sum(entry, resources.indices.startOf(formula));
   const [before, after] = settings.partsOf("indices") > 1 ? ["fft_read_indices(", ")"] : ["fft_indices[", "]"];
