@@ -5,6 +5,7 @@ import type { Mode } from "./bench.ts";
 import { select, shrink } from "./cases.ts";
 import { HOOKED_ROWS, JOBS, PLAIN_ROWS, REVERB } from "./job-cases.ts";
 import { measure } from "./measure.ts";
+import { measureOwnShader, OWN_SHADER } from "./own-shader.ts";
 import { CHECK_COLUMNS, cell, ratio } from "./report.ts";
 import { medianMilliseconds } from "./wall-time.ts";
 
@@ -21,8 +22,13 @@ async function reverbBlockMs(device: GPUDevice): Promise<number> {
 }
 
 export const jobs: Mode = async (bench) => {
-  const chosen = select(JOBS, bench.selection).flatMap((each) => shrink(each, bench.mostBytes));
-  const rows = await measure({ ...bench, luma: false }, chosen);
+  const chosen = select([...JOBS, OWN_SHADER], bench.selection).flatMap((each) => shrink(each, bench.mostBytes));
+  const isOwn = ({ name }) => name === OWN_SHADER.name;
+  const rows = await measure(
+    { ...bench, luma: false },
+    chosen.filter((each) => !isOwn(each)),
+  );
+  for (const each of chosen.filter(isOwn)) rows.push(await measureOwnShader(bench, each));
   const timeOf = ({ name }) => rows.find((row) => row.name === name)?.us;
   const summary: string[] = [];
   if (timeOf(REVERB))

@@ -4,11 +4,16 @@ import { checkProgram } from "../../emit/check.ts";
 import { compile, prepareHooks, TARGETS, type TargetName } from "../../index.ts";
 import type { Settings } from "./settings.ts";
 
+export const bestFirst = (target: Settings["target"]): TargetName[] | undefined =>
+  target && (Object.keys(TARGETS) as TargetName[]).filter((name) => [target].flat().includes(name));
+
+export const bestFirst = (target: Settings["target"]): TargetName[] | undefined =>
+  target && (Object.keys(TARGETS) as TargetName[]).filter((name) => [target].flat().includes(name));
+
 /** Ahead of time there is no device to refuse a shader, so each is checked against its target. */
 export async function checkedProgram(descriptor: unknown, target: Settings["target"]): Promise<Program> {
   await prepareHooks();
-  const bestFirst = target && (Object.keys(TARGETS) as TargetName[]).filter((name) => [target].flat().includes(name));
-  const program = compile(descriptor as Descriptor, { target: bestFirst });
+  const program = compile(descriptor as Descriptor, { target: bestFirst(target) });
   checkProgram(program);
   return program;
 }

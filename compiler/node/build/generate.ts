@@ -1,6 +1,8 @@
 /** From named descriptors to files. Nothing is written until all of them have compiled. */
 import { resolve } from "../../descriptor/resolve.ts";
-import { checkedProgram } from "./checked-program.ts";
+import type { Descriptor } from "../../descriptor/schema.ts";
+import { compileFunction } from "../../index.ts";
+import { bestFirst, checkedProgram } from "./checked-program.ts";
 import { apply, type Changes, compare, type Files } from "./folder.ts";
 import { checkNames } from "./names.ts";
 import type { Settings } from "./settings.ts";
@@ -14,11 +16,24 @@ export interface Job {
   transforms: { name: string; descriptor: unknown }[];
 }
 
-async function filesOf(
-  name: string,
-  descriptor: unknown,
-  { format = "ts", target, arithmetic }: Settings,
-): Promise<Files> {
+/** A setting that would be ignored is a mistake. */
+function refuseIdleSettings({ format, arithmetic, level }: Settings): void {
+  if (arithmetic && format !== "wgsl")
+    refuse("arithmetic", "applies only to the wgsl format; the others choose on the device. Remove it.");
+  if (level && format !== "function") refuse("level", "applies only to the function format. Remove it.");
+}
+
+async function filesOf(name: string, descriptor: unknown, settings: Settings): Promise<Files> {
+  const { format = "ts", target, arithmetic, level } = settings;
+  if (format === "function") {
+    const options = { name, level, target: bestFirst(target)?.at(-1) };
+    return new Map([[`${name}.wgsl`, compileFunction(descriptor as Descriptor, options)]]);
+  }
+  if (format === "function") {
+    // A function has one form, so it must fit the least of the targets.
+    const options = { name, level, target: bestFirst(target)?.at(-1) };
+    return new Map([[`${name}.wgsl`, compileFunction(descriptor as Descriptor, options)]]);
+  }
   const program = await checkedProgram(descriptor, target);
   if (format === "wgsl") return (await import("./manifest.ts")).manifestFiles(name, program, arithmetic);
   const { moduleText } = await import("./module.ts");
@@ -30,6 +45,7 @@ async function filesOf(
 export async function generate({ config, settings, transforms }: Job, check = false): Promise<Changes> {
   const owner = config && ownerOf(config);
   const placeOf = (name: string): string | undefined => config && `${config}, transform "${name}"`;
+  refuseIdleSettings(settings);
   await within(config, () => checkNames(transforms.map(({ name }) => name)));
   for (const { name, descriptor } of transforms) await within(placeOf(name), () => resolve(descriptor));
   const files: Files = new Map();
