@@ -48,7 +48,7 @@ function fitted(pass: Pass, lines: number, threadsPerLine: number): Pass {
         : step,
   );
   const lineDims = pass.lineDims.map((dim) => (dim.name === ENTRY ? { ...dim, size: lines } : dim));
-  return { ...pass, steps, lineDims, linesPerTile: lines, threadsPerLine, loadsAllTwiddles: false };
+  return { ...pass, steps, lineDims, linesPerTile: lines, threadsPerLine };
 }
 
 /** The passes that do a whole transform, best first, as if on a large batch. */

@@ -7,9 +7,6 @@ import type { Settings } from "./settings.ts";
 export const bestFirst = (target: Settings["target"]): TargetName[] | undefined =>
   target && (Object.keys(TARGETS) as TargetName[]).filter((name) => [target].flat().includes(name));
 
-export const bestFirst = (target: Settings["target"]): TargetName[] | undefined =>
-  target && (Object.keys(TARGETS) as TargetName[]).filter((name) => [target].flat().includes(name));
-
 /** Ahead of time there is no device to refuse a shader, so each is checked against its target. */
 export async function checkedProgram(descriptor: unknown, target: Settings["target"]): Promise<Program> {
   await prepareHooks();

@@ -1,4 +1,5 @@
 /** From named descriptors to files. Nothing is written until all of them have compiled. */
+import { refuse } from "../../descriptor/refuse.ts";
 import { resolve } from "../../descriptor/resolve.ts";
 import type { Descriptor } from "../../descriptor/schema.ts";
 import { compileFunction } from "../../index.ts";
@@ -25,10 +26,6 @@ function refuseIdleSettings({ format, arithmetic, level }: Settings): void {
 
 async function filesOf(name: string, descriptor: unknown, settings: Settings): Promise<Files> {
   const { format = "ts", target, arithmetic, level } = settings;
-  if (format === "function") {
-    const options = { name, level, target: bestFirst(target)?.at(-1) };
-    return new Map([[`${name}.wgsl`, compileFunction(descriptor as Descriptor, options)]]);
-  }
   if (format === "function") {
     // A function has one form, so it must fit the least of the targets.
     const options = { name, level, target: bestFirst(target)?.at(-1) };
