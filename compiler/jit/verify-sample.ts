@@ -18,7 +18,7 @@ import {
 } from "./verify-data.ts";
 import { strayByte, unpack } from "./verify-layout.ts";
 import { Rig } from "./verify-rig.ts";
-import { copyBuffers, type Storage } from "./verify-storage.ts";
+import { copyBuffers, POISON, type Storage } from "./verify-storage.ts";
 
 export interface SampleOptions extends Omit<BindOptions, "input" | "output"> {
   /** Of the random input and kernel. Default 1. */
@@ -110,9 +110,10 @@ export async function takeSample(
     const runs = live && streamAxisOf(problem) === undefined ? 1 : runsFor(problem, layouts.output);
     for (let count = 0; count < runs; count++) {
       if (theirs && inPlace) await copyBuffers(plan.device, theirs, output.handle);
-      if (!live && whole) await input?.poison();
+      if (!live && whole) await input?.poison(POISON.input);
       if (!inPlace)
-        for (const entry of entries) await output.poison(whole ? undefined : entryOf(layouts.output, entry));
+        for (const entry of entries)
+          await output.poison(POISON.output, whole ? undefined : entryOf(layouts.output, entry));
       for (const { entry, inputs } of pieces) {
         const part = entryOf(layouts.input, entry);
         if (!live) await input?.fill(part, next);

@@ -16,12 +16,12 @@ export interface Storage {
   handle: Handle;
   read(part?: Layout): Promise<Snapshot>;
   /** Fills the part's whole extent, or all the storage, with NaN. */
-  poison(part?: Layout): Promise<void>;
+  poison(halfNaN: number, part?: Layout): Promise<void>;
   fill(part: Layout, next: () => number): Promise<void>;
 }
 
-/** Two of these are NaN in f32, and four in f64. No arithmetic produces them. */
-const HALF_NAN = 0x7ffd;
+/** NaN in f16, two of them in f32 and four in f64. They differ, since arithmetic passes on the bits of a NaN. */
+export const POISON = { input: 0x7ffd, output: 0x7ffe };
 
 const planesOf = (handle: Handle): GPUBuffer[] => ("re" in handle ? [handle.re, handle.im] : [handle as GPUBuffer]);
 
@@ -56,9 +56,9 @@ export function bufferStorage(device: GPUDevice, handle: Handle): Storage {
   return {
     handle,
     read,
-    poison(part) {
+    poison(halfNaN, part) {
       const [origin, bytes] = extentOf(part);
-      const poison = new Uint16Array(bytes / 2).fill(HALF_NAN);
+      const poison = new Uint16Array(bytes / 2).fill(halfNaN);
       return write(origin, [poison, poison]);
     },
     async fill(part, next) {

@@ -1,0 +1,57 @@
+import { expect, test } from "vitest";
+import type { Descriptor } from "../../compiler/descriptor/schema.ts";
+import { bufferOf, floatsOf, play, poison } from "../runtime/gpu.ts";
+import { expectRight } from "../support/check.ts";
+import { noise, planned, relativeError } from "./helpers.ts";
+
+function directConvolution(signal: Float32Array, kernel: Float32Array) {
+  const sums = new Float64Array(signal.length + kernel.length - 1);
+  for (const [time, sample] of signal.entries())
+    for (const [lag, tap] of kernel.entries()) sums[time + lag] += sample * tap;
+  return sums;
+}
+
+test.each(["full", "same", "valid", "circular"] as const)("mode %s", async (mode) => {
+  await expectRight({ op: "convolve", shape: [3, 50], axes: [1], kernelShape: [8], mode });
+  await expectRight({ op: "correlate", shape: [2, 9, 14], axes: [1, 2], kernelShape: [2, 4, 5], mode, complex: true });
+});
+
+test.each<[string, Descriptor]>([
+  ["a long signal and a short kernel", { op: "convolve", shape: [200_000], kernelShape: [101] }],
+  ["a kernel longer than the signal", { op: "correlate", shape: [10], kernelShape: [33], mode: "same" }],
+  ["a circle of prime length", { op: "convolve", shape: [251], kernelShape: [251], mode: "circular" }],
+])("%s", (_, descriptor) => expectRight(descriptor));
+
+test("the kernel is replaced from an array, from a buffer, and by a recorded command", async () => {
+  const convolve = await planned({ op: "convolve", shape: [40], kernelShape: [7] });
+  const { device } = convolve;
+  const signal = noise(40);
+  const kernels = [2, 3, 4].map((seed) => noise(7, seed));
+  await convolve.setKernel(kernels[0]);
+  expect(relativeError(await convolve.run(signal), directConvolution(signal, kernels[0]))).toBeLessThan(1e-6);
+  await convolve.setKernel(bufferOf(device, kernels[1]));
+  expect(relativeError(await convolve.run(signal), directConvolution(signal, kernels[1]))).toBeLessThan(1e-6);
+  const output = bufferOf(device, poison(46));
+  play(
+    device,
+    convolve.bindKernel({ kernel: bufferOf(device, kernels[2]) }),
+    convolve.bind({ input: bufferOf(device, signal), output }),
+  );
+  expect(relativeError(await floatsOf(device, output), directConvolution(signal, kernels[2]))).toBeLessThan(1e-6);
+});
+
+test("a stream equals one convolution, and starts afresh after reset", async () => {
+  const [block, blocks] = [48, 12];
+  const stream = await planned({ op: "convolve", shape: [block], kernelShape: [200], mode: "stream" });
+  const kernel = noise(200, 9);
+  await stream.setKernel(kernel);
+  for (const seed of [1, 2]) {
+    const signal = noise(block * blocks, seed);
+    const pieces = Array.from({ length: blocks }, (_, index) =>
+      stream.run(signal.subarray(index * block, (index + 1) * block)),
+    );
+    const heard = (await Promise.all(pieces)).flatMap((piece) => [...piece]);
+    expect(relativeError(heard, directConvolution(signal, kernel).subarray(0, signal.length))).toBeLessThan(1e-6);
+    await stream.reset();
+  }
+});

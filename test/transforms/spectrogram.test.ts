@@ -1,0 +1,58 @@
+import { expect, test } from "vitest";
+import type { Descriptor } from "../../compiler/descriptor/schema.ts";
+import { melFilterbank } from "../../compiler/jit/arrays/mel.ts";
+import { expectRight } from "../support/check.ts";
+import { doubleNoise, expectNoAllocationPerFrame, noise, planned, relativeError } from "./helpers.ts";
+
+test.each(["hann", "hamming", "blackman", "bartlett", "tukey"] as const)("the %s window", (window) =>
+  expectRight({ op: "stft", shape: [2, 300], frame: 30, window }),
+);
+
+test.each(["magnitude", "power", "db", "phase"] as const)("the value %s", async (value) => {
+  await expectRight({ op: "stft", shape: [300], frame: 32, output: { value } });
+  await expectRight({ op: "fft", shape: [9, 16], precision: "f64", input: { window: "hamming" }, output: { value } });
+});
+
+test.each([33, 64, 1000])("one plan serves a recording of %i samples", (length) =>
+  expectRight({ op: "stft", shape: [null, null], frame: 64, hop: 24, output: { planar: true } }, { batch: 3, length }),
+);
+
+test("istft(stft(x)) is x, at any length", async () => {
+  const framing = { frame: 50, hop: 15 };
+  const stft = await planned({ op: "stft", shape: [null], ...framing });
+  const istft = await planned({ op: "istft", shape: [null, 26], ...framing });
+  for (const length of [45, 600]) {
+    const signal = noise(length);
+    expect(relativeError(await istft.run(await stft.run(signal)), signal)).toBeLessThan(1e-6);
+  }
+});
+
+test("istft(stft(x)) is x in f64, given a length that ends between hops", async () => {
+  const stft = await planned({ op: "stft", shape: [333], frame: 64, precision: "f64" });
+  const istft = await planned({ op: "istft", shape: [21, 33], frame: 64, s: [333], precision: "f64" });
+  const signal = doubleNoise(333);
+  expect(relativeError(await istft.run(await stft.run(signal)), signal)).toBeLessThan(1e-13);
+});
+
+const filterbank = melFilterbank({ sampleRate: 16_000, frame: 400, bands: 80 });
+
+test.each<[string, Descriptor]>([
+  [
+    "Whisper's front end",
+    {
+      op: "stft",
+      shape: [480_000],
+      frame: 400,
+      hop: 160,
+      frames: 3000,
+      output: { value: "power", filterbank, strides: [1, 3000] },
+    },
+  ],
+  [
+    "a radio waterfall",
+    { op: "fft", shape: [800, 1024], axes: [1], input: { window: "hamming" }, output: { value: "db", shift: true } },
+  ],
+])("%s takes one dispatch", async (_, descriptor) => {
+  expect(await expectRight(descriptor)).toMatchObject({ dispatches: 1 });
+  await expectNoAllocationPerFrame(await planned(descriptor));
+});
