@@ -1,8 +1,8 @@
 /**
  * Double-float arithmetic: a working value is the sum of two f32, `x` high and `y` low.
  *
- * WGSL lets a compiler reassociate, which cancels every error term. So each intermediate whose rounding matters goes
- * through `fft_guard`, which no float optimiser can see through.
+ * WGSL lets a compiler reassociate, which cancels every error term. So each step whose rounding matters is *guarded*:
+ * it involves a number that is known only at run time.
  *
  * Sums are not renormalised. The low word stays near 2^-24 of the *line's* typical size, even where the high word
  * cancels, and an FFT's error is measured against that size. A product folds its cross terms into the high word, which
@@ -10,43 +10,44 @@
  */
 import { WORDS } from "./arithmetic-words.ts";
 
-export interface FloatParts {
-  /** Declares `fft_start` and `fft_guard`. */
-  guard: string;
-  /** Declares `fft_pair_sum`, on two pairs. */
-  sum: string;
-  /** Declares `fft_product_error(a, b, product)`: a * b - product, for a product that is close. */
-  product: string;
+/** Writes a guarded step. Steps that meet in one formula have different sites. */
+type Step = (a: string, b: string, site: number) => string;
+
+export interface Style {
+  /** Declares `fft_start`, and `fft_product_error(a, b, product)`: a * b - product, for a product that is close. */
+  declarations: string;
+  plus: Step;
+  minus: Step;
+  /** A result of `fma` that the error terms depend on. */
+  fused(value: string): string;
 }
 
-const GUARD = /* wgsl */ `
-var<private> fft_zero: u32;
-fn fft_start(zero: u32) { fft_zero = zero; }
-fn fft_guard(x: f32) -> f32 { return bitcast<f32>(bitcast<u32>(x) | fft_zero); }`;
-
-/** Knuth's two-sum. */
-const SUM = /* wgsl */ `
-fn fft_pair_sum(a: vec2f, b: vec2f) -> vec2f {
-  let sum = fft_guard(a.x + b.x);
-  let b_part = fft_guard(sum - a.x);
-  let a_part = fft_guard(sum - b_part);
-  return vec2f(sum, (a.y + b.y) + (fft_guard(a.x - a_part) + fft_guard(b.x - b_part)));
-}`;
-
-/** Right only where `fma` rounds once, which WGSL does not promise. */
-export const FMA_PARTS: FloatParts = {
-  guard: GUARD,
-  sum: SUM,
-  product: /* wgsl */ `
-fn fft_product_error(a: f32, b: f32, product: f32) -> f32 { return fft_guard(fma(a, b, -product)); }`,
+/**
+ * A guard costs nothing here: a sum is an `fma` by a one that the compiler cannot see. Each site has its own, or they
+ * could be factored out. It is right only where `fma` stays one operation, which WGSL does not promise.
+ */
+export const FMA: Style = {
+  declarations: /* wgsl */ `
+var<private> fft_one: vec3f;
+var<private> fft_minus_one: vec4f;
+fn fft_start(zero: u32) {
+  fft_one = bitcast<vec3f>(zero * vec3u(3u, 5u, 7u) + 0x3f800000u);
+  fft_minus_one = bitcast<vec4f>(zero * vec4u(9u, 11u, 13u, 15u) + 0xbf800000u);
+}
+fn fft_product_error(a: f32, b: f32, product: f32) -> f32 { return fma(a, b, -product); }`,
+  plus: (a, b, site) => `fma(${a}, fft_one.${"xyz"[site]}, ${b})`,
+  minus: (a, b, site) => `fma(${b}, fft_minus_one.${"xyzw"[site]}, ${a})`,
+  fused: (value) => value,
 };
 
-/** Dekker's product, from halves of 12 bits whose products are exact. */
-export const SPLIT_PARTS: FloatParts = {
-  ...FMA_PARTS,
-  product: /* wgsl */ `
+/** Bits are ORed with a zero, which no float optimiser sees through. The product is Dekker's, from 12-bit halves. */
+export const SPLIT: Style = {
+  declarations: /* wgsl */ `
+var<private> fft_zero: u32;
+fn fft_start(zero: u32) { fft_zero = zero; }
+fn fft_guard(x: f32) -> f32 { return bitcast<f32>(bitcast<u32>(x) | fft_zero); }
 fn fft_halves(x: f32) -> vec2f {
-  let top = bitcast<f32>(bitcast<u32>(x) & 0xfffff000u);
+  let top = bitcast<f32>((bitcast<u32>(x) + 0x800u) & 0xfffff000u);
   return vec2f(top, fft_guard(x - top));
 }
 fn fft_product_error(a: f32, b: f32, product: f32) -> f32 {
@@ -54,62 +55,75 @@ fn fft_product_error(a: f32, b: f32, product: f32) -> f32 {
   let q = fft_halves(b);
   return fft_guard(fft_guard(fft_guard(fft_guard(p.x * q.x - product) + p.x * q.y) + p.y * q.x) + p.y * q.y);
 }`,
+  // The later sites add up error terms, each guarded already.
+  plus: (a, b, site) => (site === 0 ? `fft_guard(${a} + ${b})` : `(${a} + (${b}))`),
+  minus: (a, b) => `fft_guard(${a} - ${b})`,
+  fused: (value) => `fft_guard(${value})`,
 };
 
-/**
- * Raising the exponent to `least` serves twice: a subnormal loses its implicit bit, and a number 2^97 times smaller
- * than its line's largest gets a unit of zero. The top 31 digits are rounded to f32; the rest is what that left.
- */
-const DECODE = /* wgsl */ `
-fn fft_decode(x: Real, exponent: i32) -> Real {
-  let base = (exponent - 97) * 0x100000;
-  let least = max(base, 0x100000);
-  let binade = max(i32(x.y & 0x7ff00000u), least);
-  let unit = bitcast<f32>((u32(binade - base) << 3u) | (x.y & 0x80000000u));
-  let high = fft_guard(f32(((x.y - u32(binade) + 0x100000u) << 10u) | (x.x >> 22u)));
-  let rest = f32(i32(x.x - (u32(high) << 22u)));
-  return bitcast<Real>(vec2f(high * unit, fft_guard(rest * 0x1p-22f) * unit));
-}`;
-
-/**
- * Both words become integers in units of the result's last place: 30 digits and a signed 23 more. That place is fixed
- * among the subnormals, and halves when the high word is a power of two and the low word pulls it down.
- */
-const ENCODE = /* wgsl */ `
-fn fft_encode(a: Real, exponent: i32, invalid: bool) -> Real {
-  let e = clamp(exponent, -100, 2200);
-  let bits = fft_normal(a);
-  let pair = bitcast<vec2f>(bits);
-  let binade = max((bits.x - ((bits.x ^ bits.y) >> 31u)) & 0x7f800000u, u32(max(128 - e, 30)) << 23u);
-  let scaled = pair * bitcast<f32>((0x8d800000u - binade) | (bits.x & 0x80000000u));
-  let whole = trunc(scaled.x);
-  let rest = i32(round((fft_guard(scaled.x - whole) + scaled.y) * 0x1p23f));
-  let top = i32(whole);
-  let high = u32((top + (rest >> 23u)) >> 9u) + (binade >> 3u) + (u32(e - 128) << 20u);
-  return fft_assemble(vec2u((u32(top) << 23u) + u32(rest), high), bits.x, abs(pair.x) > 0x1p-97f, invalid);
-}`;
-
-export const floatArithmetic = ({
-  guard,
-  sum,
-  product,
-}: FloatParts): string => /* wgsl */ `${WORDS}${guard}${sum}${product}
-fn fft_add(a: Real, b: Real) -> Real { return bitcast<Real>(fft_pair_sum(bitcast<vec2f>(a), bitcast<vec2f>(b))); }
-fn fft_sub(a: Real, b: Real) -> Real { return bitcast<Real>(fft_pair_sum(bitcast<vec2f>(a), -bitcast<vec2f>(b))); }
+/** The sum is Knuth's two-sum. */
+const operations = ({ plus, minus, fused }: Style): string => /* wgsl */ `
+fn fft_pair_sum(a: vec2f, b: vec2f) -> Real {
+  let sum = ${plus("a.x", "b.x", 0)};
+  let b_part = ${minus("sum", "a.x", 0)};
+  let a_part = ${minus("sum", "b_part", 1)};
+  let error = ${plus(minus("a.x", "a_part", 2), minus("b.x", "b_part", 3), 1)};
+  return bitcast<Real>(vec2f(sum, ${plus("error", "a.y + b.y", 2)}));
+}
+fn fft_add(a: Real, b: Real) -> Real { return fft_pair_sum(bitcast<vec2f>(a), bitcast<vec2f>(b)); }
+fn fft_sub(a: Real, b: Real) -> Real { return fft_pair_sum(bitcast<vec2f>(a), -bitcast<vec2f>(b)); }
 fn fft_neg(a: Real) -> Real { return bitcast<Real>(-bitcast<vec2f>(a)); }
 fn fft_mul(a: Real, b: Real) -> Real {
   let p = bitcast<vec2f>(a);
   let q = bitcast<vec2f>(b);
   let crossed = fma(p.y, q.x, p.x * q.y);
-  let high = fft_guard(fma(p.x, q.x, crossed));
-  return bitcast<Real>(vec2f(high, fft_product_error(p.x, q.x, high) + crossed));
+  let high = ${fused("fma(p.x, q.x, crossed)")};
+  return bitcast<Real>(vec2f(high, ${plus("fft_product_error(p.x, q.x, high)", "crossed", 2)}));
 }
 fn fft_mul_exact(a: Real, factor: f32) -> Real { return bitcast<Real>(bitcast<vec2f>(a) * factor); }
 fn fft_constant(high: f32, middle: f32, low: f32) -> Real { return bitcast<Real>(vec2f(high, middle)); }
 fn fft_from_table(word: Real) -> Real { return word; }
-fn fft_estimate(a: Real) -> f32 { return fft_guard(bitcast<f32>(a.x) + bitcast<f32>(a.y)); }
 fn fft_normal(a: Real) -> Real {
-  let high = fft_estimate(a);
-  return bitcast<Real>(vec2f(high, fft_guard(bitcast<f32>(a.y) - fft_guard(high - bitcast<f32>(a.x)))));
-}${DECODE}${ENCODE}
-`;
+  let p = bitcast<vec2f>(a);
+  let high = ${plus("p.y", "p.x", 0)};
+  return bitcast<Real>(vec2f(high, ${minus("p.y", minus("high", "p.x", 0), 1)}));
+}
+fn fft_estimate(a: Real) -> f32 { return bitcast<f32>(fft_normal(a).x); }`;
+
+/**
+ * The high word is the first 24 digits, rounded, and the low word is what that left. Raising the exponent to `least`
+ * serves twice: a subnormal loses its implicit bit, and a number 2^104 times smaller than its line's gets a unit of zero.
+ */
+const DECODE = /* wgsl */ `
+fn fft_decode(x: Real, exponent: i32) -> Real {
+  let base = (exponent - 104) * 0x100000;
+  let least = max(base, 0x100000);
+  let binade = u32(max(i32(x.y & 0x7ff00000u), least));
+  let unit = bitcast<f32>(((binade - u32(base)) << 3u) | (x.y & 0x80000000u));
+  let rest = x.x << 3u;
+  let first = (((x.y - binade + 0x100000u) << 3u) | (x.x >> 29u)) + (rest >> 31u);
+  return bitcast<Real>(vec2f(f32(first) * unit, f32(i32(rest)) * 0x1p-32f * unit));
+}`;
+
+/**
+ * The value becomes an integer in units of the result's last place: 23 digits, which adding 2^23 rounds into the bottom
+ * of an f32, and a signed 30 more. That place is fixed among the subnormals, and halves when the high word is a power
+ * of two and the low word pulls it down. The 428 is the bias of 128 and the 300 that the bits of 2^23 add.
+ */
+const encode = ({ minus, fused }: Style): string => /* wgsl */ `
+fn fft_encode(a: Real, exponent: i32, invalid: bool) -> Real {
+  let e = select(clamp(exponent, -100, 2200), 2200, invalid);
+  let bits = fft_normal(a);
+  let p = bitcast<vec2f>(bits);
+  let binade = max((bits.x - ((bits.x ^ bits.y) >> 31u)) & 0x7f800000u, u32(max(128 - e, 30)) << 23u);
+  let scale = bitcast<f32>((0x8a000000u - binade) | (bits.x & 0x80000000u));
+  let first = fma(p.x, scale, 0x1p23f);
+  let fraction = ${fused(`fma(p.x, scale, ${minus("0x1p23f", "first", 2)})`)};
+  let rest = i32(fma(p.y, scale, fraction) * 0x1p30f);
+  let top = bitcast<u32>(first);
+  let high = ((top + u32(rest >> 30u)) >> 2u) + (binade >> 3u) + (u32(e - 428) << 20u);
+  return fft_assemble(vec2u((top << 30u) + u32(rest), high), bits.x, abs(p.x) > 0x1p-97f, invalid);
+}`;
+
+export const floatArithmetic = (style: Style): string =>
+  `${WORDS}${style.declarations}${operations(style)}${DECODE}${encode(style)}\n`;

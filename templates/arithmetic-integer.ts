@@ -74,7 +74,8 @@ fn fft_encode(a: Real, exponent: i32, invalid: bool) -> Real {
   let e = fft_place(size) - 127 + exponent;
   let halves = fft_shift_down(fft_digits(size), 8 + max(1 - e, 0));
   let rounded = fft_shift_down(fft_wide_sum(halves, vec2u(1u, 0u)), 1);
-  let words = rounded + vec2u(0u, u32(clamp(e, 1, 2047) - 1) << 20u);
-  return fft_assemble(words, a.y, size.y != 0u && fft_place(size) > 0, invalid);
+  let words = rounded + vec2u(0u, u32(select(clamp(e, 1, 2047), 2200, invalid) - 1) << 20u);
+  let nonzero = size.y != 0u && fft_place(size) > 0;
+  return fft_assemble(vec2u(select(0u, words.x, nonzero), words.y), a.y, nonzero, invalid);
 }
 `;

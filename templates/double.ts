@@ -9,22 +9,25 @@ fn fft_binade(x: Real) -> i32 {
   return select(exponent, -25, exponent == 0);
 }
 fn fft_complex_binade(z: Complex) -> i32 { return max(fft_binade(complex_re(z)), fft_binade(complex_im(z))); }
+// The exponent's bits, left in place: the largest of many is shifted down once.
 fn fft_exponent(x: Real) -> u32 {
-  if fft_native { return 1023u; }
-  return (fft_words(x).y >> 20u) & 0x7ffu;
+  if fft_native { return 0u; }
+  return fft_words(x).y & 0x7ff00000u;
 }
+const fft_exponent_of_one = 0x3ff00000u;
+fn fft_biased(exponent: u32) -> i32 { return i32(max(exponent >> 20u, 1u)); }
 fn fft_enter(x: Real, exponent: u32) -> Real {
   if fft_native { return x; }
-  return fft_decode(x, i32(max(exponent, 1u)));
+  return fft_decode(x, fft_biased(exponent));
 }
 fn fft_leave(a: Real, exponent: u32) -> Real {
   if fft_native { return a; }
-  return fft_encode(a, i32(max(exponent, 1u)), exponent == 2047u);
+  return fft_encode(a, fft_biased(exponent), exponent == 0x7ff00000u);
 }
 // Leaves the product of two values that entered with these exponents.
 fn fft_leave_product(a: Real, first: u32, second: u32) -> Real {
   if fft_native { return a; }
-  return fft_encode(a, i32(max(first, 1u) + max(second, 1u)) - 1023, max(first, second) == 2047u);
+  return fft_encode(a, fft_biased(first) + fft_biased(second) - 1023, max(first, second) == 0x7ff00000u);
 }
 fn fft_complex_exponent(z: Complex) -> u32 { return max(fft_exponent(complex_re(z)), fft_exponent(complex_im(z))); }
 fn fft_complex_enter(z: Complex, exponent: u32) -> Complex {

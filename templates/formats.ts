@@ -1,15 +1,18 @@
 /**
  * Conversions between IEEE formats, as bits. A double is a `vec2u`: the low word, then the high.
  *
- * `pack2x16float` may truncate, and its result is indeterminate on overflow, so halves are packed here instead. Adding
- * 8194 times a number's power of two makes the adder round it to 11 bits, leaves them at the bottom of the sum, and
- * adds the 2 that turns the sum's exponent into a half's.
+ * `pack2x16float` is one instruction, but may truncate, flush subnormals and give anything on overflow. So it is used
+ * only where it gets a tie in each direction, three overflows and a subnormal right. The probes are constants, which
+ * a driver can fold.
+ *
+ * Elsewhere, adding 8194 times a number's power of two makes the adder round it to 11 bits, leaves them at the bottom
+ * of the sum, and adds the 2 that turns the sum's exponent into a half's.
  */
 
 export const FORMATS = /* wgsl */ `
 fn fft_unpack_half(word: u32) -> vec2f { return unpack2x16float(word); }
 // Rounds to nearest even. 0x47800000 becomes a half's infinity, and 0x47c00000 its NaN.
-fn fft_pack_half(z: vec2f) -> u32 {
+fn fft_round_half(z: vec2f) -> u32 {
   let bits = bitcast<vec2u>(z);
   let size = bits & vec2u(0x7fffffffu);
   let bounded = select(min(size, vec2u(0x47800000u)), vec2u(0x47c00000u), size > vec2u(0x7f800000u));
@@ -17,6 +20,14 @@ fn fft_pack_half(z: vec2f) -> u32 {
   let sum = bitcast<vec2u>(fma(binade, vec2f(8194.0), bitcast<vec2f>(bounded)));
   let halves = sum + (sum >> vec2u(13u));
   return (halves.x & 0x7fffu) | ((bits.x >> 16u) & 0x8000u) | (halves.y << 16u) | (bits.y & 0x80000000u);
+}
+fn fft_pack_half(z: vec2f) -> u32 {
+  let upward = vec2f(0x1.006p0f, 65520.0);
+  let small = vec2f(0x1.002p0f, 0x3p-25f);
+  let huge = vec2f(1e5, -1e30);
+  let probes = vec3u(pack2x16float(upward), pack2x16float(small), pack2x16float(huge));
+  if all(probes == vec3u(0x7c003c02u, 0x00023c00u, 0xfc007c00u)) { return pack2x16float(z); }
+  return fft_round_half(z);
 }
 // The double that equals n * 2^power.
 fn fft_double_of(n: u32, power: i32, sign: u32) -> vec2u {

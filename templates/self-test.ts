@@ -13,7 +13,7 @@ function twiddled(value: string, turn: number, loaded: boolean): string {
   if (turn === POINTS / 4) return `Complex(complex_im(${value}), fft_neg(complex_re(${value})))`;
   const angle = (-2 * Math.PI * turn) / POINTS;
   const constant = `Complex(${doubleConstant(Math.cos(angle))}, ${doubleConstant(Math.sin(angle))})`;
-  return `fft_complex_mul(${value}, ${loaded ? `fft_complex_enter(roots[${turn}], 1023u)` : constant})`;
+  return `fft_complex_mul(${value}, ${loaded ? `fft_complex_enter(roots[${turn}], fft_exponent_of_one)` : constant})`;
 }
 
 /** Decimation in time, on values in bit-reversed order. */

@@ -1,5 +1,5 @@
 import type { DoubleSupport } from "../../runtime/program.ts";
-import { FMA_PARTS, floatArithmetic, SPLIT_PARTS } from "../../templates/arithmetic-float.ts";
+import { FMA, floatArithmetic, SPLIT } from "../../templates/arithmetic-float.ts";
 import { INTEGER_ARITHMETIC } from "../../templates/arithmetic-integer.ts";
 import { NATIVE_ARITHMETIC } from "../../templates/arithmetic-native.ts";
 import { link } from "../../templates/index.ts";
@@ -14,8 +14,8 @@ export function doubleSupport(pairs = false): DoubleSupport {
   return {
     arithmetics: [
       ...(pairs ? [] : [{ name: "native" as const, prelude: NATIVE_ARITHMETIC }]),
-      { name: "fma", prelude: floatArithmetic(FMA_PARTS) },
-      { name: "split", prelude: floatArithmetic(SPLIT_PARTS) },
+      { name: "fma", prelude: floatArithmetic(FMA) },
+      { name: "split", prelude: floatArithmetic(SPLIT) },
       { name: "integer", prelude: INTEGER_ARITHMETIC },
     ],
     selfTest: link(kernel, "f64") + kernel,

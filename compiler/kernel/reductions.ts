@@ -15,7 +15,7 @@ function loop(kernel: Kernel, count: Index, term: (counter: Index) => Complex): 
 
 function plainWeight(kernel: Kernel, formula: Formula, entry: Index): Real {
   const { re } = tableEntry(kernel, formula, entry);
-  return kernel.settings.double ? real(kernel.graph.wgsl`fft_leave(${re}, 1023u)`) : re;
+  return kernel.settings.double ? real(kernel.graph.wgsl`fft_leave(${re}, fft_exponent_of_one)`) : re;
 }
 
 /** Each band keeps only the run from its first weight to its last. */

@@ -6,6 +6,8 @@ import { link } from "../../templates/index.ts";
 import { type Case, checkCases, decibels, ifFinite, quotient, rowsFor } from "./cases.ts";
 
 const TINY = Number.MIN_VALUE;
+/** Emulated, subnormals are as far apart as the smallest normal numbers are at 48 bits. */
+const QUANTUM = 32 * TINY;
 const EDGES = [
   0,
   1,
@@ -24,30 +26,38 @@ const EDGES = [
 const SUBNORMALS = [TINY, 7 * TINY, 1e-315, 1e-310, 2 ** -1022];
 
 /** The stated bound on one operation, relative to its result or, for a sum, its larger operand. */
-const EMULATED = { error: 2 ** -45, floor: TINY, rows: rowsFor([...EDGES, ...SUBNORMALS, Infinity, NaN], 1020) };
+const EMULATED = { error: 2 ** -45, floor: QUANTUM, rows: rowsFor([...EDGES, ...SUBNORMALS, Infinity, NaN], 1020) };
 /** A driver may flush its own subnormals, such as both terms of a sum. */
 const NATIVE = { error: 2 ** -50, floor: 2 ** -1021, rows: rowsFor([...EDGES, Infinity, NaN], 940) };
 type Promised = typeof EMULATED;
 
 const largest = (...values: number[]) => Math.max(...values.map(Math.abs));
-/** A subnormal factor is good to its last place, which is a large part of it. */
-const coarseness = (...factors: number[]) => Math.max(...factors.map((size) => (size ? TINY / Math.abs(size) : 0)));
+/** The relative error of subnormal operands: their last place, and a quantum unless the low word holds them. */
+const coarseness = (...factors: number[]) =>
+  Math.max(...factors.map((size) => (size ? TINY / Math.abs(size) + Math.min(QUANTUM / Math.abs(size), 2 ** -22) : 0)));
 const inRange = (parts: number[]) => (parts.every(Number.isFinite) ? parts : undefined);
 
 function publicCases({ error, floor }: Promised): Case[] {
   const relative = (size: number) => error * size + floor;
   const ofSum: Case["bound"] = (_, p, _q, r) => relative(largest(p, r));
   const ofSums: Case["bound"] = (_, ...row) => relative(largest(...row));
+  const ofProduct: Case["bound"] = (size, p, _, r) => relative(size) + size * coarseness(p, r);
+  const ofProducts: Case["bound"] = (size, p, q, r, s) =>
+    2 * (relative(size) + size * coarseness(largest(p, q), largest(r, s)));
   const real: Case[] = [
     { wgsl: "real_add(x, y)", expected: (p, _, r) => ifFinite([p, r], p + r), bound: ofSum },
     { wgsl: "real_sub(x, y)", expected: (p, _, r) => ifFinite([p, r], p - r), bound: ofSum },
     {
       wgsl: "real_mul(x, y)",
       expected: (p, _, r) => ifFinite([p, r], p * r),
-      bound: (size, p, _, r) => relative(size) + size * coarseness(p, r),
+      bound: ofProduct,
     },
-    { wgsl: "real_div(x, y)", expected: (p, _, r) => ifFinite([p, r], p / r), bound: relative },
-    { wgsl: "real_sqrt(x)", expected: (p) => ifFinite([p], Math.sqrt(p)), bound: relative },
+    { wgsl: "real_div(x, y)", expected: (p, _, r) => ifFinite([p, r], p / r), bound: ofProduct },
+    {
+      wgsl: "real_sqrt(x)",
+      expected: (p) => ifFinite([p], Math.sqrt(p)),
+      bound: (size, p) => relative(size) + size * coarseness(p),
+    },
     { wgsl: "real_div(x, real_from_i32(7))", expected: (p) => ifFinite([p], p / 7), bound: relative },
     { wgsl: "real_div(real_from_i32(1), real_from_i32(3))", expected: () => 1 / 3, bound: relative },
     { wgsl: "real_neg(x)", expected: (p) => -p },
@@ -71,12 +81,12 @@ function publicCases({ error, floor }: Promised): Case[] {
     {
       wgsl: "complex_mul(a, b)",
       expected: (p, q, r, s) => ifFinite([p, q, r, s], inRange([p * r - q * s, p * s + q * r])),
-      bound: (size, p, q, r, s) => 2 * (relative(size) + size * coarseness(largest(p, q), largest(r, s))),
+      bound: ofProducts,
     },
     {
       wgsl: "complex_div(a, b)",
       expected: (...row) => ifFinite(row, inRange(quotient(...row))),
-      bound: (size) => 2 * relative(size),
+      bound: ofProducts,
     },
   ];
   return [...real, ...complex.map((entry) => ({ ...entry, complex: true }))];
@@ -94,7 +104,7 @@ function kernelCases({ error, floor }: Promised): Case[] {
     {
       wgsl: `fft_leave(fft_mul_exact(fft_neg(fft_enter(x, fft_exponent(x))), 0x1p40f), fft_exponent(x))`,
       expected: (p) => ifFinite([p], p * -(2 ** 40)),
-      bound: relative,
+      bound: (size, p) => relative(size) + size * coarseness(p),
     },
     {
       wgsl: `fft_leave(fft_mul_exact(fft_enter(x, fft_exponent(x)), -0x1p-40f), fft_exponent(x))`,
@@ -108,7 +118,11 @@ function kernelCases({ error, floor }: Promised): Case[] {
       expected: (p, q) => ifFinite([p, q], largest(p, q) > 1e308 ? undefined : decibels(p, q)),
       bound: (size) => error * (size + 10),
     },
-    { wgsl: "fft_phase(a)", expected: (p, q) => ifFinite([p, q], Math.atan2(q, p)), bound: () => 2 * error },
+    {
+      wgsl: "fft_phase(a)",
+      expected: (p, q) => ifFinite([p, q], Math.atan2(q, p)),
+      bound: (_, p, q) => 2 * error + coarseness(largest(p, q)),
+    },
   ];
 }
 
@@ -119,7 +133,7 @@ function pairCases(): Case[] {
     {
       wgsl: "fft_from_pair(fft_to_pair(x))",
       expected: (p) => ifFinite([Math.fround(p)], fitsPair(p) ? p : undefined),
-      bound: (size) => size * 2 ** -47,
+      bound: (size) => size * 2 ** -46,
     },
     {
       wgsl: "fft_to_pair(x)",

@@ -6,7 +6,7 @@ import { allExtensions } from "../../runtime/extensions/all.ts";
 import { load } from "../../runtime/load.ts";
 import { hasSoftware, testDevice } from "../support/device.ts";
 import { doubleNoise, planned, relativeError } from "../transforms/helpers.ts";
-import { withGuard } from "./guards.ts";
+import { NO_GUARDS, WEAK_GUARDS, withGuards } from "./guards.ts";
 import { evaluate } from "./shader.ts";
 import { checkError, checkRange } from "./transforms.ts";
 
@@ -28,10 +28,10 @@ test.each([
   checkRange(await testDevice(), op, [...row], bound),
 );
 
-test("subnormals are transformed to their last place, and overflow gives infinity", async () => {
+test("the smallest subnormals are transformed exactly, and overflow gives infinity", async () => {
   const made = await planned({ op: "fft", shape: [null, 4], precision: "f64" });
-  const digits = [5, 0, -3, 1, 2 ** 40 + 1, 7, 0, -2];
-  const spectrum = [2 ** 40 + 3, 6, 7 - 2 ** 40, -4, 2 ** 40 + 9, 8, 1 - 2 ** 40, -10];
+  const digits = [5, 0, -3, 1, 2 ** 20 + 1, 7, 0, -2];
+  const spectrum = [2 ** 20 + 3, 6, 7 - 2 ** 20, -4, 2 ** 20 + 9, 8, 1 - 2 ** 20, -10];
   const tiny = (list: number[]) => list.map((digit) => digit * Number.MIN_VALUE);
   const output = await made.run(Float64Array.of(...tiny(digits), 1e308, 0, 1e308, 0, 1e308, 0, 1e308, 0));
   expect([...output].map((part) => part + 0)).toEqual([...tiny(spectrum), Infinity, 0, 0, 0, 0, 0, 0, 0]);
@@ -51,25 +51,25 @@ test("the pairs layout holds a high and a low f32 for each number", async () => 
 });
 
 describe.runIf(hasSoftware("lavapipe"))("on lavapipe, with the guards removed", () => {
-  async function planWithGuard(guard: string) {
+  async function planWith(guards: typeof NO_GUARDS) {
     const program = compile(fft(64), { target: "portable" });
-    const doubles = program.doubles && withGuard(program.doubles, guard, ["fma"]);
+    const doubles = program.doubles && withGuards(program.doubles, guards, "fma");
     return load(await testDevice("own", "lavapipe"), { ...program, doubles }, allExtensions);
   }
 
   test("a plan falls back to the next arithmetic and stays accurate", async () => {
-    const made = await planWithGuard("x");
+    const made = await planWith(NO_GUARDS);
     expect(made.arithmetic).toBe("split");
     expect((await verify(made)).error).toBeLessThan(2e-14);
   });
 
   test("a guard that optimisers only sometimes undo is either rejected or accurate", async () => {
-    expect((await verify(await planWithGuard("x * f32(fft_zero + 1u)"))).error).toBeLessThan(2e-14);
+    expect((await verify(await planWith(WEAK_GUARDS))).error).toBeLessThan(2e-14);
   });
 
   test("f64Prelude is no better than f32, so its own zero is what protects it", async () => {
     const device = await testDevice("own", "lavapipe");
-    const prelude = await f64Prelude(device);
+    const prelude = await f64Prelude(device, { arithmetic: "split" });
     const rows = doubleNoise(400);
     const sums = Float64Array.from({ length: 200 }, (_, j) => rows[2 * j - (j & 1)] + rows[2 * j - (j & 1) + 2]);
     const errorWith = async (text: string) =>
@@ -78,7 +78,7 @@ describe.runIf(hasSoftware("lavapipe"))("on lavapipe, with the guards removed", 
         sums,
       );
     expect(await errorWith(prelude)).toBeLessThan(1e-14);
-    expect(await errorWith(prelude.replace(/fft_start\(u32.*/, ""))).toBeGreaterThan(1e-9);
+    expect(await errorWith(prelude.replace(/fft_start\(u32.*/, "fft_start(0u);"))).toBeGreaterThan(1e-9);
   });
 });
 

@@ -1,10 +1,23 @@
 import type { DoubleSupport } from "../../runtime/program.ts";
+import { FMA, floatArithmetic, SPLIT, type Style } from "../../templates/arithmetic-float.ts";
 
-/** Replaces what the guard returns in the named arithmetics. */
-export function withGuard(support: DoubleSupport, expression: string, names: string[]): DoubleSupport {
+/** Replaces the guards of the named arithmetics. */
+export function withGuards(support: DoubleSupport, guards: Partial<Style>, ...names: string[]): DoubleSupport {
   const arithmetics = support.arithmetics.map(({ name, prelude }) => ({
     name,
-    prelude: names.includes(name) ? prelude.replace(/(fn fft_guard.*?return ).*;/, `$1${expression};`) : prelude,
+    prelude: names.includes(name) ? floatArithmetic({ ...(name === "fma" ? FMA : SPLIT), ...guards }) : prelude,
   }));
   return { ...support, arithmetics };
 }
+
+export const NO_GUARDS: Partial<Style> = {
+  plus: (a, b) => `(${a} + (${b}))`,
+  minus: (a, b) => `(${a} - ${b})`,
+  fused: (value) => value,
+};
+
+/** One run-time factor for all sites, which a compiler may factor out. */
+export const WEAK_GUARDS: Partial<Style> = {
+  plus: (a, b) => `((${a} + (${b})) * fft_one.x)`,
+  minus: (a, b) => `((${a} - ${b}) * fft_one.x)`,
+};

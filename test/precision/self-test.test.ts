@@ -4,7 +4,9 @@ import { requestDevice } from "../../compiler/node/dawn.ts";
 import { chooseArithmetic } from "../../runtime/arithmetic.ts";
 import { DeviceError, PrecisionError } from "../../runtime/errors.ts";
 import { hasSoftware, testDevice } from "../support/device.ts";
-import { withGuard } from "./guards.ts";
+import { NO_GUARDS, withGuards } from "./guards.ts";
+
+const withoutGuards = (...names: string[]) => withGuards(doubleSupport(), NO_GUARDS, ...names);
 
 describe.runIf(hasSoftware("lavapipe"))("on lavapipe", () => {
   const lavapipe = () => testDevice("own", "lavapipe");
@@ -17,16 +19,14 @@ describe.runIf(hasSoftware("lavapipe"))("on lavapipe", () => {
     expect(compiles).toHaveBeenCalledTimes(1);
   });
 
-  test.each(["x", "bitcast<f32>(bitcast<u32>(x))"])("the guard %s is rejected", async (guard) => {
+  test("an arithmetic without its guards is rejected", async () => {
     const device = await lavapipe();
-    const choose = async (...names: string[]) =>
-      (await chooseArithmetic(device, withGuard(doubleSupport(), guard, names))).name;
-    expect(await choose("fma")).toBe("split");
-    expect(await choose("fma", "split")).toBe("integer");
+    expect((await chooseArithmetic(device, withoutGuards("fma"))).name).toBe("split");
+    expect((await chooseArithmetic(device, withoutGuards("fma", "split"))).name).toBe("integer");
   });
 
   test("when none passes, the error says how each failed", async () => {
-    const support = withGuard(doubleSupport(), "x", ["fma", "split"]);
+    const support = withoutGuards("fma", "split");
     support.arithmetics[3].prelude = "not WGSL";
     const choice = chooseArithmetic(await lavapipe(), support);
     await expect(choice).rejects.toThrow(PrecisionError);
@@ -37,7 +37,7 @@ describe.runIf(hasSoftware("lavapipe"))("on lavapipe", () => {
     const device = await lavapipe();
     await expect(chooseArithmetic(device, doubleSupport(), "native")).rejects.toThrow(/shader-f64/);
     await expect(chooseArithmetic(device, doubleSupport(), "quad" as never)).rejects.toThrow(/"quad": use one of/);
-    await expect(chooseArithmetic(device, withGuard(doubleSupport(), "x", ["fma"]), "fma")).rejects.toThrow(/error of/);
+    await expect(chooseArithmetic(device, withoutGuards("fma"), "fma")).rejects.toThrow(/error of/);
   });
 
   test("a lost device is not blamed on the arithmetic", async () => {

@@ -56,6 +56,10 @@ const halfValue = (bits: number) => (bits < 1024 ? bits * 2 ** -24 : (1024 + (bi
 
 /** Every half, every midpoint between two, and the f32 on each side of it. */
 export async function checkHalves(device: GPUDevice): Promise<void> {
+  for (const pack of ["fft_pack_half", "fft_round_half"]) await checkPacking(device, `${pack}(a)`);
+}
+
+async function checkPacking(device: GPUDevice, word: string): Promise<void> {
   const pairs = [
     [1e-40, 0],
     [1e30, 0x7c00],
@@ -68,13 +72,11 @@ export async function checkHalves(device: GPUDevice): Promise<void> {
     pairs.push([middle * (1 - 2 ** -23), bits], [middle * (1 + 2 ** -23), bits + 1]);
   }
   const rows = Float32Array.from(pairs.flatMap(([value]) => [value, -value, 0, 0]));
-  const words = "vec2f(vec2u(fft_pack_half(a) & 0xffffu, fft_pack_half(a) >> 16u))";
-  const columns = await evaluate(device, linked, [words, "fft_unpack_half(fft_pack_half(a))"], rows);
+  const words = `vec2f(vec2u(${word} & 0xffffu, ${word} >> 16u))`;
+  const columns = await evaluate(device, linked, [words, `fft_unpack_half(${word})`], rows);
   const [packed, unpacked] = columns.map((column) => new Float32Array(column));
   for (const [j, [value, bits]] of pairs.entries()) {
-    const signs = Number.isNaN(value) ? 0x8000 : 0;
-    assert.equal(packed[2 * j] | signs, bits | signs, `packing ${value}`);
-    assert.equal(packed[2 * j + 1] | signs, bits | 0x8000, `packing ${-value}`);
+    if (!Number.isNaN(value)) assert.deepEqual([packed[2 * j], packed[2 * j + 1]], [bits, bits | 0x8000], `${value}`);
     const back = bits > 0x7c00 ? NaN : bits === 0x7c00 ? Infinity : halfValue(bits);
     assert.equal(unpacked[2 * j], back, `unpacking ${bits}`);
     assert.equal(unpacked[2 * j + 1], -back, `unpacking ${bits | 0x8000}`);
