@@ -1,6 +1,8 @@
 import { fftgen } from "fftgen/plugin";
 import { defineConfig } from "vite";
 
+const PAGES = ["spectrogram", "filter", "ocean", "playground"];
+
 export default defineConfig({
   base: "./",
   // Compiles each constant descriptor now, so that only the playground ships the compiler.
@@ -8,7 +10,7 @@ export default defineConfig({
   build: {
     chunkSizeWarningLimit: 1500,
     rolldownOptions: {
-      input: ["", "spectrogram/", "filter/", "ocean/", "playground/"].map((page) => `${page}index.html`),
+      input: { index: "index.html", ...Object.fromEntries(PAGES.map((page) => [page, `${page}/index.html`])) },
     },
   },
 });

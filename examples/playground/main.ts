@@ -66,6 +66,8 @@ for (const [name, descriptor] of Object.entries(PRESETS)) {
   button.onclick = () => choose(descriptor);
 }
 
+if (device.adapterInfo.isFallbackAdapter) show("adapter", "a software adapter, far slower than a GPU");
+
 let typing: ReturnType<typeof setTimeout>;
 editor.oninput = () => {
   clearTimeout(typing);

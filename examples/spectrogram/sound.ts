@@ -19,7 +19,7 @@ export function builtInSound(): Float32Array<ArrayBuffer> {
     0,
     6,
     () => 165,
-    () => 0.08,
+    () => 0.012,
   );
   for (const [beat, semitones] of [0, 3, 7, 12, 10, 7, 5, 8, 12, 7, 3, 2].entries()) {
     for (let partial = 1; partial <= 8; partial++) {

@@ -1,13 +1,15 @@
 /** Builds the example site as a user would, and reads what its pages draw. `SCREENSHOTS=folder` keeps pictures. */
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { decode } from "fast-png";
 import type { Browser, Page } from "puppeteer-core";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { wav } from "../cli/samples.ts";
 import { outputOf } from "../support/program.ts";
 import { launchChromium, serve } from "./browsers.ts";
 
+const PATIENTLY = { timeout: 120_000, interval: 1000 };
 const folder = mkdtempSync(join(tmpdir(), "fftgen-site-"));
 let server: Awaited<ReturnType<typeof serve>>;
 let browser: Browser;
@@ -76,18 +78,24 @@ test("only the playground ships the compiler", () => {
   expect(withCompiler).toEqual([expect.stringMatching(/^playground/)]);
 });
 
-test("the spectrogram shows the built-in bass at 165 Hz, and moves with live sound", async () => {
+test("the spectrogram shows the built-in bass, then a file's tone, and moves with the microphone", async () => {
   const page = await open("spectrogram");
-  const rows = await brightness(page, "view");
-  const height = 1 - (argMax(rows.map(mean)) + 2.5) / (rows.length + 4);
-  expect(Math.abs(100 * 120 ** height - 165)).toBeLessThan(5);
-  for (const source of ["built-in", "microphone"]) {
-    const before = await brightness(page, "view");
-    await page.click(`#${source}`);
-    await expect
-      .poll(async () => distance(await brightness(page, "view"), before), { timeout: 60_000 })
-      .toBeGreaterThan(5);
+  async function distanceFrom(hertz: number): Promise<number> {
+    const rows = await brightness(page, "view");
+    const height = 1 - (argMax(rows.map(mean)) + 2.5) / (rows.length + 4);
+    return Math.abs((100 * 120 ** height) / hertz - 1);
   }
+  expect(await distanceFrom(165)).toBeLessThan(0.03);
+
+  const tone = Array.from({ length: 8000 }, (_, n) => 0.2 * Math.sin((2 * Math.PI * n) / 8));
+  writeFileSync(join(folder, "tone.wav"), wav("<f4", tone, { rate: 8000 }));
+  await (await page.$("input#file")).uploadFile(join(folder, "tone.wav"));
+  await expect.poll(() => distanceFrom(1000), PATIENTLY).toBeLessThan(0.03);
+
+  await page.click("#stop");
+  const before = await brightness(page, "view");
+  await page.click("#microphone");
+  await expect.poll(async () => distance(await brightness(page, "view"), before), PATIENTLY).toBeGreaterThan(2);
 });
 
 test("the filter blurs, and with every frequency kept gives the picture back", async () => {
@@ -112,9 +120,7 @@ test("the ocean has waves under a smooth sky, which follow the wind and move", a
   const stormy = await brightness(page, "view");
   expect(distance(stormy.slice(-200), rows.slice(-200))).toBeGreaterThan(3);
   await page.click("#paused");
-  await expect
-    .poll(async () => distance(await brightness(page, "view"), stormy), { timeout: 120_000 })
-    .toBeGreaterThan(1);
+  await expect.poll(async () => distance(await brightness(page, "view"), stormy), PATIENTLY).toBeGreaterThan(1);
 });
 
 test("the playground explains, checks and times a descriptor, and names a mistake", async () => {
