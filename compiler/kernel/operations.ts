@@ -46,7 +46,7 @@ function twiddles(
     ...earlier.map(({ name, size, weight }) => ({ value: at[name], count: size, step: weight })),
   ];
   const known = digits.every(({ value }) => isConstant(value));
-  const multipliers = loadedPowers(radix, known || (kernel.pass.loadsAllTwiddles && earlier.length === 0));
+  const multipliers = loadedPowers(radix, known || (kernel.settings.double && earlier.length === 0));
   const tables = digits.map(
     ({ count, step }): Formula => ({ kind: "roots", order, multipliers, count, start: 0, step }),
   );
@@ -71,7 +71,7 @@ function foldSpare({ graph }: Kernel, prime: number, values: Complex[], first: C
 }
 
 function butterfly(kernel: Kernel, operation: Butterfly, item: Index, at: Position): Item {
-  const { size, radix, span, inverse, transposed, spare, fold } = operation;
+  const { size, radix, span, inverse, transposed, spare } = operation;
   const [group, bin] = divide(item, span);
   const strided = range(radix).map((leg) => sum(item, (leg * size) / radix));
   const sorted = range(radix).map((leg) => sum(product(group, span * radix), bin, leg * span));
@@ -87,10 +87,10 @@ function butterfly(kernel: Kernel, operation: Butterfly, item: Index, at: Positi
         ...(transposed ? twiddle(smallDft(kernel, legs, inverse)) : smallDft(kernel, twiddle(legs), inverse)),
         ...values.slice(radix),
       ];
-      if (!fold) return result;
+      if (!spare || transposed || span * radix < size) return result;
       return foldSpare(
         kernel,
-        fold,
+        spare,
         result,
         all(equal(item, 0), ...operation.earlier.map(({ name }) => equal(at[name], 0))),
       );

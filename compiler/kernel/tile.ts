@@ -17,8 +17,6 @@ import { reduce } from "./reductions.ts";
 import { Scaling } from "./scaling.ts";
 import { lineExists, runStage, type TileSizes } from "./stage.ts";
 
-const isReduction = (kind: Step["kind"]): boolean => kind === "sum" || kind === "filterbank" || kind === "overlapAdd";
-
 export class Tile {
   readonly #kernel: Kernel;
   readonly #scaling: Scaling;
@@ -26,8 +24,6 @@ export class Tile {
   #data: { view: View; exchange?: Exchange } | { held: Held[]; by: Stage };
   /** Comments on the steps whose code is not written yet. */
   #unwritten: string[] = [];
-  /** Loads that the first stage has asked for. All are issued before any is used, so that they overlap. */
-  #loaded: Complex[] = [];
   /** The store hook, which must run only for values that count. */
   #atStore: (at: Position, value: Complex) => Complex = (_, value) => value;
 
@@ -35,17 +31,7 @@ export class Tile {
     this.#kernel = kernel;
     this.#scaling = new Scaling(kernel);
     this.#shape = kernel.pass.source.dims;
-    // A loop's loads depend on its counter, so they cannot be issued ahead.
-    const loops = kernel.pass.steps.some(
-      ({ kind }, place, steps) => isReduction(kind) && !steps.slice(0, place).some((step) => step.kind === "stage"),
-    );
-    this.#data = {
-      view: (at) => {
-        const value = source(at);
-        if (!loops && !(globalThis as any).LATE) this.#loaded.push(value);
-        return value;
-      },
-    };
+    this.#data = { view: source };
   }
 
   get #sizes(): TileSizes {
@@ -81,7 +67,7 @@ export class Tile {
       const { view, exchange } = this.#asView();
       this.#writeComments();
       this.#data = { held: runStage(kernel, step, this.#sizes, view), by: step };
-      kernel.compute(this.#loaded.splice(0));
+
       exchange?.settle(step);
       this.#scaling.settle();
     } else if (step.kind === "gather") {

@@ -68,10 +68,11 @@ export function describeStep(step: Step): string {
 
 /** A pass's choices in one short line, such as `32, 16* by 16 x 8`. A star marks lanes that run across lines. */
 export function describeTile({ steps, threadsPerLine, linesPerTile }: Pass): string {
+  const dims = new Set(steps.flatMap((step) => (step.kind === "stage" ? step.operations.map(({ dim }) => dim) : [])));
   const stages = steps.flatMap((step) => {
     if (step.kind !== "stage") return [];
     const radices = step.operations.map((each) =>
-      each.kind === "mirror" ? "mirror" : `${each.radix}${step.operations.length > 1 ? `:${each.dim.slice(4)}` : ""}`,
+      each.kind === "mirror" ? "mirror" : `${each.radix}${dims.size > 1 ? `:${each.dim.slice(4)}` : ""}`,
     );
     return [(radices.join("x") || "deal") + (step.lanes[0] === LINE ? "*" : "")];
   });

@@ -69,21 +69,33 @@ function assignments(sizes: number[], radices: number[]): Schedule[] {
 
 const known = new Map<string, Schedule[]>();
 
-/** The most promising first. A prime larger than `largest` still gets its own butterfly. */
-export function schedulesFor(sizes: number[], largest: number): Schedule[] {
-  const key = `${sizes} ${largest}`;
+/** The best few lists of radices up to `largest`, in about the fewest stages. A larger prime is a radix all the same. */
+function radixLists(n: number, largest: number, extraStages: number[], each: number): number[][] {
+  const primes = primeFactors(n);
+  const large = primes.filter((prime) => prime > largest).reverse();
+  const rest = n / productOf(large);
+  if (rest === 1) return [large];
+  const fewest = fewestStages(rest, largest);
+  return extraStages.flatMap((extra) =>
+    (fewest + extra < 1 ? [] : factorings(rest, fewest + extra, largest))
+      .map((radices) => [...large, ...radices])
+      .map((radices) => ({ radices, score: effortOf(radices) + radices[0] / 4 }))
+      .sort((a, b) => a.score - b.score)
+      .slice(0, each)
+      .map(({ radices }) => radices),
+  );
+}
+
+/** The most promising first. `light` adds ones with small radices, for short code and many invocations. */
+export function schedulesFor(sizes: number[], largest: number, light: boolean): Schedule[] {
+  const key = `${sizes} ${largest} ${light}`;
   let schedules = known.get(key);
   if (schedules) return schedules;
   const n = productOf(sizes);
-  const bound = Math.max(largest, ...primeFactors(n));
-  const fewest = fewestStages(n, bound);
-  const lists = [fewest - 1, fewest, fewest + 1].flatMap((count) =>
-    (count < 1 ? [] : factorings(n, count, bound))
-      .map((radices) => ({ radices, score: effortOf(radices) + radices[0] / 4 }))
-      .sort((a, b) => a.score - b.score)
-      .slice(0, sizes.length > 1 ? 2 : 3)
-      .map(({ radices }) => radices),
-  );
+  const lists = [
+    ...radixLists(n, largest, [-1, 0, 1], sizes.length > 1 ? 2 : 3),
+    ...(light ? radixLists(n, 8, [0, 1], 1) : []),
+  ];
   const all = lists
     .flatMap((radices) => [radices, radices.toReversed()])
     .flatMap((radices) => assignments(sizes, radices));

@@ -35,7 +35,7 @@ export function stagesOf(run: Run, schedule: Schedule): Scheduled[] {
       const [radix, span] = [radices[dim], spans[dim]];
       spans[dim] *= radix;
       const { size, inverse, transposed, earlier, earlierBins, spare } = dft;
-      const fold = spans[dim] === size ? dft.fold : undefined;
+
       return radix === 1
         ? []
         : [
@@ -48,7 +48,6 @@ export function stagesOf(run: Run, schedule: Schedule): Scheduled[] {
               earlier,
               earlierBins,
               spare,
-              fold,
               radix,
               span,
             },

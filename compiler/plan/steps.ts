@@ -50,10 +50,8 @@ interface Transform {
   /** The lower digits of the bin, which earlier transforms found, and the number of bins that they stand for. */
   earlier: Digit[];
   earlierBins: number;
-  /** Whether Rader's element 0 rides along in the spare position. */
-  spare: boolean;
-  /** Rader's prime, on the transform that ends at the spectrum: there element 0 and bin 0 are combined. */
-  fold?: number;
+  /** Rader's prime, if its element 0 rides along in a spare position. That meets bin 0 where the spectrum is reached. */
+  spare?: number;
 }
 
 /** Work that one invocation does on a few values of one dimension. */
@@ -132,6 +130,4 @@ export interface Pass {
   lineDims: Dim[];
   linesPerTile: number;
   threadsPerLine: number;
-  /** Load every twiddle, rather than multiply most from a few. */
-  loadsAllTwiddles: boolean;
 }

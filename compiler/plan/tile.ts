@@ -98,6 +98,11 @@ class TilePlanner {
     this.#lineCount = productOf(this.#lineDims.map(({ size }) => nominal(size, machine.entries)));
   }
 
+  /** Whether the job leaves most of a GPU idle. */
+  get #isSmall(): boolean {
+    return productOf(this.#draft.source.dims.map(({ size }) => nominal(size, this.#machine.entries))) <= 2 ** 19;
+  }
+
   /** The steps on one side depend only on whether it is staged. */
   #side(side: "load" | "store", staged: boolean, steps: Scheduled[]): Side {
     let found = this.#sides.get(side + staged);
@@ -229,7 +234,6 @@ class TilePlanner {
       lineDims: this.#lineDims,
       linesPerTile: lines,
       threadsPerLine,
-      loadsAllTwiddles: this.#machine.double,
     };
   }
 
@@ -246,6 +250,7 @@ class TilePlanner {
 
   /** Improves one run's schedule at a time. */
   search(): void {
+    const { double } = this.#machine;
     const runs = new Map(
       this.#body.filter((entry): entry is Run => Array.isArray(entry)).map((run) => [signatureOf(run), run]),
     );
@@ -253,7 +258,8 @@ class TilePlanner {
       signature,
       schedules: schedulesFor(
         run.map(({ size }) => size),
-        valuesPerThread(this.#machine.double),
+        valuesPerThread(double),
+        double || this.#isSmall,
       ),
     }));
     let chosen = new Map(options.map(({ signature, schedules }) => [signature, schedules[0]]));

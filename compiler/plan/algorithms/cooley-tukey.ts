@@ -31,7 +31,6 @@ export const plainDft = (dim: string, size: number): Dft => ({
   transposed: false,
   earlier: [],
   earlierBins: 1,
-  spare: false,
 });
 
 export const directRoute = (dim: string, n: number): Route =>

@@ -21,19 +21,18 @@ export function raderRoutes(dim: string, prime: number, room: Room): Route[] {
       weight: productOf(bins.slice(place + 1).map(({ size }) => size)),
     }));
     const permute = gathering({ kind: "rader", outer: { name: dim, size: prime }, inner, generator });
-    const forward = (fold?: number): Segment[] =>
-      segments.map((segment, place) => {
-        const last = place === segments.length - 1;
-        const body = segment.body.map(
-          (step): DraftStep => (last && step.kind === "dft" ? { ...step, spare: true, fold } : step),
-        );
-        if (place > 0) return { ...segment, body };
-        return last ? { ...segment, body: [permute, ...body] } : { ...segment, load: [permute], body };
-      });
+    const forward = segments.map((segment, place): Segment => {
+      const last = place === segments.length - 1;
+      const body = segment.body.map(
+        (step): DraftStep => (last && step.kind === "dft" ? { ...step, spare: prime } : step),
+      );
+      if (place > 0) return { ...segment, body };
+      return last ? { ...segment, body: [permute, ...body] } : { ...segment, load: [permute], body };
+    });
     const product = filterProduct({ kind: "raderFilter", prime, generator }, bins);
     return isolate({
       name: `Rader ${prime} (${name})`,
-      segments: turnAround(forward(prime), [product], forward().map(transpose).reverse()),
+      segments: turnAround(forward, [product], forward.map(transpose).reverse()),
       effort: 2 * effort + (segments.length === 1 ? 40 : 250),
     });
   });

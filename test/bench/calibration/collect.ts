@@ -9,13 +9,14 @@ import { randomCases } from "../random-cases.ts";
 
 const [out, seconds = "60", seed = "1"] = process.argv.slice(2);
 const drawn = randomCases(96, seededRandom(Number(seed)));
-const resized = (cases, bytes, target?) =>
+const resized = (cases, bytes, limits?) =>
   cases
     .flatMap((each) => shrink(each, bytes))
-    .map((each) => ({ ...each, name: `${each.name} in ${bytes} bytes`, target }));
+    .map((each) => ({ ...each, name: `${each.name} in ${bytes} bytes`, limits }));
 const jobs = [
   ...LISTED,
   ...drawn,
+  ...LISTED.filter(({ descriptor }) => descriptor.precision === "f64"),
   ...resized(
     LISTED.filter((_, place) => place % 4 === Number(seed) % 4),
     2 ** 27,
@@ -35,7 +36,7 @@ const workers = Array.from({ length: availableParallelism() }, () => fork(new UR
 const compiling = workers.map((worker, place) => {
   const share = jobs
     .filter((_, job) => job % workers.length === place)
-    .map(({ name, descriptor, target }) => ({ name, descriptor, target }));
+    .map(({ name, descriptor, limits }) => ({ name, descriptor, limits }));
   worker.send({ jobs: share, seconds: Number(seconds), seed: Number(seed) + place });
   return Promise.race([once(worker, "message"), once(worker, "exit")]);
 });

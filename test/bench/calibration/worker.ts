@@ -1,4 +1,5 @@
 /** Compiles its share of the candidate passes, then times them when it is given the GPU. */
+import { once } from "node:events";
 import { resolve } from "../../../compiler/descriptor/resolve.ts";
 import { limitsOf } from "../../../compiler/descriptor/target.ts";
 import { assemble } from "../../../compiler/emit/program.ts";
@@ -12,16 +13,16 @@ import { allExtensions } from "../../../runtime/extensions/all.ts";
 import { load } from "../../../runtime/load.ts";
 import { emptyBuffer, randomBuffer } from "../data.ts";
 
-const message = () => new Promise<any>((settle) => process.once("message", settle));
+const message = async () => (await once(process, "message"))[0];
 const { jobs, seconds, seed } = await message();
 const deadline = Date.now() + 1000 * seconds;
 const random = seededRandom(seed);
 const device = await requestDevice();
 
 /** Every pass of a few outlines: first the model's favourites, then others that it thinks nearly as good. */
-function* candidates({ name, descriptor, target }) {
-  const problem = resolve(descriptor);
-  const limits = limitsOf(target ?? device.limits);
+function* candidates(job) {
+  const problem = resolve(job.descriptor);
+  const limits = limitsOf(job.limits ?? device.limits);
   const planner = new Planner(problem, limits);
   const outlines = planner.rank(2).slice(0, 8);
   const choices = outlines.map(({ outline }) => planner.alternatives(outline, 80));
@@ -31,22 +32,22 @@ function* candidates({ name, descriptor, target }) {
       const near = ways.filter(({ microseconds }) => microseconds < 1.5 * ways[0].microseconds);
       return near[round === 0 ? 0 : Math.floor(random() ** 2 * near.length)];
     });
-    yield { name, problem, limits, recipe: planner.recipe(outlines[place].outline, passes) };
+    yield { job: { ...job, limits }, problem, limits, recipe: planner.recipe(outlines[place].outline, passes) };
   }
 }
 
 const sources = jobs.map(candidates);
 const compiled = new Map();
 for (let turn = 0; Date.now() < deadline; turn++) {
-  const { name, problem, limits, recipe } = sources[turn % sources.length].next().value;
+  const { job, problem, limits, recipe } = sources[turn % sources.length].next().value;
   const { variant } = writeVariant(problem, recipe, limits);
   for (const [place, dispatch] of variant.dispatches.entries()) {
-    const { pass, demands } = recipe.passes[place];
-    const label = { name, route: recipe.algorithms.join("; "), place, tile: describeTile(pass) };
+    const { pass } = recipe.passes[place];
+    const label = { job, route: recipe.algorithms.join("; "), place, tile: describeTile(pass) };
     if (compiled.has(JSON.stringify(label))) continue;
     const alone = { ...variant, dispatches: [dispatch], setup: [], scratchLimit: 2 ** 31 };
     const program = { ...assemble(problem, [alone]), kernel: undefined };
-    compiled.set(JSON.stringify(label), { label, demands, fft: await load(device, program, allExtensions) });
+    compiled.set(JSON.stringify(label), { label, fft: await load(device, program, allExtensions) });
   }
 }
 
@@ -54,9 +55,9 @@ process.send?.("compiled");
 await message();
 const [input, output] = [randomBuffer(device, 2 ** 29), emptyBuffer(device, 2 ** 31)];
 const samples = [];
-for (const { label, demands, fft } of compiled.values()) {
+for (const { label, fft } of compiled.values()) {
   const timing = { warmupMs: samples.length === 0 ? 100 : 0, rounds: 1, repeats: fft.inputBytes < 2 ** 25 ? 40 : 5 };
-  samples.push({ ...label, demands, microseconds: await timeBinding(device, fft.bind({ input, output }), timing) });
+  samples.push({ ...label, microseconds: await timeBinding(device, fft.bind({ input, output }), timing) });
   fft.destroy();
 }
 process.send?.(samples, () => process.exit());
