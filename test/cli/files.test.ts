@@ -1,9 +1,10 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { productOf } from "../../compiler/codelet/number-theory.ts";
 import { writeAtomically } from "../../compiler/node/files/atomic.ts";
 import { openArray } from "../../compiler/node/files/open-array.ts";
-import { product, readRows } from "../../compiler/node/files/stored-array.ts";
+import { readRows } from "../../compiler/node/files/stored-array.ts";
 import { FftError } from "../../runtime/errors.ts";
 import { workIn } from "./harness.ts";
 import { chunk, npy, npyOfHeader, wav } from "./samples.ts";
@@ -11,7 +12,7 @@ import { chunk, npy, npyOfHeader, wav } from "./samples.ts";
 function read(bytes: Uint8Array | string) {
   writeFileSync("sample", bytes);
   using array = openArray("sample");
-  const values = new Float64Array(array.shape.includes(0) ? 0 : product(array.shape) * (array.complex ? 2 : 1));
+  const values = new Float64Array(array.shape.includes(0) ? 0 : productOf(array.shape) * (array.complex ? 2 : 1));
   readRows(array, 0, 0, values);
   return { shape: array.shape, values: [...values] };
 }
@@ -48,7 +49,7 @@ describe(".npy", () => {
     workIn();
     const shape = [7, 110, 101];
     const rowMajor = (i: number, j: number, k: number) => (i * 110 + j) * 101 + k;
-    const stored = Array.from({ length: product(shape) }, (_, at) =>
+    const stored = Array.from({ length: productOf(shape) }, (_, at) =>
       rowMajor(at % 7, Math.floor(at / 7) % 110, Math.floor(at / 770)),
     );
     const { values } = read(

@@ -69,6 +69,15 @@ test("a change of format leaves none of the old one's files", async () => {
   expect(readdirSync("fft")).toEqual(["long.d.ts", "long.js"]);
 });
 
+test("the function format writes WGSL for the least of its targets", async () => {
+  workIn();
+  await fftgen("generate --op fft --shape 4 --name four --format function --level invocation");
+  expect(read("four.wgsl")).toContain("fn four(values: array<vec2f, 4>) -> array<vec2f, 4>");
+  await fftgen("generate --op fft --shape 4096 --name wide --format function --target compat,desktop");
+  expect(Number(read("wide.wgsl").match(/wide_WORKGROUP_SIZE = (\d+)/)?.[1])).toBeLessThanOrEqual(128);
+  expect((await fftgen("generate --op fft --shape 4 --level invocation")).err).toContain("only to the function format");
+});
+
 test("nothing is written if one file is not ours or one descriptor is bad", async () => {
   workIn({
     "a.json": config({ good: fft(4), mine: fft(4) }),

@@ -1,6 +1,7 @@
-/** The command line. A command's own module loads only when it is named. */
+/** The command line. The parser and a command's own module load only when that command is named. */
 import { createRequire } from "node:module";
 import { FftError } from "../../../runtime/errors.ts";
+import { nearestChoice } from "../../descriptor/refuse.ts";
 import { type Command, EXIT, UsageError } from "./command.ts";
 import { flagName } from "./flags.ts";
 
@@ -14,15 +15,13 @@ const COMMANDS: [usage: string, summary: string, load: () => Promise<Command>][]
   ["schema", "Write the JSON Schemas of configs and descriptors.", () => import("./commands/schema.ts")],
 ];
 
+const nameOf = (usage: string): string => usage.split(" ")[0];
+
 /** A flag may also be spelt as the descriptor's field: `--input.window`, `--kernelShape`. */
 const canonical = (word: string): string => word.replace(/^--[a-z][\w.-]*/, flagName);
 
-/** yargs does not export the class of its own errors. */
-const isUsersError = (error: unknown): error is Error =>
-  error instanceof FftError || error instanceof UsageError || (error instanceof Error && error.name === "YError");
-
 function report(error: unknown): number {
-  if (!isUsersError(error)) {
+  if (!(error instanceof FftError || error instanceof UsageError)) {
     console.error("fftgen: this is a bug in fftgen. Please report it with the command that you ran.\n", error);
     return EXIT.bug;
   }
@@ -41,12 +40,13 @@ Examples:
 
 \`fftgen COMMAND --help\` lists a command's flags, and \`fftgen --version\` prints the version.`;
 
-async function parseAndExecute(words: string[]): Promise<number> {
-  const { default: yargs } = await import("yargs");
-  let code: number = EXIT.success;
-  const named = COMMANDS.some(([usage]) => usage.split(" ")[0] === words[0]);
-  const parser = yargs(words.map(canonical))
-    .scriptName("fftgen")
+async function execute([usage, summary, load]: (typeof COMMANDS)[number], words: string[]): Promise<number> {
+  const [{ default: yargs }, command] = await Promise.all([import("yargs"), load()]);
+  const name = `fftgen ${nameOf(usage)}`;
+  // As the parser's default command, since for any other it lays out the whole help first, in case of a failure.
+  const args = yargs(words.map(canonical))
+    .scriptName(name)
+    .command(usage.replace(/^\w+/, "$$0"), summary, command.define)
     .locale("en")
     .parserConfiguration({
       "camel-case-expansion": false,
@@ -54,34 +54,37 @@ async function parseAndExecute(words: string[]): Promise<number> {
       "duplicate-arguments-array": false,
       "nargs-eats-options": true,
     })
-    .version(createRequire(import.meta.url)("fftgen/package.json").version)
+    .version(false)
     .alias("help", "h")
-    .demandCommand(1, "Name a command.")
-    .recommendCommands()
     .strict()
     .exitProcess(false)
     .wrap(Math.min(process.stdout.columns ?? 100, 120))
-    .fail((message, error) => {
-      throw error ?? new UsageError(`${message}\nSee \`fftgen ${named ? `${words[0]} ` : ""}--help\`.`);
-    });
-  for (const [usage, summary, load] of COMMANDS) {
-    parser.command(
-      usage,
-      summary,
-      async (inner) => (await load()).define(inner),
-      async (args) => {
-        code = await (await load()).execute(args);
-      },
+    .fail((message) => {
+      throw new UsageError(`${message}\nSee \`${name} --help\`.`);
+    })
+    .parseSync();
+  return args.help ? EXIT.success : command.execute(args);
+}
+
+async function dispatch([first, ...rest]: string[]): Promise<number> {
+  const command = COMMANDS.find(([usage]) => nameOf(usage) === first);
+  if (command) return execute(command, rest);
+  if (first === "help" && rest.length > 0) return dispatch([rest[0], "--help"]);
+  if (first === "--version") console.log(createRequire(import.meta.url)("fftgen/package.json").version);
+  else if (["--help", "-h", "help"].includes(first)) console.log(OVERVIEW);
+  else {
+    const guess =
+      first &&
+      nearestChoice(
+        first,
+        COMMANDS.map(([usage]) => nameOf(usage)),
+      );
+    throw new UsageError(
+      guess ? `There is no command "${first}". Did you mean ${guess}?` : `Name a command first.\n\n${OVERVIEW}`,
     );
   }
-  await parser.parseAsync();
-  return code;
+  return EXIT.success;
 }
 
 /** Resolves to the exit code. */
-export async function runCli(words: string[]): Promise<number> {
-  // Loading the parser takes longer than starting Node, and the overview does not need it.
-  if (words.length > 1 || !["--help", "-h", "help"].includes(words[0])) return parseAndExecute(words).catch(report);
-  console.log(OVERVIEW);
-  return EXIT.success;
-}
+export const runCli = (words: string[]): Promise<number> => dispatch(words).catch(report);

@@ -1,12 +1,14 @@
 /** Reads the descriptor that a command's flags spell. */
+
 import { dirname } from "node:path";
 import { DescriptorError } from "../../../runtime/errors.ts";
+import { productOf } from "../../codelet/number-theory.ts";
 import { LIMITS } from "../../descriptor/limits.ts";
 import { withHookFiles } from "../build/hook-files.ts";
 import { readText } from "../files/input-file.ts";
 import { parseJson } from "../files/json.ts";
 import { openArray } from "../files/open-array.ts";
-import { product, readRows } from "../files/stored-array.ts";
+import { readRows } from "../files/stored-array.ts";
 import { DESCRIPTOR_FLAGS } from "./descriptor-flags.ts";
 import { type Arguments, type Flag, flagValue } from "./flags.ts";
 
@@ -22,11 +24,11 @@ function weightsIn(path: string): number[] | number[][] {
   if (
     array.complex ||
     ![1, 2].includes(shape.length) ||
-    Math.max(product(shape), ...shape) > LIMITS.filterbankWeights
+    Math.max(productOf(shape), ...shape) > LIMITS.filterbankWeights
   ) {
     throw array.file.error(`must hold a real vector or matrix of at most ${LIMITS.filterbankWeights} weights.`);
   }
-  const values = new Float64Array(product(shape));
+  const values = new Float64Array(productOf(shape));
   readRows(array, 0, 0, values);
   if (shape.length === 1) return [...values];
   return Array.from({ length: shape[0] }, (_, row) => [...values.subarray(row * shape[1], (row + 1) * shape[1])]);

@@ -1,7 +1,8 @@
 /** NumPy's .npy format, versions 1 to 3: a header that is a Python dictionary, and then the raw elements. */
+import { productOf } from "../../codelet/number-theory.ts";
 import { encodingOf } from "./encodings.ts";
 import type { InputFile } from "./input-file.ts";
-import { product, type StoredArray } from "./stored-array.ts";
+import type { StoredArray } from "./stored-array.ts";
 
 export const NPY_MAGIC = "\x93NUMPY";
 const MOST_HEADER_BYTES = 2 ** 16;
@@ -42,7 +43,7 @@ export function openNpy(file: InputFile): StoredArray {
   const sizes = field("shape", /\(\s*(?:\d+L?\s*,\s*)*(?:\d+L?\s*)?\)/).match(/\d+/g) ?? [];
   const shape = sizes.map(Number);
   if (!shape.every(Number.isSafeInteger)) throw file.error("has a damaged .npy header: its shape is absurdly large.");
-  const elements = shape.includes(0) ? 0 : product(shape);
+  const elements = shape.includes(0) ? 0 : productOf(shape);
   file.require(end + elements * type.encoding.bytes * (type.complex ? 2 : 1), `its shape (${shape.join(", ")})`);
   return { file, start: end, shape, ...type, columnMajor: field("fortran_order", /True|False/) === "True" };
 }

@@ -1,4 +1,5 @@
 /** An array in a file, read a few rows at a time. */
+import { productOf } from "../../codelet/number-theory.ts";
 import type { Encoding } from "./encodings.ts";
 import { type InputFile, WINDOW_BYTES } from "./input-file.ts";
 
@@ -15,8 +16,6 @@ export interface StoredArray {
 }
 
 export type Floats = Float32Array | Float64Array;
-
-export const product = (sizes: readonly number[]): number => sizes.reduce((a, b) => a * b, 1);
 
 /** Evenly spaced elements. */
 interface Run {
@@ -43,7 +42,7 @@ function readRun(array: StoredArray, count: number, from: Run, out: Floats, to: 
 
 /** Fills `out` from index `from` on along the last axis of a real array, which has rank 2 if it is column-major. */
 export function readLine(array: StoredArray, line: number, from: number, out: Floats): void {
-  const [lines, length] = [product(array.shape.slice(0, -1)), array.shape[array.shape.length - 1]];
+  const [lines, length] = [productOf(array.shape.slice(0, -1)), array.shape[array.shape.length - 1]];
   const run = array.columnMajor
     ? { first: line + from * lines, step: lines }
     : { first: line * length + from, step: 1 };
@@ -58,12 +57,12 @@ export function readRows(array: StoredArray, rowRank: number, first: number, out
   const { shape, encoding } = array;
   const parts = array.complex ? 2 : 1;
   const rowShape = shape.slice(rowRank);
-  const rowLength = product(rowShape);
+  const rowLength = productOf(rowShape);
   if (out.length === 0) return;
   if (array.columnMajor) {
-    const allRows = product(shape.slice(0, rowRank));
+    const allRows = productOf(shape.slice(0, rowRank));
     const rows = out.length / parts / rowLength;
-    const strides = rowShape.map((_, axis) => product(rowShape.slice(axis + 1)));
+    const strides = rowShape.map((_, axis) => productOf(rowShape.slice(axis + 1)));
     const position = rowShape.map(() => 0);
     for (let column = 0, to = 0; column < rowLength; column++) {
       readRun(array, rows, { first: column * allRows + first, step: 1 }, out, { first: to, step: rowLength });

@@ -1,7 +1,9 @@
 /** Reduces a result of any size to a chart's cells as it streams past, keeping each cell's extremes so no peak is lost. */
+
 import { extent } from "d3-array";
+import { productOf } from "../../codelet/number-theory.ts";
 import type { Problem } from "../../descriptor/problem.ts";
-import { type Floats, product } from "../files/stored-array.ts";
+import type { Floats } from "../files/stored-array.ts";
 import { AREA, type Axis, type Chart } from "./figure.ts";
 import { type Layout, layOut } from "./layout.ts";
 
@@ -33,7 +35,7 @@ export class Picture {
     const shape = this.#shape;
     const { across, up } = this.#layout;
     const [columns, rows] = [shape[across], shape[up] ?? 1];
-    const [columnStride, rowStride] = [across, up].map((axis) => product(shape.slice(axis + 1)));
+    const [columnStride, rowStride] = [across, up].map((axis) => productOf(shape.slice(axis + 1)));
     const count = values.length / (this.#complex ? 2 : 1);
     for (let row = 0; row < rows; row++) {
       const start = row * rowStride - this.#seen;

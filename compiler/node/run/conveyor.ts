@@ -1,11 +1,13 @@
 /** Moves slabs through the GPU a piece at a time, so that neither the staging nor the result is ever whole in memory. */
+
 import { Float16Array } from "@petamoriken/float16";
 import { bytesOf, roundUp, submit } from "../../../runtime/gpu.ts";
 import { createMemory } from "../../../runtime/memory.ts";
 import type { ConvolutionPlan, HostArray, Plan } from "../../../runtime/plan.ts";
 import type { Precision } from "../../../runtime/program.ts";
 import { readBuffer } from "../../../runtime/read.ts";
-import { type Floats, product, readRows, type StoredArray } from "../files/stored-array.ts";
+import { productOf } from "../../codelet/number-theory.ts";
+import { type Floats, readRows, type StoredArray } from "../files/stored-array.ts";
 import type { Slab } from "./slabs.ts";
 
 const PIECE_BYTES = 2 ** 25;
@@ -36,7 +38,7 @@ const stored = (precision: Precision, values: Floats): HostArray =>
 
 export function setKernelFrom(plan: Plan, kernel: StoredArray): Promise<void> {
   const { precision, kernel: port } = plan.program;
-  const whole = { elements: product(kernel.shape), fill: (out: Floats) => readRows(kernel, 0, 0, out) };
+  const whole = { elements: productOf(kernel.shape), fill: (out: Floats) => readRows(kernel, 0, 0, out) };
   return (plan as ConvolutionPlan).setKernel(
     stored(precision, hostData(precision, Boolean(port?.complex), kernel, whole)),
   );
@@ -99,7 +101,7 @@ export async function convey(plan: Plan, array: StoredArray, slabs: Slab[], rece
       values ??= data;
       await upload(bytesOf(stored(precision, data)));
       await memory.guard(() => submit(device, bound.encode));
-      await download(product(sizes[index].outputShape) * (program.output.complex ? 2 : 1));
+      await download(productOf(sizes[index].outputShape) * (program.output.complex ? 2 : 1));
       bound.destroy();
     }
   } finally {

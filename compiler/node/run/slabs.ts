@@ -1,8 +1,10 @@
 /** Cuts a file's transform into slabs that fit memory. Their results, end to end, are the whole result. */
+
 import { scalarBytes } from "../../../runtime/job.ts";
 import type { FreeSizes } from "../../../runtime/plan.ts";
+import { productOf } from "../../codelet/number-theory.ts";
 import type { Problem, Task } from "../../descriptor/problem.ts";
-import { type Floats, product, readLine, readRows, type StoredArray } from "../files/stored-array.ts";
+import { type Floats, readLine, readRows, type StoredArray } from "../files/stored-array.ts";
 
 export interface Slab {
   free: FreeSizes;
@@ -36,7 +38,7 @@ function byRows(problem: Problem, array: StoredArray, pieces: number): Schedule 
   const tied = [...axesOf(task), ...(kernelShape ?? []).flatMap((taps, axis) => (taps > 1 ? axis : []))];
   const rank = Math.min(...tied, array.columnMajor ? 1 : Number.POSITIVE_INFINITY);
   if (rank === 0 || descriptor.mode === "stream") return;
-  const rows = product(array.shape.slice(0, rank));
+  const rows = productOf(array.shape.slice(0, rank));
   const rowShape = array.shape.slice(rank);
   return {
     descriptor: {
@@ -47,7 +49,7 @@ function byRows(problem: Problem, array: StoredArray, pieces: number): Schedule 
     },
     slabs: cut(rows, rows / pieces).map(({ first, count }) => ({
       free: { batch: count },
-      elements: count * product(rowShape),
+      elements: count * productOf(rowShape),
       fill: (out) => readRows(array, rank, first, out),
     })),
   };
@@ -68,7 +70,7 @@ function readReflected(array: StoredArray, line: number, start: number, out: Flo
 /** A long recording's STFT, a run of frames at a time. */
 function byFrames({ task, descriptor, output }: Problem, array: StoredArray, pieces: number): Schedule | undefined {
   const rank = array.shape.length;
-  const lines = product(array.shape.slice(0, -1));
+  const lines = productOf(array.shape.slice(0, -1));
   if (task.kind !== "shortTime" || task.inverse || task.axis !== rank - 1 || lines >= pieces) return;
   if (array.columnMajor && rank > 2) return;
   const frames = output.shape[task.axis] as number;
@@ -90,10 +92,10 @@ function byFrames({ task, descriptor, output }: Problem, array: StoredArray, pie
 
 export function scheduleOf(problem: Problem, array: StoredArray, slabBytes = SLAB_BYTES): Schedule {
   const scalars = [problem.input, problem.output].map(
-    ({ shape, complex }) => product(shape as number[]) * (complex ? 2 : 1),
+    ({ shape, complex }) => productOf(shape as number[]) * (complex ? 2 : 1),
   );
   const pieces = (Math.max(...scalars) * scalarBytes(problem.precision)) / slabBytes;
-  const whole: Slab = { free: {}, elements: product(array.shape), fill: (out) => readRows(array, 0, 0, out) };
+  const whole: Slab = { free: {}, elements: productOf(array.shape), fill: (out) => readRows(array, 0, 0, out) };
   // A hook is told positions in the whole array.
   const divisible = pieces > 1 && Object.keys(problem.hooks).length === 0;
   const divided = divisible ? (byFrames(problem, array, pieces) ?? byRows(problem, array, pieces)) : undefined;

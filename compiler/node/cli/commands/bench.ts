@@ -7,8 +7,8 @@ import { freeSizesFrom, withTrial } from "../trial-flags.ts";
 
 export const define = (yargs: Argv): Argv =>
   withTrial(yargs)
-    .example("$0 bench --op fft --shape null,1024 --batch 16384", "")
-    .example("$0 bench src/fft/spectrum.ts --target portable --json", "");
+    .example("$0 --op fft --shape null,1024 --batch 16384", "")
+    .example("$0 src/fft/spectrum.ts --target portable --json", "");
 
 const importHeavy = () => Promise.all([import("../../../jit/time-plan.ts"), import("../subjects.ts")]);
 

@@ -7,7 +7,7 @@ import { adapterName, deviceFor, JSON_OPTION, TARGET_OPTION } from "../device.ts
 import type { Arguments } from "../flags.ts";
 
 export const define = (yargs: Argv): Argv =>
-  yargs.options({ target: TARGET_OPTION, json: JSON_OPTION }).example("$0 doctor --json", "");
+  yargs.options({ target: TARGET_OPTION, json: JSON_OPTION }).example("$0 --json", "");
 
 async function testArithmetics(device: GPUDevice): Promise<{ name: string; passed: boolean; reason?: string }[]> {
   const [{ chooseArithmetic }, { doubleSupport }] = await Promise.all([

@@ -9,10 +9,13 @@ import type { Arguments } from "../flags.ts";
 
 export const define = (yargs: Argv): Argv =>
   withDescriptor(
-    yargs.options({ target: { ...TARGET_OPTION, describe: "The class of device to plan for." }, json: JSON_OPTION }),
+    yargs.options({
+      target: { ...TARGET_OPTION, describe: "The class of device to plan for. Default: desktop." },
+      json: JSON_OPTION,
+    }),
   )
-    .example("$0 explain --op fft --shape 128,128,128 --target desktop", "")
-    .example("$0 explain --op rfft --shape null,1001 --json", "");
+    .example("$0 --op fft --shape 128,128,128 --target desktop", "")
+    .example("$0 --op rfft --shape null,1001 --json", "");
 
 export async function execute(args: Arguments): Promise<number> {
   const { explain, formatExplanation, prepareHooks } = await import("../../../index.ts");

@@ -39,9 +39,9 @@ export const define = (yargs: Argv): Argv =>
       })
       .conflicts("check", "watch"),
   )
-    .example("$0 generate --op rfft --shape null,1024 --name spectrum --out src/fft", "")
-    .example("$0 generate --op fft --shape 512,512 --format wgsl --target portable", "")
-    .example("$0 generate fftgen.config.ts --check", "");
+    .example("$0 --op rfft --shape null,1024 --name spectrum --out src/fft", "")
+    .example("$0 --op fft --shape 512,512 --format wgsl --target portable", "")
+    .example("$0 fftgen.config.ts --check", "");
 
 async function jobFrom(args: Arguments): Promise<Job> {
   const given = SETTING_FLAGS.filter(({ name }) => args[name] !== undefined);

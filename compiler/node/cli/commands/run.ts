@@ -23,12 +23,13 @@ export const define = (yargs: Argv): Argv =>
         "sample-rate": { type: "number", nargs: 1, describe: "In Hz, for the plot's axes. Default: a WAV file's own." },
         progress: { type: "boolean", describe: "Show a progress bar. Default: for a file of 32 MiB or more." },
         target: TARGET_OPTION,
-      }),
+      })
+      .group(["out", "plot", "sample-rate", "progress"], "Output:"),
     DESCRIPTOR_FLAGS.filter((flag) => !isLayoutFlag(flag)),
   )
-    .example("$0 run rows.npy --op rfft --axes -1 --out spectra.npy", "")
-    .example("$0 run speech.wav --op stft --frame 512 --plot speech.png", "")
-    .example("$0 run image.npy blur.npy --op convolve --mode same --out soft.npy", "");
+    .example("$0 rows.npy --op rfft --axes -1 --out spectra.npy", "")
+    .example("$0 speech.wav --op stft --frame 512 --plot speech.png", "")
+    .example("$0 image.npy blur.npy --op convolve --mode same --out soft.npy", "");
 
 const importHeavy = () => Promise.all([import("../../run/transform-file.ts"), import("cli-progress")]);
 

@@ -13,8 +13,8 @@ const SAMPLED_ENTRIES = 8;
 export const define = (yargs: Argv): Argv =>
   withTrial(yargs)
     .option("seed", { type: "number", nargs: 1, describe: "Of the random input. Default: 1." })
-    .example("$0 verify --op fft --shape 8,8,8,8 --precision f64", "")
-    .example("$0 verify src/fft/spectrum.ts", "");
+    .example("$0 --op fft --shape 8,8,8,8 --precision f64", "")
+    .example("$0 src/fft/spectrum.ts", "");
 
 function lines({ passed, measure, error, tolerance, compared, worst, faults }: Verdict): string[] {
   const kind = measure === "relative" ? "relative L2" : measure;

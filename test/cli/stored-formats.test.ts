@@ -1,0 +1,40 @@
+/** `format-1/` holds what the first release wrote. Never generate it again: later releases must open it as it is. */
+import { cpSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { verify } from "../../compiler/jit/verify.ts";
+import { importFile } from "../../compiler/node/build/import-file.ts";
+import * as runtime from "../../runtime/index.ts";
+import { testDevice } from "../support/device.ts";
+import { fftgen, ROOT, workIn } from "./harness.ts";
+import { runManifest } from "./manifest-host.ts";
+import { expectedValues, noise, relativeError, tensor } from "./samples.ts";
+
+const FOLDER = join(ROOT, "test/cli/format-1");
+
+test.each(["prime", "doubles", "stream", "frames"])("the stored module %s still gives right answers", async (name) => {
+  const { create } = await importFile(join(FOLDER, `${name}.js`), { "fftgen/runtime": runtime });
+  using plan = await create(await testDevice());
+  expect(await verify(plan)).toMatchObject({ passed: true });
+});
+
+test("the stored manifest still plays on the documented host", async () => {
+  const input = noise(2 * 3 * 100);
+  const output = await runManifest(
+    await testDevice(),
+    join(FOLDER, "bare.json"),
+    { input: Float32Array.from(input) },
+    { batch: 3 },
+  );
+  const expected = expectedValues({ op: "fft", axes: [1] }, tensor([3, 100], input)).complex;
+  expect(relativeError(new Float32Array(output), expected)).toBeLessThan(3e-7);
+});
+
+test("the stored config still loads, and the stored files are still known as fftgen's own", async () => {
+  cpSync(FOLDER, workIn(), { recursive: true });
+  expect((await fftgen("generate --format ts")).out).toContain("removed prime.js");
+  expect(await fftgen("generate --op fft --shape 2 --name bare --format wgsl")).toMatchObject({
+    code: 0,
+    out: expect.stringContaining("removed bare.table1.bin"),
+  });
+});
