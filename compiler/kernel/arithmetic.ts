@@ -21,7 +21,8 @@ export function smallDft(kernel: Kernel, legs: Complex[], inverse: boolean): Com
   let bins: Complex[];
   if (legs.every(isFull)) {
     resources.functions.add(butterflyFunction(radix, settings.double));
-    const text = [`${butterflyName(radix)}(array(`, ...legs.slice(1).map(() => ", "), "))"];
+    // To naga, an array inferred from a plain vec2f is not an array of Complex.
+    const text = [`${butterflyName(radix)}(array<Complex, ${radix}>(`, ...legs.slice(1).map(() => ", "), "))"];
     const result = graph.wgsl(text, ...legs.map((leg) => kernel.join(leg)));
     bins = legs.map((_, bin) => kernel.split(graph.inline`${result}[${`${bin}`}]`));
   } else bins = dft(pairAlgebra(graph), legs);
