@@ -39,14 +39,22 @@ export function batchOf({ task, input, descriptor, precision, inPlace, hooks }: 
   return [productOf(sizes.slice(0, first)), sizes.slice(first)];
 }
 
-/** The caller's data order needs no staging, and keeps each transform with its own invocations. */
+/** Whether a step only deals out again what is in registers already, for the sake of GPU memory. */
+const isStaging = (step: Step, place: number, steps: Step[]): boolean =>
+  step.kind === "stage" &&
+  step.operations.length === 0 &&
+  steps.slice(0, place).findLast(({ kind }) => kind === "stage" || kind === "gather")?.kind !== "gather";
+
+/** Keeps each transform with its own invocations, as the caller's data order does. */
 function fitted(pass: Pass, lines: number, threadsPerLine: number): Pass {
-  const steps = pass.steps.map(
-    (step): Step =>
-      step.kind === "stage"
-        ? { ...step, lanes: [...step.lanes.filter((name) => name !== LINE), LINE], roaming: false }
-        : step,
-  );
+  const steps = pass.steps
+    .filter((...entry) => !isStaging(...entry))
+    .map(
+      (step): Step =>
+        step.kind === "stage"
+          ? { ...step, lanes: [...step.lanes.filter((name) => name !== LINE), LINE], roaming: false }
+          : step,
+    );
   const lineDims = pass.lineDims.map((dim) => (dim.name === ENTRY ? { ...dim, size: lines } : dim));
   return { ...pass, steps, lineDims, linesPerTile: lines, threadsPerLine };
 }

@@ -19,6 +19,13 @@ export interface FunctionOptions {
 
 const ENTRY_NAME = "fft_function";
 
+/** To naga, an array of an alias is not an array of its type, and the caller's are of plain types. */
+const withoutAliases = (code: string): string =>
+  code
+    .replace(/^alias .*\n/gm, "")
+    .replace(/\bComplex\b/g, "vec2f")
+    .replace(/\bReal\b/g, "f32");
+
 function usageOf({ pass, input, output, workgroupBytes }: FunctionBody, level: Level): string[] {
   if (level === "invocation")
     return ["One invocation does it all, with no workgroup memory. Both arrays are in row-major order."];
@@ -54,8 +61,7 @@ export function writeFunction(
   const double = problem.precision === "f64";
   const body = planFunction(problem, level, limitsOf(target));
 
-  const [real, complex] = double ? ["Real", "Complex"] : ["f32", "vec2f"];
-  const typeOf = (share: Share): string => `array<${share.complex ? complex : real}, ${share.values}>`;
+  const typeOf = (share: Share): string => `array<${share.complex ? "Complex" : "Real"}, ${share.values}>`;
   const parameters = `${level === "workgroup" ? "thread: u32, " : ""}values: ${typeOf(body.input)}`;
   const own = `${body.declarations.join("\n")}
 
@@ -65,7 +71,7 @@ ${body.statements}
   return result;
 }
 `;
-  const helpers = double ? standaloneDoubles(own) : link(own, "f32");
+  const linked = double ? standaloneDoubles(own) + own : withoutAliases(link(own, "f32") + own);
   const preludes = double ? doubleSupport().arithmetics.map(({ prelude }) => prelude) : [];
   const [lines, shape] = batchOf(problem);
   const header = [
@@ -73,7 +79,7 @@ ${body.statements}
     ...usageOf(body, level),
     ...(double ? ["It needs the text of f64Prelude(device) in the same shader."] : []),
   ];
-  const code = `${constantsOf(body, level).join("\n")}\n\n${helpers}${own}`;
+  const code = `${constantsOf(body, level).join("\n")}\n\n${linked}`;
   const beside = double ? preludes.join("") + standaloneDoubles() : "";
   return `${header.map((line) => `// ${line}\n`).join("")}${prefixed(code, ENTRY_NAME, name, beside)}`;
 }

@@ -19,8 +19,14 @@ const NUMBER_TYPES = {
 };
 
 /** Respells the valid WGSL that the library's parser trips over, and `bool`, to which it gives no size. */
-function plainText(tokens: readonly Token[]): string {
+export function plainText(tokens: readonly Token[]): string {
+  let inCondition = false;
   const spell = ({ text }: Token, next = ""): string => {
+    // It would take a condition that starts with a bracket to end with that bracket.
+    if (inCondition ? text === "{" || text === ";" : /^(if|while|switch)$/.test(text)) {
+      inCondition = !inCondition;
+      return inCondition ? `${text} (` : `) ${text}`;
+    }
     if (text === "-" && /^[\d.]/.test(next)) return "- ";
     if (text === "," && /^[)>]$/.test(next)) return "";
     if (text === "const_assert") return "_ =";
@@ -50,7 +56,13 @@ function parse({ WgslParser }: Library, text: string): ReturnType<Library["WgslP
 
 const lineBreaksOf = ({ tokens }: Declaration): string => tokens.map(({ gap }) => gap).join("");
 
+/** The library lets an operand be left out. */
+const GAP = /^([=*/%&|^] [;,)\]]|[,(] ,)$/;
+
 export function checkSyntax(library: Library, declarations: Declaration[]): void {
+  const tokens = declarations.flatMap((declaration) => declaration.tokens);
+  const stranded = tokens.find(({ text }, place) => GAP.test(`${text} ${tokens[place + 1]?.text}`));
+  if (stranded) throw new WgslMistake(stranded.line, `a value must follow \`${stranded.text}\`.`);
   parse(library, declarations.map((each) => (each.name ? plainText(each.tokens) : lineBreaksOf(each))).join(""));
 }
 

@@ -1,10 +1,13 @@
 /** Runs under Deno, whose WebGPU is wgpu: a second shader compiler, and the only one with native f64. */
 import assert from "node:assert/strict";
 import { doubleSupport } from "../../compiler/emit/doubles.ts";
+import { plan } from "../../compiler/jit/plan.ts";
+import { verify } from "../../compiler/jit/verify.ts";
 import { chooseArithmetic } from "../../runtime/arithmetic.ts";
 import { checkKernelDoubles, checkPublicDoubles } from "../precision/double-cases.ts";
 import { checkHalves, checkSingles } from "../precision/single-cases.ts";
 import { checkError, checkRange } from "../precision/transforms.ts";
+import { functionError } from "../support/function-host.ts";
 
 async function open(...features: string[]): Promise<GPUDevice> {
   const adapter = await navigator.gpu.requestAdapter();
@@ -41,3 +44,28 @@ Deno.test("a pairs layout is emulated even where f64 is native", async () => {
 });
 
 Deno.test("emulated f64 through naga", () => checkRange(plain, "fft", [1024], 2e-14));
+
+Deno.test("naga compiles generated functions, two to a shader", async () => {
+  const both = (["fft", "ifft"] as const).map((op) => ({ op, shape: [64] }));
+  assert.ok((await functionError(plain, both)) < 3e-7);
+  assert.ok((await functionError(plain, [{ op: "rfft", shape: [67], input: { window: "hann" } }])) < 3e-7);
+  assert.ok((await functionError(plain, [{ op: "dct", shape: [4, 4] }], { level: "invocation" })) < 3e-7);
+});
+
+for (const [arithmetic, bound] of [
+  ["native", 1e-15],
+  ["integer", 2e-14],
+] as const) {
+  Deno.test(`${arithmetic}: a generated function`, async () => {
+    const descriptor = { op: "fft", shape: [2, 36], axes: [1], precision: "f64", input: { window: "hann" } } as const;
+    assert.ok((await functionError(native, [descriptor], { arithmetic })) < bound);
+  });
+}
+
+Deno.test("naga takes butterflies on values that are plain vec2f", async () => {
+  const load = "fn load(value: vec2f, at: array<u32, 1>) -> vec2f { return value; }";
+  for (const more of [{ load }, { precision: "f16" }] as const) {
+    const fft = await plan(plain, { op: "fft", shape: [16], ...more });
+    assert.ok((await verify(fft, { hooks: { load: (value) => value } })).passed);
+  }
+});

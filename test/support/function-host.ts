@@ -84,8 +84,8 @@ export async function functionError(
   const functions = new Set(
     descriptors.map((each, place) => compileFunction(each, { ...options, name: calls[place] })),
   );
-  const prelude = double ? await f64Prelude(device, { arithmetic }) : "alias Real = f32; alias Complex = vec2f;\n";
-  const types = ports.map(({ complex }) => (complex ? "Complex" : "Real"));
+  const prelude = double ? await f64Prelude(device, { arithmetic }) : "";
+  const types = ports.map(({ complex }) => (double ? ["Real", "Complex"] : ["f32", "vec2f"])[Number(complex)]);
   const code = hostShader(prelude + [...functions].join(""), calls, types, options.level);
 
   const random = seededRandom(1);

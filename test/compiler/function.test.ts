@@ -1,0 +1,72 @@
+import { expect, test } from "vitest";
+import { declarationsOf } from "../../compiler/emit/wgsl-text.ts";
+import { compileFunction, type Descriptor, type FunctionOptions } from "../../compiler/index.ts";
+import { DescriptorError, LimitError } from "../../runtime/errors.ts";
+import { testDevice } from "../support/device.ts";
+import { constantOf, functionError } from "../support/function-host.ts";
+
+const device = await testDevice("portable");
+const TOLERANCE = { f32: 3e-7, f64: 2e-14 };
+
+test.each<[FunctionOptions["level"], Descriptor]>([
+  ["workgroup", { op: "fft", shape: [null, 1024] }],
+  ["workgroup", { op: "ifft", shape: [3, 60], axes: [1], norm: "ortho", input: { shift: true } }],
+  ["workgroup", { op: "fft", shape: [6, 10] }],
+  ["workgroup", { op: "fft", shape: [67] }],
+  ["workgroup", { op: "rfft", shape: [50], s: [64], input: { window: "hann" }, output: { value: "power" } }],
+  ["workgroup", { op: "fft", shape: [2, 36], axes: [1], precision: "f64" }],
+  ["invocation", { op: "fft", shape: [1] }],
+  ["invocation", { op: "ifft", shape: [67] }],
+  ["invocation", { op: "irfft", shape: [8], s: [15] }],
+  ["invocation", { op: "dct", shape: [8, 8] }],
+  ["invocation", { op: "rfft", shape: [12], precision: "f64" }],
+])("the %s function for %j is right", async (level, descriptor) => {
+  expect(await functionError(device, [descriptor], { level })).toBeLessThan(TOLERANCE[descriptor.precision ?? "f32"]);
+});
+
+test("two functions live in one shader, and one may be called twice", async () => {
+  const [forward, inverse] = (["fft", "ifft"] as const).map((op) => ({ op, shape: [64] }));
+  expect(await functionError(device, [forward, inverse, forward])).toBeLessThan(TOLERANCE.f32);
+});
+
+test.each(["f32", "f64"] as const)("in %s, every name has the prefix and the header is true", (precision) => {
+  const code = compileFunction({ op: "fft", shape: [4096], precision }, { name: "fft" });
+  expect(declarationsOf(code).filter(({ name }) => !/^fft(_|$)/.test(name))).toEqual([]);
+  expect(code).not.toMatch(/@group|@binding/);
+  const [size, bytes, slots] = ["WORKGROUP_SIZE", "WORKGROUP_BYTES", "INPUT_SLOTS"].map((name) =>
+    constantOf(code, `fft_${name}`),
+  );
+  expect(size * slots).toBe(4096);
+  expect(bytes).toBeLessThanOrEqual(16384 / 2);
+  expect(code).toMatch(
+    new RegExp(`Workgroup size: ${size}\\..*\n.*memory: ${bytes} bytes.*\n.*thread \\+ ${size} \\* k`),
+  );
+});
+
+test("smooth lengths index no constant array", () => {
+  for (const op of ["fft", "rfft", "dct"] as const)
+    expect(compileFunction({ op, shape: [1000] }, { name: "f" })).not.toMatch(/const \w+ = array/);
+});
+
+test.each<[Partial<Descriptor>, Partial<FunctionOptions>, typeof LimitError | typeof DescriptorError, RegExp]>([
+  [{ shape: [2 ** 20] }, {}, LimitError, /cannot be held by one workgroup/],
+  [{ shape: [300, 64], axes: [1] }, {}, LimitError, /300 transforms of \[64\]/],
+  [{ shape: [4096], input: { window: "hann" } }, {}, LimitError, /table of 4096 constants/],
+  [{ shape: [512] }, { level: "invocation" }, LimitError, /Use the workgroup level/],
+  [{ shape: [2, 8], axes: [1] }, { level: "invocation" }, DescriptorError, /batch of 2/],
+  [{ shape: [8, 2], axes: [0] }, {}, DescriptorError, /Put the batch first/],
+  [{ op: "convolve", kernelShape: [3] }, {}, DescriptorError, /`op`/],
+  [{ precision: "f16" }, {}, DescriptorError, /`precision`/],
+  [{ inPlace: true }, {}, DescriptorError, /`inPlace`/],
+  [{ output: { planar: true } }, {}, DescriptorError, /`output.planar`/],
+  [{ load: "fn load() {}" }, {}, DescriptorError, /`load`/],
+  [{}, { name: "my-fft" }, DescriptorError, /cannot name a WGSL function/],
+  [{}, { name: "filter" }, DescriptorError, /reserves/],
+  [{}, { name: "array" }, DescriptorError, /needs for something else/],
+  [{ precision: "f64" }, { name: "complex_mul" }, DescriptorError, /needs for something else/],
+  [{}, { level: "subgroup" as never }, DescriptorError, /`level`/],
+])("%j with %j is refused", (descriptor, options, kind, message) => {
+  const compiling = () => compileFunction({ op: "fft", shape: [8], ...descriptor }, { name: "f", ...options });
+  expect(compiling).toThrow(kind);
+  expect(compiling).toThrow(message);
+});
