@@ -1,6 +1,7 @@
 /** What the parts of the kernel generator share while they write one shader. */
 import type { Size } from "../../runtime/program.ts";
 import type { Complex } from "../ir/complex.ts";
+import type { Condition } from "../ir/condition.ts";
 import { Graph, type Node, real } from "../ir/graph.ts";
 import type { Comparison } from "../ir/integer.ts";
 import { type Index, index, variable } from "../ir/integer.ts";
@@ -20,6 +21,8 @@ export interface Held {
   at: Position;
   value: Complex;
   valid: Comparison[];
+  /** Whether its line is part of the job, which only the store needs to know. */
+  inJob: Condition;
 }
 
 export interface KernelSettings {

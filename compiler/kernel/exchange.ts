@@ -83,7 +83,8 @@ export class Exchange {
   };
 
   #layout(reader: Stage, readers: Position[]): Layout {
-    const order = reader.operations.length > 0 ? reader.lanes : this.#writer.lanes;
+    // A stage without butterflies has an index for each value, and those are simplest in its own order.
+    const order = (this.#writer.operations.length === 0 ? this.#writer : reader).lanes;
     const inner = Object.keys(this.#sizes).sort((a, b) => order.indexOf(a) - order.indexOf(b));
     const dims = inner.map((name) => ({ name, size: this.#sizes[name] })).filter(({ size }) => size > 1);
     const sorted = [

@@ -85,7 +85,7 @@ export function scatter(kernel: Kernel, map: IndexMap, held: Held): Held[] {
     const valid = all(held.valid, exists, unique);
     // Later steps may read tables at this position, even where it does not count.
     const safe = exists && exists.length > 0 ? least(position, sum(kernel.size(map.outer.size), -1)) : position;
-    return valid ? [{ at: { ...at, [map.outer.name]: safe }, value: placed, valid }] : [];
+    return valid ? [{ ...held, at: { ...at, [map.outer.name]: safe }, value: placed, valid }] : [];
   };
   const image = imageOf(kernel, map, at);
   if (map.kind === "pair") {

@@ -17,7 +17,7 @@ import { ZERO } from "../ir/graph.ts";
 import { difference, divide, type Index, index, isConstant, product, remainder, sum } from "../ir/integer.ts";
 import { roots } from "../plan/formulas.ts";
 import type { Operation } from "../plan/steps.ts";
-import { loadedPowers } from "../plan/twiddles.ts";
+import { loadedPowers, twiddleStep } from "../plan/twiddles.ts";
 import { complexProduct, smallDft } from "./arithmetic.ts";
 import type { Kernel, Position } from "./context.ts";
 import { tableEntry } from "./tables.ts";
@@ -31,22 +31,18 @@ export interface Item {
 type Butterfly = Extract<Operation, { kind: "butterfly" }>;
 
 /**
- * The powers 1 to radix - 1 of the root for the bin found so far. That bin has one digit from each earlier pass and
- * one from this, and each digit has its own small table.
+ * Multiplies each leg by its power of the root for the bin found so far. That bin has one digit from each earlier pass
+ * and one from this, and each digit has its own small table.
  */
-function twiddles(
-  kernel: Kernel,
-  { radix, span, earlier, earlierBins }: Butterfly,
-  bin: Index,
-  at: Position,
-): Complex[] {
+function twiddled(kernel: Kernel, operation: Butterfly, bin: Index, at: Position, legs: Complex[]): Complex[] {
+  const { radix, span, earlier, earlierBins, inverse } = operation;
   const order = earlierBins * span * radix;
   const digits = [
     { value: bin, count: span, step: earlierBins },
     ...earlier.map(({ name, size, weight }) => ({ value: at[name], count: size, step: weight })),
   ];
-  const known = digits.every(({ value }) => isConstant(value));
-  const multipliers = loadedPowers(radix, known || (kernel.settings.double && earlier.length === 0));
+  const loadsAll = digits.every(({ value }) => isConstant(value)) || (kernel.settings.double && earlier.length === 0);
+  const multipliers = loadedPowers(radix, loadsAll);
   const tables = digits.map(
     ({ count, step }): Formula => ({ kind: "roots", order, multipliers, count, start: 0, step }),
   );
@@ -55,11 +51,17 @@ function twiddles(
       .map(({ value, count }, place) => tableEntry(kernel, tables[place], sum(value, row * count)))
       .reduce((a, b) => complexProduct(kernel, a, b)),
   );
-  return range(radix - 1).map((place) => {
-    const row = multipliers.findLastIndex((multiplier) => multiplier <= place + 1);
-    const rest = place + 1 - multipliers[row];
-    return rest === 0 ? loaded[row] : complexProduct(kernel, loaded[row], loaded[rest - 1]);
-  });
+  const power = (exponent: number): Complex => {
+    const row = multipliers.findLastIndex((multiplier) => multiplier <= exponent);
+    const rest = exponent - multipliers[row];
+    return rest === 0 ? loaded[row] : complexProduct(kernel, loaded[row], power(rest));
+  };
+  const step = twiddleStep(radix, loadsAll);
+  return legs.map((value, leg) =>
+    [leg % step, leg - (leg % step)]
+      .filter((exponent) => exponent > 0)
+      .reduce((turned, exponent) => complexProduct(kernel, turned, power(exponent), inverse), value),
+  );
 }
 
 /** Rader: the sum of all elements is bin 0 of the result, and element 0 is added to every other bin. */
@@ -76,9 +78,7 @@ function butterfly(kernel: Kernel, operation: Butterfly, item: Index, at: Positi
   const strided = range(radix).map((leg) => sum(item, (leg * size) / radix));
   const sorted = range(radix).map((leg) => sum(product(group, span * radix), bin, leg * span));
   const [reads, writes] = transposed ? [sorted, strided] : [strided, sorted];
-  const factors = twiddles(kernel, operation, bin, at);
-  const twiddle = (values: Complex[]): Complex[] =>
-    values.map((value, leg) => (leg === 0 ? value : complexProduct(kernel, value, factors[leg - 1], inverse)));
+  const twiddle = (legs: Complex[]): Complex[] => twiddled(kernel, operation, bin, at, legs);
   return {
     reads: spare ? [...reads, index(size)] : reads,
     compute: (values) => {

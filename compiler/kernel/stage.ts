@@ -3,7 +3,19 @@ import { productOf, range } from "../codelet/number-theory.ts";
 import { volume } from "../descriptor/sizes.ts";
 import type { Complex } from "../ir/complex.ts";
 import { ALWAYS, all, type Condition, within } from "../ir/condition.ts";
-import { digitsOf, divide, type Index, least, product, sum, variable } from "../ir/integer.ts";
+import {
+  difference,
+  digitsOf,
+  divide,
+  type Index,
+  type IndexLike,
+  index,
+  isConstant,
+  least,
+  product,
+  sum,
+  variable,
+} from "../ir/integer.ts";
 import { itemsOf } from "../plan/shape.ts";
 import { type Dim, ENTRY, LINE, type Stage } from "../plan/steps.ts";
 import type { Held, Kernel, Position, View } from "./context.ts";
@@ -12,48 +24,72 @@ import { workItem } from "./operations.ts";
 /** The sizes of the dimensions that a tile holds whole, and of its line dimension. */
 export type TileSizes = Readonly<Record<string, number>>;
 
-function lineNumber(kernel: Kernel, line: Index): [number: Index, count: Index] {
+/** The number of the tile's first line, and the lines that the job has from there on. */
+function linesOf(kernel: Kernel): [first: Index, left: Index] {
   const { linesPerTile, lineDims } = kernel.pass;
   const count = kernel.size(volume(lineDims.map(({ size }) => size)));
-  const tile = variable("tile", Math.ceil(count.max / linesPerTile) - 1);
-  return [sum(product(tile, linesPerTile), line), count];
+  const first = product(variable("tile", Math.ceil(count.max / linesPerTile) - 1), linesPerTile);
+  const full = linesPerTile === 1 || (isConstant(count) && count.constant % linesPerTile === 0);
+  return [first, full ? index(linesPerTile) : least(difference(count, first), linesPerTile)];
 }
 
-/** Whether a line of the tile is part of the job: the last tile may be partly empty. */
-export function lineExists(kernel: Kernel, line: Index): Condition {
-  return kernel.pass.linesPerTile === 1 ? ALWAYS : within(...lineNumber(kernel, line));
+function named(flat: Index, names: string[], sizes: IndexLike[]): Position {
+  return Object.fromEntries(digitsOf(flat, sizes).map((digit, place) => [names[place], digit]));
 }
 
-/** A line past the end repeats the last, so that its loads stay inside the buffer. */
-function linePosition(kernel: Kernel, line: Index): Position {
-  const named = (flat: Index, dims: readonly Dim[]): Position =>
-    Object.fromEntries(
-      digitsOf(
-        flat,
-        dims.map(({ size }) => kernel.size(size)),
-      ).map((digit, place) => [dims[place].name, digit]),
+/** Adds the position of a line of the tile in the dimensions that the tile does not hold. */
+function onLine(kernel: Kernel, inTile: Position, line: Index): Position {
+  const along = (flat: Index, dims: Dim[]): Position =>
+    named(
+      flat,
+      dims.map(({ name }) => name),
+      dims.map(({ size }) => kernel.size(size)),
     );
-  const [number, count] = lineNumber(kernel, line);
-  const at = named(kernel.pass.linesPerTile === 1 ? number : least(number, sum(count, -1)), kernel.pass.lineDims);
+  const at = along(sum(linesOf(kernel)[0], line), kernel.pass.lineDims);
   const { entryAxes } = kernel.settings;
-  if (entryAxes.length === 0 || !at[ENTRY]) return at;
-  return { ...at, ...named(sum(at[ENTRY], kernel.size("firstEntry")), entryAxes.toReversed()) };
+  const inBatch =
+    entryAxes.length > 0 && at[ENTRY] ? along(sum(at[ENTRY], kernel.size("firstEntry")), entryAxes.toReversed()) : {};
+  return { ...at, ...inBatch, ...inTile };
 }
 
-/** This invocation's work items. One that has run out repeats the last item, and writes nothing. */
-function deal(kernel: Kernel, { lanes, roaming }: Stage, counts: TileSizes): { at: Position; live: Condition }[] {
-  const { linesPerTile, threadsPerLine } = kernel.pass;
+interface Dealt {
+  reads: Position;
+  writes: Position;
+  live: Condition;
+  inJob: Condition;
+}
+
+/**
+ * This invocation's work items. One that has run out repeats the last item, and writes nothing. In a last tile that is
+ * partly empty, a missing line repeats the last, so that its loads stay inside the buffer.
+ */
+function deal(kernel: Kernel, stage: Stage, counts: TileSizes): Dealt[] {
+  const { lanes, roaming } = stage;
+  const { linesPerTile, threadsPerLine, steps } = kernel.pass;
+  const [, left] = linesOf(kernel);
   const dims = roaming ? lanes : lanes.filter((name) => name !== LINE);
   const sizes = dims.map((name) => counts[name]);
+  const total = productOf(sizes);
   const [line, lane] =
     lanes[0] === LINE ? divide(kernel.thread, linesPerTile).reverse() : divide(kernel.thread, threadsPerLine);
   const [first, workers] = roaming ? [kernel.thread, kernel.threads] : [lane, threadsPerLine];
-  const total = productOf(sizes);
+  const lastOf = (count: Index): Index => sum(count, -1);
   return range(Math.ceil(total / workers)).map((round) => {
     const item = sum(first, round * workers);
-    const digits = digitsOf(least(item, total - 1), sizes);
-    const at: Position = { [LINE]: line, ...Object.fromEntries(dims.map((name, place) => [name, digits[place]])) };
-    return { at: { ...linePosition(kernel, at[LINE]), ...at }, live: within(item, total) };
+    const live = within(item, total);
+    const inTile = named(least(item, total - 1), dims, sizes);
+    if (!roaming) {
+      const at = onLine(kernel, { ...inTile, [LINE]: line }, least(line, lastOf(left)));
+      return { reads: at, writes: at, live, inJob: within(line, left) };
+    }
+    // Bounding the item rather than its line keeps the address one sum. Only the side in global memory needs it.
+    const items = product(left, total / linesPerTile);
+    const [inner, outer] = [inTile, named(least(item, lastOf(items)), dims, sizes)].map((at) =>
+      onLine(kernel, at, at[LINE]),
+    );
+    const stages = steps.filter(({ kind }) => kind === "stage");
+    if (stage !== stages.at(-1)) return { reads: outer, writes: inner, live, inJob: ALWAYS };
+    return { reads: stage === stages[0] ? outer : inner, writes: outer, live: ALWAYS, inJob: within(item, items) };
   });
 }
 
@@ -63,12 +99,12 @@ export function runStage(kernel: Kernel, stage: Stage, sizes: TileSizes, view: V
     ...sizes,
     ...Object.fromEntries(operations.map((operation) => [operation.dim, itemsOf(operation).items])),
   };
-  return deal(kernel, stage, counts).flatMap(({ at, live }) => {
-    const items = operations.map((operation) => workItem(kernel, operation, at));
+  return deal(kernel, stage, counts).flatMap(({ reads: from, writes: to, live, inJob }) => {
+    const items = operations.map((operation) => workItem(kernel, operation, from));
 
     // The values form a small array with one axis for each operation, the last fastest.
-    let inputs: Position[] = [at];
-    let outputs: { at: Position; valid: Condition }[] = [{ at, valid: live }];
+    let inputs: Position[] = [from];
+    let outputs: { at: Position; valid: Condition }[] = [{ at: to, valid: live }];
     for (const [axis, { reads, writes }] of items.entries()) {
       const { dim } = operations[axis];
       inputs = inputs.flatMap((outer) => reads.map((position) => ({ ...outer, [dim]: position })));
@@ -85,6 +121,6 @@ export function runStage(kernel: Kernel, stage: Stage, sizes: TileSizes, view: V
         for (const [leg, result] of results.entries()) values[start + leg * stride] = result;
       }
     }
-    return outputs.flatMap(({ at, valid }, place) => (valid ? [{ at, value: values[place], valid }] : []));
+    return outputs.flatMap(({ at, valid }, place) => (valid ? [{ at, value: values[place], valid, inJob }] : []));
   });
 }

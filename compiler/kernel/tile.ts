@@ -15,7 +15,7 @@ import { gather, scatter } from "./maps.ts";
 import { pointwise } from "./pointwise.ts";
 import { reduce } from "./reductions.ts";
 import { Scaling } from "./scaling.ts";
-import { lineExists, runStage, type TileSizes } from "./stage.ts";
+import { runStage, type TileSizes } from "./stage.ts";
 
 export class Tile {
   readonly #kernel: Kernel;
@@ -101,8 +101,8 @@ export class Tile {
     kernel.compute(held.map(({ value }) => value));
     kernel.settleLoads();
     kernel.comment("Store.");
-    const tasks = held.map(({ at, value, valid }): [Condition, () => void] => [
-      all(lineExists(kernel, at[LINE]), valid),
+    const tasks = held.map(({ at, value, valid, inJob }): [Condition, () => void] => [
+      all(inJob, valid),
       () => store(at, this.#atStore(at, value)),
     ]);
     whenever(kernel, tasks);

@@ -11,6 +11,7 @@ const WARP = 32;
 const MULTIPROCESSORS = 132;
 const REGISTER_FILE = 65536;
 const CLOCKS_PER_MICROSECOND = 1980;
+const CACHE_BYTES = 2 ** 25;
 const BYTES_PER_CLOCK = 11.27;
 
 export interface Geometry {
@@ -25,6 +26,7 @@ export interface Job {
   store: Side;
   lineCount: number;
   double: boolean;
+  inPlace: boolean;
   exchangeCapacity: number;
 }
 
@@ -35,6 +37,10 @@ export interface Demands {
   double: boolean;
   /** The most 32-bit words of data that one invocation holds. */
   words: number;
+  /** For one invocation: the loads from tables, which drivers issue early, and the values that it only deals out. */
+  earlyLoads: number;
+  dealt: number;
+  inPlace: boolean;
   sharedBytes: number;
   barriers: number;
   arithmetic: number;
@@ -92,6 +98,9 @@ export function demandsOf(stages: StageProfile[], { lines, threadsPerLine, deali
     threads,
     double: job.double,
     words: 0,
+    earlyLoads: 0,
+    dealt: 0,
+    inPlace: job.inPlace,
     sharedBytes: 0,
     barriers: 0,
     arithmetic: 0,
@@ -109,6 +118,8 @@ export function demandsOf(stages: StageProfile[], { lines, threadsPerLine, deali
     const items = warps * roundsOf(place);
     const { lanes, roaming } = dealings[place];
     demands.words = Math.max(demands.words, roundsOf(place) * stage.values * stage.partsOut * wordsPerPart);
+    demands.earlyLoads = Math.max(demands.earlyLoads, roundsOf(place) * stage.tableReads * wordsPerPart);
+    if (stage.values <= 2) demands.dealt = Math.max(demands.dealt, roundsOf(place) * stage.values);
     demands.arithmetic += items * stage.arithmetic;
     demands.tableReads += items * stage.tableReads * (lanes[0] === LINE && lines >= 8 ? 0.5 : 1);
     demands.indexing += items * ((roaming ? 2 : 0) + (isPowerOfTwo(stage.items) ? 0.25 : 1));
@@ -151,18 +162,18 @@ export function timeOf(demands: Demands, weights: Weights = WEIGHTS): number {
   const { tiles, threads, load, store, double } = demands;
   const warps = Math.ceil(threads / WARP);
   const allowed = Math.min(255, REGISTER_FILE / (Math.ceil(warps / 4) * 4 * WARP));
-  const wanted = demands.words * weights.registersPerWord + weights.spareRegisters;
+  const wanted =
+    demands.words * (double ? weights.registersPerDoubleWord : weights.registersPerWord) +
+    demands.earlyLoads * weights.registersPerLoad +
+    demands.dealt * weights.registersPerDealt +
+    (demands.globalAccesses / warps) * weights.registersPerAccess * (demands.inPlace ? weights.inPlace : 1) +
+    weights.spareRegisters;
   const spill = 1 + weights.spill * Math.max(0, wanted / allowed - 1);
-  const byRegisters = Math.floor((4 * Math.floor(REGISTER_FILE / 4 / WARP / Math.min(wanted, allowed))) / warps);
-  const resident = Math.max(
-    1,
-    Math.min(
-      32,
-      Math.floor(64 / warps),
-      byRegisters,
-      Math.floor((weights.sharedKiB * 1024) / (demands.sharedBytes + 1024)),
-    ),
-  );
+  // The driver's register count is uncertain, so the steps in occupancy are softened.
+  const fitting = REGISTER_FILE / (warps * WARP * Math.min(wanted, allowed));
+  const byRegisters = Math.floor(fitting) + (fitting % 1) ** weights.stepSharpness;
+  const byMemory = Math.floor((weights.sharedKiB * 1024) / (demands.sharedBytes + 1024));
+  const resident = Math.max(1, Math.min(32, Math.floor(64 / warps), byRegisters, byMemory));
 
   const memory =
     memoryClocks(load, weights.shortLoad, weights.straddledLoad, weights) +
@@ -175,7 +186,9 @@ export function timeOf(demands: Demands, weights: Weights = WEIGHTS): number {
     (demands.globalAccesses + demands.tableReads) * weights.globalInstructions +
     (double ? demands.globalAccesses * weights.conversion : 0) +
     warps * weights.warpStart;
-  const issue = (instructions / 4) * spill;
+  // Straight-line code that outgrows the instruction cache is fetched again for every warp.
+  const fetching = 1 + weights.fetch * (instructions / warps / weights.cachedInstructions) ** weights.fetchPower;
+  const issue = (instructions / 4) * spill * fetching;
   const accesses =
     demands.sharedAccesses +
     demands.scatteredAccesses * weights.scattered +
@@ -189,15 +202,17 @@ export function timeOf(demands: Demands, weights: Weights = WEIGHTS): number {
   const busy = Math.max(issue, cache, (instructions / warps) * weights.warpPace);
   const alone =
     weights.latency +
-    demands.barriers * weights.barrier +
+    demands.barriers * (weights.barrier + warps * weights.barrierPerWarp) +
+    (demands.tableReads / warps) * weights.tableLatency +
     busy * weights.serialCompute +
     (memory + sectors) * weights.serialMemory;
   const share = tiles / MULTIPROCESSORS;
-  const waves = share < 4 * resident ? Math.ceil(share / resident) : share / resident;
+  const cached = tiles * (load.bytes + store.bytes) < CACHE_BYTES;
+  const waves = Math.max(1, share / resident) * (cached ? weights.cachedWait : 1);
   const queued = share < 8 ? Math.ceil(share) : share;
   const p = weights.sharpness;
   const clocks =
-    ((share * memory) ** p +
+    ((share * memory * (cached ? weights.cachedMemory : 1)) ** p +
       (queued * sectors) ** p +
       (queued * issue) ** p +
       (queued * cache) ** p +

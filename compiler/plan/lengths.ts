@@ -29,6 +29,9 @@ export function smoothEffort(n: number): number {
   return effort;
 }
 
+/** In the same unit: what rows of this length cost by not filling whole warps, sectors and cache lines. */
+export const misalignment = (length: number): number => (length % 16 === 0 ? 0 : length % 4 === 0 ? 5 : 12);
+
 /** By first-fit packing of the prime factors. */
 export function fewestStages(n: number, largest = LARGEST_RADIX): number {
   const stages: number[] = [];
@@ -64,7 +67,10 @@ export function splits(n: number, parts: number, largest: number, count: number)
   if (parts === 1) return n <= largest ? [[n]] : [];
   const even = n ** (1 / parts);
   const unevenness = (factors: number[]): number =>
-    factors.reduce((total, factor) => total + Math.log2(factor / even) ** 2 + smoothEffort(factor) / 40, 0);
+    factors.reduce(
+      (total, factor) => total + Math.log2(factor / even) ** 2 + (smoothEffort(factor) + misalignment(factor)) / 20,
+      0,
+    );
   return divisors(n)
     .filter((first) => first > 1 && first < n && first <= largest && n / first <= largest ** (parts - 1))
     .sort((a, b) => Math.abs(Math.log(a / even)) - Math.abs(Math.log(b / even)))

@@ -96,7 +96,7 @@ export type Reduction =
   /** Frames that are already windowed, over the sum of the squared windows. */
   | { kind: "overlapAdd"; frames: Dim; samples: Digit; time: Dim; hop: number; padding: number; window: Formula };
 
-export type Remap = { kind: "gather" | "scatter"; map: IndexMap };
+export type Remap = { kind: "gather"; map: IndexMap } | { kind: "scatter"; map: IndexMap };
 
 export type Step = Remap | Pointwise | Reduction | Stage;
 
@@ -130,4 +130,6 @@ export interface Pass {
   lineDims: Dim[];
   linesPerTile: number;
   threadsPerLine: number;
+  /** Runs so many tiles together that lie this many tiles apart: the same tile of neighbouring entries. */
+  interleave?: { ways: number; apart: number };
 }

@@ -1,9 +1,11 @@
 /** Chooses a pass's radices, lanes, staging and workgroup by the cost model. */
 import type { Limits } from "../../runtime/program.ts";
 import { productOf } from "../codelet/number-theory.ts";
+import { volume } from "../descriptor/sizes.ts";
 import { type PlacedDraft, tileDims } from "./buffers.ts";
 import { type Demands, demandsOf, type Geometry, type Job, timeOf } from "./cost.ts";
-import { endsOf } from "./draft.ts";
+import { endsOf, stepsOf } from "./draft.ts";
+import { formulaLength } from "./formulas.ts";
 import { profileStages, type StageProfile } from "./profile.ts";
 import { type Schedule, schedulesFor } from "./radices.ts";
 import { type Shape, shapeAfter } from "./shape.ts";
@@ -62,6 +64,8 @@ function lanesFor(side: Side, names: string[]): string[] {
   const sorted = names.toSorted((a, b) => strideOf(a) - strideOf(b));
   return sorted.length > 0 && strideOf(sorted[0]) <= strideOf(LINE) ? [...sorted, LINE] : [LINE, ...sorted];
 }
+
+const CACHED_ELEMENTS = 2 ** 18;
 
 class TilePlanner {
   readonly #draft: PlacedDraft;
@@ -129,11 +133,19 @@ class TilePlanner {
       if (Array.isArray(entry)) return stagesOf(entry, schedules.get(signatureOf(entry)) ?? []);
       return [entry.kind === "mirror" ? { kind: "stage", operations: [entry] } : entry];
     });
-    // Staging comes as late as it can, where `value` may have halved the data.
+    // Staging lies as near to memory as it can: there f64 is not yet scaled, and `value` may have halved the data.
+    const before = plain(this.#ends.before);
+    const gathered = before.findLastIndex(({ kind }) =>
+      ["gather", "hook", "sum", "overlapAdd", "filterbank"].includes(kind),
+    );
     const after = plain(this.#ends.after);
     const scatter = after.findIndex(({ kind }) => kind === "scatter");
     const staged = stagesStore ? after.toSpliced(scatter < 0 ? after.length : scatter, 0, RESTAGE) : after;
-    return holdBeforeScatters([...plain(this.#ends.before), ...(stagesLoad ? [RESTAGE] : []), ...body, ...staged]);
+    return holdBeforeScatters([
+      ...(stagesLoad ? before.toSpliced(gathered + 1, 0, RESTAGE) : before),
+      ...body,
+      ...staged,
+    ]);
   }
 
   *#workgroups(stages: StageProfile[]): Generator<[lines: number, threadsPerLine: number]> {
@@ -201,6 +213,7 @@ class TilePlanner {
           store,
           lineCount: this.#lineCount,
           double,
+          inPlace: this.#draft.source.buffer === this.#draft.sink.buffer,
           exchangeCapacity: exchangeCapacity(limits, double, lines),
         };
         const demands = demandsOf(stages, geometry, job);
@@ -223,6 +236,17 @@ class TilePlanner {
     return result;
   }
 
+  /** Data streaming through the cache evicts a large table or spectrum before the next entry reads it. */
+  #interleave(lines: number): Pass["interleave"] {
+    const { entries } = this.#machine;
+    const shared = stepsOf(this.#draft).map((step) => {
+      if (step.kind === "product" && step.spectrum) return nominal(volume(step.spectrum.dims.map(({ size }) => size)));
+      return step.kind === "multiply" ? formulaLength(step.by) : 0;
+    });
+    if (entries === 1 || Math.max(0, ...shared) < CACHED_ELEMENTS || (globalThis as any).NOINTER) return undefined;
+    return { ways: Math.min(entries, 8), apart: Math.ceil(this.#lineCount / entries / lines) };
+  }
+
   #pass(scheduled: Scheduled[], { lines, threadsPerLine, dealings }: Geometry): Pass {
     let stage = 0;
     const steps = scheduled.map((step): Step => (step.kind === "stage" ? { ...step, ...dealings[stage++] } : step));
@@ -234,6 +258,7 @@ class TilePlanner {
       lineDims: this.#lineDims,
       linesPerTile: lines,
       threadsPerLine,
+      interleave: this.#interleave(lines),
     };
   }
 

@@ -1,10 +1,14 @@
 import { range } from "../codelet/number-theory.ts";
 
 /**
- * The powers of a butterfly's root that come from a table, ascending. Short of all, they are the small ones and the
- * multiples of one step, so that every other power is a single product and errors do not pile up.
+ * The powers of a butterfly's root that come from a table. Every bounds-checked load costs about as much as a product,
+ * so in f32 only the powers of two are loaded; the others are products of at most five, and errors do not pile up.
  */
-export function loadedPowers(radix: number, all: boolean): number[] {
-  const step = all || radix <= 4 ? 1 : 2 ** Math.round(Math.log2(radix) / 2);
-  return range(radix).filter((power) => power > 0 && (power < step || power % step === 0));
-}
+export const loadedPowers = (radix: number, all: boolean): number[] =>
+  range(radix).filter((power) => power > 0 && (all || (power & (power - 1)) === 0));
+
+/**
+ * A large butterfly applies each twiddle as two factors, a multiple of this step and a smaller power. Whole twiddles
+ * would cost no more arithmetic, but drivers compute them early, and they would take as many registers as the data.
+ */
+export const twiddleStep = (radix: number, all: boolean): number => (all || radix <= 8 ? 1 : 4);

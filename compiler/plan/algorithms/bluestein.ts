@@ -10,14 +10,10 @@ export function bluesteinRoutes(dim: string, n: number, room: Room): Route[] {
   const chirp: DraftStep = { kind: "multiply", by: { kind: "chirp", n }, at: whole(dim, n), conjugate: false };
   // The chirp is even, so its two ends may share one position.
   const least = 2 * n - 2;
-  const lengths = new Set([
-    ...fastLengths(least, 2),
-    ...(least <= room.tile
-      ? fastLengths(least, 9)
-          .filter((length) => length <= room.tile)
-          .slice(0, 1)
-      : []),
-  ]);
+  const powerOfTwo = 2 ** Math.ceil(Math.log2(least));
+  const fast = fastLengths(least, 9);
+  const lengths = new Set([...fast.slice(0, 2), ...fast.filter((length) => length <= room.tile).slice(0, 1)]);
+  if (powerOfTwo < 1.3 * least) lengths.add(powerOfTwo);
   return [...lengths].flatMap((length) =>
     smoothRoutes(dim, length, { ...room, shared: false }, false).map(({ name, segments, effort, bins }) => {
       const pad = slice(dim, n, length).map(gathering);

@@ -3,7 +3,7 @@
  * digits' butterflies, and the transpose is no more than the order in which the first pass stores.
  */
 import { productOf } from "../../codelet/number-theory.ts";
-import { smoothEffort, splits } from "../lengths.ts";
+import { misalignment, smoothEffort, splits } from "../lengths.ts";
 import { affine } from "../maps.ts";
 import { gathering, inOneTile, type Route, type Segment, scattering } from "../route.ts";
 import type { Dft, Digit, DraftStep } from "../steps.ts";
@@ -91,7 +91,8 @@ export function chain({ dim, head, tail, joined, ordered }: Chain): DigitRoute {
   if (first === last) Object.assign(first, { body: [...split, ...first.body, ...merge], contiguous: true });
   else [first.load, last.store] = [split, merge];
   const effort =
-    head.route.effort + (tail.reduce((total, size) => total + smoothEffort(size) + 6, 0) * head.bins) / head.size;
+    head.route.effort +
+    (tail.reduce((total, size) => total + smoothEffort(size) + misalignment(size) + 6, 0) * head.bins) / head.size;
   return { name: [head.route.name, ...tail].join(" x "), segments, effort, bins };
 }
 

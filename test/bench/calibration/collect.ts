@@ -45,9 +45,11 @@ await Promise.all(compiling);
 // One at a time, so that each has the GPU to itself.
 const samples = [];
 for (const worker of workers.filter(({ connected }) => connected)) {
-  worker.send("time");
+  worker.send({ warmupMs: samples.length === 0 ? 2500 : 50 });
   const [timed] = await Promise.race([once(worker, "message"), once(worker, "close")]);
   if (Array.isArray(timed)) samples.push(...timed);
   writeFileSync(out, JSON.stringify(samples));
 }
 console.log(`${samples.length} passes timed`);
+// A process that ends makes the GPU clear its memory, which would disturb the next timings.
+for (const worker of workers) worker.kill();

@@ -11,7 +11,8 @@ const robust = (error) => Math.sqrt(error ** 2 + 0.02 ** 2);
 
 /** The ways to run one pass must be put in the right order, so an error that they share counts for less. */
 function loss(weights) {
-  let total = 0;
+  // A weight that the timings say little about stays near its present value.
+  let total = 0.3 * Object.keys(WEIGHTS).reduce((sum, name) => sum + Math.log(weights[name] / WEIGHTS[name]) ** 2, 0);
   for (const group of groups) {
     const errors = group.map(({ demands, microseconds }) => Math.log(timeOf(demands, weights) / microseconds));
     const shared = mean(errors);

@@ -52,12 +52,16 @@ for (let turn = 0; Date.now() < deadline; turn++) {
 }
 
 process.send?.("compiled");
-await message();
+const { warmupMs } = await message();
 const [input, output] = [randomBuffer(device, 2 ** 29), emptyBuffer(device, 2 ** 31)];
 const samples = [];
 for (const { label, fft } of compiled.values()) {
-  const timing = { warmupMs: samples.length === 0 ? 100 : 0, rounds: 1, repeats: fft.inputBytes < 2 ** 25 ? 40 : 5 };
+  const timing = {
+    warmupMs: samples.length === 0 ? warmupMs : 0,
+    rounds: 1,
+    repeats: fft.inputBytes < 2 ** 25 ? 40 : 5,
+  };
   samples.push({ ...label, microseconds: await timeBinding(device, fft.bind({ input, output }), timing) });
   fft.destroy();
 }
-process.send?.(samples, () => process.exit());
+process.send?.(samples);
