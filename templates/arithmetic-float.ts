@@ -18,6 +18,8 @@ export interface Style {
   declarations: string;
   plus: Step;
   minus: Step;
+  /** A product by a power of two. Unguarded, its factors could be regrouped with the next product's, and rounded. */
+  scaled(a: string, b: string): string;
   /** A result of `fma` that the error terms depend on. */
   fused(value: string): string;
 }
@@ -28,15 +30,18 @@ export interface Style {
  */
 export const FMA: Style = {
   declarations: /* wgsl */ `
+var<private> fft_nought: f32;
 var<private> fft_one: vec3f;
 var<private> fft_minus_one: vec4f;
 fn fft_start(zero: u32) {
+  fft_nought = bitcast<f32>(zero);
   fft_one = bitcast<vec3f>(zero * vec3u(3u, 5u, 7u) + 0x3f800000u);
   fft_minus_one = bitcast<vec4f>(zero * vec4u(9u, 11u, 13u, 15u) + 0xbf800000u);
 }
 fn fft_product_error(a: f32, b: f32, product: f32) -> f32 { return fma(a, b, -product); }`,
   plus: (a, b, site) => `fma(${a}, fft_one.${"xyz"[site]}, ${b})`,
   minus: (a, b, site) => `fma(${b}, fft_minus_one.${"xyzw"[site]}, ${a})`,
+  scaled: (a, b) => `fma(${a}, ${b}, fft_nought)`,
   fused: (value) => value,
 };
 
@@ -58,11 +63,12 @@ fn fft_product_error(a: f32, b: f32, product: f32) -> f32 {
   // The later sites add up error terms, each guarded already.
   plus: (a, b, site) => (site === 0 ? `fft_guard(${a} + ${b})` : `(${a} + (${b}))`),
   minus: (a, b) => `fft_guard(${a} - ${b})`,
+  scaled: (a, b) => `fft_guard(${a} * ${b})`,
   fused: (value) => `fft_guard(${value})`,
 };
 
 /** The sum is Knuth's two-sum. */
-const operations = ({ plus, minus, fused }: Style): string => /* wgsl */ `
+const operations = ({ plus, minus, scaled, fused }: Style): string => /* wgsl */ `
 fn fft_pair_sum(a: vec2f, b: vec2f) -> Real {
   let sum = ${plus("a.x", "b.x", 0)};
   let b_part = ${minus("sum", "a.x", 0)};
@@ -80,7 +86,10 @@ fn fft_mul(a: Real, b: Real) -> Real {
   let high = ${fused("fma(p.x, q.x, crossed)")};
   return bitcast<Real>(vec2f(high, ${plus("fft_product_error(p.x, q.x, high)", "crossed", 2)}));
 }
-fn fft_mul_exact(a: Real, factor: f32) -> Real { return bitcast<Real>(bitcast<vec2f>(a) * factor); }
+fn fft_mul_exact(a: Real, factor: f32) -> Real {
+  let p = bitcast<vec2f>(a);
+  return bitcast<Real>(vec2f(${scaled("p.x", "factor")}, ${scaled("p.y", "factor")}));
+}
 fn fft_constant(high: f32, middle: f32, low: f32) -> Real { return bitcast<Real>(vec2f(high, middle)); }
 fn fft_from_table(word: Real) -> Real { return word; }
 fn fft_normal(a: Real) -> Real {
@@ -94,7 +103,7 @@ fn fft_estimate(a: Real) -> f32 { return bitcast<f32>(fft_normal(a).x); }`;
  * The high word is the first 24 digits, rounded, and the low word is what that left. Raising the exponent to `least`
  * serves twice: a subnormal loses its implicit bit, and a number 2^104 times smaller than its line's gets a unit of zero.
  */
-const DECODE = /* wgsl */ `
+const decode = ({ scaled }: Style): string => /* wgsl */ `
 fn fft_decode(x: Real, exponent: i32) -> Real {
   let base = (exponent - 104) * 0x100000;
   let least = max(base, 0x100000);
@@ -102,7 +111,7 @@ fn fft_decode(x: Real, exponent: i32) -> Real {
   let unit = bitcast<f32>(((binade - u32(base)) << 3u) | (x.y & 0x80000000u));
   let rest = x.x << 3u;
   let first = (((x.y - binade + 0x100000u) << 3u) | (x.x >> 29u)) + (rest >> 31u);
-  return bitcast<Real>(vec2f(f32(first) * unit, f32(i32(rest)) * 0x1p-32f * unit));
+  return bitcast<Real>(vec2f(${scaled("f32(first)", "unit")}, f32(i32(rest)) * 0x1p-32f * unit));
 }`;
 
 /**
@@ -126,4 +135,4 @@ fn fft_encode(a: Real, exponent: i32, invalid: bool) -> Real {
 }`;
 
 export const floatArithmetic = (style: Style): string =>
-  `${WORDS}${style.declarations}${operations(style)}${DECODE}${encode(style)}\n`;
+  `${WORDS}${style.declarations}${operations(style)}${decode(style)}${encode(style)}\n`;

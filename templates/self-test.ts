@@ -2,6 +2,8 @@
  * The FFT that proves an arithmetic on a device. Some broken ones pass a lone two-sum, so this has the shape of a real
  * kernel: straight-line butterflies between a scaled load and store, with both constant and loaded twiddles.
  *
+ * One result is also multiplied by a one that comes from a root and a quotient.
+ *
  * Each invocation transforms one row of 16 points in place. `roots[k]` is exp(-2 pi i k / 16).
  */
 import { doubleConstant } from "./constant.ts";
@@ -46,6 +48,10 @@ fn butterfly(even: i32, odd: i32, b: Complex) {
   for (var i = 0u; i < ${POINTS}u; i++) { exponent = max(exponent, fft_complex_exponent(rows[id.x][i])); }
   for (var i = 0u; i < ${POINTS}u; i++) { v[i] = fft_complex_enter(rows[id.x][reverseBits(i) >> 28u], exponent); }
 ${butterflies()}
+  let three = fft_of(f32(zero + 3u));
+  let root = fft_root(three);
+  let one = fft_divide(fft_mul(root, root), three);
+  v[0] = Complex(fft_mul(fft_mul_exact(complex_re(v[0]), 0.5), fft_add(one, one)), complex_im(v[0]));
   for (var i = 0u; i < ${POINTS}u; i++) {
     rows[id.x][i] = Complex(fft_leave(complex_re(v[i]), exponent), fft_leave(complex_im(v[i]), exponent));
   }
