@@ -1,4 +1,5 @@
 import type { Limits } from "../../runtime/program.ts";
+import { refuse } from "./refuse.ts";
 
 export type TargetName = "desktop" | "portable" | "compat";
 
@@ -28,6 +29,11 @@ export const TARGETS: Record<TargetName, Limits> = {
 
 /** A plain copy of the limits that matter, since a device's own are getters. */
 export function limitsOf(target: Target): Limits {
+  if (typeof target === "string" && !Object.hasOwn(TARGETS, target))
+    refuse(
+      "target",
+      `is "${target.slice(0, 60)}", but must be ${Object.keys(TARGETS).join(", ")} or a device's limits.`,
+    );
   if (typeof target === "string") return TARGETS[target];
   const names = Object.keys(portable) as (keyof Limits)[];
   return Object.fromEntries(names.map((name) => [name, target[name]])) as unknown as Limits;

@@ -5,7 +5,6 @@ import { productOf } from "../codelet/number-theory.ts";
 import type { Problem } from "../descriptor/problem.ts";
 import { refuse, refuseSize, showList } from "../descriptor/refuse.ts";
 import { resolve } from "../descriptor/resolve.ts";
-import type { Descriptor } from "../descriptor/schema.ts";
 import { Planner } from "../plan/recipe.ts";
 import { ENTRY, LINE, type Pass, type Step } from "../plan/steps.ts";
 import { mostThreads } from "../plan/tile.ts";
@@ -63,7 +62,7 @@ function fitted(pass: Pass, lines: number, threadsPerLine: number): Pass {
 function candidatesOf({ descriptor, task, input }: Problem, shape: number[], limits: Limits): Pass[] {
   const dropped = input.shape.length - shape.length;
   const axes = "axes" in task ? task.axes.map(({ axis }) => axis - dropped + 1) : [];
-  const planner = new Planner(resolve({ ...descriptor, shape: [null, ...shape], axes } as Descriptor), limits);
+  const planner = new Planner(resolve({ ...descriptor, shape: [null, ...shape], axes }), limits);
   return planner.outlines
     .filter(({ drafts }) => drafts.length === 1)
     .slice(0, OUTLINES_TRIED)

@@ -25,11 +25,11 @@ const FFTW = {
   64: [912, 248],
 };
 
-function valueOf(node: Node, inputs: Map<Node, number>): number {
+function evaluate(node: Node, inputs: Map<Node, number>): number {
   if (node.kind === "constant") return node.value;
-  if (node.kind === "scale") return node.factor * valueOf(node.of, inputs);
+  if (node.kind === "scale") return node.factor * evaluate(node.of, inputs);
   if (!("left" in node)) return inputs.get(node);
-  const [left, right] = [valueOf(node.left, inputs), valueOf(node.right, inputs)];
+  const [left, right] = [evaluate(node.left, inputs), evaluate(node.right, inputs)];
   return { add: left + right, sub: left - right, mul: left * right }[node.kind];
 }
 
@@ -64,7 +64,7 @@ test.each(RADICES)("radix %i gives the direct sums, before and after it is simpl
     return { re, im };
   });
   const simplified = dft(pairAlgebra(graph), symbols).flatMap(({ re, im }) =>
-    [re, im].map((part) => valueOf(graph.node(part), inputs)),
+    [re, im].map((part) => evaluate(graph.node(part), inputs)),
   );
   const expected = directSums(x).map((value) => expect.closeTo(value, 13));
   expect(dft(PLAIN, x).flat()).toEqual(expected);

@@ -1,9 +1,11 @@
 import { expect, test } from "vitest";
 import { declarationsOf } from "../../compiler/emit/wgsl-text.ts";
 import { compileFunction, type Descriptor, type FunctionOptions } from "../../compiler/index.ts";
+import { f64Prelude } from "../../compiler/jit/f64-prelude.ts";
 import { DescriptorError, LimitError } from "../../runtime/errors.ts";
 import { testDevice } from "../support/device.ts";
-import { constantOf, functionError } from "../support/function-host.ts";
+import { constantOf, functionError, hostShader, runHost } from "../support/function-host.ts";
+import { doubleNoise, relativeError } from "../transforms/helpers.ts";
 
 const device = await testDevice("portable");
 const TOLERANCE = { f32: 3e-7, f64: 2e-14 };
@@ -27,6 +29,23 @@ test.each<[FunctionOptions["level"], Descriptor]>([
 test("two functions live in one shader, and one may be called twice", async () => {
   const [forward, inverse] = (["fft", "ifft"] as const).map((op) => ({ op, shape: [64] }));
   expect(await functionError(device, [forward, inverse, forward])).toBeLessThan(TOLERANCE.f32);
+});
+
+test("in f64, a second call is as accurate on data 2^-600 times the first's", async () => {
+  const own = compileFunction({ op: "fft", shape: [36], norm: "ortho", precision: "f64" }, { name: "f" });
+  expect(own).toMatch("var<workgroup>");
+  const shrink = `fn shrink(thread: u32, values: array<Complex, f_INPUT_SLOTS>) -> array<Complex, f_INPUT_SLOTS> {
+    var small = values;
+    for (var k = 0u; k < f_INPUT_SLOTS; k++) { small[k] = complex_scale(small[k], real_from_double(vec2u(0, 423 << 20))); }
+    return small;
+  }`;
+  const code = hostShader((await f64Prelude(device)) + own + shrink, ["f", "shrink", "f"], ["Complex", "Complex"]);
+  const input = doubleNoise(72);
+  const output = new Float64Array(await runHost(device, code, [input, new Float64Array(72).fill(Number.NaN)], 1));
+  // Two unitary transforms reverse a signal.
+  const reversed = input.map((_, at) => input[((72 - at + (at % 2)) % 72) + (at % 2)]);
+  const restored = output.map((value) => value * 2 ** 600);
+  expect(relativeError(restored, reversed)).toBeLessThan(TOLERANCE.f64);
 });
 
 test.each(["f32", "f64"] as const)("in %s, every name has the prefix and the header is true", (precision) => {
@@ -64,6 +83,7 @@ test.each<[Partial<Descriptor>, Partial<FunctionOptions>, typeof LimitError | ty
   [{}, { name: "filter" }, DescriptorError, /reserves/],
   [{}, { name: "array" }, DescriptorError, /needs for something else/],
   [{ precision: "f64" }, { name: "complex_mul" }, DescriptorError, /needs for something else/],
+  [{}, { target: "phone" as never }, DescriptorError, /`target`/],
   [{}, { level: "subgroup" as never }, DescriptorError, /`level`/],
 ])("%j with %j is refused", (descriptor, options, kind, message) => {
   const compiling = () => compileFunction({ op: "fft", shape: [8], ...descriptor }, { name: "f", ...options });

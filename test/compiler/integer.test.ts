@@ -12,13 +12,13 @@ type Twin<Symbolic = Index, Plain = number> = [Symbolic, Plain];
 const BOUNDS = { a: 7, b: 31, c: 99, d: 1023 };
 const RUNS = { seed: 1, numRuns: 3000 };
 
-function valueOf({ terms, constant }: Index, values: Record<string, number>): number {
+function evaluate({ terms, constant }: Index, values: Record<string, number>): number {
   const atomValue = (atom: integer.Atom): number => {
     if (atom.kind === "variable") return values[atom.name];
-    if (atom.kind === "choice") return valueOf(holds(atom.when, values) ? atom.yes : atom.no, values);
+    if (atom.kind === "choice") return evaluate(holds(atom.when, values) ? atom.yes : atom.no, values);
     if (atom.kind === "opaque") throw new Error("no expression here is opaque");
     // As in WGSL, where every operand is a u32.
-    const [left, right] = [atom.left, atom.right].map((side) => valueOf(side, values) >>> 0);
+    const [left, right] = [atom.left, atom.right].map((side) => evaluate(side, values) >>> 0);
     const results = { quotient: left / right, remainder: left % right, least: Math.min(left, right) };
     return (atom.kind === "product" ? Math.imul(left, right) : results[atom.kind]) >>> 0;
   };
@@ -27,9 +27,9 @@ function valueOf({ terms, constant }: Index, values: Record<string, number>): nu
 
 function holds(condition: Condition, values: Record<string, number>): boolean {
   return (
-    condition &&
+    condition !== false &&
     condition.every(({ left, operator, right }) => {
-      const [a, b] = [left, right].map((side) => valueOf(side, values) >>> 0);
+      const [a, b] = [left, right].map((side) => evaluate(side, values) >>> 0);
       return { "<": a < b, ">=": a >= b, "==": a === b, "!=": a !== b }[operator];
     })
   );
@@ -102,7 +102,7 @@ function forAll(check: (made: ReturnType<typeof expressions>, values: Record<str
 test("a simplified index has the plain value, and lies in its range", () => {
   forAll(({ any }, values) => {
     const [value, plain] = any(3);
-    expect(valueOf(value, values) + 0).toBe(plain + 0);
+    expect(evaluate(value, values) + 0).toBe(plain + 0);
     expect(plain).toBeGreaterThanOrEqual(value.min);
     expect(plain).toBeLessThanOrEqual(value.max);
   });
@@ -118,7 +118,7 @@ test("a condition holds exactly where the plain one does", () => {
 test("a product of two indices has the plain value", () => {
   forAll(({ any }, values) => {
     const [[x, p], [y, q]] = [any(1), any(1)];
-    expect(valueOf(product(x, y), values) | 0).toBe(Math.imul(p, q));
+    expect(evaluate(product(x, y), values) | 0).toBe(Math.imul(p, q));
   });
 });
 

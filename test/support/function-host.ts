@@ -53,7 +53,12 @@ export async function bindHost(device: GPUDevice, code: string, buffers: GPUBuff
   };
 }
 
-async function runHost(device: GPUDevice, code: string, arrays: (Float32Array | Float64Array)[], workgroups: number) {
+export async function runHost(
+  device: GPUDevice,
+  code: string,
+  arrays: (Float32Array | Float64Array)[],
+  workgroups: number,
+) {
   const buffers = arrays.map((array) => {
     const buffer = device.createBuffer({ size: array.byteLength, usage: STORAGE | COPY_SRC | COPY_DST });
     upload(device, buffer, array);
