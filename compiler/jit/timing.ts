@@ -68,12 +68,13 @@ const repeatsFor = (microseconds: number): number =>
   Math.ceil(Math.min(Math.max(20, 2000 / microseconds), 200_000 / microseconds, 1000));
 
 async function measure(clock: Clock, work: Work, { warmupMs = 250, rounds = 5, repeats }: TimingOptions) {
-  const warm = performance.now() + warmupMs;
-  let count = 1;
+  // The warm-up counts the GPU's own time, since other work on this thread can leave it idle.
+  let [busy, count] = [0, 1];
   do {
-    const each = (await clock.time(work, count)) / count;
-    count = repeats ?? repeatsFor(Math.max(each, 1));
-  } while (performance.now() < warm);
+    const each = Math.max((await clock.time(work, count)) / count, 1);
+    busy += each * count;
+    count = repeats ?? repeatsFor(each);
+  } while (busy < 1000 * warmupMs);
   const samples: number[] = [];
   while (samples.length < rounds) samples.push((await clock.time(work, count)) / count);
   return median(samples);

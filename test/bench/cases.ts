@@ -58,7 +58,7 @@ export function shrink(original: Case, bytes: number): Case[] {
   const shape = descriptor.shape as number[];
   const share = bytes / (sizeOf(shape) * elementBytes(descriptor));
   if (share >= 1) return [original];
-  const axis = descriptor.op === "stft" ? shape.length - 1 : 0;
+  const axis = descriptor.op === "stft" && shape[0] * share < 1 ? shape.length - 1 : 0;
   const size = Math.floor(shape[axis] * share);
   const isBatch = descriptor.op === "stft" || descriptor.axes?.every((each) => each > 0);
   return isBatch && size > 0 ? [{ ...rest, descriptor: { ...descriptor, shape: shape.with(axis, size) } }] : [];

@@ -172,8 +172,9 @@ def microseconds(run, warmup_ms, rounds):
 
 
 def main():
-    torch.zeros(1, device=DEVICE)
+    # Until the request comes, fftgen is being timed: leave the GPU alone.
     request = json.load(sys.stdin)
+    torch.zeros(1, device=DEVICE)
     for case in request["cases"]:
         try:
             run, via = job_for(case)

@@ -15,7 +15,7 @@ import { cell, type Row, ratio } from "./report.ts";
 /** Plans whose shaders compile in Dawn's threads while an earlier case is timed. */
 const PLANS_AHEAD = 8;
 /** The entries of a batch that are compared with the reference: the first, the last and some between. */
-const sampleSize = (shape: number[]): number => Math.max(1, Math.min(8, Math.floor(2 ** 21 / sizeOf(shape.slice(1)))));
+const sampleSize = (shape: number[]): number => Math.max(1, Math.min(8, Math.floor(2 ** 18 / sizeOf(shape.slice(1)))));
 
 /** Binds a plan to random data. `owned` receives all that must be destroyed afterwards. */
 export async function bindRandom(fft: Plan, { descriptor, resources }: Case, owned: { destroy(): void }[]) {

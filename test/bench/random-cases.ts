@@ -35,7 +35,7 @@ export function randomCases(count: number, random: () => number): Case[] {
   function spectrogram(): Descriptor {
     const frame = smooth(128, 4096);
     const output = { value: "power" } as const;
-    return { op: "stft", shape: [1, 2 ** 25], axes: [1], frame, hop: frame >> oneOf(1, 2), window: "hann", output };
+    return { op: "stft", shape: [128, 2 ** 19], axes: [1], frame, hop: frame >> oneOf(1, 2), window: "hann", output };
   }
 
   const draws: Record<string, () => Descriptor> = {
