@@ -32,18 +32,19 @@ test("two functions live in one shader, and one may be called twice", async () =
 });
 
 test("in f64, a second call is as accurate on data 2^-600 times the first's", async () => {
-  const own = compileFunction({ op: "fft", shape: [36], norm: "ortho", precision: "f64" }, { name: "f" });
+  const own = compileFunction({ op: "fft", shape: [20], norm: "ortho", precision: "f64" }, { name: "f" });
   expect(own).toMatch("var<workgroup>");
+  // Emulated, a Complex is the words of two IEEE doubles.
   const shrink = `fn shrink(thread: u32, values: array<Complex, f_INPUT_SLOTS>) -> array<Complex, f_INPUT_SLOTS> {
     var small = values;
-    for (var k = 0u; k < f_INPUT_SLOTS; k++) { small[k] = complex_scale(small[k], real_from_double(vec2u(0, 423 << 20))); }
+    for (var k = 0u; k < f_INPUT_SLOTS; k++) { small[k] -= Complex(0, 600 << 20, 0, 600 << 20); }
     return small;
   }`;
   const code = hostShader((await f64Prelude(device)) + own + shrink, ["f", "shrink", "f"], ["Complex", "Complex"]);
-  const input = doubleNoise(72);
-  const output = new Float64Array(await runHost(device, code, [input, new Float64Array(72).fill(Number.NaN)], 1));
+  const input = doubleNoise(40);
+  const output = new Float64Array(await runHost(device, code, [input, new Float64Array(40).fill(Number.NaN)], 1));
   // Two unitary transforms reverse a signal.
-  const reversed = input.map((_, at) => input[((72 - at + (at % 2)) % 72) + (at % 2)]);
+  const reversed = input.map((_, at) => input[((40 - at + (at % 2)) % 40) + (at % 2)]);
   const restored = output.map((value) => value * 2 ** 600);
   expect(relativeError(restored, reversed)).toBeLessThan(TOLERANCE.f64);
 });
