@@ -34,13 +34,17 @@ test("two functions live in one shader, and one may be called twice", async () =
 test("in f64, a second call is as accurate on data 2^-600 times the first's", async () => {
   const own = compileFunction({ op: "fft", shape: [20], norm: "ortho", precision: "f64" }, { name: "f" });
   expect(own).toMatch("var<workgroup>");
-  // Emulated, a Complex is the words of two IEEE doubles.
-  const shrink = `fn shrink(thread: u32, values: array<Complex, f_INPUT_SLOTS>) -> array<Complex, f_INPUT_SLOTS> {
-    var small = values;
-    for (var k = 0u; k < f_INPUT_SLOTS; k++) { small[k] -= Complex(0, 600 << 20, 0, 600 << 20); }
-    return small;
+  // Emulated, a Complex is the words of two IEEE doubles. A loop of unknown length keeps the shader quick to compile.
+  const twice = `fn f_twice(thread: u32, values: array<Complex, f_INPUT_SLOTS>) -> array<Complex, f_INPUT_SLOTS> {
+    var held = values;
+    for (var call = 0u; call < arrayLength(&source) / 10; call++) {
+      for (var k = 0u; k < f_INPUT_SLOTS; k++) { held[k] -= call * Complex(0, 600 << 20, 0, 600 << 20); }
+      held = f(thread, held);
+    }
+    return held;
   }`;
-  const code = hostShader((await f64Prelude(device)) + own + shrink, ["f", "shrink", "f"], ["Complex", "Complex"]);
+  const host = hostShader("", ["f"], ["Complex", "Complex"]).replace("f(thread", "f_twice(thread");
+  const code = (await f64Prelude(device)) + own + twice + host;
   const input = doubleNoise(40);
   const output = new Float64Array(await runHost(device, code, [input, new Float64Array(40).fill(Number.NaN)], 1));
   // Two unitary transforms reverse a signal.
