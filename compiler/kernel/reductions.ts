@@ -8,7 +8,16 @@ import type { Reduction } from "../plan/steps.ts";
 import type { Kernel, View } from "./context.ts";
 import { indexEntry, tableEntry } from "./tables.ts";
 
+/** A running total's rounding error grows with its count of terms, so longer sums are taken in runs of this many. */
+const LONGEST_RUN = 512;
+
 function loop(kernel: Kernel, count: Index, term: (counter: Index) => Complex): Complex {
+  if (count.max > LONGEST_RUN) {
+    return loop(kernel, quotient(sum(count, LONGEST_RUN - 1), LONGEST_RUN), (run) => {
+      const first = product(run, LONGEST_RUN);
+      return loop(kernel, least(difference(count, first), LONGEST_RUN), (step) => term(sum(first, step)));
+    });
+  }
   const counter = kernel.printer.freshName("k");
   return kernel.split(kernel.graph.loop(counter, count, kernel.join(term(variable(counter, count.max - 1)))));
 }

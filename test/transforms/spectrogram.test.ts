@@ -34,6 +34,11 @@ test("istft(stft(x)) is x in f64, given a length that ends between hops", async 
   expect(relativeError(await istft.run(await stft.run(signal)), signal)).toBeLessThan(1e-13);
 });
 
+test("a band of 40,000 bins is summed as accurately as a narrow one", () => {
+  const filterbank = [Array(40_000).fill(1), Array(40_000).fill(0).fill(0.5, 3, 1030)];
+  return expectRight({ op: "fft", shape: [8, 40_000], axes: [1], output: { value: "power", filterbank } });
+});
+
 const filterbank = melFilterbank({ sampleRate: 16_000, frame: 400, bands: 80 });
 
 test.each<[string, Descriptor]>([
