@@ -79,6 +79,8 @@ async function work() {
       worker = fork(new URL("worker.ts", import.meta.url), { serialization: "advanced" });
     const outcome = await ask(worker, next.make());
     if (outcome) record(next.group, outcome);
+    // A case that failed to run may have cost the worker its device.
+    if (outcome?.error === undefined) worker.kill();
   }
   worker?.kill();
 }
