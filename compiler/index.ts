@@ -8,6 +8,7 @@ import { type Explanation, explainRecipe } from "./emit/explain.ts";
 import { type FunctionOptions, writeFunction } from "./emit/function.ts";
 import { limitsBeside, readHooks } from "./emit/hooks.ts";
 import { writeProgram } from "./emit/program.ts";
+import { type Tuning, tunedFor } from "./emit/tuning.ts";
 import { fastLengths } from "./plan/lengths.ts";
 import { Planner } from "./plan/recipe.ts";
 
@@ -17,10 +18,17 @@ export { TARGETS, type Target, type TargetName } from "./descriptor/target.ts";
 export { type Explanation, formatExplanation } from "./emit/explain.ts";
 export type { FunctionOptions } from "./emit/function.ts";
 export { prepareHooks } from "./emit/hooks.ts";
+export type { Tuning } from "./emit/tuning.ts";
+
+export interface CompileOptions {
+  target?: Target | Target[];
+  /** The JSON that `fftgen tune` wrote. */
+  tuning?: Tuning;
+}
 
 /** With no target, the program serves `desktop`, `portable` and `compat`. List several targets best first. */
-export function compile(descriptor: Descriptor, { target }: { target?: Target | Target[] } = {}): Program {
-  return writeProgram(resolve(descriptor), target ? [target].flat() : undefined);
+export function compile(descriptor: Descriptor, { target, tuning }: CompileOptions = {}): Program {
+  return writeProgram(resolve(descriptor), target ? [target].flat() : undefined, tuning);
 }
 
 /** WGSL to put in your own shader: a function that transforms the values which its caller holds. */
@@ -28,10 +36,16 @@ export function compileFunction(descriptor: Descriptor, options: FunctionOptions
   return writeFunction(resolve(descriptor), options);
 }
 
-export function explain(descriptor: Descriptor, { target = "desktop" }: { target?: Target } = {}): Explanation {
+export function explain(
+  descriptor: Descriptor,
+  { target = "desktop", tuning }: CompileOptions & { target?: Target } = {},
+): Explanation {
   const problem = resolve(descriptor);
-  const limits = limitsBeside(readHooks(problem), limitsOf(target));
-  return explainRecipe(problem, new Planner(problem, limits).best(), limits);
+  const hooks = readHooks(problem);
+  const tuned = tunedFor(problem, hooks, limitsOf(target), tuning);
+  const limits = tuned?.limits ?? limitsBeside(hooks, limitsOf(target));
+  const explanation = explainRecipe(problem, tuned?.recipe ?? new Planner(problem, limits).best(), limits);
+  return tuning ? { ...explanation, tuned: tuned !== undefined } : explanation;
 }
 
 /** The length from `least` up that the cost model finds cheapest to transform. */

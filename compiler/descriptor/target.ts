@@ -38,3 +38,6 @@ export function limitsOf(target: Target): Limits {
   const names = Object.keys(portable) as (keyof Limits)[];
   return Object.fromEntries(names.map((name) => [name, target[name]])) as unknown as Limits;
 }
+
+export const fits = (needed: Limits, offered: Limits): boolean =>
+  (Object.keys(portable) as (keyof Limits)[]).every((name) => needed[name] <= offered[name]);

@@ -37,6 +37,8 @@ export interface Explanation {
   passes: PassExplanation[];
   /** The dispatches of `setKernel`. */
   kernelPasses: number;
+  /** Where a tuning was given, whether one of its entries applies. */
+  tuned?: boolean;
 }
 
 export function explainRecipe(problem: Problem, recipe: Recipe, limits: Limits): Explanation {
@@ -88,10 +90,12 @@ export function formatExplanation({
   operations,
   passes,
   kernelPasses,
+  tuned,
 }: Explanation): string {
   const shape = (descriptor.shape as (number | null)[]).map((size) => size ?? "any").join(" x ");
   return [
     `${descriptor.op} of ${shape} to ${outputShape.join(" x ")}, in ${descriptor.precision ?? "f32"}`,
+    ...(tuned === undefined ? [] : [`Tuning: ${tuned ? "applied" : "no entry for this transform fits the target"}`]),
     `Algorithms: ${algorithms.join("; ") || "none"}`,
     `Scratch: ${scratchBytesPerEntry.length > 0 ? `${scratchBytesPerEntry.join(" + ")} bytes for each entry of the batch` : "none"}`,
     ...(operations === undefined ? [] : [`Real operations in butterflies: ${operations}`]),

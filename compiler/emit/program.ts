@@ -3,11 +3,12 @@ import { LimitError } from "../../runtime/errors.ts";
 import { type Port, PROGRAM_FORMAT, type Program, type Variant } from "../../runtime/program.ts";
 import type { Problem } from "../descriptor/problem.ts";
 import { packedStrides, volume } from "../descriptor/sizes.ts";
-import { limitsOf, TARGETS, type Target } from "../descriptor/target.ts";
+import { fits, limitsOf, TARGETS, type Target } from "../descriptor/target.ts";
 import { boundaryOf } from "../plan/boundary.ts";
 import { Planner } from "../plan/recipe.ts";
 import { doubleSupport } from "./doubles.ts";
 import { type Hooks, limitsBeside, readHooks } from "./hooks.ts";
+import { type Tuning, tunedFor } from "./tuning.ts";
 import { writeVariant } from "./variant.ts";
 
 function kernelPort({ task, input }: Problem): Port | undefined {
@@ -46,15 +47,16 @@ export function assemble(problem: Problem, variants: Variant[], hooks?: Hooks): 
 }
 
 /** A transform that is too large for some targets keeps the variants for the others. */
-export function writeProgram(problem: Problem, targets: Target[] = Object.values(TARGETS)): Program {
+export function writeProgram(problem: Problem, targets: Target[] = Object.values(TARGETS), tuning?: Tuning): Program {
   const hooks = readHooks(problem);
   const variants: Variant[] = [];
   for (const limits of targets.map(limitsOf)) {
     const last = variants.at(-1)?.limits;
-    if (last && Object.entries(last).every(([name, needed]) => needed <= limits[name as keyof typeof last])) continue;
+    if (last && fits(last, limits)) continue;
     try {
       const left = limitsBeside(hooks, limits);
-      variants.push(writeVariant(problem, new Planner(problem, left).best(), left, hooks).variant);
+      const tuned = tunedFor(problem, hooks, limits, tuning);
+      variants.push((tuned ?? writeVariant(problem, new Planner(problem, left).best(), left, hooks)).variant);
     } catch (error) {
       if (!(error instanceof LimitError) || variants.length === 0) throw error;
     }

@@ -5,7 +5,7 @@ export type { ArithmeticName, Precision, Program } from "../../runtime/program.t
 export { readBuffer } from "../../runtime/read.ts";
 export type { Descriptor } from "../descriptor/schema.ts";
 export type { Target } from "../descriptor/target.ts";
-export { nextFastLength } from "../index.ts";
+export { nextFastLength, type Tuning } from "../index.ts";
 export { type MelOptions, melFilterbank } from "./arrays/mel.ts";
 export type { NdArray, Signal } from "./arrays/signal.ts";
 export { expandSpectrum, fftfreq, fftshift, ifftshift, rfftfreq } from "./arrays/spectrum.ts";

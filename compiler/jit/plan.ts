@@ -5,18 +5,16 @@ import type { LoadOptions } from "../../runtime/plan.ts";
 import type { Program } from "../../runtime/program.ts";
 import { parse } from "../descriptor/parse.ts";
 import type { Descriptor } from "../descriptor/schema.ts";
-import { limitsOf, type Target } from "../descriptor/target.ts";
-import { compile, prepareHooks } from "../index.ts";
+import { limitsOf } from "../descriptor/target.ts";
+import { type CompileOptions, compile, prepareHooks } from "../index.ts";
 import type { PlanFor } from "./plan-types.ts";
 
 const CACHED_PROGRAMS = 32;
 
 const programs = new Map<string, Program>();
 
-export interface PlanOptions extends LoadOptions {
-  /** The limits to compile for. Default: the device's own. */
-  target?: Target | Target[];
-}
+/** The default `target` is the device's own limits. */
+export interface PlanOptions extends LoadOptions, CompileOptions {}
 
 /** Compiles a transform for a device and makes it ready there. */
 export async function plan<const Given extends Descriptor>(
@@ -30,8 +28,8 @@ export async function plan<const Given extends Descriptor>(
   const targets = [options.target ?? device.limits].flat();
   const target = targets.map((each) => (typeof each === "string" ? each : limitsOf(each)));
   if (valid.load || valid.product || valid.store) await prepareHooks();
-  const program = remember(programs, CACHED_PROGRAMS, JSON.stringify([valid, target]), () =>
-    compile(valid, { target }),
+  const program = remember(programs, CACHED_PROGRAMS, JSON.stringify([valid, target, options.tuning]), () =>
+    compile(valid, { target, tuning: options.tuning }),
   );
   return load(device, program, allExtensions, options);
 }

@@ -21,7 +21,9 @@ export interface Timing extends FreeSizes {
 const DEFAULT_BYTES = { hardware: 2 ** 27, software: 2 ** 22 };
 const DEFAULT_LENGTH = 2 ** 20;
 
-function defaultSizes(plan: Plan, given: FreeSizes): FreeSizes {
+export type TimeOptions = Pick<BindOptions, "batch" | "length" | "resources">;
+
+export function defaultSizes(plan: Plan, given: FreeSizes): FreeSizes {
   const { batch: batches, length: lengths } = plan.program.parameters;
   const isInverse = plan.program.descriptor.op === "istft";
   const clamp = (value: number, [least, most]: number[]): number => Math.min(Math.max(Math.floor(value), least), most);
@@ -31,10 +33,7 @@ function defaultSizes(plan: Plan, given: FreeSizes): FreeSizes {
   return { batch: given.batch ?? (batches && clamp(bytes / Math.max(inputBytes, outputBytes), batches)), length };
 }
 
-export async function timePlan(
-  plan: Plan,
-  given: Pick<BindOptions, "batch" | "length" | "resources"> = {},
-): Promise<Timing> {
+export async function timePlan(plan: Plan, given: TimeOptions = {}): Promise<Timing> {
   const { device, program } = plan;
   const problem = resolve(program.descriptor);
   const free = defaultSizes(plan, given);

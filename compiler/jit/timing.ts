@@ -24,6 +24,9 @@ interface Clock {
   destroy(): void;
 }
 
+export const adapterName = ({ adapterInfo }: GPUDevice): string =>
+  [adapterInfo.device || adapterInfo.vendor, adapterInfo.description].filter(Boolean).join(", ");
+
 export function median(values: readonly number[]): number {
   const sorted = values.toSorted((a, b) => a - b);
   return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;

@@ -13,6 +13,8 @@ export interface Bench {
   mostBytes: number;
   seed: number;
   count: number;
+  /** The tuner's budget for each shape. */
+  seconds: number;
   verify: boolean;
   /** The peers to time. */
   luma: boolean;

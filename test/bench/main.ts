@@ -13,9 +13,10 @@ import { formatSection, type Report } from "./report.ts";
 import { small } from "./small.ts";
 import { COLD_SHADER_CACHE, startup } from "./startup.ts";
 import { cases, integer, portable, random } from "./throughput.ts";
+import { tuned } from "./tuned.ts";
 
 /** In the order that they run: start-up comes first, while no shader is cached. */
-const MODES: Record<string, Mode> = { startup, cases, random, portable, integer, jobs, small, host };
+const MODES: Record<string, Mode> = { startup, cases, random, portable, integer, jobs, small, host, tuned };
 
 const list = (describe: string) => ({ type: "string", array: true, describe }) as const;
 const flags = yargs(process.argv.slice(2))
@@ -30,6 +31,7 @@ const flags = yargs(process.argv.slice(2))
     mib: { type: "number", default: 256, describe: "Shrink each batch to this many MiB of input" },
     count: { type: "number", default: 200, describe: "How many random shapes" },
     seed: { type: "number", describe: "Of the random shapes. Default: a fresh one" },
+    seconds: { type: "number", default: 14, describe: "To tune each shape for" },
     warmup: { type: "number", default: 250, describe: "Milliseconds before each timing" },
     rounds: { type: "number", default: 5, describe: "Timings to take the median of" },
     cufft: { type: "boolean", default: true, describe: "--no-cufft skips cuFFT. $PYTHON names the interpreter" },
@@ -53,6 +55,7 @@ const bench: Bench = {
   mostBytes,
   seed: flags.seed ?? randomInt(2 ** 31),
   count: flags.count,
+  seconds: flags.seconds,
   verify: flags.verify,
   luma: flags.luma,
 };

@@ -30,6 +30,3 @@ export function deviceFor(args: Arguments): { open(): Promise<GPUDevice> } & Dis
     [Symbol.dispose]: () => device?.destroy(),
   };
 }
-
-export const adapterName = ({ adapterInfo }: GPUDevice): string =>
-  [adapterInfo.device || adapterInfo.vendor, adapterInfo.description].filter(Boolean).join(", ");

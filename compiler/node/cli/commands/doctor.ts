@@ -2,8 +2,9 @@ import type { Argv } from "yargs";
 import { PrecisionError } from "../../../../runtime/errors.ts";
 import type { Limits } from "../../../../runtime/program.ts";
 import { limitsOf, TARGETS } from "../../../descriptor/target.ts";
+import { adapterName } from "../../../jit/timing.ts";
 import { EXIT } from "../command.ts";
-import { adapterName, deviceFor, JSON_OPTION, TARGET_OPTION } from "../device.ts";
+import { deviceFor, JSON_OPTION, TARGET_OPTION } from "../device.ts";
 import type { Arguments } from "../flags.ts";
 
 export const define = (yargs: Argv): Argv =>

@@ -1,7 +1,8 @@
 import type { Argv } from "yargs";
+import { adapterName } from "../../../jit/timing.ts";
 import type { Verdict } from "../../../jit/verify.ts";
 import { EXIT, UsageError } from "../command.ts";
-import { adapterName, deviceFor } from "../device.ts";
+import { deviceFor } from "../device.ts";
 import type { Arguments } from "../flags.ts";
 import { companionOf } from "../hook-companion.ts";
 import { freeSizesFrom, withTrial } from "../trial-flags.ts";

@@ -1,0 +1,33 @@
+/** A recipe in words that can be stored, and the way back. No name depends on the order of the planner's lists. */
+import { describeTile } from "./describe.ts";
+import type { Outline } from "./draft.ts";
+import type { Planner, Recipe } from "./recipe.ts";
+import type { CostedPass } from "./tile.ts";
+
+export interface Choice {
+  algorithms: string[];
+  /** Each pass as `describeTile` words it. */
+  passes: string[];
+}
+
+export const tileName = ({ pass }: CostedPass): string => describeTile(pass);
+
+export const choiceOf = ({ algorithms }: Outline | Recipe, passes: CostedPass[]): Choice => ({
+  algorithms,
+  passes: passes.map(tileName),
+});
+
+export const describeChoice = ({ algorithms, passes }: Choice): string =>
+  `${algorithms.join("; ") || "copying"}: ${passes.map((name) => `[${name}]`).join(" ")}`;
+
+/** Of the recipes that answer to a choice, if any do, the one that the cost model prefers. */
+export function recipeOf(planner: Planner, { algorithms, passes: names }: Choice): Recipe | undefined {
+  const recipes = planner.outlines.flatMap((outline) => {
+    if (outline.drafts.length !== names.length || outline.algorithms.join("\n") !== algorithms.join("\n")) return [];
+    const passes = planner
+      .alternatives(outline, Number.POSITIVE_INFINITY)
+      .map((ways, place) => ways.find((way) => tileName(way) === names[place]));
+    return passes.every((pass) => pass !== undefined) ? [planner.recipe(outline, passes)] : [];
+  });
+  return recipes.sort((a, b) => a.microseconds - b.microseconds)[0];
+}
