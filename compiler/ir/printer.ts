@@ -157,9 +157,11 @@ export class Printer {
     if (node.kind !== "scale") return `${prefix}${node.kind}(${this.#node(node.left)}, ${this.#node(node.right)})`;
     const [value, { factor }] = [this.#node(node.of), node];
     if (factor === -1) return `${prefix}neg(${value})`;
-    const powerOfTwo = 2 ** Math.round(Math.log2(Math.abs(factor))) === Math.abs(factor);
-    return powerOfTwo
-      ? `${prefix}mul_exact(${value}, ${literal(factor)})`
-      : `${prefix}mul(${value}, ${doubleLiteral(factor)})`;
+    const nearest = Math.sign(factor) * 2 ** Math.round(Math.log2(Math.abs(factor)));
+    if (Math.fround(factor) !== nearest) return `${prefix}mul(${value}, ${doubleLiteral(factor)})`;
+    // A driver sees through the error term of a product whose high word is a power of two, so that part goes alone.
+    const exact = `${prefix}mul_exact(${value}, ${literal(nearest)})`;
+    if (Math.abs(factor / nearest - 1) < 2 ** -51) return exact;
+    return `${prefix}add(${exact}, ${prefix}mul(${value}, ${doubleLiteral(factor - nearest)}))`;
   }
 }

@@ -1,6 +1,6 @@
 /** Writes the compute shader for one pass. */
 import type { Size } from "../../runtime/program.ts";
-import { ceilDivide, times, volume } from "../descriptor/sizes.ts";
+import { ceilDivide, volume } from "../descriptor/sizes.ts";
 import type { Pass } from "../plan/steps.ts";
 import { Kernel, type KernelSettings } from "./context.ts";
 import { bufferOf, load, store } from "./memory.ts";
@@ -27,19 +27,9 @@ export function declareWorkgroupMemory({ resources, exchangeSize, settings, pass
 export function writeShader(pass: Pass, settings: KernelSettings): Shader {
   const kernel = new Kernel(pass, settings);
   const { printer, resources } = kernel;
-  const tiles = ceilDivide(volume(pass.lineDims.map(({ size }) => size)), pass.linesPerTile);
-  const [ways, apart] = [pass.interleave?.ways ?? 1, pass.interleave?.apart ?? 1];
-  const workgroups = times(ceilDivide(tiles, ways * apart), ways * apart);
-  const turn = "group.x + group.y * groups.x";
-  if (ways === 1) printer.line(`let tile = ${turn};`);
-  else {
-    kernel.comment("Tiles that read the same part of a large table run together, while it is in the cache.");
-    printer.line(`let turn = ${turn};`);
-    printer.line(
-      `let tile = (turn / ${ways * apart}u * ${ways}u + turn % ${ways}u) * ${apart}u + turn / ${ways}u % ${apart}u;`,
-    );
-  }
-  printer.line(`if tile >= ${resources.uniform(tiles, "tiles")} { return; }`);
+  const workgroups = ceilDivide(volume(pass.lineDims.map(({ size }) => size)), pass.linesPerTile);
+  printer.line("let tile = group.x + group.y * groups.x;");
+  printer.line(`if tile >= ${resources.uniform(workgroups, "tiles")} { return; }`);
   if (settings.double) printer.line(`fft_start(${resources.uniform(0, "zero")});`);
 
   kernel.loadsPending = kernel.threads > 1 && bufferOf(kernel, pass.source) === bufferOf(kernel, pass.sink);

@@ -130,6 +130,4 @@ export interface Pass {
   lineDims: Dim[];
   linesPerTile: number;
   threadsPerLine: number;
-  /** Runs so many tiles together that lie this many tiles apart: the same tile of neighbouring entries. */
-  interleave?: { ways: number; apart: number };
 }

@@ -1,11 +1,11 @@
 /** Chooses a pass's radices, lanes, staging and workgroup by the cost model. */
 import type { Limits } from "../../runtime/program.ts";
 import { productOf } from "../codelet/number-theory.ts";
-import { volume } from "../descriptor/sizes.ts";
+
 import { type PlacedDraft, tileDims } from "./buffers.ts";
 import { type Demands, demandsOf, type Geometry, type Job, timeOf } from "./cost.ts";
-import { endsOf, stepsOf } from "./draft.ts";
-import { formulaLength } from "./formulas.ts";
+import { endsOf } from "./draft.ts";
+
 import { profileStages, type StageProfile } from "./profile.ts";
 import { type Schedule, schedulesFor } from "./radices.ts";
 import { type Shape, shapeAfter } from "./shape.ts";
@@ -64,8 +64,6 @@ function lanesFor(side: Side, names: string[]): string[] {
   const sorted = names.toSorted((a, b) => strideOf(a) - strideOf(b));
   return sorted.length > 0 && strideOf(sorted[0]) <= strideOf(LINE) ? [...sorted, LINE] : [LINE, ...sorted];
 }
-
-const CACHED_ELEMENTS = 2 ** 18;
 
 class TilePlanner {
   readonly #draft: PlacedDraft;
@@ -236,17 +234,6 @@ class TilePlanner {
     return result;
   }
 
-  /** Data streaming through the cache evicts a large table or spectrum before the next entry reads it. */
-  #interleave(lines: number): Pass["interleave"] {
-    const { entries } = this.#machine;
-    const shared = stepsOf(this.#draft).map((step) => {
-      if (step.kind === "product" && step.spectrum) return nominal(volume(step.spectrum.dims.map(({ size }) => size)));
-      return step.kind === "multiply" ? formulaLength(step.by) : 0;
-    });
-    if (entries === 1 || Math.max(0, ...shared) < CACHED_ELEMENTS || (globalThis as any).NOINTER) return undefined;
-    return { ways: Math.min(entries, 8), apart: Math.ceil(this.#lineCount / entries / lines) };
-  }
-
   #pass(scheduled: Scheduled[], { lines, threadsPerLine, dealings }: Geometry): Pass {
     let stage = 0;
     const steps = scheduled.map((step): Step => (step.kind === "stage" ? { ...step, ...dealings[stage++] } : step));
@@ -258,7 +245,6 @@ class TilePlanner {
       lineDims: this.#lineDims,
       linesPerTile: lines,
       threadsPerLine,
-      interleave: this.#interleave(lines),
     };
   }
 

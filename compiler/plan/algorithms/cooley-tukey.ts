@@ -2,7 +2,7 @@
  * A length as a product of digits, each transformed in a pass of its own. The twiddles between them ride on the later
  * digits' butterflies, and the transpose is no more than the order in which the first pass stores.
  */
-import { productOf } from "../../codelet/number-theory.ts";
+import { divisors, productOf } from "../../codelet/number-theory.ts";
 import { misalignment, smoothEffort, splits } from "../lengths.ts";
 import { affine } from "../maps.ts";
 import { gathering, inOneTile, type Route, type Segment, scattering } from "../route.ts";
@@ -103,10 +103,15 @@ export function digitChoices(n: number, { tile, shared }: Room): number[][] {
   const choices: number[][] = [];
   for (let parts = 2; parts <= 5; parts++) {
     if (parts > 2 ? n > roomy ** (parts - 1) || choices.length === 0 : shared || n > tile / 4)
-      choices.push(...splits(n, parts, tile, shared && parts === 2 ? 16 : 6));
+      choices.push(...splits(n, parts, tile, shared && parts === 2 ? 10 : 6));
     if (n <= tile) break;
   }
-  return choices;
+  // A small first digit can share the previous axis's pass.
+  const small = shared ? divisors(n).filter((first) => first > 1 && first < n && first <= 16 && n / first <= tile) : [];
+  return [
+    ...choices,
+    ...small.filter((first) => !choices.some(([size]) => size === first)).map((first) => [first, n / first]),
+  ];
 }
 
 export const unsplit = (route: Route, name: string, size: number): DigitRoute => ({
