@@ -8,11 +8,14 @@ import type { Index } from "../ir/integer.ts";
 import { LINE } from "../plan/steps.ts";
 import type { Kernel, Position } from "./context.ts";
 
+type Lines = Map<string, { line: Index; parts: Real[] }>;
+
 export class Scaling {
   readonly #kernel: Kernel;
   /** The workgroup array that holds each line's exponent. A lone invocation keeps its one in a register. */
   #exponents = "";
-  #entered = new Map<string, { line: Index; parts: Real[] }>();
+  /** The values that await each array of exponents. With no butterfly between two `enter`s, there are several. */
+  readonly #entered = new Map<string, Lines>();
 
   constructor(kernel: Kernel) {
     this.#kernel = kernel;
@@ -34,9 +37,10 @@ export class Scaling {
       resources.workgroupVariables.push(`var<workgroup> ${exponents}: array<atomic<u32>, ${pass.linesPerTile}>;`);
     this.#exponents = exponents;
     return (at, value) => {
-      const entry = this.#entered.get(at[LINE].key) ?? { line: at[LINE], parts: [] };
+      const lines: Lines = this.#entered.get(exponents) ?? new Map();
+      const entry = lines.get(at[LINE].key) ?? { line: at[LINE], parts: [] };
       entry.parts.push(...[value.re, value.im].filter((part) => !isZero(part)));
-      this.#entered.set(at[LINE].key, entry);
+      this.#entered.set(exponents, lines.set(at[LINE].key, entry));
       return this.#convert("enter", exponents, at, value);
     };
   }
@@ -48,18 +52,21 @@ export class Scaling {
 
   /** Finds the exponent of each line, from the values that have entered. */
   settle(): void {
-    if (this.#entered.size === 0) return;
+    for (const [exponents, lines] of this.#entered) this.#findExponents(exponents, lines);
+    this.#entered.clear();
+  }
+
+  #findExponents(exponents: string, lines: Lines): void {
     const { graph, printer, threads } = this.#kernel;
     this.#kernel.comment("Find the largest exponent in each line.");
-    for (const { line, parts } of this.#entered.values()) {
+    for (const { line, parts } of lines.values()) {
       if (parts.length === 0) continue;
       const largest = parts
         .map((part): Node => graph.wgsl`fft_exponent(${part})`)
         .reduce((a, b) => graph.wgsl`max(${a}, ${b})`);
-      if (threads === 1) printer.line(`let ${this.#exponents} = ${printer.text(largest)};`);
-      else printer.line(`atomicMax(&${this.#exponents}[${printer.text(line)}], ${printer.text(largest)});`);
+      if (threads === 1) printer.line(`let ${exponents} = ${printer.text(largest)};`);
+      else printer.line(`atomicMax(&${exponents}[${printer.text(line)}], ${printer.text(largest)});`);
     }
     if (threads > 1) this.#kernel.barrier();
-    this.#entered.clear();
   }
 }

@@ -19,6 +19,10 @@ test.each(["full", "same", "valid", "circular"] as const)("mode %s", async (mode
 test.each<[string, Descriptor]>([
   ["a long signal and a short kernel", { op: "convolve", shape: [200_000], kernelShape: [101] }],
   ["a kernel longer than the signal", { op: "correlate", shape: [10], kernelShape: [33], mode: "same" }],
+  [
+    "doubles along an axis of length 1",
+    { op: "correlate", shape: [2, 1], axes: [1], kernelShape: [1], complex: true, precision: "f64" },
+  ],
   ["a circle of prime length", { op: "convolve", shape: [251], kernelShape: [251], mode: "circular" }],
 ])("%s", (_, descriptor) => expectRight(descriptor));
 
