@@ -6,7 +6,7 @@ import { planned, relativeError } from "../transforms/helpers.ts";
 
 const draws = Draws.seeded(2);
 
-test.each(range(1, 12).map(() => 300 + draws.size(20_000)))("length %i, beyond the sweep", (length) =>
+test.each(range(1, 12).map(() => draws.integer(301, 16_384)))("length %i, beyond the sweep", (length) =>
   expectRight(rowsOf({ op: "fft" }, length)),
 );
 

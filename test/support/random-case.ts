@@ -113,8 +113,11 @@ export function randomCase(draws: Draws, elements: number, ops: readonly Op[] = 
   const parameters = takeParameters(draws, descriptor);
   const { input, output, shape, inPlace } = descriptor;
   descriptor.axes = descriptor.axes?.map((axis) => (draws.oneIn(4) ? axis - shape.length : axis));
-  const offset = (texture: unknown) => (texture ? undefined : draws.maybe(6, () => draws.integer(1, 300)));
-  const inputOffset = offset(input?.texture);
+  const offset = (texture: unknown, step = 1) =>
+    texture ? undefined : draws.maybe(6, () => step * draws.integer(1, 300));
+  // Complex values that replace real ones begin at an even place.
+  const step = inPlace && !resolve(descriptor).input.complex ? 2 : 1;
+  const inputOffset = offset(input?.texture, step);
   const outputOffset = inPlace ? undefined : offset(output?.texture);
   // Compatibility mode cannot store to rg32float.
   const narrowest = output?.texture?.format === "rg32float" ? "portable" : "compat";
