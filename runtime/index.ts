@@ -12,3 +12,4 @@ export { load } from "./load.ts";
 export type * from "./plan.ts";
 export type { ArithmeticName, Precision, Program, Variant } from "./program.ts";
 export { readBuffer } from "./read.ts";
+export { lets, times } from "./shorthand.ts";

@@ -9,6 +9,23 @@ import * as runtime from "../../runtime/index.ts";
 import { testDevice } from "../support/device.ts";
 import { fftgen, linkPackage, workIn } from "./harness.ts";
 
+const programIn = (text: string) =>
+  new Function("times", "lets", `${text.replace(/^import .*|^export /gm, "")}; return program;`)(
+    runtime.times,
+    runtime.lets,
+  );
+
+test.each([
+  { op: "fft", shape: [null, 1024] },
+  { op: "rfft", shape: [3, 1000], axes: [1] },
+  { op: "dct", shape: [67], precision: "f64" },
+] as const)("the shorthand of a module gives back the very shaders of $op", (descriptor) => {
+  const program = compile(descriptor, { target: "portable" });
+  const text = moduleText(program, "js");
+  expect(text).toMatch(/\{(times|lets)\(/);
+  expect(programIn(text)).toEqual(program);
+});
+
 test.each(["ts", "js"])("a %s module imports only the runtime, and transforms", async (format) => {
   workIn();
   await fftgen(`generate --op fft --shape null,4 --input-real --name four --format ${format}`);
@@ -42,6 +59,12 @@ test("any text survives in a module as text, and is stored once", () => {
       "\u2028",
       "\ud800",
       "\0",
+      ...[1, 2, 3].map((step) =>
+        Array.from({ length: 6 }, (_, i) => `\n$${9 - step * i}{\`\\, 0${i}.5, ${i}`).join(""),
+      ),
+      ...['"', "\\", "*/", `$\{a}`, "é"].map((mark) =>
+        Array.from({ length: 17 }, (_, i) => `\n  let t${i} = ${mark}${i * i};`).join(""),
+      ),
     ),
     fc.string({ unit: "binary", maxLength: 3 }),
   );
@@ -54,7 +77,7 @@ test("any text survives in a module as text, and is stored once", () => {
     const program = { ...base, descriptor: { ...base.descriptor, load: code }, variants: [variant, variant] };
     const text = Buffer.from(moduleText(program, "js")).toString();
     expect(text.match(/UNIQUE/g)).toHaveLength(1);
-    expect(new Function(`${text.replace(/^import .*|^export /gm, "")}; return program;`)()).toEqual(program);
+    expect(programIn(text)).toEqual(program);
   });
   fc.assert(survives, { seed: 1, numRuns: 200 });
 });

@@ -1,22 +1,17 @@
 /** Prints a program as JavaScript, with its WGSL in template literals that a person can read. */
 import type { Program } from "../../../runtime/program.ts";
+import { Shorthand } from "./shorthand.ts";
 
 export interface ProgramSource {
   /** Each distinct piece of WGSL, once. */
   constants: { name: string; initializer: string }[];
   expression: string;
+  /** What the constants need from the runtime. */
+  helpers: string[];
 }
 
 const LINE_WIDTH = 110;
 const CONSTANT_NAMES: Record<string, string> = { code: "shader", prelude: "prelude", selfTest: "selfTest" };
-
-/** A parser would turn a raw carriage return into a newline, and a file cannot hold a lone surrogate. */
-function templateLiteral(text: string): string {
-  const escaped = text
-    .replace(/[\\`]|\$(?=\{)/g, "\\$&")
-    .replace(/(?![\n\t])[\p{C}\p{Zl}\p{Zp}]/gu, (mark) => `\\u{${mark.codePointAt(0)?.toString(16)}}`);
-  return `/* wgsl */ \`${escaped}\``;
-}
 
 export const propertyKey = (key: string): string => (/^[a-z]\w*$/i.test(key) ? key : JSON.stringify(key));
 
@@ -29,7 +24,8 @@ function bracketed(open: string, items: string[], close: string, indent: string,
   return `${open.trim()}\n${lines}${indent}${close.trim()}`;
 }
 
-export function programSource(program: Program): ProgramSource {
+/** `qualifier` goes before the names of the runtime's exports. */
+export function programSource(program: Program, qualifier = ""): ProgramSource {
   const names = new Map<string, string>();
   const counts: Record<string, number> = {};
   function constant(text: string, stem: string): string {
@@ -51,5 +47,7 @@ export function programSource(program: Program): ProgramSource {
     return items.length > 0 ? bracketed("{ ", items, " }", indent, 1) : "{}";
   }
   const expression = print(program, "", "");
-  return { constants: [...names].map(([text, name]) => ({ name, initializer: templateLiteral(text) })), expression };
+  const shorthand = new Shorthand(qualifier);
+  const constants = [...names].map(([text, name]) => ({ name, initializer: `/* wgsl */ ${shorthand.literal(text)}` }));
+  return { constants, expression, helpers: [...shorthand.used].sort() };
 }
