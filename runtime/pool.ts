@@ -19,23 +19,20 @@ export function createPool(): Pool {
   // Two let one transfer be uploaded while the other is computed and read back.
   const idle: Slot[] = [{ buffers: {} }, { buffers: {} }];
   const waiting: ((slot: Slot) => void)[] = [];
-  const release = (slot: Slot): void => {
-    const next = waiting.shift();
-    if (next) next(slot);
-    else idle.push(slot);
-  };
+  async function lend(task: (slot: Slot) => Promise<void>, slot: Slot): Promise<void> {
+    try {
+      await task(slot);
+    } finally {
+      const next = waiting.shift();
+      if (next) next(slot);
+      else idle.push(slot);
+    }
+  }
   return {
     idle,
-    use: (task) =>
-      new Promise((resolve, reject) => {
-        const start = (slot: Slot): void => {
-          task(slot)
-            .finally(() => release(slot))
-            .then(resolve, reject);
-        };
-        const slot = idle.pop();
-        if (slot) start(slot);
-        else waiting.push(start);
-      }),
+    use(task) {
+      const slot = idle.pop();
+      return slot ? lend(task, slot) : new Promise((resolve) => waiting.push((slot) => resolve(lend(task, slot))));
+    },
   };
 }

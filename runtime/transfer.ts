@@ -6,6 +6,7 @@ import { COPY_DST, deviceError, MAP_READ, settle, submit, upload } from "./gpu.t
 import { extentOf, type Job, type Operand, rangeOf } from "./job.ts";
 import type { HookResources } from "./plan.ts";
 import type { Slot } from "./pool.ts";
+import type { Resource } from "./program.ts";
 import { type Handles, play, record } from "./record.ts";
 
 export interface HostOperand {
@@ -22,57 +23,70 @@ export interface Transfer {
   resources?: HookResources;
 }
 
+/** Where some of an output waits to be read back. */
+interface Read {
+  array: HostOperand;
+  buffer: GPUBuffer;
+  origin: number;
+  size: number;
+}
+
+function forgetScript({ memory }: Context, slot: Slot): void {
+  memory.free(slot.script?.buffers ?? []);
+  slot.script = undefined;
+}
+
+function reserve(context: Context, slot: Slot, name: Resource | string, bytes: number, usage?: number): GPUBuffer {
+  const buffer = slot.buffers[name];
+  if (buffer?.size >= bytes) return buffer;
+  forgetScript(context, slot);
+  context.memory.free([buffer]);
+  slot.buffers[name] = context.memory.allocate(bytes, usage);
+  return slot.buffers[name];
+}
+
+/** Uploads and submits, and gives the buffers that the results will reach. */
+function start(context: Context, { job, arrays, textures, resources }: Transfer, piece: Chunk, slot: Slot): Read[] {
+  const { device } = context;
+  const handles = { ...textures };
+  const reads: Read[] = [];
+  for (const array of arrays) {
+    const { name, resource, role } = array.operand;
+    const [origin, end] = rangeOf(job, resource, ...piece);
+    const size = end - origin;
+    const buffer = reserve(context, slot, resource, size);
+    handles[resource] = buffer;
+    if (array.uploaded) upload(device, buffer, array.bytes.subarray(origin, end));
+    if (role === "output") {
+      reads.push({ array, buffer: reserve(context, slot, `read ${name}`, size, MAP_READ | COPY_DST), origin, size });
+    }
+  }
+  // The user's own textures and resources may differ from run to run.
+  if (textures || context.program.hookResources.length || slot.piece !== piece) forgetScript(context, slot);
+  slot.piece = piece;
+  slot.script ??= record(context, job, handles, resources, piece);
+  const { steps } = slot.script;
+  submit(device, (encoder) => {
+    play(steps, encoder);
+    for (const { array, buffer, size } of reads) {
+      encoder.copyBufferToBuffer(handles[array.operand.resource] as GPUBuffer, 0, buffer, 0, size);
+    }
+  });
+  return reads;
+}
+
 export async function transfer(context: Context, work: Transfer, piece: Chunk, slot: Slot): Promise<void> {
   const { device, memory } = context;
-  const { job, arrays, textures, resources } = work;
-  const reads: { array: HostOperand; buffer: GPUBuffer; origin: number; size: number }[] = [];
+  let reads: Read[] = [];
   let done: Promise<unknown>[] = [];
-
-  function forgetScript(): void {
-    memory.free(slot.script?.buffers ?? []);
-    slot.script = undefined;
-  }
-
-  function reserve(name: string, bytes: number, usage?: number): GPUBuffer {
-    const buffer = slot.buffers[name];
-    if (buffer?.size >= bytes) return buffer;
-    forgetScript();
-    memory.free([buffer]);
-    slot.buffers[name] = memory.allocate(bytes, usage);
-    return slot.buffers[name];
-  }
-
-  function start(): void {
-    const handles = { ...textures };
-    for (const array of arrays) {
-      const { name, resource, role } = array.operand;
-      const [origin, end] = rangeOf(job, resource, ...piece);
-      const size = end - origin;
-      const buffer = reserve(`${resource}`, size);
-      handles[resource] = buffer;
-      if (array.uploaded) upload(device, buffer, array.bytes.subarray(origin, end));
-      if (role === "output") {
-        reads.push({ array, buffer: reserve(`read ${name}`, size, MAP_READ | COPY_DST), origin, size });
-      }
-    }
-    // The user's own textures and resources may differ from run to run.
-    if (textures || context.program.hookResources.length || slot.piece !== piece) forgetScript();
-    slot.piece = piece;
-    slot.script ??= record(context, job, handles, resources, piece);
-    const { steps } = slot.script;
-    submit(device, (encoder) => {
-      play(steps, encoder);
-      for (const { array, buffer, size } of reads) {
-        encoder.copyBufferToBuffer(handles[array.operand.resource] as GPUBuffer, 0, buffer, 0, size);
-      }
-    });
-    done = reads.map(({ buffer, size }) => buffer.mapAsync(MAP_READ, 0, size));
-    if (!reads.length) done = [device.queue.onSubmittedWorkDone()];
-  }
-
   try {
     context.assertAlive();
-    await settle([memory.guard(start), ...done]);
+    const accepted = memory.guard(() => {
+      reads = start(context, work, piece, slot);
+      done = reads.map(({ buffer, size }) => buffer.mapAsync(MAP_READ, 0, size));
+      if (!reads.length) done = [device.queue.onSubmittedWorkDone()];
+    });
+    await settle([accepted, ...done]);
     context.assertAlive();
     for (const { array, buffer, origin, size } of reads) {
       const [from, to] = extentOf(array.operand, ...piece);
@@ -81,7 +95,7 @@ export async function transfer(context: Context, work: Transfer, piece: Chunk, s
     }
   } catch (error) {
     // Any of these may be invalid or still mapped.
-    forgetScript();
+    forgetScript(context, slot);
     memory.free(Object.values(slot.buffers));
     slot.buffers = {};
     context.assertAlive();
