@@ -1,6 +1,6 @@
 /** The tuning file: for some descriptors, the choice that measured fastest, which overrules the cost model's. */
 import * as v from "valibot";
-import { FftError, FormatError } from "../../runtime/errors.ts";
+import { FftError, FormatError, LimitError } from "../../runtime/errors.ts";
 import type { Limits, Variant } from "../../runtime/program.ts";
 import type { Problem } from "../descriptor/problem.ts";
 import { resolve } from "../descriptor/resolve.ts";
@@ -24,7 +24,7 @@ export interface Tuning {
   entries: TuningEntry[];
 }
 
-/** Each compatibility device has at least these, and the planner counts on them. */
+/** Every device has at least these, and the planner counts on them. */
 const limitSchemas = () =>
   Object.entries(TARGETS.compat).map(([name, least]) => [name, v.pipe(v.number(), v.integer(), v.minValue(least))]);
 
@@ -86,8 +86,12 @@ export interface Planned {
 /** An entry is built within its own limits, so that it gives the very shaders that were timed. */
 function build(problem: Problem, hooks: Hooks | undefined, entry: TuningEntry): Planned {
   const limits = limitsBeside(hooks, limitsOf(entry.limits));
-  const recipe = recipeOf(new Planner(problem, limits), entry);
-  if (recipe) return { recipe, limits, variant: writeVariant(problem, recipe, limits, hooks).variant };
+  try {
+    const recipe = recipeOf(new Planner(problem, limits), entry);
+    if (recipe) return { recipe, limits, variant: writeVariant(problem, recipe, limits, hooks).variant };
+  } catch (error) {
+    if (!(error instanceof LimitError)) throw error;
+  }
   const { op, shape } = entry.descriptor;
   throw new FormatError(
     `The tuning of ${op} ${JSON.stringify(shape)} chooses "${describeChoice(entry).slice(0, 300)}", which this release cannot build. Run \`fftgen tune\` again, or remove the entry.`,

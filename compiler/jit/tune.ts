@@ -17,23 +17,22 @@ import { adapterName, median } from "./timing.ts";
 import { type Contest, Search } from "./tune-search.ts";
 import { dummyOf, standFor } from "./tune-stand.ts";
 
-/** So many shaders compile at once, and are then timed in one go, on a GPU that stays warm. */
+/** So many shaders are compiled, a few at once, and then timed in one go, on a GPU that stays warm. */
 const HEAT = 16;
+const COMPILERS = 4;
 const FINALISTS = 3;
 const FINAL_ROUNDS = 5;
-/** The part of the budget that is left for the final. */
-const FINAL_SHARE = 0.15;
+/** The part of the budget after which nothing more is compiled. The rest is for timing. */
+const COMPILING_SHARE = 0.8;
 /** A smaller gain over the default is within the noise of a timing. */
 const LEAST_GAIN = 1.005;
 const ROUND_MICROSECONDS = 1500;
 
 export interface TuneOptions extends TimeOptions, LoadOptions {
   target?: Target;
-  /** No candidate is started after this. The default plan is timed however long it takes. */
+  /** The budget for the search. The default plan and the finalists are timed however long that takes. */
   seconds: number;
   warmupMs?: number;
-  /** Called with the passes timed so far. */
-  onProgress?(candidates: number): void;
   /** Wraps each use of the GPU, so that several tuners can take turns on one. */
   exclusively?<Result>(work: () => Promise<Result>): Promise<Result>;
 }
@@ -45,7 +44,8 @@ export async function tune(
   options: TuneOptions,
 ): Promise<{ entry: Required<TuningEntry>; candidates: number }> {
   const { target, arithmetic, warmupMs, exclusively = (work) => work() } = options;
-  const deadline = performance.now() + 1000 * options.seconds * (1 - FINAL_SHARE);
+  const start = performance.now();
+  const spent = (): number => (performance.now() - start) / (1000 * options.seconds);
   const limits = limitsOf(target ?? device.limits);
   using standard = await plan(device, descriptor, { target: limits, arithmetic });
   const problem = resolve(descriptor);
@@ -66,7 +66,7 @@ export async function tune(
       const times: number[][] = programs.map(() => []);
       for (let turn = 0; turn < turns; turn++)
         for (const [place, program] of programs.entries()) {
-          if (turns === 1 && performance.now() > deadline) break;
+          if (turns === 1 && spent() > 1) break;
           times[place].push(await stand.time(program, { warmupMs: 0, rounds: 3, repeats }));
         }
       return times.map(median);
@@ -76,7 +76,6 @@ export async function tune(
   const alone = new Map<CostedPass, Program>();
   /** A way that the target or the driver refuses is out of the contest. */
   async function enter({ outline, place, favourites }: Contest, way: CostedPass): Promise<void> {
-    if (performance.now() > deadline) return;
     try {
       const variant = variantOf(planner.recipe(outline, favourites.with(place, way)));
       const program = dummyOf(standard.program, variant, [variant.dispatches[place]]);
@@ -89,8 +88,12 @@ export async function tune(
 
   const search = new Search(planner);
   let candidates = 0;
-  for (let heat = search.next(HEAT); heat.length > 0 && performance.now() < deadline; heat = search.next(HEAT)) {
-    await Promise.all(heat.map(({ contest, way }) => enter(contest, way)));
+  for (let heat = search.next(HEAT); heat.length > 0 && spent() < COMPILING_SHARE; heat = search.next(HEAT)) {
+    const queue = heat.values();
+    const compiler = async (): Promise<void> => {
+      for (const { contest, way } of queue) if (spent() < COMPILING_SHARE) await enter(contest, way);
+    };
+    await Promise.all(Array.from({ length: COMPILERS }, compiler));
     // Each leader runs again beside its challengers, and before them.
     const defenders = [...new Set(heat.map(({ contest }) => contest))].flatMap((contest) =>
       contest.leader ? [{ contest, way: contest.leader.way }] : [],
@@ -106,7 +109,6 @@ export async function tune(
       if (way !== leader?.way) candidates++;
       if (!leader || way === leader.way || microseconds < leader.microseconds) contest.leader = { way, microseconds };
     }
-    options.onProgress?.(candidates);
   }
 
   // A finalist is built from its name, as it will be from the file.

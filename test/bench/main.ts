@@ -43,7 +43,10 @@ const flags = yargs(process.argv.slice(2))
   .strict()
   .parseSync();
 
-const modes = Object.keys(MODES).filter((mode) => flags.modes.includes(mode) || flags.modes.includes("all"));
+// Tuning takes minutes, so it runs only when it is named.
+const modes = Object.keys(MODES).filter(
+  (mode) => flags.modes.includes(mode) || (flags.modes.includes("all") && mode !== "tuned"),
+);
 if (modes.includes("startup")) Object.assign(process.env, COLD_SHADER_CACHE);
 const mostBytes = flags.mib * 2 ** 20;
 const device = await requestDevice();

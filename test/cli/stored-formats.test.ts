@@ -18,6 +18,13 @@ test.each(["prime", "doubles", "stream", "frames"])("the stored module %s still 
   expect(await verify(plan)).toMatchObject({ passed: true });
 });
 
+test("the stored tuning still chooses its plan, which gives right answers", async () => {
+  const flags = ["--op", "fft", "--shape", "null,64", "--tuning", join(FOLDER, "tuning.json")];
+  const { tuned, passes } = JSON.parse((await fftgen("explain --json", ...flags)).out);
+  expect({ tuned, passes }).toMatchObject({ tuned: true, passes: [{ radices: [16, 4], linesPerWorkgroup: 16 }] });
+  expect(await fftgen("verify", ...flags)).toMatchObject({ code: 0 });
+});
+
 test("the stored manifest still plays on the documented host", async () => {
   const input = noise(2 * 3 * 100);
   const output = await runManifest(

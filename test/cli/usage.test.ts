@@ -11,7 +11,7 @@ import { npy } from "./samples.ts";
 
 test("every command has help, and the descriptor's fields are all flags", async () => {
   const { out: overview } = await fftgen("--help");
-  for (const command of ["generate", "run", "explain", "verify", "bench", "doctor"]) {
+  for (const command of ["generate", "run", "explain", "verify", "bench", "tune", "doctor"]) {
     expect(overview).toContain(`fftgen ${command}`);
     expect(await fftgen(`${command} --help`)).toMatchObject({ code: 0, out: expect.stringContaining("Examples:") });
   }

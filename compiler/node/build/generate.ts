@@ -2,7 +2,8 @@
 import { refuse } from "../../descriptor/refuse.ts";
 import { resolve } from "../../descriptor/resolve.ts";
 import type { Descriptor } from "../../descriptor/schema.ts";
-import { compileFunction } from "../../index.ts";
+import { compileFunction, type Tuning } from "../../index.ts";
+import { readTuning } from "../files/tuning-file.ts";
 import { bestFirst, checkedProgram } from "./checked-program.ts";
 import { apply, type Changes, compare, type Files } from "./folder.ts";
 import { checkNames } from "./names.ts";
@@ -18,20 +19,21 @@ export interface Job {
 }
 
 /** A setting that would be ignored is a mistake. */
-function refuseIdleSettings({ format, arithmetic, level }: Settings): void {
+function refuseIdleSettings({ format, arithmetic, level, tuning }: Settings): void {
   if (arithmetic && format !== "wgsl")
     refuse("arithmetic", "applies only to the wgsl format; the others choose on the device. Remove it.");
   if (level && format !== "function") refuse("level", "applies only to the function format. Remove it.");
+  if (tuning && format === "function") refuse("tuning", "does not apply to the function format. Remove it.");
 }
 
-async function filesOf(name: string, descriptor: unknown, settings: Settings): Promise<Files> {
+async function filesOf(name: string, descriptor: unknown, settings: Settings, tuning?: Tuning): Promise<Files> {
   const { format = "ts", target, arithmetic, level } = settings;
   if (format === "function") {
     // A function has one form, so it must fit the least of the targets.
     const options = { name, level, target: bestFirst(target)?.at(-1) };
     return new Map([[`${name}.wgsl`, compileFunction(descriptor as Descriptor, options)]]);
   }
-  const program = await checkedProgram(descriptor, target);
+  const program = await checkedProgram(descriptor, target, tuning);
   if (format === "wgsl") return (await import("./manifest.ts")).manifestFiles(name, program, arithmetic);
   const { moduleText } = await import("./module.ts");
   const kinds = format === "js" ? (["js", "d.ts"] as const) : (["ts"] as const);
@@ -45,9 +47,12 @@ export async function generate({ config, settings, transforms }: Job, check = fa
   refuseIdleSettings(settings);
   await within(config, () => checkNames(transforms.map(({ name }) => name)));
   for (const { name, descriptor } of transforms) await within(placeOf(name), () => resolve(descriptor));
+  const tuning = await readTuning(settings.tuning);
   const files: Files = new Map();
   for (const { name, descriptor } of transforms) {
-    for (const [file, content] of await within(placeOf(name), () => filesOf(name.normalize(), descriptor, settings))) {
+    for (const [file, content] of await within(placeOf(name), () =>
+      filesOf(name.normalize(), descriptor, settings, tuning),
+    )) {
       files.set(file, typeof content === "string" ? stamped(file, content, owner) : content);
     }
   }

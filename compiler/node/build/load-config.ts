@@ -39,7 +39,11 @@ export async function loadConfig(path: string): Promise<Job> {
     const entries = Object.entries((given as { transforms: object }).transforms);
     return {
       config: path,
-      settings: { ...settings, out: resolve(folder, settings.out ?? ".") },
+      settings: {
+        ...settings,
+        out: resolve(folder, settings.out ?? "."),
+        tuning: settings.tuning && resolve(folder, settings.tuning),
+      },
       transforms: entries.map(([name, descriptor]) => ({ name, descriptor: withHookFiles(descriptor, folder) })),
     };
   });

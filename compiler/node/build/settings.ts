@@ -23,6 +23,7 @@ export const settingsSchema = v.strictObject({
     v.union([targetName, v.pipe(v.array(targetName), v.minLength(1))]),
     "The classes of device to compile for: desktop, portable, compat. Default: all three.",
   ),
+  tuning: setting(v.pipe(v.string(), v.minLength(1)), "A file from `fftgen tune` to follow."),
   arithmetic: setting(
     v.picklist(["integer", "split", "fma", "native"]),
     "The f64 arithmetic of the wgsl format. Default: integer, which no driver can spoil.",

@@ -11,6 +11,7 @@ const COMMANDS: [usage: string, summary: string, load: () => Promise<Command>][]
   ["explain", "Show a transform's plan.", () => import("./commands/explain.ts")],
   ["verify [module]", "Check a transform on this GPU against the CPU.", () => import("./commands/verify.ts")],
   ["bench [module]", "Time a transform on this GPU.", () => import("./commands/bench.ts")],
+  ["tune", "Search for a faster plan on this GPU, and save it.", () => import("./commands/tune.ts")],
   ["doctor", "Show the adapter, its limits and its f64.", () => import("./commands/doctor.ts")],
   ["schema", "Write the JSON Schemas of configs and descriptors.", () => import("./commands/schema.ts")],
 ];

@@ -11,6 +11,8 @@ export const TARGET_OPTION: Options = {
   describe: "Keep to the limits of this class of device. Default: the adapter's own.",
 };
 
+export const TUNING_OPTION: Options = { type: "string", nargs: 1, describe: "A file from `fftgen tune` to follow." };
+
 export const JSON_OPTION: Options = { type: "boolean", describe: "Print JSON." };
 
 export function positive(args: Arguments, name: string): number | undefined {

@@ -3,6 +3,7 @@ import type { Options } from "yargs";
 import type { HookResources } from "../../../runtime/plan.ts";
 import type { HookTwins } from "../../reference/index.ts";
 import { importFile } from "../build/import-file.ts";
+import { UsageError } from "./command.ts";
 import type { Arguments } from "./flags.ts";
 
 interface Companion extends HookTwins {
@@ -21,4 +22,10 @@ export async function companionOf(
 ): Promise<{ hooks: HookTwins; resources?: HookResources }> {
   const companion: Companion = typeof args.hooks === "string" ? await importFile(args.hooks, {}) : {};
   return { hooks: companion, resources: await companion.resources?.(device) };
+}
+
+export function requireTwins(descriptor: Partial<Record<keyof HookTwins, unknown>>, twins: HookTwins): void {
+  const unmatched = (["load", "product", "store"] as const).find((hook) => descriptor[hook] && !twins[hook]);
+  if (unmatched)
+    throw new UsageError(`The CPU cannot run WGSL: give --hooks a script that exports \`${unmatched}\` in JavaScript.`);
 }

@@ -23,12 +23,14 @@ export async function* plansOf(args: Arguments, openDevice: () => Promise<GPUDev
     throw new UsageError("Give either a generated module or a descriptor, such as --op fft --shape 1024.");
   }
   if (args.module === undefined) {
-    const [{ plan }, { resolve }] = await Promise.all([
+    const [{ plan }, { resolve }, { readTuning }] = await Promise.all([
       import("../../jit/plan.ts"),
       import("../../descriptor/resolve.ts"),
+      import("../files/tuning-file.ts"),
     ]);
     const { descriptor } = resolve(descriptorFrom(args));
-    yield await plan(await openDevice(), descriptor as Descriptor, options);
+    const tuning = await readTuning(args.tuning as string | undefined);
+    yield await plan(await openDevice(), descriptor as Descriptor, { ...options, tuning });
     return;
   }
   const program = await storedProgram(String(args.module));

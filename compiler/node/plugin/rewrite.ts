@@ -4,6 +4,7 @@ import { type CallExpression, type ImportDeclaration, Node, Project } from "ts-m
 import { FftError } from "../../../runtime/errors.ts";
 import type { Program } from "../../../runtime/program.ts";
 import { extensionsOf } from "../../emit/extensions.ts";
+import type { Tuning } from "../../emit/tuning.ts";
 import { checkedProgram } from "../build/checked-program.ts";
 import { programSource } from "../build/literal.ts";
 import type { Settings } from "../build/settings.ts";
@@ -49,7 +50,7 @@ function callAt(use: Node, { binding }: Importer): CallExpression | undefined {
 
 /** A function declaration, so that it is ready however early the call comes. */
 function loaderSource(name: string, program: Program, options: object): string {
-  const { constants, expression } = programSource(program);
+  const { constants, expression } = programSource(program, "__fftgen.");
   const declarations = constants.map((constant) => `const ${constant.name} = ${constant.initializer};\n`).join("");
   const extensions = extensionsOf(program).map((extension) => `__fftgen.${extension}`);
   return `async function ${name}(device) {\n${declarations}return __fftgen.load(device, ${expression}, [${extensions}], ${JSON.stringify(options)});\n}\n`;
@@ -72,6 +73,7 @@ export async function rewrite(
   code: string,
   path: string,
   target: Settings["target"],
+  tuning?: Tuning,
 ): Promise<MagicString | undefined> {
   const project = new Project({
     useInMemoryFileSystem: true,
@@ -98,8 +100,12 @@ export async function rewrite(
     const [descriptor, options = {}] = [constants.valueOf(described), optional && constants.valueOf(optional)];
     if (descriptor === UNKNOWN || options === UNKNOWN || Node.isSpreadElement(device)) return false;
     const key = JSON.stringify([descriptor, options]);
-    const { target: ownTarget, ...loadOptions } = options as Settings;
-    const program = await checkedProgram(descriptor, ownTarget ?? target).catch((error) => {
+    const {
+      target: ownTarget,
+      tuning: ownTuning,
+      ...loadOptions
+    } = options as Pick<Settings, "target"> & { tuning?: Tuning };
+    const program = await checkedProgram(descriptor, ownTarget ?? target, ownTuning ?? tuning).catch((error) => {
       throw error instanceof FftError ? new PlacedError(path, described, error) : error;
     });
     if (!loaders.has(key)) {

@@ -4,10 +4,10 @@ import { EXIT } from "../command.ts";
 import { deviceFor } from "../device.ts";
 import type { Arguments } from "../flags.ts";
 import { companionOf } from "../hook-companion.ts";
-import { freeSizesFrom, withTrial } from "../trial-flags.ts";
+import { freeSizesFrom, withSubject } from "../trial-flags.ts";
 
 export const define = (yargs: Argv): Argv =>
-  withTrial(yargs)
+  withSubject(yargs)
     .example("$0 --op fft --shape null,1024 --batch 16384", "")
     .example("$0 src/fft/spectrum.ts --target portable --json", "");
 

@@ -4,13 +4,14 @@ import type { TargetName } from "../../../descriptor/target.ts";
 import { EXIT } from "../command.ts";
 import { withDescriptor } from "../descriptor-flags.ts";
 import { descriptorFrom } from "../descriptor-from.ts";
-import { JSON_OPTION, TARGET_OPTION } from "../device.ts";
+import { JSON_OPTION, TARGET_OPTION, TUNING_OPTION } from "../device.ts";
 import type { Arguments } from "../flags.ts";
 
 export const define = (yargs: Argv): Argv =>
   withDescriptor(
     yargs.options({
       target: { ...TARGET_OPTION, describe: "The class of device to plan for. Default: desktop." },
+      tuning: TUNING_OPTION,
       json: JSON_OPTION,
     }),
   )
@@ -19,8 +20,13 @@ export const define = (yargs: Argv): Argv =>
 
 export async function execute(args: Arguments): Promise<number> {
   const { explain, formatExplanation, prepareHooks } = await import("../../../index.ts");
+  const { readTuning } = await import("../../files/tuning-file.ts");
   await prepareHooks();
-  const explanation = explain(descriptorFrom(args) as Descriptor, { target: args.target as TargetName | undefined });
+  const tuning = await readTuning(args.tuning as string | undefined);
+  const explanation = explain(descriptorFrom(args) as Descriptor, {
+    target: args.target as TargetName | undefined,
+    tuning,
+  });
   console.log(args.json ? JSON.stringify(explanation, undefined, 2) : formatExplanation(explanation));
   return EXIT.success;
 }

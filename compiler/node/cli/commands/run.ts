@@ -31,14 +31,14 @@ export const define = (yargs: Argv): Argv =>
     .example("$0 speech.wav --op stft --frame 512 --plot speech.png", "")
     .example("$0 image.npy blur.npy --op convolve --mode same --out soft.npy", "");
 
-const importHeavy = () => Promise.all([import("../../run/transform-file.ts"), import("cli-progress")]);
+const importHeavy = () => Promise.all([import("../../run/transform-file.ts"), import("../progress.ts")]);
 
 export async function execute(args: Arguments): Promise<number> {
   const { input, kernel, out, plot } = args as { input: string; kernel?: string; out?: string; plot?: string };
   if (!out && !plot) throw new UsageError("Say where the result goes: --out OUT.npy, --plot OUT.png, or both.");
   if (out?.toLowerCase().endsWith(".wav")) throw new UsageError(`--out writes .npy, not WAV. Rename ${out}.`);
-  const [{ transformFile }, { SingleBar }] = await importHeavy();
-  const bar = new SingleBar({ format: "{bar} {percentage}%  {duration_formatted}", noTTYOutput: true, linewrap: true });
+  const [{ transformFile }, { progressBar }] = await importHeavy();
+  const bar = progressBar();
   const progress = (fraction: number): void => {
     if (!bar.isActive && (args.progress ?? statSync(input).size >= PROGRESS_BYTES)) bar.start(1, 0);
     bar.update(fraction);
