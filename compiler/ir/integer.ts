@@ -55,7 +55,12 @@ export function fromTerms(terms: readonly Term[], constant: number): Index {
 export const index = (value: IndexLike): Index => (typeof value === "number" ? fromTerms([], value) : value);
 
 export function atom(shape: AtomShape, key: string, min: number, max: number): Index {
-  return min === max ? index(min) : fromTerms([[{ ...shape, key, min, max: Math.min(max, U32_MAX) }, 1]], 0);
+  if (min === max) return index(min);
+  const made = shape as Atom;
+  made.key = key;
+  made.min = min;
+  made.max = Math.min(max, U32_MAX);
+  return fromTerms([[made, 1]], 0);
 }
 
 export const variable = (name: string, max = U32_MAX): Index => atom({ kind: "variable", name }, name, 0, max);
@@ -76,6 +81,10 @@ function binary(
 }
 
 export function sum(...parts: IndexLike[]): Index {
+  // The commonest case by far: one index and an offset.
+  const [first, second] = parts;
+  if (parts.length === 2 && typeof first === "object" && typeof second === "number")
+    return second === 0 ? first : fromTerms(first.terms, first.constant + second);
   let constant = 0;
   const terms: Term[] = [];
   for (const part of parts) {
@@ -154,6 +163,7 @@ export function divide(value: Index, divisor: IndexLike): [quotient: Index, rema
   const by = index(divisor);
   if (!isConstant(by)) return [binary("quotient", value, by, 0, value.max), binary("remainder", value, by, 0, U32_MAX)];
   const base = by.constant;
+  if (value.min >= 0 && value.max < base) return [index(0), value];
   const [whole, rest] = divideOut(value, base);
   if (rest.max < base) return [whole, rest];
   for (const [, weight] of rest.terms) {

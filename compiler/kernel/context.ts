@@ -53,6 +53,8 @@ export class Kernel {
   exchangeInUse = false;
   /** Whether an invocation may still be loading what another is about to overwrite. */
   loadsPending = false;
+  /** Loads to issue before the next exchange. */
+  readonly prefetched: Complex[] = [];
   /** By the real part: the value that was split. */
   readonly #wholes = new Map<Node, { im: Node; whole: Node }>();
 
@@ -97,6 +99,12 @@ export class Kernel {
     const [re, im] = [this.graph.node(value.re), this.graph.node(value.im)];
     const known = this.#wholes.get(re);
     return known?.im === im ? known.whole : this.graph.inline`Complex(${re}, ${im})`;
+  }
+
+  /** A load that is `distant`, beyond the nearest cache, is issued an exchange early: after it, all would wait. */
+  prefetch(value: Complex, distant: boolean): Complex {
+    if (distant) this.prefetched.push(value);
+    return value;
   }
 
   /** Computes the values here, outside any branch, so that their names outlive it. */

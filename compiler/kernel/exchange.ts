@@ -18,7 +18,7 @@ export function whenever(kernel: Kernel, tasks: [when: Condition, task: () => vo
   for (const entry of tasks) {
     if (!entry[0]) continue;
     const key = conditionKey(entry[0]);
-    groups.set(key, [...(groups.get(key) ?? []), entry]);
+    if (!groups.get(key)?.push(entry)) groups.set(key, [entry]);
   }
   for (const group of groups.values())
     kernel.printer.when(group[0][0] || [], () => {
@@ -58,9 +58,13 @@ export class Exchange {
     this.#writer = writer;
     this.#parts = held.every(({ value }) => isZero(value.im)) ? ["re"] : ["re", "im"];
     // Of two values at one position, only one counts; which, only workgroup memory can tell.
-    const keys = held.map(({ at }) => this.#key(at));
-    for (const [place, key] of keys.entries())
-      if (keys.indexOf(key) === keys.lastIndexOf(key)) this.#known.set(key, held[place].value);
+    const doubled: string[] = [];
+    for (const { at, value } of held) {
+      const key = this.#key(at);
+      if (this.#known.has(key)) doubled.push(key);
+      this.#known.set(key, value);
+    }
+    for (const key of doubled) this.#known.delete(key);
   }
 
   #key(at: Position): string {

@@ -48,31 +48,41 @@ function stridesOf(digits: LayoutDigit[], pads: number[]): number[] {
   return strides;
 }
 
-/** For each warp of each access, the distinct positions that its lanes touch, as digits. */
-function sampleWarps(kernel: Kernel, digits: LayoutDigit[], accesses: Position[], banks: number): number[][][] {
+/** For a few warps of each access, the distinct positions that the lanes touch: their digits, end to end. */
+function sampleWarps(kernel: Kernel, digits: LayoutDigit[], accesses: Position[], banks: number): Int32Array[] {
   const warps = Math.ceil(kernel.threads / banks);
-  return accesses.flatMap((at) => {
+  const strides = stridesOf(digits, []);
+  return accesses.flatMap((at, access) => {
     const values = digits.map(({ of }) => of(at));
-    return [...new Set([0, 1, 2, warps >> 1].filter((warp) => warp < warps))].map((warp) => {
-      const lanes = range(Math.min(banks, kernel.threads - warp * banks));
-      const positions = lanes.map((lane) => values.map((value) => sample(value, warp * banks + lane)));
-      return [...new Map(positions.map((position) => [position.join(), position])).values()];
-    });
+    return [...new Set(access % 2 === 0 ? [0, 2] : [1, warps >> 1].map((warp) => warp % warps))]
+      .filter((warp) => warp < warps)
+      .map((warp) => {
+        const positions = new Map<number, number[]>();
+        for (let thread = warp * banks; thread < Math.min(kernel.threads, (warp + 1) * banks); thread++) {
+          const position = values.map((value) => sample(value, thread));
+          positions.set(
+            position.reduce((address, digit, place) => address + digit * strides[place], 0),
+            position,
+          );
+        }
+        return Int32Array.from([...positions.values()].flat());
+      });
   });
 }
 
-const load = new Uint8Array(BANKS);
+const hits = new Uint8Array(BANKS);
 
 /** Accesses beyond the one that each warp needs. */
-function conflicts(warps: number[][][], strides: number[], banks: number): number {
+function conflicts(warps: Int32Array[], strides: number[], banks: number): number {
+  const digits = strides.length - 1;
   let extra = 0;
   for (const warp of warps) {
-    load.fill(0);
-    let worst = 0;
-    for (const position of warp) {
+    hits.fill(0);
+    let worst = 1;
+    for (let lane = 0; lane < warp.length; lane += digits) {
       let address = 0;
-      for (let place = 0; place < position.length; place++) address += position[place] * strides[place];
-      worst = Math.max(worst, ++load[address & (banks - 1)]);
+      for (let place = 0; place < digits; place++) address += warp[lane + place] * strides[place];
+      worst = Math.max(worst, ++hits[address & (banks - 1)]);
     }
     extra += worst - 1;
   }
@@ -84,17 +94,18 @@ function padded(kernel: Kernel, request: LayoutRequest, digits: LayoutDigit[]): 
   const warps = sampleWarps(kernel, digits, request.accesses, banks);
   const capacity = kernel.settings.exchangeCapacity;
   const tight = stridesOf(digits, [])[digits.length];
-  const costOf = (pads: number[]): number => {
+  const costOf = (pads: number[], bound: number): number => {
     const strides = stridesOf(digits, pads);
     const size = strides[digits.length];
     const extraRounds = Math.ceil(size / capacity) / Math.ceil(tight / capacity) - 1;
-    return conflicts(warps, strides, banks) + (size / tight - 1) + 0.75 * extraRounds;
+    const ofSize = size / tight - 1 + 0.75 * extraRounds;
+    return ofSize < bound ? ofSize + conflicts(warps, strides, banks) : bound;
   };
   const pads = digits.slice(1).map(() => 0);
-  let cost = costOf(pads);
-  for (const place of [...pads.keys(), ...(pads.length > 1 ? pads.keys() : [])]) {
+  let cost = costOf(pads, Number.POSITIVE_INFINITY);
+  for (const place of [...pads.keys(), ...range(pads.length - 1)]) {
     for (let pad = 0; pad < banks && cost > 0.07; pad++) {
-      const trial = costOf(pads.with(place, pad));
+      const trial = costOf(pads.with(place, pad), cost);
       if (trial < cost) [cost, pads[place]] = [trial, pad];
     }
   }

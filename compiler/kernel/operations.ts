@@ -48,7 +48,9 @@ function twiddled(kernel: Kernel, operation: Butterfly, bin: Index, at: Position
   );
   const loaded = multipliers.map((_, row) =>
     digits
-      .map(({ value, count }, place) => tableEntry(kernel, tables[place], sum(value, row * count)))
+      .map(({ value, count }, place) =>
+        kernel.prefetch(tableEntry(kernel, tables[place], sum(value, row * count)), earlier.length > 0),
+      )
       .reduce((a, b) => complexProduct(kernel, a, b)),
   );
   const power = (exponent: number): Complex => {

@@ -5,6 +5,7 @@ import { type Node, real } from "../ir/graph.ts";
 import { type Index, least, remainder } from "../ir/integer.ts";
 import { formulaLength } from "../plan/formulas.ts";
 import type { Pointwise } from "../plan/steps.ts";
+import { elementsOf } from "../plan/strides.ts";
 import { complexProduct } from "./arithmetic.ts";
 import type { Kernel, Position } from "./context.ts";
 import { weighted } from "./maps.ts";
@@ -12,6 +13,9 @@ import { load } from "./memory.ts";
 import { tableEntry } from "./tables.ts";
 
 const VALUE_FUNCTIONS = { magnitude: "fft_magnitude", power: "fft_power", db: "fft_decibels", phase: "fft_phase" };
+
+/** A table of more elements does not stay in the nearest cache. */
+const NEAR_ELEMENTS = 8192;
 
 function positionArray({ graph }: Kernel, coordinates: Index[]): Node {
   const text = [`array<u32, ${coordinates.length}>(`, ...coordinates.slice(1).map(() => ", "), ")"];
@@ -29,7 +33,11 @@ export function pointwise(
     case "multiply": {
       const covered = all(...step.at.map(({ name, size }) => within(at[name], size)));
       if (!covered) return value;
-      const factor = tableEntry(kernel, step.by, least(weighted(step.at, at), formulaLength(step.by) - 1));
+      const length = formulaLength(step.by);
+      const factor = kernel.prefetch(
+        tableEntry(kernel, step.by, least(weighted(step.at, at), length - 1)),
+        length > NEAR_ELEMENTS,
+      );
       return select(graph, covered, complexProduct(kernel, value, factor, step.conjugate), value);
     }
     case "scale":
@@ -60,7 +68,9 @@ export function pointwise(
     case "product": {
       const [signal, filter] = [
         value,
-        step.spectrum ? load(kernel, step.spectrum, at) : fromReal(real(graph.wgsl`real_from_i32(1)`)),
+        step.spectrum
+          ? kernel.prefetch(load(kernel, step.spectrum, at), elementsOf(step.spectrum) > NEAR_ELEMENTS)
+          : fromReal(real(graph.wgsl`real_from_i32(1)`)),
       ].map((each) => kernel.join(each));
       if (!step.at) return kernel.split(graph.wgsl`complex_mul(${signal}, ${filter})`);
       const position = positionArray(

@@ -19,7 +19,11 @@ function loop(kernel: Kernel, count: Index, term: (counter: Index) => Complex): 
     });
   }
   const counter = kernel.printer.freshName("k");
-  return kernel.split(kernel.graph.loop(counter, count, kernel.join(term(variable(counter, count.max - 1)))));
+  const outside = kernel.prefetched.length;
+  const summed = kernel.join(term(variable(counter, count.max - 1)));
+  // Loads that depend on the counter cannot be issued early.
+  kernel.prefetched.length = outside;
+  return kernel.split(kernel.graph.loop(counter, count, summed));
 }
 
 function plainWeight(kernel: Kernel, formula: Formula, entry: Index): Real {

@@ -24,6 +24,7 @@ export class Tile {
   #data: { view: View; exchange?: Exchange } | { held: Held[]; by: Stage };
   /** Comments on the steps whose code is not written yet. */
   #unwritten: string[] = [];
+  #unsettled?: () => void;
   /** The store hook, which must run only for values that count. */
   #atStore: (at: Position, value: Complex) => Complex = (_, value) => value;
 
@@ -61,15 +62,22 @@ export class Tile {
     for (const text of this.#unwritten.splice(0)) this.#kernel.comment(text);
   }
 
+  /** Writes the exchange that feeds the last stage. It waits until now to learn which loads to issue before it. */
+  #settle(): void {
+    this.#kernel.compute(this.#kernel.prefetched.splice(0));
+    this.#unsettled?.();
+    this.#unsettled = undefined;
+    this.#scaling.settle();
+  }
+
   apply(step: Step): void {
     const kernel = this.#kernel;
     if (step.kind === "stage") {
+      this.#settle();
       const { view, exchange } = this.#asView();
       this.#writeComments();
       this.#data = { held: runStage(kernel, step, this.#sizes, view), by: step };
-
-      exchange?.settle(step);
-      this.#scaling.settle();
+      this.#unsettled = () => exchange?.settle(step);
     } else if (step.kind === "gather") {
       const { view, exchange } = this.#asView();
       this.#data = { view: gather(kernel, step.map, view), exchange };
@@ -77,13 +85,14 @@ export class Tile {
       const { held, by } = this.#asHeld();
       this.#data = { held: held.flatMap((each) => scatter(kernel, step.map, each)), by };
     } else if (step.kind === "sum" || step.kind === "filterbank" || step.kind === "overlapAdd") {
+      this.#settle();
       const { view, exchange } = this.#asView();
       this.#writeComments();
       this.#data = { view: reduce(kernel, step, exchange?.park() ?? view) };
     } else if (step.kind === "enter" || step.kind === "leave") {
       if (!kernel.settings.double) return;
+      this.#settle();
       this.#map(this.#scaling[step.kind]());
-      if ("held" in this.#data) this.#scaling.settle();
     } else {
       const change = (at: Position, value: Complex): Complex => pointwise(kernel, step, at, value);
       if (step.kind === "hook" && step.name === "store") this.#atStore = change;
@@ -97,6 +106,7 @@ export class Tile {
   finish(store: (at: Position, value: Complex) => void): void {
     const kernel = this.#kernel;
     const { held } = this.#asHeld();
+    this.#settle();
     this.#writeComments();
     kernel.compute(held.map(({ value }) => value));
     kernel.settleLoads();

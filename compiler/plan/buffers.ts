@@ -113,9 +113,11 @@ export interface Placement {
   sharedOffsets?: [number, number];
   /** Whether scratch may be a little larger than its data. */
   mayPad: boolean;
+  /** No pass reads the buffer that it writes. That takes more scratch, but loads from a read-only buffer are faster. */
+  apart: boolean;
 }
 
-function placeBackwards(drafts: Draft[], { format, mayPad }: Placement, usesOutput: boolean): PlacedDraft[] {
+function placeBackwards(drafts: Draft[], { format, mayPad, apart }: Placement, usesOutput: boolean): PlacedDraft[] {
   const results = resultsOf(drafts);
   const placed: PlacedDraft[] = [];
   for (let place = drafts.length - 1; place >= 0; place--) {
@@ -124,7 +126,7 @@ function placeBackwards(drafts: Draft[], { format, mayPad }: Placement, usesOutp
     const reusable = sink.buffer.startsWith("scratch") || (usesOutput && sink.buffer === "output");
     const source =
       draft.source ??
-      (reusable ? underSink(draft, sink, results[place - 1], format) : undefined) ??
+      (reusable && !apart ? underSink(draft, sink, results[place - 1], format) : undefined) ??
       scratchFor(sink.buffer === "scratch0" ? "scratch1" : "scratch0", results[place - 1], format, mayPad);
     placed.unshift({ ...draft, source, sink });
   }

@@ -75,14 +75,14 @@ export function demandsOf(stages: StageProfile[], { lines, threadsPerLine, deali
   const transfer = (side: Side, place: number, parts: number): Transfer => {
     const { counts, sizes, values } = stages[place];
     const { lanes } = dealings[place];
-    const access = warpAccess(side, lanes, { ...counts, [LINE]: lines });
+    const access = warpAccess(side, lanes, counts, lines);
     const perValue = side.complex ? side.planes : parts;
     const accesses = Math.min(
       warps * roundsOf(place) * values * perValue,
       (1.3 * side.lineBytes * lines) / side.accessBytes / WARP,
     );
     globalAccesses += accesses;
-    const run = tileRun(side, lanes, { ...sizes, [LINE]: lines });
+    const run = tileRun(side, lanes, sizes, lines);
     return {
       bytes: side.lineBytes * lines,
       run,
@@ -157,6 +157,9 @@ function memoryClocks(
   return (bytes * waste * (1 + gaps)) / BYTES_PER_CLOCK;
 }
 
+/** The cache lines that are touched beyond those that the bytes fill. */
+const excess = ({ lines, bytes }: Transfer): number => Math.max(0, lines - bytes / 128);
+
 /** In microseconds. */
 export function timeOf(demands: Demands, weights: Weights = WEIGHTS): number {
   const { tiles, threads, load, store, double } = demands;
@@ -176,15 +179,28 @@ export function timeOf(demands: Demands, weights: Weights = WEIGHTS): number {
   const resident = Math.max(1, Math.min(32, Math.floor(64 / warps), byRegisters, byMemory));
 
   const memory =
-    memoryClocks(load, weights.shortLoad, weights.straddledLoad, weights) +
-    memoryClocks(store, weights.shortStore, weights.straddledStore, weights);
-  const sectors = load.sectors * weights.loadSector + store.sectors * weights.storeSector;
+    memoryClocks(
+      load,
+      weights.shortLoad * (demands.inPlace ? weights.shortInPlace : 1),
+      weights.straddledLoad,
+      weights,
+    ) +
+    memoryClocks(store, weights.shortStore, weights.straddledStore, weights) +
+    excess(load) * weights.narrowLoad +
+    excess(store) * weights.narrowStore;
+  // The way to the shared cache takes one request for each cache line that a warp touches.
+  const sectors =
+    load.sectors * weights.loadSector +
+    store.sectors * weights.storeSector +
+    load.lines * weights.loadRequest +
+    store.lines * weights.storeRequest;
   const instructions =
     demands.arithmetic * (double ? weights.doubleArithmetic : weights.arithmetic) +
     demands.indexing * weights.indexing +
     (demands.sharedAccesses + demands.maskedAccesses * weights.masked) * weights.sharedInstructions +
     (demands.globalAccesses + demands.tableReads) * weights.globalInstructions +
     (double ? demands.globalAccesses * weights.conversion : 0) +
+    demands.dealt * warps * weights.dealing +
     warps * weights.warpStart;
   // Straight-line code that outgrows the instruction cache is fetched again for every warp.
   const fetching = 1 + weights.fetch * (instructions / warps / weights.cachedInstructions) ** weights.fetchPower;
@@ -202,10 +218,12 @@ export function timeOf(demands: Demands, weights: Weights = WEIGHTS): number {
   const busy = Math.max(issue, cache, (instructions / warps) * weights.warpPace);
   const alone =
     weights.latency +
+    warps * weights.warpLaunch +
     demands.barriers * (weights.barrier + warps * weights.barrierPerWarp) +
     (demands.tableReads / warps) * weights.tableLatency +
     busy * weights.serialCompute +
-    (memory + sectors) * weights.serialMemory;
+    memory * weights.serialMemory +
+    sectors * weights.serialRequests;
   const share = tiles / MULTIPROCESSORS;
   const cached = tiles * (load.bytes + store.bytes) < CACHE_BYTES;
   const waves = Math.max(1, share / resident) * (cached ? weights.cachedWait : 1);
@@ -220,3 +238,7 @@ export function timeOf(demands: Demands, weights: Weights = WEIGHTS): number {
     (1 / p);
   return weights.dispatch + clocks / CLOCKS_PER_MICROSECOND;
 }
+
+/** The microseconds of a dispatch that only moves so many bytes. */
+export const transferTime = (bytes: number): number =>
+  WEIGHTS.dispatch + (bytes < CACHE_BYTES ? 0 : bytes / MULTIPROCESSORS / BYTES_PER_CLOCK / CLOCKS_PER_MICROSECOND);

@@ -19,6 +19,8 @@ export interface Outline {
   drafts: Draft[];
   /** Passes that compute the kernel's spectrum. */
   setup: Draft[];
+  /** Whether every pass writes another buffer than it reads. */
+  apart?: boolean;
 }
 
 export const emptyDraft = (): Draft => ({ load: [], body: [], store: [] });

@@ -2,12 +2,14 @@
 import { countOperations } from "../codelet/butterfly.ts";
 import { divisors, primeFactors, productOf } from "../codelet/number-theory.ts";
 
-/** The largest prime with a butterfly of its own. */
-export const LARGEST_PRIME = 31;
 export const LARGEST_RADIX = 32;
 
+/** The largest prime with a butterfly of its own. In f64, one past 13 would be tens of thousands of instructions. */
+export const largestPrime = (double: boolean): number => (double ? 13 : 31);
+
 /** The product of the prime factors that have no butterfly. */
-export const roughPart = (n: number): number => productOf(primeFactors(n).filter((prime) => prime > LARGEST_PRIME));
+export const roughPart = (n: number, room: { largestPrime: number }): number =>
+  productOf(primeFactors(n).filter((prime) => prime > room.largestPrime));
 
 const efforts = new Map<number, number>([[1, 0]]);
 

@@ -5,14 +5,24 @@ import type { Problem } from "../descriptor/problem.ts";
 import { volume } from "../descriptor/sizes.ts";
 import { type Boundary, boundaryOf, workingFormat } from "./boundary.ts";
 import { type PlacedDraft, placeBuffers } from "./buffers.ts";
-import type { Outline } from "./draft.ts";
+import type { Draft, Outline } from "./draft.ts";
+import { largestPrime } from "./lengths.ts";
 import { nominal } from "./strides.ts";
 import { convolutionOutlines } from "./tasks/convolution.ts";
 import type { Setting } from "./tasks/setting.ts";
 import { shortTimeOutlines } from "./tasks/short-time.ts";
 import { streamOutlines } from "./tasks/stream.ts";
 import { transformOutlines } from "./tasks/transform.ts";
-import { type CostedPass, exchangeCapacity, type Machine, mostThreads, planPass, valuesPerThread } from "./tile.ts";
+import {
+  type CostedPass,
+  exchangeCapacity,
+  LARGEST_WORKGROUP,
+  leastTime,
+  type Machine,
+  mostThreads,
+  planPass,
+  valuesPerThread,
+} from "./tile.ts";
 
 export interface Recipe {
   algorithms: string[];
@@ -22,10 +32,21 @@ export interface Recipe {
   microseconds: number;
 }
 
-/** Beyond this, a workgroup's registers are more than a multiprocessor has. */
-const LARGEST_WORKGROUP = 512;
 /** The elements that a job is assumed to have when its batch size comes from `bind`. */
 const TYPICAL_ELEMENTS = 2 ** 22;
+/** A job of so few elements leaves most of a GPU idle. */
+const SMALL_JOB = 2 ** 19;
+/** What more scratch has to gain, as a share of the time. */
+const PRICE_OF_SCRATCH = 0.01;
+
+export interface Planned {
+  outline: Outline;
+  passes: CostedPass[];
+}
+
+const totalTime = (passes: CostedPass[]): number => passes.reduce((total, { microseconds }) => total + microseconds, 0);
+const priceOf = ({ outline, passes }: Planned): number =>
+  totalTime(passes) * (outline.apart ? 1 + PRICE_OF_SCRATCH : 1);
 
 function outlinesOf(setting: Setting): Outline[] {
   const { task } = setting.problem;
@@ -35,12 +56,22 @@ function outlinesOf(setting: Setting): Outline[] {
   return transformOutlines(setting, task);
 }
 
+/** Whether a pass goes to a spectrum and back. Then the scratch is larger than the data anyway. */
+const turnsAround = ({ body }: Draft): boolean =>
+  [true, false].every((transposed) => body.some((step) => step.kind === "dft" && step.transposed === transposed));
+
+/** The same outline with no pass in place, where that keeps scratch within the size of the data. */
+function apartFrom(outline: Outline): Outline[] {
+  const passes = outline.drafts.length;
+  if (passes !== 2 && !(passes === 3 && turnsAround(outline.drafts[1]))) return [];
+  return [{ ...outline, algorithms: [...outline.algorithms, "no pass in place"], apart: true }];
+}
+
 export class Planner {
   readonly #problem: Problem;
   readonly #machine: Machine;
   readonly #boundary: Boundary;
-  /** Most promising first. */
-  readonly outlines: Outline[];
+  readonly #likely: Outline[];
 
   constructor(problem: Problem, limits: Limits) {
     const double = problem.precision === "f64";
@@ -50,58 +81,80 @@ export class Planner {
       ? Math.ceil(TYPICAL_ELEMENTS / entryElements)
       : nominal(volume(boundary.entryAxes.map(({ size }) => size)));
     const tile = Math.min(LARGEST_WORKGROUP, mostThreads(limits)) * valuesPerThread(double);
+    const small = entries * entryElements <= SMALL_JOB;
     this.#problem = problem;
-    this.#machine = { limits, double, entries };
+    this.#machine = { limits, double, entries, small };
     this.#boundary = boundary;
-    this.outlines = outlinesOf({
+    this.#likely = outlinesOf({
       problem,
       boundary,
-      room: { tile, reals: exchangeCapacity(limits, double, 1), shared: false },
+      room: { tile, reals: exchangeCapacity(limits, double, 1), largestPrime: largestPrime(double), shared: false },
     })
       .filter(({ estimate }) => Number.isFinite(estimate))
       .sort((a, b) => a.estimate - b.estimate);
-    if (this.outlines.length === 0)
+    if (this.#likely.length === 0)
       throw new LimitError("This transform is too long for the target. Use a shorter one.");
   }
 
-  #place({ drafts, setup }: Outline): { drafts: PlacedDraft[]; setup: PlacedDraft[] } {
+  /** Every outline that `rank` may give, the most promising first. */
+  get outlines(): Outline[] {
+    return this.#likely.flatMap((outline) => [outline, ...apartFrom(outline)]);
+  }
+
+  #place(outline: Outline, list: "drafts" | "setup"): PlacedDraft[] {
     const { inPlace, input, output, task } = this.#problem;
-    const placement = {
+    return placeBuffers(outline[list], {
       format: workingFormat(this.#problem),
-      mayPad: task.kind !== "complex" || drafts.some(({ body }) => body.some((step) => "spare" in step && step.spare)),
-    };
-    return {
-      drafts: placeBuffers(drafts, { ...placement, ...(inPlace && { sharedOffsets: [input.offset, output.offset] }) }),
-      setup: placeBuffers(setup, placement),
-    };
+      mayPad: task.kind !== "complex" || outline.drafts.some(turnsAround),
+      apart: list === "drafts" && outline.apart === true,
+      ...(inPlace && list === "drafts" && { sharedOffsets: [input.offset, output.offset] }),
+    });
   }
 
   /** For each pass of an outline, the best `count` ways to run it. */
   alternatives(outline: Outline, count: number): CostedPass[][] {
-    return this.#place(outline).drafts.map((draft) => planPass(draft, this.#machine, count));
+    return this.#place(outline, "drafts").map((draft) => planPass(draft, this.#machine, count));
   }
 
   recipe(outline: Outline, passes: CostedPass[]): Recipe {
-    const setup = this.#place(outline).setup.map((draft) => planPass(draft, { ...this.#machine, entries: 1 })[0]);
+    const setup = this.#place(outline, "setup").map((draft) => planPass(draft, { ...this.#machine, entries: 1 })[0]);
     return { algorithms: outline.algorithms, boundary: this.#boundary, passes, setup, microseconds: totalTime(passes) };
   }
 
+  /** Plans an outline in full, unless its passes come to more than `bound`. */
+  #plan(outline: Outline, bound: number): Planned[] {
+    const drafts = this.#place(outline, "drafts");
+    const floors = drafts.map((draft) => leastTime(draft, this.#machine));
+    const passes: CostedPass[] = [];
+    for (const [place, draft] of drafts.entries()) {
+      if (floors.slice(place).reduce((total, floor) => total + floor, totalTime(passes)) > bound) return [];
+      passes.push(...planPass(draft, this.#machine));
+      if (passes.length === place) return [];
+    }
+    return [{ outline, passes }];
+  }
+
   /** Plans the likeliest outlines of each number of passes in full, and gives them best first. */
-  rank(breadth = 1): { outline: Outline; passes: CostedPass[] }[] {
+  rank(breadth = 1): Planned[] {
     const tried = new Map<number, number>();
-    const planned: { outline: Outline; passes: CostedPass[] }[] = [];
-    for (const outline of this.outlines) {
+    const planned: Planned[] = [];
+    // An outline must promise a gain that the model can tell from its own error.
+    const bound = (): number => Math.min(...planned.map(priceOf)) * (breadth > 1 ? breadth : 0.98);
+    for (const outline of this.#likely) {
       const count = tried.get(outline.drafts.length) ?? 0;
       // The estimate is for a full GPU; a small job may gain from more and smaller tiles.
-      const small = planned[0]?.passes.some(({ demands }) => demands.tiles < 132);
-      const unlikely = outline.estimate > this.outlines[0].estimate * (1 + 0.4 * breadth);
-      if (count >= 5 * breadth || (unlikely && !(small && count < 2))) continue;
+      const leeway = outline.drafts.length === 1 ? 1 : 0.4;
+      const unlikely = outline.estimate > this.#likely[0].estimate * (1 + leeway * breadth);
+      if (count >= 5 * breadth || (unlikely && !(this.#machine.small && count < 2))) continue;
       tried.set(outline.drafts.length, count + 1);
-      const passes = this.alternatives(outline, 1).flat();
-      if (passes.length >= outline.drafts.length) planned.push({ outline, passes });
+      planned.push(...this.#plan(outline, bound()));
     }
     if (planned.length === 0) throw new LimitError("No plan for this transform fits the target's workgroups.");
-    return planned.sort((a, b) => totalTime(a.passes) - totalTime(b.passes));
+    planned.sort((a, b) => priceOf(a) - priceOf(b));
+    const inPlace = planned.filter(({ passes }) => passes.some(({ demands }) => demands.inPlace)).slice(0, breadth);
+    for (const outline of inPlace.flatMap((each) => apartFrom(each.outline)))
+      planned.push(...this.#plan(outline, bound()));
+    return planned.sort((a, b) => priceOf(a) - priceOf(b));
   }
 
   best(): Recipe {
@@ -109,5 +162,3 @@ export class Planner {
     return this.recipe(outline, passes);
   }
 }
-
-const totalTime = (passes: CostedPass[]): number => passes.reduce((total, { microseconds }) => total + microseconds, 0);

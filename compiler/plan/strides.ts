@@ -54,3 +54,10 @@ export function traceStrides(
   }
   return { strides, exact };
 }
+
+export const elementsOf = ({ dims }: Memory, entries?: number): number =>
+  dims.reduce((total, { size }) => total * nominal(size, entries), 1);
+
+/** The bytes of all of an array's elements. */
+export const bytesMoved = (memory: Memory, entries: number): number =>
+  memory.absent ? 0 : elementsOf(memory, entries) * elementBytes(memory) * (memory.planar ? 2 : 1);

@@ -3,7 +3,7 @@ import type { Limits } from "../../runtime/program.ts";
 import { productOf } from "../codelet/number-theory.ts";
 
 import { type PlacedDraft, tileDims } from "./buffers.ts";
-import { type Demands, demandsOf, type Geometry, type Job, timeOf } from "./cost.ts";
+import { type Demands, demandsOf, type Geometry, type Job, timeOf, transferTime } from "./cost.ts";
 import { endsOf } from "./draft.ts";
 
 import { profileStages, type StageProfile } from "./profile.ts";
@@ -11,7 +11,7 @@ import { type Schedule, schedulesFor } from "./radices.ts";
 import { type Shape, shapeAfter } from "./shape.ts";
 import { groupRuns, holdBeforeScatters, RESTAGE, type Run, type Scheduled, signatureOf, stagesOf } from "./stages.ts";
 import { type Dim, type DraftStep, LINE, type Pass, type Step } from "./steps.ts";
-import { nominal, traceStrides } from "./strides.ts";
+import { bytesMoved, nominal, traceStrides } from "./strides.ts";
 import { type Side, sideOf } from "./traffic.ts";
 
 export interface Machine {
@@ -19,6 +19,8 @@ export interface Machine {
   double: boolean;
   /** The entries that a chunk is expected to have. */
   entries: number;
+  /** Whether the job leaves most of a GPU idle. */
+  small: boolean;
 }
 
 export interface CostedPass {
@@ -29,6 +31,8 @@ export interface CostedPass {
   flops: number;
 }
 
+/** With more invocations that each hold all they can, a workgroup outgrows a multiprocessor's registers. */
+export const LARGEST_WORKGROUP = 512;
 /** The complex values that one invocation can hold without spilling. */
 export const valuesPerThread = (double: boolean): number => (double ? 16 : 32);
 export const mostThreads = ({ maxComputeInvocationsPerWorkgroup, maxComputeWorkgroupSizeX }: Limits): number =>
@@ -100,11 +104,6 @@ class TilePlanner {
     this.#lineCount = productOf(this.#lineDims.map(({ size }) => nominal(size, machine.entries)));
   }
 
-  /** Whether the job leaves most of a GPU idle. */
-  get #isSmall(): boolean {
-    return productOf(this.#draft.source.dims.map(({ size }) => nominal(size, this.#machine.entries))) <= 2 ** 19;
-  }
-
   /** The steps on one side depend only on whether it is staged. */
   #side(side: "load" | "store", staged: boolean, steps: Scheduled[]): Side {
     let found = this.#sides.get(side + staged);
@@ -160,11 +159,14 @@ class TilePlanner {
     const candidates = [...new Set(counts.map((count) => Math.ceil(count / Math.ceil(count / most))))];
     const bound = Math.max(1.3 * valuesPerThread(double), Math.min(...candidates.map(heldBy)));
     const parks = this.#draft.epilogue?.some(({ kind }) => kind === "filterbank");
-    for (const threads of candidates.filter((count) => heldBy(count) <= bound)) {
+    for (const threads of candidates) {
+      const held = heldBy(threads);
+      if (held > bound) continue;
       const filling = [1, 2, 3, 4, 8].map((warps) => Math.floor((32 * warps) / threads));
       for (const lines of new Set([1, 2, 4, 8, 16, 32, 64, 128, ...filling])) {
         const idle = lines * threads < 24 && lines < this.#lineCount;
-        if (lines < 1 || lines * threads > most || idle || lines >= 2 * this.#lineCount) continue;
+        const spills = lines > 1 && lines * threads * held > 1.25 * LARGEST_WORKGROUP * valuesPerThread(double);
+        if (lines < 1 || lines * threads > most || spills || idle || lines >= 2 * this.#lineCount) continue;
         if (
           !parks ||
           lines * productOf(Object.values(stages[stages.length - 2].sizes)) <=
@@ -260,7 +262,7 @@ class TilePlanner {
   }
 
   /** Improves one run's schedule at a time. */
-  search(): void {
+  search(goodEnough: number): void {
     const { double } = this.#machine;
     const runs = new Map(
       this.#body.filter((entry): entry is Run => Array.isArray(entry)).map((run) => [signatureOf(run), run]),
@@ -270,13 +272,14 @@ class TilePlanner {
       schedules: schedulesFor(
         run.map(({ size }) => size),
         valuesPerThread(double),
-        double || this.#isSmall,
+        double || this.#machine.small,
       ),
     }));
     let chosen = new Map(options.map(({ signature, schedules }) => [signature, schedules[0]]));
     let best = this.#tryStaging(chosen);
     for (const { signature, schedules } of options)
       for (const schedule of schedules.slice(1)) {
+        if (best < goodEnough) return;
         const trial = new Map(chosen).set(signature, schedule);
         const microseconds = this.#tryStaging(trial);
         if (microseconds < best) [best, chosen] = [microseconds, trial];
@@ -291,9 +294,13 @@ export function planPass(draft: PlacedDraft, machine: Machine, count = 1): Coste
     best = Math.min(best, microseconds);
     return count > 1 || microseconds === best;
   });
-  planner.search();
+  planner.search(count > 1 ? 0 : 1.008 * leastTime(draft, machine));
   return planner.found
     .sort((a, b) => a.microseconds - b.microseconds)
     .slice(0, count)
     .map(({ build }) => build());
 }
+
+/** No way to run a draft beats moving its bytes. */
+export const leastTime = ({ source, sink }: PlacedDraft, { entries }: Machine): number =>
+  transferTime(bytesMoved(source, entries) + bytesMoved(sink, entries));

@@ -1,7 +1,7 @@
 /** How well one side of a pass, its loads or its stores, suits global memory. */
-import type { Shape } from "./shape.ts";
+
 import { type Dim, LINE, type Memory } from "./steps.ts";
-import { elementBytes, nominal, type Trace } from "./strides.ts";
+import { bytesMoved, elementBytes, nominal, type Trace } from "./strides.ts";
 
 const WARP = 32;
 const SECTOR = 32;
@@ -37,7 +37,6 @@ export function sideOf(memory: Memory, { strides }: Trace, lineDims: Dim[], line
     .map(inBytes)
     .filter((stride) => stride > 2 * SECTOR);
   const planes = memory.planar ? 2 : 1;
-  const elements = (memory.dims as Shape).reduce((total, { size }) => total * nominal(size, entries), 1);
   return {
     strides: { ...Object.fromEntries(Object.keys(strides).map((name) => [name, inBytes(name)])), [LINE]: lineStride },
     evenLines,
@@ -45,7 +44,7 @@ export function sideOf(memory: Memory, { strides }: Trace, lineDims: Dim[], line
     planes,
     offSector: jumps.some((stride) => stride % SECTOR !== 0),
     offLine: jumps.some((stride) => stride % CACHE_LINE !== 0),
-    lineBytes: memory.absent ? 0 : (elements * accessBytes * planes) / lineCount,
+    lineBytes: bytesMoved(memory, entries) / lineCount,
     complex: memory.complex,
   };
 }
@@ -55,17 +54,19 @@ function runAlong(
   { strides, evenLines }: Side,
   order: string[],
   counts: Record<string, number>,
+  lines: number,
   most: number,
 ): [elements: number, step: number] {
   let elements = 1;
   let step = 0;
   for (const name of order) {
-    const count = name === LINE ? Math.min(counts[name], evenLines) : counts[name];
-    if (counts[name] === 1) continue;
+    const count = name === LINE ? lines : counts[name];
+    if (count === 1) continue;
     if (elements === 1 && strides[name] <= SECTOR) step = strides[name];
     else if (strides[name] !== step * elements) break;
-    elements *= count;
-    if (elements >= most || count < counts[name]) break;
+    const even = name === LINE ? Math.min(count, evenLines) : count;
+    elements *= even;
+    if (elements >= most || even < count) break;
   }
   return [Math.min(elements, most), step];
 }
@@ -75,8 +76,9 @@ export function warpAccess(
   side: Side,
   lanes: string[],
   counts: Record<string, number>,
+  lines: number,
 ): { lines: number; sectors: number } {
-  const [elements, step] = runAlong(side, lanes, counts, WARP);
+  const [elements, step] = runAlong(side, lanes, counts, lines, WARP);
   const bytes = Math.max(side.accessBytes, elements * step);
   const runs = WARP / elements;
   const touched = (unit: number, misaligned: boolean): number =>
@@ -87,7 +89,7 @@ export function warpAccess(
 }
 
 /** The bytes that a whole tile touches side by side. */
-export function tileRun(side: Side, order: string[], sizes: Record<string, number>): number {
-  const [elements, step] = runAlong(side, order, sizes, 4096);
+export function tileRun(side: Side, order: string[], sizes: Record<string, number>, lines: number): number {
+  const [elements, step] = runAlong(side, order, sizes, lines, 4096);
   return Math.max(side.accessBytes, elements * step);
 }

@@ -44,7 +44,7 @@ function roughChains(dim: string, n: number, rough: number, room: Room): DigitRo
 }
 
 export function complexRoutes(dim: string, n: number, room: Room): Route[] {
-  const rough = roughPart(n);
+  const rough = roughPart(n, room);
   if (rough === 1) return smoothRoutes(dim, n, room, true);
   return [...(rough < n ? roughChains(dim, n, rough, room) : []), ...convolutionRoutes(dim, n, room)];
 }

@@ -14,6 +14,7 @@ export interface Room {
   tile: number;
   /** The reals that workgroup memory holds at once. */
   reals: number;
+  largestPrime: number;
   /** Whether other axes are transformed too, so that a split may pay even where the axis fits one tile. */
   shared: boolean;
 }

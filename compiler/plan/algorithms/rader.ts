@@ -12,7 +12,7 @@ import { filterProduct } from "./circular.ts";
 import { type Room, smoothRoutes } from "./cooley-tukey.ts";
 
 export function raderRoutes(dim: string, prime: number, room: Room): Route[] {
-  if (primeFactors(prime).length > 1 || roughPart(prime - 1) > 1) return [];
+  if (primeFactors(prime).length > 1 || roughPart(prime - 1, room) > 1) return [];
   const generator = primitiveRoot(prime);
   return smoothRoutes(dim, prime - 1, { ...room, shared: false }, false).map(({ name, segments, effort, bins }) => {
     const inner = bins.map((bin, place) => ({

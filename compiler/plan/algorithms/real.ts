@@ -35,7 +35,9 @@ function packed(dim: string, n: number, room: Room): Route[] {
 
 function inTile(dim: string, n: number, room: Room): Route[] {
   const alone = { ...room, shared: false };
-  return n % 2 === 0 && n > LARGEST_RADIX ? packed(dim, n, alone) : singleTrips(promoted(dim, n, alone));
+  return n % 2 === 0 && (n > LARGEST_RADIX || roughPart(n, room) > 1)
+    ? packed(dim, n, alone)
+    : singleTrips(promoted(dim, n, alone));
 }
 
 /** A real first digit leaves half its bins, and the later digits transform only those. */
@@ -56,7 +58,7 @@ function realChains(
 
 /** With `ordered` false, a long axis may leave its bins as digits, some of which are past the middle bin. */
 export function realRoutes(dim: string, n: number, room: Room, ordered = true): DigitRoute[] {
-  const rough = roughPart(n);
+  const rough = roughPart(n, room);
   const oddHeads =
     n % 2 === 1 && n > LARGEST_RADIX && n <= room.tile ? divisors(n).filter((size) => size > 1 && size < n) : [];
   const heads = oddHeads.filter((size) => (rough > 1 ? size === rough : size <= LARGEST_RADIX)).slice(-2);

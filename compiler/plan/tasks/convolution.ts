@@ -17,7 +17,7 @@ type CostedFraming = Framing & { overhead: number };
 
 /** The whole axis in one transform, then overlap-save with blocks of a few times the kernel's length. */
 function framingsOf(
-  { problem }: Setting,
+  { problem, room }: Setting,
   task: ConvolutionTask,
   { axis, start }: ConvolvedAxis,
   real: boolean,
@@ -60,7 +60,7 @@ function framingsOf(
     const length = lengthFrom(Math.max(start + results, size + taps - 1 - start, taps, size));
     const result = slice(dim, results, length, -start);
     single = { length, signal: slice(dim, size, length), kernel: kernelIn(length), result, overhead: length / results };
-  } else if (roughPart(size) === 1 || problem.hooks.product) {
+  } else if (roughPart(size, room) === 1 || problem.hooks.product) {
     const flip = task.correlate ? [affine(dim, size, whole(dim, size, -1), size, "wrap")] : [];
     single = {
       length: size,

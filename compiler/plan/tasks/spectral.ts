@@ -29,7 +29,7 @@ export function spectralRoutes(dim: string, length: number, real: boolean, hooke
     return realRoutes(dim, length, room, hooked).map((route) =>
       hooked ? unsplit(route, dim, (length >> 1) + 1) : route,
     );
-  if (roughPart(length) === 1) return smoothRoutes(dim, length, room, false);
+  if (roughPart(length, room) === 1) return smoothRoutes(dim, length, room, false);
   return complexRoutes(dim, length, room).map((route) => unsplit(route, dim, length));
 }
 

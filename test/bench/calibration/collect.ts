@@ -8,7 +8,7 @@ import { LISTED, shrink } from "../cases.ts";
 import { randomCases } from "../random-cases.ts";
 
 const [out, seconds = "60", seed = "1"] = process.argv.slice(2);
-const drawn = randomCases(96, seededRandom(Number(seed)));
+const drawn = randomCases(36, seededRandom(Number(seed)));
 const resized = (cases, bytes, limits?) =>
   cases
     .flatMap((each) => shrink(each, bytes))
@@ -16,7 +16,8 @@ const resized = (cases, bytes, limits?) =>
 const jobs = [
   ...LISTED,
   ...drawn,
-  ...LISTED.filter(({ descriptor }) => descriptor.precision === "f64"),
+  // The model has least to go on where several passes or f64 widen the choice.
+  ...LISTED.filter(({ target }) => target > 2.1),
   ...resized(
     LISTED.filter((_, place) => place % 4 === Number(seed) % 4),
     2 ** 27,
@@ -45,11 +46,10 @@ await Promise.all(compiling);
 // One at a time, so that each has the GPU to itself.
 const samples = [];
 for (const worker of workers.filter(({ connected }) => connected)) {
-  worker.send({ warmupMs: samples.length === 0 ? 2500 : 50 });
-  const [timed] = await Promise.race([once(worker, "message"), once(worker, "close")]);
-  if (Array.isArray(timed)) samples.push(...timed);
+  worker.send({ warmupMs: samples.length === 0 ? 2000 : 200 });
+  worker.on("message", (timed: object[]) => samples.push(...timed));
+  // A process that ends makes the GPU clear its memory, which would disturb the next timings.
+  await once(worker, "close");
   writeFileSync(out, JSON.stringify(samples));
 }
 console.log(`${samples.length} passes timed`);
-// A process that ends makes the GPU clear its memory, which would disturb the next timings.
-for (const worker of workers) worker.kill();

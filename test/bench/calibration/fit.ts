@@ -9,12 +9,21 @@ const groups = readSamples(process.argv.slice(2));
 const mean = (values) => values.reduce((total, value) => total + value, 0) / values.length;
 const robust = (error) => Math.sqrt(error ** 2 + 0.02 ** 2);
 
+/** How far the choice trails the best, where any way that is predicted within a few percent might be chosen. */
+function softRegret(group, predicted) {
+  const [likeliest, fastest] = [Math.min(...predicted), Math.min(...group.map(({ microseconds }) => microseconds))];
+  const odds = predicted.map((time) => (likeliest / time) ** 50);
+  return mean(group.map(({ microseconds }, place) => odds[place] * Math.log(microseconds / fastest))) / mean(odds);
+}
+
 /** The ways to run one pass must be put in the right order, so an error that they share counts for less. */
 function loss(weights) {
   // A weight that the timings say little about stays near its present value.
-  let total = 0.3 * Object.keys(WEIGHTS).reduce((sum, name) => sum + Math.log(weights[name] / WEIGHTS[name]) ** 2, 0);
+  let total = Object.keys(WEIGHTS).reduce((sum, name) => sum + Math.log(weights[name] / WEIGHTS[name]) ** 2, 0);
   for (const group of groups) {
-    const errors = group.map(({ demands, microseconds }) => Math.log(timeOf(demands, weights) / microseconds));
+    const predicted = group.map(({ demands }) => timeOf(demands, weights));
+    const errors = group.map(({ microseconds }, place) => Math.log(predicted[place] / microseconds));
+    total += 6 * group.length * softRegret(group, predicted);
     const shared = mean(errors);
     for (const error of errors) total += robust(error) + 2 * robust(error - shared);
   }

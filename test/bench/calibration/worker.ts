@@ -25,11 +25,11 @@ function* candidates(job) {
   const limits = limitsOf(job.limits ?? device.limits);
   const planner = new Planner(problem, limits);
   const outlines = planner.rank(2).slice(0, 8);
-  const choices = outlines.map(({ outline }) => planner.alternatives(outline, 80));
+  const choices = outlines.map(({ outline }) => planner.alternatives(outline, 24));
   for (let round = 0; ; round++) {
-    const place = round % 2 === 0 ? 0 : Math.floor(random() ** 1.5 * outlines.length);
+    const place = round === 0 ? 0 : Math.floor(random() ** 2 * outlines.length);
     const passes = choices[place].map((ways) => {
-      const near = ways.filter(({ microseconds }) => microseconds < 1.5 * ways[0].microseconds);
+      const near = ways.filter(({ microseconds }) => microseconds < 1.25 * ways[0].microseconds);
       return near[round === 0 ? 0 : Math.floor(random() ** 2 * near.length)];
     });
     yield { job: { ...job, limits }, problem, limits, recipe: planner.recipe(outlines[place].outline, passes) };
@@ -55,13 +55,9 @@ process.send?.("compiled");
 const { warmupMs } = await message();
 const [input, output] = [randomBuffer(device, 2 ** 29), emptyBuffer(device, 2 ** 31)];
 const samples = [];
-for (const { label, fft } of compiled.values()) {
-  const timing = {
-    warmupMs: samples.length === 0 ? warmupMs : 0,
-    rounds: 1,
-    repeats: fft.inputBytes < 2 ** 25 ? 40 : 5,
-  };
-  samples.push({ ...label, microseconds: await timeBinding(device, fft.bind({ input, output }), timing) });
-  fft.destroy();
+const bindings = [...compiled.values()].map(({ fft }) => fft.bind({ input, output }));
+for (const [place, { label, fft }] of [...compiled.values()].entries()) {
+  const timing = { warmupMs: place === 0 ? warmupMs : 0, rounds: 1, repeats: fft.inputBytes < 2 ** 25 ? 30 : 4 };
+  samples.push({ ...label, microseconds: await timeBinding(device, bindings[place], timing) });
 }
-process.send?.(samples);
+process.send?.(samples, () => process.exit());
