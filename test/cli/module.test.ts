@@ -65,6 +65,9 @@ test("any text survives in a module as text, and is stored once", () => {
       ...['"', "\\", "*/", `$\{a}`, "é"].map((mark) =>
         Array.from({ length: 17 }, (_, i) => `\n  let t${i} = ${mark}${i * i};`).join(""),
       ),
+      ...["t", "t'", "tt", "t0", "t-", "v"].map((name) =>
+        Array.from({ length: 17 }, (_, i) => `\n  let t${i} = ${name}${Math.abs(i - 1 - (i % 3))};`).join(""),
+      ),
     ),
     fc.string({ unit: "binary", maxLength: 3 }),
   );

@@ -6,7 +6,10 @@ import { type Run, runAt, type Unit, unitsOf } from "./progressions.ts";
 
 /** Fewer declarations than this stay as they are, which is plainer. */
 const LEAST_DECLARATIONS = 16;
-const DECLARATION = /^ {2}let ([a-z])(0|[1-9]\d{0,9})( = [ !#-[\]-~]*);$/;
+const DECLARATION = /^ {2}let ([a-z])(0|[1-9]\d{0,9})( = [ !#-&(-[\]-~]*);$/;
+const NUMBERED_NAME = /\b([a-z])(0|[1-9]\d{0,9})\b/g;
+/** Further back than this, a name is plainer than a row of primes. */
+const MOST_PRIMES = 2;
 
 /** A parser would turn a raw carriage return into a newline, and a file cannot hold a lone surrogate. */
 const escaped = (text: string): string =>
@@ -20,6 +23,12 @@ function progression(first: number, step: number): string {
   return `\${${first === 0 ? stride : `${first} ${step < 0 ? "-" : "+"} ${stride}`}}`;
 }
 
+const withPrimes = (text: string, next: Record<string, number>): string =>
+  text.replace(NUMBERED_NAME, (name, letter: string, number: string) => {
+    const age = next[letter] - Number(number);
+    return age >= 1 && age <= MOST_PRIMES ? letter + "'".repeat(age) : name;
+  });
+
 /** The declarations from line `start` on whose names count up, letter by letter. */
 function declarationsAt(lines: string[], start: number): { first: Record<string, number>; items: string[] } {
   const first: Record<string, number> = {};
@@ -29,8 +38,8 @@ function declarationsAt(lines: string[], start: number): { first: Record<string,
     const [, letter, number, rest] = DECLARATION.exec(lines[start + items.length] ?? "") ?? [];
     if (!letter || Number(number) !== (next[letter] ?? Number(number))) return { first, items };
     first[letter] ??= Number(number);
+    items.push(`\n  /* ${letter}${number} */ "${letter}${withPrimes(rest, next)}",`);
     next[letter] = Number(number) + 1;
-    items.push(`\n  /* ${letter}${number} */ "${letter}${rest}",`);
   }
 }
 
