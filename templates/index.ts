@@ -6,7 +6,7 @@ import { library } from "./library.ts";
 import { SINGLE } from "./single.ts";
 
 /** What hooks and users' own kernels may rely on, in every precision. */
-export const PUBLIC_NAMES: readonly string[] = [
+const PUBLIC_NAMES: readonly string[] = [
   "Real",
   "Complex",
   ...["add", "sub", "mul", "div", "neg", "sqrt"].map((name) => `real_${name}`),

@@ -9,6 +9,12 @@ export interface UserArray extends Omit<Port, "entryStride" | "entrySpan"> {
   shift: boolean;
 }
 
+export const HOOK_NAMES = ["load", "product", "store"] as const;
+
+export type HookName = (typeof HOOK_NAMES)[number];
+
+export const isHookName = (field: string): boolean => HOOK_NAMES.includes(field as HookName);
+
 export type Window = WindowName | number[];
 
 export interface TransformedAxis {
@@ -79,6 +85,6 @@ export interface Problem {
   value: "complex" | "magnitude" | "power" | "db" | "phase";
   /** Row b weighs the bins along the output's `axis` into band b. */
   filterbank?: { axis: number; rows: number[][] };
-  hooks: { load?: string; product?: string; store?: string };
+  hooks: Partial<Record<HookName, string>>;
   parameters: Program["parameters"];
 }

@@ -4,7 +4,8 @@
  * Declarations get the same new name if they are spelled alike, as are all that they rest on. Locals are renamed along
  * with any declaration that they shadow, which keeps every use bound as it was.
  */
-import type { HookName, HookSource } from "./hooks-source.ts";
+import type { HookName } from "../descriptor/problem.ts";
+import type { HookSource } from "./hooks-source.ts";
 import { type Declaration, type Token, textOf } from "./wgsl-text.ts";
 
 /** What a hook may not reach. Renamed too, a use of it is an unknown name at the hook's own line. */

@@ -2,12 +2,10 @@
 import type { ArrayInfo, TypeInfo } from "wgsl_reflect";
 import { HookError } from "../../runtime/errors.ts";
 import type { HookResource } from "../../runtime/program.ts";
-import type { Problem } from "../descriptor/problem.ts";
+import type { HookName, Problem } from "../descriptor/problem.ts";
 import { layoutOf, maySample } from "./hooks-layout.ts";
 import { checkSyntax, type Library, type Reflection, reflect } from "./wgsl-reflection.ts";
 import { type Declaration, declarationsOf, WgslMistake } from "./wgsl-text.ts";
-
-export type HookName = keyof Problem["hooks"];
 
 export interface HookSource {
   name: HookName;

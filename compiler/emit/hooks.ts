@@ -1,9 +1,9 @@
 /** The user's `load`, `product` and `store` hooks, made ready to go in front of a kernel. */
 import { HookError, LimitError } from "../../runtime/errors.ts";
 import type { HookResource, Limits } from "../../runtime/program.ts";
-import type { Problem } from "../descriptor/problem.ts";
+import type { HookName, Problem } from "../descriptor/problem.ts";
 import { isCalled, type Renamed, rename, splice } from "./hooks-names.ts";
-import { type HookName, hookError, readHook } from "./hooks-source.ts";
+import { hookError, readHook } from "./hooks-source.ts";
 import type { Library } from "./wgsl-reflection.ts";
 
 /** The kernels are not planned for less workgroup memory than this. */

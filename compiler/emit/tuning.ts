@@ -10,7 +10,7 @@ import { Planner, type Recipe } from "../plan/recipe.ts";
 import { type Hooks, limitsBeside } from "./hooks.ts";
 import { writeVariant } from "./variant.ts";
 
-export const TUNING_FORMAT = 1;
+const TUNING_FORMAT = 1;
 
 export interface TuningEntry extends Choice {
   descriptor: Record<string, unknown>;

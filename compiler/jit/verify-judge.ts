@@ -1,6 +1,6 @@
 /** The CPU's half of a check: compares a sample with the reference. It needs no device. */
 import { UnsupportedError } from "../../runtime/errors.ts";
-import type { Problem } from "../descriptor/problem.ts";
+import { HOOK_NAMES, type Problem } from "../descriptor/problem.ts";
 import { resolve } from "../descriptor/resolve.ts";
 import { type HookTwins, type Job, reference, sizeOf, type Tensor, type Value, zeros } from "../reference/index.ts";
 import { streamAxisOf } from "./verify-data.ts";
@@ -30,7 +30,7 @@ interface Comparison {
 }
 
 function requireTwins({ hooks }: Problem, twins: HookTwins): void {
-  const name = (["load", "product", "store"] as const).find((hook) => hooks[hook] && !twins[hook]);
+  const name = HOOK_NAMES.find((hook) => hooks[hook] && !twins[hook]);
   if (!name) return;
   throw new UnsupportedError(
     `The CPU cannot run the WGSL of the ${name} hook: pass verify { hooks: { ${name} } }, a JavaScript function that does the same.`,

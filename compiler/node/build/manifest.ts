@@ -19,7 +19,7 @@ import { ceilDivide, floorDivide, greatest, least, minus, plus, span, times } fr
 import type { Files } from "./folder.ts";
 import { checksum } from "./stamp.ts";
 
-export const MANIFEST_FORMAT = 1;
+const MANIFEST_FORMAT = 1;
 
 type Known = Partial<Record<Variable, Size>>;
 

@@ -1,6 +1,7 @@
 /** The exact types and the doc comments of a generated module. */
 import { arrayTypeOf } from "../../../runtime/job.ts";
 import type { HookResource, Port, Program, Size } from "../../../runtime/program.ts";
+import { isHookName } from "../../descriptor/problem.ts";
 import { propertyKey } from "./literal.ts";
 
 export interface Alias {
@@ -77,9 +78,7 @@ export const runtimeTypesIn = (aliases: Alias[]): string[] =>
 /** The descriptor without its bulk. What is left is only the schema's own words and numbers. */
 export function summaryOf({ descriptor }: Program): string {
   const brief = (key: string, value: unknown): unknown =>
-    ["load", "product", "store", "filterbank"].includes(key) || (Array.isArray(value) && value.length > 32)
-      ? "..."
-      : value;
+    isHookName(key) || key === "filterbank" || (Array.isArray(value) && value.length > 32) ? "..." : value;
   return JSON.stringify(descriptor, brief)
     .replace(/"(\w+)":/g, " $1: ")
     .replace(/,(?! )/g, ", ")

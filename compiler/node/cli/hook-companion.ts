@@ -1,6 +1,7 @@
 /** `--hooks FILE`: what a command cannot know about a user's WGSL hooks. */
 import type { Options } from "yargs";
 import type { HookResources } from "../../../runtime/plan.ts";
+import { HOOK_NAMES } from "../../descriptor/problem.ts";
 import type { HookTwins } from "../../reference/index.ts";
 import { importFile } from "../build/import-file.ts";
 import { UsageError } from "./command.ts";
@@ -25,7 +26,7 @@ export async function companionOf(
 }
 
 export function requireTwins(descriptor: Partial<Record<keyof HookTwins, unknown>>, twins: HookTwins): void {
-  const unmatched = (["load", "product", "store"] as const).find((hook) => descriptor[hook] && !twins[hook]);
+  const unmatched = HOOK_NAMES.find((hook) => descriptor[hook] && !twins[hook]);
   if (unmatched)
     throw new UsageError(`The CPU cannot run WGSL: give --hooks a script that exports \`${unmatched}\` in JavaScript.`);
 }

@@ -3,8 +3,8 @@ import { closeSync, openSync, readFileSync, readSync, statSync } from "node:fs";
 import { getSystemErrorMap } from "node:util";
 import { FileError, LimitError } from "../../../runtime/errors.ts";
 
-export const MOST_ARRAY_FILE_BYTES = 2 ** 36;
-export const MOST_TEXT_FILE_BYTES = 2 ** 26;
+const MOST_ARRAY_FILE_BYTES = 2 ** 36;
+const MOST_TEXT_FILE_BYTES = 2 ** 26;
 export const WINDOW_BYTES = 2 ** 20;
 
 /** Runs a call to the file system; `action` completes "Cannot ...". */

@@ -18,7 +18,7 @@ export interface Schedule {
   slabs: Slab[];
 }
 
-export const SLAB_BYTES = 2 ** 26;
+const SLAB_BYTES = 2 ** 26;
 
 function cut(total: number, most: number): { first: number; count: number }[] {
   const size = Math.max(1, Math.floor(most));
