@@ -13,6 +13,8 @@ export default defineConfig({
   test: {
     // Dawn is a native module that reads the process's environment: give each file a process, not a thread.
     pool: "forks",
+    // The default leaves a core idle, which is half of a small machine.
+    maxWorkers: "100%",
     setupFiles: ["test/support/doze.ts"],
     // A software adapter takes seconds to compile one kernel.
     testTimeout: 300_000,

@@ -7,8 +7,8 @@ import { describe, expect, test } from "vitest";
 import plugin from "../../compiler/node/plugin/index.ts";
 import { rewrite } from "../../compiler/node/plugin/rewrite.ts";
 import { testDevice } from "../support/device.ts";
+import { expectedValues, noise, relativeError, tensor } from "../support/numbers.ts";
 import { fftgen, linkPackage, workIn } from "./harness.ts";
-import { expectedValues, noise, relativeError, tensor } from "./samples.ts";
 
 const APP = `import { type Descriptor, plan } from "fftgen";
 
@@ -72,7 +72,7 @@ async function withVite(plugins: ReturnType<typeof plugin.vite>[]) {
 async function expectTransform(code: string) {
   await import(/* @vite-ignore */ `data:text/javascript,${encodeURIComponent(code)}`);
   const samples = noise(2 * 2 * 1024);
-  const result = await globalThis.transform(await testDevice(), Float32Array.from(samples));
+  const result = await globalThis.transform(await testDevice(), samples);
   globalThis.transform = undefined;
   expect(
     relativeError(result, expectedValues({ op: "fft", axes: [1] }, tensor([2, 1024], samples)).complex),

@@ -4,8 +4,9 @@ import { expect, test } from "vitest";
 import { transformFile } from "../../compiler/node/run/transform-file.ts";
 import { type Job, sizeOf, type Tensor } from "../../compiler/reference/index.ts";
 import { testDevice } from "../support/device.ts";
+import { expectedValues, noise, relativeError, tensor } from "../support/numbers.ts";
 import { fftgen, workIn } from "./harness.ts";
-import { expectedValues, noise, npy, readResult, relativeError, tensor, wav } from "./samples.ts";
+import { npy, readResult, wav } from "./samples.ts";
 
 function expectResult(descr: string, tolerance: number, job: Omit<Job, "shape">, input: Tensor, kernel?: Tensor) {
   const { real, complex, shape } = expectedValues(job, input, kernel);
@@ -14,11 +15,13 @@ function expectResult(descr: string, tolerance: number, job: Omit<Job, "shape">,
   expect(relativeError(result.values, descr[1] === "c" ? complex : real)).toBeLessThan(tolerance);
 }
 
+const listOfNoise = (length: number, seed?: number) => [...noise(length, seed)];
+
 const transposed = (values: number[], rows: number) =>
   values.map((_, at) => values[(at % rows) * (values.length / rows) + Math.floor(at / rows)]);
 
 test("the shape, realness and precision come from the file", async () => {
-  const [values, counts] = [noise(60), noise(60).map((value) => Math.round(100 * value))];
+  const [values, counts] = [listOfNoise(60), listOfNoise(60).map((value) => Math.round(100 * value))];
   workIn({
     "complex.npy": npy(">c8", [5, 6], values),
     "counts.npy": npy("<i2", [6, 10], transposed(counts, 6), { fortran: true }),
@@ -35,7 +38,7 @@ test("the shape, realness and precision come from the file", async () => {
 });
 
 test.each(["same", "stream"])("a real signal meets a complex kernel in %s mode", async (mode) => {
-  const [signal, kernel] = [noise(40), noise(10, 2)];
+  const [signal, kernel] = [listOfNoise(40), listOfNoise(10, 2)];
   workIn({ "signal.npy": npy("<f4", [40], signal), "kernel.npy": npy("<c8", [5], kernel) });
   await fftgen(`run signal.npy kernel.npy --op convolve --mode ${mode} --out out.npy`);
   expectResult("<c8", 1e-6, { op: "convolve", mode, complex: true }, tensor([40], signal), tensor([5], kernel));
@@ -62,7 +65,7 @@ test.each([
     (values: number[]) => wav("<f4", transposed(values, 2), { channels: 2 }),
   ],
 ])("a file larger than a slab goes through by %s", async (_, draft, shape, write) => {
-  const values = noise(sizeOf(shape));
+  const values = listOfNoise(sizeOf(shape));
   workIn({ input: write(values) });
   const fractions: number[] = [];
   await transformFile({
@@ -104,7 +107,7 @@ test.each([
   ["complex.npy --op fft --out out.npy --plot .", /not a regular file/],
   ["none.npy --op fft --out out.npy", /no elements along axis 0/],
 ])("run %s fails, and earlier output stays whole", async (line, cause) => {
-  workIn({ "complex.npy": npy("<c8", [2], noise(4)), "none.npy": npy("<f4", [0], []), "out.npy": "earlier" });
+  workIn({ "complex.npy": npy("<c8", [2], listOfNoise(4)), "none.npy": npy("<f4", [0], []), "out.npy": "earlier" });
   expect(await fftgen(`run ${line}`)).toMatchObject({ code: 2, err: expect.stringMatching(cause) });
   expect(readdirSync(".")).toEqual(["complex.npy", "none.npy", "out.npy"]);
   expect(readFileSync("out.npy", "utf8")).toBe("earlier");

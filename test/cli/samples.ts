@@ -1,13 +1,6 @@
 /** Writers of .npy and WAV files that share no code with the readers. */
 import { readFileSync } from "node:fs";
 import { setFloat16 } from "@petamoriken/float16";
-import { type Job, reference, sizeOf, type Tensor, zeros } from "../../compiler/reference/index.ts";
-import { seededRandom } from "../../compiler/reference/random.ts";
-
-export function noise(count: number, seed = 1): number[] {
-  const random = seededRandom(seed);
-  return Array.from({ length: count }, () => Math.fround(2 * random() - 1));
-}
 
 /** `descr` is NumPy's, such as `>i2`. */
 function encoded(descr: string, values: readonly number[]): Buffer {
@@ -92,23 +85,4 @@ export function wav(
   ];
   const body = Buffer.concat([Buffer.from("WAVE"), ...chunks.filter((each) => each !== undefined)]);
   return chunk(options.form ?? (order === ">" ? "RIFX" : "RIFF"), body, { order });
-}
-
-export function relativeError(actual: ArrayLike<number>, expected: ArrayLike<number>): number {
-  if (actual.length !== expected.length) return Number.POSITIVE_INFINITY;
-  const norm = (values: number[]) => Math.sqrt(values.reduce((sum, value) => sum + value * value, 0));
-  return norm(Array.from(actual, (value, index) => value - expected[index])) / norm(Array.from(expected));
-}
-
-/** Complex if there are two values for each element. */
-export function tensor(shape: number[], values: number[]) {
-  const parts = values.length / sizeOf(shape);
-  const result = zeros(shape);
-  for (const [at, value] of values.entries()) result[at % parts ? "im" : "re"][Math.floor(at / parts)] = value;
-  return result;
-}
-
-export function expectedValues(job: Omit<Job, "shape">, input: Tensor, kernel?: Tensor) {
-  const { re, im, shape } = reference({ ...job, shape: input.shape }, input, { kernel });
-  return { shape, real: re, complex: [...re].flatMap((value, at) => [value, im[at]]) };
 }

@@ -6,9 +6,9 @@ import { verify } from "../../compiler/jit/verify.ts";
 import { importFile } from "../../compiler/node/build/import-file.ts";
 import * as runtime from "../../runtime/index.ts";
 import { testDevice } from "../support/device.ts";
+import { expectedValues, noise, relativeError, tensor } from "../support/numbers.ts";
 import { fftgen, ROOT, workIn } from "./harness.ts";
 import { runManifest } from "./manifest-host.ts";
-import { expectedValues, noise, relativeError, tensor } from "./samples.ts";
 
 const FOLDER = join(ROOT, "test/cli/format-1");
 
@@ -27,12 +27,7 @@ test("the stored tuning still chooses its plan, which gives right answers", asyn
 
 test("the stored manifest still plays on the documented host", async () => {
   const input = noise(2 * 3 * 100);
-  const output = await runManifest(
-    await testDevice(),
-    join(FOLDER, "bare.json"),
-    { input: Float32Array.from(input) },
-    { batch: 3 },
-  );
+  const output = await runManifest(await testDevice(), join(FOLDER, "bare.json"), { input }, { batch: 3 });
   const expected = expectedValues({ op: "fft", axes: [1] }, tensor([3, 100], input)).complex;
   expect(relativeError(new Float32Array(output), expected)).toBeLessThan(3e-7);
 });

@@ -5,7 +5,7 @@ import { f64Prelude } from "../../compiler/jit/f64-prelude.ts";
 import { DescriptorError, LimitError } from "../../runtime/errors.ts";
 import { testDevice } from "../support/device.ts";
 import { constantOf, functionError, hostShader, runHost } from "../support/function-host.ts";
-import { doubleNoise, relativeError } from "../transforms/helpers.ts";
+import { doubleNoise, relativeError } from "../support/numbers.ts";
 
 const device = await testDevice("portable");
 const TOLERANCE = { f32: 3e-7, f64: 2e-14 };

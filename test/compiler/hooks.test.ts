@@ -2,9 +2,9 @@ import { expect, test, vi } from "vitest";
 import { checkProgram } from "../../compiler/emit/check.ts";
 import { compile, type Descriptor, prepareHooks } from "../../compiler/index.ts";
 import { HookError, LimitError } from "../../runtime/errors.ts";
-import { bufferOf } from "../runtime/gpu.ts";
 import { expectRight } from "../support/check.ts";
-import { planned, textureOf } from "../transforms/helpers.ts";
+import { bufferOf } from "../support/gpu.ts";
+import { planned, textureOf } from "../support/plans.ts";
 
 await prepareHooks();
 

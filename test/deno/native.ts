@@ -30,7 +30,7 @@ for (const name of ["native", "fma", "split", "integer"] as const) {
   Deno.test(`${name}: scaling, output values and pairs`, () => checkKernelDoubles(native, name));
 }
 
-for (const shape of [[1000], [4096], [8, 8, 8, 8], [2 ** 18]]) {
+for (const shape of [[1000], [17 * 31], [4096], [8, 8, 8, 8], [2 ** 18]]) {
   Deno.test(`native: fft of ${shape}`, async () => {
     assert.equal((await checkError(native, { op: "fft", shape, precision: "f64" }, 1e-15)).arithmetic, "native");
   });

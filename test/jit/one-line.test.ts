@@ -1,6 +1,6 @@
 import { expect, test, vi } from "vitest";
 import * as sp from "../../compiler/jit/index.ts";
-import { ownDevice, trackBuffers } from "../runtime/gpu.ts";
+import { ownDevice, trackBuffers } from "../support/gpu.ts";
 import { expectClose, expected, expectSame, noise } from "./support.ts";
 
 test("a cosine in an ordinary array has 32 in bins 10 and 54", async () => {

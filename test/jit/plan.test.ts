@@ -3,8 +3,8 @@ import { expect, test, vi } from "vitest";
 import { extensionsOf } from "../../compiler/emit/extensions.ts";
 import { compile } from "../../compiler/index.ts";
 import { type Descriptor, HookError, plan, StateError } from "../../compiler/jit/index.ts";
-import { bufferOf, floatsOf, play, poison } from "../runtime/gpu.ts";
 import { testDevice } from "../support/device.ts";
+import { bufferOf, floatsOf, play, poison } from "../support/gpu.ts";
 import { expectClose, expected, noise } from "./support.ts";
 
 const device = await testDevice("portable");

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { sizeOf } from "../../compiler/reference/index.ts";
 import { expectRight } from "../support/check.ts";
-import { expectNoAllocationPerFrame, noise, planned, relativeError } from "../transforms/helpers.ts";
+import { noise, relativeError } from "../support/numbers.ts";
+import { expectNoAllocationPerFrame, planned } from "../support/plans.ts";
 
 const BLOOM = { op: "convolve", shape: [3, 270, 480], axes: [1, 2], kernelShape: [3, 129, 129], mode: "same" } as const;
 const REVERB = { op: "convolve", shape: [2, 512], kernelShape: [2, 144_000], mode: "stream" } as const;

@@ -2,7 +2,8 @@ import { expect, test } from "vitest";
 import { expectRight } from "../support/check.ts";
 import { Draws } from "../support/draws.ts";
 import { range, rowsOf } from "../support/lengths.ts";
-import { planned, relativeError } from "../transforms/helpers.ts";
+import { relativeError } from "../support/numbers.ts";
+import { planned } from "../support/plans.ts";
 
 const draws = Draws.seeded(2);
 

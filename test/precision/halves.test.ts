@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { testDevice } from "../support/device.ts";
-import { planned } from "../transforms/helpers.ts";
+import { planned } from "../support/plans.ts";
 import { checkError } from "./transforms.ts";
 
 test.each([

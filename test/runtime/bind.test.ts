@@ -2,7 +2,7 @@ import { expect, test, vi } from "vitest";
 import { STORAGE, submit } from "../../runtime/gpu.ts";
 import { LimitError, load, readBuffer } from "../../runtime/index.ts";
 import { testDevice } from "../support/device.ts";
-import { bufferOf, firstDifference, floatsOf, ownDevice, play, poison, trackBuffers } from "./gpu.ts";
+import { bufferOf, firstDifference, floatsOf, ownDevice, play, poison, trackBuffers } from "../support/gpu.ts";
 import { numbered, type Rows, ramp, rowsProgram } from "./programs.ts";
 
 const device = await testDevice("portable");

@@ -1,6 +1,6 @@
 import { expect, test, vi } from "vitest";
 import { DeviceError, load } from "../../runtime/index.ts";
-import { bufferOf, ownDevice, play, trackBuffers } from "./gpu.ts";
+import { bufferOf, ownDevice, play, trackBuffers } from "../support/gpu.ts";
 import { numbered, ramp, rowsProgram } from "./programs.ts";
 
 function brokenProgram() {

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { COPY_SRC, STORAGE } from "../../runtime/gpu.ts";
 import { type BindOptions, type FftError, load, type Program } from "../../runtime/index.ts";
 import { testDevice } from "../support/device.ts";
-import { bufferOf, ownDevice, play } from "./gpu.ts";
+import { bufferOf, ownDevice, play } from "../support/gpu.ts";
 import { ramp, rowsProgram } from "./programs.ts";
 
 const device = await testDevice("portable");

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { load } from "../../runtime/index.ts";
 import { testDevice } from "../support/device.ts";
-import { firstDifference, ownDevice, POISON, poison, trackBuffers } from "./gpu.ts";
+import { firstDifference, ownDevice, POISON, poison, trackBuffers } from "../support/gpu.ts";
 import { numbered, ramp, rowsProgram } from "./programs.ts";
 
 const device = await testDevice("portable");

@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
 import type { Descriptor } from "../../compiler/descriptor/schema.ts";
-import { bufferOf, floatsOf, play, poison } from "../runtime/gpu.ts";
 import { expectRight } from "../support/check.ts";
-import { noise, planned, relativeError } from "./helpers.ts";
+import { bufferOf, floatsOf, play, poison } from "../support/gpu.ts";
+import { noise, relativeError } from "../support/numbers.ts";
+import { planned } from "../support/plans.ts";
 
 function directConvolution(signal: Float32Array, kernel: Float32Array) {
   const sums = new Float64Array(signal.length + kernel.length - 1);

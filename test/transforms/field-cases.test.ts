@@ -4,9 +4,10 @@ import type { Descriptor } from "../../compiler/descriptor/schema.ts";
 import { expandSpectrum } from "../../compiler/jit/arrays/spectrum.ts";
 import { verify } from "../../compiler/jit/verify.ts";
 import { submit } from "../../runtime/gpu.ts";
-import { bufferOf, floatsOf } from "../runtime/gpu.ts";
 import { type CheckOptions, expectRight } from "../support/check.ts";
-import { expectNoAllocationPerFrame, noise, planned, relativeError } from "./helpers.ts";
+import { bufferOf, floatsOf } from "../support/gpu.ts";
+import { noise, relativeError } from "../support/numbers.ts";
+import { expectNoAllocationPerFrame, planned } from "../support/plans.ts";
 
 test.each<[string, Descriptor, CheckOptions?]>([
   ["four dimensions of doubles", { op: "fft", shape: [8, 8, 8, 8], precision: "f64" }],

@@ -1,10 +1,11 @@
 import { expect, test } from "vitest";
 import type { Descriptor } from "../../compiler/descriptor/schema.ts";
 import { HookError, readBuffer } from "../../runtime/index.ts";
-import { bufferOf } from "../runtime/gpu.ts";
 import { expectRight } from "../support/check.ts";
+import { bufferOf } from "../support/gpu.ts";
 import { elementHook, productHook } from "../support/hooks.ts";
-import { noise, planned } from "./helpers.ts";
+import { noise } from "../support/numbers.ts";
+import { planned } from "../support/plans.ts";
 
 test.each(["f16", "f32", "f64"] as const)("hooks add no dispatch in %s", async (precision) => {
   const plain: Descriptor = { op: "convolve", shape: [3, 1, 20], axes: [2], kernelShape: [5], precision };

@@ -10,7 +10,9 @@ test.each([...range(1, 17), ...range(1, 8).map(() => draws.integer(18, 300))])("
   await expectRight(rowsOf({ op: length % 3 ? "fft" : "ifft" }, length));
 });
 
-test.each([1, 12, 37])("length %i in f64", (length) => expectRight(rowsOf({ op: "fft", precision: "f64" }, length)));
+test.each([1, 12, 13, 17, 31, 37])("length %i in f64", (length) =>
+  expectRight(rowsOf({ op: "fft", precision: "f64" }, length)),
+);
 
 test.each([1, 15, 256])("length %i in f16", (length) => expectRight(rowsOf({ op: "fft", precision: "f16" }, length)));
 

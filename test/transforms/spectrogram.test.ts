@@ -2,7 +2,8 @@ import { expect, test } from "vitest";
 import type { Descriptor } from "../../compiler/descriptor/schema.ts";
 import { melFilterbank } from "../../compiler/jit/arrays/mel.ts";
 import { expectRight } from "../support/check.ts";
-import { doubleNoise, expectNoAllocationPerFrame, noise, planned, relativeError } from "./helpers.ts";
+import { doubleNoise, noise, relativeError } from "../support/numbers.ts";
+import { expectNoAllocationPerFrame, planned } from "../support/plans.ts";
 
 test.each(["hann", "hamming", "blackman", "bartlett", "tukey"] as const)("the %s window", (window) =>
   expectRight({ op: "stft", shape: [2, 300], frame: 30, window }),

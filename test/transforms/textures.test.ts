@@ -2,10 +2,11 @@ import { expect, test } from "vitest";
 import { verify } from "../../compiler/jit/verify.ts";
 import type { Value } from "../../compiler/reference/index.ts";
 import { UNIFORM } from "../../runtime/gpu.ts";
-import { bufferOf } from "../runtime/gpu.ts";
 import { expectRight } from "../support/check.ts";
 import { testDevice } from "../support/device.ts";
-import { noise, planned, textureOf } from "./helpers.ts";
+import { bufferOf } from "../support/gpu.ts";
+import { noise } from "../support/numbers.ts";
+import { planned, textureOf } from "../support/plans.ts";
 
 test.each([
   ["r32float", "r"],

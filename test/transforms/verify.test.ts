@@ -5,10 +5,11 @@ import { compile } from "../../compiler/index.ts";
 import { verify } from "../../compiler/jit/verify.ts";
 import { STORAGE } from "../../runtime/gpu.ts";
 import { allExtensions, load, type Program, UnsupportedError } from "../../runtime/index.ts";
-import { bufferOf, floatsOf, poison } from "../runtime/gpu.ts";
 import { testDevice } from "../support/device.ts";
+import { bufferOf, floatsOf, poison } from "../support/gpu.ts";
 import { elementHook } from "../support/hooks.ts";
-import { doubleNoise, noise, planned } from "./helpers.ts";
+import { doubleNoise, noise } from "../support/numbers.ts";
+import { planned } from "../support/plans.ts";
 
 const ROWS: Descriptor = { op: "fft", shape: [5, 360], axes: [1] };
 

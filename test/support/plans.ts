@@ -1,33 +1,15 @@
 import { expect, onTestFinished, vi } from "vitest";
 import type { Descriptor } from "../../compiler/descriptor/schema.ts";
 import { plan } from "../../compiler/jit/plan.ts";
-import { seededRandom } from "../../compiler/reference/random.ts";
 import type { Plan } from "../../runtime/index.ts";
-import { bufferOf, play } from "../runtime/gpu.ts";
-import { type TestTarget, testDevice } from "../support/device.ts";
+import { type TestTarget, testDevice } from "./device.ts";
+import { bufferOf, play } from "./gpu.ts";
 
 /** A plan that lasts as long as the running test. */
 export async function planned<const Given extends Descriptor>(descriptor: Given, target?: TestTarget) {
   const made = await plan(await testDevice(target), descriptor);
   onTestFinished(() => made.destroy());
   return made;
-}
-
-export function doubleNoise(length: number, seed = 1) {
-  const random = seededRandom(seed);
-  return new Float64Array(length).map(() => 2 * random() - 1);
-}
-
-export const noise = (length: number, seed = 1) => Float32Array.from(doubleNoise(length, seed));
-
-export function relativeError(actual: ArrayLike<number>, expected: ArrayLike<number>) {
-  expect(actual.length).toBe(expected.length);
-  let [difference, size] = [0, 0];
-  for (let index = 0; index < expected.length; index++) {
-    difference += (actual[index] - expected[index]) ** 2;
-    size += expected[index] ** 2;
-  }
-  return Math.sqrt(difference / size);
 }
 
 /** Binds the plan to fresh buffers, and expects a frame to create nothing on the device. */
