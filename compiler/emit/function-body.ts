@@ -10,8 +10,8 @@ import { product, sample, sum } from "../ir/integer.ts";
 import { Kernel, type Position } from "../kernel/context.ts";
 import { declareWorkgroupMemory } from "../kernel/shader.ts";
 import { Tile } from "../kernel/tile.ts";
+import { exchangeCapacity } from "../plan/machine.ts";
 import { type Dim, ENTRY, LINE, type Memory, type Pass, type Stage } from "../plan/steps.ts";
-import { exchangeCapacity } from "../plan/tile.ts";
 import { FunctionTables } from "./function-tables.ts";
 
 /** What one invocation hands over, or gets back. */

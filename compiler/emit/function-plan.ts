@@ -5,9 +5,9 @@ import { productOf } from "../codelet/number-theory.ts";
 import type { Problem } from "../descriptor/problem.ts";
 import { refuse, refuseSize, showList } from "../descriptor/refuse.ts";
 import { resolve } from "../descriptor/resolve.ts";
+import { mostThreads } from "../plan/machine.ts";
 import { Planner } from "../plan/recipe.ts";
 import { ENTRY, LINE, type Pass, type Step } from "../plan/steps.ts";
-import { mostThreads } from "../plan/tile.ts";
 import { type FunctionBody, writeBody } from "./function-body.ts";
 
 export type Level = "invocation" | "workgroup";

@@ -8,10 +8,10 @@ import { TARGETS } from "../descriptor/target.ts";
 import { type Shader, writeShader } from "../kernel/shader.ts";
 import { workingFormat } from "../plan/boundary.ts";
 import { describeSize } from "../plan/describe.ts";
+import { exchangeCapacity } from "../plan/machine.ts";
 import type { Recipe } from "../plan/recipe.ts";
 import { ENTRY, type Memory, type Pass } from "../plan/steps.ts";
 import { elementBytes, nominal } from "../plan/strides.ts";
-import { exchangeCapacity } from "../plan/tile.ts";
 import type { Hooks } from "./hooks.ts";
 
 /** Enough for the GPU to stay busy on one chunk, and little beside the data that it serves. */

@@ -7,22 +7,14 @@ import { type Boundary, boundaryOf, workingFormat } from "./boundary.ts";
 import { type PlacedDraft, placeBuffers } from "./buffers.ts";
 import type { Draft, Outline } from "./draft.ts";
 import { largestPrime } from "./lengths.ts";
+import { exchangeCapacity, LARGEST_WORKGROUP, type Machine, mostThreads, valuesPerThread } from "./machine.ts";
 import { nominal } from "./strides.ts";
 import { convolutionOutlines } from "./tasks/convolution.ts";
 import type { Setting } from "./tasks/setting.ts";
 import { shortTimeOutlines } from "./tasks/short-time.ts";
 import { streamOutlines } from "./tasks/stream.ts";
 import { transformOutlines } from "./tasks/transform.ts";
-import {
-  type CostedPass,
-  exchangeCapacity,
-  LARGEST_WORKGROUP,
-  leastTime,
-  type Machine,
-  mostThreads,
-  planPass,
-  valuesPerThread,
-} from "./tile.ts";
+import { type CostedPass, leastTime, planPass } from "./tile.ts";
 
 export interface Recipe {
   algorithms: string[];

@@ -1,27 +1,20 @@
 /** Chooses a pass's radices, lanes, staging and workgroup by the cost model. */
-import type { Limits } from "../../runtime/program.ts";
+
 import { productOf } from "../codelet/number-theory.ts";
-
 import { type PlacedDraft, tileDims } from "./buffers.ts";
-import { type Demands, demandsOf, type Geometry, type Job, timeOf, transferTime } from "./cost.ts";
+import { timeOf, transferTime } from "./cost.ts";
+import { type Demands, demandsOf, type Geometry, type Job } from "./demands.ts";
 import { endsOf } from "./draft.ts";
-
-import { profileStages, type StageProfile } from "./profile.ts";
+import { laneOrders, orderLines } from "./lanes.ts";
+import { exchangeCapacity, type Machine, valuesPerThread } from "./machine.ts";
+import { profileStages } from "./profile.ts";
 import { type Schedule, schedulesFor } from "./radices.ts";
 import { type Shape, shapeAfter } from "./shape.ts";
 import { groupRuns, holdBeforeScatters, RESTAGE, type Run, type Scheduled, signatureOf, stagesOf } from "./stages.ts";
 import { type Dim, type DraftStep, LINE, type Pass, type Step } from "./steps.ts";
 import { bytesMoved, nominal, traceStrides } from "./strides.ts";
 import { type Side, sideOf } from "./traffic.ts";
-
-export interface Machine {
-  limits: Limits;
-  double: boolean;
-  /** The entries that a chunk is expected to have. */
-  entries: number;
-  /** Whether the job leaves most of a GPU idle. */
-  small: boolean;
-}
+import { workgroupsFor } from "./workgroups.ts";
 
 export interface CostedPass {
   pass: Pass;
@@ -29,44 +22,6 @@ export interface CostedPass {
   microseconds: number;
   /** Real additions and multiplications in the butterflies of one line. */
   flops: number;
-}
-
-/** With more invocations that each hold all they can, a workgroup outgrows a multiprocessor's registers. */
-export const LARGEST_WORKGROUP = 512;
-/** The complex values that one invocation can hold without spilling. */
-export const valuesPerThread = (double: boolean): number => (double ? 16 : 32);
-export const mostThreads = ({ maxComputeInvocationsPerWorkgroup, maxComputeWorkgroupSizeX }: Limits): number =>
-  Math.min(1024, maxComputeInvocationsPerWorkgroup, maxComputeWorkgroupSizeX);
-
-/** In f64, some workgroup memory goes to two exponents for each line. */
-export const exchangeCapacity = (
-  { maxComputeWorkgroupStorageSize: bytes }: Limits,
-  double: boolean,
-  lines: number,
-): number => (double ? Math.floor((bytes - 32 * Math.ceil(lines / 4)) / 16) * 2 : Math.floor(bytes / 16) * 4);
-
-/** Lines follow each other along whichever side's closest neighbours they are. */
-function orderLines(lines: Dim[], sides: Record<string, number>[], inTile: Set<string>): Dim[] {
-  const live = lines.filter(({ size }) => size !== 1);
-  const closest = (strides: Record<string, number>, names: string[]): number =>
-    Math.min(...names.map((name) => strides[name] || Number.POSITIVE_INFINITY));
-  const needsLines = (strides: Record<string, number>): boolean =>
-    closest(
-      strides,
-      live.map(({ name }) => name),
-    ) < closest(strides, [...inTile]);
-  const strides = needsLines(sides[0]) && !needsLines(sides[1]) ? sides[0] : sides[1];
-  // Only the slowest dimension needs no division, so one whose size comes from `bind` stays there.
-  const rank = ({ name, size }: Dim): number =>
-    size === 1 ? -1 : size === "entries" ? Number.MAX_VALUE : (strides[name] ?? 0);
-  return lines.toSorted((a, b) => rank(a) - rank(b));
-}
-
-/** Lanes run along the closest neighbours in memory. The line comes first or last. */
-function lanesFor(side: Side, names: string[]): string[] {
-  const strideOf = (name: string): number => side.strides[name] ?? 0;
-  const sorted = names.toSorted((a, b) => strideOf(a) - strideOf(b));
-  return sorted.length > 0 && strideOf(sorted[0]) <= strideOf(LINE) ? [...sorted, LINE] : [LINE, ...sorted];
 }
 
 class TilePlanner {
@@ -145,39 +100,6 @@ class TilePlanner {
     ]);
   }
 
-  *#workgroups(stages: StageProfile[]): Generator<[lines: number, threadsPerLine: number]> {
-    const { limits, double } = this.#machine;
-    const most = mostThreads(limits);
-    const working = stages.filter(({ values }) => values > 2);
-    const largest = Math.max(...stages.map(({ items, values }) => items * values));
-    const counts =
-      working.length > 0
-        ? working.flatMap(({ items }) => [items, Math.ceil(items / 2)])
-        : [1, 4, 16].map((values) => Math.ceil(largest / values));
-    const heldBy = (threads: number): number =>
-      Math.max(...stages.map(({ items, values, partsOut }) => (Math.ceil(items / threads) * values * partsOut) / 2));
-    const candidates = [...new Set(counts.map((count) => Math.ceil(count / Math.ceil(count / most))))];
-    const bound = Math.max(1.3 * valuesPerThread(double), Math.min(...candidates.map(heldBy)));
-    const parks = this.#draft.epilogue?.some(({ kind }) => kind === "filterbank");
-    for (const threads of candidates) {
-      const held = heldBy(threads);
-      if (held > bound) continue;
-      const filling = [1, 2, 3, 4, 8].map((warps) => Math.floor((32 * warps) / threads));
-      for (const lines of new Set([1, 2, 4, 8, 16, 32, 64, 128, ...filling])) {
-        const idle = lines * threads < 24 && lines < this.#lineCount;
-        const spills = lines > 1 && lines * threads * held > 1.25 * LARGEST_WORKGROUP * valuesPerThread(double);
-        if (lines < 1 || lines * threads > most || spills || idle || lines >= 2 * this.#lineCount) continue;
-        if (
-          !parks ||
-          lines * productOf(Object.values(stages[stages.length - 2].sizes)) <=
-            exchangeCapacity(limits, double, lines) ||
-          lines === 1
-        )
-          yield [lines, threads];
-      }
-    }
-  }
-
   /** Tries every workgroup for these steps. Gives the best time, and how wasteful its loads and stores are. */
   #tryWorkgroups(
     schedules: Map<string, Schedule>,
@@ -188,19 +110,15 @@ class TilePlanner {
     const steps = this.#steps(schedules, stagesLoad, stagesStore);
     const stages = profileStages(this.#draft.source, steps, this.#lineDims, double);
     const [load, store] = [this.#side("load", stagesLoad, steps), this.#side("store", stagesStore, steps)];
-    const last = stages.length - 1;
-    const natural = stages.map(({ sizes }, place) =>
-      lanesFor(place === last && (last > 0 || stagesLoad) ? store : load, Object.keys(sizes)),
-    );
-    const linesFirst = natural.map((lanes, place) =>
-      place === 0 || place === last ? lanes : [LINE, ...lanes.filter((name) => name !== LINE)],
-    );
-    const orders =
-      stages.some(({ scattered }) => scattered) && last > 1 && natural[1][0] !== LINE
-        ? [natural, linesFirst]
-        : [natural];
+    const orders = laneOrders(stages, load, store);
+    const across = orders[0].some(([fastest]) => fastest === LINE);
+    const parked = this.#draft.epilogue?.some(({ kind }) => kind === "filterbank") === true;
     const result = { best: Number.POSITIVE_INFINITY, wasteful: [false, false] as [boolean, boolean] };
-    for (const [lines, threadsPerLine] of this.#workgroups(stages))
+    for (const [lines, threadsPerLine] of workgroupsFor(
+      stages,
+      { count: this.#lineCount, across, parked },
+      this.#machine,
+    ))
       for (const order of orders) {
         const crowded = lines > 1 && (threadsPerLine < 16 || threadsPerLine % 4 !== 0);
         const dealings = order.map((lanes, place) => ({

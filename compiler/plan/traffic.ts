@@ -3,7 +3,7 @@
 import { type Dim, LINE, type Memory } from "./steps.ts";
 import { bytesMoved, elementBytes, nominal, type Trace } from "./strides.ts";
 
-const WARP = 32;
+export const WARP = 32;
 const SECTOR = 32;
 const CACHE_LINE = 128;
 

@@ -3,31 +3,51 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { timeOf } from "../../../compiler/plan/cost.ts";
 import { WEIGHTS } from "../../../compiler/plan/weights.ts";
 import { seededRandom } from "../../../compiler/reference/random.ts";
-import { readSamples } from "./samples.ts";
+import { LISTED } from "../cases.ts";
+import { groupBy, readSamples } from "./samples.ts";
 
 const groups = readSamples(process.argv.slice(2));
 const mean = (values) => values.reduce((total, value) => total + value, 0) / values.length;
 const robust = (error) => Math.sqrt(error ** 2 + 0.02 ** 2);
 
-/** How far the choice trails the best, where any way that is predicted within a few percent might be chosen. */
-function softRegret(group, predicted) {
-  const [likeliest, fastest] = [Math.min(...predicted), Math.min(...group.map(({ microseconds }) => microseconds))];
-  const odds = predicted.map((time) => (likeliest / time) ** 50);
-  return mean(group.map(({ microseconds }, place) => odds[place] * Math.log(microseconds / fastest))) / mean(odds);
+const routes = groupBy(groups, ([{ job, route }]) => JSON.stringify([job, route]));
+/** For each job, the routes of which every pass was timed. */
+const jobs = groupBy(
+  routes.filter((passes) => passes.length === passes[0][0].passes),
+  ([[{ job }]]) => JSON.stringify(job),
+);
+const total = (values) => values.reduce((sum, value) => sum + value, 0);
+
+/** The predicted and the measured time of the choice, where any way within a few percent might be chosen. */
+function choose(ways) {
+  const predicted = Math.min(...ways.map((way) => way.predicted));
+  const odds = ways.map((way) => (predicted / way.predicted) ** 80);
+  return { predicted, microseconds: total(ways.map((way, place) => odds[place] * way.microseconds)) / total(odds) };
 }
 
-/** The ways to run one pass must be put in the right order, so an error that they share counts for less. */
+/** What counts is the time of the plan that the model picks; its errors count less, and least where a group shares them. */
 function loss(weights) {
   // A weight that the timings say little about stays near its present value.
-  let total = Object.keys(WEIGHTS).reduce((sum, name) => sum + Math.log(weights[name] / WEIGHTS[name]) ** 2, 0);
+  let sum = total(Object.keys(WEIGHTS).map((name) => Math.log(weights[name] / WEIGHTS[name]) ** 2));
   for (const group of groups) {
-    const predicted = group.map(({ demands }) => timeOf(demands, weights));
-    const errors = group.map(({ microseconds }, place) => Math.log(predicted[place] / microseconds));
-    total += 6 * group.length * softRegret(group, predicted);
+    for (const sample of group) sample.predicted = timeOf(sample.demands, weights);
+    const errors = group.map(({ predicted, microseconds }) => Math.log(predicted / microseconds));
     const shared = mean(errors);
-    for (const error of errors) total += robust(error) + 2 * robust(error - shared);
+    group.choice = choose(group);
+    sum +=
+      total(errors.map((error) => robust(error) + robust(error - shared))) +
+      6 * group.length * Math.log(group.choice.microseconds);
   }
-  return total;
+  for (const job of jobs) {
+    const wholes = job.map((passes) => ({
+      predicted: total(passes.map(({ choice }) => choice.predicted)),
+      microseconds: total(passes.map(({ choice }) => choice.microseconds)),
+    }));
+    // The listed cases are the common shapes.
+    sum +=
+      (LISTED.some(({ name }) => name === job[0][0][0].job.name) ? 500 : 100) * Math.log(choose(wholes).microseconds);
+  }
+  return sum;
 }
 
 function report(weights) {

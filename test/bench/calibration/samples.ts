@@ -22,7 +22,11 @@ export function readSamples(paths: string[]) {
       for (const outline of outlines.toReversed())
         for (const [place, ways] of planner.alternatives(outline, Infinity).entries())
           for (const { pass, demands } of ways) offered.set(`${place} ${describeTile(pass)}`, demands);
-      const known = ofRoute.map((sample) => ({ ...sample, demands: offered.get(`${sample.place} ${sample.tile}`) }));
+      const known = ofRoute.map((sample) => ({
+        ...sample,
+        passes: outlines[0]?.drafts.length,
+        demands: offered.get(`${sample.place} ${sample.tile}`),
+      }));
       return groupBy(
         known.filter(({ demands }) => demands),
         ({ place }) => place,
