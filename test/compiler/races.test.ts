@@ -3,12 +3,14 @@ import { expect, test } from "vitest";
 import { detectRaces } from "wgsl_reflect/wgsl_reflect.module.js";
 import { plainText } from "../../compiler/emit/wgsl-reflection.ts";
 import { declarationsOf } from "../../compiler/emit/wgsl-text.ts";
-import { compile, compileFunction, type Descriptor, TARGETS, type Target } from "../../compiler/index.ts";
+import { compile, compileFunction, type Descriptor, TARGETS, type Target, type Tuning } from "../../compiler/index.ts";
 import { primes } from "../../runtime/extensions/primes.ts";
 import type { Program } from "../../runtime/program.ts";
 import { evaluate } from "../../runtime/size.ts";
 import { evaluateTable } from "../../runtime/tables.ts";
+import { insistOn } from "../support/algorithm.ts";
 
+const PRIME: Descriptor = { op: "fft", shape: [97] };
 const BUFFER_BYTES = 2 ** 16;
 const CRAMPED: Target = { ...TARGETS.compat, maxComputeWorkgroupStorageSize: 256 };
 
@@ -46,17 +48,18 @@ function kernelOf(program: Program) {
   return { code: prelude + code, buffers: [{ uniform }, ...bound] };
 }
 
-test.each<[string, Descriptor, Target, RegExp]>([
+test.each<[string, Descriptor, Target, RegExp, Tuning?]>([
   ["in place", { op: "fft", shape: [3, 64], axes: [1], inPlace: true }, "compat", /storageBarrier/],
-  ["Rader", { op: "fft", shape: [97] }, "compat", /fft_indices/],
+  ["Rader", PRIME, "compat", /fft_indices/, insistOn(/Rader/, 1, PRIME, "compat")],
+  ["Bluestein", PRIME, "compat", /Bluestein/, insistOn(/Bluestein/, 1, PRIME, "compat")],
   ["real", { op: "rfft", shape: [128] }, "compat", /fft_exchange/],
   ["real and in place", { op: "irfft", shape: [2, 31], axes: [1], s: [60], inPlace: true }, "compat", /fft_exchange/],
   ["cosine", { op: "dct", shape: [10, 12] }, "compat", /fft_exchange/],
   ["convolution", { op: "convolve", shape: [50], kernelShape: [15], complex: true }, "compat", /fft_exchange/],
   ["several rounds", { op: "fft", shape: [120] }, CRAMPED, /in \d+ rounds/],
   ["f64", { op: "fft", shape: [20], precision: "f64" }, "compat", /atomicMax/],
-])("%s: no race, until the barriers are removed", (_, descriptor, target, feature) => {
-  const { code, buffers } = kernelOf(compile(descriptor, { target }));
+])("%s: no race, until the barriers are removed", (_, descriptor, target, feature, tuning) => {
+  const { code, buffers } = kernelOf(compile(descriptor, { target, tuning }));
   expect(code).toMatch(feature);
   expect(racesIn(code, buffers)).toEqual([]);
   expect(racesIn(code.replace(/\w+Barrier\(\);/g, ""), buffers)).not.toEqual([]);

@@ -1,19 +1,18 @@
 import type { Descriptor } from "../../compiler/descriptor/schema.ts";
-import { plan } from "../../compiler/jit/plan.ts";
+import { type PlanOptions, plan } from "../../compiler/jit/plan.ts";
 import { type Verdict, type VerifyOptions, verify } from "../../compiler/jit/verify.ts";
-import type { ArithmeticName, Plan } from "../../runtime/index.ts";
+import type { Plan } from "../../runtime/index.ts";
 import { type TestTarget, testDevice } from "./device.ts";
 import { twinsOf } from "./hooks.ts";
 
-export interface CheckOptions extends VerifyOptions {
+export interface CheckOptions extends VerifyOptions, Pick<PlanOptions, "arithmetic" | "tuning"> {
   /** The device has just these limits, and the plan is made for them. */
   target?: TestTarget;
-  arithmetic?: ArithmeticName;
 }
 
 /** Plans and verifies. Hooks are taken to be those of `hooks.ts`, unless their twins are given. */
-export async function check(descriptor: Descriptor, { target, arithmetic, ...options }: CheckOptions = {}) {
-  const planned = (await plan(await testDevice(target), descriptor, { arithmetic })) as Plan;
+export async function check(descriptor: Descriptor, { target, arithmetic, tuning, ...options }: CheckOptions = {}) {
+  const planned = (await plan(await testDevice(target), descriptor, { arithmetic, tuning })) as Plan;
   try {
     const verdict = await verify(planned, { hooks: twinsOf(descriptor), ...options });
     return { ...verdict, dispatches: planned.variant.dispatches.length };
