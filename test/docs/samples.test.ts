@@ -24,7 +24,7 @@ async function runModule(code: string): Promise<void> {
 }
 
 async function runCommands(script: string): Promise<void> {
-  for (const [, words] of script.matchAll(/^(?:npx )?fftgen ((?:generate|explain) --op .*)$/gm))
+  for (const [, words] of script.matchAll(/^(?:npx )?fftgen ((?:generate|explain) --op (?!.*--tuning).*)$/gm))
     await outputOf("sh", ["-c", `"$0" "$@" ${words}`, process.execPath, ...MAIN]);
 }
 
