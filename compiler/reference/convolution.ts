@@ -27,7 +27,11 @@ export function convolution(
   const axes = axesOf(job);
   const correlate = job.op === "correlate";
   const taps = input.shape.map((_, axis) => kernel?.shape.at(axis - input.shape.length) ?? 1);
-  const period = (axis: number): number => input.shape[axis] + (mode === "circular" ? 0 : taps[axis] - 1);
+  // Any period that holds the full result will do. On one axis, a power of two is by far the quickest.
+  const period = (axis: number): number => {
+    const full = input.shape[axis] + taps[axis] - 1;
+    return mode === "circular" ? input.shape[axis] : axes.length === 1 ? 2 ** Math.ceil(Math.log2(full)) : full;
+  };
   const spectrumOf = (x: Tensor): Tensor =>
     axes.reduce((y, axis) => fourier(resize(y, axis, period(axis)), axis, false), x);
 

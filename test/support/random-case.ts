@@ -46,13 +46,13 @@ function addLayouts(draws: Draws, descriptor: ValidDescriptor) {
     const shape = array.shape as number[];
     const layers = shape.slice(0, -2).reduce((a, b) => a * b, 1);
     const fitsTexture = precision === "f32" && !inPlace && layers <= 256 && Math.max(...shape) <= 4096;
+    // Repeated values leave silent bins, or for istft a click that the window removes: neither has a relative error.
+    const mayBroadcast = side === "input" && descriptor.output?.value === undefined && descriptor.op !== "istft";
     const layout =
       fitsTexture && draws.oneIn(10)
         ? { texture: randomTexture(draws, array, side) }
         : {
-            strides: draws.maybe(3, () =>
-              randomStrides(draws, shape, side === "input" && descriptor.output?.value === undefined),
-            ),
+            strides: draws.maybe(3, () => randomStrides(draws, shape, mayBroadcast)),
             offset: draws.maybe(5, () => draws.integer(1, 99)),
             planar: bothPlanar || (array.complex && !inPlace && draws.oneIn(8)) || undefined,
             pairs: (precision === "f64" && draws.oneIn(6)) || undefined,
