@@ -45,7 +45,7 @@ function loss(weights) {
     }));
     // The listed cases are the common shapes.
     sum +=
-      (LISTED.some(({ name }) => name === job[0][0][0].job.name) ? 500 : 100) * Math.log(choose(wholes).microseconds);
+      (LISTED.some(({ name }) => name === job[0][0][0].job.name) ? 300 : 50) * Math.log(choose(wholes).microseconds);
   }
   return sum;
 }
