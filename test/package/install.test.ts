@@ -46,7 +46,7 @@ const SOURCES = {
   "a git URL": async () => `git+${pathToFileURL(ROOT)}`,
 };
 
-describe.for(Object.keys(SOURCES))("installed from %s", (source) => {
+describe.concurrent.for(Object.keys(SOURCES))("installed from %s", (source) => {
   const cwd = mkdtempSync(join(tmpdir(), "fftgen-user-"));
   const run = (line: string) => outputOf(line.split(" ")[0], line.split(" ").slice(1), { cwd });
 
