@@ -13,7 +13,7 @@ const CACHE_BYTES = 2 ** 25;
 const BYTES_PER_CLOCK = 11.27;
 
 function memoryClocks(
-  { bytes, run, misaligned }: Transfer,
+  { bytes, run, reach, misaligned }: Transfer,
   shortRun: number,
   straddle: number,
   weights: Weights,
@@ -21,7 +21,9 @@ function memoryClocks(
   const waste = Math.max(1, 32 / run) ** weights.partialSector;
   const gaps =
     shortRun * (64 / Math.max(run, 32)) ** weights.runPower + (misaligned ? (straddle * 64) / Math.max(run, 32) : 0);
-  return (bytes * waste * (1 + gaps)) / BYTES_PER_CLOCK;
+  // The further apart a tile's runs lie, the less often its neighbours find the memory's pages still open.
+  const spread = 1 + weights.farApart * Math.log2(1 + reach / 2 ** 23);
+  return (bytes * waste * (1 + gaps * spread)) / BYTES_PER_CLOCK;
 }
 
 /** The cache lines that are touched beyond those that the bytes fill. */

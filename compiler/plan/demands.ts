@@ -1,7 +1,7 @@
 /** Counts what one tile of a pass asks of the GPU, for the cost model. */
 import type { StageProfile } from "./profile.ts";
 import { LINE, type Stage } from "./steps.ts";
-import { type Side, tileRun, WARP, warpAccess } from "./traffic.ts";
+import { type Side, tileReach, tileRun, WARP, warpAccess } from "./traffic.ts";
 
 export interface Geometry {
   lines: number;
@@ -50,6 +50,7 @@ export interface Demands {
 export interface Transfer {
   bytes: number;
   run: number;
+  reach: number;
   misaligned: boolean;
   lines: number;
   sectors: number;
@@ -77,6 +78,7 @@ export function demandsOf(stages: StageProfile[], { lines, threadsPerLine, deali
     return {
       bytes: side.lineBytes * lines,
       run,
+      reach: tileReach(side, sizes),
       misaligned: side.offSector || run % 32 !== 0,
       lines: accesses * access.lines,
       sectors: accesses * access.sectors,

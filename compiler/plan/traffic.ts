@@ -1,7 +1,7 @@
 /** How well one side of a pass, its loads or its stores, suits global memory. */
 
 import { type Dim, LINE, type Memory } from "./steps.ts";
-import { bytesMoved, elementBytes, nominal, type Trace } from "./strides.ts";
+import { bytesMoved, elementBytes, nominal, SCATTERED, type Trace } from "./strides.ts";
 
 export const WARP = 32;
 const SECTOR = 32;
@@ -92,4 +92,11 @@ export function warpAccess(
 export function tileRun(side: Side, order: string[], sizes: Record<string, number>, lines: number): number {
   const [elements, step] = runAlong(side, order, sizes, lines, 4096);
   return Math.max(side.accessBytes, elements * step);
+}
+
+/** The distance in bytes that a tile's longest dimension covers. */
+export function tileReach({ strides }: Side, sizes: Record<string, number>): number {
+  let reach = 0;
+  for (const name in sizes) if (strides[name] < SCATTERED) reach = Math.max(reach, strides[name] * sizes[name]);
+  return reach;
 }

@@ -71,7 +71,7 @@ const names = Object.keys(WEIGHTS);
 const steps = Object.fromEntries(names.map((name) => [name, 0.3]));
 let [best, least] = [WEIGHTS, loss(WEIGHTS)];
 report(best);
-for (let trial = 0; trial < 200 * names.length; trial++) {
+for (let trial = 0; trial < 110 * names.length; trial++) {
   const changed = [
     names[trial % names.length],
     ...(random() < 0.5 ? [names[Math.floor(random() * names.length)]] : []),
