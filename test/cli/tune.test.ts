@@ -10,17 +10,18 @@ import { importFile } from "../../compiler/node/build/import-file.ts";
 import { choiceOf, recipeOf } from "../../compiler/plan/choice.ts";
 import { Planner } from "../../compiler/plan/recipe.ts";
 import * as runtime from "../../runtime/index.ts";
+import { insistOn } from "../support/algorithm.ts";
 import { testDevice } from "../support/device.ts";
 import { fftgen, workIn } from "./harness.ts";
 
 const ROWS = { op: "fft", shape: [null, 64] } as const;
 
-/** A tuning whose choice is the first of the planner's, after its default, to pass `test`. */
-function tuningOf(descriptor, limits, test = (_) => true) {
+/** A tuning whose choice is not the planner's default. */
+function tuningOf(descriptor, limits) {
   const planner = new Planner(resolve(descriptor), limits);
   const [{ outline, passes }] = planner.rank();
   const [ways] = planner.alternatives(outline, Number.POSITIVE_INFINITY);
-  const other = ways.find(({ pass }) => pass.linesPerTile !== passes[0].pass.linesPerTile && test(pass));
+  const other = ways.find(({ pass }) => pass.linesPerTile !== passes[0].pass.linesPerTile);
   return withEntry(undefined, { descriptor, limits, ...choiceOf(outline, passes.with(0, other)) });
 }
 
@@ -48,15 +49,17 @@ test("the search starts with the default, offers each way once, and follows the 
 });
 
 test("an entry applies to its own transform, on the targets that it fits", () => {
-  const tuning = tuningOf(ROWS, TARGETS.desktop, (pass) => pass.linesPerTile * pass.threadsPerLine > 256);
+  // In one pass, this length needs more invocations than a portable workgroup has.
+  const long = { op: "fft", shape: [null, 16384] } as const;
+  const tuning = insistOn(/16384/, 1, long, "desktop");
   const applies = (descriptor, target) => explain(descriptor, { target, tuning }).tuned;
-  expect(applies({ ...ROWS, axes: [-1], norm: "backward" }, "desktop")).toBe(true);
-  expect(applies(ROWS, { ...TARGETS.desktop, maxComputeWorkgroupStorageSize: 49152 })).toBe(true);
-  expect(applies(ROWS, "portable")).toBe(false);
-  expect(applies({ ...ROWS, precision: "f64" }, "desktop")).toBe(false);
-  const [tuned, ...others] = compile(ROWS, { tuning }).variants;
+  expect(applies({ ...long, axes: [-1], norm: "backward" }, "desktop")).toBe(true);
+  expect(applies(long, { ...TARGETS.desktop, maxComputeWorkgroupStorageSize: 49152 })).toBe(true);
+  expect(applies(long, "portable")).toBe(false);
+  expect(applies({ ...long, precision: "f64" }, "desktop")).toBe(false);
+  const [tuned, ...others] = compile(long, { tuning }).variants;
   expect(tuned.limits.maxComputeInvocationsPerWorkgroup).toBeGreaterThan(256);
-  expect(others).toEqual(compile(ROWS, { target: ["portable", "compat"] }).variants);
+  expect(others).toEqual(compile(long, { target: ["portable", "compat"] }).variants);
 });
 
 test("plan, the config and the plugin all follow a tuning", async () => {

@@ -29,6 +29,8 @@ const edit = fc.record({
 const read = (load: string) => readHooks(resolve({ op: "fft", shape: [4], load }));
 
 test("a damaged hook is read, or refused at one of its lines", () => {
+  // wgsl_reflect logs each constant that it cannot evaluate.
+  vi.spyOn(console, "error").mockImplementation(() => {});
   expect(read(HOOK).resources).toHaveLength(2);
   const survives = fc.property(fc.array(edit, { minLength: 1, maxLength: 3 }), (edits) => {
     const words = edits.reduce((sofar, { at, removed, added }) => sofar.toSpliced(at, removed, ...added), WORDS);
