@@ -1,5 +1,6 @@
 /** Steps whose every output is a loop over inputs. They work on plain values, outside `enter` and `leave`. */
 import type { Formula, IndexFormula } from "../../runtime/program.ts";
+import { range } from "../codelet/number-theory.ts";
 import { type Complex, fromReal } from "../ir/complex.ts";
 import { choose, within } from "../ir/condition.ts";
 import { type Real, real, ZERO } from "../ir/graph.ts";
@@ -31,27 +32,31 @@ function plainWeight(kernel: Kernel, formula: Formula, entry: Index): Real {
   return kernel.settings.double ? real(kernel.graph.wgsl`fft_leave(${re}, fft_exponent_of_one)`) : re;
 }
 
-/** Each band keeps only the run from its first weight to its last. */
+/** Each band keeps only the run from its first weight to its last, padded with zeros to whole strides. */
 function filterbank(kernel: Kernel, { dim, rows }: Extract<Reduction, { kind: "filterbank" }>, view: View): View {
-  const firsts = rows.map((row) =>
-    Math.max(
-      0,
-      row.findIndex((weight) => weight !== 0),
-    ),
-  );
-  const runs = rows.map((row, band) => row.slice(firsts[band], row.findLastIndex((weight) => weight !== 0) + 1));
+  const { graph } = kernel;
+  // A turn of the loop waits for its weights, so it takes several at once. In f64 that would be too much code.
+  const stride = kernel.settings.double ? 1 : 8;
+  const isSet = (weight: number): boolean => weight !== 0;
+  const firsts = rows.map((row) => Math.max(0, row.findIndex(isSet)));
+  const turns = rows.map((row, band) => Math.ceil((row.findLastIndex(isSet) + 1 - firsts[band]) / stride));
+  const runs = rows.map((row, band) => range(turns[band] * stride).map((step) => row[firsts[band] + step] ?? 0));
   let end = 0;
   const starts = [0, ...runs.map((run) => (end += run.length))];
   const weights: Formula = { kind: "values", values: [...runs.flat(), 0] };
-  const [firstBins, runStarts, runLengths] = [firsts, starts, runs.map((run) => run.length)].map(
+  const [firstBins, runStarts, runTurns] = [firsts, starts, turns].map(
     (values): IndexFormula => ({ kind: "indices", values }),
   );
   const bins = rows[0].length;
   return (at) => {
-    const total = loop(kernel, indexEntry(kernel, runLengths, at[dim], bins), (step) => {
+    const weighed = (step: Index): Real => {
       const bin = least(sum(indexEntry(kernel, firstBins, at[dim], bins - 1), step), bins - 1);
       const weight = plainWeight(kernel, weights, sum(indexEntry(kernel, runStarts, at[dim], end), step));
-      return fromReal(real(kernel.graph.wgsl`real_mul(${view({ ...at, [dim]: bin }).re}, ${weight})`));
+      return real(graph.wgsl`real_mul(${view({ ...at, [dim]: bin }).re}, ${weight})`);
+    };
+    const total = loop(kernel, indexEntry(kernel, runTurns, at[dim], Math.ceil(bins / stride)), (turn) => {
+      const terms = range(stride).map((step) => weighed(sum(product(turn, stride), step)));
+      return fromReal(terms.reduce((a, b) => real(graph.wgsl`real_add(${a}, ${b})`)));
     });
     return fromReal(total.re);
   };

@@ -131,7 +131,7 @@ export class Planner {
     const tried = new Map<number, number>();
     const planned: Planned[] = [];
     // An outline must promise a gain that the model can tell from its own error.
-    const bound = (): number => Math.min(...planned.map(priceOf)) * (breadth > 1 ? breadth : 0.98);
+    const bound = (share: number): number => Math.min(...planned.map(priceOf)) * (breadth > 1 ? breadth : share);
     for (const outline of this.#likely) {
       const count = tried.get(outline.drafts.length) ?? 0;
       // The estimate is for a full GPU; a small job may gain from more and smaller tiles.
@@ -139,13 +139,13 @@ export class Planner {
       const unlikely = outline.estimate > this.#likely[0].estimate * (1 + leeway * breadth);
       if (count >= 5 * breadth || (unlikely && !(this.#machine.small && count < 2))) continue;
       tried.set(outline.drafts.length, count + 1);
-      planned.push(...this.#plan(outline, bound()));
+      planned.push(...this.#plan(outline, bound(0.98)));
     }
     if (planned.length === 0) throw new LimitError("No plan for this transform fits the target's workgroups.");
     planned.sort((a, b) => priceOf(a) - priceOf(b));
     const inPlace = planned.filter(({ passes }) => passes.some(({ demands }) => demands.inPlace)).slice(0, breadth);
     for (const outline of inPlace.flatMap((each) => apartFrom(each.outline)))
-      planned.push(...this.#plan(outline, bound()));
+      planned.push(...this.#plan(outline, bound(1)));
     return planned.sort((a, b) => priceOf(a) - priceOf(b));
   }
 
