@@ -6,6 +6,7 @@ import { takeSample } from "../../compiler/jit/verify-sample.ts";
 import { textureSizeOf } from "../../compiler/jit/verify-storage.ts";
 import { sizeOf } from "../../compiler/reference/index.ts";
 import type { Plan } from "../../runtime/plan.ts";
+import { awaken } from "./awaken.ts";
 import type { Bench } from "./bench.ts";
 import { type Case, elementBytes } from "./cases.ts";
 import { emptyBuffer, randomBuffer, randomTexture } from "./data.ts";
@@ -57,6 +58,7 @@ async function measureOne(bench: Bench, each: Case, fft: Plan, row: Row): Promis
   try {
     const bound = await bindRandom(fft, each, owned);
     Object.assign(row, { dispatches: fft.variant.dispatches.length, arithmetic: fft.arithmetic });
+    if (timing.warmupMs) await awaken(device, bench.mostBytes);
     row.us = await timeBinding(device, bound, timing);
     row.copyUs = await timeCopy(device, sizeOf(each.descriptor.shape) * elementBytes(each.descriptor), warm);
     row.copies = ratio(row.us, row.copyUs);
