@@ -66,8 +66,10 @@ export function demandsOf(stages: StageProfile[], { lines, threadsPerLine, deali
   let globalAccesses = 0;
   const transfer = (side: Side, place: number, parts: number): Transfer => {
     const { counts, sizes, values } = stages[place];
-    const { lanes } = dealings[place];
-    const access = warpAccess(side, lanes, counts, lines);
+    const { lanes, roaming } = dealings[place];
+    // With several items each, a line's invocations end their run before the line does. Below a sector, that is dear.
+    const partOfLine = lanes[0] !== LINE && !roaming && roundsOf(place) > 1 && threadsPerLine < 4;
+    const access = warpAccess(side, lanes, counts, lines, partOfLine ? threadsPerLine : WARP);
     const perValue = side.complex ? side.planes : parts;
     const accesses = Math.min(
       warps * roundsOf(place) * values * perValue,

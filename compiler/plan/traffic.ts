@@ -71,14 +71,15 @@ function runAlong(
   return [Math.min(elements, most), step];
 }
 
-/** The cache lines and sectors that one access by a warp touches. */
+/** The cache lines and sectors that one access by a warp touches, where `together` lanes take neighbouring items. */
 export function warpAccess(
   side: Side,
   lanes: string[],
   counts: Record<string, number>,
   lines: number,
+  together: number,
 ): { lines: number; sectors: number } {
-  const [elements, step] = runAlong(side, lanes, counts, lines, WARP);
+  const [elements, step] = runAlong(side, lanes, counts, lines, Math.min(WARP, together));
   const bytes = Math.max(side.accessBytes, elements * step);
   const runs = WARP / elements;
   const touched = (unit: number, misaligned: boolean): number =>
