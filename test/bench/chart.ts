@@ -39,6 +39,7 @@ function chart(rows: Row[], adapter: string): string {
   const legend = Object.entries({ fftgen: OURS, "fftgen, where slower": LOSS, cuFFT: THEIRS });
   return [
     `<svg xmlns="http://www.w3.org/2000/svg" width="${WIDTH}" height="${y + 8}" viewBox="0 0 ${WIDTH} ${y + 8}" font-family="sans-serif" font-size="11" fill="${INK}">`,
+    "<title>Time of each case in plain copies, beside cuFFT</title>",
     '<rect width="100%" height="100%" fill="white"/>',
     label(12, 18, "Time in plain copies of the input: 1 is the memory's limit", 'font-size="15" font-weight="bold"'),
     label(12, 40, adapter),
