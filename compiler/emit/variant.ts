@@ -106,16 +106,16 @@ export function writeVariant(problem: Problem, recipe: Recipe, limits: Limits, h
   const partBytes =
     Math.floor(Math.min(limits.maxStorageBufferBindingSize, 2 ** 31) / OFFSET_ALIGNMENT) * OFFSET_ALIGNMENT;
   const owned = ownedBuffers(recipe);
-  const names = [...owned.keys()];
-  const buffers = [...owned.values()];
+  const placeOf = (name: string): number => [...owned.keys()].indexOf(name);
   const needs: Limits = { ...TARGETS.compat };
   const need = (limit: keyof Limits, value: number): void => {
     needs[limit] = Math.max(needs[limit], value);
   };
   const numberOf = (table: OwnedBuffer): number => {
+    // A table goes by its contents, so that passes share it.
     const key = JSON.stringify(table);
-    if (!names.includes(key)) [names[names.length], buffers[buffers.length]] = [key, table];
-    return names.indexOf(key);
+    owned.set(key, table);
+    return placeOf(key);
   };
 
   const write = (pass: Pass, label: string, setup: boolean): { shader: Shader; dispatch: Dispatch } => {
@@ -138,7 +138,7 @@ export function writeVariant(problem: Problem, recipe: Recipe, limits: Limits, h
     const resourceOf = (buffer: string): Resource => {
       if (buffer === "table") return numberOf({ kind: "table", formulas: table.formulas });
       if (buffer === "indices") return numberOf({ kind: "indexTable", formulas: indices.formulas });
-      return owned.has(buffer) ? names.indexOf(buffer) : (buffer as Resource);
+      return owned.has(buffer) ? placeOf(buffer) : (buffer as Resource);
     };
     const bindings = shader.bindings.map(({ buffer, ...rest }): Binding => ({ resource: resourceOf(buffer), ...rest }));
     const hookCode = hooks?.codeFor(shader.code) ?? "";
@@ -178,16 +178,12 @@ export function writeVariant(problem: Problem, recipe: Recipe, limits: Limits, h
       `One pass needs ${needs.maxStorageBuffersPerShaderStage} storage bindings of up to ${partBytes} bytes, and the target has ${limits.maxStorageBuffersPerShaderStage}. Use a smaller transform, fewer buffers in hooks, or a device with higher limits.`,
     );
   const setupPasses = recipe.setup.map(({ pass }) => pass);
-  const spread = [...main, ...setup].some(({ dispatch }) => dispatch.bindings.some(({ part }) => part !== undefined));
   return {
     shaders: main.map(({ shader }) => shader),
     variant: {
       limits: needs,
-      buffers,
-      partBytes: spread
-        ? partBytes
-        : needs.maxStorageBufferBindingSize +
-          ((OFFSET_ALIGNMENT - (needs.maxStorageBufferBindingSize % OFFSET_ALIGNMENT)) % OFFSET_ALIGNMENT),
+      buffers: [...owned.values()],
+      partBytes: Math.ceil(needs.maxStorageBufferBindingSize / OFFSET_ALIGNMENT) * OFFSET_ALIGNMENT,
       scratchLimit: SCRATCH_LIMIT,
       dispatches: main.map(({ dispatch }) => dispatch),
       setup: setup.map(({ dispatch }) => dispatch),
