@@ -13,6 +13,8 @@ export function divisors(n: number): number[] {
   return [...found].sort((a, b) => a - b);
 }
 
+export const isPowerOfTwo = (n: number): boolean => (n & (n - 1)) === 0;
+
 export const productOf = (values: readonly number[]): number => values.reduce((total, value) => total * value, 1);
 
 /** 0, 1, ..., count - 1. */

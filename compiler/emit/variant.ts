@@ -1,5 +1,6 @@
 /** Writes a recipe's shaders, and numbers the buffers that they share. */
 import { LimitError } from "../../runtime/errors.ts";
+import { ALIGNMENT, roundUp } from "../../runtime/gpu.ts";
 import type { Binding, Dispatch, Limits, OwnedBuffer, Resource, Size, Variant } from "../../runtime/program.ts";
 import { link } from "../../templates/index.ts";
 import type { Problem } from "../descriptor/problem.ts";
@@ -16,7 +17,6 @@ import type { Hooks } from "./hooks.ts";
 
 /** Enough for the GPU to stay busy on one chunk, and little beside the data that it serves. */
 const SCRATCH_LIMIT = 2 ** 28;
-const OFFSET_ALIGNMENT = 256;
 
 /** The bytes of one entry, or of all where there are no entries. */
 function bytesOf(memory: Memory): Size {
@@ -64,7 +64,7 @@ function reachOf(
   const setupPasses = recipe.setup.map(({ pass }) => pass);
   const [input, output] = (["input", "output"] as const).map((side) => {
     const { entrySpan, offset } = boundary.ports[side];
-    return (known(entrySpan) + (problem.inPlace ? offset : 0)) * elementBytes(boundary[side]) + OFFSET_ALIGNMENT;
+    return (known(entrySpan) + (problem.inPlace ? offset : 0)) * elementBytes(boundary[side]) + ALIGNMENT;
   });
   const shared = problem.inPlace ? Math.max(input, output) : input;
   const reach: Record<string, number> = {
@@ -103,8 +103,7 @@ export interface WrittenVariant {
 
 export function writeVariant(problem: Problem, recipe: Recipe, limits: Limits, hooks?: Hooks): WrittenVariant {
   const double = problem.precision === "f64";
-  const partBytes =
-    Math.floor(Math.min(limits.maxStorageBufferBindingSize, 2 ** 31) / OFFSET_ALIGNMENT) * OFFSET_ALIGNMENT;
+  const partBytes = Math.floor(Math.min(limits.maxStorageBufferBindingSize, 2 ** 31) / ALIGNMENT) * ALIGNMENT;
   const owned = ownedBuffers(recipe);
   const placeOf = (name: string): number => [...owned.keys()].indexOf(name);
   const needs: Limits = { ...TARGETS.compat };
@@ -183,7 +182,7 @@ export function writeVariant(problem: Problem, recipe: Recipe, limits: Limits, h
     variant: {
       limits: needs,
       buffers: [...owned.values()],
-      partBytes: Math.ceil(needs.maxStorageBufferBindingSize / OFFSET_ALIGNMENT) * OFFSET_ALIGNMENT,
+      partBytes: roundUp(needs.maxStorageBufferBindingSize, ALIGNMENT),
       scratchLimit: SCRATCH_LIMIT,
       dispatches: main.map(({ dispatch }) => dispatch),
       setup: setup.map(({ dispatch }) => dispatch),

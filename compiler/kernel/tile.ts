@@ -8,7 +8,7 @@ import type { Complex } from "../ir/complex.ts";
 import { all, type Condition } from "../ir/condition.ts";
 import { describeStep } from "../plan/describe.ts";
 import { type Shape, shapeAfter } from "../plan/shape.ts";
-import { LINE, type Stage, type Step } from "../plan/steps.ts";
+import { isReduction, LINE, type Stage, type Step } from "../plan/steps.ts";
 import type { Held, Kernel, Position, View } from "./context.ts";
 import { Exchange, whenever } from "./exchange.ts";
 import { gather, scatter } from "./maps.ts";
@@ -84,7 +84,7 @@ export class Tile {
     } else if (step.kind === "scatter") {
       const { held, by } = this.#asHeld();
       this.#data = { held: held.flatMap((each) => scatter(kernel, step.map, each)), by };
-    } else if (step.kind === "sum" || step.kind === "filterbank" || step.kind === "overlapAdd") {
+    } else if (isReduction(step)) {
       this.#settle();
       const { view, exchange } = this.#asView();
       this.#writeComments();

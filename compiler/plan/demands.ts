@@ -1,4 +1,5 @@
 /** Counts what one tile of a pass asks of the GPU, for the cost model. */
+import { isPowerOfTwo } from "../codelet/number-theory.ts";
 import type { StageProfile } from "./profile.ts";
 import { LINE, type Stage } from "./steps.ts";
 import { type Side, tileReach, tileRun, WARP, warpAccess } from "./traffic.ts";
@@ -55,8 +56,6 @@ export interface Transfer {
   lines: number;
   sectors: number;
 }
-
-const isPowerOfTwo = (n: number): boolean => (n & (n - 1)) === 0;
 
 export function demandsOf(stages: StageProfile[], { lines, threadsPerLine, dealings }: Geometry, job: Job): Demands {
   const threads = lines * threadsPerLine;

@@ -1,6 +1,6 @@
 /** Turns a draft's transforms into stages, given a schedule for each. */
 import type { Schedule } from "./radices.ts";
-import type { Dft, DraftStep, Operation, Step } from "./steps.ts";
+import { type Dft, type DraftStep, isReduction, type Operation, type Step } from "./steps.ts";
 
 /** A step whose stage, if it is one, has no lanes yet. */
 export type Scheduled = Exclude<Step, { kind: "stage" }> | { kind: "stage"; operations: Operation[] };
@@ -69,7 +69,7 @@ export function holdBeforeScatters(steps: Scheduled[]): Scheduled[] {
     if (step.kind === "scatter" && !held) result.push(RESTAGE);
     result.push(step);
     if (step.kind === "stage" || step.kind === "scatter") held = true;
-    else if (["gather", "sum", "filterbank", "overlapAdd"].includes(step.kind)) held = false;
+    else if (step.kind === "gather" || isReduction(step)) held = false;
   }
   return held ? result : [...result, RESTAGE];
 }

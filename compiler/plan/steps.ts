@@ -96,6 +96,9 @@ export type Reduction =
   /** Frames that are already windowed, over the sum of the squared windows. */
   | { kind: "overlapAdd"; frames: Dim; samples: Digit; time: Dim; hop: number; padding: number; window: Formula };
 
+export const isReduction = (step: { kind: string }): step is Reduction =>
+  step.kind === "sum" || step.kind === "filterbank" || step.kind === "overlapAdd";
+
 export type Remap = { kind: "gather"; map: IndexMap } | { kind: "scatter"; map: IndexMap };
 
 export type Step = Remap | Pointwise | Reduction | Stage;

@@ -2,7 +2,7 @@
 import type { Size } from "../../runtime/program.ts";
 import { evaluate } from "../../runtime/size.ts";
 import { times } from "../descriptor/sizes.ts";
-import type { DraftStep, Memory, Step } from "./steps.ts";
+import { type DraftStep, isReduction, type Memory, type Step } from "./steps.ts";
 
 /** What the planner assumes of the sizes that only `bind` knows. */
 export const nominal = (size: Size, entries = 4096): number =>
@@ -40,7 +40,7 @@ export function traceStrides(
   const strides = Object.fromEntries(memory.dims.map(({ name, stride }) => [name, stride]));
   let exact = !memory.texture;
   for (const step of steps) {
-    if (step.kind === "sum" || step.kind === "filterbank" || step.kind === "overlapAdd") exact = false;
+    if (isReduction(step)) exact = false;
     if (step.kind === "overlapAdd") strides[step.time.name] = strides[step.samples.name];
     if (step.kind !== through) continue;
     const { map } = step;

@@ -11,7 +11,7 @@ import { profileStages } from "./profile.ts";
 import { type Schedule, schedulesFor } from "./radices.ts";
 import { type Shape, shapeAfter } from "./shape.ts";
 import { groupRuns, holdBeforeScatters, RESTAGE, type Run, type Scheduled, signatureOf, stagesOf } from "./stages.ts";
-import { type Dim, type DraftStep, LINE, type Pass, type Step } from "./steps.ts";
+import { type Dim, type DraftStep, isReduction, LINE, type Pass, type Step } from "./steps.ts";
 import { bytesMoved, nominal, traceStrides } from "./strides.ts";
 import { type Side, sideOf } from "./traffic.ts";
 import { workgroupsFor } from "./workgroups.ts";
@@ -87,8 +87,8 @@ class TilePlanner {
     });
     // Staging lies as near to memory as it can: there f64 is not yet scaled, and `value` may have halved the data.
     const before = plain(this.#ends.before);
-    const gathered = before.findLastIndex(({ kind }) =>
-      ["gather", "hook", "sum", "overlapAdd", "filterbank"].includes(kind),
+    const gathered = before.findLastIndex(
+      (step) => step.kind === "gather" || step.kind === "hook" || isReduction(step),
     );
     const after = plain(this.#ends.after);
     const scatter = after.findIndex(({ kind }) => kind === "scatter");

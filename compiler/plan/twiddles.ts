@@ -1,11 +1,11 @@
-import { range } from "../codelet/number-theory.ts";
+import { isPowerOfTwo, range } from "../codelet/number-theory.ts";
 
 /**
  * The powers of a butterfly's root that come from a table. Every bounds-checked load costs about as much as a product,
  * so in f32 only the powers of two are loaded; the others are products of at most five, and errors do not pile up.
  */
 export const loadedPowers = (radix: number, all: boolean): number[] =>
-  range(radix).filter((power) => power > 0 && (all || (power & (power - 1)) === 0));
+  range(radix).filter((power) => power > 0 && (all || isPowerOfTwo(power)));
 
 /**
  * A large butterfly applies each twiddle as two factors, a multiple of this step and a smaller power. Whole twiddles
