@@ -27,17 +27,32 @@ export const TARGETS: Record<TargetName, Limits> = {
   compat: { ...portable, maxComputeInvocationsPerWorkgroup: 128, maxComputeWorkgroupSizeX: 128 },
 };
 
+/** The least that a plan can be made for. */
+const LEAST: Limits = {
+  maxComputeWorkgroupStorageSize: 1024,
+  maxComputeInvocationsPerWorkgroup: 1,
+  maxComputeWorkgroupSizeX: 1,
+  maxStorageBufferBindingSize: 1024,
+  maxStorageBuffersPerShaderStage: 1,
+};
+
+const NAMES = Object.keys(LEAST) as (keyof Limits)[];
+
 /** A plain copy of the limits that matter, since a device's own are getters. */
 export function limitsOf(target: Target): Limits {
-  if (typeof target === "string" && !Object.hasOwn(TARGETS, target))
+  if (typeof target === "string" && Object.hasOwn(TARGETS, target)) return TARGETS[target];
+  if (typeof target !== "object" || !target)
     refuse(
       "target",
-      `is "${target.slice(0, 60)}", but must be ${Object.keys(TARGETS).join(", ")} or a device's limits.`,
+      `is "${String(target).slice(0, 60)}", but must be ${Object.keys(TARGETS).join(", ")} or a device's limits.`,
     );
-  if (typeof target === "string") return TARGETS[target];
-  const names = Object.keys(portable) as (keyof Limits)[];
-  return Object.fromEntries(names.map((name) => [name, target[name]])) as unknown as Limits;
+  const limits = { ...LEAST };
+  for (const name of NAMES) {
+    limits[name] = target[name];
+    if (!Number.isInteger(limits[name]) || limits[name] < LEAST[name])
+      refuse(`target.${name}`, `is ${limits[name]}, but must be a whole number from ${LEAST[name]} up.`);
+  }
+  return limits;
 }
 
-export const fits = (needed: Limits, offered: Limits): boolean =>
-  (Object.keys(portable) as (keyof Limits)[]).every((name) => needed[name] <= offered[name]);
+export const fits = (needed: Limits, offered: Limits): boolean => NAMES.every((name) => needed[name] <= offered[name]);

@@ -2,6 +2,7 @@
 import { LimitError } from "../../runtime/errors.ts";
 import { type Port, PROGRAM_FORMAT, type Program, type Variant } from "../../runtime/program.ts";
 import type { Problem } from "../descriptor/problem.ts";
+import { refuse } from "../descriptor/refuse.ts";
 import { packedStrides, volume } from "../descriptor/sizes.ts";
 import { fits, limitsOf, TARGETS, type Target } from "../descriptor/target.ts";
 import { boundaryOf } from "../plan/boundary.ts";
@@ -48,6 +49,7 @@ export function assemble(problem: Problem, variants: Variant[], hooks?: Hooks): 
 
 /** A transform that is too large for some targets keeps the variants for the others. */
 export function writeProgram(problem: Problem, targets: Target[] = Object.values(TARGETS), tuning?: Tuning): Program {
+  if (targets.length === 0) refuse("target", "is an empty list: name at least one.");
   const hooks = readHooks(problem);
   const variants: Variant[] = [];
   for (const limits of targets.map(limitsOf)) {

@@ -179,7 +179,7 @@ export function writeVariant(problem: Problem, recipe: Recipe, limits: Limits, h
     variant: {
       limits: needs,
       buffers: [...owned.values()],
-      partBytes: roundUp(needs.maxStorageBufferBindingSize, ALIGNMENT),
+      partBytes: Math.min(partBytes, roundUp(needs.maxStorageBufferBindingSize, ALIGNMENT)),
       scratchLimit: SCRATCH_LIMIT,
       dispatches: main.map(({ dispatch }) => dispatch),
       setup: setup.map(({ dispatch }) => dispatch),

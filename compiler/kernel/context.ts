@@ -8,6 +8,7 @@ import { type Index, index, variable } from "../ir/integer.ts";
 import { Printer } from "../ir/printer.ts";
 import type { Pass } from "../plan/steps.ts";
 import { Resources } from "./resources.ts";
+import type { Storage } from "./storage.ts";
 import type { Tables } from "./tables.ts";
 
 /** A position in each dimension, by name. */
@@ -64,18 +65,22 @@ export class Kernel {
     this.pass = pass;
     this.settings = settings;
     this.printer = new Printer(settings.double ? "double" : "single");
-    this.resources = new Resources(settings, this.graph);
+    this.resources = new Resources(settings);
     this.threads = pass.linesPerTile * pass.threadsPerLine;
     this.thread = variable("thread", this.threads - 1);
   }
 
-  size(size: Size): Index {
-    return typeof size === "number" ? index(size) : variable(this.resources.uniform(size), 2 ** 31);
+  size(size: Size, most = 2 ** 31): Index {
+    return typeof size === "number" ? index(size) : variable(this.resources.uniform(size), most);
   }
 
   /** The same size, as a value that the driver cannot tell is the same. */
-  hidden(size: Size): Index {
-    return this.size(["+", size, 0]);
+  hidden(size: Size, most?: number): Index {
+    return this.size(["+", size, 0], most);
+  }
+
+  read(storage: Storage, address: Index): Node {
+    return this.graph.wgsl(...storage.read(address));
   }
 
   comment(text: string): void {

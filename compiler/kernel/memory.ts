@@ -4,6 +4,7 @@ import { constant, type Node, type Real, real } from "../ir/graph.ts";
 import { divide, type Index, product, sum } from "../ir/integer.ts";
 import type { Memory } from "../plan/steps.ts";
 import type { Kernel, Position } from "./context.ts";
+import type { Storage } from "./storage.ts";
 
 /** In place, the runtime knows the one buffer as the input. */
 export const bufferOf = ({ settings }: Kernel, { buffer }: Memory): string =>
@@ -15,7 +16,8 @@ function addressOf(kernel: Kernel, memory: Memory, at: Position): Index {
     .map(({ name, stride }) => product(at[name], kernel.size(stride)));
   // Seeing that it stores where it loaded, a driver would keep every address in a register in between.
   const overwrites = memory === kernel.pass.sink && bufferOf(kernel, memory) === bufferOf(kernel, kernel.pass.source);
-  return sum(overwrites ? kernel.hidden(memory.offset) : kernel.size(memory.offset), ...terms);
+  const { offset, mostOffset } = memory;
+  return sum(overwrites ? kernel.hidden(offset, mostOffset) : kernel.size(offset, mostOffset), ...terms);
 }
 
 /** Whether an element is one access. A buffer that the pass also uses for reals has to be an array of reals. */
@@ -27,7 +29,7 @@ function isVector(kernel: Kernel, memory: Memory): boolean {
 }
 
 /** Declares the buffer of each of an element's numbers, and gives its address there. */
-function placesOf(kernel: Kernel, memory: Memory, at: Position): [buffer: string, address: Index][] {
+function placesOf(kernel: Kernel, memory: Memory, at: Position): [storage: Storage, address: Index][] {
   const buffer = bufferOf(kernel, memory);
   const address = addressOf(kernel, memory, at);
   const vector = isVector(kernel, memory);
@@ -42,8 +44,7 @@ function placesOf(kernel: Kernel, memory: Memory, at: Position): [buffer: string
       ? // Two halves share a word, and the other may be another workgroup's or not ours at all.
         { type: writable && !vector ? "atomic<u32>" : "u32", bytes: 4 }
       : { type: vector ? "Complex" : "Real", bytes };
-  for (const [name] of places) kernel.resources.declare(name, { writable, ...element });
-  return places;
+  return places.map(([name, place]) => [kernel.resources.declare(name, { writable, ...element }), place]);
 }
 
 function texelOf(kernel: Kernel, { axes }: NonNullable<Memory["texture"]>, at: Position): [texel: Node, layer: Index] {
@@ -60,7 +61,7 @@ export function load(kernel: Kernel, memory: Memory, at: Position): Complex {
   const { graph, resources } = kernel;
   if (memory.absent) return COMPLEX_ZERO;
   if (memory.texture) {
-    const name = resources.declare(memory.buffer, { writable: false, type: "texture_2d_array<f32>" });
+    const name = resources.declare(memory.buffer, { writable: false, type: "texture_2d_array<f32>" }).name();
     const [texel, layer] = texelOf(kernel, memory.texture, at);
     const color = graph.wgsl`textureLoad(${name}, ${texel}, ${layer}, 0)`;
     return fromParts([...memory.texture.channels].map((channel) => real(graph.wgsl`${color}.${channel}`)));
@@ -68,14 +69,14 @@ export function load(kernel: Kernel, memory: Memory, at: Position): Complex {
   const places = placesOf(kernel, memory, at);
   let parts: Real[];
   if (isVector(kernel, memory)) {
-    const element = resources.read(...places[0]);
+    const element = kernel.read(...places[0]);
     const { re, im } = kernel.split(memory.format === "f16" ? graph.wgsl`fft_unpack_half(${element})` : element);
     parts = [re, im];
   } else
-    parts = places.map(([buffer, address]) => {
-      if (memory.format !== "f16") return real(resources.read(buffer, address));
+    parts = places.map(([storage, address]) => {
+      if (memory.format !== "f16") return real(kernel.read(storage, address));
       const [word, half] = divide(address, 2);
-      return real(graph.wgsl`fft_unpack_half(${resources.read(buffer, word)} >> (${product(half, 16)})).x`);
+      return real(graph.wgsl`fft_unpack_half(${kernel.read(storage, word)} >> (${product(half, 16)})).x`);
     });
   return fromParts(memory.format === "pairs" ? parts.map((part) => real(graph.wgsl`fft_from_pair(${part})`)) : parts);
 }
@@ -87,10 +88,12 @@ export function store(kernel: Kernel, memory: Memory, at: Position, value: Compl
   );
   if (memory.texture) {
     const { format, channels } = memory.texture;
-    const name = resources.declare(memory.buffer, {
-      writable: true,
-      type: `texture_storage_2d_array<${format}, write>`,
-    });
+    const name = resources
+      .declare(memory.buffer, {
+        writable: true,
+        type: `texture_storage_2d_array<${format}, write>`,
+      })
+      .name();
     const [r, g, b, a] = [..."rgba"].map(
       (channel) => parts[channels.indexOf(channel)] ?? constant(channel === "a" ? 1 : 0),
     );
@@ -98,21 +101,23 @@ export function store(kernel: Kernel, memory: Memory, at: Position, value: Compl
     printer.line(`textureStore(${name}, ${operands.map((operand) => printer.text(operand)).join(", ")});`);
     return;
   }
-  const write = (buffer: string, address: Index, stored: Node): void =>
-    printer.line(resources.write(buffer, printer.text(address), printer.text(stored)));
+  const write = (storage: Storage, address: Index, stored: Node): void => {
+    const [around, place] = storage.write(address, printer.text(stored));
+    printer.line(`${around.join(printer.text(place))};`);
+  };
   const places = placesOf(kernel, memory, at);
   if (isVector(kernel, memory)) {
     const element = kernel.join(fromParts(parts));
     write(...places[0], memory.format === "f16" ? graph.wgsl`fft_pack_half(${element})` : element);
     return;
   }
-  for (const [part, [buffer, address]] of places.entries()) {
+  for (const [part, [storage, address]] of places.entries()) {
     if (memory.format !== "f16") {
-      write(buffer, address, graph.node(parts[part]));
+      write(storage, address, graph.node(parts[part]));
       continue;
     }
     const [word, half] = divide(address, 2);
     const bits = graph.wgsl`fft_pack_half(vec2f(${parts[part]}))`;
-    write(buffer, word, graph.wgsl`(${bits} ^ ${resources.read(buffer, word)}) & (0xffffu << (${product(half, 16)}))`);
+    write(storage, word, graph.wgsl`(${bits} ^ ${kernel.read(storage, word)}) & (0xffffu << (${product(half, 16)}))`);
   }
 }

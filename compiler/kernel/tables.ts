@@ -22,18 +22,15 @@ export function tableEntry(kernel: Kernel, formula: Formula, entry: Index): Comp
   }
   const { resources, graph, settings } = kernel;
   if (settings.tables) return settings.tables.entry(kernel, formula, entry);
-  resources.declare("table", { writable: false, type: "Complex", bytes: settings.double ? 16 : 8 });
-  const { re, im } = kernel.split(
-    resources.read("table", sum(entry, resources.table.startOf(formula), kernel.tableOffset)),
-  );
+  const table = resources.declare("table", { writable: false, type: "Complex", bytes: settings.double ? 16 : 8 });
+  const { re, im } = kernel.split(kernel.read(table, sum(entry, resources.table.startOf(formula), kernel.tableOffset)));
   const working = (part: Real): Real => (settings.double ? real(graph.wgsl`fft_from_table(${part})`) : part);
   return isRealFormula(formula) ? fromReal(working(re)) : { re: working(re), im: working(im) };
 }
 
 export function indexEntry({ resources, settings }: Kernel, formula: IndexFormula, entry: Index, max: number): Index {
   if (settings.tables) return settings.tables.index(formula, entry, max);
-  resources.declare("indices", { writable: false, type: "u32", bytes: 4 });
-  const address = sum(entry, resources.indices.startOf(formula));
-  const [before, after] = settings.partsOf("indices") > 1 ? ["fft_read_indices(", ")"] : ["fft_indices[", "]"];
+  const indices = resources.declare("indices", { writable: false, type: "u32", bytes: 4 });
+  const [[before, after], address] = indices.read(sum(entry, resources.indices.startOf(formula)));
   return opaque(before, address, after, max);
 }

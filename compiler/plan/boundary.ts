@@ -1,5 +1,6 @@
 /** The user's arrays as the planner sees them, and the steps that every op has at its two ends. */
 import { UnsupportedError } from "../../runtime/errors.ts";
+import { ALIGNMENT } from "../../runtime/gpu.ts";
 import type { Port, Size } from "../../runtime/program.ts";
 import type { Problem, UserArray } from "../descriptor/problem.ts";
 import { packedStrides, sameSize, span, times, volume } from "../descriptor/sizes.ts";
@@ -65,6 +66,8 @@ function userMemory(problem: Problem, side: "input" | "output", entryRank: numbe
     ...(texture && { texture: { ...texture, axes: dims.map(({ name, size }) => ({ name, size })) } }),
     ...(side === "input" && !problem.readsInput && { absent: true }),
   };
+  // A bound range starts at the last aligned byte before the data: in place, before both sides' data.
+  if (single) memory.mostOffset = ALIGNMENT / elementBytes(memory) + (problem.inPlace ? array.offset : 0);
   return { memory, port: { ...array, entryStride, entrySpan: span(shape.slice(entryRank), strides.slice(entryRank)) } };
 }
 

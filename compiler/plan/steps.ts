@@ -124,6 +124,8 @@ export interface Memory {
   /** Slowest first; strides count elements. */
   dims: (Dim & { stride: Size })[];
   offset: Size;
+  /** Where that is known, the most that `bind` can make the offset. */
+  mostOffset?: number;
   complex: boolean;
   planar: boolean;
   format: "f16" | "f32" | "f64" | "pairs";

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { sizeOf } from "../../compiler/reference/index.ts";
 import { testDevice } from "../support/device.ts";
@@ -35,4 +36,13 @@ test.each([
   expect(
     relativeError(output, expectedValues(descriptor, tensor(shape, input), tensor([1, 9], kernel)).complex),
   ).toBeLessThan(tolerance);
+});
+
+test("the bindings of a batch whose entries each outgrow one still reach its end", async () => {
+  workIn();
+  await fftgen("generate --format wgsl --name t --op fft --shape 4,4096,4096 --axes 1,2 --target portable");
+  const [{ dispatches, limits }] = JSON.parse(readFileSync("t.json", "utf8")).variants;
+  const last = dispatches[0].bindings.findLast(({ buffer }) => buffer === "input");
+  expect(last.offset + last.size).toBe(4 * 2 ** 27);
+  expect(limits.maxStorageBufferBindingSize).toBeGreaterThanOrEqual(last.size);
 });

@@ -1,6 +1,6 @@
 /** What plans promise, on batches too large to run here. */
 import { expect, test } from "vitest";
-import { compile, type Descriptor, explain, nextFastLength, prepareHooks } from "../../compiler/index.ts";
+import { compile, type Descriptor, explain, nextFastLength, prepareHooks, TARGETS } from "../../compiler/index.ts";
 import { melFilterbank } from "../../compiler/jit/arrays/mel.ts";
 import { sizeOf } from "../../compiler/reference/index.ts";
 import { FftError } from "../../runtime/errors.ts";
@@ -104,4 +104,13 @@ test.each<Descriptor>([
 
 test("the next fast length of a huge one is near it", () => {
   expect(nextFastLength(2 ** 30 + 1) / 2 ** 30).toBeLessThan(1.5);
+});
+
+test.each([
+  ["phone", /`target` is "phone"/],
+  [[], /empty list/],
+  [{ maxComputeWorkgroupStorageSize: 32768 }, /`target.maxComputeInvocationsPerWorkgroup` is undefined/],
+  [{ ...TARGETS.portable, maxComputeWorkgroupStorageSize: 0 }, /`target.maxComputeWorkgroupStorageSize` is 0/],
+])("the target %j is refused", (target, cause) => {
+  expect(() => compile({ op: "fft", shape: [1024] }, { target })).toThrow(cause);
 });

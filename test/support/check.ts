@@ -8,11 +8,16 @@ import { twinsOf } from "./hooks.ts";
 export interface CheckOptions extends VerifyOptions, Pick<PlanOptions, "arithmetic" | "tuning"> {
   /** The device has just these limits, and the plan is made for them. */
   target?: TestTarget;
+  /** The plan is made for these, whatever the device has. */
+  limits?: PlanOptions["target"];
 }
 
 /** Plans and verifies. Hooks are taken to be those of `hooks.ts`, unless their twins are given. */
-export async function check(descriptor: Descriptor, { target, arithmetic, tuning, ...options }: CheckOptions = {}) {
-  const planned = (await plan(await testDevice(target), descriptor, { arithmetic, tuning })) as Plan;
+export async function check(
+  descriptor: Descriptor,
+  { target, limits, arithmetic, tuning, ...options }: CheckOptions = {},
+) {
+  const planned = (await plan(await testDevice(target), descriptor, { arithmetic, tuning, target: limits })) as Plan;
   try {
     const verdict = await verify(planned, { hooks: twinsOf(descriptor), ...options });
     return { ...verdict, dispatches: planned.variant.dispatches.length };

@@ -101,11 +101,13 @@ export function manifestFiles(name: string, program: Program, wanted: Arithmetic
   function variantEntry(variant: Variant) {
     const owned = variant.buffers.map((buffer, index) => ({ name: `buffer${index}`, ...ownedEntry(buffer, variant) }));
     const limits = { ...variant.limits };
-    function bindingEntry({ resource, writable, part }: Binding, index: number) {
+    function bindingEntry({ resource, writable, part }: Binding, index: number, bindings: Binding[]) {
       const range = typeof resource === "number" ? { start: 0, end: owned[resource].bytes } : ranges[resource];
       if (!range) return { binding: index + 1, texture: resource, writable };
       const offset = range.start + (part ?? 0) * variant.partBytes;
-      const size = part === undefined ? minus(range.end, offset) : least(minus(range.end, offset), variant.partBytes);
+      // The last part takes all that is left, so that a batch which outgrows the parts is not cut short in silence.
+      const isLast = !bindings.slice(index + 1).some((later) => later.resource === resource);
+      const size = isLast ? minus(range.end, offset) : least(minus(range.end, offset), variant.partBytes);
       if (typeof size === "number")
         limits.maxStorageBufferBindingSize = Math.max(limits.maxStorageBufferBindingSize, size);
       return {
