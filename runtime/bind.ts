@@ -2,7 +2,7 @@ import { checkBuffer, checkFreeSizes, checkInteger, checkNames } from "./checks.
 import type { Context } from "./context.ts";
 import { BindingError, StateError } from "./errors.ts";
 import { need } from "./extension.ts";
-import { submit } from "./gpu.ts";
+import { commandsOf, submit } from "./gpu.ts";
 import { type Job, jobOf, type Offsets, planeOf, type Role, rangeOf } from "./job.ts";
 import type { BindOptions, HookResources, Recording } from "./plan.ts";
 import { type Handles, play, record, type Script } from "./record.ts";
@@ -43,9 +43,7 @@ export function bindJob(context: Context, job: Job, given: Given, onEncode?: () 
     .guard(() => {
       script = record(context, job, handles, given.resources);
       // Some mistakes show only when commands are finished, and a destroyed buffer only when they are submitted.
-      const rehearsal = device.createCommandEncoder();
-      play(script.steps, rehearsal);
-      rehearsal.finish();
+      commandsOf(device, (encoder) => play(script.steps, encoder));
       submit(device, (encoder) => {
         const pass = encoder.beginComputePass();
         for (const { groups } of script.steps) for (const group of groups) pass.setBindGroup(0, group);

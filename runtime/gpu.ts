@@ -73,8 +73,12 @@ export function upload(device: GPUDevice, buffer: GPUBuffer, data: ArrayBufferVi
   device.queue.writeBuffer(buffer, 0, words.buffer, words.byteOffset, words.byteLength);
 }
 
-export function submit(device: GPUDevice, record: (encoder: GPUCommandEncoder) => void): void {
+type Recorder = (encoder: GPUCommandEncoder) => void;
+
+export function commandsOf(device: GPUDevice, record: Recorder): GPUCommandBuffer {
   const encoder = device.createCommandEncoder();
   record(encoder);
-  device.queue.submit([encoder.finish()]);
+  return encoder.finish();
 }
+
+export const submit = (device: GPUDevice, record: Recorder): void => device.queue.submit([commandsOf(device, record)]);

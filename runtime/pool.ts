@@ -4,8 +4,8 @@ import type { Script } from "./record.ts";
 
 export interface Slot {
   buffers: Record<string, GPUBuffer>;
-  /** The last transfer's bind groups, and the very piece that they were made for. */
-  script?: Script;
+  /** The last transfer's bind groups, its commands encoded once more, and the very piece that they were made for. */
+  script?: Script & { next?: GPUCommandBuffer };
   piece?: Chunk;
 }
 

@@ -2,7 +2,7 @@
 import type { Chunk } from "./chunks.ts";
 import type { Context } from "./context.ts";
 import { FftError } from "./errors.ts";
-import { COPY_DST, deviceError, MAP_READ, settle, submit, upload } from "./gpu.ts";
+import { COPY_DST, commandsOf, deviceError, MAP_READ, settle, upload } from "./gpu.ts";
 import { extentOf, type Job, type Operand, rangeOf } from "./job.ts";
 import type { HookResources } from "./plan.ts";
 import type { Slot } from "./pool.ts";
@@ -65,13 +65,17 @@ function start(context: Context, { job, arrays, textures, resources }: Transfer,
   if (textures || context.program.hookResources.length || slot.piece !== piece) forgetScript(context, slot);
   slot.piece = piece;
   slot.script ??= record(context, job, handles, resources, piece);
-  const { steps } = slot.script;
-  submit(device, (encoder) => {
-    play(steps, encoder);
-    for (const { array, buffer, size } of reads) {
-      encoder.copyBufferToBuffer(handles[array.operand.resource] as GPUBuffer, 0, buffer, 0, size);
-    }
-  });
+  const { script } = slot;
+  const encode = (): GPUCommandBuffer =>
+    commandsOf(device, (encoder) => {
+      play(script.steps, encoder);
+      for (const { array, buffer, size } of reads) {
+        encoder.copyBufferToBuffer(handles[array.operand.resource] as GPUBuffer, 0, buffer, 0, size);
+      }
+    });
+  device.queue.submit([script.next ?? encode()]);
+  // Encoding is a quarter of a small trip, and costs nothing while the GPU works.
+  script.next = encode();
   return reads;
 }
 
