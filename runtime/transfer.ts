@@ -31,6 +31,11 @@ interface Read {
   size: number;
 }
 
+interface Trip {
+  reads: Read[];
+  done: Promise<unknown>[];
+}
+
 function forgetScript({ memory }: Context, slot: Slot): void {
   memory.free(slot.script?.buffers ?? []);
   slot.script = undefined;
@@ -45,8 +50,8 @@ function reserve(context: Context, slot: Slot, name: Resource | string, bytes: n
   return slot.buffers[name];
 }
 
-/** Uploads and submits, and gives the buffers that the results will reach. */
-function start(context: Context, { job, arrays, textures, resources }: Transfer, piece: Chunk, slot: Slot): Read[] {
+/** Uploads, submits, and asks for the results. */
+function start(context: Context, { job, arrays, textures, resources }: Transfer, piece: Chunk, slot: Slot): Trip {
   const { device } = context;
   const handles = { ...textures };
   const reads: Read[] = [];
@@ -74,25 +79,23 @@ function start(context: Context, { job, arrays, textures, resources }: Transfer,
       }
     });
   device.queue.submit([script.next ?? encode()]);
+  const done = reads.map(({ buffer, size }) => buffer.mapAsync(MAP_READ, 0, size));
   // Encoding is a quarter of a small trip, and costs nothing while the GPU works.
   script.next = encode();
-  return reads;
+  return { reads, done: reads.length ? done : [device.queue.onSubmittedWorkDone()] };
 }
 
 export async function transfer(context: Context, work: Transfer, piece: Chunk, slot: Slot): Promise<void> {
-  const { device, memory } = context;
-  let reads: Read[] = [];
-  let done: Promise<unknown>[] = [];
+  const { memory } = context;
+  let trip!: Trip;
   try {
     context.assertAlive();
     const accepted = memory.guard(() => {
-      reads = start(context, work, piece, slot);
-      done = reads.map(({ buffer, size }) => buffer.mapAsync(MAP_READ, 0, size));
-      if (!reads.length) done = [device.queue.onSubmittedWorkDone()];
+      trip = start(context, work, piece, slot);
     });
-    await settle([accepted, ...done]);
+    await settle([accepted, ...trip.done]);
     context.assertAlive();
-    for (const { array, buffer, origin, size } of reads) {
+    for (const { array, buffer, origin, size } of trip.reads) {
       const [from, to] = extentOf(array.operand, ...piece);
       array.bytes.set(new Uint8Array(buffer.getMappedRange(0, size), from - origin, to - from), from);
       buffer.unmap();
