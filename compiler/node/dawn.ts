@@ -91,6 +91,17 @@ function checkChoice<T extends string>(what: string, value: string | undefined, 
 }
 
 /**
+ * Dawn starts its second compiler thread only once two pipelines are waiting behind a third. Until then, the two shaders
+ * of a long transform would compile one after the other.
+ */
+async function startCompilers(device: GPUDevice): Promise<void> {
+  const module = device.createShaderModule({ code: "@compute @workgroup_size(1) fn main() {}" });
+  await Promise.all(
+    Array.from({ length: 4 }, () => device.createComputePipelineAsync({ layout: "auto", compute: { module } })),
+  );
+}
+
+/**
  * Opens a new device with the best limits that it has: on the fastest GPU, or else on an installed software adapter.
  * Also defines WebGPU's globals, such as `GPUBufferUsage`.
  */
@@ -102,8 +113,10 @@ export async function requestDevice(options: DeviceOptions = {}): Promise<GPUDev
   const adapter = await gpu.requestAdapter({ powerPreference: "high-performance", featureLevel });
   if (!adapter) throw new DeviceError(`No adapter offers WebGPU's ${featureLevel} feature level. ${installAdvice()}`);
   const features: GPUFeatureName[] = ["timestamp-query", ...(target ? [] : OPTIONAL_FEATURES)];
-  return adapter.requestDevice({
+  const device = await adapter.requestDevice({
     requiredFeatures: features.filter((feature) => adapter.features.has(feature)),
     requiredLimits: limitsToRequest(adapter, target),
   });
+  await startCompilers(device);
+  return device;
 }
