@@ -65,6 +65,7 @@ function fitted(pass: Pass, lines: number, threadsPerLine: number): Pass {
     halved: false,
     interleaved: false,
     reloads: false,
+    preloads: false,
     exchangeBytes: Number.POSITIVE_INFINITY,
   };
 }

@@ -115,7 +115,7 @@ export class Kernel {
 
   /** Issues a load an exchange early, if it is `worthwhile`: after the exchange, every invocation would wait for it. */
   prefetch(value: Complex, worthwhile = true): Complex {
-    if (worthwhile) this.prefetched.push(value);
+    if (worthwhile || this.pass.preloads) this.prefetched.push(value);
     return value;
   }
 

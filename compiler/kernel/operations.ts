@@ -66,7 +66,7 @@ function mirror(kernel: Kernel, { size, inverse }: Extract<Operation, { kind: "m
   const opposite = difference(size, item);
   const edge = equal(item, 0);
   const centre = size % 2 === 0 && equal(item, size / 2);
-  const root = tableEntry(kernel, roots(2 * size, Math.floor(size / 2) + 1), item);
+  const root = kernel.prefetch(tableEntry(kernel, roots(2 * size, Math.floor(size / 2) + 1), item), false);
   return {
     reads: [item, inverse ? opposite : remainder(opposite, size)],
     compute: (values) => {

@@ -23,8 +23,9 @@ export class Tile {
   #shape: Shape;
   #data: { view: View; exchange?: Exchange } | { held: Held[]; by: Stage };
   /** Comments on the steps whose code is not written yet. */
-  #unwritten: string[] = [];
-  #unsettled?: () => void;
+  #comments: string[] = [];
+  /** Writers of code that waits to learn which loads to issue before it. */
+  readonly #pending: (() => void)[] = [];
   /** The store hook, which must run only for values that count. */
   #atStore: (at: Position, value: Complex) => Complex = (_, value) => value;
 
@@ -58,27 +59,29 @@ export class Tile {
     else this.#data = { ...data, held: data.held.map((held) => ({ ...held, value: change(held.at, held.value) })) };
   }
 
-  #writeComments(): void {
-    for (const text of this.#unwritten.splice(0)) this.#kernel.comment(text);
+  /** Queues what must come before the code of the steps so far. */
+  #queue(): void {
+    const comments = this.#comments.splice(0);
+    this.#pending.push(() => {
+      this.#scaling.settle();
+      for (const text of comments) this.#kernel.comment(text);
+    });
   }
 
-  /** Writes the exchange that feeds the last stage. It waits until now to learn which loads to issue before it. */
-  #settle(): void {
+  #write(): void {
     this.#kernel.compute(this.#kernel.prefetched.splice(0));
-    this.#unsettled?.();
-    this.#unsettled = undefined;
-    this.#scaling.settle();
+    for (const write of this.#pending.splice(0)) write();
   }
 
   apply(step: Step): void {
     const kernel = this.#kernel;
     if (step.kind === "stage") {
       if (kernel.pass.reloads && step.operations.some(isReturning)) kernel.tableOffset = kernel.hidden(0);
-      this.#settle();
+      this.#queue();
+      if (!kernel.pass.preloads) this.#write();
       const { view, exchange } = this.#asView();
-      this.#writeComments();
       this.#data = { held: runStage(kernel, step, this.#sizes, view), by: step };
-      this.#unsettled = () => exchange?.settle(step);
+      this.#pending.push(() => exchange?.settle(step));
     } else if (step.kind === "gather") {
       const { view, exchange } = this.#asView();
       this.#data = { view: gather(kernel, step.map, view), exchange };
@@ -86,20 +89,21 @@ export class Tile {
       const { held, by } = this.#asHeld();
       this.#data = { held: held.flatMap((each) => scatter(kernel, step.map, each)), by };
     } else if (isReduction(step)) {
-      this.#settle();
+      this.#queue();
+      this.#write();
       const { view, exchange } = this.#asView();
-      this.#writeComments();
       this.#data = { view: reduce(kernel, step, exchange?.park() ?? view) };
     } else if (step.kind === "enter" || step.kind === "leave") {
       if (!kernel.settings.double) return;
-      this.#settle();
+      this.#write();
+      this.#scaling.settle();
       this.#map(this.#scaling[step.kind]());
     } else {
       const change = (at: Position, value: Complex): Complex => pointwise(kernel, step, at, value);
       if (step.kind === "hook" && step.name === "store") this.#atStore = change;
       else this.#map(change);
     }
-    this.#unwritten.push(describeStep(step));
+    this.#comments.push(describeStep(step));
     this.#shape = shapeAfter(this.#shape, step);
   }
 
@@ -107,8 +111,8 @@ export class Tile {
   finish(store: (at: Position, value: Complex) => void): void {
     const kernel = this.#kernel;
     const { held } = this.#asHeld();
-    this.#settle();
-    this.#writeComments();
+    this.#queue();
+    this.#write();
     kernel.compute(held.map(({ value }) => value));
     kernel.settleLoads();
     kernel.comment("Store.");

@@ -73,6 +73,13 @@ export function keepsTooMuch(demands: Demands): boolean {
   return registers > mostRegisters(demands, Math.ceil(0.88 * workgroups));
 }
 
+/** Whether all tiles still run at once if each invocation holds all that it reads from tables. */
+export function canPreload(demands: Demands): boolean {
+  const workgroups = Math.ceil(demands.tiles / MULTIPROCESSORS);
+  const words = ((demands.double ? 4 : 2) * demands.tableReads) / warpsOf(demands);
+  return workgroups <= fittingMemory(demands) && registersOf(demands) + words <= mostRegisters(demands, workgroups);
+}
+
 /**
  * How many times slower it computes. The driver squeezes a kernel by a quarter at little cost, and then spills. In f64
  * the estimate is too rough to tell.

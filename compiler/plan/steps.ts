@@ -154,6 +154,8 @@ export interface Pass {
   halved: boolean;
   /** Whether the way back from a spectrum loads its twiddles again, as registers are too few to keep them. */
   reloads: boolean;
+  /** Whether it loads from all its tables at the start. With few tiles, each later load would miss the cache and be waited for. */
+  preloads: boolean;
   /** The bytes that its exchanges should keep within, for as many workgroups to run at once as the planner expects. */
   exchangeBytes: number;
 }

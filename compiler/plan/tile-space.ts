@@ -8,7 +8,7 @@ import { type Demands, demandsOf, type Geometry, type Job } from "./demands.ts";
 import { endsOf } from "./draft.ts";
 import { laneOrders, orderLines, roams } from "./lanes.ts";
 import type { Machine } from "./machine.ts";
-import { allowanceOf, lacksMemory } from "./occupancy.ts";
+import { allowanceOf, canPreload, lacksMemory } from "./occupancy.ts";
 import { profileStages } from "./profile.ts";
 import type { Schedule } from "./radices.ts";
 import { type Shape, shapeAfter } from "./shape.ts";
@@ -188,6 +188,7 @@ export class TileSpace {
       rowByRow: demands.rowByRow,
       interleaved: evictsTables(demands, this.#machine.entries),
       reloads: demands.reloads,
+      preloads: canPreload(demands),
       halved,
       exchangeBytes,
     };
