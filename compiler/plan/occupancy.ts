@@ -73,8 +73,9 @@ export function keepsTooMuch(demands: Demands): boolean {
   return registers > mostRegisters(demands, Math.ceil(0.88 * workgroups));
 }
 
-/** Whether all tiles still run at once if each invocation holds all that it reads from tables. */
+/** Whether all tiles still run at once if each invocation holds all that it reads from tables. Twiddles alone gain nothing. */
 export function canPreload(demands: Demands): boolean {
+  if (demands.factorReads === 0) return false;
   const workgroups = Math.ceil(demands.tiles / MULTIPROCESSORS);
   const words = ((demands.double ? 4 : 2) * demands.tableReads) / warpsOf(demands);
   return workgroups <= fittingMemory(demands) && registersOf(demands) + words <= mostRegisters(demands, workgroups);
