@@ -88,3 +88,7 @@ export interface Problem {
   hooks: Partial<Record<HookName, string>>;
   parameters: Program["parameters"];
 }
+
+/** The input's axes that a task transforms. */
+export const axesOf = (task: Task): number[] =>
+  task.kind === "shortTime" ? [task.axis] : task.axes.map(({ axis }) => axis);

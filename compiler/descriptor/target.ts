@@ -27,9 +27,11 @@ export const TARGETS: Record<TargetName, Limits> = {
   compat: { ...portable, maxComputeInvocationsPerWorkgroup: 128, maxComputeWorkgroupSizeX: 128 },
 };
 
+export const TARGET_NAMES = Object.keys(TARGETS) as TargetName[];
+
 /** The least that a plan can be made for. */
 const LEAST: Limits = {
-  maxComputeWorkgroupStorageSize: 1024,
+  maxComputeWorkgroupStorageSize: 256,
   maxComputeInvocationsPerWorkgroup: 1,
   maxComputeWorkgroupSizeX: 1,
   maxStorageBufferBindingSize: 1024,
@@ -44,7 +46,7 @@ export function limitsOf(target: Target): Limits {
   if (typeof target !== "object" || !target)
     refuse(
       "target",
-      `is "${String(target).slice(0, 60)}", but must be ${Object.keys(TARGETS).join(", ")} or a device's limits.`,
+      `is "${String(target).slice(0, 60)}", but must be ${TARGET_NAMES.join(", ")} or a device's limits.`,
     );
   const limits = { ...LEAST };
   for (const name of NAMES) {

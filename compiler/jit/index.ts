@@ -16,4 +16,4 @@ export * from "./one-line/transforms.ts";
 export { type PlanOptions, plan } from "./plan.ts";
 export type { PlanFor } from "./plan-types.ts";
 export { type Timing, timePlan } from "./time-plan.ts";
-export { type Verdict, type VerifyOptions, verify } from "./verify.ts";
+export { type Verdict, type VerifyOptions, verify } from "./verify/index.ts";

@@ -1,12 +1,11 @@
 /** Times a plan on random data, beside a plain copy of the same bytes. */
-import { arrayTypeOf, scalarBytes } from "../../runtime/job.ts";
+import { scalarBytes } from "../../runtime/job.ts";
 import type { BindOptions, ConvolutionPlan, FreeSizes, Plan } from "../../runtime/plan.ts";
-import type { Port } from "../../runtime/program.ts";
 import { resolve } from "../descriptor/resolve.ts";
 import { sizeOf } from "../reference/index.ts";
 import { timeBinding, timeCopy } from "./timing.ts";
-import { kernelLayoutOf, kernelOf, noise } from "./verify-data.ts";
-import { Rig } from "./verify-rig.ts";
+import { kernelArray, kernelLayoutOf, kernelOf, noise } from "./verify/data.ts";
+import { Rig } from "./verify/rig.ts";
 
 export interface Timing extends FreeSizes {
   outputShape: number[];
@@ -41,12 +40,7 @@ export async function timePlan(plan: Plan, given: TimeOptions = {}): Promise<Tim
   const next = noise(problem, 1);
   try {
     const kernel = kernelLayoutOf(problem);
-    if (kernel) {
-      const { buffer } = (await kernelOf(kernel, next)).planes[0];
-      await (plan as ConvolutionPlan).setKernel(
-        new (arrayTypeOf(program.precision, program.kernel as Port))(buffer as ArrayBuffer),
-      );
-    }
+    if (kernel) await (plan as ConvolutionPlan).setKernel(kernelArray(program, await kernelOf(kernel, next)));
     const input = program.input && (await rig.allocate("input"));
     const output = program.inPlace ? undefined : await rig.allocate("output");
     await input?.fill(rig.layouts.input, next);

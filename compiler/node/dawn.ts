@@ -1,7 +1,7 @@
 /** Opens WebGPU in Node, through Dawn. */
 import { tmpdir } from "node:os";
 import { DeviceError } from "../../runtime/errors.ts";
-import { TARGETS, type TargetName } from "../descriptor/target.ts";
+import { TARGET_NAMES, TARGETS, type TargetName } from "../descriptor/target.ts";
 import { hasGpuNode, installAdvice, SOFTWARE_NAMES, type SoftwareName, softwareDrivers } from "./adapters.ts";
 
 export interface DeviceOptions {
@@ -106,7 +106,7 @@ async function startCompilers(device: GPUDevice): Promise<void> {
  * Also defines WebGPU's globals, such as `GPUBufferUsage`.
  */
 export async function requestDevice(options: DeviceOptions = {}): Promise<GPUDevice> {
-  const target = checkChoice("target", options.target, Object.keys(TARGETS) as TargetName[]);
+  const target = checkChoice("target", options.target, TARGET_NAMES);
   const software = options.software ?? (process.env.FFTGEN_ADAPTER || undefined);
   const gpu = await instanceFor(checkChoice("software adapter", software, SOFTWARE_NAMES));
   const featureLevel = target === "compat" ? "compatibility" : "core";

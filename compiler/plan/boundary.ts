@@ -2,7 +2,7 @@
 import { UnsupportedError } from "../../runtime/errors.ts";
 import { ALIGNMENT } from "../../runtime/gpu.ts";
 import type { Port, Size } from "../../runtime/program.ts";
-import type { Problem, UserArray } from "../descriptor/problem.ts";
+import { axesOf, type Problem, type UserArray } from "../descriptor/problem.ts";
 import { packedStrides, sameSize, span, times, volume } from "../descriptor/sizes.ts";
 import type { Room } from "./algorithms/cooley-tukey.ts";
 import { type Draft, emptyDraft } from "./draft.ts";
@@ -73,8 +73,7 @@ function userMemory(problem: Problem, side: "input" | "output", entryRank: numbe
 
 /** The leading batch axes that count as one in both arrays. */
 function mergeableRank({ task, input, output }: Problem): number {
-  const transformed = task.kind === "shortTime" ? [task.axis] : task.axes.map(({ axis }) => axis);
-  const batchRank = Math.min(input.shape.length, ...transformed);
+  const batchRank = Math.min(input.shape.length, ...axesOf(task));
   let outer: number | undefined;
   for (let axis = 0; axis < batchRank; axis++) {
     if (input.shape[axis] === 1) continue;

@@ -1,9 +1,9 @@
 /** Times cases on the GPU, beside a copy and the peers, and checks their outputs. */
 import { plan } from "../../compiler/jit/plan.ts";
 import { timeBinding, timeCopy } from "../../compiler/jit/timing.ts";
-import { judge, type Verdict } from "../../compiler/jit/verify-judge.ts";
-import { takeSample } from "../../compiler/jit/verify-sample.ts";
-import { textureSizeOf } from "../../compiler/jit/verify-storage.ts";
+import { judge, type Verdict } from "../../compiler/jit/verify/judge.ts";
+import { takeSample } from "../../compiler/jit/verify/sample.ts";
+import { textureSizeOf } from "../../compiler/jit/verify/storage.ts";
 import { sizeOf } from "../../compiler/reference/index.ts";
 import type { Plan } from "../../runtime/plan.ts";
 import { awaken } from "./awaken.ts";

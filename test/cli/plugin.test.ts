@@ -4,6 +4,7 @@ import { gzipSync } from "node:zlib";
 import * as esbuild from "esbuild";
 import { build as viteBuild } from "vite";
 import { describe, expect, test } from "vitest";
+import { TARGETS } from "../../compiler/index.ts";
 import plugin from "../../compiler/node/plugin/index.ts";
 import { rewrite } from "../../compiler/node/plugin/rewrite.ts";
 import { testDevice } from "../support/device.ts";
@@ -154,6 +155,13 @@ test.each([
   `import { plan } from "./mine"; plan(device, ${D});`,
 ])("stays a run-time plan: %s", async (code) => {
   expect(await rewrite(code, "app.ts", undefined)).toBeUndefined();
+});
+
+test("a call's own target may be a set of limits, and a misspelt one is refused", async () => {
+  const withTarget = (target) =>
+    rewrite(`${IMPORT} plan(device, ${D}, ${JSON.stringify({ target })});`, "app.ts", undefined);
+  expect(String(await withTarget(TARGETS.portable))).toContain("@compute");
+  await expect(withTarget("portible")).rejects.toThrow(/app.ts:1:\d+: `target` is "portible"/);
 });
 
 test("a file with both kinds of plan keeps the import", async () => {

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { doubleSupport } from "../../compiler/emit/doubles.ts";
 import { plan } from "../../compiler/jit/plan.ts";
-import { verify } from "../../compiler/jit/verify.ts";
+import { verify } from "../../compiler/jit/verify/index.ts";
 import { chooseArithmetic } from "../../runtime/arithmetic.ts";
 import { checkKernelDoubles, checkPublicDoubles } from "../precision/double-cases.ts";
 import { checkHalves, checkSingles } from "../precision/single-cases.ts";

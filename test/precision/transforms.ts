@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import type { Descriptor } from "../../compiler/descriptor/schema.ts";
 import { type PlanOptions, plan } from "../../compiler/jit/plan.ts";
-import { verify } from "../../compiler/jit/verify.ts";
+import { verify } from "../../compiler/jit/verify/index.ts";
 import { type Job, reference, zeros } from "../../compiler/reference/index.ts";
 import { seededRandom } from "../../compiler/reference/random.ts";
 import type { Plan } from "../../runtime/plan.ts";

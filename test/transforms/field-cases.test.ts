@@ -2,7 +2,7 @@
 import { expect, test } from "vitest";
 import type { Descriptor } from "../../compiler/descriptor/schema.ts";
 import { expandSpectrum } from "../../compiler/jit/arrays/spectrum.ts";
-import { verify } from "../../compiler/jit/verify.ts";
+import { verify } from "../../compiler/jit/verify/index.ts";
 import { submit } from "../../runtime/gpu.ts";
 import { type CheckOptions, expectRight } from "../support/check.ts";
 import { bufferOf, floatsOf } from "../support/gpu.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { verify } from "../../compiler/jit/verify.ts";
+import { verify } from "../../compiler/jit/verify/index.ts";
 import type { Value } from "../../compiler/reference/index.ts";
 import { UNIFORM } from "../../runtime/gpu.ts";
 import { expectRight } from "../support/check.ts";

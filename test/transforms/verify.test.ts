@@ -2,7 +2,7 @@
 import { expect, onTestFinished, test } from "vitest";
 import type { Descriptor } from "../../compiler/descriptor/schema.ts";
 import { compile } from "../../compiler/index.ts";
-import { verify } from "../../compiler/jit/verify.ts";
+import { verify } from "../../compiler/jit/verify/index.ts";
 import { STORAGE } from "../../runtime/gpu.ts";
 import { allExtensions, load, type Program, UnsupportedError } from "../../runtime/index.ts";
 import { testDevice } from "../support/device.ts";

@@ -1,6 +1,8 @@
 /** The forms of array that the one-line functions and the helpers take, and the one that they give. */
+
 import { kindOf } from "../../../runtime/checks.ts";
 import { DataError } from "../../../runtime/errors.ts";
+import { productOf } from "../../codelet/number-theory.ts";
 
 /** Row-major; a complex value is stored as re, im. */
 export interface NdArray<Values = Float32Array | Float64Array> {
@@ -17,8 +19,6 @@ export type Signal =
   | Numbers
   | { data: Numbers; shape?: readonly number[]; complex?: boolean }
   | { re: Numbers; im: Numbers; shape?: readonly number[] };
-
-export const volumeOf = (shape: readonly number[]): number => shape.reduce((product, size) => product * size, 1);
 
 const isTyped = (value: unknown): value is ArrayLike<number> =>
   /^(Float|Int|Uint)\d+(Clamped)?Array$/.test(kindOf(value));
@@ -40,7 +40,7 @@ function flatten(name: string, numbers: unknown): { values: ArrayLike<number>; s
     shape.push(row.length);
     double = kindOf(row) === "Float64Array";
   }
-  const values = new Float64Array(volumeOf(shape));
+  const values = new Float64Array(productOf(shape));
   let filled = 0;
   const fill = (part: unknown, depth: number): void => {
     if (depth === shape.length) {
@@ -89,7 +89,7 @@ export function parseSignal(signal: Signal, name = "The input"): Parsed {
   if (!Array.isArray(shape) || !shape.length || !shape.every((size) => Number.isInteger(size) && size > 0)) {
     throw new DataError(`${name} has the shape [${shape}]: it needs an axis, and at least one element along each.`);
   }
-  const needed = volumeOf(shape) * (complex ? 2 : 1);
+  const needed = productOf(shape) * (complex ? 2 : 1);
   if (data.length !== needed) {
     const kind = complex ? "complex" : "real";
     throw new DataError(`${name} has ${data.length} numbers, but ${kind} data of shape [${shape}] needs ${needed}.`);

@@ -1,7 +1,10 @@
 /** Bookkeeping on spectra, on the CPU, with the results of `scipy.fft`. */
+
 import { DescriptorError } from "../../../runtime/errors.ts";
+import { productOf } from "../../codelet/number-theory.ts";
 import { axesFromFront } from "../../descriptor/outline.ts";
-import { copyOf, isBare, type NdArray, parseSignal, type Signal, volumeOf } from "./signal.ts";
+import { packedStrides } from "../../descriptor/sizes.ts";
+import { copyOf, isBare, type NdArray, parseSignal, type Signal } from "./signal.ts";
 
 function frequencies(count: number, n: number, spacing: number, bin: (index: number) => number): Float64Array {
   if (!Number.isInteger(n) || n < 1) throw new DescriptorError(`n is ${n}: give a positive integer.`);
@@ -34,8 +37,6 @@ function walk(
   descend(0, 0);
 }
 
-const stridesOf = (shape: number[]): number[] => shape.map((_, axis) => volumeOf(shape.slice(axis + 1)));
-
 export interface AxesOption {
   /** Default: all. */
   axes?: number | readonly number[];
@@ -53,7 +54,7 @@ const shifter =
     const source = parseSignal(signal);
     const { shape, complex } = source;
     const axes = chosenAxes(options, shape);
-    const strides = stridesOf(shape);
+    const strides = packedStrides(shape) as number[];
     const amounts = shape.map((size, axis) => (axes.includes(axis) ? round(size / 2) : 0));
     const flat = isBare(signal) && shape.length === 1;
     // Only f32 stays f32: moving numbers about must not round them.
@@ -93,8 +94,8 @@ export function expandSpectrum(half: Signal, options: ExpandOptions = {}): NdArr
     throw new DescriptorError(`n is ${n}, but ${bins} bins come from a length of ${2 * bins - 2} or ${2 * bins - 1}.`);
   }
   const shape = source.shape.with(halved, n);
-  const strides = stridesOf(shape);
-  const data = new (parsed.double ? Float64Array : Float32Array)(2 * volumeOf(shape));
+  const strides = packedStrides(shape) as number[];
+  const data = new (parsed.double ? Float64Array : Float32Array)(2 * productOf(shape));
   // The mirror images go first, so that where one lands on a given bin, the given value wins.
   for (const sign of [-1, 1]) {
     walk(

@@ -4,12 +4,12 @@ import { resolve } from "../../descriptor/resolve.ts";
 import type { Descriptor } from "../../descriptor/schema.ts";
 import { compileFunction, type Tuning } from "../../index.ts";
 import { readTuning } from "../files/tuning-file.ts";
-import { bestFirst, checkedProgram } from "./checked-program.ts";
+import { within } from "../files/within.ts";
+import { checkedProgram } from "./checked-program.ts";
 import { apply, type Changes, compare, type Files } from "./folder.ts";
 import { checkNames } from "./names.ts";
-import type { Settings } from "./settings.ts";
+import { bestFirst, type Settings } from "./settings.ts";
 import { ownerOf, stamped } from "./stamp.ts";
-import { within } from "./within.ts";
 
 export interface Job {
   /** The config's path, if there is one. */
@@ -33,7 +33,7 @@ async function filesOf(name: string, descriptor: unknown, settings: Settings, tu
     const options = { name, level, target: bestFirst(target)?.at(-1) };
     return new Map([[`${name}.wgsl`, compileFunction(descriptor as Descriptor, options)]]);
   }
-  const program = await checkedProgram(descriptor, target, tuning);
+  const program = await checkedProgram(descriptor, { target: bestFirst(target), tuning });
   if (format === "wgsl") return (await import("./manifest.ts")).manifestFiles(name, program, arithmetic);
   const { moduleText } = await import("./module.ts");
   const kinds = format === "js" ? (["js", "d.ts"] as const) : (["ts"] as const);

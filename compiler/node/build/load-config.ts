@@ -1,14 +1,14 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { FileError, FormatError } from "../../../runtime/errors.ts";
+import { withHookFiles } from "../files/hook-files.ts";
+import { importFile } from "../files/import-file.ts";
 import { readText } from "../files/input-file.ts";
 import { parseJson } from "../files/json.ts";
+import { within } from "../files/within.ts";
 import { defineConfig } from "./define-config.ts";
 import type { Job } from "./generate.ts";
-import { withHookFiles } from "./hook-files.ts";
-import { importFile } from "./import-file.ts";
 import { CONFIG_FORMAT, configSchema, parseSettings } from "./settings.ts";
-import { within } from "./within.ts";
 
 const DEFAULT_PATHS = ["ts", "mts", "js", "mjs", "json", "jsonc"].map((extension) => `fftgen.config.${extension}`);
 

@@ -1,14 +1,18 @@
 /** The config's one definition. The flags of `generate` are the same settings. */
+
 import * as v from "valibot";
 import { DescriptorError } from "../../../runtime/errors.ts";
 import { nearestChoice, refuse } from "../../descriptor/refuse.ts";
 import type { Descriptor } from "../../descriptor/schema.ts";
+import { TARGET_NAMES, type TargetName } from "../../descriptor/target.ts";
 
 export const CONFIG_FORMAT = 1;
 
+export const ARITHMETIC_NAMES = ["integer", "split", "fma", "native"] as const;
+
 const setting = <Schema extends v.GenericSchema>(schema: Schema, meaning: string) =>
   v.optional(v.pipe(schema, v.description(meaning)));
-const targetName = v.picklist(["desktop", "portable", "compat"]);
+const targetName = v.picklist(TARGET_NAMES);
 
 export const settingsSchema = v.strictObject({
   out: setting(
@@ -25,7 +29,7 @@ export const settingsSchema = v.strictObject({
   ),
   tuning: setting(v.pipe(v.string(), v.minLength(1)), "A file from `fftgen tune` to follow."),
   arithmetic: setting(
-    v.picklist(["integer", "split", "fma", "native"]),
+    v.picklist(ARITHMETIC_NAMES),
     "The f64 arithmetic of the wgsl format. Default: integer, which no driver can spoil.",
   ),
   level: setting(
@@ -35,6 +39,10 @@ export const settingsSchema = v.strictObject({
 });
 
 export type Settings = v.InferOutput<typeof settingsSchema>;
+
+/** A setting may list its targets in any order. */
+export const bestFirst = (target: Settings["target"]): TargetName[] | undefined =>
+  target && TARGET_NAMES.filter((name) => [target].flat().includes(name));
 
 export const configSchema = v.strictObject({
   $schema: v.optional(v.string()),

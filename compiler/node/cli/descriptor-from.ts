@@ -4,7 +4,7 @@ import { dirname } from "node:path";
 import { DescriptorError } from "../../../runtime/errors.ts";
 import { productOf } from "../../codelet/number-theory.ts";
 import { LIMITS } from "../../descriptor/limits.ts";
-import { withHookFiles } from "../build/hook-files.ts";
+import { withHookFiles } from "../files/hook-files.ts";
 import { readText } from "../files/input-file.ts";
 import { parseJson } from "../files/json.ts";
 import { openArray } from "../files/open-array.ts";

@@ -3,7 +3,7 @@ import type { Options } from "yargs";
 import type { HookResources } from "../../../runtime/plan.ts";
 import { HOOK_NAMES } from "../../descriptor/problem.ts";
 import type { HookTwins } from "../../reference/index.ts";
-import { importFile } from "../build/import-file.ts";
+import { importFile } from "../files/import-file.ts";
 import { UsageError } from "./command.ts";
 import type { Arguments } from "./flags.ts";
 

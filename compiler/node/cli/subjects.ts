@@ -2,7 +2,7 @@
 import { FileError, UnsupportedError } from "../../../runtime/errors.ts";
 import * as runtime from "../../../runtime/index.ts";
 import type { Descriptor } from "../../descriptor/schema.ts";
-import { importFile } from "../build/import-file.ts";
+import { importFile } from "../files/import-file.ts";
 import { UsageError } from "./command.ts";
 import { describesTransform, descriptorFrom } from "./descriptor-from.ts";
 import type { Arguments } from "./flags.ts";

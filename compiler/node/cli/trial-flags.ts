@@ -1,8 +1,10 @@
 /** The flags that `verify`, `bench` and `tune` share. */
+
 import type { Argv } from "yargs";
 import type { FreeSizes } from "../../../runtime/plan.ts";
+import { ARITHMETIC_NAMES } from "../build/settings.ts";
+import { JSON_OPTION, positive, TARGET_OPTION, TUNING_OPTION } from "./common-flags.ts";
 import { withDescriptor } from "./descriptor-flags.ts";
-import { JSON_OPTION, positive, TARGET_OPTION, TUNING_OPTION } from "./device.ts";
 import type { Arguments } from "./flags.ts";
 import { HOOKS_OPTION } from "./hook-companion.ts";
 
@@ -14,7 +16,7 @@ export const withTrial = (yargs: Argv): Argv =>
       length: { type: "number", nargs: 1, describe: "The size of a null time axis." },
       arithmetic: {
         type: "string",
-        choices: ["native", "fma", "split", "integer"],
+        choices: ARITHMETIC_NAMES,
         describe: "Insist on this f64 arithmetic.",
       },
       hooks: HOOKS_OPTION,

@@ -1,13 +1,13 @@
 /** How `verify` and `tune` check a plan, and word the result. */
 import type { Plan } from "../../../runtime/plan.ts";
-import type { Verdict, VerifyOptions } from "../../jit/verify.ts";
+import type { Verdict, VerifyOptions } from "../../jit/verify/index.ts";
 
 /** The CPU is slow, so of a larger batch it checks only some entries. */
 const WHOLE_BYTES = 2 ** 24;
 const SAMPLED_ENTRIES = 8;
 
 export async function checkPlan(plan: Plan, options: VerifyOptions): Promise<Verdict> {
-  const { verify } = await import("../../jit/verify.ts");
+  const { verify } = await import("../../jit/verify/index.ts");
   const sample = plan.outputBytes * (options.batch ?? 1) > WHOLE_BYTES ? SAMPLED_ENTRIES : undefined;
   return verify(plan, { ...options, sample });
 }

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { checkTuning, type Tuning, type TuningEntry, withEntry } from "../../emit/tuning.ts";
-import { within } from "../build/within.ts";
 import { writeAtomically } from "./atomic.ts";
 import { readText } from "./input-file.ts";
 import { parseJson } from "./json.ts";
+import { within } from "./within.ts";
 
 /** No path, no tuning. */
 export async function readTuning(path: string | undefined): Promise<Tuning | undefined> {

@@ -1,13 +1,15 @@
 /** Replaces each `plan(device, CONSTANT)` in a source file with a program compiled now. */
+
 import MagicString from "magic-string";
 import { type CallExpression, type ImportDeclaration, Node, Project } from "ts-morph";
 import { FftError } from "../../../runtime/errors.ts";
 import type { Program } from "../../../runtime/program.ts";
 import { extensionsOf } from "../../emit/extensions.ts";
 import type { Tuning } from "../../emit/tuning.ts";
+import type { PlanOptions } from "../../jit/plan.ts";
 import { checkedProgram } from "../build/checked-program.ts";
 import { programSource } from "../build/literal.ts";
-import type { Settings } from "../build/settings.ts";
+import { bestFirst, type Settings } from "../build/settings.ts";
 import { Constants, UNKNOWN, usesOf } from "./constants.ts";
 
 /** An error of ours, at the place in the user's file that caused it. */
@@ -72,8 +74,8 @@ function removeBinding(edited: MagicString, declaration: ImportDeclaration, bind
 export async function rewrite(
   code: string,
   path: string,
-  target: Settings["target"],
-  tuning?: Tuning,
+  usualTarget: Settings["target"],
+  usualTuning?: Tuning,
 ): Promise<MagicString | undefined> {
   const project = new Project({
     useInMemoryFileSystem: true,
@@ -100,12 +102,8 @@ export async function rewrite(
     const [descriptor, options = {}] = [constants.valueOf(described), optional && constants.valueOf(optional)];
     if (descriptor === UNKNOWN || options === UNKNOWN || Node.isSpreadElement(device)) return false;
     const key = JSON.stringify([descriptor, options]);
-    const {
-      target: ownTarget,
-      tuning: ownTuning,
-      ...loadOptions
-    } = options as Pick<Settings, "target"> & { tuning?: Tuning };
-    const program = await checkedProgram(descriptor, ownTarget ?? target, ownTuning ?? tuning).catch((error) => {
+    const { target = bestFirst(usualTarget), tuning = usualTuning, ...loadOptions } = options as PlanOptions;
+    const program = await checkedProgram(descriptor, { target, tuning }).catch((error) => {
       throw error instanceof FftError ? new PlacedError(path, described, error) : error;
     });
     if (!loaders.has(key)) {

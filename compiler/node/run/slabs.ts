@@ -3,7 +3,7 @@
 import { scalarBytes } from "../../../runtime/job.ts";
 import type { FreeSizes } from "../../../runtime/plan.ts";
 import { productOf } from "../../codelet/number-theory.ts";
-import type { Problem, Task } from "../../descriptor/problem.ts";
+import { axesOf, type Problem } from "../../descriptor/problem.ts";
 import { type Floats, readLine, readRows, type StoredArray } from "../files/stored-array.ts";
 
 export interface Slab {
@@ -27,9 +27,6 @@ function cut(total: number, most: number): { first: number; count: number }[] {
     count: Math.min(size, total - index * size),
   }));
 }
-
-export const axesOf = (task: Task): number[] =>
-  task.kind === "shortTime" ? [task.axis] : task.axes.map(({ axis }) => axis);
 
 /** The leading axes that nothing ties together become one null batch. */
 function byRows(problem: Problem, array: StoredArray, pieces: number): Schedule | undefined {

@@ -3,7 +3,7 @@ import { existsSync, statSync } from "node:fs";
 import { resolve as absolute, basename } from "node:path";
 import { FileError } from "../../../runtime/errors.ts";
 import { bytesOf } from "../../../runtime/gpu.ts";
-import type { Problem } from "../../descriptor/problem.ts";
+import { axesOf, type Problem } from "../../descriptor/problem.ts";
 import { resolve } from "../../descriptor/resolve.ts";
 import type { Descriptor } from "../../descriptor/schema.ts";
 import { plan } from "../../jit/plan.ts";
@@ -15,7 +15,7 @@ import { renderChart } from "../plot/figure.ts";
 import { Picture } from "../plot/picture.ts";
 import { convey, setKernelFrom } from "./conveyor.ts";
 import { describeFiles } from "./describe.ts";
-import { axesOf, scheduleOf } from "./slabs.ts";
+import { scheduleOf } from "./slabs.ts";
 
 export interface FileJob {
   draft: Record<string, unknown>;

@@ -5,7 +5,7 @@ import { limitsOf } from "../../../compiler/descriptor/target.ts";
 import { assemble } from "../../../compiler/emit/program.ts";
 import { writeVariant } from "../../../compiler/emit/variant.ts";
 import { timeBinding } from "../../../compiler/jit/timing.ts";
-import { Search } from "../../../compiler/jit/tune-search.ts";
+import { Search } from "../../../compiler/jit/tune/search.ts";
 import { requestDevice } from "../../../compiler/node/dawn.ts";
 import { tileName } from "../../../compiler/plan/choice.ts";
 import { Planner } from "../../../compiler/plan/recipe.ts";

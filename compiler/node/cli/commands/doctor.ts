@@ -1,10 +1,10 @@
 import type { Argv } from "yargs";
 import { PrecisionError } from "../../../../runtime/errors.ts";
-import type { Limits } from "../../../../runtime/program.ts";
-import { limitsOf, TARGETS } from "../../../descriptor/target.ts";
+import { fits, limitsOf, TARGETS } from "../../../descriptor/target.ts";
 import { adapterName } from "../../../jit/timing.ts";
 import { EXIT } from "../command.ts";
-import { deviceFor, JSON_OPTION, TARGET_OPTION } from "../device.ts";
+import { JSON_OPTION, TARGET_OPTION } from "../common-flags.ts";
+import { deviceFor } from "../device.ts";
 import type { Arguments } from "../flags.ts";
 
 export const define = (yargs: Argv): Argv =>
@@ -39,9 +39,7 @@ export async function execute(args: Arguments): Promise<number> {
   using opened = deviceFor(args);
   const device = await opened.open();
   const limits = { ...limitsOf(device.limits), maxBufferSize: device.limits.maxBufferSize };
-  const meets = (needs: Limits): boolean =>
-    Object.entries(needs).every(([name, least]) => limits[name as keyof Limits] >= least);
-  const targets = Object.entries(TARGETS).flatMap(([name, needs]) => (meets(needs) ? name : []));
+  const targets = Object.entries(TARGETS).flatMap(([name, needs]) => (fits(needs, limits) ? name : []));
   const arithmetics = await testArithmetics(device);
   const arithmetic = arithmetics.find(({ passed }) => passed)?.name;
   const facts = {

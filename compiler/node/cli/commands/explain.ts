@@ -2,9 +2,9 @@ import type { Argv } from "yargs";
 import type { Descriptor } from "../../../descriptor/schema.ts";
 import type { TargetName } from "../../../descriptor/target.ts";
 import { EXIT } from "../command.ts";
+import { JSON_OPTION, TARGET_OPTION, TUNING_OPTION } from "../common-flags.ts";
 import { withDescriptor } from "../descriptor-flags.ts";
 import { descriptorFrom } from "../descriptor-from.ts";
-import { JSON_OPTION, TARGET_OPTION, TUNING_OPTION } from "../device.ts";
 import type { Arguments } from "../flags.ts";
 
 export const define = (yargs: Argv): Argv =>

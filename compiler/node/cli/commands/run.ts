@@ -1,9 +1,10 @@
 import { statSync } from "node:fs";
 import type { Argv } from "yargs";
 import { EXIT, UsageError } from "../command.ts";
+import { positive, TARGET_OPTION } from "../common-flags.ts";
 import { DESCRIPTOR_FLAGS, isLayoutFlag, withDescriptor } from "../descriptor-flags.ts";
 import { descriptorFrom } from "../descriptor-from.ts";
-import { deviceFor, positive, TARGET_OPTION } from "../device.ts";
+import { deviceFor } from "../device.ts";
 import type { Arguments } from "../flags.ts";
 
 /** A smaller file is done before a bar could be read. */

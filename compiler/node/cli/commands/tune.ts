@@ -2,8 +2,9 @@ import type { Argv } from "yargs";
 import type { ArithmeticName } from "../../../../runtime/program.ts";
 import { fits, TARGETS, type TargetName } from "../../../descriptor/target.ts";
 import { EXIT } from "../command.ts";
+import { positive } from "../common-flags.ts";
 import { descriptorFrom } from "../descriptor-from.ts";
-import { deviceFor, positive } from "../device.ts";
+import { deviceFor } from "../device.ts";
 import type { Arguments } from "../flags.ts";
 import { companionOf, requireTwins } from "../hook-companion.ts";
 import { freeSizesFrom, withTrial } from "../trial-flags.ts";
@@ -23,7 +24,7 @@ export const define = (yargs: Argv): Argv =>
     .example("$0 --op rfft --shape 1080,1920 --seconds 120 --out src/fft/tuning.json", "");
 
 const importHeavy = async () => ({
-  ...(await import("../../../jit/tune.ts")),
+  ...(await import("../../../jit/tune/index.ts")),
   ...(await import("../../../jit/plan.ts")),
   ...(await import("../../../emit/tuning.ts")),
   ...(await import("../../../plan/choice.ts")),

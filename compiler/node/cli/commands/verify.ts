@@ -1,6 +1,6 @@
 import type { Argv } from "yargs";
 import { adapterName } from "../../../jit/timing.ts";
-import type { Verdict } from "../../../jit/verify.ts";
+import type { Verdict } from "../../../jit/verify/index.ts";
 import { EXIT } from "../command.ts";
 import { deviceFor } from "../device.ts";
 import type { Arguments } from "../flags.ts";

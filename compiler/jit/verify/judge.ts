@@ -1,11 +1,11 @@
 /** The CPU's half of a check: compares a sample with the reference. It needs no device. */
-import { UnsupportedError } from "../../runtime/errors.ts";
-import { HOOK_NAMES, type Problem } from "../descriptor/problem.ts";
-import { resolve } from "../descriptor/resolve.ts";
-import { type HookTwins, type Job, reference, sizeOf, type Tensor, type Value, zeros } from "../reference/index.ts";
-import { streamAxisOf } from "./verify-data.ts";
-import type { Piece, Sample } from "./verify-sample.ts";
-import { type Measure, toleranceOf } from "./verify-tolerance.ts";
+import { UnsupportedError } from "../../../runtime/errors.ts";
+import { HOOK_NAMES, type Problem } from "../../descriptor/problem.ts";
+import { resolve } from "../../descriptor/resolve.ts";
+import { type HookTwins, type Job, reference, sizeOf, type Tensor, type Value, zeros } from "../../reference/index.ts";
+import { streamAxisOf } from "./data.ts";
+import type { Piece, Sample } from "./sample.ts";
+import { type Measure, toleranceOf } from "./tolerance.ts";
 
 export interface Verdict {
   /** The error is within the tolerance, and there are no faults. */

@@ -1,13 +1,13 @@
 /** The buffers and textures that a check runs on. */
-import { COPY_DST, COPY_SRC, guarded, roundUp, STORAGE, submit } from "../../runtime/gpu.ts";
-import { scalarBytes } from "../../runtime/job.ts";
-import type { Planar, Texture } from "../../runtime/plan.ts";
-import type { Port } from "../../runtime/program.ts";
-import { readBuffer } from "../../runtime/read.ts";
-import { channelsOf } from "../descriptor/layout.ts";
-import { span } from "../descriptor/sizes.ts";
-import { sizeOf } from "../reference/index.ts";
-import { CODECS, elementBytesOf, fill, type Layout, type Snapshot } from "./verify-layout.ts";
+import { COPY_DST, COPY_SRC, guarded, roundUp, STORAGE, submit } from "../../../runtime/gpu.ts";
+import { scalarBytes } from "../../../runtime/job.ts";
+import type { Planar, Texture } from "../../../runtime/plan.ts";
+import type { Port } from "../../../runtime/program.ts";
+import { readBuffer } from "../../../runtime/read.ts";
+import { channelsOf } from "../../descriptor/layout.ts";
+import { span } from "../../descriptor/sizes.ts";
+import { sizeOf } from "../../reference/index.ts";
+import { CODECS, elementBytesOf, fill, type Layout, type Snapshot } from "./layout.ts";
 
 export type Handle = GPUBuffer | Planar<GPUBuffer> | Texture;
 
@@ -23,7 +23,8 @@ export interface Storage {
 /** NaN in f16, two of them in f32 and four in f64. They differ, since arithmetic passes on the bits of a NaN. */
 export const POISON = { input: 0x7ffd, output: 0x7ffe };
 
-const planesOf = (handle: Handle): GPUBuffer[] => ("re" in handle ? [handle.re, handle.im] : [handle as GPUBuffer]);
+export const planesOf = (handle: Handle): GPUBuffer[] =>
+  "re" in handle ? [handle.re, handle.im] : [handle as GPUBuffer];
 
 /** Copies as much as both hold, by way of the host, since the source may lack `COPY_SRC`. */
 export async function copyBuffers(device: GPUDevice, source: Handle, target: Handle): Promise<void> {

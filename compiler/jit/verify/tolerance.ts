@@ -1,6 +1,6 @@
 /** How an error is measured for a problem, and how large it may be. */
-import type { ArithmeticName } from "../../runtime/program.ts";
-import type { Problem } from "../descriptor/problem.ts";
+import type { ArithmeticName } from "../../../runtime/program.ts";
+import type { Problem } from "../../descriptor/problem.ts";
 
 /**
  * `relative` is the L2 norm of the difference over that of the reference. The others are root mean squares of the

@@ -1,8 +1,8 @@
 /** Between the bytes that a layout describes and the reference's packed arrays. */
 import { getFloat16, setFloat16 } from "@petamoriken/float16";
-import { scalarBytes } from "../../runtime/job.ts";
-import type { Port, Precision } from "../../runtime/program.ts";
-import { sizeOf, type Tensor, zeros } from "../reference/index.ts";
+import { scalarBytes } from "../../../runtime/job.ts";
+import type { Port, Precision } from "../../../runtime/program.ts";
+import { sizeOf, type Tensor, zeros } from "../../reference/index.ts";
 
 export interface Layout extends Pick<Port, "offset" | "complex" | "planar" | "pairs"> {
   precision: Precision;

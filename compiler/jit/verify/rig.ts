@@ -1,14 +1,15 @@
 /** A plan bound to storage of the check's own, so that nothing of the user's is written. */
-import { allExtensions } from "../../runtime/extensions/all.ts";
-import { guarded, submit } from "../../runtime/gpu.ts";
-import { scalarBytes } from "../../runtime/job.ts";
-import { load } from "../../runtime/load.ts";
-import { createMemory } from "../../runtime/memory.ts";
-import type { BindOptions, ConvolutionPlan, Plan, Texture } from "../../runtime/plan.ts";
-import { evaluate } from "../../runtime/size.ts";
-import type { Problem, UserArray } from "../descriptor/problem.ts";
-import { elementBytesOf, type Layout } from "./verify-layout.ts";
-import { bufferStorage, type Handle, type Storage, textureSizeOf, textureStorage } from "./verify-storage.ts";
+
+import { allExtensions } from "../../../runtime/extensions/all.ts";
+import { guarded, submit } from "../../../runtime/gpu.ts";
+import { load } from "../../../runtime/load.ts";
+import { createMemory } from "../../../runtime/memory.ts";
+import type { BindOptions, ConvolutionPlan, Plan, Texture } from "../../../runtime/plan.ts";
+import { evaluate } from "../../../runtime/size.ts";
+import type { Problem, UserArray } from "../../descriptor/problem.ts";
+import { kernelArray } from "./data.ts";
+import { elementBytesOf, type Layout, type Snapshot } from "./layout.ts";
+import { bufferStorage, type Handle, type Storage, textureSizeOf, textureStorage } from "./storage.ts";
 
 /** COPY_DST, TEXTURE_BINDING, and for an output STORAGE_BINDING. */
 const TEXTURE_USAGE = { input: 2 | 4, output: 2 | 4 | 8 };
@@ -76,12 +77,11 @@ export class Rig {
   }
 
   /** Works from here on with a second plan of the same program, so that the first keeps its kernel and its history. */
-  async useKernel(bytes: ArrayBuffer): Promise<void> {
+  async useKernel(kernel: Snapshot): Promise<void> {
     const { device, program, arithmetic } = this.#plan;
     const twin = await load<ConvolutionPlan>(device, program, allExtensions, { arithmetic });
     this.#owned.push(twin);
-    const ArrayType = { 2: Uint16Array, 4: Float32Array, 8: Float64Array }[scalarBytes(program.precision) as 2 | 4 | 8];
-    await twin.setKernel(new ArrayType(bytes));
+    await twin.setKernel(kernelArray(program, kernel));
     this.#plan = twin;
   }
 

@@ -1,15 +1,15 @@
 /** One input and one output, on which any candidate for a problem can be timed. */
-import { allExtensions } from "../../runtime/extensions/all.ts";
-import { load } from "../../runtime/load.ts";
-import type { BindOptions, Plan } from "../../runtime/plan.ts";
-import type { Dispatch, OwnedBuffer, Program, Variant } from "../../runtime/program.ts";
-import type { Problem } from "../descriptor/problem.ts";
-import { formulaLength } from "../plan/formulas.ts";
-import { defaultSizes, type TimeOptions } from "./time-plan.ts";
-import { type TimingOptions, timeBinding } from "./timing.ts";
-import { kernelOf, noise } from "./verify-data.ts";
-import { Rig } from "./verify-rig.ts";
-import type { Handle } from "./verify-storage.ts";
+import { allExtensions } from "../../../runtime/extensions/all.ts";
+import { load } from "../../../runtime/load.ts";
+import type { BindOptions, Plan } from "../../../runtime/plan.ts";
+import type { Dispatch, OwnedBuffer, Program, Variant } from "../../../runtime/program.ts";
+import type { Problem } from "../../descriptor/problem.ts";
+import { formulaLength } from "../../plan/formulas.ts";
+import { defaultSizes, type TimeOptions } from "../time-plan.ts";
+import { type TimingOptions, timeBinding } from "../timing.ts";
+import { kernelOf, noise } from "../verify/data.ts";
+import { Rig } from "../verify/rig.ts";
+import { type Handle, planesOf } from "../verify/storage.ts";
 
 /** The input is this many random numbers over and over, as drawing them all would take longer than timing. */
 const NOISE_BLOCK = 2 ** 18;
@@ -31,7 +31,7 @@ async function fillWithNoise(device: GPUDevice, problem: Problem, handle: Handle
   const { precision, input } = problem;
   const layout = { precision, shape: [NOISE_BLOCK], strides: [1], offset: 0, complex: false, planar: false };
   const [block] = (await kernelOf({ ...layout, pairs: input.pairs }, noise(problem, 1))).planes;
-  for (const buffer of ("re" in handle ? [handle.re, handle.im] : [handle]) as GPUBuffer[])
+  for (const buffer of planesOf(handle))
     for (let offset = 0; offset < buffer.size; offset += block.byteLength)
       device.queue.writeBuffer(buffer, offset, block.buffer, 0, Math.min(block.byteLength, buffer.size - offset));
 }

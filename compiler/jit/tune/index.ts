@@ -1,21 +1,21 @@
 /** Times other recipes than the cost model's on a device: first each pass alone, then the best outlines whole. */
-import { DeviceError, LimitError } from "../../runtime/errors.ts";
-import type { LoadOptions } from "../../runtime/plan.ts";
-import type { Program, Variant } from "../../runtime/program.ts";
-import { resolve } from "../descriptor/resolve.ts";
-import type { Descriptor } from "../descriptor/schema.ts";
-import { limitsOf, type Target } from "../descriptor/target.ts";
-import { limitsBeside, readHooks } from "../emit/hooks.ts";
-import type { TuningEntry } from "../emit/tuning.ts";
-import { writeVariant } from "../emit/variant.ts";
-import { choiceOf, describeChoice, recipeOf } from "../plan/choice.ts";
-import { Planner, type Recipe } from "../plan/recipe.ts";
-import type { CostedPass } from "../plan/tile-space.ts";
-import { plan } from "./plan.ts";
-import type { TimeOptions } from "./time-plan.ts";
-import { adapterName, median } from "./timing.ts";
-import { type Contest, Search } from "./tune-search.ts";
-import { dummyOf, standFor } from "./tune-stand.ts";
+import { DeviceError, LimitError } from "../../../runtime/errors.ts";
+import type { LoadOptions } from "../../../runtime/plan.ts";
+import type { Program, Variant } from "../../../runtime/program.ts";
+import { resolve } from "../../descriptor/resolve.ts";
+import type { Descriptor } from "../../descriptor/schema.ts";
+import { limitsOf, type Target } from "../../descriptor/target.ts";
+import { limitsBeside, readHooks } from "../../emit/hooks.ts";
+import type { TuningEntry } from "../../emit/tuning.ts";
+import { writeVariant } from "../../emit/variant.ts";
+import { choiceOf, describeChoice, recipeOf } from "../../plan/choice.ts";
+import { Planner, type Recipe } from "../../plan/recipe.ts";
+import type { CostedPass } from "../../plan/tile-space.ts";
+import { plan } from "../plan.ts";
+import type { TimeOptions } from "../time-plan.ts";
+import { adapterName, median } from "../timing.ts";
+import { type Contest, Search } from "./search.ts";
+import { dummyOf, standFor } from "./stand.ts";
 
 /** So many shaders are compiled, a few at once, and then timed in one go, on a GPU that stays warm. */
 const HEAT = 16;

@@ -1,13 +1,15 @@
 /** What a check feeds to a plan, and which parts of the job it looks at. */
-import { StateError } from "../../runtime/errors.ts";
-import { scalarBytes } from "../../runtime/job.ts";
-import type { ConvolutionPlan, FreeSizes } from "../../runtime/plan.ts";
-import { readBuffer } from "../../runtime/read.ts";
-import type { Problem } from "../descriptor/problem.ts";
-import { packedStrides } from "../descriptor/sizes.ts";
-import { sizeOf } from "../reference/index.ts";
-import { seededRandom } from "../reference/random.ts";
-import { fill, type Layout, type Snapshot } from "./verify-layout.ts";
+
+import { StateError } from "../../../runtime/errors.ts";
+import { arrayTypeOf, scalarBytes } from "../../../runtime/job.ts";
+import type { ConvolutionPlan, FreeSizes, HostArray } from "../../../runtime/plan.ts";
+import type { Port, Program } from "../../../runtime/program.ts";
+import { readBuffer } from "../../../runtime/read.ts";
+import { axesOf, type Problem } from "../../descriptor/problem.ts";
+import { packedStrides } from "../../descriptor/sizes.ts";
+import { sizeOf } from "../../reference/index.ts";
+import { seededRandom } from "../../reference/random.ts";
+import { fill, type Layout, type Snapshot } from "./layout.ts";
 
 /** A relative error means little over fewer values than this, so a tiny transform is run several times. */
 const ENOUGH_VALUES = 128;
@@ -65,6 +67,10 @@ export async function kernelOf(layout: Layout, source: ConvolutionPlan | (() => 
   return snapshotOf(kernel.buffer.slice(kernel.byteOffset, kernel.byteOffset + bytes));
 }
 
+/** A kernel as `setKernel` takes it. */
+export const kernelArray = ({ precision, kernel }: Program, { planes }: Snapshot): HostArray =>
+  new (arrayTypeOf(precision, kernel as Port))(planes[0].buffer as ArrayBuffer);
+
 export const streamAxisOf = ({ task }: Problem): number | undefined =>
   task.kind === "convolution" && task.mode === "stream" ? task.axes[0].axis : undefined;
 
@@ -82,8 +88,7 @@ export function sampledEntries(
   entries: number,
   count = entries,
 ): (number | undefined)[] {
-  const transformed = task.kind === "shortTime" ? [task] : task.axes;
-  const indivisible = transformed.some(({ axis }) => axis === 0) || input.texture || output.texture;
+  const indivisible = axesOf(task).includes(0) || input.texture || output.texture;
   if (indivisible || count >= entries) return [undefined];
   return Array.from(
     { length: count },

@@ -1,7 +1,7 @@
 /** Imports a user's TypeScript or JavaScript file, from wherever it lies. */
 import { resolve } from "node:path";
 import { FftError, FileError } from "../../../runtime/errors.ts";
-import { readText } from "../files/input-file.ts";
+import { readText } from "./input-file.ts";
 
 /** `provided` stands in for packages, so that the file loads even where fftgen is not installed. */
 export async function importFile(path: string, provided: Record<string, unknown>): Promise<Record<string, unknown>> {

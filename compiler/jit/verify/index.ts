@@ -1,7 +1,7 @@
-import type { Bound, Plan } from "../../runtime/plan.ts";
-import type { HookTwins } from "../reference/index.ts";
-import { judge, type Verdict } from "./verify-judge.ts";
-import { type SampleOptions, takeSample } from "./verify-sample.ts";
+import type { Bound, Plan } from "../../../runtime/plan.ts";
+import type { HookTwins } from "../../reference/index.ts";
+import { judge, type Verdict } from "./judge.ts";
+import { type SampleOptions, takeSample } from "./sample.ts";
 
 export type { Verdict };
 

@@ -1,10 +1,10 @@
 /** The GPU's half of a check: runs the transform, and keeps what went in and what came out. */
-import { checkInteger } from "../../runtime/checks.ts";
-import type { BindOptions, Bound, ConvolutionPlan, Plan } from "../../runtime/plan.ts";
-import type { ArithmeticName } from "../../runtime/program.ts";
-import type { Problem } from "../descriptor/problem.ts";
-import { resolve } from "../descriptor/resolve.ts";
-import { type Tensor, zeros } from "../reference/index.ts";
+import { checkInteger } from "../../../runtime/checks.ts";
+import type { BindOptions, Bound, ConvolutionPlan, Plan } from "../../../runtime/plan.ts";
+import type { ArithmeticName } from "../../../runtime/program.ts";
+import type { Problem } from "../../descriptor/problem.ts";
+import { resolve } from "../../descriptor/resolve.ts";
+import { type Tensor, zeros } from "../../reference/index.ts";
 import {
   amplitudeFor,
   entryOf,
@@ -15,10 +15,10 @@ import {
   runsFor,
   sampledEntries,
   streamAxisOf,
-} from "./verify-data.ts";
-import { strayByte, unpack } from "./verify-layout.ts";
-import { Rig } from "./verify-rig.ts";
-import { copyBuffers, POISON, type Storage } from "./verify-storage.ts";
+} from "./data.ts";
+import { strayByte, unpack } from "./layout.ts";
+import { Rig } from "./rig.ts";
+import { copyBuffers, POISON, type Storage } from "./storage.ts";
 
 export interface SampleOptions extends Omit<BindOptions, "input" | "output"> {
   /** Of the random input and kernel. Default 1. */
@@ -74,8 +74,7 @@ async function prepareKernel(
   if (!layout) return;
   const kernel = await kernelOf(layout, source);
   for (const piece of pieces) piece.kernel = unpack(entryOf(layout, piece.entry), kernel);
-  if (typeof source === "function" || streamAxisOf(problem) !== undefined)
-    await rig.useKernel(kernel.planes[0].buffer as ArrayBuffer);
+  if (typeof source === "function" || streamAxisOf(problem) !== undefined) await rig.useKernel(kernel);
 }
 
 export async function takeSample(

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { isHookName } from "../../descriptor/problem.ts";
-import { readText } from "../files/input-file.ts";
+import { readText } from "./input-file.ts";
 
 /** Replaces each hook that is the path of a `.wgsl` file, seen from `folder`, with the file's text. */
 export function withHookFiles(descriptor: unknown, folder: string): unknown {

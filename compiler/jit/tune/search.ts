@@ -1,8 +1,8 @@
 /** Which passes to time next, and which have won so far. A pass's time does not depend on how the others run. */
-import { tileName } from "../plan/choice.ts";
-import type { Outline } from "../plan/draft.ts";
-import type { Planner } from "../plan/recipe.ts";
-import type { CostedPass } from "../plan/tile-space.ts";
+import { tileName } from "../../plan/choice.ts";
+import type { Outline } from "../../plan/draft.ts";
+import type { Planner } from "../../plan/recipe.ts";
+import type { CostedPass } from "../../plan/tile-space.ts";
 
 const OUTLINES = 6;
 const WAYS = 200;
