@@ -95,10 +95,8 @@ export class Exchange {
       ...this.#writer.operations.filter((operation) => operation.kind === "butterfly" && !operation.transposed),
       ...reader.operations.filter((operation) => operation.kind === "butterfly" && operation.transposed),
     ].filter(({ dim, size }) => this.#sizes[dim] - size === 0 || this.#sizes[dim] - size === 1);
-    const typical = (positions: Position[]): Position[] =>
-      positions.length > 0 ? [positions[0], positions[positions.length >> 1]] : [];
-    const accesses = [...typical(this.#held.map(({ at }) => at)), ...typical(readers)];
-    return chooseLayout(this.#kernel, { dims, cuts: cutsFor(sorted, dims), accesses });
+    const sides = [this.#held.map(({ at }) => at), readers];
+    return chooseLayout(this.#kernel, { dims, cuts: cutsFor(sorted, dims), sides });
   }
 
   #round(layout: Layout, first: number, rows: number): (at: Position) => { when: Condition; address: Index } {

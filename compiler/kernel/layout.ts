@@ -5,11 +5,10 @@
  * accesses of both sides against 32 banks, so it suits any index map.
  */
 import { range } from "../codelet/number-theory.ts";
-import { divide, type Index, product, sample, sum } from "../ir/integer.ts";
+import { divide, type Index, product, sum } from "../ir/integer.ts";
 import { workgroupsSharing } from "../plan/machine.ts";
+import { BANKS, conflicts, sampleWarps } from "./banks.ts";
 import type { Kernel, Position } from "./context.ts";
-
-const BANKS = 32;
 
 interface LayoutDigit {
   size: number;
@@ -33,11 +32,11 @@ export interface LayoutRequest {
   dims: { name: string; size: number }[];
   /** Places where the writers' or readers' lanes jump; the first keeps both sides simplest. */
   cuts: { name: string; at: number }[];
-  /** Typical accesses, each by all lanes at once. */
-  accesses: Position[];
+  /** The writes and the reads, each by all lanes at once. */
+  sides: Position[][];
 }
 
-function digitsFor({ dims }: LayoutRequest, cut?: LayoutRequest["cuts"][number]): LayoutDigit[] {
+function digitsFor(dims: LayoutRequest["dims"], cut?: LayoutRequest["cuts"][number]): LayoutDigit[] {
   return dims.flatMap(({ name, size }) =>
     cut?.name === name
       ? [
@@ -63,83 +62,49 @@ function stridesOf(digits: LayoutDigit[], pads: number[]): number[] {
   return strides;
 }
 
-/** For a few warps of each access, the distinct positions that the lanes touch: their digits, end to end. */
-function sampleWarps(kernel: Kernel, digits: LayoutDigit[], accesses: Position[], banks: number): number[][] {
-  const warps = Math.ceil(kernel.threads / banks);
-  const strides = stridesOf(digits, []);
-  return accesses.flatMap((at, access) => {
-    const values = digits.map(({ of }) => of(at));
-    return [...new Set(access % 2 === 0 ? [0, 2] : [1, warps >> 1].map((warp) => warp % warps))]
-      .filter((warp) => warp < warps)
-      .map((warp) => {
-        const positions: number[] = [];
-        const seen = new Set<number>();
-        for (let thread = warp * banks; thread < Math.min(kernel.threads, (warp + 1) * banks); thread++) {
-          let address = 0;
-          for (let place = 0; place < values.length; place++) {
-            const digit = sample(values[place], thread);
-            positions.push(digit);
-            address += digit * strides[place];
-          }
-          if (seen.has(address)) positions.length -= values.length;
-          seen.add(address);
-        }
-        return positions;
-      });
-  });
-}
-
-const hits = new Uint8Array(BANKS);
-
-/** Accesses beyond the one that each warp needs. */
-function conflicts(warps: number[][], strides: number[], banks: number): number {
-  const digits = strides.length - 1;
-  let extra = 0;
-  for (const warp of warps) {
-    hits.fill(0);
-    let worst = 1;
-    for (let lane = 0; lane < warp.length; lane += digits) {
-      let address = 0;
-      for (let place = 0; place < digits; place++) address += warp[lane + place] * strides[place];
-      worst = Math.max(worst, ++hits[address & (banks - 1)]);
-    }
-    extra += worst - 1;
-  }
-  return extra / warps.length;
-}
-
 /** In conflicts for each access: what half the workgroups would cost, which is less among many, and one more round. */
 const HALVED_OCCUPANCY = 4;
 const EXTRA_ROUND = 0.75;
+/** The same for one more branch for each access, beyond the few that cost next to nothing. */
+const BRANCH = 2;
+const FREE_BRANCHES = 0.35;
 /** A layout that costs less is not worth improving. */
 const GOOD_ENOUGH = 0.07;
 
+/** The rounds for a tile of `size` numbers, which the target's limit alone would have take `needed`. */
+function roundsFor({ settings, pass }: Kernel, size: number, needed: number): number {
+  return pass.halved && (size / needed) * (settings.double ? 8 : 4) > pass.exchangeBytes ? 2 * needed : needed;
+}
+
+const sizeOf = (digits: LayoutDigit[]): number => stridesOf(digits, [])[digits.length];
+
 /** Each round takes some rows: positions of the slowest digit, or single numbers where one of those does not fit. */
-function roundsOf({ settings, pass }: Kernel, digits: LayoutDigit[], strides: number[]): Omit<Layout, "locate"> {
-  const { exchangeCapacity: capacity, double } = settings;
+function roundsOf(kernel: Kernel, digits: LayoutDigit[], strides: number[]): Omit<Layout, "locate"> {
+  const { exchangeCapacity: capacity } = kernel.settings;
   const whole = strides[digits.length];
   const top = digits.length - 1;
   const [rows, rowStride] = top < 0 || strides[top] > capacity ? [whole, 1] : [digits[top].size, strides[top]];
   const needed = whole <= capacity ? 1 : Math.ceil(rows / Math.floor(capacity / rowStride));
-  const halved = pass.halved && (stridesOf(digits, [])[digits.length] / needed) * (double ? 8 : 4) > pass.exchangeBytes;
-  const rowsPerRound = Math.ceil(rows / (halved ? 2 * needed : needed));
+  const rowsPerRound = Math.ceil(rows / roundsFor(kernel, sizeOf(digits), needed));
   return { rows, rowStride, rowsPerRound, length: rowsPerRound === rows ? whole : rowsPerRound * rowStride };
 }
 
-function padded(kernel: Kernel, request: LayoutRequest, digits: LayoutDigit[]): { strides: number[]; cost: number } {
-  const { double } = kernel.settings;
+function padded(kernel: Kernel, { sides }: LayoutRequest, digits: LayoutDigit[]): { strides: number[]; cost: number } {
+  const { double, exchangeCapacity } = kernel.settings;
   const [banks, realBytes] = double ? [BANKS / 2, 8] : [BANKS, 4];
-  const warps = sampleWarps(kernel, digits, request.accesses, banks);
-  const tight = stridesOf(digits, []);
-  const fewest = roundsOf(kernel, digits, tight);
+  const typical = sides.flatMap((side) => (side.length > 0 ? [side[0], side[side.length >> 1]] : []));
+  const accesses = typical.map((at) => digits.map(({ of }) => of(at)));
+  const warps = sampleWarps(accesses, stridesOf(digits, []), kernel.threads, banks);
+  const size = sizeOf(digits);
+  const fewestRounds = roundsFor(kernel, size, Math.ceil(size / exchangeCapacity));
   const expected = workgroupsSharing(Math.max(kernel.pass.exchangeBytes, kernel.exchangeSize * realBytes));
   const costOf = (pads: number[], bound: number): number => {
     const strides = stridesOf(digits, pads);
     const { rows, length, rowsPerRound } = roundsOf(kernel, digits, strides);
-    const extraRounds = Math.ceil(rows / rowsPerRound) / Math.ceil(fewest.rows / fewest.rowsPerRound) - 1;
+    const extraRounds = Math.max(0, Math.ceil(rows / rowsPerRound) / fewestRounds - 1);
     const crowding = Math.max(0, Math.log2(expected / workgroupsSharing(length * realBytes)));
     const ofSize =
-      (strides[digits.length] / tight[digits.length] - 1) / 4 +
+      (strides[digits.length] / size - 1) / 4 +
       EXTRA_ROUND * extraRounds +
       (HALVED_OCCUPANCY / Math.sqrt(expected)) * crowding;
     return ofSize < bound ? ofSize + conflicts(warps, strides, banks) : bound;
@@ -155,15 +120,7 @@ function padded(kernel: Kernel, request: LayoutRequest, digits: LayoutDigit[]): 
   return { strides: stridesOf(digits, pads), cost };
 }
 
-export function chooseLayout(kernel: Kernel, request: LayoutRequest): Layout {
-  let best = { digits: [] as LayoutDigit[], strides: [1], cost: Number.POSITIVE_INFINITY };
-  for (const cut of request.cuts.length > 0 ? request.cuts : [undefined]) {
-    const digits = digitsFor(request, cut);
-    const trial = { digits, ...padded(kernel, request, digits) };
-    if (trial.cost < best.cost - 0.02) best = trial;
-    if (best.cost < GOOD_ENOUGH) break;
-  }
-  const { digits, strides } = best;
+function layoutOf(kernel: Kernel, digits: LayoutDigit[], strides: number[]): Layout {
   const rounds = roundsOf(kernel, digits, strides);
   const top = digits.length - 1;
   const address = (at: Position, count: number): Index =>
@@ -171,4 +128,36 @@ export function chooseLayout(kernel: Kernel, request: LayoutRequest): Layout {
   if (rounds.rowStride === 1)
     return { ...rounds, locate: (at) => ({ row: address(at, digits.length), column: sum() }) };
   return { ...rounds, locate: (at) => ({ row: digits[top].of(at), column: address(at, top) }) };
+}
+
+/** For each access: the branches that are needed where only the invocation knows an access's round. */
+function branchesOf({ locate, rows, rowsPerRound }: Layout, sides: Position[][]): number {
+  if (rowsPerRound === rows) return 0;
+  const roundOf = (row: number): number => Math.floor(Math.min(row, rows - 1) / rowsPerRound);
+  let branches = 0;
+  for (const side of sides) {
+    const distinct = new Map(side.map((at) => locate(at).row).map((row) => [row.key, row]));
+    for (const { min, max } of distinct.values())
+      if (roundOf(min) < roundOf(max)) branches += roundOf(max) - roundOf(min) + 1;
+  }
+  return branches / sides.flat().length;
+}
+
+export function chooseLayout(kernel: Kernel, request: LayoutRequest): Layout {
+  const { dims, cuts, sides } = request;
+  let best = { layout: layoutOf(kernel, [], [1]), cost: Number.POSITIVE_INFINITY, branching: 0 };
+  const consider = (order: typeof dims, cut?: (typeof cuts)[number]): void => {
+    if (best.cost < GOOD_ENOUGH) return;
+    const digits = digitsFor(order, cut);
+    const { strides, cost } = padded(kernel, request, digits);
+    const layout = layoutOf(kernel, digits, strides);
+    const branching = BRANCH * Math.max(0, branchesOf(layout, sides) - FREE_BRANCHES);
+    if (cost + branching < best.cost - 0.02) best = { layout, cost: cost + branching, branching };
+  };
+  for (const cut of cuts.length > 0 ? cuts : [undefined]) consider(dims, cut);
+  // With a branch around each access, a pass can take ten times as long. Rounds along another digit may need few.
+  if (best.branching > 0)
+    for (const slowest of dims.toReversed())
+      for (const cut of [undefined, ...cuts]) consider([...dims.filter((dim) => dim !== slowest), slowest], cut);
+  return best.layout;
 }

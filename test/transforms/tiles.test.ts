@@ -82,3 +82,14 @@ test.each([
   const tuning = tuningOf(rows(1024), "portable", { algorithms: ["1024"], passes: [tile] });
   expect(() => compile(rows(1024), { target: "portable", tuning })).toThrow(FormatError);
 });
+
+test.each<[Descriptor, "desktop" | "portable"]>([
+  [{ op: "fft", shape: [null, 64, 256] }, "desktop"],
+  [{ op: "fft", shape: [null, 2, 8192] }, "desktop"],
+  [{ op: "rfft", shape: [null, 2, 8192] }, "portable"],
+])("%j outgrows %s's workgroup memory, yet has no branch around each access", async (descriptor, target) => {
+  const [{ code }] = compile(descriptor, { target }).variants[0].dispatches;
+  expect(code).toMatch(/in \d rounds/);
+  expect(code.match(/^ {2}if /gm).length).toBeLessThan(code.match(/fft_exchange\[/g).length / 8);
+  await expectRight(descriptor, { target, batch: 2 });
+});
