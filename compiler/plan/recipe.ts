@@ -144,12 +144,12 @@ export class Planner {
     const bound = (share: number): number => Math.min(...planned.map(priceOf)) * (breadth > 1 ? breadth : share);
     for (const outline of this.#likely) {
       const count = tried.get(outline.drafts.length) ?? 0;
-      // The estimate is for a full GPU; a small job may gain from more and smaller tiles.
       const leeway = outline.drafts.length === 1 ? 1 : 0.4;
       const unlikely = outline.estimate > this.#likely[0].estimate * (1 + leeway * breadth);
-      if (count >= 5 * breadth || (unlikely && !(this.#machine.small && count < 2))) continue;
+      // The estimate is rough: a small job may gain from more and smaller tiles, and a large tile may not fit its registers.
+      if (count >= (unlikely ? 2 : 5 * breadth)) continue;
       tried.set(outline.drafts.length, count + 1);
-      planned.push(...this.#plan(outline, bound(0.98)));
+      planned.push(...this.#plan(outline, bound(unlikely && !this.#machine.small ? 0.9 : 0.98)));
     }
     if (planned.length === 0) throw new LimitError("No plan for this transform fits the target's workgroups.");
     planned.sort((a, b) => priceOf(a) - priceOf(b));

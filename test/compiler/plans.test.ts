@@ -30,6 +30,7 @@ test.each<[string, number, Descriptor]>([
   ["2^20", 2, batched("fft", 2 ** 20)],
   ["rfft of 400", 1, batched("rfft", 400)],
   ["rfft of 1001", 1, batched("rfft", 1001)],
+  ["a DCT of 256x256, which would spill in one tile", 2, batched("dct", 256, 256)],
   ["the 8x8 DCT", 1, batched("dct", 8, 8)],
   ["a convolution of rows", 1, { ...batched("convolve", 1024), kernelShape: [1, 1024], mode: "circular" }],
   [
