@@ -22,6 +22,25 @@ export function orderLines(lines: Dim[], sides: Record<string, number>[], inTile
   return lines.toSorted((a, b) => rank(a) - rank(b));
 }
 
+/** Channels that take fewer bytes than this waste the memory's bursts. */
+const BURST = 64;
+
+/**
+ * The fastest dimension of the lines, if it is a few interleaved channels: stereo, or RGB. Lanes that run across lines
+ * then jump after each few, so a tile may do better to hold it whole.
+ */
+export function channelsOf(
+  lineDims: Dim[],
+  sides: { strides: Record<string, number>; bytes: number }[],
+): string | undefined {
+  const [fastest, next] = lineDims.filter(({ size }) => size !== 1);
+  if (!next || typeof fastest.size !== "number") return undefined;
+  const { name, size } = fastest;
+  const isShort = ({ strides, bytes }: (typeof sides)[number]): boolean =>
+    strides[name] === 1 && size * bytes < BURST && strides[next.name] !== size;
+  return sides.some(isShort) ? name : undefined;
+}
+
 /** Lanes run along the closest neighbours in memory. The line comes first or last. */
 function lanesFor(side: Side, names: string[]): string[] {
   const strideOf = (name: string): number => side.strides[name] ?? 0;

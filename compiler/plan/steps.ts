@@ -152,6 +152,8 @@ export interface Pass {
   interleaved: boolean;
   /** Whether its exchanges take twice the rounds that the target's limit demands, so that more workgroups run at once. */
   halved: boolean;
+  /** Whether a tile holds a few interleaved channels whole, which would otherwise be lines. */
+  holdsChannels: boolean;
   /** Whether the way back from a spectrum loads its twiddles again, as registers are too few to keep them. */
   reloads: boolean;
   /** Whether it loads from all its tables at the start. With few tiles, each later load would miss the cache and be waited for. */

@@ -14,7 +14,7 @@ import { type CostedPass, STAGINGS, TileSpace } from "./tile-space.ts";
 const shortName = (dim: string): string => dim.slice("axis".length);
 
 /** A star marks lanes that run across lines. */
-export function describeTile({ steps, threadsPerLine, linesPerTile, halved }: Pass): string {
+export function describeTile({ steps, threadsPerLine, linesPerTile, halved, holdsChannels }: Pass): string {
   const dims = new Set(steps.flatMap((step) => (step.kind === "stage" ? step.operations.map(({ dim }) => dim) : [])));
   const stages = steps.flatMap((step) => {
     if (step.kind !== "stage") return [];
@@ -23,7 +23,7 @@ export function describeTile({ steps, threadsPerLine, linesPerTile, halved }: Pa
     );
     return [(radices.join("x") || "deal") + (step.lanes[0] === LINE ? "*" : "")];
   });
-  return `${stages.join(", ")} by ${threadsPerLine} x ${linesPerTile}${halved ? ", halved" : ""}`;
+  return `${stages.join(", ")} by ${threadsPerLine} x ${linesPerTile}${halved ? ", halved" : ""}${holdsChannels ? ", all channels" : ""}`;
 }
 
 /** Takes a run's stages from the front of `words`. */
@@ -47,13 +47,14 @@ function takeSchedule(run: Run, words: string[]): Schedule | undefined {
 
 /** The way to run a draft that has this name, if the machine can run it. */
 export function passNamed(draft: PlacedDraft, machine: Machine, name: string): CostedPass | undefined {
-  const [, stages, threadsPerLine, lines, halved] = /^(.+) by ([1-9]\d*) x ([1-9]\d*)(, halved)?$/.exec(name) ?? [];
+  const [, stages, threadsPerLine, lines, halved, channels] =
+    /^(.+) by ([1-9]\d*) x ([1-9]\d*)(, halved)?(, all channels)?$/.exec(name) ?? [];
   if (!stages) return undefined;
   const words = stages
     .replaceAll("*", "")
     .split(", ")
     .filter((word) => /^\d/.test(word));
-  const space = new TileSpace(draft, machine);
+  const space = new TileSpace(draft, machine, channels !== undefined);
   const schedules = new Map<string, Schedule>();
   for (const run of space.runs) {
     const schedule = takeSchedule(run, words);

@@ -30,10 +30,8 @@ function waysWith(space: TileSpace, schedules: Schedules): Way[] {
   return ways.concat(...worthwhile.map((staging) => space.ways(schedules, staging)));
 }
 
-/** The best `count` ways to run a draft, best first. */
-export function planPass(draft: PlacedDraft, machine: Machine, count = 1): CostedPass[] {
-  const space = new TileSpace(draft, machine);
-  const goodEnough = count > 1 ? 0 : 1.008 * leastTime(draft, machine);
+/** Every way that it tries. With `goodEnough`, only the fastest for each set of radices, and none after reaching that. */
+function search(space: TileSpace, machine: Machine, goodEnough?: number): Way[] {
   const options = new Map(
     space.runs.map((run) => [
       signatureOf(run),
@@ -47,19 +45,27 @@ export function planPass(draft: PlacedDraft, machine: Machine, count = 1): Coste
   const timeWith = (schedules: Schedules): number => {
     const ways = waysWith(space, schedules);
     const fastest = fastestOf(ways);
-    if (fastest) found.push(...(count > 1 ? ways : [fastest]));
+    if (fastest) found.push(...(goodEnough ? [fastest] : ways));
     return fastest?.microseconds ?? Number.POSITIVE_INFINITY;
   };
   let chosen = new Map([...options].map(([signature, [first]]) => [signature, first]));
   let best = timeWith(chosen);
   for (const [signature, schedules] of options)
     for (const schedule of schedules.slice(1)) {
-      if (best < goodEnough) break;
+      if (goodEnough && best < goodEnough) break;
       const trial = new Map(chosen).set(signature, schedule);
       const microseconds = timeWith(trial);
       if (microseconds < best) [best, chosen] = [microseconds, trial];
     }
-  return found
+  return found;
+}
+
+/** The best `count` ways to run a draft, best first. */
+export function planPass(draft: PlacedDraft, machine: Machine, count = 1): CostedPass[] {
+  const space = new TileSpace(draft, machine);
+  const goodEnough = count > 1 ? undefined : 1.008 * leastTime(draft, machine);
+  return [space, ...(space.channels ? [new TileSpace(draft, machine, true)] : [])]
+    .flatMap((each) => search(each, machine, goodEnough))
     .sort((a, b) => a.microseconds - b.microseconds)
     .slice(0, count)
     .map(({ build }) => build());

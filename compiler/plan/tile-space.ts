@@ -6,7 +6,7 @@ import { fitOrders } from "./coprime.ts";
 import { evictsTables, timeOf } from "./cost.ts";
 import { type Demands, demandsOf, type Geometry, type Job } from "./demands.ts";
 import { endsOf } from "./draft.ts";
-import { laneOrders, orderLines, roams } from "./lanes.ts";
+import { channelsOf, laneOrders, orderLines, roams } from "./lanes.ts";
 import type { Machine } from "./machine.ts";
 import { allowanceOf, canPreload, lacksMemory } from "./occupancy.ts";
 import { profileStages } from "./profile.ts";
@@ -14,7 +14,7 @@ import type { Schedule } from "./radices.ts";
 import { type Shape, shapeAfter } from "./shape.ts";
 import { groupRuns, holdBeforeScatters, RESTAGE, type Run, type Scheduled, signatureOf, stagesOf } from "./stages.ts";
 import { type Dim, type DraftStep, isReduction, LINE, type Pass, type Step } from "./steps.ts";
-import { nominal, traceStrides } from "./strides.ts";
+import { elementBytes, nominal, traceStrides } from "./strides.ts";
 import { type Side, sideOf } from "./traffic.ts";
 import type { StageProfile } from "./work.ts";
 import { canRun, type Lines, type Workgroup, workgroupsFor } from "./workgroups.ts";
@@ -47,6 +47,9 @@ export const STAGINGS: Staging[] = [
 ];
 
 export class TileSpace {
+  /** The dimension of interleaved channels, if there is one that a tile could hold whole. */
+  readonly channels?: string;
+  readonly #holdsChannels: boolean;
   readonly #draft: PlacedDraft;
   readonly #machine: Machine;
   readonly #ends: ReturnType<typeof endsOf>;
@@ -55,7 +58,8 @@ export class TileSpace {
   readonly #body: ReturnType<typeof groupRuns>;
   readonly #sides = new Map<string, Side>();
 
-  constructor(draft: PlacedDraft, machine: Machine) {
+  constructor(draft: PlacedDraft, machine: Machine, holdsChannels = false) {
+    this.#holdsChannels = holdsChannels;
     this.#draft = draft;
     this.#machine = machine;
     this.#ends = endsOf(draft);
@@ -70,11 +74,18 @@ export class TileSpace {
       Object.fromEntries(Object.entries(strides).map(([name, stride]) => [name, nominal(stride)])),
     );
     const mixed = new Set([...inTile].filter((name) => start.some((dim) => dim.name === name && dim.size !== 1)));
-    this.#lineDims = orderLines(
+    const lineDims = orderLines(
       start.filter(({ name }) => !inTile.has(name)).map(({ name, size }) => ({ name, size })),
       sides,
       mixed,
     );
+    const ends = [draft.source, draft.sink].map((memory, side) => ({
+      strides: sides[side],
+      bytes: elementBytes(memory),
+    }));
+    // In f64 a line has one exponent, which channels must not share.
+    if (!machine.double) this.channels = channelsOf(lineDims, ends);
+    this.#lineDims = lineDims.filter(({ name }) => !holdsChannels || name !== this.channels);
     this.#lineCount = productOf(this.#lineDims.map(({ size }) => nominal(size, machine.entries)));
   }
 
@@ -190,6 +201,7 @@ export class TileSpace {
       reloads: demands.reloads,
       preloads: canPreload(demands),
       halved,
+      holdsChannels: this.#holdsChannels && this.channels !== undefined,
       exchangeBytes,
     };
   }

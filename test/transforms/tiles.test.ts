@@ -41,6 +41,20 @@ test.each<[string, Descriptor, string[], string, RegExp]>([
     /% 421u/,
   ],
   ["Rader, one block", rows(421), ["Rader 421 (420)"], "deal, 10, 7, 6, 6, 7, 10, deal by 70 x 1", /% 421u/],
+  [
+    "stereo in the tile",
+    { op: "rfft", shape: [9, 64, 2], axes: [1] },
+    ["real 64 (packed 32)"],
+    "deal, 8, 4, mirror by 8 x 4, all channels",
+    /4 of the lines, with 8/,
+  ],
+  [
+    "RGB in the tile, in place",
+    { op: "dct", shape: [9, 8, 8, 3], axes: [1, 2], inPlace: true },
+    ["DCT-2 by real 8", "DCT-2 by real 8"],
+    "deal, 8:2, 8:1 by 24 x 4, all channels",
+    /4 of the lines, with 24/,
+  ],
   ["row by row", padded, ["40"], "8*, 5* by 5 x 16", /tile % 8u/],
   [
     "twiddles loaded again",
@@ -76,6 +90,7 @@ test.each([
   "32, 32 by 32 x 0",
   `32, 32 by 32 x ${TARGETS.portable.maxComputeInvocationsPerWorkgroup}`,
   "32, 32 by 32 x 1, quartered",
+  "32, 32 by 32 x 1, all channels",
   "deal, deal, 32, 32 by 32 x 1",
   "",
 ])("the pass %j is refused", (tile) => {
