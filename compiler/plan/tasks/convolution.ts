@@ -2,11 +2,11 @@
 import { productOf } from "../../codelet/number-theory.ts";
 import type { ConvolvedAxis } from "../../descriptor/problem.ts";
 import { attachEnds } from "../boundary.ts";
-import { cutIntoPasses } from "../cut.ts";
+import { type Cut, cutIntoPasses } from "../cut.ts";
 import type { Outline } from "../draft.ts";
 import { fastLengths, roughPart } from "../lengths.ts";
 import { affine, arrange, reversal, slice, whole } from "../maps.ts";
-import { invert, turnAround } from "../route.ts";
+import { invert, type Route, turnAround } from "../route.ts";
 import { axisName } from "../shape.ts";
 import type { DraftStep } from "../steps.ts";
 import { inMemoryOrder, type Setting } from "./setting.ts";
@@ -76,6 +76,16 @@ function framingsOf(
   return [single, ...lengths.map((length) => (2 * length <= single.length ? blocks(length) : single))];
 }
 
+/** Over the work on the result alone. Padding that only the middle pass adds and drops costs the others nothing. */
+function overheadOf({ routes, passes }: Cut<Route>, framings: CostedFraming[]): number {
+  const staysInTile = (axis: number): boolean =>
+    routes[axis].segments.length === 1 && framings[axis].signal.every(({ inner }) => inner.length === 1);
+  const late = (passes.at(-1) ?? []).flatMap(([axis]) => (staysInTile(axis) ? [framings[axis]] : []));
+  const [all, inTile] = [framings, late].map((each) => productOf(each.map(({ overhead }) => overhead)));
+  const trips = Math.max(1, 2 * passes.length - 1);
+  return (all * (1 + (trips - 1) / inTile)) / trips;
+}
+
 export function convolutionOutlines(setting: Setting, task: ConvolutionTask): Outline[] {
   const { problem, boundary } = setting;
   const room = { ...setting.room, shared: task.axes.length > 1 };
@@ -102,7 +112,7 @@ export function convolutionOutlines(setting: Setting, task: ConvolutionTask): Ou
         algorithms: cut.routes.map(({ name }, place) =>
           framings[place] === options[place][0] ? name : `overlap-save ${name}`,
         ),
-        estimate: (2 * cut.estimate - 0.7) * productOf(framings.map(({ overhead }) => overhead)),
+        estimate: (2 * cut.estimate - 0.7) * overheadOf(cut, framings),
         drafts: attachEnds(works, problem, boundary, room, 1 / productOf(framings.map(({ length }) => length))),
         setup,
       };
