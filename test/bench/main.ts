@@ -12,11 +12,11 @@ import { jobs } from "./jobs.ts";
 import { formatSection, type Report } from "./report.ts";
 import { small } from "./small.ts";
 import { COLD_SHADER_CACHE, startup } from "./startup.ts";
-import { cases, integer, portable, random } from "./throughput.ts";
+import { cases, desktop, integer, portable, random } from "./throughput.ts";
 import { tuned } from "./tuned.ts";
 
 /** In the order that they run: start-up comes first, while no shader is cached. */
-const MODES: Record<string, Mode> = { startup, cases, random, portable, integer, jobs, small, host, tuned };
+const MODES: Record<string, Mode> = { startup, cases, random, portable, desktop, integer, jobs, small, host, tuned };
 
 const list = (describe: string) => ({ type: "string", array: true, describe }) as const;
 const flags = yargs(process.argv.slice(2))

@@ -1,5 +1,6 @@
 /** The modes that time large batches, in copies. */
 
+import { TARGETS, type TargetName } from "../../compiler/descriptor/target.ts";
 import { requestDevice } from "../../compiler/node/dawn.ts";
 import { seededRandom } from "../../compiler/reference/random.ts";
 import type { Mode } from "./bench.ts";
@@ -69,27 +70,33 @@ function compared(firsts: Row[], seconds: Row[]): Row[] {
   });
 }
 
-export const portable: Mode = async (bench) => {
-  const fitting = bench.cases().flatMap((each) => shrink(each, 2 ** 27));
-  const alone = { ...bench, cufft: undefined, luma: false };
-  const own = await measure(alone, fitting);
-  const device = await requestDevice({ target: "portable" });
-  const rows = compared(own, await measure({ ...alone, device, luma: bench.luma }, fitting));
-  device.destroy();
-  return {
-    title: "WebGPU's default limits, on at most 128 MiB",
-    columns: {
-      name: "Case",
-      baseCopies: "Own limits, copies",
-      copies: "Default limits, copies",
-      slowdown: "Ratio",
-      overLuma: "Over luma.gl",
-      ...CHECK_COLUMNS,
-    },
-    rows,
-    summary: [...meanLine("Time over that with the adapter's own limits", rows, "slowdown"), ...peerSummary(rows)],
+/** The listed cases on a device that has only a target's limits, beside the adapter's own. */
+const limitedTo =
+  (target: TargetName, title: string): Mode =>
+  async (bench) => {
+    const fitting = bench.cases().flatMap((each) => shrink(each, TARGETS[target].maxStorageBufferBindingSize));
+    const alone = { ...bench, cufft: undefined, luma: false };
+    const own = await measure(alone, fitting);
+    const device = await requestDevice({ target });
+    const rows = compared(own, await measure({ ...alone, device, luma: bench.luma }, fitting));
+    device.destroy();
+    return {
+      title,
+      columns: {
+        name: "Case",
+        baseCopies: "Own limits, copies",
+        copies: `\`${target}\`, copies`,
+        slowdown: "Ratio",
+        overLuma: "Over luma.gl",
+        ...CHECK_COLUMNS,
+      },
+      rows,
+      summary: [...meanLine("Time over that with the adapter's own limits", rows, "slowdown"), ...peerSummary(rows)],
+    };
   };
-};
+
+export const portable = limitedTo("portable", "WebGPU's default limits, on at most 128 MiB");
+export const desktop = limitedTo("desktop", "The best variant of a generated module");
 
 export const integer: Mode = async (bench) => {
   const doubles = bench.cases().filter(({ descriptor }) => descriptor.precision === "f64");
