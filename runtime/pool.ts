@@ -4,9 +4,8 @@ import type { Script } from "./record.ts";
 
 export interface Slot {
   buffers: Record<string, GPUBuffer>;
-  /** The last transfer's bind groups, its commands encoded once more, and the very piece that they were made for. */
-  script?: Script & { next?: GPUCommandBuffer };
-  piece?: Chunk;
+  /** The last transfer's bind groups, the very piece that they were made for, and how often they have served it. */
+  script?: Script & { piece: Chunk; trips: number; next?: GPUCommandBuffer };
 }
 
 export interface Pool {

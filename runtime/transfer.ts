@@ -67,9 +67,8 @@ function start(context: Context, { job, arrays, textures, resources }: Transfer,
     }
   }
   // The user's own textures and resources may differ from run to run.
-  if (textures || context.program.hookResources.length || slot.piece !== piece) forgetScript(context, slot);
-  slot.piece = piece;
-  slot.script ??= record(context, job, handles, resources, piece);
+  if (textures || context.program.hookResources.length || slot.script?.piece !== piece) forgetScript(context, slot);
+  slot.script ??= { ...record(context, job, handles, resources, piece), piece, trips: 0 };
   const { script } = slot;
   const encode = (): GPUCommandBuffer =>
     commandsOf(device, (encoder) => {
@@ -80,17 +79,16 @@ function start(context: Context, { job, arrays, textures, resources }: Transfer,
     });
   device.queue.submit([script.next ?? encode()]);
   const done = reads.map(({ buffer, size }) => buffer.mapAsync(MAP_READ, 0, size));
-  // Encoding is a quarter of a small trip, and costs nothing while the GPU works.
-  script.next = encode();
+  // Encoding is a quarter of a small trip. In a loop, the next one can be encoded while the GPU works.
+  if (++script.trips > 2) script.next = encode();
   return { reads, done: reads.length ? done : [device.queue.onSubmittedWorkDone()] };
 }
 
 export async function transfer(context: Context, work: Transfer, piece: Chunk, slot: Slot): Promise<void> {
-  const { memory } = context;
   let trip!: Trip;
   try {
     context.assertAlive();
-    const accepted = memory.guard(() => {
+    const accepted = context.memory.guard(() => {
       trip = start(context, work, piece, slot);
     });
     await settle([accepted, ...trip.done]);
@@ -103,7 +101,7 @@ export async function transfer(context: Context, work: Transfer, piece: Chunk, s
   } catch (error) {
     // Any of these may be invalid or still mapped.
     forgetScript(context, slot);
-    memory.free(Object.values(slot.buffers));
+    context.memory.free(Object.values(slot.buffers));
     slot.buffers = {};
     context.assertAlive();
     throw error instanceof FftError

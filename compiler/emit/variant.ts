@@ -160,7 +160,7 @@ export function writeVariant(problem: Problem, recipe: Recipe, limits: Limits, h
       dispatch: {
         label,
         code,
-        uniforms: shader.resources.uniforms,
+        uniforms: shader.uniforms,
         bindings,
         hooks: hookCode !== "",
         workgroups: shader.workgroups,

@@ -88,12 +88,8 @@ export function store(kernel: Kernel, memory: Memory, at: Position, value: Compl
   );
   if (memory.texture) {
     const { format, channels } = memory.texture;
-    const name = resources
-      .declare(memory.buffer, {
-        writable: true,
-        type: `texture_storage_2d_array<${format}, write>`,
-      })
-      .name();
+    const type = `texture_storage_2d_array<${format}, write>`;
+    const name = resources.declare(memory.buffer, { writable: true, type }).name();
     const [r, g, b, a] = [..."rgba"].map(
       (channel) => parts[channels.indexOf(channel)] ?? constant(channel === "a" ? 1 : 0),
     );

@@ -35,12 +35,11 @@ class Table<F extends Formula | IndexFormula> {
 }
 
 export class Resources {
-  readonly uniforms: Size[] = [];
   readonly table = new Table<Formula>();
   readonly indices = new Table<IndexFormula>();
   readonly workgroupVariables: string[] = [];
   readonly functions = new Set<string>();
-  readonly #fields = new Map<string, string>();
+  readonly #fields = new Map<string, { name: string; size: Size }>();
   readonly #buffers = new Map<string, Storage>();
   readonly #settings: KernelSettings;
 
@@ -48,13 +47,11 @@ export class Resources {
     this.#settings = settings;
   }
 
-  uniform(size: Size, name = typeof size === "string" ? size : `size${this.uniforms.length}`): string {
+  uniform(size: Size, name = typeof size === "string" ? size : `size${this.#fields.size}`): string {
     const key = JSON.stringify(size);
-    if (!this.#fields.has(key)) {
-      this.#fields.set(key, name);
-      this.uniforms.push(size);
-    }
-    return `fft_sizes.${this.#fields.get(key)}`;
+    const field = this.#fields.get(key) ?? { name, size };
+    this.#fields.set(key, field);
+    return `fft_sizes.${field.name}`;
   }
 
   /** The first declaration of a buffer holds for the whole shader. */
@@ -66,9 +63,10 @@ export class Resources {
     return storage;
   }
 
-  /** The module-scope declarations, and the bindings in the same order. */
-  finish(): { declarations: string[]; bindings: NamedBinding[] } {
-    const fields = [...this.#fields.values()].map((name) => `${name}: u32`).join(", ");
+  /** The module-scope declarations for `code`, and its uniforms and bindings in the same order. */
+  finish(code: string): { declarations: string[]; uniforms: Size[]; bindings: NamedBinding[] } {
+    const used = [...this.#fields.values()].filter(({ name }) => code.includes(`fft_sizes.${name}`));
+    const fields = used.map(({ name }) => `${name}: u32`).join(", ");
     const declarations = [`struct fft_Sizes { ${fields} }`, "@group(0) @binding(0) var<uniform> fft_sizes: fft_Sizes;"];
     const bindings: NamedBinding[] = [];
     for (const [buffer, storage] of this.#buffers) {
@@ -79,6 +77,10 @@ export class Resources {
       }
       declarations.push(...storage.functions());
     }
-    return { declarations: [...declarations, ...this.workgroupVariables, ...this.functions], bindings };
+    return {
+      declarations: [...declarations, ...this.workgroupVariables, ...this.functions],
+      uniforms: used.map(({ size }) => size),
+      bindings,
+    };
   }
 }

@@ -12,6 +12,7 @@ export interface Shader {
   /** Without the prelude's declarations and the hooks. */
   code: string;
   resources: Resources;
+  uniforms: Size[];
   bindings: NamedBinding[];
   workgroups: Size;
   invocations: number;
@@ -37,7 +38,7 @@ export function writeShader(pass: Pass, settings: KernelSettings, descending: bo
   tile.finish((at, value) => store(kernel, pass.sink, at, value));
 
   const workgroupBytes = declareWorkgroupMemory(kernel);
-  const { declarations, bindings } = resources.finish();
+  const { declarations, uniforms, bindings } = resources.finish(printer.code);
   const code = `${declarations.join("\n")}
 
 @compute @workgroup_size(${kernel.threads})
@@ -49,5 +50,5 @@ fn main(
 ${printer.code}
 }
 `;
-  return { code, resources, bindings, workgroups, invocations: kernel.threads, workgroupBytes };
+  return { code, resources, uniforms, bindings, workgroups, invocations: kernel.threads, workgroupBytes };
 }

@@ -59,7 +59,6 @@ export class TileSpace {
   readonly #sides = new Map<string, Side>();
 
   constructor(draft: PlacedDraft, machine: Machine, holdsChannels = false) {
-    this.#holdsChannels = holdsChannels;
     this.#draft = draft;
     this.#machine = machine;
     this.#ends = endsOf(draft);
@@ -85,6 +84,7 @@ export class TileSpace {
     }));
     // In f64 a line has one exponent, which channels must not share.
     if (!machine.double) this.channels = channelsOf(lineDims, ends);
+    this.#holdsChannels = holdsChannels && this.channels !== undefined;
     this.#lineDims = lineDims.filter(({ name }) => !holdsChannels || name !== this.channels);
     this.#lineCount = productOf(this.#lineDims.map(({ size }) => nominal(size, machine.entries)));
   }
@@ -201,7 +201,7 @@ export class TileSpace {
       reloads: demands.reloads,
       preloads: canPreload(demands),
       halved,
-      holdsChannels: this.#holdsChannels && this.channels !== undefined,
+      holdsChannels: this.#holdsChannels,
       exchangeBytes,
     };
   }

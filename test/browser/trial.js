@@ -13,6 +13,8 @@ export async function trial(modules, device) {
       verdicts[name] = String(error);
     }
   }
+  // In a loop, `run` submits commands that it encoded during the trip before.
+  for (const stale of [5, 6, 7, 8]) await rfft([stale, 0, 0, 0], { device });
   const { data } = await rfft([1, 2, 3, 4], { device });
   return { verdicts, compiled: [...data], workgroupBytes: device.limits.maxComputeWorkgroupStorageSize };
 }

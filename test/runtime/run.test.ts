@@ -35,6 +35,12 @@ test("in place, the caller's array is left alone", async () => {
   expect(values).toEqual(ramp(12));
 });
 
+test("each of many runs in a loop gives its own result, also when the size changes", async () => {
+  using plan = await load(device, rowsProgram());
+  for (const [turn, length] of [8, 8, 8, 8, 8, 400, 8, 8, 8, 8, 8].entries())
+    expect(await plan.run(ramp(length, turn))).toEqual(numbered(ramp(length, turn)));
+});
+
 test("a repeated run allocates nothing on the GPU", async () => {
   const own = await ownDevice();
   using plan = await load(own, rowsProgram());
