@@ -112,7 +112,9 @@ export function timeOf(demands: Demands, weights: Weights = WEIGHTS): number {
     (fifth(share * memory * (cached ? weights.cachedMemory : 1)) +
       fifth(queued) * (fifth(issue) + fifth(accesses) + fifth(LOOKUP_CLOCKS * (load.lines + store.lines)))) **
     0.2;
-  return weights.dispatch + Math.cbrt(busy * busy * busy + waiting * waiting * waiting) / CLOCKS_PER_MICROSECOND;
+  const clocks =
+    Math.cbrt(busy * busy * busy + waiting * waiting * waiting) * (demands.startsLate ? 1 + weights.lateStart : 1);
+  return weights.dispatch + clocks / CLOCKS_PER_MICROSECOND;
 }
 
 /** The microseconds of a dispatch that only moves so many bytes. */

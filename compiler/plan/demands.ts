@@ -40,6 +40,8 @@ export interface Demands {
   /** The words from tables that an invocation keeps for the way back from a spectrum, unless it loads them again. */
   kept: number;
   reloads: boolean;
+  /** Whether the first stage has larger butterflies than the last, and so waits for more loads before it can begin. */
+  startsLate: boolean;
   /** The stages in which some invocations idle, which puts their writes behind branches. */
   branches: number;
   inPlace: boolean;
@@ -125,6 +127,7 @@ export function demandsOf(stages: StageProfile[], geometry: Geometry, job: Job):
     dealt: 0,
     kept: 0,
     reloads: false,
+    startsLate: stages[0].values > stages[last].values && stages[last].values > 2,
     branches: 0,
     inPlace: job.inPlace,
     sharedBytes: 0,

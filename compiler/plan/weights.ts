@@ -41,6 +41,7 @@ export const WEIGHTS = {
   serialCompute: 0.426,
   serialCache: 1.65,
   serialMemory: 0.186,
+  lateStart: 0.004,
   cachedWait: 0.688,
   cachedMemory: 0.876,
   dispatch: 2.6,
