@@ -17,7 +17,7 @@ export function checkNames(what: string, options: object, names: string[]): void
   }
 }
 
-export function checkInteger(name: string, value: unknown, least = 0, most = Number.MAX_SAFE_INTEGER): number {
+export function checkInteger(name: string, value: unknown, least = 0, most = 2 ** 53 - 1): number {
   if (Number.isInteger(value) && (value as number) >= least && (value as number) <= most) return value as number;
   throw new BindingError(`${name} is ${value ?? "missing"}: pass an integer from ${least} to ${most}.`);
 }
@@ -30,13 +30,19 @@ export function checkFreeSizes({ parameters }: Program, given: FreeSizes): FreeS
   return free;
 }
 
-export function checkBuffer(name: string, value: unknown, bytes: number, usage = STORAGE): GPUBuffer {
+export function checkBuffer(
+  name: string,
+  value: unknown,
+  bytes: number,
+  usage = STORAGE,
+  usageName = "STORAGE",
+): GPUBuffer {
   const buffer = value as GPUBuffer | undefined;
   const refuse = (problem: string): BindingError => new BindingError(`${name} ${problem}.`);
   if (!buffer?.mapState) throw refuse(`is ${kindOf(value)}: pass a GPUBuffer, or use run() for a host array`);
   if (buffer.mapState !== "unmapped") throw refuse("is mapped: call unmap() first");
   if (!(buffer.usage & usage)) {
-    throw refuse(`has usage ${buffer.usage}: add GPUBufferUsage.${usage === STORAGE ? "STORAGE" : "UNIFORM"}`);
+    throw refuse(`has usage ${buffer.usage}: add GPUBufferUsage.${usageName}`);
   }
   if (buffer.size < bytes) throw refuse(`is too small: it has ${buffer.size} bytes and needs ${bytes}`);
   return buffer;

@@ -3,6 +3,7 @@ import { DeviceError } from "./errors.ts";
 
 // The specification's flags, which are not globals in Node.
 export const MAP_READ = 1;
+export const MAP_WRITE = 2;
 export const COPY_SRC = 4;
 export const COPY_DST = 8;
 export const UNIFORM = 64;

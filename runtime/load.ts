@@ -5,7 +5,7 @@ import type { Context, Setting } from "./context.ts";
 import { DeviceError, FormatError, StateError, UnsupportedError } from "./errors.ts";
 import { type Doubles, type Extension, need } from "./extension.ts";
 import { settle, upload, watch } from "./gpu.ts";
-import { jobOf, rangeOf } from "./job.ts";
+import { jobOf, type Operand, rangeOf } from "./job.ts";
 import { createMemory } from "./memory.ts";
 import { stageOf } from "./pipelines.ts";
 import type { FreeSizes, LoadOptions, Plan, Sizes } from "./plan.ts";
@@ -34,7 +34,7 @@ function chooseVariant({ limits }: GPUDevice, program: Program): Variant {
 function sizesOf(setting: Setting, given: FreeSizes): Sizes {
   const { program, variant } = setting;
   const job = jobOf(program, variant, checkFreeSizes(program, given));
-  const output = job.operands[job.operands.length - 1];
+  const output = job.operands.at(-1) as Operand;
   const chunkEntries = chunksOf(setting, job)[0]?.[1] ?? 0;
   return {
     inputBytes: rangeOf(job, "input")[1],

@@ -1,8 +1,9 @@
 /** The buffers that a plan owns. */
 import { LimitError } from "./errors.ts";
-import { COPY_DST, COPY_SRC, guarded, roundUp, STORAGE } from "./gpu.ts";
+import { COPY_DST, COPY_SRC, guarded, MAP_WRITE, roundUp, STORAGE } from "./gpu.ts";
 
 export interface Memory {
+  /** One that can be mapped for writing starts mapped. */
   allocate(bytes: number, usage?: number): GPUBuffer;
   /** A buffer that every binding of the plan may use as scratch number `index`. */
   scratch(index: number, bytes: number, limit: number): GPUBuffer;
@@ -30,7 +31,12 @@ export function createMemory(device: GPUDevice): Memory {
         `A buffer of ${bytes} bytes is needed: raise the device's maxBufferSize of ${maxBufferSize}.`,
       );
     }
-    const buffer = device.createBuffer({ label: "fftgen", size: roundUp(bytes || 1, 16), usage });
+    const buffer = device.createBuffer({
+      label: "fftgen",
+      size: roundUp(bytes || 1, 16),
+      usage,
+      mappedAtCreation: !!(usage & MAP_WRITE),
+    });
     owned.set(buffer, undefined);
     fresh?.push(buffer);
     return buffer;

@@ -46,7 +46,7 @@ async function compile(
       device.createBindGroupLayout({ entries: entries.map((entry) => ({ ...entry, visibility: COMPUTE_STAGE })) }),
     );
     const layout = device.createPipelineLayout({ bindGroupLayouts: layouts });
-    pipeline = device.createComputePipelineAsync({ label, layout, compute: { module, entryPoint: "main" } });
+    pipeline = device.createComputePipelineAsync({ label, layout, compute: { module } });
   });
   try {
     await settle([accepted, pipeline]);

@@ -48,8 +48,9 @@ export function record(context: Context, job: Job, handles: Handles, resources?:
       end = Math.min(end, start + variant.partBytes);
     }
     if (start >= end) {
-      buffers.push(memory.allocate(ALIGNMENT));
-      return { buffer: buffers[buffers.length - 1] };
+      buffer = memory.allocate(ALIGNMENT);
+      buffers.push(buffer);
+      return { buffer };
     }
     return { buffer, offset: start - (piece ? rangeOf(job, resource, ...piece)[0] : 0), size: end - start };
   }

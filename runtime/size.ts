@@ -16,6 +16,6 @@ export type Variables = Partial<Record<Variable, number>>;
 /** The value of a size; NaN if it depends on a variable that is not given. */
 export function evaluate(size: Size, variables: Variables): number {
   if (typeof size === "number") return size;
-  if (typeof size === "string") return variables[size] ?? Number.NaN;
+  if (typeof size === "string") return variables[size] ?? NaN;
   return operations[size[0]](evaluate(size[1], variables), evaluate(size[2], variables));
 }

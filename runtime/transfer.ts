@@ -2,7 +2,7 @@
 import type { Chunk } from "./chunks.ts";
 import type { Context } from "./context.ts";
 import { FftError } from "./errors.ts";
-import { COPY_DST, commandsOf, deviceError, MAP_READ, settle, upload } from "./gpu.ts";
+import { COPY_DST, COPY_SRC, commandsOf, deviceError, MAP_READ, MAP_WRITE, settle, upload } from "./gpu.ts";
 import { extentOf, type Job, type Operand, rangeOf } from "./job.ts";
 import type { HookResources } from "./plan.ts";
 import type { Slot } from "./pool.ts";
@@ -23,18 +23,19 @@ export interface Transfer {
   resources?: HookResources;
 }
 
-/** Where some of an output waits to be read back. */
-interface Read {
+/** Dawn allocates afresh for each larger write, which takes several times as long as a buffer that is mapped again. */
+const LARGEST_WRITE = 2 ** 22;
+
+/** Some of an array on its way between the GPU's `buffer` and a `staging` one that the host can map. */
+interface Passage {
   array: HostOperand;
   buffer: GPUBuffer;
+  staging: GPUBuffer;
   origin: number;
   size: number;
 }
 
-interface Trip {
-  reads: Read[];
-  done: Promise<unknown>[];
-}
+type Trip = [reads: Passage[], done: Promise<unknown>[]];
 
 function forgetScript({ memory }: Context, slot: Slot): void {
   memory.free(slot.script?.buffers ?? []);
@@ -54,17 +55,28 @@ function reserve(context: Context, slot: Slot, name: Resource | string, bytes: n
 function start(context: Context, { job, arrays, textures, resources }: Transfer, piece: Chunk, slot: Slot): Trip {
   const { device } = context;
   const handles = { ...textures };
-  const reads: Read[] = [];
+  const writes: Passage[] = [];
+  const reads: Passage[] = [];
   for (const array of arrays) {
     const { name, resource, role } = array.operand;
     const [origin, end] = rangeOf(job, resource, ...piece);
     const size = end - origin;
     const buffer = reserve(context, slot, resource, size);
+    const stage = (passages: Passage[], usage: number): GPUBuffer => {
+      const staging = reserve(context, slot, name + usage, size, usage);
+      passages.push({ array, buffer, staging, origin, size });
+      return staging;
+    };
     handles[resource] = buffer;
-    if (array.uploaded) upload(device, buffer, array.bytes.subarray(origin, end));
-    if (role === "output") {
-      reads.push({ array, buffer: reserve(context, slot, `read ${name}`, size, MAP_READ | COPY_DST), origin, size });
+    if (array.uploaded) {
+      const bytes = array.bytes.subarray(origin, end);
+      if (size > LARGEST_WRITE) {
+        const staging = stage(writes, MAP_WRITE | COPY_SRC);
+        new Uint8Array(staging.getMappedRange(0, size)).set(bytes);
+        staging.unmap();
+      } else upload(device, buffer, bytes);
     }
+    if (role === "output") stage(reads, MAP_READ | COPY_DST);
   }
   // The user's own textures and resources may differ from run to run.
   if (textures || context.program.hookResources.length || slot.script?.piece !== piece) forgetScript(context, slot);
@@ -72,40 +84,42 @@ function start(context: Context, { job, arrays, textures, resources }: Transfer,
   const { script } = slot;
   const encode = (): GPUCommandBuffer =>
     commandsOf(device, (encoder) => {
+      for (const { buffer, staging, size } of writes) encoder.copyBufferToBuffer(staging, 0, buffer, 0, size);
       play(script.steps, encoder);
-      for (const { array, buffer, size } of reads) {
-        encoder.copyBufferToBuffer(handles[array.operand.resource] as GPUBuffer, 0, buffer, 0, size);
-      }
+      for (const { buffer, staging, size } of reads) encoder.copyBufferToBuffer(buffer, 0, staging, 0, size);
     });
   device.queue.submit([script.next ?? encode()]);
-  const done = reads.map(({ buffer, size }) => buffer.mapAsync(MAP_READ, 0, size));
+  const done = [
+    ...reads.map(({ staging, size }) => staging.mapAsync(MAP_READ, 0, size)),
+    ...writes.map(({ staging }) => staging.mapAsync(MAP_WRITE)),
+  ];
   // Encoding is a quarter of a small trip. In a loop, the next one can be encoded while the GPU works.
   if (++script.trips > 2) script.next = encode();
-  return { reads, done: reads.length ? done : [device.queue.onSubmittedWorkDone()] };
+  return [reads, done.length ? done : [device.queue.onSubmittedWorkDone()]];
 }
 
 export async function transfer(context: Context, work: Transfer, piece: Chunk, slot: Slot): Promise<void> {
+  const { memory } = context;
   let trip!: Trip;
   try {
     context.assertAlive();
-    const accepted = context.memory.guard(() => {
+    const accepted = memory.guard(() => {
       trip = start(context, work, piece, slot);
     });
-    await settle([accepted, ...trip.done]);
+    const [reads, done] = trip;
+    await settle([accepted, ...done]);
     context.assertAlive();
-    for (const { array, buffer, origin, size } of trip.reads) {
+    for (const { array, staging, origin, size } of reads) {
       const [from, to] = extentOf(array.operand, ...piece);
-      array.bytes.set(new Uint8Array(buffer.getMappedRange(0, size), from - origin, to - from), from);
-      buffer.unmap();
+      array.bytes.set(new Uint8Array(staging.getMappedRange(0, size), from - origin, to - from), from);
+      staging.unmap();
     }
   } catch (error) {
     // Any of these may be invalid or still mapped.
     forgetScript(context, slot);
-    context.memory.free(Object.values(slot.buffers));
+    memory.free(Object.values(slot.buffers));
     slot.buffers = {};
     context.assertAlive();
-    throw error instanceof FftError
-      ? error
-      : deviceError(error as Error, "The transfer failed; the device may be lost");
+    throw error instanceof FftError ? error : deviceError(error as Error, "The transfer failed");
   }
 }

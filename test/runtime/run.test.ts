@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { load } from "../../runtime/index.ts";
 import { testDevice } from "../support/device.ts";
 import { firstDifference, ownDevice, POISON, poison, trackBuffers } from "../support/gpu.ts";
@@ -39,6 +39,19 @@ test("each of many runs in a loop gives its own result, also when the size chang
   using plan = await load(device, rowsProgram());
   for (const [turn, length] of [8, 8, 8, 8, 8, 400, 8, 8, 8, 8, 8].entries())
     expect(await plan.run(ramp(length, turn))).toEqual(numbered(ramp(length, turn)));
+});
+
+test("a large array goes up through a buffer that is mapped again for the next, whatever its size", async () => {
+  const own = await ownDevice();
+  using plan = await load(own, rowsProgram({ width: 1024 }));
+  await plan.run(ramp(1024 * 1200));
+  const buffers = trackBuffers(own);
+  const writes = vi.spyOn(own.queue, "writeBuffer");
+  for (const [turn, rows] of [1200, 1200, 1200, 1200, 1100, 3, 1200].entries()) {
+    const values = ramp(1024 * rows, turn);
+    expect(firstDifference(await plan.run(values), numbered(values, 1024))).toBe(-1);
+    if (turn === 3) expect([buffers.created, writes.mock.calls.length]).toEqual([0, 0]);
+  }
 });
 
 test("a repeated run allocates nothing on the GPU", async () => {

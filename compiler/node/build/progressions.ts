@@ -17,7 +17,7 @@ export interface Run {
 
 const LONGEST_PERIOD = 48;
 /** A shorter run is smaller, and plainer, spelt out. */
-const LEAST_COUNT = 5;
+const LEAST_COUNT = 4;
 /** Digits that a number prints back as. Those of a decimal fraction stay text. */
 const WHOLE_NUMBER = /(?<![\d.])(0|[1-9]\d{0,9})(?!\d|\.\d)/;
 

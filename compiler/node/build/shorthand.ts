@@ -9,7 +9,7 @@ const LEAST_DECLARATIONS = 16;
 const DECLARATION = /^ {2}let ([a-z])(0|[1-9]\d{0,9})( = [ !#-&(-[\]-~]*);$/;
 const NUMBERED_NAME = /\b([a-z])(0|[1-9]\d{0,9})\b/g;
 /** Further back than this, a name is plainer than a row of primes. */
-const MOST_PRIMES = 2;
+const MOST_PRIMES = 3;
 
 /** A parser would turn a raw carriage return into a newline, and a file cannot hold a lone surrogate. */
 const escaped = (text: string): string =>

@@ -11,6 +11,8 @@ import { type Floats, readRows, type StoredArray } from "../files/stored-array.t
 import type { Slab } from "./slabs.ts";
 
 const PIECE_BYTES = 2 ** 25;
+/** Dawn reuses its staging memory only for small writes, which makes them several times as fast. */
+const WRITE_BYTES = 2 ** 21;
 
 const floatsOf = (precision: Precision) => (precision === "f64" ? Float64Array : Float32Array);
 
@@ -66,8 +68,8 @@ export async function convey(plan: Plan, array: StoredArray, slabs: Slab[], rece
   let output!: GPUBuffer;
 
   async function upload(bytes: Uint8Array): Promise<void> {
-    for (let at = 0; at < bytes.length; at += PIECE_BYTES) {
-      const piece = bytes.subarray(at, at + PIECE_BYTES);
+    for (let at = 0; at < bytes.length; at += WRITE_BYTES) {
+      const piece = bytes.subarray(at, at + WRITE_BYTES);
       // WebGPU writes whole words, which an odd count of f16 is not.
       const words = piece.length % 4 ? Buffer.concat([piece], roundUp(piece.length, 4)) : piece;
       await memory.guard(() => device.queue.writeBuffer(input, at, words.buffer, words.byteOffset, words.length));
