@@ -13,6 +13,7 @@ import config from "./fftgen.config.json" with { type: "json" };
 const NAMES = Object.keys(config.transforms);
 const EXPECTED = {
   verdicts: Object.fromEntries(NAMES.map((name) => [name, "right"])),
+  sums: [4, 8],
   compiled: [10, 0, -2, 2, -2, 0].map((value) => expect.closeTo(value, 5)),
   workgroupBytes: 16384,
 };
