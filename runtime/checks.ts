@@ -30,19 +30,13 @@ export function checkFreeSizes({ parameters }: Program, given: FreeSizes): FreeS
   return free;
 }
 
-export function checkBuffer(
-  name: string,
-  value: unknown,
-  bytes: number,
-  usage = STORAGE,
-  usageName = "STORAGE",
-): GPUBuffer {
+export function checkBuffer(name: string, value: unknown, bytes: number, usage = STORAGE): GPUBuffer {
   const buffer = value as GPUBuffer | undefined;
   const refuse = (problem: string): BindingError => new BindingError(`${name} ${problem}.`);
   if (!buffer?.mapState) throw refuse(`is ${kindOf(value)}: pass a GPUBuffer, or use run() for a host array`);
   if (buffer.mapState !== "unmapped") throw refuse("is mapped: call unmap() first");
   if (!(buffer.usage & usage)) {
-    throw refuse(`has usage ${buffer.usage}: add GPUBufferUsage.${usageName}`);
+    throw refuse(`has usage ${buffer.usage}: add GPUBufferUsage.${usage === STORAGE ? "STORAGE" : "UNIFORM"}`);
   }
   if (buffer.size < bytes) throw refuse(`is too small: it has ${buffer.size} bytes and needs ${bytes}`);
   return buffer;

@@ -63,15 +63,15 @@ export function watch(device: GPUDevice): { loss?: DeviceError } {
   return watcher;
 }
 
-/** Writes at the start of a buffer. An odd count of f16 is no whole word, and Dawn cannot read shared memory. */
-export function upload(device: GPUDevice, buffer: GPUBuffer, data: ArrayBufferView): void {
+/** An odd count of f16 is no whole word, and Dawn cannot read shared memory. */
+export function upload(device: GPUDevice, buffer: GPUBuffer, data: ArrayBufferView, offset = 0): void {
   let words = data;
   if (data.byteLength % 4 || !(data.buffer instanceof ArrayBuffer)) {
     const padded = new Uint8Array(roundUp(data.byteLength, 4));
     padded.set(bytesOf(data));
     words = padded;
   }
-  device.queue.writeBuffer(buffer, 0, words.buffer, words.byteOffset, words.byteLength);
+  device.queue.writeBuffer(buffer, offset, words.buffer, words.byteOffset, words.byteLength);
 }
 
 type Recorder = (encoder: GPUCommandEncoder) => void;

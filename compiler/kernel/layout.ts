@@ -79,13 +79,18 @@ function roundsFor({ settings, pass }: Kernel, size: number, needed: number): nu
 const sizeOf = (digits: LayoutDigit[]): number => stridesOf(digits, [])[digits.length];
 
 /** Each round takes some rows: positions of the slowest digit, or single numbers where one of those does not fit. */
-function roundsOf(kernel: Kernel, digits: LayoutDigit[], strides: number[]): Omit<Layout, "locate"> {
+function roundsOf(
+  kernel: Kernel,
+  digits: LayoutDigit[],
+  strides: number[],
+  size = sizeOf(digits),
+): Omit<Layout, "locate"> {
   const { exchangeCapacity: capacity } = kernel.settings;
   const whole = strides[digits.length];
   const top = digits.length - 1;
   const [rows, rowStride] = top < 0 || strides[top] > capacity ? [whole, 1] : [digits[top].size, strides[top]];
   const needed = whole <= capacity ? 1 : Math.ceil(rows / Math.floor(capacity / rowStride));
-  const rowsPerRound = Math.ceil(rows / roundsFor(kernel, sizeOf(digits), needed));
+  const rowsPerRound = Math.ceil(rows / roundsFor(kernel, size, needed));
   return { rows, rowStride, rowsPerRound, length: rowsPerRound === rows ? whole : rowsPerRound * rowStride };
 }
 
@@ -100,7 +105,7 @@ function padded(kernel: Kernel, { sides }: LayoutRequest, digits: LayoutDigit[])
   const expected = workgroupsSharing(Math.max(kernel.pass.exchangeBytes, kernel.exchangeSize * realBytes));
   const costOf = (pads: number[], bound: number): number => {
     const strides = stridesOf(digits, pads);
-    const { rows, length, rowsPerRound } = roundsOf(kernel, digits, strides);
+    const { rows, length, rowsPerRound } = roundsOf(kernel, digits, strides, size);
     const extraRounds = Math.max(0, Math.ceil(rows / rowsPerRound) / fewestRounds - 1);
     const crowding = Math.max(0, Math.log2(expected / workgroupsSharing(length * realBytes)));
     const ofSize =

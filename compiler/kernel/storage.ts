@@ -103,10 +103,10 @@ export class Storage {
   /** The functions that the accesses so far have called. */
   functions(): string[] {
     const type = this.#atomic ? "u32" : this.#declared.type;
-    const writer = this.#branches((part, address) => this.#store(part, "value").join(address));
+    const writer = (): string => this.#branches((part, address) => this.#store(part, "value").join(address));
     return [
       ...(this.#searches.read ? [`fn fft_read_${this.#buffer}(i: u32) -> ${type} {\n  ${this.#reader()}\n}`] : []),
-      ...(this.#searches.write ? [`fn fft_write_${this.#buffer}(i: u32, value: ${type}) {\n  ${writer}\n}`] : []),
+      ...(this.#searches.write ? [`fn fft_write_${this.#buffer}(i: u32, value: ${type}) {\n  ${writer()}\n}`] : []),
     ];
   }
 }

@@ -4,6 +4,7 @@
  */
 import type { Demands } from "./demands.ts";
 import { likelyResident, MULTIPROCESSORS, spillOf, warpsOf } from "./occupancy.ts";
+import { BURST } from "./traffic.ts";
 import { WEIGHTS, type Weights } from "./weights.ts";
 
 const CLOCKS_PER_MICROSECOND = 1980;
@@ -25,9 +26,11 @@ function transferClocks(demands: Demands, side: "load" | "store", weights: Weigh
       ? [weights.shortLoad, weights.straddledLoad]
       : [weights.shortStore, demands.inPlace ? weights.straddledInPlace : weights.straddledStore];
   const waste = run < 32 ? (32 / run) ** SPARSE_POWERS[side] : 1;
-  const runsPerBurst = 64 / Math.max(run, 32);
+  const runsPerBurst = BURST / Math.max(run, 32);
   const misalignment =
-    Math.max(0, 1 - alignment / 32) + (alignment < 64 ? weights.offBurst : 0) + (alignment < 128 ? weights.offLine : 0);
+    Math.max(0, 1 - alignment / 32) +
+    (alignment < BURST ? weights.offBurst : 0) +
+    (alignment < 128 ? weights.offLine : 0);
   const gaps = runsPerBurst * (shortRun * Math.sqrt(runsPerBurst) + straddle * misalignment);
   // The further apart a tile's runs lie, the less often its neighbours find the memory's pages still open.
   const spread = 1 + weights.farApart * Math.log2(1 + reach / 2 ** 23);

@@ -1,7 +1,7 @@
 /** The order in which lines and invocations follow each other, so that neighbours touch neighbouring memory. */
 
 import { type Dim, LINE } from "./steps.ts";
-import type { Side } from "./traffic.ts";
+import { BURST, type Side } from "./traffic.ts";
 import type { StageProfile } from "./work.ts";
 import type { Workgroup } from "./workgroups.ts";
 
@@ -21,9 +21,6 @@ export function orderLines(lines: Dim[], sides: Record<string, number>[], inTile
     size === 1 ? -1 : size === "entries" ? Number.MAX_VALUE : (strides[name] ?? 0);
   return lines.toSorted((a, b) => rank(a) - rank(b));
 }
-
-/** Channels that take fewer bytes than this waste the memory's bursts. */
-const BURST = 64;
 
 /**
  * The fastest dimension of the lines, if it is a few interleaved channels: stereo, or RGB. Lanes that run across lines

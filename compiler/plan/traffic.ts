@@ -6,6 +6,8 @@ import { bytesMoved, elementBytes, nominal, SCATTERED, type Trace } from "./stri
 
 export const WARP = 32;
 const SECTOR = 32;
+/** The bytes that the memory moves at once. */
+export const BURST = 64;
 const CACHE_LINE = 128;
 
 export interface Side {

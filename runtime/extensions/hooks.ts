@@ -2,7 +2,7 @@
 import { checkBuffer, checkNames, kindOf } from "../checks.ts";
 import { BindingError, HookError } from "../errors.ts";
 import type { Extension } from "../extension.ts";
-import { UNIFORM } from "../gpu.ts";
+import { STORAGE, UNIFORM } from "../gpu.ts";
 import type { HookResource } from "../program.ts";
 import { viewOf } from "./textures.ts";
 
@@ -12,8 +12,7 @@ function resourceOf({ name, layout }: HookResource, value: unknown): GPUBindingR
     const isRange = kindOf(value) === "Object" && "buffer" in (value as object);
     const range = (isRange ? value : { buffer: value }) as GPUBufferBinding;
     const bytes = (range.offset ?? 0) + (range.size ?? layout.buffer.minBindingSize ?? 0);
-    if (layout.buffer.type?.endsWith("storage")) checkBuffer(label, range.buffer, bytes);
-    else checkBuffer(label, range.buffer, bytes, UNIFORM, "UNIFORM");
+    checkBuffer(label, range.buffer, bytes, layout.buffer.type?.endsWith("storage") ? STORAGE : UNIFORM);
     return range;
   }
   if (layout.texture) return viewOf(label, value, "TEXTURE_BINDING", layout.texture.viewDimension ?? "2d");

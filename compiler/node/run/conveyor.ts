@@ -1,7 +1,7 @@
 /** Moves slabs through the GPU a piece at a time, so that neither the staging nor the result is ever whole in memory. */
 
 import { Float16Array } from "@petamoriken/float16";
-import { bytesOf, roundUp, submit } from "../../../runtime/gpu.ts";
+import { bytesOf, submit, upload } from "../../../runtime/gpu.ts";
 import { createMemory } from "../../../runtime/memory.ts";
 import type { ConvolutionPlan, HostArray, Plan } from "../../../runtime/plan.ts";
 import type { Precision } from "../../../runtime/program.ts";
@@ -67,12 +67,10 @@ export async function convey(plan: Plan, array: StoredArray, slabs: Slab[], rece
   let input!: GPUBuffer;
   let output!: GPUBuffer;
 
-  async function upload(bytes: Uint8Array): Promise<void> {
+  async function uploadInput(bytes: Uint8Array): Promise<void> {
     for (let at = 0; at < bytes.length; at += WRITE_BYTES) {
       const piece = bytes.subarray(at, at + WRITE_BYTES);
-      // WebGPU writes whole words, which an odd count of f16 is not.
-      const words = piece.length % 4 ? Buffer.concat([piece], roundUp(piece.length, 4)) : piece;
-      await memory.guard(() => device.queue.writeBuffer(input, at, words.buffer, words.byteOffset, words.length));
+      await memory.guard(() => upload(device, input, piece, at));
       await device.queue.onSubmittedWorkDone();
       advance(piece.length);
     }
@@ -101,7 +99,7 @@ export async function convey(plan: Plan, array: StoredArray, slabs: Slab[], rece
       await bound.ready;
       const data = hostData(precision, Boolean(program.input?.complex), array, slab, values);
       values ??= data;
-      await upload(bytesOf(stored(precision, data)));
+      await uploadInput(bytesOf(stored(precision, data)));
       await memory.guard(() => submit(device, bound.encode));
       await download(productOf(sizes[index].outputShape) * (program.output.complex ? 2 : 1));
       bound.destroy();
