@@ -4,21 +4,21 @@ import type { Program } from "../runtime/program.ts";
 import { resolve } from "./descriptor/resolve.ts";
 import type { Descriptor } from "./descriptor/schema.ts";
 import { limitsOf, type Target } from "./descriptor/target.ts";
-import { type Explanation, explainRecipe } from "./emit/explain.ts";
-import { type FunctionOptions, writeFunction } from "./emit/function.ts";
-import { limitsBeside, readHooks } from "./emit/hooks.ts";
-import { writeProgram } from "./emit/program.ts";
-import { type Tuning, tunedFor } from "./emit/tuning.ts";
-import { fastLengths } from "./plan/lengths.ts";
-import { Planner } from "./plan/recipe.ts";
+import { fastLengths } from "./plan/algorithms/lengths.ts";
+import { Planner } from "./plan/planner.ts";
+import { type Explanation, explainRecipe } from "./program/explain.ts";
+import { writeProgram } from "./program/program.ts";
+import { type Tuning, tunedFor } from "./program/tuning.ts";
+import { type FunctionOptions, writeFunction } from "./wgsl/function/function.ts";
+import { limitsBeside, readHooks } from "./wgsl/hooks/hooks.ts";
 
 export type { Program } from "../runtime/program.ts";
 export type { Descriptor } from "./descriptor/schema.ts";
 export { TARGETS, type Target, type TargetName } from "./descriptor/target.ts";
-export { type Explanation, formatExplanation } from "./emit/explain.ts";
-export type { FunctionOptions } from "./emit/function.ts";
-export { prepareHooks } from "./emit/hooks.ts";
-export type { Tuning } from "./emit/tuning.ts";
+export { type Explanation, formatExplanation } from "./program/explain.ts";
+export type { Tuning } from "./program/tuning.ts";
+export type { FunctionOptions } from "./wgsl/function/function.ts";
+export { prepareHooks } from "./wgsl/hooks/hooks.ts";
 
 export interface CompileOptions {
   target?: Target | Target[];

@@ -1,9 +1,9 @@
+import type { Memory } from "./device/memory.ts";
+import type { Stage } from "./device/pipelines.ts";
 import type { Extension } from "./extension.ts";
-import type { Memory } from "./memory.ts";
-import type { Stage } from "./pipelines.ts";
-import type { Pool } from "./pool.ts";
+import type { Pool } from "./host/pool.ts";
+import type { Schedule } from "./host/schedule.ts";
 import type { Dispatch, Program, Variant } from "./program.ts";
-import type { Schedule } from "./schedule.ts";
 
 /** A program on a device: enough to work out sizes. */
 export interface Setting {

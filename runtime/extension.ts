@@ -1,7 +1,8 @@
 /** The parts of the runtime that few programs need. Each is a separate import, so that bundlers drop the rest. */
+
+import type { Operand } from "./binding/job.ts";
 import type { Context } from "./context.ts";
 import { UnsupportedError } from "./errors.ts";
-import type { Operand } from "./job.ts";
 import type { HookResources, Plan } from "./plan.ts";
 import type { ArithmeticName, Formula, IndexFormula, Program } from "./program.ts";
 

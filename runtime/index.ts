@@ -1,4 +1,6 @@
 /** All that a generated module imports. It depends on nothing and plans nothing. */
+
+export { readBuffer } from "./device/read.ts";
 export * from "./errors.ts";
 export type { Extension } from "./extension.ts";
 export { allExtensions } from "./extensions/all.ts";
@@ -11,5 +13,4 @@ export { windows } from "./extensions/windows.ts";
 export { load } from "./load.ts";
 export type * from "./plan.ts";
 export type { ArithmeticName, Precision, Program, Variant } from "./program.ts";
-export { readBuffer } from "./read.ts";
 export { lets, times } from "./shorthand.ts";

@@ -1,17 +1,17 @@
-import { bind } from "./bind.ts";
-import { checkFreeSizes, kindOf } from "./checks.ts";
-import { chunksOf } from "./chunks.ts";
+import { bind } from "./binding/bind.ts";
+import { checkFreeSizes, kindOf } from "./binding/checks.ts";
+import { chunksOf } from "./binding/chunks.ts";
+import { jobOf, type Operand, rangeOf } from "./binding/job.ts";
 import type { Context, Setting } from "./context.ts";
+import { settle, upload, watch } from "./device/gpu.ts";
+import { createMemory } from "./device/memory.ts";
+import { stageOf } from "./device/pipelines.ts";
 import { DeviceError, FormatError, StateError, UnsupportedError } from "./errors.ts";
 import { type Doubles, type Extension, need } from "./extension.ts";
-import { settle, upload, watch } from "./gpu.ts";
-import { jobOf, type Operand, rangeOf } from "./job.ts";
-import { createMemory } from "./memory.ts";
-import { stageOf } from "./pipelines.ts";
+import { createPool } from "./host/pool.ts";
+import { run } from "./host/run.ts";
 import type { FreeSizes, LoadOptions, Plan, Sizes } from "./plan.ts";
-import { createPool } from "./pool.ts";
 import { type Limits, type OwnedBuffer, PROGRAM_FORMAT, type Program, type Variant } from "./program.ts";
-import { run } from "./run.ts";
 import { evaluateTable } from "./tables.ts";
 
 export function checkDevice(device: GPUDevice): void {

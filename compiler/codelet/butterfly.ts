@@ -1,8 +1,8 @@
 /** A butterfly on whole complex values: its WGSL function, and its operation counts. */
 import { Graph, isZero, type Node, type Real, real, scale } from "../ir/graph.ts";
-import { Printer } from "../ir/printer.ts";
+import { range } from "../math/number-theory.ts";
+import { Printer } from "../wgsl/printer.ts";
 import { type Algebra, dft } from "./dft.ts";
-import { range } from "./number-theory.ts";
 
 /** A DFT is linear, so the graph's real arithmetic serves for vectors too. */
 const vectorAlgebra = (graph: Graph): Algebra<Real> => ({

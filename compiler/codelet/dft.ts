@@ -1,6 +1,6 @@
 /** Forward DFTs of any small size, as the textbook gives them. The graph's simplifier does the rest. */
-import { primeFactors, range } from "./number-theory.ts";
-import { exactRoot, snap } from "./roots.ts";
+import { primeFactors, range } from "../math/number-theory.ts";
+import { exactRoot, snap } from "../math/roots.ts";
 
 /** All that a DFT asks of its values: they may be pairs of reals, or whole vectors. */
 export interface Algebra<T> {

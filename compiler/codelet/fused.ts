@@ -3,9 +3,10 @@
  * root of unity, from its even and odd halves. A pair of values then costs six fused multiply-adds where it would cost
  * eight operations, and no leg is multiplied beforehand.
  */
-import { literal } from "../ir/printer.ts";
-import { range } from "./number-theory.ts";
-import { exactRoot } from "./roots.ts";
+
+import { range } from "../math/number-theory.ts";
+import { exactRoot } from "../math/roots.ts";
+import { literal } from "../wgsl/printer.ts";
 
 export const fusedName = (radix: number): string => `fft_turned_dft${radix}`;
 

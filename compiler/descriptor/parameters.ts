@@ -1,12 +1,12 @@
 /** Refuses arrays that are too large or that overlap themselves, and bounds the null axes so that neither can happen. */
 import type { Program } from "../../runtime/program.ts";
 import { evaluate, type Variables } from "../../runtime/size.ts";
+import { lastPassing } from "../math/bisection.ts";
+import { span, volume } from "../math/sizes.ts";
 import type { Side } from "./layout.ts";
 import { LIMITS } from "./limits.ts";
 import type { Task, UserArray } from "./problem.ts";
 import { refuse, refuseSize, showList } from "./refuse.ts";
-import { lastPassing } from "./search.ts";
-import { span, volume } from "./sizes.ts";
 
 type Arrays = Record<Side, UserArray>;
 type Concrete = { shape: number[]; strides: number[] };

@@ -1,15 +1,15 @@
 /** From what the user wrote to what the planner solves: every default filled in, every rule checked. */
 import { refuseForeignFields } from "./applicability.ts";
-import { outlineConvolution } from "./convolution.ts";
-import { filterbankOf } from "./filterbank.ts";
 import { checkGeneratedInput, checkSharedBuffer, layOut } from "./layout.ts";
-import type { Outline } from "./outline.ts";
+import { outlineConvolution } from "./ops/convolution.ts";
+import { filterbankOf } from "./ops/filterbank.ts";
+import type { Outline } from "./ops/resolved-op.ts";
+import { outlineShortTime } from "./ops/short-time.ts";
+import { outlineTransform } from "./ops/transform.ts";
 import { parameterRanges } from "./parameters.ts";
 import { parse } from "./parse.ts";
 import type { Problem } from "./problem.ts";
 import type { ValidDescriptor } from "./schema.ts";
-import { outlineShortTime } from "./short-time.ts";
-import { outlineTransform } from "./transform.ts";
 
 function outlineOf(descriptor: ValidDescriptor): Outline {
   const { op } = descriptor;

@@ -2,7 +2,7 @@
 import { COMPLEX_ZERO, type Complex, fromReal } from "../ir/complex.ts";
 import { constant, type Node, type Real, real } from "../ir/graph.ts";
 import { divide, type Index, product, sum } from "../ir/integer.ts";
-import type { Memory } from "../plan/steps.ts";
+import type { Memory } from "../recipe/steps.ts";
 import type { Kernel, Position } from "./context.ts";
 import type { Storage } from "./storage.ts";
 

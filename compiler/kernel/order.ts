@@ -1,7 +1,7 @@
 /** Which tile each workgroup takes. GPUs start workgroups roughly in order, so this decides what the cache still holds. */
 import type { Size } from "../../runtime/program.ts";
-import { ceilDivide, times } from "../descriptor/sizes.ts";
-import { rowsOf } from "../plan/shape.ts";
+import { ceilDivide, times } from "../math/sizes.ts";
+import { rowsOf } from "../recipe/shape.ts";
 import type { Kernel } from "./context.ts";
 
 /** Interleaved entries take turns by so many tiles. With a few, all would wait for the same memory channels. */

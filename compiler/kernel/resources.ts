@@ -1,6 +1,6 @@
 /** The uniforms, buffers, tables and workgroup variables of one shader, declared as they are first used. */
 import type { Formula, IndexFormula, Size } from "../../runtime/program.ts";
-import { formulaLength } from "../plan/formulas.ts";
+import { formulaLength } from "../recipe/formulas.ts";
 import type { KernelSettings } from "./context.ts";
 import { type Declared, Storage } from "./storage.ts";
 

@@ -1,7 +1,7 @@
 /** Writes the compute shader for one pass. */
 import type { Size } from "../../runtime/program.ts";
 
-import type { Pass } from "../plan/steps.ts";
+import type { Pass } from "../recipe/steps.ts";
 import { Kernel, type KernelSettings } from "./context.ts";
 import { bufferOf, load, store } from "./memory.ts";
 import { takeTile } from "./order.ts";

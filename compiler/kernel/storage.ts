@@ -1,7 +1,7 @@
 /** One buffer or texture of a shader. A buffer that outgrows a binding is spread over several, its *parts*. */
 import { LimitError } from "../../runtime/errors.ts";
-import { range } from "../codelet/number-theory.ts";
 import { type Index, sum } from "../ir/integer.ts";
+import { range } from "../math/number-theory.ts";
 
 export interface Declared {
   writable: boolean;

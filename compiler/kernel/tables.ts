@@ -1,10 +1,10 @@
 /** Reads from the tables that the runtime fills. */
 import type { Formula, IndexFormula } from "../../runtime/program.ts";
-import { exactRoot } from "../codelet/roots.ts";
 import { type Complex, fromReal } from "../ir/complex.ts";
 import { constant, type Real, real } from "../ir/graph.ts";
 import { type Index, isConstant, opaque, sum } from "../ir/integer.ts";
-import { isRealFormula } from "../plan/shape.ts";
+import { exactRoot } from "../math/roots.ts";
+import { isRealFormula } from "../recipe/shape.ts";
 import type { Kernel } from "./context.ts";
 
 /** Stands in for the runtime's tables, in code that has no buffers. */

@@ -6,16 +6,16 @@
  */
 import type { Complex } from "../ir/complex.ts";
 import { all, type Condition } from "../ir/condition.ts";
-import { describeStep } from "../plan/describe.ts";
-import { type Shape, shapeAfter } from "../plan/shape.ts";
-import { isReduction, isReturning, LINE, type Stage, type Step } from "../plan/steps.ts";
+import { describeStep } from "../recipe/describe.ts";
+import { type Shape, shapeAfter } from "../recipe/shape.ts";
+import { isReduction, isReturning, LINE, type Stage, type Step } from "../recipe/steps.ts";
 import type { Held, Kernel, Position, View } from "./context.ts";
-import { Exchange, whenever } from "./exchange.ts";
-import { gather, scatter } from "./maps.ts";
-import { pointwise } from "./pointwise.ts";
-import { reduce } from "./reductions.ts";
-import { Scaling } from "./scaling.ts";
-import { runStage, type TileSizes } from "./stage.ts";
+import { Exchange, whenever } from "./exchange/exchange.ts";
+import { gather, scatter } from "./steps/maps.ts";
+import { pointwise } from "./steps/pointwise.ts";
+import { reduce } from "./steps/reductions.ts";
+import { Scaling } from "./steps/scaling.ts";
+import { runStage, type TileSizes } from "./steps/stage.ts";
 
 export class Tile {
   readonly #kernel: Kernel;

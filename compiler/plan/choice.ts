@@ -1,9 +1,9 @@
 /** A recipe in words that can be stored, and the way back. No name depends on the order of the planner's lists. */
 
-import type { Outline } from "./draft.ts";
-import type { Planner, Recipe } from "./recipe.ts";
-import { describeTile } from "./tile-names.ts";
-import type { CostedPass } from "./tile-space.ts";
+import type { Outline } from "./passes/untiled-pass.ts";
+import type { Planner, Recipe } from "./planner.ts";
+import { describeTile } from "./tiles/names.ts";
+import type { CostedPass } from "./tiles/space.ts";
 
 export interface Choice {
   algorithms: string[];

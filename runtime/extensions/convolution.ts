@@ -1,14 +1,14 @@
 /** A convolution's kernel, and a stream's history. */
-import { bindJob, checkPorts } from "../bind.ts";
-import { kindOf } from "../checks.ts";
+import { bindJob, checkPorts } from "../binding/bind.ts";
+import { kindOf } from "../binding/checks.ts";
+import { type Job, operandsOf } from "../binding/job.ts";
 import type { Context } from "../context.ts";
+import { submit } from "../device/gpu.ts";
 import { StateError } from "../errors.ts";
 import type { Extension } from "../extension.ts";
-import { submit } from "../gpu.ts";
-import { type Job, operandsOf } from "../job.ts";
+import { hostOperand } from "../host/run.ts";
+import { transfer } from "../host/transfer.ts";
 import type { ConvolutionPlan, HostArray, Plan } from "../plan.ts";
-import { hostOperand } from "../run.ts";
-import { transfer } from "../transfer.ts";
 
 function setupJob({ program, variant }: Context, kernelOffset?: number): Job {
   return {

@@ -1,7 +1,8 @@
 /** f64: the arithmetic that passes on the device, and tables in its form. */
-import { chooseArithmetic } from "../arithmetic.ts";
+
 import type { Extension } from "../extension.ts";
 import type { DoubleSupport } from "../program.ts";
+import { chooseArithmetic } from "./arithmetic.ts";
 
 /** Each value as a (high, low) pair of f32. */
 export function toPairs(values: Float64Array): Float32Array {

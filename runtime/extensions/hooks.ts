@@ -1,8 +1,8 @@
 /** The resources that users' hooks declare, and their mistakes. */
-import { checkBuffer, checkNames, kindOf } from "../checks.ts";
+import { checkBuffer, checkNames, kindOf } from "../binding/checks.ts";
+import { STORAGE, UNIFORM } from "../device/gpu.ts";
 import { BindingError, HookError } from "../errors.ts";
 import type { Extension } from "../extension.ts";
-import { STORAGE, UNIFORM } from "../gpu.ts";
 import type { HookResource } from "../program.ts";
 import { viewOf } from "./textures.ts";
 

@@ -1,5 +1,5 @@
 /** Textures as ports. The last two axes are the rows and columns, and any before them the array layers. */
-import { kindOf } from "../checks.ts";
+import { kindOf } from "../binding/checks.ts";
 import { BindingError } from "../errors.ts";
 import type { Extension } from "../extension.ts";
 import type { TextureFormat } from "../program.ts";

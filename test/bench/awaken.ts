@@ -1,5 +1,5 @@
 /** After a second or two of idling, a GPU can stay at half speed for longer than any fixed warm-up. */
-import { timeCopy } from "../../compiler/jit/timing.ts";
+import { timeCopy } from "../../compiler/api/timing.ts";
 
 const PATIENCE_MS = 3000;
 const fastest = new WeakMap<GPUDevice, number>();

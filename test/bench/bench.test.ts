@@ -4,8 +4,8 @@ import { expect, test } from "vitest";
 import { resolve } from "../../compiler/descriptor/resolve.ts";
 import { sizeOf } from "../../compiler/reference/index.ts";
 import { seededRandom } from "../../compiler/reference/random.ts";
-import { workIn } from "../cli/harness.ts";
 import { nodeOutput } from "../support/program.ts";
+import { workIn } from "../tools/harness.ts";
 import { elementBytes, LISTED, select, shrink } from "./cases.ts";
 import { randomCases } from "./random-cases.ts";
 

@@ -1,6 +1,6 @@
-import type { TimingOptions } from "../../compiler/jit/timing.ts";
+import type { TimingOptions } from "../../compiler/api/timing.ts";
 import type { Case, Selection } from "./cases.ts";
-import type { Cufft } from "./cufft.ts";
+import type { Cufft } from "./peers/cufft.ts";
 import type { Section } from "./report.ts";
 
 /** What every mode of the benchmark is given. */

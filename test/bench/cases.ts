@@ -1,9 +1,9 @@
 /** The listed cases, and ways to pick and shrink them. */
 import { readFileSync } from "node:fs";
+import type { PlanOptions } from "../../compiler/api/plan.ts";
 import type { Descriptor } from "../../compiler/descriptor/schema.ts";
-import type { PlanOptions } from "../../compiler/jit/plan.ts";
 import { type HookTwins, sizeOf } from "../../compiler/reference/index.ts";
-import { scalarBytes } from "../../runtime/job.ts";
+import { scalarBytes } from "../../runtime/binding/job.ts";
 import type { HookResources } from "../../runtime/plan.ts";
 
 export interface Case {

@@ -1,5 +1,5 @@
 /** Buffers of random numbers, made on the GPU: uploading 256 MiB would take longer than timing it. */
-import { roundUp, submit } from "../../runtime/gpu.ts";
+import { roundUp, submit } from "../../runtime/device/gpu.ts";
 import type { Precision, TextureFormat } from "../../runtime/program.ts";
 
 const FILL_SHADER = `

@@ -3,17 +3,17 @@ import { randomInt } from "node:crypto";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import yargs from "yargs";
-import { requestDevice } from "../../compiler/node/dawn.ts";
+import { requestDevice } from "../../compiler/tools/dawn.ts";
 import type { Bench, Mode } from "./bench.ts";
 import { LISTED, select, shrink } from "./cases.ts";
-import { startCufft } from "./cufft.ts";
-import { host } from "./host.ts";
-import { jobs } from "./jobs.ts";
+import { host } from "./modes/host.ts";
+import { jobs } from "./modes/jobs.ts";
+import { small } from "./modes/small.ts";
+import { COLD_SHADER_CACHE, startup } from "./modes/startup.ts";
+import { cases, desktop, integer, portable, random } from "./modes/throughput.ts";
+import { tuned } from "./modes/tuned.ts";
+import { startCufft } from "./peers/cufft.ts";
 import { formatSection, type Report } from "./report.ts";
-import { small } from "./small.ts";
-import { COLD_SHADER_CACHE, startup } from "./startup.ts";
-import { cases, desktop, integer, portable, random } from "./throughput.ts";
-import { tuned } from "./tuned.ts";
 
 /** In the order that they run: start-up comes first, while no shader is cached. */
 const MODES: Record<string, Mode> = { startup, cases, random, portable, desktop, integer, jobs, small, host, tuned };

@@ -1,9 +1,9 @@
 /** Times cases on the GPU, beside a copy and the peers, and checks their outputs. */
-import { plan } from "../../compiler/jit/plan.ts";
-import { timeBinding, timeCopy } from "../../compiler/jit/timing.ts";
-import { judge, type Verdict } from "../../compiler/jit/verify/judge.ts";
-import { takeSample } from "../../compiler/jit/verify/sample.ts";
-import { textureSizeOf } from "../../compiler/jit/verify/storage.ts";
+import { plan } from "../../compiler/api/plan.ts";
+import { timeBinding, timeCopy } from "../../compiler/api/timing.ts";
+import { judge, type Verdict } from "../../compiler/api/verify/judge.ts";
+import { takeSample } from "../../compiler/api/verify/sample.ts";
+import { textureSizeOf } from "../../compiler/api/verify/storage.ts";
 import { sizeOf } from "../../compiler/reference/index.ts";
 import type { Plan } from "../../runtime/plan.ts";
 import { awaken } from "./awaken.ts";
@@ -62,7 +62,7 @@ async function measureOne(bench: Bench, each: Case, fft: Plan, row: Row): Promis
     row.us = await timeBinding(device, bound, timing);
     row.copyUs = await timeCopy(device, sizeOf(each.descriptor.shape) * elementBytes(each.descriptor), warm);
     row.copies = ratio(row.us, row.copyUs);
-    const luma = bench.luma ? await import("./luma.ts") : undefined;
+    const luma = bench.luma ? await import("./peers/luma.ts") : undefined;
     if (luma?.lumaRuns(each.descriptor)) {
       try {
         row.lumaUs = await luma.timeLuma(device, each.descriptor, bound.options, { ...timing, repeats: 5 });

@@ -1,4 +1,4 @@
-import { median } from "../../compiler/jit/timing.ts";
+import { median } from "../../compiler/api/timing.ts";
 
 export async function milliseconds(work: () => unknown): Promise<number> {
   const start = performance.now();

@@ -5,8 +5,8 @@ import { join } from "node:path";
 import { decode } from "fast-png";
 import type { Browser, Page } from "puppeteer-core";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { wav } from "../cli/samples.ts";
 import { outputOf } from "../support/program.ts";
+import { wav } from "../tools/samples.ts";
 import { launchChromium, serve } from "./browsers.ts";
 
 const PATIENTLY = { timeout: 120_000, interval: 1000 };

@@ -4,9 +4,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { fftgen, ROOT } from "../cli/harness.ts";
 import { denoOutput } from "../support/deno.ts";
 import { testDevice } from "../support/device.ts";
+import { fftgen, ROOT } from "../tools/harness.ts";
 import { launchChromium, launchFirefox, serve } from "./browsers.ts";
 import config from "./fftgen.config.json" with { type: "json" };
 

@@ -1,9 +1,9 @@
 /** Runs under Deno, whose WebGPU is wgpu: a second shader compiler, and the only one with native f64. */
 import assert from "node:assert/strict";
-import { doubleSupport } from "../../compiler/emit/doubles.ts";
-import { plan } from "../../compiler/jit/plan.ts";
-import { verify } from "../../compiler/jit/verify/index.ts";
-import { chooseArithmetic } from "../../runtime/arithmetic.ts";
+import { plan } from "../../compiler/api/plan.ts";
+import { verify } from "../../compiler/api/verify/index.ts";
+import { doubleSupport } from "../../compiler/wgsl/doubles.ts";
+import { chooseArithmetic } from "../../runtime/extensions/arithmetic.ts";
 import { checkKernelDoubles, checkPublicDoubles } from "../precision/double-cases.ts";
 import { checkHalves, checkSingles } from "../precision/single-cases.ts";
 import { checkError, checkRange } from "../precision/transforms.ts";

@@ -6,8 +6,8 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { compile, prepareHooks } from "../../compiler/index.ts";
-import { linkPackage, MAIN, ROOT, workIn } from "../cli/harness.ts";
 import { nodeOutput, outputOf } from "../support/program.ts";
+import { linkPackage, MAIN, ROOT, workIn } from "../tools/harness.ts";
 
 const markdownIn = (folder: string) =>
   readdirSync(join(ROOT, folder)).flatMap((name) => (name.endsWith(".md") ? join(folder, name) : []));

@@ -4,9 +4,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { ROOT } from "../cli/harness.ts";
 import { denoOutput } from "../support/deno.ts";
 import { outputOf } from "../support/program.ts";
+import { ROOT } from "../tools/harness.ts";
 
 const TRANSFORM = `
   import { create } from "./fft/spectrum.js";

@@ -1,6 +1,6 @@
-import { doubleSupport } from "../../compiler/emit/doubles.ts";
-import { f64Prelude } from "../../compiler/jit/f64-prelude.ts";
-import { chooseArithmetic } from "../../runtime/arithmetic.ts";
+import { f64Prelude } from "../../compiler/api/f64-prelude.ts";
+import { doubleSupport } from "../../compiler/wgsl/doubles.ts";
+import { chooseArithmetic } from "../../runtime/extensions/arithmetic.ts";
 import type { ArithmeticName } from "../../runtime/program.ts";
 import { link } from "../../templates/index.ts";
 import { type Case, checkCases, decibels, ifFinite, quotient, rowsFor } from "./cases.ts";

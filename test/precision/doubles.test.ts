@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { f64Prelude } from "../../compiler/api/f64-prelude.ts";
+import { verify } from "../../compiler/api/verify/index.ts";
 import { compile } from "../../compiler/index.ts";
-import { f64Prelude } from "../../compiler/jit/f64-prelude.ts";
-import { verify } from "../../compiler/jit/verify/index.ts";
 import { allExtensions } from "../../runtime/extensions/all.ts";
 import { load } from "../../runtime/load.ts";
 import { hasSoftware, testDevice } from "../support/device.ts";

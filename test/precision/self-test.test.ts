@@ -1,8 +1,8 @@
 import { describe, expect, test, vi } from "vitest";
-import { doubleSupport } from "../../compiler/emit/doubles.ts";
-import { requestDevice } from "../../compiler/node/dawn.ts";
-import { chooseArithmetic } from "../../runtime/arithmetic.ts";
+import { requestDevice } from "../../compiler/tools/dawn.ts";
+import { doubleSupport } from "../../compiler/wgsl/doubles.ts";
 import { DeviceError, PrecisionError } from "../../runtime/errors.ts";
+import { chooseArithmetic } from "../../runtime/extensions/arithmetic.ts";
 import { hasSoftware, testDevice } from "../support/device.ts";
 import { NO_GUARDS, withGuards } from "./guards.ts";
 

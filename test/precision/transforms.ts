@@ -1,8 +1,8 @@
 /** Whole f64 transforms, for Node and Deno alike. */
 import assert from "node:assert/strict";
+import { type PlanOptions, plan } from "../../compiler/api/plan.ts";
+import { verify } from "../../compiler/api/verify/index.ts";
 import type { Descriptor } from "../../compiler/descriptor/schema.ts";
-import { type PlanOptions, plan } from "../../compiler/jit/plan.ts";
-import { verify } from "../../compiler/jit/verify/index.ts";
 import { type Job, reference, zeros } from "../../compiler/reference/index.ts";
 import { seededRandom } from "../../compiler/reference/random.ts";
 import type { Plan } from "../../runtime/plan.ts";

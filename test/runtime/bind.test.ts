@@ -1,5 +1,5 @@
 import { expect, test, vi } from "vitest";
-import { STORAGE, submit } from "../../runtime/gpu.ts";
+import { STORAGE, submit } from "../../runtime/device/gpu.ts";
 import { LimitError, load, readBuffer } from "../../runtime/index.ts";
 import { testDevice } from "../support/device.ts";
 import { bufferOf, firstDifference, floatsOf, ownDevice, play, poison, trackBuffers } from "../support/gpu.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { COPY_SRC, STORAGE } from "../../runtime/gpu.ts";
+import { COPY_SRC, STORAGE } from "../../runtime/device/gpu.ts";
 import { type BindOptions, type FftError, load, type Program } from "../../runtime/index.ts";
 import { testDevice } from "../support/device.ts";
 import { bufferOf, ownDevice, play } from "../support/gpu.ts";

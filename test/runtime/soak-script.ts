@@ -1,5 +1,5 @@
 /** Run by soak.test.ts with `--expose-gc`. It must end by itself, with a plan and a device still open. */
-import { requestDevice } from "../../compiler/node/index.ts";
+import { requestDevice } from "../../compiler/tools/node.ts";
 import { load } from "../../runtime/index.ts";
 import { ramp, rowsProgram } from "./programs.ts";
 

@@ -1,8 +1,8 @@
 import { resolve } from "../../compiler/descriptor/resolve.ts";
-import { withEntry } from "../../compiler/emit/tuning.ts";
 import { type Descriptor, TARGETS, type TargetName, type Tuning } from "../../compiler/index.ts";
 import { type Choice, choiceOf } from "../../compiler/plan/choice.ts";
-import { Planner } from "../../compiler/plan/recipe.ts";
+import { Planner } from "../../compiler/plan/planner.ts";
+import { withEntry } from "../../compiler/program/tuning.ts";
 
 export const tuningOf = (descriptor: Descriptor, target: TargetName, choice: Choice): Tuning =>
   withEntry(undefined, { descriptor, limits: TARGETS[target], ...choice });

@@ -1,6 +1,6 @@
+import { type PlanOptions, plan } from "../../compiler/api/plan.ts";
+import { type Verdict, type VerifyOptions, verify } from "../../compiler/api/verify/index.ts";
 import type { Descriptor } from "../../compiler/descriptor/schema.ts";
-import { type PlanOptions, plan } from "../../compiler/jit/plan.ts";
-import { type Verdict, type VerifyOptions, verify } from "../../compiler/jit/verify/index.ts";
 import type { Plan } from "../../runtime/index.ts";
 import { type TestTarget, testDevice } from "./device.ts";
 import { twinsOf } from "./hooks.ts";

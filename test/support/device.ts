@@ -1,5 +1,5 @@
-import { type SoftwareName, softwareDrivers } from "../../compiler/node/adapters.ts";
-import { requestDevice } from "../../compiler/node/dawn.ts";
+import { type SoftwareName, softwareDrivers } from "../../compiler/tools/adapters.ts";
+import { requestDevice } from "../../compiler/tools/dawn.ts";
 
 export type TestTarget = "own" | "desktop" | "portable" | "compat";
 

@@ -1,6 +1,6 @@
 import { onTestFinished, vi } from "vitest";
-import { requestDevice } from "../../compiler/node/index.ts";
-import { COPY_DST, COPY_SRC, STORAGE, submit, upload } from "../../runtime/gpu.ts";
+import { requestDevice } from "../../compiler/tools/node.ts";
+import { COPY_DST, COPY_SRC, STORAGE, submit, upload } from "../../runtime/device/gpu.ts";
 import { type Recording, readBuffer } from "../../runtime/index.ts";
 
 export const POISON = -7;

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, vi } from "vitest";
+import { plan } from "../../compiler/api/plan.ts";
 import type { Descriptor } from "../../compiler/descriptor/schema.ts";
-import { plan } from "../../compiler/jit/plan.ts";
 import type { Plan } from "../../runtime/index.ts";
 import { type TestTarget, testDevice } from "./device.ts";
 import { bufferOf, play } from "./gpu.ts";

@@ -1,9 +1,9 @@
 /** Inputs on which other GPU FFT libraries failed their users. Each check also sees that the input is not changed. */
 import { expect, test } from "vitest";
+import { expandSpectrum } from "../../compiler/api/arrays/spectrum.ts";
+import { verify } from "../../compiler/api/verify/index.ts";
 import type { Descriptor } from "../../compiler/descriptor/schema.ts";
-import { expandSpectrum } from "../../compiler/jit/arrays/spectrum.ts";
-import { verify } from "../../compiler/jit/verify/index.ts";
-import { submit } from "../../runtime/gpu.ts";
+import { submit } from "../../runtime/device/gpu.ts";
 import { type CheckOptions, expectRight } from "../support/check.ts";
 import { bufferOf, floatsOf } from "../support/gpu.ts";
 import { noise, relativeError } from "../support/numbers.ts";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { melFilterbank } from "../../compiler/api/arrays/mel.ts";
 import type { Descriptor } from "../../compiler/descriptor/schema.ts";
-import { melFilterbank } from "../../compiler/jit/arrays/mel.ts";
 import { expectRight } from "../support/check.ts";
 import { doubleNoise, noise, relativeError } from "../support/numbers.ts";
 import { expectNoAllocationPerFrame, planned } from "../support/plans.ts";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { verify } from "../../compiler/jit/verify/index.ts";
+import { verify } from "../../compiler/api/verify/index.ts";
 import type { Value } from "../../compiler/reference/index.ts";
-import { UNIFORM } from "../../runtime/gpu.ts";
+import { UNIFORM } from "../../runtime/device/gpu.ts";
 import { expectRight } from "../support/check.ts";
 import { testDevice } from "../support/device.ts";
 import { bufferOf } from "../support/gpu.ts";

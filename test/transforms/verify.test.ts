@@ -1,9 +1,9 @@
 /** The judge of every other test must itself notice each kind of fault. */
 import { expect, onTestFinished, test } from "vitest";
+import { verify } from "../../compiler/api/verify/index.ts";
 import type { Descriptor } from "../../compiler/descriptor/schema.ts";
 import { compile } from "../../compiler/index.ts";
-import { verify } from "../../compiler/jit/verify/index.ts";
-import { STORAGE } from "../../runtime/gpu.ts";
+import { STORAGE } from "../../runtime/device/gpu.ts";
 import { allExtensions, load, type Program, UnsupportedError } from "../../runtime/index.ts";
 import { testDevice } from "../support/device.ts";
 import { bufferOf, floatsOf, poison } from "../support/gpu.ts";

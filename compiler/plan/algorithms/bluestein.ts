@@ -1,10 +1,11 @@
 /** Any length, as a convolution with a chirp at a padded length. The padding is never stored, read or added. */
-import { fastLengths } from "../lengths.ts";
-import { slice, whole } from "../maps.ts";
-import { gathering, invert, isolate, type Route, surround, transposeSteps, turnAround } from "../route.ts";
-import type { DraftStep } from "../steps.ts";
+
+import { slice, whole } from "../../recipe/maps.ts";
+import type { DraftStep } from "../../recipe/steps.ts";
+import { gathering, invert, isolate, type Route, surround, transposeSteps, turnAround } from "./axis-algorithm.ts";
 import { filterProduct } from "./circular.ts";
 import { type Room, smoothRoutes } from "./cooley-tukey.ts";
+import { fastLengths } from "./lengths.ts";
 
 export function bluesteinRoutes(dim: string, n: number, room: Room): Route[] {
   const chirp: DraftStep = { kind: "multiply", by: { kind: "chirp", n }, at: whole(dim, n), conjugate: false };

@@ -1,7 +1,7 @@
 /** The circular convolution with a known filter that is at the heart of both Rader's and Bluestein's algorithms. */
 import type { Formula } from "../../../runtime/program.ts";
-import { productOf } from "../../codelet/number-theory.ts";
-import type { Digit, DraftStep } from "../steps.ts";
+import { productOf } from "../../math/number-theory.ts";
+import type { Digit, DraftStep } from "../../recipe/steps.ts";
 
 /** Multiplies a spectrum, whose bins are still digits, by the filter's. */
 export function filterProduct(filter: Formula, bins: Digit[]): DraftStep {

@@ -1,7 +1,6 @@
 /** Every way to take the forward complex transform of one axis. */
-import { divisors } from "../../codelet/number-theory.ts";
-import { roughPart } from "../lengths.ts";
-import type { Route } from "../route.ts";
+import { divisors } from "../../math/number-theory.ts";
+import type { Route } from "./axis-algorithm.ts";
 import { bluesteinRoutes } from "./bluestein.ts";
 import {
   type Chain,
@@ -12,6 +11,7 @@ import {
   type Room,
   smoothRoutes,
 } from "./cooley-tukey.ts";
+import { roughPart } from "./lengths.ts";
 import { raderRoutes } from "./rader.ts";
 
 export const singleTrips = <R extends Route>(routes: R[]): R[] =>

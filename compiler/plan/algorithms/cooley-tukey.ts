@@ -2,11 +2,11 @@
  * A length as a product of digits, each transformed in a pass of its own. The twiddles between them ride on the later
  * digits' butterflies, and the transpose is no more than the order in which the first pass stores.
  */
-import { divisors, productOf } from "../../codelet/number-theory.ts";
-import { misalignment, smoothEffort, splits } from "../lengths.ts";
-import { affine } from "../maps.ts";
-import { gathering, inOneTile, type Route, type Segment, scattering } from "../route.ts";
-import type { Dft, Digit, DraftStep } from "../steps.ts";
+import { divisors, productOf } from "../../math/number-theory.ts";
+import { affine } from "../../recipe/maps.ts";
+import type { Dft, Digit, DraftStep } from "../../recipe/steps.ts";
+import { gathering, inOneTile, type Route, type Segment, scattering } from "./axis-algorithm.ts";
+import { misalignment, smoothEffort, splits } from "./lengths.ts";
 
 /** What a planner allows one axis. */
 export interface Room {

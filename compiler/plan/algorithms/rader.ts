@@ -4,12 +4,12 @@
  * Element 0 rides along in a spare position of the last digit. The way back is a second forward transform, which
  * reverses the order, so one table of powers serves both ends.
  */
-import { primeFactors, primitiveRoot, productOf } from "../../codelet/number-theory.ts";
-import { roughPart } from "../lengths.ts";
-import { gathering, isolate, type Route, type Segment, transpose, turnAround } from "../route.ts";
-import type { DraftStep } from "../steps.ts";
+import { primeFactors, primitiveRoot, productOf } from "../../math/number-theory.ts";
+import type { DraftStep } from "../../recipe/steps.ts";
+import { gathering, isolate, type Route, type Segment, transpose, turnAround } from "./axis-algorithm.ts";
 import { filterProduct } from "./circular.ts";
 import { type Room, smoothRoutes } from "./cooley-tukey.ts";
+import { roughPart } from "./lengths.ts";
 
 export function raderRoutes(dim: string, prime: number, room: Room): Route[] {
   if (primeFactors(prime).length > 1 || roughPart(prime - 1, room) > 1) return [];

@@ -1,11 +1,11 @@
 /** Every way to take n reals to their n / 2 + 1 bins. Inverted, each takes the bins back. */
-import { divisors } from "../../codelet/number-theory.ts";
-import { LARGEST_RADIX, roughPart } from "../lengths.ts";
-import { whole } from "../maps.ts";
-import { gathering, isolate, type Route, scattering, surround } from "../route.ts";
-import type { DraftStep } from "../steps.ts";
+import { divisors } from "../../math/number-theory.ts";
+import { whole } from "../../recipe/maps.ts";
+import type { DraftStep } from "../../recipe/steps.ts";
+import { gathering, isolate, type Route, scattering, surround } from "./axis-algorithm.ts";
 import { complexRoutes, singleTrips } from "./complex.ts";
 import { chain, type DigitRoute, digitChoices, digitName, type Room, unsplit } from "./cooley-tukey.ts";
+import { LARGEST_RADIX, roughPart } from "./lengths.ts";
 
 export const binsOf = (n: number): number => (n >> 1) + 1;
 

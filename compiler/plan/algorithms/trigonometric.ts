@@ -1,8 +1,8 @@
 /** The eight DCTs and DSTs with SciPy's scaling, each as maps and twiddles around one FFT. */
-import { roots } from "../formulas.ts";
-import { affine, reversal, slice, whole } from "../maps.ts";
-import { gathering, invert, isolate, type Route, scattering, surround, transposeSteps } from "../route.ts";
-import type { DraftStep, IndexMap } from "../steps.ts";
+import { roots } from "../../recipe/formulas.ts";
+import { affine, reversal, slice, whole } from "../../recipe/maps.ts";
+import type { DraftStep, IndexMap } from "../../recipe/steps.ts";
+import { gathering, invert, isolate, type Route, scattering, surround, transposeSteps } from "./axis-algorithm.ts";
 import { complexRoutes } from "./complex.ts";
 import type { Room } from "./cooley-tukey.ts";
 import { binsOf, realRoutes } from "./real.ts";

@@ -1,7 +1,7 @@
 /** `npm run calibrate:fit -- TIMES.json...`: fits the cost model's weights to timed passes, and rewrites them. */
 import { readFileSync, writeFileSync } from "node:fs";
-import { timeOf } from "../../../compiler/plan/cost.ts";
-import { WEIGHTS } from "../../../compiler/plan/weights.ts";
+import { timeOf } from "../../../compiler/plan/cost/time.ts";
+import { WEIGHTS } from "../../../compiler/plan/devices/nvidia-weights.ts";
 import { seededRandom } from "../../../compiler/reference/random.ts";
 import { LISTED } from "../cases.ts";
 import { groupBy, readSamples } from "./samples.ts";
@@ -84,7 +84,7 @@ for (let trial = 0; trial < 110 * names.length; trial++) {
   if (value < least) [best, least] = [weights, value];
 }
 report(best);
-const path = new URL("../../../compiler/plan/weights.ts", import.meta.url);
+const path = new URL("../../../compiler/plan/devices/nvidia-weights.ts", import.meta.url);
 writeFileSync(
   path,
   readFileSync(path, "utf8").replace(/^ {2}(\w+): [\d.e-]+,/gm, (_, name) => `  ${name}: ${best[name]},`),

@@ -1,7 +1,7 @@
 /** Reads timed passes, and works out afresh what each asks of the GPU, so that timings outlive changes to the model. */
 import { readFileSync } from "node:fs";
 import { resolve } from "../../../compiler/descriptor/resolve.ts";
-import { Planner } from "../../../compiler/plan/recipe.ts";
+import { Planner } from "../../../compiler/plan/planner.ts";
 
 export const keyOf = ({ job, route, place, tile }) => [job.name, route, place, tile].join("|");
 

@@ -1,14 +1,14 @@
 /** Compiles its share of the passes that the tuner would try, then times them when it is given the GPU. */
 import { once } from "node:events";
+import { timeBinding } from "../../../compiler/api/timing.ts";
+import { Search } from "../../../compiler/api/tune/search.ts";
 import { resolve } from "../../../compiler/descriptor/resolve.ts";
 import { limitsOf } from "../../../compiler/descriptor/target.ts";
-import { assemble } from "../../../compiler/emit/program.ts";
-import { writeVariant } from "../../../compiler/emit/variant.ts";
-import { timeBinding } from "../../../compiler/jit/timing.ts";
-import { Search } from "../../../compiler/jit/tune/search.ts";
-import { requestDevice } from "../../../compiler/node/dawn.ts";
 import { tileName } from "../../../compiler/plan/choice.ts";
-import { Planner } from "../../../compiler/plan/recipe.ts";
+import { Planner } from "../../../compiler/plan/planner.ts";
+import { assemble } from "../../../compiler/program/program.ts";
+import { writeVariant } from "../../../compiler/program/variant.ts";
+import { requestDevice } from "../../../compiler/tools/dawn.ts";
 import { allExtensions } from "../../../runtime/extensions/all.ts";
 import { load } from "../../../runtime/load.ts";
 import { emptyBuffer, randomBuffer } from "../data.ts";

@@ -1,0 +1,20 @@
+/** `fftgen`: plans made at run time, the one-line functions, and helpers for their results. */
+
+export { readBuffer } from "../../runtime/device/read.ts";
+export * from "../../runtime/errors.ts";
+export type * from "../../runtime/plan.ts";
+export type { ArithmeticName, Precision, Program } from "../../runtime/program.ts";
+export type { Descriptor } from "../descriptor/schema.ts";
+export type { Target } from "../descriptor/target.ts";
+export { nextFastLength, type Tuning } from "../index.ts";
+export { type MelOptions, melFilterbank } from "./arrays/mel.ts";
+export type { NdArray, Signal } from "./arrays/signal.ts";
+export { expandSpectrum, fftfreq, fftshift, ifftshift, rfftfreq } from "./arrays/spectrum.ts";
+export { f64Prelude } from "./f64-prelude.ts";
+export { type PlanOptions, plan } from "./plan.ts";
+export type { PlanFor } from "./plan-types.ts";
+export { defaultDevice } from "./scipy/kept-plans.ts";
+export * from "./scipy/signal-processing.ts";
+export * from "./scipy/transforms.ts";
+export { type Timing, timePlan } from "./time-plan.ts";
+export { type Verdict, type VerifyOptions, verify } from "./verify/index.ts";

@@ -1,0 +1,18 @@
+/** `#device` outside Node: in a browser, a worker or Deno. */
+
+import { deviceError } from "../../../runtime/device/gpu.ts";
+import { DeviceError } from "../../../runtime/errors.ts";
+import { limitsOf } from "../../descriptor/target.ts";
+
+export async function requestDevice(): Promise<GPUDevice> {
+  const adapter = await globalThis.navigator?.gpu?.requestAdapter({ powerPreference: "high-performance" });
+  if (!adapter) {
+    throw new DeviceError(
+      "No WebGPU adapter was found: use a browser with WebGPU over HTTPS, or Deno with --unstable-webgpu.",
+    );
+  }
+  const requiredLimits = { ...limitsOf(adapter.limits), maxBufferSize: adapter.limits.maxBufferSize };
+  return adapter.requestDevice({ requiredLimits }).catch((error) => {
+    throw deviceError(error, "The adapter gave no device");
+  });
+}

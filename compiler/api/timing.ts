@@ -1,0 +1,156 @@
+/** Times work on the GPU, in microseconds, without the cost of encoding and submitting it. */
+import { COPY_DST, COPY_SRC, guarded, MAP_READ, STORAGE, submit } from "../../runtime/device/gpu.ts";
+
+export interface TimingOptions {
+  /** An idle GPU lowers its clock, and a cold timing reads two to four times too slow. Default 250. */
+  warmupMs?: number;
+  /** The result is their median. Default 5. */
+  rounds?: number;
+  /** Back-to-back runs in a round. Default 20, or what makes a round last between 2 and 200 ms. */
+  repeats?: number;
+}
+
+/** Records the work `repeats` times over. */
+export type Work = (encoder: GPUCommandEncoder, repeats: number) => void;
+
+export interface Encodable {
+  encode(pass: GPUComputePassEncoder): void;
+  ready?: Promise<unknown>;
+}
+
+interface Clock {
+  /** Submits the work and resolves to the microseconds that all of it took. */
+  time(work: Work, repeats: number): Promise<number>;
+  destroy(): void;
+}
+
+export const adapterName = ({ adapterInfo }: GPUDevice): string =>
+  [adapterInfo.device || adapterInfo.vendor, adapterInfo.description].filter(Boolean).join(", ");
+
+export function median(values: readonly number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}
+
+function timestampClock(device: GPUDevice): Clock {
+  const querySet = device.createQuerySet({ type: "timestamp", count: 2 });
+  const resolved = device.createBuffer({ size: 16, usage: GPUBufferUsage.QUERY_RESOLVE | COPY_SRC });
+  const readable = device.createBuffer({ size: 16, usage: MAP_READ | COPY_DST });
+  return {
+    async time(work, repeats) {
+      const encoder = device.createCommandEncoder();
+      encoder.beginComputePass({ timestampWrites: { querySet, beginningOfPassWriteIndex: 0 } }).end();
+      work(encoder, repeats);
+      encoder.beginComputePass({ timestampWrites: { querySet, endOfPassWriteIndex: 1 } }).end();
+      encoder.resolveQuerySet(querySet, 0, 2, resolved, 0);
+      encoder.copyBufferToBuffer(resolved, 0, readable, 0, 16);
+      device.queue.submit([encoder.finish()]);
+      await readable.mapAsync(GPUMapMode.READ);
+      const [start, end] = new BigInt64Array(readable.getMappedRange());
+      readable.unmap();
+      return Number(end - start) / 1000;
+    },
+    destroy() {
+      for (const resource of [querySet, resolved, readable]) resource.destroy();
+    },
+  };
+}
+
+/** For a device without timestamps: the wait for the work, less the wait for none. */
+function wallClock(device: GPUDevice): Clock {
+  async function wait(work: Work, repeats: number): Promise<number> {
+    submit(device, (encoder) => work(encoder, repeats));
+    const start = performance.now();
+    await device.queue.onSubmittedWorkDone();
+    return (performance.now() - start) * 1000;
+  }
+  return { time: async (work, repeats) => (await wait(work, repeats + 1)) - (await wait(work, 1)), destroy() {} };
+}
+
+const repeatsFor = (microseconds: number): number =>
+  Math.ceil(Math.min(Math.max(20, 2000 / microseconds), 200_000 / microseconds, 1000));
+
+async function measure(clock: Clock, work: Work, { warmupMs = 250, rounds = 5, repeats }: TimingOptions) {
+  // The warm-up counts the GPU's own time, since other work on this thread can leave it idle.
+  let [busy, count] = [0, 1];
+  do {
+    const each = Math.max((await clock.time(work, count)) / count, 1);
+    busy += each * count;
+    count = repeats ?? repeatsFor(each);
+  } while (busy < 1000 * warmupMs);
+  const samples: number[] = [];
+  while (samples.length < rounds) samples.push((await clock.time(work, count)) / count);
+  return median(samples);
+}
+
+/** The time of one run of any commands. Rejects if the device refuses them, as dropped work would time as fast. */
+export async function timeWork(device: GPUDevice, work: Work, options: TimingOptions = {}): Promise<number> {
+  await guarded(device, () => submit(device, (encoder) => work(encoder, 1)));
+  const clock = device.features.has("timestamp-query") ? timestampClock(device) : wallClock(device);
+  try {
+    return await measure(clock, work, options);
+  } finally {
+    clock.destroy();
+  }
+}
+
+/** The time of one transform, run back to back in one compute pass. */
+export async function timeBinding(device: GPUDevice, bound: Encodable, options?: TimingOptions): Promise<number> {
+  await bound.ready;
+  const work: Work = (encoder, repeats) => {
+    const pass = encoder.beginComputePass();
+    for (let run = 0; run < repeats; run++) bound.encode(pass);
+    pass.end();
+  };
+  return timeWork(device, work, options);
+}
+
+const COPY_SHADER = `
+@group(0) @binding(0) var<storage, read> source: array<vec4u>;
+@group(0) @binding(1) var<storage, read_write> destination: array<vec4u>;
+override width: u32;
+@compute @workgroup_size(width)
+fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) grid: vec3u) {
+  let index = id.x + id.y * grid.x * width;
+  if (index < arrayLength(&source)) { destination[index] = source[index]; }
+}`;
+
+function shaderCopy(device: GPUDevice, buffers: GPUBuffer[]): Encodable {
+  const { maxComputeInvocationsPerWorkgroup, maxComputeWorkgroupsPerDimension } = device.limits;
+  const width = Math.min(256, maxComputeInvocationsPerWorkgroup);
+  const module = device.createShaderModule({ code: COPY_SHADER });
+  const pipeline = device.createComputePipeline({ layout: "auto", compute: { module, constants: { width } } });
+  const entries = buffers.map((buffer, binding) => ({ binding, resource: { buffer } }));
+  const bindGroup = device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries });
+  const workgroups = Math.ceil(buffers[0].size / 16 / width);
+  const rows = Math.ceil(workgroups / maxComputeWorkgroupsPerDimension);
+  return {
+    encode(pass) {
+      pass.setPipeline(pipeline);
+      pass.setBindGroup(0, bindGroup);
+      pass.dispatchWorkgroups(Math.ceil(workgroups / rows), rows);
+    },
+  };
+}
+
+/**
+ * The time of the fastest plain copy of so many bytes, by a shader or by `copyBufferToBuffer`: the memory's limit for
+ * a transform. Past one binding, a binding's time is scaled up.
+ */
+export async function timeCopy(device: GPUDevice, bytes: number, options?: TimingOptions): Promise<number> {
+  const most = Math.min(device.limits.maxStorageBufferBindingSize, device.limits.maxBufferSize);
+  const size = 16 * Math.min(Math.ceil(bytes / 16), Math.floor(most / 16));
+  const usage = STORAGE | COPY_SRC | COPY_DST;
+  const [source, destination] = [0, 1].map(() => device.createBuffer({ size, usage }));
+  const commands: Work = (encoder, repeats) => {
+    for (let run = 0; run < repeats; run++) encoder.copyBufferToBuffer(source, 0, destination, 0, size);
+  };
+  try {
+    const byShader = await timeBinding(device, shaderCopy(device, [source, destination]), options);
+    const byCommand = await timeWork(device, commands, { ...options, warmupMs: 0 });
+    return Math.min(byShader, byCommand) * Math.max(1, bytes / size);
+  } finally {
+    source.destroy();
+    destination.destroy();
+  }
+}

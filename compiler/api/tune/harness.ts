@@ -1,0 +1,70 @@
+/** One input and one output, on which any candidate for a problem can be timed. */
+import { allExtensions } from "../../../runtime/extensions/all.ts";
+import { load } from "../../../runtime/load.ts";
+import type { BindOptions, Plan } from "../../../runtime/plan.ts";
+import type { Dispatch, OwnedBuffer, Program, Variant } from "../../../runtime/program.ts";
+import type { Problem } from "../../descriptor/problem.ts";
+import { formulaLength } from "../../recipe/formulas.ts";
+import { defaultSizes, type TimeOptions } from "../time-plan.ts";
+import { type TimingOptions, timeBinding } from "../timing.ts";
+import { kernelOf, noise } from "../verify/data.ts";
+import { Rig } from "../verify/harness.ts";
+import { type Handle, planesOf } from "../verify/storage.ts";
+
+/** The input is this many random numbers over and over, as drawing them all would take longer than timing. */
+const NOISE_BLOCK = 2 ** 18;
+
+/** Twiddles can take longer to compute than a candidate takes to time, and their values do not bear on its time. */
+function blank(buffer: OwnedBuffer, double: boolean): OwnedBuffer {
+  if (buffer.kind !== "table") return buffer;
+  const length = buffer.formulas.reduce((total, formula) => total + formulaLength(formula), 0);
+  return { kind: "spectrum", bytes: length * (double ? 16 : 8) };
+}
+
+/** A program that takes as long as these dispatches of the variant, but computes nothing of use. */
+export function dummyOf(program: Program, variant: Variant, dispatches: Dispatch[] = variant.dispatches): Program {
+  const buffers = variant.buffers.map((buffer) => blank(buffer, program.precision === "f64"));
+  return { ...program, kernel: undefined, variants: [{ ...variant, buffers, dispatches, setup: [] }] };
+}
+
+async function fillWithNoise(device: GPUDevice, problem: Problem, handle: Handle): Promise<void> {
+  const { precision, input } = problem;
+  const layout = { precision, shape: [NOISE_BLOCK], strides: [1], offset: 0, complex: false, planar: false };
+  const [block] = (await kernelOf({ ...layout, pairs: input.pairs }, noise(problem, 1))).planes;
+  for (const buffer of planesOf(handle))
+    for (let offset = 0; offset < buffer.size; offset += block.byteLength)
+      device.queue.writeBuffer(buffer, offset, block.buffer, 0, Math.min(block.byteLength, buffer.size - offset));
+}
+
+export interface Stand extends Disposable {
+  /** Has the driver compile a program's shaders, which the device then keeps for a while. */
+  prepare(program: Program): Promise<void>;
+  time(program: Program, timing: TimingOptions): Promise<number>;
+}
+
+export async function standFor(plan: Plan, problem: Problem, given: TimeOptions): Promise<Stand> {
+  const { device, program, arithmetic } = plan;
+  const options: BindOptions = { ...defaultSizes(plan, given), resources: given.resources };
+  const rig = new Rig(plan, problem, options);
+  try {
+    if (program.input) options.input = (await rig.allocate("input")).handle;
+    if (!program.inPlace) options.output = (await rig.allocate("output")).handle;
+    if (options.input && !problem.input.texture) await fillWithNoise(device, problem, options.input as Handle);
+  } catch (error) {
+    rig.destroy();
+    throw error;
+  }
+  const loaded = (candidate: Program): Promise<Plan> => load(device, candidate, allExtensions, { arithmetic });
+  return {
+    prepare: async (candidate) => (await loaded(candidate)).destroy(),
+    async time(candidate, timing) {
+      const fft = await loaded(candidate);
+      try {
+        return await timeBinding(device, fft.bind(options), timing);
+      } finally {
+        fft.destroy();
+      }
+    },
+    [Symbol.dispose]: () => rig.destroy(),
+  };
+}

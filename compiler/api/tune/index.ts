@@ -1,0 +1,134 @@
+/** Times other recipes than the cost model's on a device: first each pass alone, then the best outlines whole. */
+import { DeviceError, LimitError } from "../../../runtime/errors.ts";
+import type { LoadOptions } from "../../../runtime/plan.ts";
+import type { Program, Variant } from "../../../runtime/program.ts";
+import { resolve } from "../../descriptor/resolve.ts";
+import type { Descriptor } from "../../descriptor/schema.ts";
+import { limitsOf, type Target } from "../../descriptor/target.ts";
+import { choiceOf, describeChoice, recipeOf } from "../../plan/choice.ts";
+import { Planner, type Recipe } from "../../plan/planner.ts";
+import type { CostedPass } from "../../plan/tiles/space.ts";
+import type { TuningEntry } from "../../program/tuning.ts";
+import { writeVariant } from "../../program/variant.ts";
+import { limitsBeside, readHooks } from "../../wgsl/hooks/hooks.ts";
+import { plan } from "../plan.ts";
+import type { TimeOptions } from "../time-plan.ts";
+import { adapterName, median } from "../timing.ts";
+import { dummyOf, standFor } from "./harness.ts";
+import { type Contest, Search } from "./search.ts";
+
+/** So many shaders are compiled, a few at once, and then timed in one go, on a GPU that stays warm. */
+const HEAT = 16;
+const COMPILERS = 4;
+const FINALISTS = 3;
+const FINAL_ROUNDS = 5;
+/** The part of the budget after which nothing more is compiled. The rest is for timing. */
+const COMPILING_SHARE = 0.8;
+/** A smaller gain over the default is within the noise of a timing. */
+const LEAST_GAIN = 1.005;
+const ROUND_MICROSECONDS = 1500;
+
+export interface TuneOptions extends TimeOptions, LoadOptions {
+  target?: Target;
+  /** The budget for the search. The default plan and the finalists are timed however long that takes. */
+  seconds: number;
+  warmupMs?: number;
+  /** Wraps each use of the GPU, so that several tuners can take turns on one. */
+  exclusively?<Result>(work: () => Promise<Result>): Promise<Result>;
+}
+
+/** The fastest choice that was found. It is not yet verified: candidates are timed without their tables. */
+export async function tune(
+  device: GPUDevice,
+  descriptor: Descriptor,
+  options: TuneOptions,
+): Promise<{ entry: Required<TuningEntry>; candidates: number }> {
+  const { target, arithmetic, warmupMs, exclusively = (work) => work() } = options;
+  const start = performance.now();
+  const spent = (): number => (performance.now() - start) / (1000 * options.seconds);
+  const limits = limitsOf(target ?? device.limits);
+  using standard = await plan(device, descriptor, { target: limits, arithmetic });
+  const problem = resolve(descriptor);
+  const hooks = readHooks(problem);
+  const left = limitsBeside(hooks, limits);
+  const planner = new Planner(problem, left);
+  const variantOf = (recipe: Recipe): Variant => writeVariant(problem, recipe, left, hooks).variant;
+  const reference = dummyOf(standard.program, standard.variant);
+  using stand = await exclusively(() => standFor(standard, problem, options));
+  const roughly = await exclusively(() => stand.time(reference, { warmupMs: 0, rounds: 1, repeats: 2 }));
+  const repeats = Math.min(Math.ceil(ROUND_MICROSECONDS / Math.max(roughly, 1)), 200);
+
+  /** Times each in turn, `turns` times over, so that a drifting clock favours none. */
+  async function race(programs: Program[], turns: number): Promise<number[]> {
+    await stand.prepare(reference);
+    return exclusively(async () => {
+      await stand.time(reference, { warmupMs, rounds: 1, repeats });
+      const times: number[][] = programs.map(() => []);
+      for (let turn = 0; turn < turns; turn++)
+        for (const [place, program] of programs.entries()) {
+          if (turns === 1 && spent() > 1) break;
+          times[place].push(await stand.time(program, { warmupMs: 0, rounds: 3, repeats }));
+        }
+      return times.map(median);
+    });
+  }
+
+  const alone = new Map<CostedPass, Program>();
+  /** A way that the target or the driver refuses is out of the contest. */
+  async function enter({ outline, place, favourites }: Contest, way: CostedPass): Promise<void> {
+    try {
+      const variant = variantOf(planner.recipe(outline, favourites.with(place, way)));
+      const program = dummyOf(standard.program, variant, [variant.dispatches[place]]);
+      await stand.prepare(program);
+      alone.set(way, program);
+    } catch (error) {
+      if (!(error instanceof LimitError || error instanceof DeviceError)) throw error;
+    }
+  }
+
+  const search = new Search(planner);
+  let candidates = 0;
+  for (let heat = search.next(HEAT); heat.length > 0 && spent() < COMPILING_SHARE; heat = search.next(HEAT)) {
+    const queue = heat.values();
+    const compiler = async (): Promise<void> => {
+      for (const { contest, way } of queue) if (spent() < COMPILING_SHARE) await enter(contest, way);
+    };
+    await Promise.all(Array.from({ length: COMPILERS }, compiler));
+    // Each leader runs again beside its challengers, and before them.
+    const defenders = [...new Set(heat.map(({ contest }) => contest))].flatMap((contest) =>
+      contest.leader ? [{ contest, way: contest.leader.way }] : [],
+    );
+    const runners = [...defenders, ...heat].filter(({ way }) => alone.has(way));
+    const times = await race(
+      runners.map(({ way }) => alone.get(way) as Program),
+      1,
+    );
+    for (const [place, { contest, way }] of runners.entries()) {
+      const [microseconds, { leader }] = [times[place], contest];
+      if (Number.isNaN(microseconds)) continue;
+      if (way !== leader?.way) candidates++;
+      if (!leader || way === leader.way || microseconds < leader.microseconds) contest.leader = { way, microseconds };
+    }
+  }
+
+  // A finalist is built from its name, as it will be from the file.
+  const best = planner.best();
+  const usual = choiceOf(best, best.passes);
+  const rivals = search
+    .leaders(FINALISTS)
+    .map(({ outline, passes }) => choiceOf(outline, passes))
+    .filter((choice) => describeChoice(choice) !== describeChoice(usual));
+  const finalists = rivals.map((choice) => dummyOf(standard.program, variantOf(recipeOf(planner, choice) as Recipe)));
+  await Promise.all(finalists.map(stand.prepare));
+  const [defaultMicroseconds, ...times] = await race([reference, ...finalists], FINAL_ROUNDS);
+  const least = Math.min(...times);
+  const [choice, microseconds] =
+    least * LEAST_GAIN < defaultMicroseconds ? [rivals[times.indexOf(least)], least] : [usual, defaultMicroseconds];
+  const rounded = (time: number): number => Number(time.toPrecision(4));
+  const measured = {
+    adapter: adapterName(device),
+    microseconds: rounded(microseconds),
+    defaultMicroseconds: rounded(defaultMicroseconds),
+  };
+  return { entry: { descriptor: problem.descriptor, limits, ...choice, measured }, candidates };
+}

@@ -1,0 +1,89 @@
+/** Which passes to time next, and which have won so far. A pass's time does not depend on how the others run. */
+import { tileName } from "../../plan/choice.ts";
+import type { Outline } from "../../plan/passes/untiled-pass.ts";
+import type { Planner } from "../../plan/planner.ts";
+import type { CostedPass } from "../../plan/tiles/space.ts";
+
+const OUTLINES = 6;
+const WAYS = 200;
+/** Ways that the model thinks this much slower than its favourite are not worth a compile. */
+const HOPELESS_WAY = 1.6;
+/** Outlines that measure this much slower than the best get no more attention. */
+const HOPELESS_OUTLINE = 1.25;
+/** What each earlier way with the same stages adds to an estimate, so that other radices get their turn. */
+const SAMENESS = 0.06;
+
+/** The contest for one pass of an outline. */
+export interface Contest {
+  outline: Outline;
+  place: number;
+  /** The model's favourite for each pass of the outline. */
+  favourites: CostedPass[];
+  /** Most promising first. */
+  waiting: CostedPass[];
+  leader?: { way: CostedPass; microseconds: number };
+}
+
+function shortlist(ways: CostedPass[]): CostedPass[] {
+  const names = ways.map(tileName);
+  const seen = new Map<string, number>();
+  const scored = ways.flatMap((way, place) => {
+    if (names.indexOf(names[place]) < place || way.microseconds > HOPELESS_WAY * ways[0].microseconds) return [];
+    const [stages] = names[place].split(" by ");
+    const earlier = seen.get(stages) ?? 0;
+    seen.set(stages, earlier + 1);
+    return [{ way, score: way.microseconds * (1 + SAMENESS * earlier) }];
+  });
+  return scored.sort((a, b) => a.score - b.score).map(({ way }) => way);
+}
+
+const timeOf = (contests: Contest[]): number =>
+  contests.reduce((total, { leader }) => total + (leader?.microseconds ?? Number.POSITIVE_INFINITY), 0);
+
+export class Search {
+  /** For each outline, a contest for each of its passes. */
+  readonly #fields: Contest[][];
+
+  constructor(planner: Planner) {
+    const outlines = new Set([planner.rank()[0], ...planner.rank(2)].map(({ outline }) => outline));
+    this.#fields = [...outlines].slice(0, OUTLINES).map((outline) => {
+      const lists = planner.alternatives(outline, WAYS).map(shortlist);
+      const favourites = lists.map(([first]) => first);
+      return lists.map((waiting, place) => ({ outline, place, favourites, waiting }));
+    });
+  }
+
+  /** Fastest first. Outlines that are yet to be timed come last, in the model's order. */
+  #standing(): Contest[][] {
+    const least = Math.min(...this.#fields.map(timeOf));
+    const isOpen = (contests: Contest[]): boolean =>
+      contests.some(({ leader, waiting }) => !leader && waiting.length > 0);
+    return this.#fields
+      .filter((contests) => isOpen(contests) || timeOf(contests) <= HOPELESS_OUTLINE * least)
+      .sort((a, b) => timeOf(a) - timeOf(b) || 0);
+  }
+
+  /** Up to `count` passes to time: first one for each contest without a leader, then more for the better outlines. */
+  next(count: number): { contest: Contest; way: CostedPass }[] {
+    const queue = this.#standing().flatMap((contests, rank) =>
+      contests.flatMap((contest) =>
+        contest.waiting.map((_, turn) => ({ contest, due: contest.leader || turn > 0 ? (turn + 1) * (rank + 1) : 0 })),
+      ),
+    );
+    return queue
+      .sort((a, b) => a.due - b.due)
+      .slice(0, count)
+      .map(({ contest }) => ({ contest, way: contest.waiting.shift() as CostedPass }));
+  }
+
+  /** The leading passes of the fastest outlines. */
+  leaders(count: number): { outline: Outline; passes: CostedPass[] }[] {
+    return this.#standing()
+      .filter((contests) => Number.isFinite(timeOf(contests)))
+      .slice(0, count)
+      .map((contests) => ({
+        outline: contests[0].outline,
+        passes: contests.map(({ leader }) => leader?.way as CostedPass),
+      }));
+  }
+}

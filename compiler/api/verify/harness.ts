@@ -1,0 +1,102 @@
+/** A plan bound to storage of the check's own, so that nothing of the user's is written. */
+
+import { guarded, submit } from "../../../runtime/device/gpu.ts";
+import { createMemory } from "../../../runtime/device/memory.ts";
+import { allExtensions } from "../../../runtime/extensions/all.ts";
+import { load } from "../../../runtime/load.ts";
+import type { BindOptions, ConvolutionPlan, Plan, Texture } from "../../../runtime/plan.ts";
+import { evaluate } from "../../../runtime/size.ts";
+import type { Problem, UserArray } from "../../descriptor/problem.ts";
+import { kernelArray } from "./data.ts";
+import { elementBytesOf, type Layout, type Snapshot } from "./layout.ts";
+import { bufferStorage, type Handle, type Storage, textureSizeOf, textureStorage } from "./storage.ts";
+
+/** COPY_DST, TEXTURE_BINDING, and for an output STORAGE_BINDING. */
+const TEXTURE_USAGE = { input: 2 | 4, output: 2 | 4 | 8 };
+
+type Side = "input" | "output";
+
+export class Rig {
+  readonly layouts: Record<Side, Layout>;
+  readonly #problem: Problem;
+  readonly #options: BindOptions;
+  readonly #memory: ReturnType<typeof createMemory>;
+  readonly #owned: { destroy(): void }[] = [];
+  #plan: Plan;
+
+  constructor(plan: Plan, problem: Problem, options: BindOptions) {
+    this.#plan = plan;
+    this.#problem = problem;
+    this.#options = options;
+    this.#memory = createMemory(plan.device);
+    // This refuses a free size that is missing or out of range.
+    plan.sizes(options);
+    const { inputOffset = 0, outputOffset = 0 } = options;
+    const [input, output] = [this.#layoutOf(problem.input, inputOffset), this.#layoutOf(problem.output, outputOffset)];
+    if (problem.inPlace) output.offset += (inputOffset * elementBytesOf(input)) / elementBytesOf(output);
+    this.layouts = { input, output };
+  }
+
+  #layoutOf({ shape, strides, offset, ...rest }: UserArray, extraOffset: number): Layout {
+    const known = (size: UserArray["shape"][number]): number => evaluate(size, this.#options);
+    const { precision } = this.#problem;
+    return { ...rest, precision, shape: shape.map(known), strides: strides.map(known), offset: offset + extraOffset };
+  }
+
+  storageOf(side: Side, handle: Handle): Storage {
+    const { device } = this.#plan;
+    const { texture } = this.#problem[side];
+    if (texture) return textureStorage(device, handle as Texture, this.layouts[side].shape, texture);
+    return bufferStorage(device, handle);
+  }
+
+  async allocate(side: Side): Promise<Storage> {
+    const { device } = this.#plan;
+    const { texture, planar } = this.#problem[side];
+    const extra = (this.#problem.inPlace ? (["input", "output"] as const) : [side]).map(
+      (each) => (this.layouts[each].offset - this.#problem[each].offset) * elementBytesOf(this.layouts[each]),
+    );
+    const bytes = this.#plan.sizes(this.#options)[`${side}Bytes`] + Math.max(...extra);
+    let handle!: Handle;
+    await this.#memory.guard(() => {
+      if (texture) {
+        const size = textureSizeOf(this.layouts[side].shape);
+        handle = device.createTexture({
+          size,
+          format: texture.format,
+          usage: TEXTURE_USAGE[side],
+          textureBindingViewDimension: "2d-array",
+        });
+        this.#owned.push(handle);
+      } else {
+        const plane = (): GPUBuffer => this.#memory.allocate(bytes);
+        handle = planar ? { re: plane(), im: plane() } : plane();
+      }
+    });
+    return this.storageOf(side, handle);
+  }
+
+  /** Works from here on with a second plan of the same program, so that the first keeps its kernel and its history. */
+  async useKernel(kernel: Snapshot): Promise<void> {
+    const { device, program, arithmetic } = this.#plan;
+    const twin = await load<ConvolutionPlan>(device, program, allExtensions, { arithmetic });
+    this.#owned.push(twin);
+    await twin.setKernel(kernelArray(program, kernel));
+    this.#plan = twin;
+  }
+
+  /** Resolves to a function that runs the transform once. */
+  async bind(input: Storage | undefined, output: Storage): Promise<() => Promise<void>> {
+    const { device } = this.#plan;
+    const ports = { input: input?.handle, output: output === input ? undefined : output.handle };
+    const bound = this.#plan.bind({ ...this.#options, ...ports });
+    this.#owned.unshift(bound);
+    await bound.ready;
+    return () => guarded(device, () => submit(device, bound.encode));
+  }
+
+  destroy(): void {
+    for (const owned of this.#owned) owned.destroy();
+    this.#memory.free();
+  }
+}

@@ -1,0 +1,131 @@
+/** The buffers and textures that a check runs on. */
+
+import { scalarBytes } from "../../../runtime/binding/job.ts";
+import { COPY_DST, COPY_SRC, guarded, roundUp, STORAGE, submit } from "../../../runtime/device/gpu.ts";
+import { readBuffer } from "../../../runtime/device/read.ts";
+import type { Planar, Texture } from "../../../runtime/plan.ts";
+import type { Port } from "../../../runtime/program.ts";
+import { channelsOf } from "../../descriptor/layout.ts";
+import { span } from "../../math/sizes.ts";
+import { sizeOf } from "../../reference/index.ts";
+import { CODECS, elementBytesOf, fill, type Layout, type Snapshot } from "./layout.ts";
+
+export type Handle = GPUBuffer | Planar<GPUBuffer> | Texture;
+
+/** Each method takes the part of the array to work on; `read` takes all the storage without one. */
+export interface Storage {
+  handle: Handle;
+  read(part?: Layout): Promise<Snapshot>;
+  /** Fills the part's whole extent, or all the storage, with NaN. */
+  poison(halfNaN: number, part?: Layout): Promise<void>;
+  fill(part: Layout, next: () => number): Promise<void>;
+}
+
+/** NaN in f16, two of them in f32 and four in f64. They differ, since arithmetic passes on the bits of a NaN. */
+export const POISON = { input: 0x7ffd, output: 0x7ffe };
+
+export const planesOf = (handle: Handle): GPUBuffer[] =>
+  "re" in handle ? [handle.re, handle.im] : [handle as GPUBuffer];
+
+/** Copies as much as both hold, by way of the host, since the source may lack `COPY_SRC`. */
+export async function copyBuffers(device: GPUDevice, source: Handle, target: Handle): Promise<void> {
+  for (const [plane, to] of planesOf(target).entries()) {
+    const from = planesOf(source)[plane];
+    const bytes = await readBuffer(device, from, 0, Math.min(from.size - (from.size % 4), to.size));
+    await guarded(device, () => device.queue.writeBuffer(to, 0, bytes));
+  }
+}
+
+export function bufferStorage(device: GPUDevice, handle: Handle): Storage {
+  const buffers = planesOf(handle);
+  const extentOf = (part?: Layout): [origin: number, bytes: number] => {
+    if (!part) return [0, Math.min(...buffers.map(({ size }) => size - (size % 4)))];
+    const start = part.offset * elementBytesOf(part);
+    return [
+      start - (start % 4),
+      roundUp((start % 4) + (span(part.shape, part.strides) as number) * elementBytesOf(part), 4),
+    ];
+  };
+  const write = (origin: number, planes: ArrayBufferView[]): Promise<void> =>
+    guarded(device, () => {
+      for (const [plane, buffer] of buffers.entries()) device.queue.writeBuffer(buffer, origin, planes[plane].buffer);
+    });
+  const read = async (part?: Layout): Promise<Snapshot> => {
+    const [origin, bytes] = extentOf(part);
+    const copies = await Promise.all(buffers.map((buffer) => readBuffer(device, buffer, origin, bytes)));
+    return { origin, planes: copies.map((copy) => new DataView(copy)) };
+  };
+  return {
+    handle,
+    read,
+    poison(halfNaN, part) {
+      const [origin, bytes] = extentOf(part);
+      const poison = new Uint16Array(bytes / 2).fill(halfNaN);
+      return write(origin, [poison, poison]);
+    },
+    async fill(part, next) {
+      const snapshot = await read(part);
+      fill(part, snapshot, next);
+      await write(snapshot.origin, snapshot.planes);
+    },
+  };
+}
+
+export const textureSizeOf = (shape: number[]): number[] => [
+  shape.at(-1) ?? 1,
+  shape.at(-2) ?? 1,
+  sizeOf(shape.slice(0, -2)),
+];
+
+/** A shader reads what a copy cannot: a view, or a texture without `COPY_SRC`. */
+const texelReader = (channels: string, [width, height]: number[]): string => `
+@group(0) @binding(0) var image: texture_2d_array<f32>;
+@group(0) @binding(1) var<storage, read_write> values: array<${channels.length > 1 ? "vec2f" : "f32"}>;
+@compute @workgroup_size(8, 8) fn main(@builtin(global_invocation_id) id: vec3u) {
+  if (id.x >= ${width} || id.y >= ${height}) { return; }
+  values[(id.z * ${height} + id.y) * ${width} + id.x] = textureLoad(image, id.xy, id.z, 0).${channels};
+}`;
+
+/** It reads as a packed f32 array of the chosen channels. */
+export function textureStorage(
+  device: GPUDevice,
+  handle: Texture,
+  shape: number[],
+  { format, channels }: NonNullable<Port["texture"]>,
+): Storage {
+  const size = textureSizeOf(shape);
+  const texels = sizeOf(size);
+  async function writeTexels(next: () => number): Promise<void> {
+    const values = Array.from({ length: texels * channelsOf(format).length }, next);
+    const precision = format === "rgba16float" ? "f16" : "f32";
+    const floats = new DataView(new ArrayBuffer(values.length * scalarBytes(precision)));
+    for (const [index, value] of values.entries())
+      CODECS[precision].write(floats, index * scalarBytes(precision), value);
+    const data = format === "rgba8unorm" ? Uint8Array.from(values, (value) => 255 * Math.abs(value)) : floats;
+    const rows = { bytesPerRow: (data.byteLength / texels) * size[0], rowsPerImage: size[1] };
+    await guarded(device, () => device.queue.writeTexture({ texture: handle as GPUTexture }, data.buffer, rows, size));
+  }
+  async function read(): Promise<Snapshot> {
+    let buffer!: GPUBuffer;
+    try {
+      await guarded(device, () => {
+        buffer = device.createBuffer({ size: 4 * texels * channels.length, usage: STORAGE | COPY_SRC | COPY_DST });
+        const module = device.createShaderModule({ code: texelReader(channels, size) });
+        const pipeline = device.createComputePipeline({ layout: "auto", compute: { module } });
+        const view = "createView" in handle ? handle.createView({ dimension: "2d-array" }) : handle;
+        const entries = [view, { buffer }].map((resource, binding) => ({ binding, resource }));
+        submit(device, (encoder) => {
+          const pass = encoder.beginComputePass();
+          pass.setPipeline(pipeline);
+          pass.setBindGroup(0, device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
+          pass.dispatchWorkgroups(Math.ceil(size[0] / 8), Math.ceil(size[1] / 8), size[2]);
+          pass.end();
+        });
+      });
+      return await bufferStorage(device, buffer).read();
+    } finally {
+      buffer?.destroy();
+    }
+  }
+  return { handle, read, poison: () => writeTexels(() => Number.NaN), fill: (_, next) => writeTexels(next) };
+}

@@ -1,0 +1,88 @@
+import { LIMITS } from "../limits.ts";
+import { refuse, refuseSize, showList } from "../refuse.ts";
+import type { ValidDescriptor } from "../schema.ts";
+import { checkedLength, inputShape, type Outline, transformedAxes } from "./resolved-op.ts";
+
+type Mode = NonNullable<ValidDescriptor["mode"]>;
+
+function kernelShapeOf(descriptor: ValidDescriptor, axes: number[], mode: Mode): number[] | undefined {
+  const { kernelShape: given, shape, op, product, complex } = descriptor;
+  if (!given) {
+    if (product && mode === "circular") return undefined;
+    refuse("kernelShape", `is required by ${op}, unless a \`product\` hook stands in for it in "circular" mode.`);
+  }
+  if (given.length > shape.length) {
+    refuse("kernelShape", `${showList(given)} has more axes than \`shape\`. Give at most ${shape.length}.`);
+  }
+  const kernelShape: number[] = [...Array(shape.length - given.length).fill(1), ...given];
+  kernelShape.forEach((taps, axis) => {
+    const size = shape[axis];
+    if (!axes.includes(axis)) {
+      if (taps === 1 || taps === size) return;
+      const allowed = size === null || size === 1 ? "1" : `1 to share one kernel, or ${size} for one each`;
+      refuse("kernelShape", `is ${taps} on batch axis ${axis}. Make it ${allowed}.`);
+    }
+    if (checkedLength("kernelShape", taps) > (size as number) && (mode === "valid" || mode === "circular")) {
+      const fix = 'Shorten the kernel, or use mode "full" or "same".';
+      refuse("kernelShape", `is ${taps} on axis ${axis}, longer than the signal's ${size} in "${mode}" mode. ${fix}`);
+    }
+  });
+  const scalars = kernelShape.reduce((a, b) => a * b, complex ? 2 : 1);
+  if (scalars > LIMITS.entryScalars) {
+    refuseSize("kernelShape", `holds ${scalars} numbers, above the limit of ${LIMITS.entryScalars}. Split the kernel.`);
+  }
+  return kernelShape;
+}
+
+/** The part of the full result that a mode keeps, along one axis. */
+function extent(mode: Mode, size: number, taps: number, correlate: boolean): { start: number; size: number } {
+  switch (mode) {
+    case "full":
+      return { start: 0, size: size + taps - 1 };
+    case "same":
+      return { start: (taps - 1) >> 1, size };
+    case "valid":
+      return { start: taps - 1, size: size - taps + 1 };
+    case "circular":
+      return { start: correlate ? taps - 1 : 0, size };
+    case "stream":
+      return { start: 0, size };
+  }
+}
+
+function checkStream({ shape, product }: ValidDescriptor, axes: number[]): void {
+  if (axes.length > 1) refuse("axes", `lists ${axes.length} axes, but a stream runs along one. List only that.`);
+  if (shape[0] === null) refuse("shape", "has a null batch, but a stream keeps state for each entry. Give its size.");
+  if (product) refuse("product", 'does not apply in "stream" mode, which never forms whole spectra. Remove it.');
+}
+
+export function outlineConvolution(descriptor: ValidDescriptor): Outline {
+  const { mode = "full", complex = false } = descriptor;
+  const correlate = descriptor.op === "correlate";
+  const shape = inputShape(descriptor);
+  const convolved = transformedAxes(descriptor, mode === "stream" ? 1 : undefined);
+  if (mode === "stream") checkStream(descriptor, convolved);
+  for (const side of ["input", "output"] as const) {
+    if (descriptor[side]?.shift && mode !== "circular") {
+      refuse(`${side}.shift`, `applies to a convolution only in "circular" mode, not "${mode}". Remove it.`);
+    }
+  }
+  const kernelShape = kernelShapeOf(descriptor, convolved, mode);
+  const outputShape = [...shape];
+  const axes = convolved.map((axis) => {
+    const { start, size } = extent(
+      mode,
+      checkedLength("shape", shape[axis] as number),
+      kernelShape?.[axis] ?? 1,
+      correlate,
+    );
+    outputShape[axis] = size;
+    return { axis, start };
+  });
+  return {
+    task: { kind: "convolution", correlate, mode, axes, ...(kernelShape && { kernelShape }) },
+    input: { shape, complex },
+    output: { shape: outputShape, complex },
+    scale: 1,
+  };
+}

@@ -1,0 +1,66 @@
+/** Whether `istft` can recover every sample: it divides each by the sum of the squared windows that cover it. */
+
+import { windowValues } from "../../../runtime/extensions/windows.ts";
+import type { Size } from "../../../runtime/program.ts";
+import { evaluate } from "../../../runtime/size.ts";
+import { lastPassing } from "../../math/bisection.ts";
+import type { Task } from "../problem.ts";
+import { refuse } from "../refuse.ts";
+
+type Framing = Extract<Task, { kind: "shortTime" }>;
+
+/** A squared weight below this fraction of the largest counts as zero. The threshold is that of `torch.istft`. */
+const NEGLIGIBLE = 1e-11;
+
+/** Makes a function that finds the first sample, among those that the frames span, which no window weighs. */
+function lostSampleFinder({
+  window,
+  frame,
+  hop,
+  padding,
+}: Framing): (frames: number, samples: number) => number | undefined {
+  const weights = typeof window === "string" ? Array.from(windowValues(window, frame)) : window;
+  const floor = NEGLIGIBLE * weights.reduce((most, weight) => Math.max(most, weight ** 2), 0);
+  /** How many of the weights j, j - hop, j - 2 hop, ... count. */
+  const counted = new Int32Array(frame);
+  for (let j = 0; j < frame; j++) counted[j] = Number(weights[j] ** 2 > floor) + (j >= hop ? counted[j - hop] : 0);
+  const countUpTo = (j: number): number => {
+    const inside = j < frame ? j : j - hop * Math.ceil((j - frame + 1) / hop);
+    return inside < 0 ? 0 : counted[inside];
+  };
+  return (frames, samples) => {
+    const end = Math.min(padding + samples, frame + hop * (frames - 1));
+    for (let at = padding; at < end; at++) {
+      if (countUpTo(at) === countUpTo(at - frames * hop)) return at - padding;
+      // Away from both ends, the coverage repeats with each hop.
+      if (at === 2 * frame + hop) at = Math.max(at, end - frame - 1);
+    }
+    return undefined;
+  };
+}
+
+/** Refuses what cannot be inverted, and returns the fewest frames that can. */
+export function leastInvertibleFrames(framing: Framing, frames: Size, samples: Size): number {
+  const { frame, hop, padding } = framing;
+  const findLost = lostSampleFinder(framing);
+  const samplesOf = (count: number): number => evaluate(samples, { length: count });
+  const insist = (count: number): number => {
+    const lost = findLost(count, samplesOf(count));
+    if (lost === undefined) return count;
+    const fix = lost === 0 && padding === 0 ? "Set `center` to true" : "Use a smaller `hop` or `s`";
+    const cause = `no frame gives sample ${lost} any weight`;
+    return refuse(
+      "window",
+      `cannot be inverted with frame ${frame} and hop ${hop}: ${cause}. ${fix}, or a window with no zeros.`,
+    );
+  };
+  if (typeof frames === "number") return insist(frames);
+  if (typeof samples !== "number") {
+    // The fewest frames cover their samples the least, and a second frame reveals any gap between frames.
+    insist(2);
+    return samplesOf(1) > 0 ? insist(1) : 2;
+  }
+  const reaching = Math.max(1, Math.ceil((padding + samples - frame) / hop) + 1);
+  const touching = insist(Math.max(reaching, Math.floor((padding + samples - 1) / hop) + 1));
+  return lastPassing(reaching, touching, (count) => findLost(count, samples) !== undefined) + 1;
+}

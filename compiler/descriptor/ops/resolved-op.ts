@@ -1,0 +1,74 @@
+/** What each family of ops works out from a descriptor, and the rules that they share. */
+import type { Size } from "../../../runtime/program.ts";
+import { LIMITS } from "../limits.ts";
+import type { Task } from "../problem.ts";
+import { refuse, refuseSize, showList } from "../refuse.ts";
+import type { ValidDescriptor } from "../schema.ts";
+
+export interface ArrayOutline {
+  shape: Size[];
+  complex: boolean;
+  /** The shape whose packed strides are the default, where that has gaps. */
+  paddedShape?: Size[];
+}
+
+/** A problem before its layouts and `output.value` are applied. */
+export interface Outline {
+  task: Task;
+  input: ArrayOutline;
+  output: ArrayOutline;
+  scale: number;
+  /** The output's axis that a filterbank would weigh, where there is exactly one. */
+  binAxis?: number;
+  /** The least that a null time axis may be. */
+  leastLength?: number;
+}
+
+/** The user's axes counted from the front, in the user's order. */
+export function axesFromFront(axes: number[], rank: number): number[] {
+  const counted = axes.map((axis) => (axis < 0 ? axis + rank : axis));
+  counted.forEach((axis, index) => {
+    if (axis < 0 || axis >= rank) {
+      refuse("axes", `holds ${axes[index]}, but \`shape\` has ${rank} axes. Use ${-rank} to ${rank - 1}.`);
+    }
+    if (counted.indexOf(axis) < index) refuse("axes", `${showList(axes)} names axis ${axis} twice. List it once.`);
+  });
+  return counted;
+}
+
+/** The transformed axes. By default, as in `fftn`: the last `count` if that is given, or else all but a null batch. */
+export function transformedAxes({ shape, axes }: ValidDescriptor, count?: number): number[] {
+  const known = [...shape.keys()].slice(shape[0] === null ? 1 : 0);
+  if (known.length === 0) refuse("shape", "[null] is only a batch. Add the length to transform, as in [null, 1024].");
+  const chosen = axes ? axesFromFront(axes, shape.length) : known.slice(-(count ?? known.length));
+  if (shape[0] === null && chosen.includes(0)) {
+    refuse("axes", "includes the null batch, but a transform's length is fixed. Leave axis 0 out, or give its size.");
+  }
+  return chosen;
+}
+
+/** The input's shape, with the parameters of `bind` for its nulls. */
+export function inputShape({ shape }: ValidDescriptor, timeAxis?: number): Size[] {
+  return shape.map((size, axis) => {
+    if (size !== null) return size;
+    if (axis === timeAxis) return "length";
+    if (axis === 0) return "batch";
+    return refuse(
+      `shape[${axis}]`,
+      "is null, which only a leading batch or an STFT's time axis may be. Give its size.",
+    );
+  });
+}
+
+export function checkedLength(field: string, length: number): number {
+  if (length <= LIMITS.length) return length;
+  return refuseSize(field, `asks for a transform of ${length} points, above the limit of ${LIMITS.length}. Split it.`);
+}
+
+/** The factor that `norm` asks for, where a round trip of unscaled sums gains `gain`. */
+export function normScale({ norm = "backward" }: ValidDescriptor, inverse: boolean, gain: number): number {
+  if (norm === "ortho") return 1 / Math.sqrt(gain);
+  return inverse === (norm === "backward") ? 1 / gain : 1;
+}
+
+export const binsOf = (realLength: number): number => Math.floor(realLength / 2) + 1;

@@ -1,0 +1,100 @@
+/** `stft` and `istft`, with the conventions of `torch.stft`. */
+
+import { floorDivide, minus, plus, times } from "../../math/sizes.ts";
+import type { Task, Window } from "../problem.ts";
+import { refuse, showList } from "../refuse.ts";
+import type { ValidDescriptor } from "../schema.ts";
+import { leastInvertibleFrames } from "./overlap-add.ts";
+import { axesFromFront, binsOf, inputShape, normScale, type Outline } from "./resolved-op.ts";
+
+type Framing = Extract<Task, { kind: "shortTime" }>;
+
+function centredWindow(window: Window, frame: number): Window {
+  if (typeof window === "string") return window;
+  if (window.length > frame) {
+    refuse("window", `has ${window.length} values, more than \`frame\`. Give at most ${frame}, or a longer frame.`);
+  }
+  const lead = (frame - window.length) >> 1;
+  return Array.from({ length: frame }, (_, index) => window[index - lead] ?? 0);
+}
+
+/** The inverse may name its frames axis, its frames and bins, or just the last axis as the forward transform did. */
+function timeAxisOf({ op, shape, axes = [-1] }: ValidDescriptor): number {
+  const [axis, ...others] = axesFromFront(axes, shape.length);
+  const namesBins = op === "istft" && others.length === 1 && others[0] === axis + 1;
+  if (others.length > 0 && !namesBins) {
+    refuse("axes", `${showList(axes)} lists several axes, but ${op} has one time axis. List only that.`);
+  }
+  if (op === "stft") return axis;
+  if (shape.length < 2) refuse("shape", `${showList(shape)} has one axis, but istft takes [..., frames, bins].`);
+  return Math.min(axis, shape.length - 2);
+}
+
+function framingOf(descriptor: ValidDescriptor): Framing {
+  const { op, frame, window = "hann", center = true } = descriptor;
+  if (frame === undefined) refuse("frame", `is required by ${op}. Give the samples in one frame, such as 1024.`);
+  return {
+    kind: "shortTime",
+    inverse: op === "istft",
+    axis: timeAxisOf(descriptor),
+    frame,
+    hop: descriptor.hop ?? Math.max(1, frame >> 2),
+    window: centredWindow(window, frame),
+    padding: center ? frame >> 1 : 0,
+  };
+}
+
+function analysis(descriptor: ValidDescriptor, task: Framing): Omit<Outline, "task" | "scale"> {
+  const { axis, frame, hop, padding } = task;
+  const shape = inputShape(descriptor, axis);
+  const samples = shape[axis];
+  const available = plus(floorDivide(minus(samples, frame - 2 * padding), hop), 1);
+  // A reflection must find its samples inside the signal.
+  const shortest = Math.max(padding + 1, frame - 2 * padding);
+  const leastLength = Math.max(shortest, frame - 2 * padding + hop * ((descriptor.frames ?? 1) - 1));
+  if (typeof samples === "number" && samples < shortest) {
+    refuse(
+      "frame",
+      `${frame} needs at least ${shortest} samples, not ${samples}. Pad the signal, or shorten the frame.`,
+    );
+  }
+  if (typeof samples === "number" && samples < leastLength) {
+    refuse(
+      "frames",
+      `is ${descriptor.frames}, but ${samples} samples give only ${available}. Ask for at most that many.`,
+    );
+  }
+  return {
+    input: { shape, complex: false },
+    output: { shape: shape.toSpliced(axis, 1, descriptor.frames ?? available, binsOf(frame)), complex: true },
+    binAxis: axis + 1,
+    leastLength,
+  };
+}
+
+function synthesis(descriptor: ValidDescriptor, task: Framing): Omit<Outline, "task" | "scale"> {
+  const { axis, frame, hop, padding } = task;
+  const shape = inputShape(descriptor, axis);
+  const [frames, bins] = shape.slice(axis);
+  if (bins !== binsOf(frame)) {
+    refuse(
+      "shape",
+      `has ${bins} bins on axis ${axis + 1}, but a frame of ${frame} has ${binsOf(frame)}. Make them agree.`,
+    );
+  }
+  const { s } = descriptor;
+  if (s && s.length > 1) refuse("s", `${showList(s)} must hold one length for istft: the signal's.`);
+  const samples = s?.[0] ?? plus(times(minus(frames, 1), hop), frame - 2 * padding);
+  if (samples === 0) refuse("s", "is required here, as one centred frame leaves no samples. Give the signal's length.");
+  return {
+    input: { shape, complex: true },
+    output: { shape: shape.toSpliced(axis, 2, samples), complex: false },
+    leastLength: leastInvertibleFrames(task, frames, samples),
+  };
+}
+
+export function outlineShortTime(descriptor: ValidDescriptor): Outline {
+  const task = framingOf(descriptor);
+  const arrays = (task.inverse ? synthesis : analysis)(descriptor, task);
+  return { task, scale: normScale(descriptor, task.inverse, task.frame), ...arrays };
+}

@@ -1,0 +1,98 @@
+/** The ordinary transforms: complex, real, DCT and DST. */
+import type { Size } from "../../../runtime/program.ts";
+import type { TransformedAxis, Window } from "../problem.ts";
+import { refuse, showList } from "../refuse.ts";
+import type { ValidDescriptor } from "../schema.ts";
+import { binsOf, checkedLength, inputShape, normScale, type Outline, transformedAxes } from "./resolved-op.ts";
+
+function windowsOf({ input, shape }: ValidDescriptor, axes: number[]): Window[] {
+  const given = input?.window;
+  if (given === undefined) return [];
+  if (typeof given === "string") return axes.map(() => given);
+  const windows = (typeof given[0] === "number" ? [given] : given) as Window[];
+  if (windows.length !== axes.length) {
+    refuse("input.window", `covers ${windows.length} of ${axes.length} transformed axes. List one window per axis.`);
+  }
+  windows.forEach((window, index) => {
+    const size = shape[axes[index]];
+    if (typeof window === "string" || window.length === size) return;
+    refuse("input.window", `has ${window.length} values for axis ${axes[index]}. Give ${size}, one per element.`);
+  });
+  return windows;
+}
+
+function axesOf(descriptor: ValidDescriptor): TransformedAxis[] {
+  const { s, shape } = descriptor;
+  const axes = transformedAxes(descriptor, s?.length);
+  if (s && s.length !== axes.length) {
+    refuse("s", `${showList(s)} does not match the axes ${showList(axes)}. Give one length for each of them.`);
+  }
+  const windows = windowsOf(descriptor, axes);
+  return axes.map((axis, index) => ({
+    axis,
+    length: checkedLength(s ? "s" : "shape", s?.[index] ?? (shape[axis] as number)),
+    ...(windows[index] && { window: windows[index] }),
+  }));
+}
+
+const product = (factors: number[]): number => factors.reduce((a, b) => a * b);
+
+type Family = Pick<Outline, "task" | "input" | "output" | "scale">;
+type Sides = { axes: TransformedAxis[]; inverse: boolean; shape: Size[]; resized: Size[] };
+
+function complexTransform(descriptor: ValidDescriptor, { axes, inverse, shape, resized }: Sides): Family {
+  return {
+    task: { kind: "complex", inverse, axes },
+    input: { shape, complex: !descriptor.input?.real },
+    output: { shape: resized, complex: true },
+    scale: normScale(descriptor, inverse, product(axes.map(({ length }) => length))),
+  };
+}
+
+function realTransform(descriptor: ValidDescriptor, { axes, inverse, shape, resized }: Sides): Family {
+  const { axis, length } = axes[axes.length - 1];
+  if (inverse && !descriptor.s) {
+    const lengths = (last: number): string => showList([...axes.slice(0, -1).map((other) => other.length), last]);
+    const choices = [2 * length - 2, 2 * length - 1].filter(Boolean).map(lengths).join(" or ");
+    refuse("s", `is required by irfft, as ${length} bins cannot tell an odd length from an even one. Give ${choices}.`);
+  }
+  const realShape = inverse ? resized : shape;
+  const paddedRow = 2 * binsOf(Math.max(length, realShape[axis] as number));
+  const real = {
+    shape: realShape,
+    complex: false,
+    paddedShape: descriptor.inPlace ? realShape.with(axis, paddedRow) : undefined,
+  };
+  const spectrum = { shape: inverse ? shape : resized.with(axis, binsOf(length)), complex: true };
+  return {
+    task: { kind: "real", inverse, axes },
+    input: inverse ? spectrum : real,
+    output: inverse ? real : spectrum,
+    scale: normScale(descriptor, inverse, product(axes.map((each) => each.length))),
+  };
+}
+
+function trigonometricTransform(descriptor: ValidDescriptor, { axes, inverse, shape, resized }: Sides): Family {
+  const { type = 2, op, norm } = descriptor;
+  const family = op.endsWith("dct") ? "dct" : "dst";
+  const extension = type > 1 ? 0 : family === "dct" ? -1 : 1;
+  const periods = axes.map(({ length }) => 2 * (length + extension));
+  if (periods.includes(0)) refuse("type", "1 of the DCT is not defined for length 1. Use a length of 2 or more.");
+  const computed = inverse && type === 2 ? 3 : inverse && type === 3 ? 2 : type;
+  return {
+    task: { kind: "trigonometric", family, type: computed, orthogonal: norm === "ortho", axes },
+    input: { shape, complex: false },
+    output: { shape: resized, complex: false },
+    scale: normScale(descriptor, inverse, product(periods)),
+  };
+}
+
+export function outlineTransform(descriptor: ValidDescriptor): Outline {
+  const { op } = descriptor;
+  const shape = inputShape(descriptor);
+  const axes = axesOf(descriptor);
+  const resized = shape.map((size, index) => axes.find(({ axis }) => axis === index)?.length ?? size);
+  const family = op.endsWith("rfft") ? realTransform : op.endsWith("fft") ? complexTransform : trigonometricTransform;
+  const outline = family(descriptor, { axes, inverse: op.startsWith("i"), shape, resized });
+  return { ...outline, binAxis: axes.length === 1 ? axes[0].axis : undefined };
+}

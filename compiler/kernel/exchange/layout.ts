@@ -1,0 +1,169 @@
+/**
+ * Where a tile lies in workgroup memory during one exchange.
+ *
+ * Each dimension is a digit of the address, or two where it is cut. Padding between digits is chosen by playing a few
+ * accesses of both sides against 32 banks, so it suits any index map.
+ */
+
+import { divide, type Index, product, sum } from "../../ir/integer.ts";
+import { range } from "../../math/number-theory.ts";
+import { workgroupsSharing } from "../../plan/machine.ts";
+import type { Kernel, Position } from "../context.ts";
+import { BANKS, conflicts, sampleWarps } from "./banks.ts";
+
+interface LayoutDigit {
+  size: number;
+  /** Where it counts the runs of a cut dimension: the positions that the last run lacks. */
+  missing?: number;
+  of: (at: Position) => Index;
+}
+
+export interface Layout {
+  /** The address is `row` * `rowStride` + `column`. Where the tile does not fit, each round takes some rows. */
+  locate: (at: Position) => { row: Index; column: Index };
+  rows: number;
+  rowStride: number;
+  rowsPerRound: number;
+  /** The numbers that one round needs room for. */
+  length: number;
+}
+
+export interface LayoutRequest {
+  /** Fastest first. */
+  dims: { name: string; size: number }[];
+  /** Places where the writers' or readers' lanes jump; the first keeps both sides simplest. */
+  cuts: { name: string; at: number }[];
+  /** The writes and the reads, each by all lanes at once. */
+  sides: Position[][];
+}
+
+function digitsFor(dims: LayoutRequest["dims"], cut?: LayoutRequest["cuts"][number]): LayoutDigit[] {
+  return dims.flatMap(({ name, size }) =>
+    cut?.name === name
+      ? [
+          { size: cut.at, of: (at: Position) => divide(at[name], cut.at)[1] },
+          {
+            size: Math.ceil(size / cut.at),
+            missing: (cut.at - (size % cut.at)) % cut.at,
+            of: (at: Position) => divide(at[name], cut.at)[0],
+          },
+        ]
+      : [{ size, of: (at: Position) => at[name] }],
+  );
+}
+
+/** The last is the length of the whole. Padding after the last row, and positions that it lacks, take no room. */
+function stridesOf(digits: LayoutDigit[], pads: number[]): number[] {
+  const strides = [1];
+  let extent = 1;
+  for (const [place, { size, missing = 0 }] of digits.entries()) {
+    extent += (size - 1) * strides[place] - missing * (strides[place - 1] ?? 0);
+    strides.push(extent + (pads[place] ?? 0));
+  }
+  return strides;
+}
+
+/** In conflicts for each access: what half the workgroups would cost, which is less among many, and one more round. */
+const HALVED_OCCUPANCY = 4;
+const EXTRA_ROUND = 0.75;
+/** The same for one more branch for each access, beyond the few that cost next to nothing. */
+const BRANCH = 2;
+const FREE_BRANCHES = 0.35;
+/** A layout that costs less is not worth improving. */
+const GOOD_ENOUGH = 0.07;
+
+/** The rounds for a tile of `size` numbers, which the target's limit alone would have take `needed`. */
+function roundsFor({ settings, pass }: Kernel, size: number, needed: number): number {
+  return pass.halved && (size / needed) * (settings.double ? 8 : 4) > pass.exchangeBytes ? 2 * needed : needed;
+}
+
+const sizeOf = (digits: LayoutDigit[]): number => stridesOf(digits, [])[digits.length];
+
+/** Each round takes some rows: positions of the slowest digit, or single numbers where one of those does not fit. */
+function roundsOf(
+  kernel: Kernel,
+  digits: LayoutDigit[],
+  strides: number[],
+  size = sizeOf(digits),
+): Omit<Layout, "locate"> {
+  const { exchangeCapacity: capacity } = kernel.settings;
+  const whole = strides[digits.length];
+  const top = digits.length - 1;
+  const [rows, rowStride] = top < 0 || strides[top] > capacity ? [whole, 1] : [digits[top].size, strides[top]];
+  const needed = whole <= capacity ? 1 : Math.ceil(rows / Math.floor(capacity / rowStride));
+  const rowsPerRound = Math.ceil(rows / roundsFor(kernel, size, needed));
+  return { rows, rowStride, rowsPerRound, length: rowsPerRound === rows ? whole : rowsPerRound * rowStride };
+}
+
+function padded(kernel: Kernel, { sides }: LayoutRequest, digits: LayoutDigit[]): { strides: number[]; cost: number } {
+  const { double, exchangeCapacity } = kernel.settings;
+  const [banks, realBytes] = double ? [BANKS / 2, 8] : [BANKS, 4];
+  const typical = sides.flatMap((side) => (side.length > 0 ? [side[0], side[side.length >> 1]] : []));
+  const accesses = typical.map((at) => digits.map(({ of }) => of(at)));
+  const warps = sampleWarps(accesses, stridesOf(digits, []), kernel.threads, banks);
+  const size = sizeOf(digits);
+  const fewestRounds = roundsFor(kernel, size, Math.ceil(size / exchangeCapacity));
+  const expected = workgroupsSharing(Math.max(kernel.pass.exchangeBytes, kernel.exchangeSize * realBytes));
+  const costOf = (pads: number[], bound: number): number => {
+    const strides = stridesOf(digits, pads);
+    const { rows, length, rowsPerRound } = roundsOf(kernel, digits, strides, size);
+    const extraRounds = Math.max(0, Math.ceil(rows / rowsPerRound) / fewestRounds - 1);
+    const crowding = Math.max(0, Math.log2(expected / workgroupsSharing(length * realBytes)));
+    const ofSize =
+      (strides[digits.length] / size - 1) / 4 +
+      EXTRA_ROUND * extraRounds +
+      (HALVED_OCCUPANCY / Math.sqrt(expected)) * crowding;
+    return ofSize < bound ? ofSize + conflicts(warps, strides, banks) : bound;
+  };
+  const pads = digits.slice(1).map(() => 0);
+  let cost = costOf(pads, Number.POSITIVE_INFINITY);
+  for (const place of [...pads.keys(), ...range(pads.length - 1)]) {
+    for (let pad = 0; pad < banks && cost > GOOD_ENOUGH; pad++) {
+      const trial = costOf(pads.with(place, pad), cost);
+      if (trial < cost) [cost, pads[place]] = [trial, pad];
+    }
+  }
+  return { strides: stridesOf(digits, pads), cost };
+}
+
+function layoutOf(kernel: Kernel, digits: LayoutDigit[], strides: number[]): Layout {
+  const rounds = roundsOf(kernel, digits, strides);
+  const top = digits.length - 1;
+  const address = (at: Position, count: number): Index =>
+    sum(...digits.slice(0, count).map(({ of }, place) => product(of(at), strides[place])));
+  if (rounds.rowStride === 1)
+    return { ...rounds, locate: (at) => ({ row: address(at, digits.length), column: sum() }) };
+  return { ...rounds, locate: (at) => ({ row: digits[top].of(at), column: address(at, top) }) };
+}
+
+/** For each access: the branches that are needed where only the invocation knows an access's round. */
+function branchesOf({ locate, rows, rowsPerRound }: Layout, sides: Position[][]): number {
+  if (rowsPerRound === rows) return 0;
+  const roundOf = (row: number): number => Math.floor(Math.min(row, rows - 1) / rowsPerRound);
+  let branches = 0;
+  for (const side of sides) {
+    const distinct = new Map(side.map((at) => locate(at).row).map((row) => [row.key, row]));
+    for (const { min, max } of distinct.values())
+      if (roundOf(min) < roundOf(max)) branches += roundOf(max) - roundOf(min) + 1;
+  }
+  return branches / sides.flat().length;
+}
+
+export function chooseLayout(kernel: Kernel, request: LayoutRequest): Layout {
+  const { dims, cuts, sides } = request;
+  let best = { layout: layoutOf(kernel, [], [1]), cost: Number.POSITIVE_INFINITY, branching: 0 };
+  const consider = (order: typeof dims, cut?: (typeof cuts)[number]): void => {
+    if (best.cost < GOOD_ENOUGH) return;
+    const digits = digitsFor(order, cut);
+    const { strides, cost } = padded(kernel, request, digits);
+    const layout = layoutOf(kernel, digits, strides);
+    const branching = BRANCH * Math.max(0, branchesOf(layout, sides) - FREE_BRANCHES);
+    if (cost + branching < best.cost - 0.02) best = { layout, cost: cost + branching, branching };
+  };
+  for (const cut of cuts.length > 0 ? cuts : [undefined]) consider(dims, cut);
+  // With a branch around each access, a pass can take ten times as long. Rounds along another digit may need few.
+  if (best.branching > 0)
+    for (const slowest of dims.toReversed())
+      for (const cut of [undefined, ...cuts]) consider([...dims.filter((dim) => dim !== slowest), slowest], cut);
+  return best.layout;
+}

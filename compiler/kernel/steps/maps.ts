@@ -1,0 +1,133 @@
+/** Index maps, which a gather reads through and a scatter writes through. */
+import type { Powers } from "../../../runtime/program.ts";
+import { COMPLEX_ZERO, type Complex, conjugate, fromReal, select } from "../../ir/complex.ts";
+import { ALWAYS, all, type Condition, choose, either, equal, not, within } from "../../ir/condition.ts";
+import { ZERO } from "../../ir/graph.ts";
+import {
+  difference,
+  divide,
+  type Index,
+  index,
+  isConstant,
+  least,
+  opaque,
+  product,
+  remainder,
+  sum,
+} from "../../ir/integer.ts";
+import { powerModulo } from "../../math/number-theory.ts";
+import type { Digit, IndexMap } from "../../recipe/steps.ts";
+import type { Held, Kernel, Position, View } from "../context.ts";
+import { indexEntry } from "../tables.ts";
+
+export const weighted = (digits: readonly Omit<Digit, "size">[], at: Position): Index =>
+  sum(...digits.map(({ name, weight }) => product(at[name], weight)));
+
+/** Where an inner position lies, and whether it lies anywhere. */
+interface Image {
+  position: Index;
+  exists: Condition;
+}
+
+/** A butterfly's legs differ by constant factors, which cost less than a load from the table for each. */
+function powerAt(
+  kernel: Kernel,
+  { outer, generator, exponents }: Extract<IndexMap, { kind: "rader" }>,
+  flat: Index,
+): Index {
+  const prime = outer.size as number;
+  const powers: Powers = { kind: "powers", prime, generator };
+  if (!exponents) return indexEntry(kernel, powers, flat, prime - 1);
+  const entry = (digits: typeof exponents, at: Index): Index =>
+    indexEntry(kernel, { kind: "permuted", of: powers, digits }, at, prime - 1);
+  const [[radix, weight], ...later] = exponents;
+  const [leg, item] = divide(flat, (prime - 1) / radix);
+  if (!isConstant(leg)) return entry(exponents, flat);
+  const first = later.length > 0 ? entry(later, item) : index(1);
+  return remainder(product(first, powerModulo(generator, leg.constant * weight, prime)), prime);
+}
+
+function imageOf(kernel: Kernel, map: IndexMap, at: Position): Image {
+  const size = kernel.size(map.outer.size);
+  const flat = weighted(map.inner, at);
+  switch (map.kind) {
+    case "affine": {
+      const position = sum(flat, map.offset);
+      if (map.edge === "zero") return { position, exists: within(position, size) };
+      if (map.edge === "wrap") return { position: remainder(position, size), exists: ALWAYS };
+      const inside =
+        position.min < 0
+          ? opaque("u32(abs(bitcast<i32>(", position, ")))", Math.max(position.max, -position.min))
+          : position;
+      const back = difference(product(size, 2), sum(inside, 2));
+      return { position: choose(within(inside, size), inside, back, size.max - 1), exists: ALWAYS };
+    }
+    case "rader": {
+      const last = map.inner[map.inner.length - 1];
+      const ordinary = within(at[last.name], last.size - 1);
+      const power = ordinary ? powerAt(kernel, map, least(flat, size.constant - 2)) : index(0);
+      return { position: choose(ordinary, power, index(0)), exists: either(ordinary, within(flat, last.size)) };
+    }
+    case "hermitian": {
+      const mirrored = difference(map.inner[0].size, flat);
+      return { position: choose(within(flat, size), flat, mirrored, size.max - 1), exists: ALWAYS };
+    }
+    case "evenOdd": {
+      const [even, odd] = [product(flat, 2), difference(2 * size.constant - 1, product(flat, 2))];
+      return { position: choose(within(even, size), even, odd, size.max - 1), exists: ALWAYS };
+    }
+    case "pair":
+      return { position: flat, exists: ALWAYS };
+  }
+}
+
+/** Where the imaginary part of a pair lies. */
+function secondImage(kernel: Kernel, map: Extract<IndexMap, { kind: "pair" }>, at: Position): Image {
+  const position = sum(product(at[map.inner[0].name], map.second.weight), map.second.offset);
+  return { position, exists: within(position, kernel.size(map.outer.size)) };
+}
+
+export function gather(kernel: Kernel, map: IndexMap, view: View): View {
+  const { graph } = kernel;
+  const size = kernel.size(map.outer.size);
+  const read = (at: Position, { position, exists }: Image): Complex => {
+    if (!exists) return COMPLEX_ZERO;
+    const safe = exists.length > 0 ? least(position, sum(size, -1)) : position;
+    return select(graph, exists, view({ ...at, [map.outer.name]: safe }), COMPLEX_ZERO);
+  };
+  return (at) => {
+    const value = read(at, imageOf(kernel, map, at));
+    if (map.kind === "pair") return { re: value.re, im: read(at, secondImage(kernel, map, at)).re };
+    if (map.kind !== "hermitian") return value;
+    const bin = weighted(map.inner, at);
+    const { im } = select(graph, within(bin, size), value, conjugate(value));
+    // A bin that is its own mirror image is real, whatever the input holds.
+    const real = either(equal(bin, 0), map.inner[0].size % 2 === 0 && equal(bin, map.inner[0].size / 2));
+    return { re: value.re, im: graph.select(real, ZERO, im) };
+  };
+}
+
+export function scatter(kernel: Kernel, map: IndexMap, held: Held): Held[] {
+  const { at, value } = held;
+  const place = ({ position, exists }: Image, placed: Complex, unique = ALWAYS): Held[] => {
+    const valid = all(held.valid, exists, unique);
+    // Later steps may read tables at this position, even where it does not count.
+    const safe = exists && exists.length > 0 ? least(position, sum(kernel.size(map.outer.size), -1)) : position;
+    return valid ? [{ ...held, at: { ...at, [map.outer.name]: safe }, value: placed, valid }] : [];
+  };
+  const image = imageOf(kernel, map, at);
+  if (map.kind === "pair") {
+    const second = secondImage(kernel, map, at);
+    const mayMeet = map.second.weight === -1;
+    const distinct = mayMeet ? not(equal(second.position, image.position)) : ALWAYS;
+    return [...place(image, fromReal(value.re)), ...place(second, fromReal(value.im), distinct)];
+  }
+  if (map.kind !== "hermitian") return place(image, value);
+  const bin = weighted(map.inner, at);
+  const lower = within(bin, kernel.size(map.outer.size));
+  if (map.period === 1) return place({ position: bin, exists: lower }, value);
+  // These lines hold both a bin and its mirror image.
+  const digit = remainder(bin, map.period);
+  const twice = either(equal(digit, 0), map.period % 2 === 0 && equal(digit, map.period / 2));
+  return place(image, select(kernel.graph, lower, value, conjugate(value)), either(lower, not(twice)));
+}

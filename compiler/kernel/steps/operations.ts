@@ -1,0 +1,99 @@
+/** What one work item of a stage reads, computes and writes along one dimension. */
+
+import {
+  add,
+  COMPLEX_ZERO,
+  type Complex,
+  conjugate,
+  multiply,
+  select,
+  subtract,
+  times,
+  timesI,
+} from "../../ir/complex.ts";
+import { ALWAYS, all, type Condition, equal, not } from "../../ir/condition.ts";
+import { ZERO } from "../../ir/graph.ts";
+import { difference, divide, type Index, index, product, remainder, sum } from "../../ir/integer.ts";
+import { range } from "../../math/number-theory.ts";
+import { roots } from "../../recipe/formulas.ts";
+import type { Butterfly, Operation } from "../../recipe/steps.ts";
+import type { Kernel, Position } from "../context.ts";
+import { tableEntry } from "../tables.ts";
+import { twiddledDft } from "./twiddles.ts";
+
+export interface Item {
+  reads: Index[];
+  compute: (values: Complex[]) => Complex[];
+  writes: { position: Index; valid: Condition }[];
+}
+
+/** Rader: the sum of all elements is bin 0 of the result, and element 0 is added to every other bin. */
+function foldSpare({ graph }: Kernel, prime: number, values: Complex[], first: Condition): Complex[] {
+  const [total, spare] = [values[0], values[values.length - 1]];
+  // The filter's bin 0 is -1 / (prime - 1), and is multiplied in next.
+  const lifted = select(graph, first, subtract(graph, total, times(spare, prime - 1)), total);
+  return [lifted, ...values.slice(1, -1), select(graph, first, add(graph, total, spare), COMPLEX_ZERO)];
+}
+
+function butterfly(kernel: Kernel, operation: Butterfly, item: Index, at: Position): Item {
+  const { size, radix, span, transposed, spare } = operation;
+  const [group, bin] = divide(item, span);
+  const strided = range(radix).map((leg) => sum(item, (leg * size) / radix));
+  const sorted = range(radix).map((leg) => sum(product(group, span * radix), bin, leg * span));
+  const [reads, writes] = transposed ? [sorted, strided] : [strided, sorted];
+  return {
+    reads: spare ? [...reads, index(size)] : reads,
+    compute: (values) => {
+      const result = [...twiddledDft(kernel, operation, bin, at, values.slice(0, radix)), ...values.slice(radix)];
+      if (!spare || transposed || span * radix < size) return result;
+      return foldSpare(
+        kernel,
+        spare,
+        result,
+        all(equal(item, 0), ...operation.earlier.map(({ name }) => equal(at[name], 0))),
+      );
+    },
+    writes: [
+      ...writes.map((position) => ({ position, valid: ALWAYS })),
+      ...(spare ? [{ position: index(size), valid: equal(item, 0) }] : []),
+    ],
+  };
+}
+
+/** Bins k and size - k come from the same two values, in either direction. */
+function mirror(kernel: Kernel, { size, inverse }: Extract<Operation, { kind: "mirror" }>, item: Index): Item {
+  const { graph } = kernel;
+  const opposite = difference(size, item);
+  const edge = equal(item, 0);
+  const centre = size % 2 === 0 && equal(item, size / 2);
+  const root = kernel.prefetch(tableEntry(kernel, roots(2 * size, Math.floor(size / 2) + 1), item), false);
+  return {
+    reads: [item, inverse ? opposite : remainder(opposite, size)],
+    compute: (values) => {
+      // The first and last bins of a real signal are real, whatever the input holds.
+      const [low, high] = inverse ? values.map(({ re, im }) => ({ re, im: graph.select(edge, ZERO, im) })) : values;
+      const even = add(graph, low, conjugate(high));
+      const odd = multiply(
+        graph,
+        subtract(graph, low, conjugate(high)),
+        inverse ? timesI(conjugate(root)) : timesI(times(root, -1)),
+      );
+      return [add(graph, even, odd), conjugate(subtract(graph, even, odd))].map((value) =>
+        times(value, inverse ? 1 : 0.5),
+      );
+    },
+    writes: [
+      { position: item, valid: ALWAYS },
+      {
+        position: inverse ? remainder(opposite, size) : opposite,
+        valid: all(not(centre), inverse ? not(edge) : ALWAYS),
+      },
+    ],
+  };
+}
+
+/** The item is the one at `at` in the operation's dimension. */
+export function workItem(kernel: Kernel, operation: Operation, at: Position): Item {
+  const item = at[operation.dim];
+  return operation.kind === "mirror" ? mirror(kernel, operation, item) : butterfly(kernel, operation, item, at);
+}

@@ -1,0 +1,63 @@
+/** A butterfly with its twiddles: each leg's power of the root for the bin found so far. */
+import type { Formula } from "../../../runtime/program.ts";
+import type { Complex } from "../../ir/complex.ts";
+import { type Index, isConstant, quotient, sum } from "../../ir/integer.ts";
+import type { Butterfly } from "../../recipe/steps.ts";
+import { canFuse, loadedPowers, twiddleStep } from "../../recipe/twiddles.ts";
+import type { Kernel, Position } from "../context.ts";
+import { tableEntry } from "../tables.ts";
+import { complexProduct, fusedDft, isFull, smallDft } from "./arithmetic.ts";
+
+interface RootPowers {
+  /** Whether each power is a constant or a table's entry, and none a product. */
+  all: boolean;
+  of: (exponent: number) => Complex;
+}
+
+/** The bin has one digit from each earlier pass and one from this, and each digit has its own small table. */
+function rootPowers(kernel: Kernel, operation: Butterfly, bin: Index, at: Position): RootPowers {
+  const { radix, coprime, earlier, earlierBins } = operation;
+  const span = operation.span / coprime;
+  const order = earlierBins * span * radix;
+  const digits = [
+    { value: quotient(bin, coprime), count: span, step: earlierBins },
+    ...earlier.map(({ name, size, weight }) => ({ value: at[name], count: size, step: weight })),
+  ];
+  const all = digits.every(({ value }) => isConstant(value)) || (kernel.settings.double && earlier.length === 0);
+  const multipliers = loadedPowers(radix, all);
+  const tables = digits.map(
+    ({ count, step }): Formula => ({ kind: "roots", order, multipliers, count, start: 0, step }),
+  );
+  const loaded = multipliers.map((_, row) =>
+    digits
+      .map(({ value, count }, place) => kernel.prefetch(tableEntry(kernel, tables[place], sum(value, row * count))))
+      .reduce((a, b) => complexProduct(kernel, a, b)),
+  );
+  const of = (exponent: number): Complex => {
+    const row = multipliers.findLastIndex((multiplier) => multiplier <= exponent);
+    const rest = exponent - multipliers[row];
+    return rest === 0 ? loaded[row] : complexProduct(kernel, loaded[row], of(rest));
+  };
+  return { all, of };
+}
+
+export function twiddledDft(
+  kernel: Kernel,
+  operation: Butterfly,
+  bin: Index,
+  at: Position,
+  legs: Complex[],
+): Complex[] {
+  const { radix, inverse, transposed } = operation;
+  const powers = rootPowers(kernel, operation, bin, at);
+  if (!powers.all && canFuse(operation, kernel.settings.double) && legs.every(isFull))
+    return fusedDft(kernel, legs, powers.of, inverse);
+  const step = twiddleStep(radix, powers.all);
+  const twiddle = (values: Complex[]): Complex[] =>
+    values.map((value, leg) =>
+      [leg % step, leg - (leg % step)]
+        .filter((exponent) => exponent > 0)
+        .reduce((turned, exponent) => complexProduct(kernel, turned, powers.of(exponent), inverse), value),
+    );
+  return transposed ? twiddle(smallDft(kernel, legs, inverse)) : smallDft(kernel, twiddle(legs), inverse);
+}

@@ -1,0 +1,101 @@
+/** A route is one way to transform one axis: a segment for each trip through memory that it takes. */
+import type { DraftStep, IndexMap, Remap } from "../../recipe/steps.ts";
+
+export interface Work {
+  /** May reach across tiles, so they come before any stage of the pass. */
+  load: DraftStep[];
+  /** Stay within the tile. */
+  body: DraftStep[];
+  /** May reach across tiles, so they come after every stage. */
+  store: DraftStep[];
+}
+
+export interface Segment extends Work {
+  /** The complex values of this axis that a tile must hold at once. */
+  size: number;
+  /** Whether those lie side by side along the axis, both before and after. */
+  contiguous: boolean;
+  /** Its loads or stores do not commute with other axes' transforms, so it shares its pass with none. */
+  alone: boolean;
+}
+
+export interface Route {
+  name: string;
+  segments: Segment[];
+  /** Rough instructions for each element of the axis, to rank routes before they are planned in full. */
+  effort: number;
+}
+
+export const gathering = (map: IndexMap): Remap => ({ kind: "gather", map });
+export const scattering = (map: IndexMap): Remap => ({ kind: "scatter", map });
+
+export const inOneTile = (name: string, size: number, effort: number, body: DraftStep[]): Route => ({
+  name,
+  effort,
+  segments: [{ load: [], body, store: [], size, contiguous: true, alone: false }],
+});
+
+const opensDims = (step: DraftStep): boolean =>
+  "map" in step && step.map.inner.some(({ name }) => name !== step.map.outer.name);
+
+/** Adds steps at both ends. They join the body where they can, which spares other axes the work on padding. */
+export function surround(route: Route, before: DraftStep[], after: DraftStep[], name = route.name): Route {
+  const segments = route.segments.map((segment) => ({ ...segment }));
+  const [first, last] = [segments[0], segments[segments.length - 1]];
+  if (first.load.length > 0 || before.some(opensDims)) first.load = [...before, ...first.load];
+  else first.body = [...before, ...first.body];
+  if (last.store.length > 0) last.store = [...last.store, ...after];
+  else last.body = [...last.body, ...after];
+  return { ...route, name, segments };
+}
+
+/** Keeps a route of several segments from sharing passes. */
+export const isolate = (route: Route): Route =>
+  route.segments.length === 1
+    ? route
+    : { ...route, segments: route.segments.map((segment) => ({ ...segment, alone: true })) };
+
+function transposeStep(step: DraftStep): DraftStep {
+  if (step.kind === "gather") return scattering(step.map);
+  if (step.kind === "scatter") return gathering(step.map);
+  if (step.kind === "mirror") return { ...step, inverse: !step.inverse };
+  if (step.kind !== "dft") return step;
+  return { ...step, transposed: !step.transposed };
+}
+
+/** The same steps, run from the last to the first. */
+export const transposeSteps = (steps: DraftStep[]): DraftStep[] => steps.map(transposeStep).reverse();
+
+export const transpose = <W extends Work>(work: W): W => ({
+  ...work,
+  load: transposeSteps(work.store),
+  body: transposeSteps(work.body),
+  store: transposeSteps(work.load),
+});
+
+function conjugateStep(step: DraftStep): DraftStep {
+  if (step.kind === "dft") return { ...step, inverse: !step.inverse };
+  return step.kind === "multiply" ? { ...step, conjugate: !step.conjugate } : step;
+}
+
+/** The same steps, with the sign of every exponent changed. */
+export const conjugateWork = <W extends Work>(work: W): W => ({
+  ...work,
+  load: work.load.map(conjugateStep),
+  body: work.body.map(conjugateStep),
+  store: work.store.map(conjugateStep),
+});
+
+/** The way back: the inverse transform, not normalised. */
+export const invert = <W extends Work>(works: W[]): W[] =>
+  works.map((work) => conjugateWork(transpose(work))).reverse();
+
+/** There and back, where the last trip out and the first trip back are one if no map stands between them. */
+export function turnAround<W extends Work>(there: W[], turn: DraftStep[], back: W[]): W[] {
+  const [last, first] = [there[there.length - 1], back[0]];
+  const middle =
+    last.store.length === 0
+      ? [{ ...last, body: [...last.body, ...turn, ...first.body], store: first.store }]
+      : [{ ...last, store: [...last.store, ...turn] }, first];
+  return [...there.slice(0, -1), ...middle, ...back.slice(1)];
+}

@@ -1,0 +1,59 @@
+/** Follows a pass's steps to the work in each of its stages, whatever the size of its workgroup. */
+import { productOf } from "../../math/number-theory.ts";
+import { complexAfter, type Shape, shapeAfter } from "../../recipe/shape.ts";
+import { type Dim, isReturning, type Memory, type Operation, type Step } from "../../recipe/steps.ts";
+import { nominal } from "../../recipe/strides.ts";
+import type { Scheduled } from "../tiles/stages.ts";
+import { addStep, profileOf, type StageProfile } from "./stage-work.ts";
+
+/** Whether the second stage undoes the first, and so finds its values in the same registers. */
+const turnsBack = (a: Operation[], b: Operation[]): boolean =>
+  a.length > 0 &&
+  a.length === b.length &&
+  a.every((first, place) => {
+    const second = b[place];
+    if (first.dim !== second.dim) return false;
+    if (first.kind === "mirror") return second.kind === "mirror" && !first.inverse && second.inverse;
+    return second.kind === "butterfly" && !first.transposed && second.transposed && first.radix === second.radix;
+  });
+
+export function profileStages(source: Memory, steps: Scheduled[], lineDims: Dim[], double: boolean): StageProfile[] {
+  const profiles: StageProfile[] = [];
+  let shape: Shape = source.dims;
+  let complex = source.complex;
+  let previous: Operation[] = [];
+  let hasSetOut = false;
+  /** The steps whose work falls to the next stage. */
+  const waiting: Exclude<Step, { kind: "stage" }>[] = [];
+  const tileSizes = (): Record<string, number> => {
+    const sizes: Record<string, number> = {};
+    for (const { name, size } of shape) if (!lineDims.some((dim) => dim.name === name)) sizes[name] = nominal(size);
+    return sizes;
+  };
+  /** An exchange lies before the first gather or filterbank that follows a stage. */
+  let beforeGather: Record<string, number> | undefined;
+  for (const step of steps) {
+    const last = profiles.at(-1);
+    const feedsNext = step.kind === "gather" || step.kind === "filterbank";
+    if (feedsNext) beforeGather ??= tileSizes();
+    if (step.kind === "stage") {
+      const stage = profileOf(step.operations, tileSizes(), complex, double);
+      stage.exchanged = productOf(Object.values(beforeGather ?? stage.sizes));
+      beforeGather = undefined;
+      stage.inRegisters = turnsBack(previous, step.operations);
+      stage.returning = hasSetOut && step.operations.some(isReturning);
+      if (stage.returning) stage.rereads = stage.tableReads;
+      hasSetOut ||= step.operations.some((operation) => operation.kind === "butterfly" && !operation.transposed);
+      for (const earlier of waiting.splice(0)) addStep(stage, earlier, double);
+      profiles.push(stage);
+      previous = step.operations;
+    } else {
+      if ("map" in step) previous = [];
+      if (last && !feedsNext) addStep(last, step, double);
+      else waiting.push(step);
+    }
+    shape = shapeAfter(shape, step as Step);
+    complex = complexAfter(complex, step as Step);
+  }
+  return profiles;
+}

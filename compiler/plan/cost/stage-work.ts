@@ -1,0 +1,157 @@
+/** The work of one stage: its butterflies, and the steps that ride on it. */
+import { countOperations } from "../../codelet/butterfly.ts";
+import { productOf } from "../../math/number-theory.ts";
+import { formulaLength } from "../../recipe/formulas.ts";
+import { itemsOf } from "../../recipe/shape.ts";
+import type { Operation, Step } from "../../recipe/steps.ts";
+import { elementsOf } from "../../recipe/strides.ts";
+import { canFuse, loadedPowers } from "../../recipe/twiddles.ts";
+import { butterflyEffort } from "../algorithms/lengths.ts";
+
+export interface StageProfile {
+  /** The work items along each dimension of a line, and in all. */
+  counts: Record<string, number>;
+  sizes: Record<string, number>;
+  items: number;
+  /** For each item: the values that it holds, its real operations, and its table reads. */
+  values: number;
+  arithmetic: number;
+  tableReads: number;
+  /**
+   * The reads and arithmetic for its twiddles, which an invocation's items share if the invocations of a line are a
+   * multiple of `period`; and the reads for the digits of earlier passes, which they always share.
+   */
+  twiddles: { period: number; reads: number; arithmetic: number; lineReads: number };
+  /** Of those reads, the ones that repeat an earlier stage's. */
+  rereads: number;
+  /** Of those reads, the ones of a factor for each value, and the bytes of their tables in f32. */
+  factorReads: number;
+  factorBytes: number;
+  /** The numbers that it reads from and writes to memory of either kind, for each value. */
+  partsIn: number;
+  partsOut: number;
+  /** Whether its values come from the same registers, and whether its reads or writes follow a table. */
+  inRegisters: boolean;
+  scattered: boolean;
+  /** Whether it is on the way back from a spectrum that the same pass reached. */
+  returning: boolean;
+  /** The positions in one line of the exchange that feeds it. */
+  exchanged: number;
+  /** Real additions and multiplications in the butterflies alone. */
+  flops: number;
+}
+
+const COMPLEX_PRODUCT = 4;
+
+interface OperationWork {
+  arithmetic: number;
+  tableReads: number;
+  flops: number;
+  twiddles?: StageProfile["twiddles"];
+}
+
+function operationWork(operation: Operation, double: boolean): OperationWork {
+  if (operation.kind === "mirror") return { arithmetic: 22, tableReads: 1, flops: 18 };
+  const { radix, span, coprime, earlier } = operation;
+  const tables = earlier.length + (span > coprime ? 1 : 0);
+  const loaded = tables === 0 ? 0 : loadedPowers(radix, double && earlier.length === 0).length;
+  const products = tables === 0 ? 0 : 2 * (radix - 1) + (tables - 2) * loaded;
+  const { adds, multiplies } = countOperations(radix);
+  const fused = tables > 0 && canFuse(operation, double);
+  return {
+    arithmetic: fused
+      ? 3 * radix * loaded + COMPLEX_PRODUCT * (radix / 2 + (tables - 2) * loaded)
+      : butterflyEffort(radix) * radix + COMPLEX_PRODUCT * products,
+    tableReads: tables * loaded,
+    twiddles: {
+      period: span,
+      reads: tables * loaded,
+      arithmetic: COMPLEX_PRODUCT * Math.max(0, (tables - 2) * loaded + (fused ? radix / 2 : loaded)),
+      lineReads: earlier.length * loaded,
+    },
+    flops: adds + multiplies + 6 * products,
+  };
+}
+
+const STEP_ARITHMETIC: Partial<Record<Step["kind"], number>> = {
+  multiply: COMPLEX_PRODUCT,
+  product: COMPLEX_PRODUCT,
+  scale: 1,
+  value: 6,
+  gather: 1,
+  scatter: 1,
+};
+
+/** A product of IEEE doubles converts each operand and result. A hook is taken to do as much. */
+const IEEE_ARITHMETIC = 50;
+
+/** Adds a step's work on each of a stage's values. */
+export function addStep(stage: StageProfile, step: Exclude<Step, { kind: "stage" }>, double: boolean): void {
+  const scattered = "map" in step && step.map.kind === "rader";
+  stage.arithmetic += (scattered ? 4 : (STEP_ARITHMETIC[step.kind] ?? 0)) * stage.values;
+  if (double && step.kind === "product") stage.arithmetic += IEEE_ARITHMETIC * stage.values;
+  if (double && (step.kind === "hook" || (step.kind === "product" && step.at)))
+    stage.arithmetic += IEEE_ARITHMETIC * stage.values;
+  stage.scattered ||= scattered;
+  // Half of Bluestein's values are padding.
+  if (stage.returning && step.kind === "multiply" && step.by.kind === "chirp") stage.rereads += stage.values / 2;
+  if (scattered) stage.tableReads++;
+  if (step.kind === "filterbank") {
+    // Bands overlap by about half, and each also reads where its weights are and rounds their count up.
+    const weights = 8 + (2 * step.rows[0].length) / step.rows.length;
+    stage.tableReads += weights;
+    stage.arithmetic += COMPLEX_PRODUCT * weights;
+  }
+  const factors =
+    step.kind === "multiply"
+      ? formulaLength(step.by)
+      : step.kind === "product" && step.spectrum
+        ? elementsOf(step.spectrum)
+        : 0;
+  if (factors === 0) return;
+  stage.tableReads += stage.values;
+  stage.factorReads += stage.values;
+  stage.factorBytes += 8 * factors;
+}
+
+export function profileOf(
+  operations: Operation[],
+  sizes: Record<string, number>,
+  complex: boolean,
+  double: boolean,
+): StageProfile {
+  // Rader's spare value is the same for all of an invocation's items.
+  const valuesOf = (operation: Operation): number => (operation.kind === "mirror" ? 2 : operation.radix);
+  const counts = { ...sizes };
+  for (const operation of operations) counts[operation.dim] = itemsOf(operation).items;
+  const values = productOf(operations.map(valuesOf));
+  const stage: StageProfile = {
+    counts,
+    sizes,
+    items: productOf(Object.values(counts)),
+    values,
+    arithmetic: 0,
+    tableReads: 0,
+    twiddles: { period: 1, reads: 0, arithmetic: 0, lineReads: 0 },
+    rereads: 0,
+    factorReads: 0,
+    factorBytes: 0,
+    flops: 0,
+    partsIn: complex ? 2 : 1,
+    partsOut: complex || operations.length > 0 ? 2 : 1,
+    inRegisters: false,
+    returning: false,
+    exchanged: 0,
+    scattered: false,
+  };
+  for (const operation of operations) {
+    const { arithmetic, tableReads, flops, twiddles } = operationWork(operation, double);
+    // Butterflies side by side share their twiddles; real input halves the arithmetic.
+    const butterflies = values / valuesOf(operation);
+    stage.arithmetic += arithmetic * butterflies * (complex ? 1 : 0.5);
+    stage.flops += flops * butterflies;
+    stage.tableReads += tableReads;
+    if (twiddles && Object.keys(sizes).length === 1) stage.twiddles = twiddles;
+  }
+  return stage;
+}

@@ -1,0 +1,120 @@
+/** How well one side of a pass, its loads or its stores, suits global memory. */
+
+import { gcd } from "../../math/number-theory.ts";
+import { type Dim, LINE, type Memory } from "../../recipe/steps.ts";
+import { bytesMoved, elementBytes, nominal, SCATTERED, type Trace } from "../../recipe/strides.ts";
+
+export const WARP = 32;
+const SECTOR = 32;
+/** The bytes that the memory moves at once. */
+export const BURST = 64;
+const CACHE_LINE = 128;
+
+export interface Side {
+  /** Bytes between neighbours in each dimension of the tile. */
+  strides: Record<string, number>;
+  /** Lines that follow each other at the line stride before the next jump. */
+  evenLines: number;
+  /** Bytes in one access, and the accesses for each number pair or number that the array holds. */
+  accessBytes: number;
+  planes: number;
+  /** Runs start at multiples of this many bytes, up to a cache line. */
+  alignment: number;
+  /** The same, if no tile takes lines from two rows. It is more where the rows are padded. */
+  rowAlignment: number;
+  /** The bytes that a line moves. */
+  lineBytes: number;
+  complex: boolean;
+}
+
+export function sideOf(
+  memory: Memory,
+  { strides, shifts }: Trace,
+  lineDims: Dim[],
+  lineCount: number,
+  entries: number,
+): Side {
+  const accessBytes = elementBytes(memory);
+  const inBytes = (name: string): number => nominal(strides[name] ?? 0) * accessBytes;
+  const lines = lineDims.filter(({ size }) => size !== 1);
+  const lineStride = lines.length > 0 ? inBytes(lines[0].name) : Number.POSITIVE_INFINITY;
+  let [evenLines, evenDims] = [1, 0];
+  for (const { name, size } of lines) {
+    if (inBytes(name) !== lineStride * evenLines) break;
+    evenLines *= nominal(size, entries);
+    evenDims++;
+  }
+  // Lines that lie side by side make one row, and a tile may start anywhere in it.
+  const row = lineStride <= SECTOR ? lines.slice(0, evenDims) : [];
+  const jumps = Object.keys(strides)
+    .filter((name) => !row.some((dim) => dim.name === name))
+    .map(inBytes)
+    .filter((stride) => stride > 2 * SECTOR);
+  const rowAlignment = [...jumps, ...shifts.map((shift) => shift * accessBytes)].reduce(gcd, CACHE_LINE);
+  const alignment =
+    row.length > 0 && row.length < lines.length ? gcd(rowAlignment, evenLines * lineStride) : rowAlignment;
+  const planes = memory.planar ? 2 : 1;
+  return {
+    strides: { ...Object.fromEntries(Object.keys(strides).map((name) => [name, inBytes(name)])), [LINE]: lineStride },
+    evenLines,
+    accessBytes,
+    planes,
+    alignment,
+    rowAlignment: row.length === 1 ? rowAlignment : alignment,
+    lineBytes: bytesMoved(memory, entries) / lineCount,
+    complex: memory.complex,
+  };
+}
+
+/** The elements that lie in one run along `order`, up to `most`, and the bytes from one to the next. */
+function runAlong(
+  { strides, evenLines }: Side,
+  order: string[],
+  counts: Record<string, number>,
+  lines: number,
+  most: number,
+): [elements: number, step: number] {
+  let elements = 1;
+  let step = 0;
+  for (const name of order) {
+    const count = name === LINE ? lines : counts[name];
+    if (count === 1) continue;
+    if (elements === 1 && strides[name] <= SECTOR) step = strides[name];
+    else if (strides[name] !== step * elements) break;
+    const even = name === LINE ? Math.min(count, evenLines) : count;
+    elements *= even;
+    if (elements >= most || even < count) break;
+  }
+  return [Math.min(elements, most), step];
+}
+
+/** The cache lines and sectors that one access by a warp touches, where `together` lanes take neighbouring items. */
+export function warpAccess(
+  side: Side,
+  lanes: string[],
+  counts: Record<string, number>,
+  lines: number,
+  together: number,
+): { lines: number; sectors: number } {
+  const [items, step] = runAlong(side, lanes, counts, lines, Number.POSITIVE_INFINITY);
+  const elements = Math.min(items, WARP, together);
+  if (elements === 1) return { lines: WARP, sectors: WARP };
+  // A butterfly's legs lie a run of items apart, and so do its rounds.
+  const alignment = gcd(gcd(side.alignment, items * step), Math.min(items, together) * step);
+  const touched = (unit: number): number =>
+    (WARP / elements) * (1 + (Math.max(side.accessBytes, elements * step) - gcd(alignment, unit)) / unit);
+  return { lines: touched(CACHE_LINE), sectors: touched(SECTOR) };
+}
+
+/** The bytes that a whole tile touches side by side. */
+export function tileRun(side: Side, order: string[], sizes: Record<string, number>, lines: number): number {
+  const [elements, step] = runAlong(side, order, sizes, lines, 4096);
+  return Math.max(side.accessBytes, elements * step);
+}
+
+/** The distance in bytes that a tile's longest dimension covers. */
+export function tileReach({ strides }: Side, sizes: Record<string, number>): number {
+  let reach = 0;
+  for (const name in sizes) if (strides[name] < SCATTERED) reach = Math.max(reach, strides[name] * sizes[name]);
+  return reach;
+}

@@ -1,0 +1,71 @@
+/** What one-shot and streaming convolution share: the way to a spectrum and back, for the signal and the kernel. */
+import type { Task } from "../../../descriptor/problem.ts";
+import { axisName } from "../../../recipe/shape.ts";
+import type { IndexMap, Memory } from "../../../recipe/steps.ts";
+import { gathering, surround, type Work } from "../../algorithms/axis-algorithm.ts";
+import { complexRoutes } from "../../algorithms/complex.ts";
+import { type DigitRoute, type Room, smoothRoutes, unsplit } from "../../algorithms/cooley-tukey.ts";
+import { roughPart } from "../../algorithms/lengths.ts";
+import { realRoutes } from "../../algorithms/real.ts";
+import { packedMemory, workingFormat } from "../boundary.ts";
+import { resultsOf, scratchFor } from "../buffers.ts";
+import { type Cut, joinSegments } from "../partition.ts";
+import type { Draft } from "../untiled-pass.ts";
+import type { Setting } from "./setting.ts";
+
+export type ConvolutionTask = Extract<Task, { kind: "convolution" }>;
+
+/** One axis's transform length, and how the signal, the kernel and the result lie in it. */
+export interface Framing {
+  length: number;
+  signal: IndexMap[];
+  kernel: IndexMap[];
+  result: IndexMap[];
+}
+
+/** A hook is promised the bins of a real transform up to the middle one, so for it those must be put in order. */
+export function spectralRoutes(dim: string, length: number, real: boolean, hooked: boolean, room: Room): DigitRoute[] {
+  if (real)
+    return realRoutes(dim, length, room, hooked).map((route) =>
+      hooked ? unsplit(route, dim, (length >> 1) + 1) : route,
+    );
+  if (roughPart(length, room) === 1) return smoothRoutes(dim, length, room, false);
+  return complexRoutes(dim, length, room).map((route) => unsplit(route, dim, length));
+}
+
+/** The passes that take one of the three arrays to its spectrum. */
+export const towardSpectrum = (
+  cut: Cut<DigitRoute>,
+  framings: Framing[],
+  array: "signal" | "kernel" | "result",
+): Work[] =>
+  joinSegments(
+    cut,
+    cut.routes.map((route, place) => surround(route, framings[place][array].map(gathering), [])),
+  );
+
+/** The set-up passes, and the spectrum that they leave. */
+export function kernelSetup(
+  { problem }: Setting,
+  { kernelShape, correlate }: ConvolutionTask,
+  works: Work[],
+): { setup: Draft[]; spectrum?: Memory } {
+  if (!kernelShape) return { setup: [] };
+  const shape = kernelShape.map((size, axis) => ({ name: axisName(axis), size }));
+  const source: Memory = {
+    ...packedMemory("kernel", shape, problem.input.complex, problem.precision),
+    offset: "kernelOffset",
+  };
+  const drafts: Draft[] = works.with(0, {
+    ...works[0],
+    load: [...(correlate ? [{ kind: "conjugate" } as const] : []), ...works[0].load],
+  });
+  drafts[0].source = source;
+  const spectrum = scratchFor(
+    "spectrum",
+    { shape: resultsOf(drafts)[drafts.length - 1].shape, complex: true },
+    workingFormat(problem),
+    drafts.length > 1,
+  );
+  return { setup: drafts.with(-1, { ...drafts[drafts.length - 1], sink: spectrum }), spectrum };
+}

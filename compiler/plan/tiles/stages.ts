@@ -1,0 +1,80 @@
+/** Turns a draft's transforms into stages, given a schedule for each. */
+import { gcd } from "../../math/number-theory.ts";
+import { type Dft, type DraftStep, isReduction, type Operation, type Step } from "../../recipe/steps.ts";
+import { hasFreeOrder } from "./coprime.ts";
+import type { Schedule } from "./radices.ts";
+
+/** A step whose stage, if it is one, has no lanes yet. */
+export type Scheduled = Exclude<Step, { kind: "stage" }> | { kind: "stage"; operations: Operation[] };
+
+/** Neighbouring transforms of different dimensions, which may share stages. */
+export type Run = Dft[];
+
+export function groupRuns(steps: DraftStep[]): (Run | Exclude<DraftStep, Dft>)[] {
+  const grouped: (Run | Exclude<DraftStep, Dft>)[] = [];
+  for (const step of steps) {
+    const last = grouped.at(-1);
+    if (step.kind !== "dft") grouped.push(step);
+    else if (Array.isArray(last) && last.every((other) => areIndependent(other, step))) last.push(step);
+    else grouped.push([step]);
+  }
+  // A transposed run mirrors the forward one, so that the two meet in the same registers.
+  return grouped.map((entry) => (Array.isArray(entry) && entry[0].transposed ? entry.toReversed() : entry));
+}
+
+const areIndependent = (a: Dft, b: Dft): boolean =>
+  a.dim !== b.dim &&
+  a.transposed === b.transposed &&
+  !a.earlier.some(({ name }) => name === b.dim) &&
+  !b.earlier.some(({ name }) => name === a.dim);
+
+export const signatureOf = (run: Run): string => run.map(({ dim, size }) => `${dim} ${size}`).join();
+
+export function stagesOf(run: Run, schedule: Schedule): Scheduled[] {
+  const spans = run.map(() => 1);
+  const coprimes = run.map(() => 1);
+  const stages = schedule.map((radices): Scheduled => {
+    const operations = run.flatMap((dft, dim): Operation[] => {
+      const [radix, span] = [radices[dim], spans[dim]];
+      spans[dim] *= radix;
+      if (hasFreeOrder(dft) && gcd(span, dft.size / span) === 1) coprimes[dim] = span;
+      if (radix === 1) return [];
+      // Spelled out, as spreading would take a tenth of the planner's time.
+      const { size, inverse, transposed, earlier, earlierBins, spare } = dft;
+      const coprime = coprimes[dim];
+      return [
+        {
+          kind: "butterfly",
+          dim: dft.dim,
+          size,
+          inverse,
+          transposed,
+          earlier,
+          earlierBins,
+          spare,
+          radix,
+          span,
+          coprime,
+        },
+      ];
+    });
+    return { kind: "stage", operations };
+  });
+  return run[0].transposed ? stages.reverse() : stages;
+}
+
+/** A stage that only deals the values out again. */
+export const RESTAGE: Scheduled = { kind: "stage", operations: [] };
+
+/** Scatters and the store need values in registers, so a stage goes before any that follows a view. */
+export function holdBeforeScatters(steps: Scheduled[]): Scheduled[] {
+  let held = false;
+  const result: Scheduled[] = [];
+  for (const step of steps) {
+    if (step.kind === "scatter" && !held) result.push(RESTAGE);
+    result.push(step);
+    if (step.kind === "stage" || step.kind === "scatter") held = true;
+    else if (step.kind === "gather" || isReduction(step)) held = false;
+  }
+  return held ? result : [...result, RESTAGE];
+}

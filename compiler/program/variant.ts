@@ -1,0 +1,190 @@
+/** Writes a recipe's shaders, and numbers the buffers that they share. */
+
+import { ALIGNMENT, roundUp } from "../../runtime/device/gpu.ts";
+import { LimitError } from "../../runtime/errors.ts";
+import type { Binding, Dispatch, Limits, OwnedBuffer, Resource, Size, Variant } from "../../runtime/program.ts";
+import { link } from "../../templates/index.ts";
+import type { Problem } from "../descriptor/problem.ts";
+import { TARGETS } from "../descriptor/target.ts";
+import type { KernelSettings } from "../kernel/context.ts";
+import { type Shader, writeShader } from "../kernel/shader.ts";
+import { greatest, span, times, volume } from "../math/sizes.ts";
+import { exchangeCapacity } from "../plan/machine.ts";
+import { workingFormat } from "../plan/passes/boundary.ts";
+import type { Recipe } from "../plan/planner.ts";
+import type { CostedPass } from "../plan/tiles/space.ts";
+import { describeSize } from "../recipe/describe.ts";
+import { ENTRY, type Memory, type Pass } from "../recipe/steps.ts";
+import { elementBytes, nominal } from "../recipe/strides.ts";
+import type { Hooks } from "../wgsl/hooks/hooks.ts";
+
+/** Enough for the GPU to stay busy on one chunk, and little beside the data that it serves. */
+const SCRATCH_LIMIT = 2 ** 28;
+
+/** The bytes of one entry, or of all where there are no entries. */
+function bytesOf(memory: Memory): Size {
+  const entry = memory.dims.find(({ name }) => name === ENTRY);
+  const extent =
+    entry?.stride ??
+    span(
+      memory.dims.map(({ size }) => size),
+      memory.dims.map(({ stride }) => stride),
+    );
+  return times(extent, elementBytes(memory));
+}
+
+const memoriesOf = (passes: Pass[], buffer: string): Memory[] =>
+  passes.flatMap(({ source, sink }) => [source, sink]).filter((memory) => memory.buffer === buffer);
+
+const largestOf = (passes: Pass[], buffer: string): Size => memoriesOf(passes, buffer).map(bytesOf).reduce(greatest, 0);
+
+/** The buffers that the plan owns, by name; tables come later. */
+function ownedBuffers({ boundary, passes, setup }: Recipe): Map<string, OwnedBuffer> {
+  const [main, first] = [passes, setup].map((list) => list.map(({ pass }) => pass));
+  const owned = new Map<string, OwnedBuffer>();
+  for (const name of ["scratch0", "scratch1"])
+    if (memoriesOf([...main, ...first], name).length > 0)
+      owned.set(name, { kind: "scratch", entryBytes: largestOf(main, name) });
+  if (first.length > 0) owned.set("spectrum", { kind: "spectrum", bytes: nominal(largestOf(first, "spectrum")) });
+  const stateBytes = nominal(largestOf(main, "state"));
+  if (stateBytes > 0)
+    owned.set("state", {
+      kind: "state",
+      bytes: stateBytes * nominal(volume(boundary.entryAxes.map(({ size }) => size))),
+    });
+  return owned;
+}
+
+/** The most bytes that one binding of each buffer must reach. Sizes that come from `bind` are checked there. */
+function reachOf(
+  problem: Problem,
+  recipe: Recipe,
+  owned: Map<string, OwnedBuffer>,
+  setup: boolean,
+): Record<string, number> {
+  const known = (size: Size): number => (typeof size === "number" ? size : 0);
+  const { boundary } = recipe;
+  const setupPasses = recipe.setup.map(({ pass }) => pass);
+  const [input, output] = (["input", "output"] as const).map((side) => {
+    const { entrySpan, offset } = boundary.ports[side];
+    return (known(entrySpan) + (problem.inPlace ? offset : 0)) * elementBytes(boundary[side]) + ALIGNMENT;
+  });
+  const shared = problem.inPlace ? Math.max(input, output) : input;
+  const reach: Record<string, number> = {
+    input: shared,
+    inputIm: shared,
+    output,
+    outputIm: output,
+    kernel: known(largestOf(setupPasses, "kernel")),
+  };
+  for (const [name, buffer] of owned)
+    reach[name] =
+      buffer.kind === "scratch"
+        ? known(setup ? largestOf(setupPasses, name) : buffer.entryBytes)
+        : "bytes" in buffer
+          ? buffer.bytes
+          : 0;
+  return reach;
+}
+
+function header(
+  problem: Problem,
+  { algorithms }: Recipe,
+  { linesPerTile, threadsPerLine }: Pass,
+  label: string,
+): string {
+  const shape = problem.input.shape.map(describeSize).join(" x ");
+  return `// ${problem.descriptor.op} of ${shape} in ${problem.precision}, by ${algorithms.join("; ") || "copying"}.
+// ${label}: each workgroup takes ${linesPerTile} of the lines, with ${threadsPerLine} of its invocations on each.`;
+}
+
+export interface WrittenVariant {
+  variant: Variant;
+  /** For each of the variant's dispatches. */
+  shaders: Shader[];
+}
+
+export function writeVariant(problem: Problem, recipe: Recipe, limits: Limits, hooks?: Hooks): WrittenVariant {
+  const double = problem.precision === "f64";
+  const partBytes = Math.floor(Math.min(limits.maxStorageBufferBindingSize, 2 ** 31) / ALIGNMENT) * ALIGNMENT;
+  const owned = ownedBuffers(recipe);
+  const placeOf = (name: string): number => [...owned.keys()].indexOf(name);
+  const needs: Limits = { ...TARGETS.compat };
+  const need = (limit: keyof Limits, value: number): void => {
+    needs[limit] = Math.max(needs[limit], value);
+  };
+  const numberOf = (table: OwnedBuffer): number => {
+    // A table goes by its contents, so that passes share it.
+    const key = JSON.stringify(table);
+    owned.set(key, table);
+    return placeOf(key);
+  };
+
+  const write = (passes: CostedPass[], place: number): { shader: Shader; dispatch: Dispatch } => {
+    const { pass } = passes[place];
+    const setup = passes === recipe.setup;
+    const label = `${setup ? "Kernel pass" : "Pass"} ${place + 1} of ${passes.length}`;
+    const reach = reachOf(problem, recipe, owned, setup);
+    const settings: KernelSettings = {
+      double,
+      exchangeCapacity: exchangeCapacity(limits, double, pass.linesPerTile),
+      entryAxes: setup ? [] : recipe.boundary.entryAxes,
+      partsOf: (buffer) => Math.max(1, Math.ceil((reach[buffer] ?? 0) / partBytes)),
+      partBytes,
+      inPlace: problem.inPlace,
+    };
+    const shaderOf = (): Shader => writeShader(pass, settings, place % 2 === 1);
+    // Only the shader can tell how long its tables are; in the rare case that one outgrows a binding, write it again.
+    let shader = shaderOf();
+    const { table, indices } = shader.resources;
+    Object.assign(reach, { table: table.length * (double ? 16 : 8), indices: indices.length * 4 });
+    if (Math.max(reach.table, reach.indices) > partBytes) shader = shaderOf();
+
+    const resourceOf = (buffer: string): Resource => {
+      if (buffer === "table") return numberOf({ kind: "table", formulas: table.formulas });
+      if (buffer === "indices") return numberOf({ kind: "indexTable", formulas: indices.formulas });
+      return owned.has(buffer) ? placeOf(buffer) : (buffer as Resource);
+    };
+    const bindings = shader.bindings.map(({ buffer, ...rest }): Binding => ({ resource: resourceOf(buffer), ...rest }));
+    const hookCode = hooks?.codeFor(shader.code) ?? "";
+    const textures = [pass.source, pass.sink].filter(({ texture, absent }) => texture && !absent).length;
+    need("maxStorageBuffersPerShaderStage", bindings.length - textures + (hookCode ? (hooks?.storageBuffers ?? 0) : 0));
+    need("maxComputeWorkgroupStorageSize", shader.workgroupBytes + (hooks?.workgroupBytes ?? 0));
+    need("maxComputeInvocationsPerWorkgroup", shader.invocations);
+    need("maxComputeWorkgroupSizeX", shader.invocations);
+    for (const { buffer } of shader.bindings)
+      need("maxStorageBufferBindingSize", Math.min(reach[buffer] ?? 0, partBytes));
+    const body = hookCode + shader.code;
+    const code = `${header(problem, recipe, pass, label)}\n${link(body, workingFormat(problem))}\n${body}`;
+    return {
+      shader,
+      dispatch: {
+        label,
+        code,
+        uniforms: shader.uniforms,
+        bindings,
+        hooks: hookCode !== "",
+        workgroups: shader.workgroups,
+      },
+    };
+  };
+
+  const [main, setup] = [recipe.passes, recipe.setup].map((passes) => passes.map((_, place) => write(passes, place)));
+  if (needs.maxStorageBuffersPerShaderStage > limits.maxStorageBuffersPerShaderStage)
+    throw new LimitError(
+      `One pass needs ${needs.maxStorageBuffersPerShaderStage} storage bindings of up to ${partBytes} bytes, and the target has ${limits.maxStorageBuffersPerShaderStage}. Use a smaller transform, fewer buffers in hooks, or a device with higher limits.`,
+    );
+  const setupPasses = recipe.setup.map(({ pass }) => pass);
+  return {
+    shaders: main.map(({ shader }) => shader),
+    variant: {
+      limits: needs,
+      buffers: [...owned.values()],
+      partBytes: Math.min(partBytes, roundUp(needs.maxStorageBufferBindingSize, ALIGNMENT)),
+      scratchLimit: SCRATCH_LIMIT,
+      dispatches: main.map(({ dispatch }) => dispatch),
+      setup: setup.map(({ dispatch }) => dispatch),
+      setupScratchBytes: nominal(greatest(largestOf(setupPasses, "scratch0"), largestOf(setupPasses, "scratch1"))),
+    },
+  };
+}

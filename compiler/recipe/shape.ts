@@ -1,0 +1,83 @@
+/** What each step does to the dimensions of the data. */
+import type { Size } from "../../runtime/program.ts";
+import { volume } from "../math/sizes.ts";
+import type { Dim, DraftStep, Operation, Pass, Step } from "./steps.ts";
+
+/** Slowest first. */
+export type Shape = readonly Dim[];
+
+export const axisName = (axis: number): string => `axis${axis}`;
+
+export function sizeOf(shape: Shape, name: string): Size {
+  const dim = shape.find((candidate) => candidate.name === name);
+  if (!dim) throw new Error(`fftgen has a bug: no dimension ${name} among ${shape.map((each) => each.name)}`);
+  return dim.size;
+}
+
+/** The new dimensions take the place of the last old one. */
+function replace(shape: Shape, old: readonly { name: string }[], fresh: Shape): Shape {
+  const isOld = (dim: Dim): boolean => old.some(({ name }) => name === dim.name);
+  const place = shape.findLastIndex(isOld);
+  return shape.flatMap((dim, at) =>
+    at === place ? fresh.map(({ name, size }) => ({ name, size })) : isOld(dim) ? [] : [dim],
+  );
+}
+
+const resize = (shape: Shape, name: string, size: number): Shape =>
+  shape.map((dim) => (dim.name === name ? { name, size } : dim));
+
+export function shapeAfter(shape: Shape, step: Step | DraftStep | Operation): Shape {
+  switch (step.kind) {
+    case "gather":
+      return replace(shape, [step.map.outer], step.map.inner);
+    case "scatter":
+      return replace(shape, step.map.inner, [step.map.outer]);
+    case "stage":
+      return step.operations.reduce(shapeAfter, shape);
+    case "mirror":
+      return resize(shape, step.dim, step.inverse ? step.size : step.size + 1);
+    case "filterbank":
+      return resize(shape, step.dim, step.rows.length);
+    case "sum":
+      return replace(shape, [step.over], []);
+    case "overlapAdd":
+      return replace(shape, [step.frames, step.samples], [step.time]);
+    default:
+      return shape;
+  }
+}
+
+/** Whether the data is complex after a step. */
+export function complexAfter(complex: boolean, step: Step | DraftStep): boolean {
+  switch (step.kind) {
+    case "gather":
+    case "scatter":
+      return step.map.kind === "pair" ? step.kind === "gather" : complex;
+    case "realPart":
+    case "imaginaryPart":
+    case "value":
+      return false;
+    case "multiply":
+      return complex || !isRealFormula(step.by);
+    case "dft":
+      return true;
+    case "stage":
+      return complex || step.operations.length > 0;
+    default:
+      return complex;
+  }
+}
+
+export const isRealFormula = ({ kind }: { kind: string }): boolean => kind === "window" || kind === "values";
+
+/** The work items of an operation along its dimension, and the values that each one holds. */
+export function itemsOf(operation: Operation): { items: number; values: number } {
+  if (operation.kind === "mirror") return { items: Math.floor(operation.size / 2) + 1, values: 2 };
+  return { items: operation.size / operation.radix, values: operation.radix + (operation.spare ? 1 : 0) };
+}
+
+/** A pass's lines as rows that no tile spans, of which there is one unless it goes row by row. */
+export function rowsOf({ lineDims, rowByRow }: Pass): { rows: Size; linesInRow: Size } {
+  const sizes = lineDims.map(({ size }) => size).filter((size) => size !== 1);
+  return rowByRow ? { rows: volume(sizes.slice(1)), linesInRow: sizes[0] } : { rows: 1, linesInRow: volume(sizes) };
+}

@@ -1,0 +1,70 @@
+/** Follows an array's strides through index maps, to the dimensions of a tile. */
+import type { Size } from "../../runtime/program.ts";
+import { evaluate } from "../../runtime/size.ts";
+import { times } from "../math/sizes.ts";
+import { type DraftStep, isReduction, type Memory, type Step } from "./steps.ts";
+
+/** What the planner assumes of the sizes that only `bind` knows. */
+export const nominal = (size: Size, entries = 4096): number =>
+  typeof size === "number"
+    ? size
+    : evaluate(size, {
+        batch: 4096,
+        length: 2 ** 20,
+        entries,
+        firstEntry: 0,
+        inputOffset: 0,
+        outputOffset: 0,
+        kernelOffset: 0,
+      });
+
+const NUMBER_BYTES = { f16: 2, f32: 4, f64: 8, pairs: 8 };
+
+/** Within one buffer: planar data has two. */
+export const elementBytes = ({ format, complex, planar }: Memory): number =>
+  NUMBER_BYTES[format] * (complex && !planar ? 2 : 1);
+
+/** Stands for the stride of a dimension whose neighbours lie anywhere. */
+export const SCATTERED = 2 ** 31;
+
+export interface Trace {
+  strides: Record<string, Size>;
+  /** Whether every position lies exactly where the strides say. */
+  exact: boolean;
+  /** In elements: runs may start so far from where the strides alone would put them. */
+  shifts: number[];
+}
+
+/** `steps` run from the memory inwards: as they are for a load, and last first for a store. */
+export function traceStrides(
+  memory: Memory,
+  steps: readonly (Step | DraftStep)[],
+  through: "gather" | "scatter",
+): Trace {
+  const strides = Object.fromEntries(memory.dims.map(({ name, stride }) => [name, stride]));
+  let exact = !memory.texture;
+  const shifts: number[] = [];
+  for (const step of steps) {
+    if (isReduction(step)) exact = false;
+    if (step.kind === "overlapAdd") strides[step.time.name] = strides[step.samples.name];
+    if (step.kind !== through) continue;
+    const { map } = step;
+    const outer = strides[map.outer.name];
+    for (const { name, weight } of map.inner)
+      strides[name] =
+        map.kind === "rader" ? SCATTERED : times(outer, Math.abs(weight) * (map.kind === "evenOdd" ? 2 : 1));
+    const mirrored = map.kind === "hermitian" || (map.kind === "pair" && map.second.weight < 0);
+    shifts.push(nominal(outer) * (map.kind === "affine" ? Math.abs(map.offset) : Number(mirrored)));
+    const last = map.inner.reduce((total, { size, weight }) => total + (nominal(size) - 1) * weight, 0);
+    exact &&=
+      map.kind === "affine" && map.offset === 0 && map.edge === "zero" && last >= 0 && last < nominal(map.outer.size);
+  }
+  return { strides, exact, shifts };
+}
+
+export const elementsOf = ({ dims }: Memory, entries?: number): number =>
+  dims.reduce((total, { size }) => total * nominal(size, entries), 1);
+
+/** The bytes of all of an array's elements. */
+export const bytesMoved = (memory: Memory, entries: number): number =>
+  memory.absent ? 0 : elementsOf(memory, entries) * elementBytes(memory) * (memory.planar ? 2 : 1);

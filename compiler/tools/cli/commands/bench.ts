@@ -1,0 +1,36 @@
+import type { Argv } from "yargs";
+import { adapterName } from "../../../api/timing.ts";
+import { EXIT } from "../command.ts";
+import { deviceFor } from "../device.ts";
+import type { Arguments } from "../flags.ts";
+import { companionOf } from "../hook-companion.ts";
+import { freeSizesFrom, withSubject } from "../trial-flags.ts";
+
+export const define = (yargs: Argv): Argv =>
+  withSubject(yargs)
+    .example("$0 --op fft --shape null,1024 --batch 16384", "")
+    .example("$0 src/fft/spectrum.ts --target portable --json", "");
+
+const importHeavy = () => Promise.all([import("../../../api/time-plan.ts"), import("../subjects.ts")]);
+
+export async function execute(args: Arguments): Promise<number> {
+  const [{ timePlan }, { plansOf }] = await importHeavy();
+  using device = deviceFor(args);
+  for await (using plan of plansOf(args, device.open)) {
+    const { resources } = await companionOf(args, plan.device);
+    const timing = await timePlan(plan, { ...freeSizesFrom(args), resources });
+    const adapter = adapterName(plan.device);
+    const { microseconds, copyMicroseconds, copies, gigabytesPerSecond, outputShape, dispatches } = timing;
+    const text = [
+      plan.arithmetic ? `${adapter}; ${plan.arithmetic} arithmetic` : adapter,
+      `output     [${outputShape.join(", ")}], in ${dispatches} ${dispatches === 1 ? "dispatch" : "dispatches"}`,
+      `time       ${microseconds.toFixed(1)} us (${gigabytesPerSecond.toFixed(1)} GB/s in and out)`,
+      `copies     ${copies.toFixed(2)} (a plain copy of as many bytes takes ${copyMicroseconds.toFixed(1)} us)`,
+    ];
+    console.log(
+      args.json ? JSON.stringify({ adapter, arithmetic: plan.arithmetic, ...timing }, undefined, 2) : text.join("\n"),
+    );
+    break;
+  }
+  return EXIT.success;
+}

@@ -1,0 +1,70 @@
+import type { Argv } from "yargs";
+import { PrecisionError } from "../../../../runtime/errors.ts";
+import { adapterName } from "../../../api/timing.ts";
+import { fits, limitsOf, TARGETS } from "../../../descriptor/target.ts";
+import { EXIT } from "../command.ts";
+import { JSON_OPTION, TARGET_OPTION } from "../common-flags.ts";
+import { deviceFor } from "../device.ts";
+import type { Arguments } from "../flags.ts";
+
+export const define = (yargs: Argv): Argv =>
+  yargs.options({ target: TARGET_OPTION, json: JSON_OPTION }).example("$0 --json", "");
+
+async function testArithmetics(device: GPUDevice): Promise<{ name: string; passed: boolean; reason?: string }[]> {
+  const [{ chooseArithmetic }, { doubleSupport }] = await Promise.all([
+    import("../../../../runtime/extensions/arithmetic.ts"),
+    import("../../../wgsl/doubles.ts"),
+  ]);
+  const support = doubleSupport();
+  const results = [];
+  for (const { name } of support.arithmetics) {
+    try {
+      await chooseArithmetic(device, support, name);
+      results.push({ name, passed: true });
+    } catch (error) {
+      if (!(error instanceof PrecisionError)) throw error;
+      results.push({ name, passed: false, reason: String(error.cause ?? error.message) });
+    }
+  }
+  return results;
+}
+
+const section = (title: string, rows: [string, unknown][]): string =>
+  [
+    title,
+    ...rows.map(([name, value]) => `  ${name.padEnd(Math.max(...rows.map(([each]) => each.length)))}  ${value}`),
+  ].join("\n");
+
+export async function execute(args: Arguments): Promise<number> {
+  using opened = deviceFor(args);
+  const device = await opened.open();
+  const limits = { ...limitsOf(device.limits), maxBufferSize: device.limits.maxBufferSize };
+  const targets = Object.entries(TARGETS).flatMap(([name, needs]) => (fits(needs, limits) ? name : []));
+  const arithmetics = await testArithmetics(device);
+  const arithmetic = arithmetics.find(({ passed }) => passed)?.name;
+  const facts = {
+    adapter: adapterName(device),
+    software: Boolean(device.adapterInfo.isFallbackAdapter),
+    features: [...device.features].sort(),
+  };
+  const verdicts = arithmetics.map(({ name, reason }): [string, string] => [
+    name,
+    reason ?? (name === arithmetic ? "passes, and is used" : "passes"),
+  ]);
+  const text = [
+    section("Adapter", [
+      ["name", facts.adapter],
+      ["kind", facts.software ? "software: right, but slow" : "hardware"],
+      ["features", facts.features.join(", ")],
+      ["targets", targets.join(", ") || "none"],
+    ]),
+    section("Limits", Object.entries(limits)),
+    section("f64 arithmetic, fastest first", verdicts),
+  ];
+  console.log(
+    args.json
+      ? JSON.stringify({ ...facts, targets, limits, arithmetic, arithmetics }, undefined, 2)
+      : text.join("\n\n"),
+  );
+  return arithmetic ? EXIT.success : EXIT.failure;
+}

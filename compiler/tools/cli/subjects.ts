@@ -1,0 +1,49 @@
+/** What `verify` and `bench` work on: a descriptor's plan, or the variants of a generated module. */
+import { FileError, UnsupportedError } from "../../../runtime/errors.ts";
+import * as runtime from "../../../runtime/index.ts";
+import type { Descriptor } from "../../descriptor/schema.ts";
+import { importFile } from "../files/import-file.ts";
+import { UsageError } from "./command.ts";
+import { describesTransform, descriptorFrom } from "./descriptor-from.ts";
+import type { Arguments } from "./flags.ts";
+
+async function storedProgram(path: string): Promise<runtime.Program> {
+  const isScript = /\.[cm]?[jt]s$/.test(path);
+  const { program } = isScript ? await importFile(path, { "fftgen/runtime": runtime }) : { program: undefined };
+  if (Array.isArray((program as runtime.Program | undefined)?.variants)) return program as runtime.Program;
+  throw new FileError(
+    `${path} is not a module from \`fftgen generate\`: name its .ts or .js file, which exports \`program\`.`,
+  );
+}
+
+/** Each plan that this device can run, best first. The caller destroys them. */
+export async function* plansOf(args: Arguments, openDevice: () => Promise<GPUDevice>): AsyncGenerator<runtime.Plan> {
+  const options = { arithmetic: args.arithmetic as runtime.ArithmeticName | undefined };
+  if ((args.module !== undefined) === describesTransform(args)) {
+    throw new UsageError("Give either a generated module or a descriptor, such as --op fft --shape 1024.");
+  }
+  if (args.module === undefined) {
+    const [{ plan }, { resolve }, { readTuning }] = await Promise.all([
+      import("../../api/plan.ts"),
+      import("../../descriptor/resolve.ts"),
+      import("../files/tuning-file.ts"),
+    ]);
+    const { descriptor } = resolve(descriptorFrom(args));
+    const tuning = await readTuning(args.tuning as string | undefined);
+    yield await plan(await openDevice(), descriptor as Descriptor, { ...options, tuning });
+    return;
+  }
+  const program = await storedProgram(String(args.module));
+  const device = await openDevice();
+  const loadFrom = (first: number) =>
+    runtime.load(device, { ...program, variants: program.variants.slice(first) }, runtime.allExtensions, options);
+  let plan: runtime.Plan | undefined = await loadFrom(0);
+  while (plan) {
+    yield plan;
+    const next: number = program.variants.indexOf(plan.variant) + 1;
+    plan = await loadFrom(next).catch((error) => {
+      if (error instanceof UnsupportedError) return undefined;
+      throw error;
+    });
+  }
+}

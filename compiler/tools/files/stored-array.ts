@@ -1,0 +1,82 @@
+/** An array in a file, read a few rows at a time. */
+import { productOf } from "../../math/number-theory.ts";
+import type { Encoding } from "./encodings.ts";
+import { type InputFile, WINDOW_BYTES } from "./input-file.ts";
+
+export interface StoredArray {
+  file: InputFile;
+  /** The byte at which the data starts. */
+  start: number;
+  shape: number[];
+  complex: boolean;
+  encoding: Encoding;
+  /** The first axis varies fastest: Fortran order, or a recording's interleaved channels. */
+  columnMajor: boolean;
+  sampleRate?: number;
+}
+
+export type Floats = Float32Array | Float64Array;
+
+/** Evenly spaced elements. */
+interface Run {
+  first: number;
+  step: number;
+}
+
+function readRun(array: StoredArray, count: number, from: Run, out: Floats, to: Run): void {
+  const { file, encoding } = array;
+  const { bytes, decode, littleEndian } = encoding;
+  const parts = array.complex ? 2 : 1;
+  const size = parts * bytes;
+  const gap = size * from.step;
+  for (let done = 0; done < count; ) {
+    const end = Math.min(count, done + Math.max(1, Math.floor(WINDOW_BYTES / gap)));
+    let at = file.show(array.start + from.first * size + done * gap, (end - done - 1) * gap + size);
+    for (; done < end; done++, at += gap) {
+      const index = (to.first + done * to.step) * parts;
+      out[index] = decode(file.window, at, littleEndian);
+      if (array.complex) out[index + 1] = decode(file.window, at + bytes, littleEndian);
+    }
+  }
+}
+
+/** Fills `out` from index `from` on along the last axis of a real array, which has rank 2 if it is column-major. */
+export function readLine(array: StoredArray, line: number, from: number, out: Floats): void {
+  const [lines, length] = [productOf(array.shape.slice(0, -1)), array.shape[array.shape.length - 1]];
+  const run = array.columnMajor
+    ? { first: line + from * lines, step: lines }
+    : { first: line * length + from, step: 1 };
+  readRun(array, out.length, run, out, { first: 0, step: 1 });
+}
+
+/**
+ * Fills `out`, in row-major order, with rows from number `first` on. The array's first `rowRank` axes number the rows,
+ * so rank 0 makes all of it one row. Where the array is column-major, `rowRank` is at most 1.
+ */
+export function readRows(array: StoredArray, rowRank: number, first: number, out: Floats): void {
+  const { shape, encoding } = array;
+  const parts = array.complex ? 2 : 1;
+  const rowShape = shape.slice(rowRank);
+  const rowLength = productOf(rowShape);
+  if (out.length === 0) return;
+  if (array.columnMajor) {
+    const allRows = productOf(shape.slice(0, rowRank));
+    const rows = out.length / parts / rowLength;
+    const strides = rowShape.map((_, axis) => productOf(rowShape.slice(axis + 1)));
+    const position = rowShape.map(() => 0);
+    for (let column = 0, to = 0; column < rowLength; column++) {
+      readRun(array, rows, { first: column * allRows + first, step: 1 }, out, { first: to, step: rowLength });
+      for (let axis = 0; axis < position.length; axis++) {
+        to += strides[axis];
+        if (++position[axis] < rowShape[axis]) break;
+        to -= rowShape[axis] * strides[axis];
+        position[axis] = 0;
+      }
+    }
+  } else if (encoding.littleEndian && encoding.name === `f${out.BYTES_PER_ELEMENT}`) {
+    const bytes = new Uint8Array(out.buffer, out.byteOffset, out.byteLength);
+    array.file.fill(bytes, array.start + first * rowLength * parts * encoding.bytes);
+  } else {
+    readRun(array, out.length / parts, { first: first * rowLength, step: 1 }, out, { first: 0, step: 1 });
+  }
+}

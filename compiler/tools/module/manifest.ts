@@ -1,0 +1,157 @@
+/** The `wgsl` format: a program as shaders, tables and a list of dispatches, for a host with no JavaScript. */
+
+import { operandsOf, type Role } from "../../../runtime/binding/job.ts";
+import { ALIGNMENT, bytesOf } from "../../../runtime/device/gpu.ts";
+import { allExtensions } from "../../../runtime/extensions/all.ts";
+import { toPairs } from "../../../runtime/extensions/doubles.ts";
+import type {
+  ArithmeticName,
+  Binding,
+  Dispatch,
+  OwnedBuffer,
+  Port,
+  Program,
+  Size,
+  Variable,
+  Variant,
+} from "../../../runtime/program.ts";
+import { evaluateTable } from "../../../runtime/tables.ts";
+import { ceilDivide, floorDivide, greatest, least, minus, plus, span, times } from "../../math/sizes.ts";
+import type { Files } from "./folder.ts";
+import { checksum } from "./stamp.ts";
+
+const MANIFEST_FORMAT = 1;
+
+type Known = Partial<Record<Variable, Size>>;
+
+/** The bytes of a user's buffer that the shaders see. */
+type Ranges = Record<string, { start: number; end: Size }>;
+
+const OPERATIONS = { "+": plus, "-": minus, "*": times, "/": floorDivide, min: least, max: greatest };
+
+function substitute(size: Size, known: Known): Size {
+  if (typeof size === "number") return size;
+  if (typeof size === "string") return known[size] ?? size;
+  return OPERATIONS[size[0]](substitute(size[1], known), substitute(size[2], known));
+}
+
+const wholeWords = (bytes: Size): Size => times(ceilDivide(bytes, 4), 4);
+
+/** The whole job is one chunk, which leaves the host no variables but `batch` and `length`. */
+function placeUserData(program: Program): { ranges: Ranges; known: Known } {
+  const ranges: Ranges = {};
+  const known: Known = { entries: program.entries, firstEntry: 0 };
+  const operands = (["input", "output", "kernel"] as Role[]).flatMap((role) => operandsOf(program, role, {}));
+  for (const { role, resource, port, start, elementBytes } of operands) {
+    const first = Math.min(...operands.filter((other) => other.resource === resource).map((other) => other.start));
+    const origin = first - (first % ALIGNMENT);
+    known[`${role}Offset`] = port.texture ? 0 : (start - origin) / elementBytes;
+    const end = wholeWords(plus(times(span(port.shape, port.strides), elementBytes), start));
+    if (!port.texture)
+      ranges[resource] = { start: origin, end: ranges[resource] ? greatest(ranges[resource].end, end) : end };
+  }
+  return { ranges, known };
+}
+
+function tableBytes(buffer: Extract<OwnedBuffer, { formulas: unknown }>, arithmetic?: ArithmeticName): Uint8Array {
+  const values = evaluateTable(buffer.formulas, Object.assign({}, ...allExtensions));
+  if (buffer.kind === "indexTable") return bytesOf(new Uint32Array(values));
+  return bytesOf(arithmetic === "native" ? values : arithmetic ? toPairs(values) : new Float32Array(values));
+}
+
+function portEntry(port?: Port): Omit<Port, "entrySpan" | "entryStride"> | undefined {
+  if (!port) return undefined;
+  const { entrySpan, entryStride, ...layout } = port;
+  return layout;
+}
+
+/** Gives each distinct content one numbered file. */
+function fileStore(files: Files, stem: string, extension: string): (content: string | Uint8Array) => string {
+  const names = new Map<string, string>();
+  return (content) => {
+    const sum = checksum(content);
+    const name = names.get(sum) ?? `${stem}${names.size + 1}.${extension}`;
+    names.set(sum, name);
+    files.set(name, content);
+    return name;
+  };
+}
+
+export function manifestFiles(name: string, program: Program, wanted: ArithmeticName = "integer"): Files {
+  const files: Files = new Map();
+  const storeShader = fileStore(files, `${name}.shader`, "wgsl");
+  const storeTable = fileStore(files, `${name}.table`, "bin");
+  const arithmetic = program.doubles?.arithmetics.find((entry) => entry.name === wanted);
+  const { ranges, known } = placeUserData(program);
+  const checksums: Record<string, string> = {};
+
+  function ownedEntry(buffer: OwnedBuffer, variant: Variant): { kind: string; bytes: Size; file?: string } {
+    if ("bytes" in buffer) return { kind: buffer.kind, bytes: wholeWords(buffer.bytes) };
+    if (buffer.kind === "scratch") {
+      return {
+        kind: "scratch",
+        bytes: wholeWords(greatest(times(buffer.entryBytes, program.entries), variant.setupScratchBytes)),
+      };
+    }
+    const bytes = tableBytes(buffer, arithmetic?.name);
+    const file = storeTable(bytes);
+    checksums[file] = checksum(bytes);
+    return { kind: "table", bytes: bytes.length, file };
+  }
+
+  function variantEntry(variant: Variant) {
+    const owned = variant.buffers.map((buffer, index) => ({ name: `buffer${index}`, ...ownedEntry(buffer, variant) }));
+    const limits = { ...variant.limits };
+    function bindingEntry({ resource, writable, part }: Binding, index: number, bindings: Binding[]) {
+      const range = typeof resource === "number" ? { start: 0, end: owned[resource].bytes } : ranges[resource];
+      if (!range) return { binding: index + 1, texture: resource, writable };
+      const offset = range.start + (part ?? 0) * variant.partBytes;
+      // The last part takes all that is left, so that a batch which outgrows the parts is not cut short in silence.
+      const isLast = !bindings.slice(index + 1).some((later) => later.resource === resource);
+      const size = isLast ? minus(range.end, offset) : least(minus(range.end, offset), variant.partBytes);
+      if (typeof size === "number")
+        limits.maxStorageBufferBindingSize = Math.max(limits.maxStorageBufferBindingSize, size);
+      return {
+        binding: index + 1,
+        buffer: typeof resource === "number" ? owned[resource].name : resource,
+        writable,
+        offset,
+        size,
+      };
+    }
+    const dispatchEntry = (values: Known) => (dispatch: Dispatch) => ({
+      label: dispatch.label,
+      shader: storeShader(arithmetic ? `${arithmetic.prelude}\n${dispatch.code}` : dispatch.code),
+      uniforms: dispatch.uniforms.map((size) => substitute(size, values)),
+      bindings: dispatch.bindings.map(bindingEntry),
+      hooks: dispatch.hooks,
+      workgroups: substitute(dispatch.workgroups, values),
+    });
+    return {
+      limits,
+      buffers: [...Object.entries(ranges).map(([name, { end }]) => ({ name, kind: "user", bytes: end })), ...owned],
+      setup: variant.setup.map(dispatchEntry({ ...known, entries: 1 })),
+      dispatches: variant.dispatches.map(dispatchEntry(known)),
+    };
+  }
+
+  const { descriptor, precision, parameters, hookResources } = program;
+  const ports = {
+    input: portEntry(program.input),
+    output: portEntry(program.output),
+    kernel: portEntry(program.kernel),
+  };
+  const variants = program.variants.map(variantEntry);
+  const manifest = {
+    format: MANIFEST_FORMAT,
+    descriptor,
+    precision,
+    arithmetic: arithmetic?.name,
+    parameters,
+    ...ports,
+    hookResources,
+    variants,
+    checksums,
+  };
+  return files.set(`${name}.json`, `${JSON.stringify(manifest, undefined, 2)}\n`);
+}

@@ -1,0 +1,78 @@
+/** Reduces a result of any size to a chart's cells as it streams past, keeping each cell's extremes so no peak is lost. */
+
+import { extent } from "d3-array";
+import type { Problem } from "../../descriptor/problem.ts";
+import { productOf } from "../../math/number-theory.ts";
+import type { Floats } from "../files/stored-array.ts";
+import { AREA, type Axis, type Chart } from "./figure.ts";
+import { type Layout, layOut } from "./layout.ts";
+
+/** How far below its peak a picture in decibels reaches. */
+const DECIBEL_RANGE = { image: 100, lines: 140 };
+
+export class Picture {
+  readonly #shape: number[];
+  readonly #complex: boolean;
+  readonly #layout: Layout;
+  readonly #lows: Float64Array[];
+  readonly #highs: Float64Array[];
+  #seen = 0;
+
+  constructor(problem: Problem, shape: number[], sampleRate?: number) {
+    this.#shape = shape;
+    this.#complex = problem.output.complex;
+    this.#layout = layOut(problem, shape, sampleRate);
+    const cells = (value: number): Float64Array[] =>
+      Array.from({ length: Math.min(shape[this.#layout.up] ?? 1, AREA.height) }, () =>
+        new Float64Array(Math.min(shape[this.#layout.across], AREA.width)).fill(value),
+      );
+    this.#lows = cells(Number.POSITIVE_INFINITY);
+    this.#highs = cells(Number.NEGATIVE_INFINITY);
+  }
+
+  /** Takes the next values of the row-major result. */
+  add(values: Floats): void {
+    const shape = this.#shape;
+    const { across, up } = this.#layout;
+    const [columns, rows] = [shape[across], shape[up] ?? 1];
+    const [columnStride, rowStride] = [across, up].map((axis) => productOf(shape.slice(axis + 1)));
+    const count = values.length / (this.#complex ? 2 : 1);
+    for (let row = 0; row < rows; row++) {
+      const start = row * rowStride - this.#seen;
+      const y = Math.floor((row * this.#highs.length) / rows);
+      const [lows, highs] = [this.#lows[y], this.#highs[y]];
+      const end = Math.min(columns, (count - start) / columnStride);
+      for (let column = Math.max(0, Math.ceil(-start / columnStride)); column < end; column++) {
+        const at = start + column * columnStride;
+        const value = this.#complex ? Math.hypot(values[2 * at], values[2 * at + 1]) : values[at];
+        const x = Math.floor((column * highs.length) / columns);
+        if (value < lows[x]) lows[x] = value;
+        if (value > highs[x]) highs[x] = value;
+      }
+    }
+    this.#seen += count;
+  }
+
+  chart(title: string): Chart {
+    const { x, y, up, across, decade } = this.#layout;
+    const envelope = (row: Float64Array, line: number): Float64Array =>
+      Float64Array.from([...row].flatMap((high, cell) => [this.#lows[line][cell], high]));
+    const pooled = y || this.#shape[across] <= AREA.width ? this.#highs : this.#highs.map(envelope);
+    const rows = pooled.map((row) => (decade ? row.map((value) => decade * Math.log10(value)) : row));
+    const sliced = this.#shape.some((size, axis) => size > 1 && axis !== across && axis !== up);
+    const slice = this.#shape.map((_, axis) => (axis === across || axis === up ? ":" : 0)).join(", ");
+    const legend = y || up < 0 ? [] : rows.map((_, line) => `Row ${line}`);
+    return { title: sliced ? `${title}, at [${slice}]` : title, x, y, value: this.#valueAxis(rows), rows, legend };
+  }
+
+  #valueAxis(rows: Float64Array[]): Axis {
+    const { y, inDecibels, valueLabel: label } = this.#layout;
+    const [least = 0, most = 0] = extent(rows.flatMap((row) => [...row.filter(Number.isFinite)]));
+    const from = inDecibels ? Math.max(least, most - DECIBEL_RANGE[y ? "image" : "lines"]) : least;
+    // A flat result still needs a scale.
+    if (most - from <= 1e-6 * Math.abs(most))
+      return { label, from: from - (Math.abs(most) || 1), to: most + (Math.abs(most) || 1) };
+    const margin = y ? 0 : (most - from) / 25;
+    return { label, from: from - margin, to: most + margin };
+  }
+}

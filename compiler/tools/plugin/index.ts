@@ -1,0 +1,39 @@
+/** `fftgen/plugin`: compiles `plan()` calls with constant descriptors at build time, in any bundler. */
+import { resolve } from "node:path";
+import { createUnplugin, type UnpluginInstance } from "unplugin";
+import { parseSettings, type Settings, settingsSchema } from "../module/settings.ts";
+
+export type PluginOptions = Pick<Settings, "target" | "tuning">;
+
+/** Use as `fftgen.vite()`, `fftgen.esbuild()`, `fftgen.rollup()`, `fftgen.webpack()` and so on. */
+export const fftgen: UnpluginInstance<PluginOptions | undefined, false> = createUnplugin((options = {}) => {
+  const { target, tuning } = parseSettings(settingsSchema, options);
+  return {
+    name: "fftgen",
+    // Before types are stripped, so that an error's line is the user's own.
+    enforce: "pre",
+    transform: {
+      filter: { id: /\.[cm]?[jt]sx?(\?worker_file.*)?$/, code: /from\s*["']fftgen["']/ },
+      async handler(code, id) {
+        const { PlacedError, rewrite } = await import("./rewrite.ts");
+        const { readTuning } = await import("../files/tuning-file.ts");
+        const path = id.replace(/\?worker_file.*/, "");
+        try {
+          if (tuning) this.addWatchFile(resolve(tuning));
+          const edited = await rewrite(code, path, target, await readTuning(tuning));
+          return (
+            edited && {
+              code: edited.toString(),
+              map: edited.generateMap({ source: path, hires: "boundary", includeContent: true }),
+            }
+          );
+        } catch (error) {
+          if (!(error instanceof PlacedError)) throw error;
+          this.error({ message: error.message, id: path, loc: error.loc });
+        }
+      },
+    },
+  };
+});
+
+export default fftgen;

@@ -1,0 +1,121 @@
+import { expect, test, vi } from "vitest";
+import * as sp from "../../compiler/api/index.ts";
+import { ownDevice, trackBuffers } from "../support/gpu.ts";
+import { expectClose, expected, expectSame, noise } from "./support.ts";
+
+test("a cosine in an ordinary array has 32 in bins 10 and 54", async () => {
+  const samples = Array.from({ length: 64 }, (_, j) => Math.cos((2 * Math.PI * 10 * j) / 64));
+  const data = Array.from({ length: 128 }, (_, index) => (index === 20 || index === 108 ? 32 : 0));
+  expectSame(await sp.fft(samples), { data, shape: [64], complex: true });
+});
+
+test("nested rows give the half spectrum of 1..16, which expands", async () => {
+  const half = await sp.rfft2([0, 4, 8, 12].map((start) => [1, 2, 3, 4].map((value) => start + value)));
+  expect(half.shape).toEqual([4, 3]);
+  expectClose(sp.expandSpectrum(half).data.subarray(0, 8), [136, 0, -8, 8, -8, 0, -8, -8]);
+});
+
+const real = noise([3, 4, 5]);
+const complex = noise([3, 4, 5], true);
+
+test.each([
+  ["fft", sp.fft, complex, {}, { op: "fft", axes: [2] }, true],
+  ["ifft", sp.ifft, real, { n: 6, axis: 0, norm: "ortho" }, { op: "ifft", axes: [0], s: [6], norm: "ortho" }, true],
+  ["fft2", sp.fft2, complex, {}, { op: "fft", axes: [1, 2] }, true],
+  ["ifftn", sp.ifftn, complex, { s: [-1, 3] }, { op: "ifft", axes: [1, 2], s: [4, 3] }, true],
+  ["rfftn", sp.rfftn, real, {}, { op: "rfft" }, true],
+  ["irfft", sp.irfft, complex, {}, { op: "irfft", axes: [2], s: [8] }, false],
+  ["irfftn", sp.irfftn, real, { axes: [2, 0] }, { op: "irfft", axes: [2, 0], s: [5, 4] }, false],
+  ["dct", sp.dct, real, {}, { op: "dct", axes: [2] }, false],
+  ["idstn", sp.idstn, real, { type: 3, axes: [1] }, { op: "idst", axes: [1], type: 3 }, false],
+] as const)("%s has SciPy's defaults", async (_, transform, input, options, job, givesComplex) => {
+  expectSame(await transform(input, options), expected(job, input, givesComplex));
+});
+
+test("the Hermitian transforms and a complex DCT give SciPy's values", async () => {
+  const rows = { re: [1, 2, 0, 4, 5, -1], im: [1, -1, 3, 0, 2, 0], shape: [2, 3] };
+  expectClose((await sp.hfft(rows)).data, [5, -1, -3, 3, 13, 9, -7, 1]);
+  expectClose((await sp.hfft2(rows, { norm: "forward" })).data, [2.25, 1, -1.25, 0.5, -1, -1.25, 0.5, 0.25]);
+  expectClose((await sp.ihfft([1, 2, 4, 3, 7])).data, [3.4, 0, -0.3763932, -0.83349947, -0.8236068, -0.77799656]);
+  const cosine = [4.46410162, 2.26794919, 1, -5, -2.46410162, 5.73205081, 11.66025404, 3.46410162, 6, 0];
+  expectSame(await sp.dct(rows, { type: 3 }), {
+    data: [...cosine, -5.66025404, -3.46410162],
+    shape: [2, 3],
+    complex: true,
+  });
+});
+
+test("a Float64Array means f64, and a result goes straight back in", async () => {
+  const signal = Float64Array.from(noise([12]).data, (value) => value / 3);
+  const { data } = await sp.irfft(await sp.rfft(signal));
+  expect(data).toBeInstanceOf(Float64Array);
+  expectClose(data, signal, 4e-14);
+});
+
+test("the input may change as soon as the call returns", async () => {
+  const data = complex.data.slice();
+  const result = sp.fft({ ...complex, data });
+  data.fill(0);
+  expectSame(await result, expected({ op: "fft", axes: [2] }, complex, true));
+});
+
+test("overlapping convolutions on one plan each keep their own kernel", async () => {
+  const signal = noise([20]);
+  const kernels = [2, 3, 4, 5, 6].map((seed) => noise([4], false, seed));
+  const results = await Promise.all(kernels.map((kernel) => sp.convolve(signal, kernel)));
+  for (const [call, kernel] of kernels.entries()) {
+    expectSame(results[call], expected({ op: "convolve" }, signal, false, kernel));
+  }
+});
+
+test("a complex kernel makes a correlation complex", async () => {
+  const [signal, kernel] = [noise([5, 6]), noise([2, 3], true)];
+  const job = { op: "correlate", mode: "same", complex: true } as const;
+  expectSame(await sp.correlate(signal, kernel, { mode: "same" }), expected(job, signal, true, kernel));
+});
+
+test("istft undoes stft", async () => {
+  const signal = noise([2, 101]);
+  const spectrum = await sp.stft(signal, { frame: 16 });
+  expectSame(spectrum, expected({ op: "stft", frame: 16 }, signal, true));
+  expectSame(await sp.istft(spectrum, { length: 101 }), signal);
+  expect((await sp.istft(spectrum)).shape).toEqual([2, 100]);
+});
+
+test.each<[() => Promise<unknown>, RegExp]>([
+  [() => sp.rfft(complex), /takes real data/],
+  [() => sp.fft(real, { axes: [0] } as never), /`axes` is no option.*axis/],
+  [() => sp.fft(real, 8 as never), /options are 8/],
+  [() => sp.fft(real, { axis: 3 }), /3 axes/],
+  [() => sp.fft(real, { n: 0 }), /at least 1/],
+  [() => sp.fft2([1, 2]), /1 axes/],
+  [() => sp.irfft([1]), /1 bin/],
+  [() => sp.convolve([1, 2], [1], { mode: "stream" as never }), /plan\(\)/],
+])("bad call %# rejects with its cause", (call, message) => expect(call()).rejects.toThrow(message));
+
+test("plans are kept across batch sizes, and only the latest sixteen", async () => {
+  const device = await ownDevice();
+  const buffers = trackBuffers(device);
+  const compile = vi.spyOn(device, "createComputePipelineAsync");
+  await sp.fft(noise([2, 2]), { device });
+  const first = [...buffers.live].filter(({ usage }) => usage & GPUBufferUsage.STORAGE);
+  compile.mockClear();
+  await sp.fft(noise([1, 2]), { device });
+  expect(compile).not.toHaveBeenCalled();
+  expect(first.every((buffer) => buffers.live.has(buffer))).toBe(true);
+  for (let size = 3; size <= 18; size++) await sp.fft(noise([size]), { n: 2, device });
+  expect(first.some((buffer) => buffers.live.has(buffer))).toBe(false);
+});
+
+test("a lost default device is replaced, between calls or during one", async () => {
+  const wanted = expected({ op: "fft", axes: [2] }, complex, true);
+  const first = await sp.defaultDevice();
+  first.destroy();
+  expectSame(await sp.fft(complex), wanted);
+
+  const second = await sp.defaultDevice();
+  expect(second).not.toBe(first);
+  vi.spyOn(second.queue, "submit").mockImplementation(() => second.destroy());
+  expectSame(await sp.fft(complex), wanted);
+  expect(await sp.defaultDevice()).not.toBe(second);
+});

@@ -1,0 +1,119 @@
+/** The modes that time large batches, in copies. */
+
+import { TARGETS, type TargetName } from "../../../compiler/descriptor/target.ts";
+import { seededRandom } from "../../../compiler/reference/random.ts";
+import { requestDevice } from "../../../compiler/tools/dawn.ts";
+import type { Mode } from "../bench.ts";
+import { select, shrink } from "../cases.ts";
+import { measure } from "../measure.ts";
+import { randomCases } from "../random-cases.ts";
+import { CHECK_COLUMNS, meanLine, type Row, ratio } from "../report.ts";
+
+const COLUMNS = {
+  name: "Case",
+  dispatches: "Dispatches",
+  us: "us",
+  copies: "Copies",
+  target: "Target",
+  missed: "Missed by",
+  cufftCopies: "cuFFT, copies",
+  via: "Via",
+  speedUp: "Speed-up",
+  overLuma: "Over luma.gl",
+  ...CHECK_COLUMNS,
+};
+
+function peerSummary(rows: Row[]): string[] {
+  const singles = rows.filter((row) => row.precision === "f32");
+  const groups = [...new Set(rows.map((row) => row.group))];
+  const within = (group) => rows.filter((row) => row.group === group);
+  return [
+    ...meanLine("Speed over cuFFT, f32", singles, "speedUp"),
+    ...groups.flatMap((group) => meanLine(`Speed over cuFFT, ${group}`, within(group), "speedUp")),
+    ...meanLine("Speed over luma.gl", rows, "overLuma"),
+  ];
+}
+
+export const cases: Mode = async (bench) => {
+  const rows = await measure(bench, bench.cases());
+  const aimed = rows.filter((row) => row.target);
+  for (const row of aimed) {
+    row.overTarget = ratio(row.copies, row.target);
+    if (row.overTarget > 1) row.missed = `${(100 * (row.overTarget - 1)).toFixed(1)}%`;
+    if (!row.cufftUs && row.precision === "f32") row.overListed = ratio(row.listedCufft, row.copies);
+  }
+  const met = aimed.filter((row) => row.overTarget <= 1 && !row.failure);
+  const summary = [
+    ...(aimed.length > 0 ? [`${met.length} of ${aimed.length} cases meet their target, which is set for an H100`] : []),
+    ...meanLine("Time over target", rows, "overTarget"),
+    ...meanLine("Speed over cuFFT's listed H100 figures (not timed in this run), f32", rows, "overListed"),
+    ...peerSummary(rows),
+  ];
+  return { title: "Listed cases", columns: COLUMNS, rows, summary };
+};
+
+export const random: Mode = async (bench) => {
+  const drawn = select(randomCases(bench.count, seededRandom(bench.seed)), bench.selection);
+  const fitting = drawn.flatMap((each) => shrink(each, bench.mostBytes));
+  const rows = await measure({ ...bench, luma: false }, fitting);
+  const summary = peerSummary(rows);
+  if (rows.some((row) => row.speedUp)) summary.push(`${rows.filter((row) => row.speedUp < 0.75).length} below 0.75x`);
+  return { title: `Random shapes, seed ${bench.seed}`, columns: COLUMNS, rows, summary };
+};
+
+/** The second rows, each beside the time of its first. */
+function compared(firsts: Row[], seconds: Row[]): Row[] {
+  return seconds.map((row, index) => {
+    const { copies, us, failure, arithmetic } = firsts[index];
+    const slowdown = ratio(row.us, us);
+    return { ...row, baseCopies: copies, baseArithmetic: arithmetic, slowdown, failure: failure ?? row.failure };
+  });
+}
+
+/** The listed cases on a device that has only a target's limits, beside the adapter's own. */
+const limitedTo =
+  (target: TargetName, title: string): Mode =>
+  async (bench) => {
+    const fitting = bench.cases().flatMap((each) => shrink(each, TARGETS[target].maxStorageBufferBindingSize));
+    const alone = { ...bench, cufft: undefined, luma: false };
+    const own = await measure(alone, fitting);
+    const device = await requestDevice({ target });
+    const rows = compared(own, await measure({ ...alone, device, luma: bench.luma }, fitting));
+    device.destroy();
+    return {
+      title,
+      columns: {
+        name: "Case",
+        baseCopies: "Own limits, copies",
+        copies: `\`${target}\`, copies`,
+        slowdown: "Ratio",
+        overLuma: "Over luma.gl",
+        ...CHECK_COLUMNS,
+      },
+      rows,
+      summary: [...meanLine("Time over that with the adapter's own limits", rows, "slowdown"), ...peerSummary(rows)],
+    };
+  };
+
+export const portable = limitedTo("portable", "WebGPU's default limits, on at most 128 MiB");
+export const desktop = limitedTo("desktop", "The best variant of a generated module");
+
+export const integer: Mode = async (bench) => {
+  const doubles = bench.cases().filter(({ descriptor }) => descriptor.precision === "f64");
+  const forced = doubles.map((each) => ({ ...each, options: { arithmetic: "integer" as const } }));
+  const alone = { ...bench, cufft: undefined };
+  const rows = compared(await measure(alone, doubles), await measure(alone, forced));
+  return {
+    title: "f64 with the integer arithmetic forced",
+    columns: {
+      name: "Case",
+      baseArithmetic: "Default",
+      baseCopies: "Default, copies",
+      copies: "Integer, copies",
+      slowdown: "Ratio",
+      ...CHECK_COLUMNS,
+    },
+    rows,
+    summary: meanLine("Time over that of the default arithmetic", rows, "slowdown"),
+  };
+};

@@ -1,0 +1,147 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import fc from "fast-check";
+import ts from "typescript";
+import { expect, test } from "vitest";
+import { compile } from "../../compiler/index.ts";
+import { importFile } from "../../compiler/tools/files/import-file.ts";
+import { moduleText } from "../../compiler/tools/module/module.ts";
+import * as runtime from "../../runtime/index.ts";
+import { testDevice } from "../support/device.ts";
+import { fftgen, linkPackage, workIn } from "./harness.ts";
+
+const programIn = (text: string) =>
+  new Function("times", "lets", `${text.replace(/^import .*|^export /gm, "")}; return program;`)(
+    runtime.times,
+    runtime.lets,
+  );
+
+test.each([
+  { op: "fft", shape: [null, 1024] },
+  { op: "rfft", shape: [3, 1000], axes: [1] },
+  { op: "dct", shape: [67], precision: "f64" },
+] as const)("the shorthand of a module gives back the very shaders of $op", (descriptor) => {
+  const program = compile(descriptor, { target: "portable" });
+  const text = moduleText(program, "js");
+  expect(text).toMatch(/\{(times|lets)\(/);
+  expect(programIn(text)).toEqual(program);
+});
+
+test.each(["ts", "js"])("a %s module imports only the runtime, and transforms", async (format) => {
+  workIn();
+  await fftgen(`generate --op fft --shape null,4 --input-real --name four --format ${format}`);
+  const { importedFiles } = ts.preProcessFile(readFileSync(`four.${format}`, "utf8"));
+  expect(importedFiles.map(({ fileName }) => fileName)).toEqual(["fftgen/runtime"]);
+  const { create, program } = await importFile(`four.${format}`, { "fftgen/runtime": runtime });
+  expect(program).toEqual(compile({ op: "fft", shape: [null, 4], input: { real: true } }));
+  using plan = await create(await testDevice());
+  expect([...(await plan.run(Float32Array.of(1, 2, 3, 4)))].map((value) => value + 0)).toEqual([
+    10, 0, -2, 2, -2, 0, -2, -2,
+  ]);
+});
+
+test("any text survives in a module as text, and is stored once", () => {
+  const base = compile({ op: "fft", shape: [2] }, { target: "portable" });
+  const piece = fc.oneof(
+    fc.constantFrom(
+      "`",
+      "${",
+      "}",
+      "\\",
+      "\n",
+      "\r\n",
+      "\r",
+      "*/",
+      "/*",
+      "//",
+      "'",
+      '"',
+      "  ",
+      "\u2028",
+      "\ud800",
+      "\0",
+      ...[1, 2, 3].map((step) =>
+        Array.from({ length: 6 }, (_, i) => `\n$${9 - step * i}{\`\\, 0${i}.5, ${i}`).join(""),
+      ),
+      ...['"', "\\", "*/", `$\{a}`, "é"].map((mark) =>
+        Array.from({ length: 17 }, (_, i) => `\n  let t${i} = ${mark}${i * i};`).join(""),
+      ),
+      ...["t", "t'", "tt", "t0", "t-", "v"].map((name) =>
+        Array.from({ length: 17 }, (_, i) => `\n  let t${i} = ${name}${Math.abs(i - 1 - (i % 3))};`).join(""),
+      ),
+    ),
+    fc.string({ unit: "binary", maxLength: 3 }),
+  );
+  const survives = fc.property(fc.array(piece), (pieces) => {
+    const code = `UNIQUE\n${pieces.join("")}`;
+    const variant = {
+      ...base.variants[0],
+      dispatches: [{ ...base.variants[0].dispatches[0], code, label: pieces.join("") }],
+    };
+    const program = { ...base, descriptor: { ...base.descriptor, load: code }, variants: [variant, variant] };
+    const text = Buffer.from(moduleText(program, "js")).toString();
+    expect(text.match(/UNIQUE/g)).toHaveLength(1);
+    expect(programIn(text)).toEqual(program);
+  });
+  fc.assert(survives, { seed: 1, numRuns: 200 });
+});
+
+test("modules pass tsc --strict, and their types refuse the wrong data", async () => {
+  const load =
+    "@group(1) @binding(0) var<uniform> gain: f32;\nfn load(value: Complex, at: array<u32, 1>) -> Complex { return value * gain; }";
+  const transforms = {
+    double: { op: "rfft", shape: [null, 8], precision: "f64" },
+    planar: { op: "fft", shape: [4], precision: "f16", input: { planar: true } },
+    blur: { op: "convolve", shape: [8], kernelShape: [3] },
+    hooked: { op: "fft", shape: [4], load },
+  };
+  workIn({ "fftgen.config.json": JSON.stringify({ transforms }), "package.json": '{ "type": "module" }' });
+  linkPackage();
+  const uses = (folder: string) => `
+    ${Object.keys(transforms)
+      .map((name) => `import * as ${name} from "./${folder}/${name}.js";`)
+      .join("\n")}
+    export async function use(device: GPUDevice, buffer: GPUBuffer) {
+      const spectrum = await double.create(device);
+      const result: Float64Array = await spectrum.run(new Float64Array(8));
+      const shape: readonly [null, 5] = spectrum.outputShape;
+      // @ts-expect-error
+      spectrum.run(new Float32Array(8));
+      // @ts-expect-error
+      spectrum.setKernel(result);
+      (await blur.create(device)).setKernel(new Float32Array(3));
+      (await planar.create(device)).bind({ input: { re: buffer, im: buffer }, output: buffer });
+      // @ts-expect-error
+      (await planar.create(device)).run(new Uint16Array(8));
+      (await hooked.create(device)).bind({ input: buffer, output: buffer, resources: { gain: buffer } });
+      // @ts-expect-error
+      (await hooked.create(device)).bind({ input: buffer, output: buffer, resources: { loss: buffer } });
+      return shape;
+    }`;
+  for (const format of ["ts", "js"]) {
+    expect((await fftgen(`generate --format ${format} --out ${format}`)).err).toBe("");
+    writeFileSync(`use-${format}.ts`, uses(format));
+  }
+  const options = {
+    strict: true,
+    noUnusedLocals: true,
+    verbatimModuleSyntax: true,
+    noEmit: true,
+    allowImportingTsExtensions: true,
+    skipDefaultLibCheck: true,
+    module: ts.ModuleKind.NodeNext,
+    customConditions: ["fftgen-source"],
+    types: [],
+  };
+  const program = ts.createProgram(["use-ts.ts", "use-js.ts"], options);
+  const ours = program
+    .getSourceFiles()
+    .filter(({ fileName }) => /(^|\/)(use-|ts\/|js\/)/.test(fileName) && !fileName.includes("node_modules"));
+  expect(ours).toHaveLength(10);
+  const faults = ours.flatMap((file) => [
+    ...program.getSyntacticDiagnostics(file),
+    ...program.getSemanticDiagnostics(file),
+  ]);
+  expect(
+    faults.map(({ file, messageText }) => `${file?.fileName}: ${ts.flattenDiagnosticMessageText(messageText, "\n")}`),
+  ).toEqual([]);
+});

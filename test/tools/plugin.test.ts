@@ -1,0 +1,170 @@
+import { writeFileSync } from "node:fs";
+import { SourceMap } from "node:module";
+import { gzipSync } from "node:zlib";
+import * as esbuild from "esbuild";
+import { build as viteBuild } from "vite";
+import { describe, expect, test } from "vitest";
+import { TARGETS } from "../../compiler/index.ts";
+import plugin from "../../compiler/tools/plugin/index.ts";
+import { rewrite } from "../../compiler/tools/plugin/rewrite.ts";
+import { testDevice } from "../support/device.ts";
+import { expectedValues, noise, relativeError, tensor } from "../support/numbers.ts";
+import { fftgen, linkPackage, workIn } from "./harness.ts";
+
+const APP = `import { type Descriptor, plan } from "fftgen";
+
+const size: number = 2 ** 10;
+globalThis.transform = async (device: GPUDevice, samples: Float32Array) => {
+  const fft = await plan(device, {
+    op: "fft",
+    shape: [null, size],
+  } satisfies Descriptor);
+  if (!samples) throw new Error("no samples");
+  return fft.run(samples);
+};
+`;
+
+const gzipped = (code: string) => gzipSync(code).length;
+const isCompiler = (path: string) => /\/(compiler|templates)\/|valibot|wgsl_reflect/.test(path);
+
+/** For the browser, so that any Node module fails the build. */
+async function withEsbuild(plugins: esbuild.Plugin[], splitting = false) {
+  const { outputFiles, metafile } = await esbuild.build({
+    absWorkingDir: process.cwd(),
+    entryPoints: ["app.ts"],
+    outdir: "dist",
+    bundle: true,
+    minify: true,
+    format: "esm",
+    platform: "browser",
+    conditions: ["fftgen-source"],
+    sourcemap: "external",
+    metafile: true,
+    write: false,
+    logLevel: "silent",
+    splitting,
+    plugins,
+  });
+  const [code, map] = ["app.js", "app.js.map"].map(
+    (name) => outputFiles.find(({ path }) => path.endsWith(name))?.text as string,
+  );
+  return {
+    code,
+    map,
+    sources: Object.keys(metafile.outputs["dist/app.js"].inputs),
+    all: outputFiles.filter(({ path }) => path.endsWith(".js")),
+  };
+}
+
+async function withVite(plugins: ReturnType<typeof plugin.vite>[]) {
+  writeFileSync("index.html", '<script type="module" src="./app.ts"></script>');
+  const { output } = await viteBuild({
+    configFile: false,
+    logLevel: "silent",
+    resolve: { conditions: ["fftgen-source", "browser"] },
+    build: { write: false, sourcemap: "hidden", modulePreload: false },
+    plugins,
+  });
+  const chunks = output.filter(({ type }) => type === "chunk");
+  expect(chunks).toHaveLength(1);
+  return { code: chunks[0].code, map: chunks[0].map.toString(), sources: chunks[0].moduleIds };
+}
+
+async function expectTransform(code: string) {
+  await import(/* @vite-ignore */ `data:text/javascript,${encodeURIComponent(code)}`);
+  const samples = noise(2 * 2 * 1024);
+  const result = await globalThis.transform(await testDevice(), samples);
+  globalThis.transform = undefined;
+  expect(
+    relativeError(result, expectedValues({ op: "fft", axes: [1] }, tensor([2, 1024], samples)).complex),
+  ).toBeLessThan(3e-7);
+}
+
+describe.each([
+  ["Vite", () => withVite([plugin.vite()])],
+  ["esbuild", () => withEsbuild([plugin.esbuild()])],
+])("%s", (_, bundle) => {
+  test("compiles a constant plan, leaves the compiler out and keeps the source map", async () => {
+    workIn({ "app.ts": APP });
+    linkPackage();
+    const { code, map, sources } = await bundle();
+    expect(sources.filter(isCompiler)).toEqual([]);
+    await expectTransform(code);
+    const lines = code.slice(0, code.indexOf("no samples") - 1).split("\n");
+    const origin = new SourceMap(JSON.parse(map)).findEntry(lines.length - 1, lines[lines.length - 1].length);
+    expect(origin).toMatchObject({ originalSource: expect.stringMatching(/app\.ts$/), originalLine: 8 });
+    expect(gzipped(code)).toBeLessThan(12_000);
+  });
+
+  test("fails at the line of a bad descriptor", async () => {
+    workIn({ "app.ts": APP.replace("shape:", "shap:") });
+    linkPackage();
+    await expect(bundle()).rejects.toThrow(/app\.ts:5:34: `shap`.*Did you mean `shape`/);
+  });
+});
+
+test("the same source runs without the plugin, on a compiler under 80 KB", async () => {
+  workIn({ "app.ts": APP });
+  linkPackage();
+  await expectTransform((await withEsbuild([])).code);
+  const { all } = await withEsbuild([], true);
+  const unlessHooked = all.filter(({ path }) => !/wgsl_reflect|hook/.test(path));
+  expect(unlessHooked.reduce((sum, { text }) => sum + gzipped(text), 0)).toBeLessThan(80_000);
+});
+
+test("a module of 1024 points is under 10 KB with the runtime, and holds no compiler", async () => {
+  workIn({ "app.ts": 'export { create } from "./points.ts";' });
+  linkPackage();
+  await fftgen("generate --op fft --shape null,1024 --name points");
+  const { code, sources } = await withEsbuild([]);
+  expect(sources.filter(isCompiler)).toEqual([]);
+  expect(gzipped(code)).toBeLessThan(10_000);
+});
+
+const IMPORT = 'import { plan } from "fftgen";';
+const D = '{ op: "fft", shape: [4] }';
+
+test.each([
+  `import { plan as make, fftfreq } from "fftgen"; make(await gpu(), ${D}); fftfreq(4);`,
+  `import * as lib from "fftgen"; lib.plan(device, ${D}, { target: "portable" });`,
+  `\uFEFF${IMPORT} const base = { op: \`f\${"ft"}\` }, shape = [1 << 2]; plan(device, { ...base, shape, "axes": [-1] });`,
+  `${IMPORT} const all = { a: ${D} }; const one = all.a; log(one.shape[0]); plan((device), one); plan(device, all["a"]);`,
+  `${IMPORT} export const d = ${D} as const; log(d); plan(device, d);`,
+])("is compiled: %s", async (code) => {
+  const result = String(await rewrite(code, "app.ts", undefined));
+  expect(result).toContain('descriptor: { op: "fft", shape: [4]');
+  expect((await esbuild.transform(result, { loader: "ts" })).code).not.toMatch(/\b(plan|make)\b/);
+});
+
+test.each([
+  `${IMPORT} plan(device, { op: "fft", shape: [size] });`,
+  `${IMPORT} let size = 4; plan(device, { op: "fft", shape: [size] });`,
+  `${IMPORT} const size = 4; (size) => plan(device, { op: "fft", shape: [size] });`,
+  `${IMPORT} function f(plan) { plan(device, ${D}); }`,
+  `${IMPORT} const d = ${D}; d.shape[0] = 8; plan(device, d);`,
+  `${IMPORT} const d = ${D}; d.shape[0]++; plan(device, d);`,
+  `${IMPORT} const d = ${D}; [d.op] = ["ifft"]; plan(device, d);`,
+  `${IMPORT} const d = ${D}; d.norm = "ortho"; plan(device, d);`,
+  `${IMPORT} const d = ${D}; d.shape.push(8); plan(device, d);`,
+  `${IMPORT} const d = ${D}; const box = { d }; box.d.op = "ifft"; plan(device, d);`,
+  `${IMPORT} const d = ${D}; const { shape } = d; shape.pop(); plan(device, d);`,
+  `${IMPORT} const d = ${D}; adjust(d); plan(device, d);`,
+  `${IMPORT} const d = ${D}; export { d }; plan(device, d);`,
+  `${IMPORT} const a = b, b = a; plan(device, a);`,
+  `${IMPORT} plan(device, ${D}, options);`,
+  `import { plan } from "./mine"; plan(device, ${D});`,
+])("stays a run-time plan: %s", async (code) => {
+  expect(await rewrite(code, "app.ts", undefined)).toBeUndefined();
+});
+
+test("a call's own target may be a set of limits, and a misspelt one is refused", async () => {
+  const withTarget = (target) =>
+    rewrite(`${IMPORT} plan(device, ${D}, ${JSON.stringify({ target })});`, "app.ts", undefined);
+  expect(String(await withTarget(TARGETS.portable))).toContain("@compute");
+  await expect(withTarget("portible")).rejects.toThrow(/app.ts:1:\d+: `target` is "portible"/);
+});
+
+test("a file with both kinds of plan keeps the import", async () => {
+  const result = String(await rewrite(`${IMPORT} plan(device, ${D}); plan(device, given);`, "app.js", "compat"));
+  expect(result).toContain(`${IMPORT} __fftgen_plan0(device); plan(device, given);`);
+});

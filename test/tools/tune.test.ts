@@ -1,0 +1,124 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { plan } from "../../compiler/api/plan.ts";
+import { Search } from "../../compiler/api/tune/search.ts";
+import { verify } from "../../compiler/api/verify/index.ts";
+import { resolve } from "../../compiler/descriptor/resolve.ts";
+import { compile, explain, TARGETS } from "../../compiler/index.ts";
+import { choiceOf, recipeOf } from "../../compiler/plan/choice.ts";
+import { Planner } from "../../compiler/plan/planner.ts";
+import { withEntry } from "../../compiler/program/tuning.ts";
+import { importFile } from "../../compiler/tools/files/import-file.ts";
+import * as runtime from "../../runtime/index.ts";
+import { insistOn } from "../support/algorithm.ts";
+import { testDevice } from "../support/device.ts";
+import { fftgen, workIn } from "./harness.ts";
+
+const ROWS = { op: "fft", shape: [null, 64] } as const;
+
+/** A tuning whose choice is not the planner's default. */
+function tuningOf(descriptor, limits) {
+  const planner = new Planner(resolve(descriptor), limits);
+  const [{ outline, passes }] = planner.rank();
+  const [ways] = planner.alternatives(outline, Number.POSITIVE_INFINITY);
+  const other = ways.find(({ pass }) => pass.linesPerTile !== passes[0].pass.linesPerTile);
+  return withEntry(undefined, { descriptor, limits, ...choiceOf(outline, passes.with(0, other)) });
+}
+
+test.each([
+  { op: "fft", shape: [null, 67] },
+  { op: "rfft", shape: [300, 500] },
+  { op: "convolve", shape: [null, 900], kernelShape: [1, 33], precision: "f64" },
+])("the name of the default plan of $op leads back to it", (descriptor) => {
+  const planner = new Planner(resolve(descriptor), TARGETS.portable);
+  const best = planner.best();
+  expect(recipeOf(planner, choiceOf(best, best.passes))).toEqual(best);
+});
+
+test("the search starts with the default, offers each way once, and follows the measurements", () => {
+  const planner = new Planner(resolve({ op: "fft", shape: [null, 67] }), TARGETS.portable);
+  const search = new Search(planner);
+  const offered = search.next(Number.POSITIVE_INFINITY);
+  expect(offered[0].way).toEqual(planner.best().passes[0]);
+  expect(new Set(offered.map(({ way }) => way)).size).toBe(offered.length);
+  expect(search.next(1)).toEqual([]);
+  const [first, last] = [offered[0], offered.at(-1)];
+  first.contest.leader = { way: first.way, microseconds: 10 };
+  last.contest.leader = { way: last.way, microseconds: 1 };
+  expect(search.leaders(3)).toEqual([{ outline: last.contest.outline, passes: [last.way] }]);
+});
+
+test("an entry applies to its own transform, on the targets that it fits", () => {
+  // In one pass, this length needs more invocations than a portable workgroup has.
+  const long = { op: "fft", shape: [null, 16384] } as const;
+  const tuning = insistOn(/16384/, 1, long, "desktop");
+  const applies = (descriptor, target) => explain(descriptor, { target, tuning }).tuned;
+  expect(applies({ ...long, axes: [-1], norm: "backward" }, "desktop")).toBe(true);
+  expect(applies(long, { ...TARGETS.desktop, maxComputeWorkgroupStorageSize: 49152 })).toBe(true);
+  expect(applies(long, "portable")).toBe(false);
+  expect(applies({ ...long, precision: "f64" }, "desktop")).toBe(false);
+  const [tuned, ...others] = compile(long, { tuning }).variants;
+  expect(tuned.limits.maxComputeInvocationsPerWorkgroup).toBeGreaterThan(256);
+  expect(others).toEqual(compile(long, { target: ["portable", "compat"] }).variants);
+});
+
+test("plan, the config and the plugin all follow a tuning", async () => {
+  const tuning = tuningOf(ROWS, TARGETS.compat);
+  const expected = compile(ROWS, { tuning });
+  expect(expected).not.toEqual(compile(ROWS));
+  const device = await testDevice();
+  (await plan(device, ROWS)).destroy();
+  using fft = await plan(device, ROWS, { tuning });
+  expect(fft.variant).toEqual(expected.variants[0]);
+  expect(await verify(fft)).toMatchObject({ passed: true });
+
+  workIn({
+    "fft/tuned.json": JSON.stringify(tuning),
+    "fft/fftgen.config.json": JSON.stringify({ tuning: "tuned.json", transforms: { rows: ROWS } }),
+    "app.ts": `import { plan } from "fftgen"; export const create = (device) => plan(device, ${JSON.stringify(ROWS)});`,
+  });
+  await fftgen("generate fft/fftgen.config.json");
+  expect((await importFile("fft/rows.ts", { "fftgen/runtime": runtime })).program).toEqual(expected);
+  const [{ build }, { default: plugin }] = await Promise.all([
+    import("esbuild"),
+    import("../../compiler/tools/plugin/index.ts"),
+  ]);
+  const plugins = [plugin.esbuild({ tuning: "fft/tuned.json" })];
+  await build({ absWorkingDir: process.cwd(), entryPoints: ["app.ts"], outfile: "built.js", plugins });
+  using bundled = await (await importFile("built.js", { "fftgen/runtime": runtime })).create(device);
+  expect(bundled.program).toEqual(expected);
+});
+
+test("a tuning that is stale, newer or no tuning at all is refused, and left as it is", async () => {
+  const [entry] = tuningOf(ROWS, TARGETS.portable).entries;
+  const files = {
+    "stale.json": JSON.stringify({ format: 1, entries: [{ ...entry, passes: ["7, 9 by 1 x 1"] }] }),
+    "newer.json": JSON.stringify({ format: 2, choices: {} }),
+    "partial.json": JSON.stringify({ format: 1, entries: [{ ...entry, limits: {} }] }),
+    "package.json": '{ "name": "mine" }',
+  };
+  workIn(files);
+  const complaints = [/7, 9 by 1 x 1.*fftgen tune/, /format 2.*Update/, /entries\.0\.limits/, /no tuning/];
+  for (const [place, name] of Object.keys(files).entries()) {
+    const refusal = { code: 2, err: expect.stringMatching(complaints[place]) };
+    expect(await fftgen(`generate --op fft --shape null,64 --tuning ${name}`)).toMatchObject(refusal);
+    if (place > 0) expect(await fftgen(`tune --op fft --shape 4 --out ${name}`)).toMatchObject(refusal);
+    expect(readFileSync(name, "utf8")).toBe(files[name]);
+  }
+  expect(() => compile(ROWS, { tuning: "fftgen.tuning.json" })).toThrow(/parsed/);
+});
+
+test("tune saves a checked winner beside the other entries, and in place of its own last", async () => {
+  const kept = tuningOf(ROWS, TARGETS.portable);
+  workIn({ "fftgen.tuning.json": JSON.stringify(kept) });
+  const flags = "--op convolve --shape null,12 --kernel-shape 1,3 --batch 8 --target portable --json";
+  await fftgen(`tune ${flags} --seconds 0.001 --no-progress`);
+  const { code, out } = await fftgen(`tune ${flags} --seconds 3 --no-progress`);
+  expect(code).toBe(0);
+  const { verdict, measured, passes } = JSON.parse(out);
+  expect(verdict.passed).toBe(true);
+  expect(measured.microseconds).toBeLessThanOrEqual(measured.defaultMicroseconds);
+  const { entries } = JSON.parse(readFileSync("fftgen.tuning.json", "utf8"));
+  expect(entries).toEqual([kept.entries[0], expect.objectContaining({ passes, measured, limits: TARGETS.portable })]);
+  expect(await fftgen(`bench ${flags} --tuning fftgen.tuning.json`)).toMatchObject({ code: 0 });
+});
