@@ -5,7 +5,7 @@ import { resolve } from "../descriptor/resolve.ts";
 import { sizeOf } from "../reference/index.ts";
 import { timeBinding, timeCopy } from "./timing.ts";
 import { kernelArray, kernelLayoutOf, kernelOf, noise } from "./verify/data.ts";
-import { Rig } from "./verify/harness.ts";
+import { VerifyHarness } from "./verify/harness.ts";
 
 export interface Timing extends FreeSizes {
   outputShape: number[];
@@ -36,24 +36,24 @@ export async function timePlan(plan: Plan, given: TimeOptions = {}): Promise<Tim
   const { device, program } = plan;
   const problem = resolve(program.descriptor);
   const free = defaultSizes(plan, given);
-  const rig = new Rig(plan, problem, free);
+  const harness = new VerifyHarness(plan, problem, free);
   const next = noise(problem, 1);
   try {
     const kernel = kernelLayoutOf(problem);
     if (kernel) await (plan as ConvolutionPlan).setKernel(kernelArray(program, await kernelOf(kernel, next)));
-    const input = program.input && (await rig.allocate("input"));
-    const output = program.inPlace ? undefined : await rig.allocate("output");
-    await input?.fill(rig.layouts.input, next);
+    const input = program.input && (await harness.allocate("input"));
+    const output = program.inPlace ? undefined : await harness.allocate("output");
+    await input?.fill(harness.layouts.input, next);
     const bound = plan.bind({ ...free, input: input?.handle, output: output?.handle, resources: given.resources });
     const microseconds = await timeBinding(device, bound);
-    const layouts = input ? [rig.layouts.input, rig.layouts.output] : [rig.layouts.output];
+    const layouts = input ? [harness.layouts.input, harness.layouts.output] : [harness.layouts.output];
     const bytes =
       layouts.reduce((sum, { shape, complex }) => sum + sizeOf(shape) * (complex ? 2 : 1), 0) *
       scalarBytes(program.precision);
     const copyMicroseconds = await timeCopy(device, bytes / 2);
     return {
       ...free,
-      outputShape: rig.layouts.output.shape,
+      outputShape: harness.layouts.output.shape,
       dispatches: plan.variant.dispatches.length,
       microseconds,
       copyMicroseconds,
@@ -61,6 +61,6 @@ export async function timePlan(plan: Plan, given: TimeOptions = {}): Promise<Tim
       gigabytesPerSecond: bytes / microseconds / 1000,
     };
   } finally {
-    rig.destroy();
+    harness.destroy();
   }
 }

@@ -1,18 +1,18 @@
 /** Where the elements of the user's arrays lie. */
 import type { Port, TextureFormat } from "../../runtime/program.ts";
 import { packedStrides } from "../math/sizes.ts";
-import type { ArrayOutline } from "./ops/resolved-op.ts";
+import type { ArrayType } from "./ops/resolved-op.ts";
 import type { UserArray } from "./problem.ts";
 import { refuse, showList } from "./refuse.ts";
 import type { ValidDescriptor } from "./schema.ts";
 
-export type Side = "input" | "output";
+export type PortName = "input" | "output";
 
 const BUFFER_FIELDS = ["strides", "offset", "planar", "pairs"] as const;
 
 export const channelsOf = (format: TextureFormat): string => format.slice(0, format.search(/\d/));
 
-function textureOf(descriptor: ValidDescriptor, side: Side, complex: boolean): Port["texture"] {
+function textureOf(descriptor: ValidDescriptor, side: PortName, complex: boolean): Port["texture"] {
   const { precision = "f32", [side]: layout } = descriptor;
   if (!layout?.texture) return undefined;
   const field = `${side}.texture`;
@@ -39,8 +39,8 @@ function textureOf(descriptor: ValidDescriptor, side: Side, complex: boolean): P
 
 export function layOut(
   descriptor: ValidDescriptor,
-  side: Side,
-  { shape, complex, paddedShape }: ArrayOutline,
+  side: PortName,
+  { shape, complex, paddedShape }: ArrayType,
 ): UserArray {
   const { strides, offset = 0, planar = false, pairs = false, shift = false } = descriptor[side] ?? {};
   if (strides && strides.length !== shape.length) {

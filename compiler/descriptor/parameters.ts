@@ -3,12 +3,12 @@ import type { Program } from "../../runtime/program.ts";
 import { evaluate, type Variables } from "../../runtime/size.ts";
 import { lastPassing } from "../math/bisection.ts";
 import { span, volume } from "../math/sizes.ts";
-import type { Side } from "./layout.ts";
+import type { PortName } from "./layout.ts";
 import { LIMITS } from "./limits.ts";
 import type { Task, UserArray } from "./problem.ts";
 import { refuse, refuseSize, showList } from "./refuse.ts";
 
-type Arrays = Record<Side, UserArray>;
+type Arrays = Record<PortName, UserArray>;
 type Concrete = { shape: number[]; strides: number[] };
 /** Throws when called, so that a search can meet many faults and word none. */
 type Fault = (() => never) | undefined;
@@ -31,7 +31,7 @@ function overlapFault({ shape, strides }: Concrete): Fault {
   return undefined;
 }
 
-function sizeFault(side: Side, { shape, strides }: Concrete, complex: boolean, batchAxes: number): Fault {
+function sizeFault(side: PortName, { shape, strides }: Concrete, complex: boolean, batchAxes: number): Fault {
   const entries = volume(shape.slice(0, batchAxes)) as number;
   // Batch axes count as entries only while one stride steps through them all.
   let inner = Math.min(1, batchAxes);

@@ -1,20 +1,20 @@
 /** From what the user wrote to what the planner solves: every default filled in, every rule checked. */
 import { refuseForeignFields } from "./applicability.ts";
 import { checkGeneratedInput, checkSharedBuffer, layOut } from "./layout.ts";
-import { outlineConvolution } from "./ops/convolution.ts";
+import { resolveConvolution } from "./ops/convolution.ts";
 import { filterbankOf } from "./ops/filterbank.ts";
-import type { Outline } from "./ops/resolved-op.ts";
-import { outlineShortTime } from "./ops/short-time.ts";
-import { outlineTransform } from "./ops/transform.ts";
+import type { ResolvedOp } from "./ops/resolved-op.ts";
+import { resolveShortTime } from "./ops/short-time.ts";
+import { resolveTransform } from "./ops/transform.ts";
 import { parameterRanges } from "./parameters.ts";
 import { parse } from "./parse.ts";
 import type { Problem } from "./problem.ts";
 import type { ValidDescriptor } from "./schema.ts";
 
-function outlineOf(descriptor: ValidDescriptor): Outline {
+function resolveOp(descriptor: ValidDescriptor): ResolvedOp {
   const { op } = descriptor;
-  if (op === "convolve" || op === "correlate") return outlineConvolution(descriptor);
-  return op === "stft" || op === "istft" ? outlineShortTime(descriptor) : outlineTransform(descriptor);
+  if (op === "convolve" || op === "correlate") return resolveConvolution(descriptor);
+  return op === "stft" || op === "istft" ? resolveShortTime(descriptor) : resolveTransform(descriptor);
 }
 
 /** Throws a `DescriptorError` or a `LimitError` that names the field and the fix. */
@@ -22,13 +22,13 @@ export function resolve(given: unknown): Problem {
   const descriptor = parse(given);
   refuseForeignFields(descriptor);
   const { precision = "f32", inPlace = false, load, product, store } = descriptor;
-  const outline = outlineOf(descriptor);
+  const resolved = resolveOp(descriptor);
   const value = descriptor.output?.value ?? "complex";
-  const filterbank = filterbankOf(descriptor, outline);
+  const filterbank = filterbankOf(descriptor, resolved);
 
-  const stored = { ...outline.output, complex: outline.output.complex && value === "complex" };
+  const stored = { ...resolved.output, complex: resolved.output.complex && value === "complex" };
   const banded = filterbank && { shape: stored.shape.with(filterbank.axis, filterbank.rows.length), complex: false };
-  const input = layOut(descriptor, "input", outline.input);
+  const input = layOut(descriptor, "input", resolved.input);
   const output = layOut(descriptor, "output", banded ?? stored);
   if (filterbank) output.shift = false;
   const readsInput = !descriptor.input?.generated;
@@ -37,16 +37,16 @@ export function resolve(given: unknown): Problem {
 
   return {
     descriptor,
-    task: outline.task,
+    task: resolved.task,
     precision,
     inPlace,
     input,
     output,
     readsInput,
-    scale: outline.scale,
+    scale: resolved.scale,
     value,
     ...(filterbank && { filterbank }),
     hooks: { ...(load && { load }), ...(product && { product }), ...(store && { store }) },
-    parameters: parameterRanges(outline.task, { input, output }, outline.leastLength),
+    parameters: parameterRanges(resolved.task, { input, output }, resolved.leastLength),
   };
 }

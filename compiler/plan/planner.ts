@@ -7,13 +7,13 @@ import { nominal } from "../recipe/strides.ts";
 import { largestPrime } from "./algorithms/lengths.ts";
 import { exchangeCapacity, LARGEST_WORKGROUP, type Machine, mostThreads, valuesPerThread } from "./machine.ts";
 import { type Boundary, boundaryOf, workingFormat } from "./passes/boundary.ts";
-import { type PlacedDraft, placeBuffers } from "./passes/buffers.ts";
-import { convolutionOutlines } from "./passes/ops/convolution.ts";
+import { type PlacedPass, placeBuffers } from "./passes/buffers.ts";
+import { convolutionPlans } from "./passes/ops/convolution.ts";
 import type { Setting } from "./passes/ops/setting.ts";
-import { shortTimeOutlines } from "./passes/ops/short-time.ts";
-import { streamOutlines } from "./passes/ops/stream.ts";
-import { transformOutlines } from "./passes/ops/transform.ts";
-import type { Draft, Outline } from "./passes/untiled-pass.ts";
+import { shortTimePlans } from "./passes/ops/short-time.ts";
+import { streamPlans } from "./passes/ops/stream.ts";
+import { transformPlans } from "./passes/ops/transform.ts";
+import type { CandidatePlan, UntiledPass } from "./passes/untiled-pass.ts";
 import { passNamed } from "./tiles/names.ts";
 import { leastTime, planPass } from "./tiles/search.ts";
 import type { CostedPass } from "./tiles/space.ts";
@@ -37,38 +37,37 @@ const PRICE_OF_SCRATCH = 0.025;
 const PRICE_OF_DISPATCH = 0.7;
 
 export interface Planned {
-  outline: Outline;
+  candidate: CandidatePlan;
   passes: CostedPass[];
 }
 
 const totalTime = (passes: CostedPass[]): number => passes.reduce((total, { microseconds }) => total + microseconds, 0);
-const priceOf = ({ outline, passes }: Planned): number =>
-  totalTime(passes) * (outline.apart ? 1 + PRICE_OF_SCRATCH : 1) + passes.length * PRICE_OF_DISPATCH;
+const priceOf = ({ candidate, passes }: Planned): number =>
+  totalTime(passes) * (candidate.apart ? 1 + PRICE_OF_SCRATCH : 1) + passes.length * PRICE_OF_DISPATCH;
 
-function outlinesOf(setting: Setting): Outline[] {
+function candidatePlansOf(setting: Setting): CandidatePlan[] {
   const { task } = setting.problem;
-  if (task.kind === "shortTime") return shortTimeOutlines(setting, task);
-  if (task.kind === "convolution")
-    return (task.mode === "stream" ? streamOutlines : convolutionOutlines)(setting, task);
-  return transformOutlines(setting, task);
+  if (task.kind === "shortTime") return shortTimePlans(setting, task);
+  if (task.kind === "convolution") return (task.mode === "stream" ? streamPlans : convolutionPlans)(setting, task);
+  return transformPlans(setting, task);
 }
 
 /** Whether a pass goes to a spectrum and back. Then the scratch is larger than the data anyway. */
-const turnsAround = ({ body }: Draft): boolean =>
+const turnsAround = ({ body }: UntiledPass): boolean =>
   [true, false].every((transposed) => body.some((step) => step.kind === "dft" && step.transposed === transposed));
 
-/** The same outline with no pass in place, where that keeps scratch within the size of the data. */
-function apartFrom(outline: Outline): Outline[] {
-  const passes = outline.drafts.length;
-  if (passes !== 2 && !(passes === 3 && turnsAround(outline.drafts[1]))) return [];
-  return [{ ...outline, algorithms: [...outline.algorithms, "no pass in place"], apart: true }];
+/** The same candidate with no pass in place, where that keeps scratch within the size of the data. */
+function apartFrom(candidate: CandidatePlan): CandidatePlan[] {
+  const passes = candidate.drafts.length;
+  if (passes !== 2 && !(passes === 3 && turnsAround(candidate.drafts[1]))) return [];
+  return [{ ...candidate, algorithms: [...candidate.algorithms, "no pass in place"], apart: true }];
 }
 
 export class Planner {
   readonly #problem: Problem;
   readonly #machine: Machine;
   readonly #boundary: Boundary;
-  readonly #likely: Outline[];
+  readonly #likely: CandidatePlan[];
 
   constructor(problem: Problem, limits: Limits) {
     const double = problem.precision === "f64";
@@ -82,10 +81,10 @@ export class Planner {
     this.#problem = problem;
     this.#machine = { limits, double, entries, small };
     this.#boundary = boundary;
-    this.#likely = outlinesOf({
+    this.#likely = candidatePlansOf({
       problem,
       boundary,
-      room: { tile, reals: exchangeCapacity(limits, double, 1), largestPrime: largestPrime(double), shared: false },
+      budget: { tile, reals: exchangeCapacity(limits, double, 1), largestPrime: largestPrime(double), shared: false },
     })
       .filter(({ estimate }) => Number.isFinite(estimate))
       .sort((a, b) => a.estimate - b.estimate);
@@ -93,39 +92,45 @@ export class Planner {
       throw new LimitError("This transform is too long for the target. Use a shorter one.");
   }
 
-  /** Every outline that `rank` may give, the most promising first. */
-  get outlines(): Outline[] {
-    return this.#likely.flatMap((outline) => [outline, ...apartFrom(outline)]);
+  /** Every candidate that `rank` may give, the most promising first. */
+  get candidatePlans(): CandidatePlan[] {
+    return this.#likely.flatMap((candidate) => [candidate, ...apartFrom(candidate)]);
   }
 
-  #place(outline: Outline, list: "drafts" | "setup"): PlacedDraft[] {
+  #place(candidate: CandidatePlan, list: "drafts" | "setup"): PlacedPass[] {
     const { inPlace, input, output, task } = this.#problem;
-    return placeBuffers(outline[list], {
+    return placeBuffers(candidate[list], {
       format: workingFormat(this.#problem),
-      mayPad: task.kind !== "complex" || outline.drafts.some(turnsAround),
-      apart: list === "drafts" && outline.apart === true,
+      mayPad: task.kind !== "complex" || candidate.drafts.some(turnsAround),
+      apart: list === "drafts" && candidate.apart === true,
       ...(inPlace && list === "drafts" && { sharedOffsets: [input.offset, output.offset] }),
     });
   }
 
-  /** For each pass of an outline, the best `count` ways to run it. */
-  alternatives(outline: Outline, count: number): CostedPass[][] {
-    return this.#place(outline, "drafts").map((draft) => planPass(draft, this.#machine, count));
+  /** For each pass of an candidate, the best `count` ways to run it. */
+  alternatives(candidate: CandidatePlan, count: number): CostedPass[][] {
+    return this.#place(candidate, "drafts").map((draft) => planPass(draft, this.#machine, count));
   }
 
-  /** For each pass of an outline, the way that has the name given for it, if there is one. */
-  named(outline: Outline, names: string[]): (CostedPass | undefined)[] {
-    return this.#place(outline, "drafts").map((draft, place) => passNamed(draft, this.#machine, names[place] ?? ""));
+  /** For each pass of an candidate, the way that has the name given for it, if there is one. */
+  named(candidate: CandidatePlan, names: string[]): (CostedPass | undefined)[] {
+    return this.#place(candidate, "drafts").map((draft, place) => passNamed(draft, this.#machine, names[place] ?? ""));
   }
 
-  recipe(outline: Outline, passes: CostedPass[]): Recipe {
-    const setup = this.#place(outline, "setup").map((draft) => planPass(draft, { ...this.#machine, entries: 1 })[0]);
-    return { algorithms: outline.algorithms, boundary: this.#boundary, passes, setup, microseconds: totalTime(passes) };
+  recipe(candidate: CandidatePlan, passes: CostedPass[]): Recipe {
+    const setup = this.#place(candidate, "setup").map((draft) => planPass(draft, { ...this.#machine, entries: 1 })[0]);
+    return {
+      algorithms: candidate.algorithms,
+      boundary: this.#boundary,
+      passes,
+      setup,
+      microseconds: totalTime(passes),
+    };
   }
 
-  /** Plans an outline in full, unless its passes come to more than `bound`. */
-  #plan(outline: Outline, bound: number): Planned[] {
-    const drafts = this.#place(outline, "drafts");
+  /** Plans an candidate in full, unless its passes come to more than `bound`. */
+  #plan(candidate: CandidatePlan, bound: number): Planned[] {
+    const drafts = this.#place(candidate, "drafts");
     const floors = drafts.map((draft) => leastTime(draft, this.#machine));
     const passes: CostedPass[] = [];
     for (const [place, draft] of drafts.entries()) {
@@ -133,34 +138,34 @@ export class Planner {
       passes.push(...planPass(draft, this.#machine));
       if (passes.length === place) return [];
     }
-    return [{ outline, passes }];
+    return [{ candidate, passes }];
   }
 
-  /** Plans the likeliest outlines of each number of passes in full, and gives them best first. */
+  /** Plans the likeliest candidatePlans of each number of passes in full, and gives them best first. */
   rank(breadth = 1): Planned[] {
     const tried = new Map<number, number>();
     const planned: Planned[] = [];
-    // An outline must promise a gain that the model can tell from its own error.
+    // An candidate must promise a gain that the model can tell from its own error.
     const bound = (share: number): number => Math.min(...planned.map(priceOf)) * (breadth > 1 ? breadth : share);
-    for (const outline of this.#likely) {
-      const count = tried.get(outline.drafts.length) ?? 0;
-      const leeway = outline.drafts.length === 1 ? 1 : 0.4;
-      const unlikely = outline.estimate > this.#likely[0].estimate * (1 + leeway * breadth);
+    for (const candidate of this.#likely) {
+      const count = tried.get(candidate.drafts.length) ?? 0;
+      const leeway = candidate.drafts.length === 1 ? 1 : 0.4;
+      const unlikely = candidate.estimate > this.#likely[0].estimate * (1 + leeway * breadth);
       // The estimate is rough: a small job may gain from more and smaller tiles, and a large tile may not fit its registers.
       if (count >= (unlikely ? 2 : 5 * breadth)) continue;
-      tried.set(outline.drafts.length, count + 1);
-      planned.push(...this.#plan(outline, bound(unlikely && !this.#machine.small ? 0.9 : 0.98)));
+      tried.set(candidate.drafts.length, count + 1);
+      planned.push(...this.#plan(candidate, bound(unlikely && !this.#machine.small ? 0.9 : 0.98)));
     }
     if (planned.length === 0) throw new LimitError("No plan for this transform fits the target's workgroups.");
     planned.sort((a, b) => priceOf(a) - priceOf(b));
     const inPlace = planned.filter(({ passes }) => passes.some(({ demands }) => demands.inPlace)).slice(0, breadth + 2);
-    for (const outline of inPlace.flatMap((each) => apartFrom(each.outline)))
-      planned.push(...this.#plan(outline, bound(1)));
+    for (const candidate of inPlace.flatMap((each) => apartFrom(each.candidate)))
+      planned.push(...this.#plan(candidate, bound(1)));
     return planned.sort((a, b) => priceOf(a) - priceOf(b));
   }
 
   best(): Recipe {
-    const [{ outline, passes }] = this.rank();
-    return this.recipe(outline, passes);
+    const [{ candidate, passes }] = this.rank();
+    return this.recipe(candidate, passes);
   }
 }

@@ -1,7 +1,7 @@
 /** What each step does to the dimensions of the data. */
 import type { Size } from "../../runtime/program.ts";
 import { volume } from "../math/sizes.ts";
-import type { Dim, DraftStep, Operation, Pass, Step } from "./steps.ts";
+import type { Dim, Operation, Pass, Step, UntiledStep } from "./steps.ts";
 
 /** Slowest first. */
 export type Shape = readonly Dim[];
@@ -26,7 +26,7 @@ function replace(shape: Shape, old: readonly { name: string }[], fresh: Shape): 
 const resize = (shape: Shape, name: string, size: number): Shape =>
   shape.map((dim) => (dim.name === name ? { name, size } : dim));
 
-export function shapeAfter(shape: Shape, step: Step | DraftStep | Operation): Shape {
+export function shapeAfter(shape: Shape, step: Step | UntiledStep | Operation): Shape {
   switch (step.kind) {
     case "gather":
       return replace(shape, [step.map.outer], step.map.inner);
@@ -48,7 +48,7 @@ export function shapeAfter(shape: Shape, step: Step | DraftStep | Operation): Sh
 }
 
 /** Whether the data is complex after a step. */
-export function complexAfter(complex: boolean, step: Step | DraftStep): boolean {
+export function complexAfter(complex: boolean, step: Step | UntiledStep): boolean {
   switch (step.kind) {
     case "gather":
     case "scatter":

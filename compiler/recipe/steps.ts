@@ -82,7 +82,7 @@ export interface Stage {
   /** The tile's dimensions, in the order that they vary across invocations: fastest first. */
   lanes: string[];
   /** Whether an invocation may serve several lines. */
-  roaming: boolean;
+  crossesLines: boolean;
 }
 
 export type Pointwise =
@@ -115,7 +115,7 @@ export type Remap = { kind: "gather"; map: IndexMap } | { kind: "scatter"; map: 
 export type Step = Remap | Pointwise | Reduction | Stage;
 
 /** Before the tile planner has chosen radices and lanes. */
-export type DraftStep = Remap | Pointwise | Reduction | Dft | Extract<Operation, { kind: "mirror" }>;
+export type UntiledStep = Remap | Pointwise | Reduction | Dft | Extract<Operation, { kind: "mirror" }>;
 export type Dft = { kind: "dft" } & Transform;
 
 /** An array in GPU memory. Dimensions that it does not list are broadcast. */

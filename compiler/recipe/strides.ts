@@ -2,7 +2,7 @@
 import type { Size } from "../../runtime/program.ts";
 import { evaluate } from "../../runtime/size.ts";
 import { times } from "../math/sizes.ts";
-import { type DraftStep, isReduction, type Memory, type Step } from "./steps.ts";
+import { isReduction, type Memory, type Step, type UntiledStep } from "./steps.ts";
 
 /** What the planner assumes of the sizes that only `bind` knows. */
 export const nominal = (size: Size, entries = 4096): number =>
@@ -38,7 +38,7 @@ export interface Trace {
 /** `steps` run from the memory inwards: as they are for a load, and last first for a store. */
 export function traceStrides(
   memory: Memory,
-  steps: readonly (Step | DraftStep)[],
+  steps: readonly (Step | UntiledStep)[],
   through: "gather" | "scatter",
 ): Trace {
   const strides = Object.fromEntries(memory.dims.map(({ name, stride }) => [name, stride]));

@@ -1,5 +1,5 @@
 /** `scipy.signal`'s `convolve` and `correlate`, as one circular product that is long enough for the mode. */
-import { axesOf, type HookTwins, type Job } from "./job.ts";
+import { axesOf, type HookTwins, type ReferenceTask } from "./job.ts";
 import {
   centre,
   fourier,
@@ -18,7 +18,7 @@ const multiply = ([a, b]: Value, [c, d]: Value): Value => [a * c - b * d, a * d 
 
 /** A stream's `input` is all of its blocks, end to end. With no kernel, `product` gets 1 for the kernel's spectrum. */
 export function convolution(
-  job: Job,
+  job: ReferenceTask,
   input: Tensor,
   kernel: Tensor | undefined,
   product: HookTwins["product"] = multiply,

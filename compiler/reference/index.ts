@@ -3,12 +3,12 @@
  * project, and knows nothing of layouts: its arrays are packed.
  */
 import { convolution } from "./convolution.ts";
-import { axesOf, type HookTwins, type Job } from "./job.ts";
+import { axesOf, type HookTwins, type ReferenceTask } from "./job.ts";
 import { istft, stft } from "./short-time.ts";
 import { mapLines, mapValues, realPart, type Tensor, type Value } from "./tensor.ts";
 import { transform } from "./transform.ts";
 
-export type { HookTwins, Job } from "./job.ts";
+export type { HookTwins, ReferenceTask } from "./job.ts";
 export { sizeOf, type Tensor, type Value, zeros } from "./tensor.ts";
 
 const VALUES: Record<string, (value: Value) => number> = {
@@ -24,14 +24,14 @@ function banded(x: Tensor, axis: number, rows: readonly (readonly number[])[]): 
   });
 }
 
-function compute(job: Job, x: Tensor, kernel?: Tensor, product?: HookTwins["product"]): Tensor {
+function compute(job: ReferenceTask, x: Tensor, kernel?: Tensor, product?: HookTwins["product"]): Tensor {
   if (job.op === "convolve" || job.op === "correlate") return convolution(job, x, kernel, product);
   return (job.op === "stft" ? stft : job.op === "istft" ? istft : transform)(job, x);
 }
 
 /** The result of a valid descriptor. Sizes come from `input`, so it may hold any part of the batch. */
 export function reference(
-  job: Job,
+  job: ReferenceTask,
   input: Tensor,
   { kernel, hooks = {} }: { kernel?: Tensor; hooks?: HookTwins } = {},
 ): Tensor {

@@ -3,7 +3,7 @@ import type { Value } from "./tensor.ts";
 
 export type Window = string | readonly number[];
 
-export interface Job {
+export interface ReferenceTask {
   op: string;
   shape: readonly (number | null)[];
   axes?: readonly number[];
@@ -28,7 +28,7 @@ export interface HookTwins {
   store?: (value: Value, at: readonly number[]) => Value;
 }
 
-export function axesOf({ op, shape, axes, s, mode }: Job): number[] {
+export function axesOf({ op, shape, axes, s, mode }: ReferenceTask): number[] {
   const rank = shape.length;
   if (axes) return axes.map((axis) => (axis + rank) % rank);
   const count = op.endsWith("stft") || mode === "stream" ? 1 : (s?.length ?? rank - Number(shape[0] === null));
@@ -36,7 +36,7 @@ export function axesOf({ op, shape, axes, s, mode }: Job): number[] {
 }
 
 /** The factor on a transform whose unscaled round trip gains `gain`. */
-export function normFactor({ op, norm = "backward" }: Job, gain: number): number {
+export function normFactor({ op, norm = "backward" }: ReferenceTask, gain: number): number {
   const scaledUnder = op.startsWith("i") ? "backward" : "forward";
   return norm === "ortho" ? gain ** -0.5 : norm === scaledUnder ? 1 / gain : 1;
 }

@@ -1,12 +1,12 @@
 /** `torch.stft` and `torch.istft`, laid out [..., frames, bins]. */
-import { axesOf, type Job, normFactor, windowOf } from "./job.ts";
+import { axesOf, normFactor, type ReferenceTask, windowOf } from "./job.ts";
 import { fromHalfSpectrum, gather, halfSpectrum, mapLines, scaled, type Tensor, weigh } from "./tensor.ts";
 
-function framingOf({ frame = 1, hop = frame >> 2 || 1, window = "hann", center = true }: Job) {
+function framingOf({ frame = 1, hop = frame >> 2 || 1, window = "hann", center = true }: ReferenceTask) {
   return { frame, hop, weights: windowOf(window, frame), margin: center ? frame >> 1 : 0 };
 }
 
-export function stft(job: Job, x: Tensor): Tensor {
+export function stft(job: ReferenceTask, x: Tensor): Tensor {
   const { frame, hop, weights, margin } = framingOf(job);
   const [axis] = axesOf(job);
   const last = x.shape[axis] - 1;
@@ -17,7 +17,7 @@ export function stft(job: Job, x: Tensor): Tensor {
   return scaled(halfSpectrum(framed, axis + 1), normFactor(job, frame));
 }
 
-export function istft(job: Job, x: Tensor): Tensor {
+export function istft(job: ReferenceTask, x: Tensor): Tensor {
   const { frame, hop, weights, margin } = framingOf(job);
   const axis = Math.min(axesOf(job)[0], x.shape.length - 2);
   const frames = x.shape[axis];

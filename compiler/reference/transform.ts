@@ -1,5 +1,5 @@
 /** The transforms of `scipy.fft`, with their windows, padding and shifts. */
-import { axesOf, type Job, normFactor, type Window, windowOf } from "./job.ts";
+import { axesOf, normFactor, type ReferenceTask, type Window, windowOf } from "./job.ts";
 import {
   centre,
   fourier,
@@ -14,12 +14,12 @@ import {
 } from "./tensor.ts";
 import { trigonometric } from "./trigonometric.ts";
 
-function windowFor({ input }: Job, index: number): Window | undefined {
+function windowFor({ input }: ReferenceTask, index: number): Window | undefined {
   const window = input?.window;
   return (typeof window === "object" && typeof window[0] !== "number" ? window[index] : window) as Window | undefined;
 }
 
-export function transform(job: Job, input: Tensor): Tensor {
+export function transform(job: ReferenceTask, input: Tensor): Tensor {
   const { op } = job;
   const axes = axesOf(job);
   const lengths = job.s ?? axes.map((axis) => input.shape[axis]);

@@ -3,7 +3,7 @@
  * axis of symmetry (0 or m) counts half. That is a zero-padded DFT of length 2 m between two rotations.
  */
 import { lineTransform, multiplyLine, roots, zeroLine } from "./fourier.ts";
-import { type Job, normFactor } from "./job.ts";
+import { normFactor, type ReferenceTask } from "./job.ts";
 import { mapLines, type Tensor } from "./tensor.ts";
 
 /** For types 1 to 4: a, b, and m minus the length. */
@@ -22,7 +22,7 @@ const GRIDS = {
   ],
 };
 
-export function trigonometric(job: Job, x: Tensor, axis: number): Tensor {
+export function trigonometric(job: ReferenceTask, x: Tensor, axis: number): Tensor {
   const cosine = job.op.endsWith("dct");
   const [first, second, extra] = GRIDS[cosine ? "dct" : "dst"][(job.type ?? 2) - 1];
   const [a, b] = job.op.startsWith("i") ? [second, first] : [first, second];

@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 import type { NdArray } from "../../compiler/api/arrays/signal.ts";
-import { type Job, sizeOf } from "../../compiler/reference/index.ts";
+import { type ReferenceTask, sizeOf } from "../../compiler/reference/index.ts";
 import { expectedValues, noise as flatNoise, relativeError, tensor } from "../support/numbers.ts";
 
 export const noise = (shape: number[], complex = false, seed = 1): NdArray<Float32Array> => ({
@@ -10,7 +10,12 @@ export const noise = (shape: number[], complex = false, seed = 1): NdArray<Float
 });
 
 /** The reference's answer, with each value as re, im if `complex`. */
-export function expected(job: Omit<Job, "shape">, input: NdArray, complex: boolean, kernel?: NdArray): NdArray {
+export function expected(
+  job: Omit<ReferenceTask, "shape">,
+  input: NdArray,
+  complex: boolean,
+  kernel?: NdArray,
+): NdArray {
   const [signal, taps] = [input, kernel].map((array) => array && tensor(array.shape, array.data));
   const values = expectedValues({ ...job, kernelShape: kernel?.shape }, signal, taps);
   return { data: Float64Array.from(complex ? values.complex : values.real), shape: values.shape, complex };

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { descriptorJsonSchema } from "../../compiler/descriptor/json-schema.ts";
 import { resolve } from "../../compiler/descriptor/resolve.ts";
-import { type Job, reference, zeros } from "../../compiler/reference/index.ts";
+import { type ReferenceTask, reference, zeros } from "../../compiler/reference/index.ts";
 import { evaluate } from "../../runtime/size.ts";
 import { Draws } from "../support/draws.ts";
 import { randomCase } from "../support/random-case.ts";
@@ -36,7 +36,7 @@ test("output shapes agree with the reference's, and parameters admit their case"
     const [inputShape, outputShape] = [input, output].map(({ shape }) => shape.map((size) => evaluate(size, job)));
     const kernel = task.kind === "convolution" && task.kernelShape ? zeros(task.kernelShape) : undefined;
     expect(outputShape, JSON.stringify(job)).toEqual(
-      reference(job.descriptor as Job, zeros(inputShape), { kernel }).shape,
+      reference(job.descriptor as ReferenceTask, zeros(inputShape), { kernel }).shape,
     );
     for (const [name, [least, most]] of Object.entries(parameters)) {
       expect(job[name as "batch" | "length"]).toSatisfy((size: number) => size >= least && size <= most);

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { type PlanOptions, plan } from "../../compiler/api/plan.ts";
 import { verify } from "../../compiler/api/verify/index.ts";
 import type { Descriptor } from "../../compiler/descriptor/schema.ts";
-import { type Job, reference, zeros } from "../../compiler/reference/index.ts";
+import { type ReferenceTask, reference, zeros } from "../../compiler/reference/index.ts";
 import { seededRandom } from "../../compiler/reference/random.ts";
 import type { Plan } from "../../runtime/plan.ts";
 
@@ -40,7 +40,7 @@ export async function checkRange(
   const output = (await planned.run(Float64Array.from(input))) as Float64Array;
   planned.destroy();
 
-  const y = reference(job as Job, x);
+  const y = reference(job as ReferenceTask, x);
   const expected = Array.from(
     { length: outParts * y.re.length },
     (_, j) => [y.re, y.im][j % outParts][Math.floor(j / outParts)],

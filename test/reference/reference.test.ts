@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { type Job, reference, type Tensor, zeros } from "../../compiler/reference/index.ts";
+import { type ReferenceTask, reference, type Tensor, zeros } from "../../compiler/reference/index.ts";
 import { seededRandom } from "../../compiler/reference/random.ts";
 import { range, TRIGONOMETRIC_KINDS } from "../support/lengths.ts";
 
@@ -13,7 +13,7 @@ function noise(shape: number[], complex = true) {
   return { shape, re: x.re.map(() => random() - 0.5), im: x.im.map(() => (complex ? random() - 0.5 : 0)) };
 }
 
-const run = (job: Omit<Job, "shape">, x: Tensor, kernel?: Tensor) =>
+const run = (job: Omit<ReferenceTask, "shape">, x: Tensor, kernel?: Tensor) =>
   reference({ shape: x.shape, ...job }, x, { kernel });
 const near = (values: number[]) => values.map((value) => expect.closeTo(value, 11));
 const distance = (a: Float64Array, b: ArrayLike<number>) =>

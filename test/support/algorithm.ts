@@ -10,10 +10,10 @@ export const tuningOf = (descriptor: Descriptor, target: TargetName, choice: Cho
 /** A tuning that insists on an algorithm in so many passes, whatever the cost model prefers. */
 export function insistOn(algorithm: RegExp, passes: number, descriptor: Descriptor, target: TargetName): Tuning {
   const planner = new Planner(resolve(descriptor), TARGETS[target]);
-  for (const outline of planner.outlines) {
-    if (outline.drafts.length !== passes || !algorithm.test(outline.algorithms.join("; "))) continue;
-    const ways = planner.alternatives(outline, 1).flat();
-    if (ways.length === passes) return tuningOf(descriptor, target, choiceOf(outline, ways));
+  for (const candidate of planner.candidatePlans) {
+    if (candidate.drafts.length !== passes || !algorithm.test(candidate.algorithms.join("; "))) continue;
+    const ways = planner.alternatives(candidate, 1).flat();
+    if (ways.length === passes) return tuningOf(descriptor, target, choiceOf(candidate, ways));
   }
   throw new Error(`The planner offers no ${algorithm} in ${passes} passes for ${JSON.stringify(descriptor)}`);
 }

@@ -1,6 +1,6 @@
 /** Seeded input, the reference's answer to it as flat numbers, and the distance from that. */
 import { expect } from "vitest";
-import { type Job, reference, sizeOf, type Tensor, zeros } from "../../compiler/reference/index.ts";
+import { type ReferenceTask, reference, sizeOf, type Tensor, zeros } from "../../compiler/reference/index.ts";
 import { seededRandom } from "../../compiler/reference/random.ts";
 
 export function doubleNoise(length: number, seed = 1) {
@@ -18,7 +18,7 @@ export function tensor(shape: number[], values: ArrayLike<number>): Tensor {
   return result;
 }
 
-export function expectedValues(job: Omit<Job, "shape">, input: Tensor, kernel?: Tensor) {
+export function expectedValues(job: Omit<ReferenceTask, "shape">, input: Tensor, kernel?: Tensor) {
   const { re, im, shape } = reference({ ...job, shape: input.shape }, input, { kernel });
   return { shape, real: re, complex: [...re].flatMap((value, at) => [value, im[at]]) };
 }

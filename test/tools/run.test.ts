@@ -1,14 +1,20 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { decode } from "fast-png";
 import { expect, test } from "vitest";
-import { type Job, sizeOf, type Tensor } from "../../compiler/reference/index.ts";
+import { type ReferenceTask, sizeOf, type Tensor } from "../../compiler/reference/index.ts";
 import { transformFile } from "../../compiler/tools/run/transform-file.ts";
 import { testDevice } from "../support/device.ts";
 import { expectedValues, noise, relativeError, tensor } from "../support/numbers.ts";
 import { fftgen, workIn } from "./harness.ts";
 import { npy, readResult, wav } from "./samples.ts";
 
-function expectResult(descr: string, tolerance: number, job: Omit<Job, "shape">, input: Tensor, kernel?: Tensor) {
+function expectResult(
+  descr: string,
+  tolerance: number,
+  job: Omit<ReferenceTask, "shape">,
+  input: Tensor,
+  kernel?: Tensor,
+) {
   const { real, complex, shape } = expectedValues(job, input, kernel);
   const result = readResult("out.npy");
   expect([result.descr, result.shape]).toEqual([descr, shape]);

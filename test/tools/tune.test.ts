@@ -19,10 +19,10 @@ const ROWS = { op: "fft", shape: [null, 64] } as const;
 /** A tuning whose choice is not the planner's default. */
 function tuningOf(descriptor, limits) {
   const planner = new Planner(resolve(descriptor), limits);
-  const [{ outline, passes }] = planner.rank();
-  const [ways] = planner.alternatives(outline, Number.POSITIVE_INFINITY);
+  const [{ candidate, passes }] = planner.rank();
+  const [ways] = planner.alternatives(candidate, Number.POSITIVE_INFINITY);
   const other = ways.find(({ pass }) => pass.linesPerTile !== passes[0].pass.linesPerTile);
-  return withEntry(undefined, { descriptor, limits, ...choiceOf(outline, passes.with(0, other)) });
+  return withEntry(undefined, { descriptor, limits, ...choiceOf(candidate, passes.with(0, other)) });
 }
 
 test.each([
@@ -45,7 +45,7 @@ test("the search starts with the default, offers each way once, and follows the 
   const [first, last] = [offered[0], offered.at(-1)];
   first.contest.leader = { way: first.way, microseconds: 10 };
   last.contest.leader = { way: last.way, microseconds: 1 };
-  expect(search.leaders(3)).toEqual([{ outline: last.contest.outline, passes: [last.way] }]);
+  expect(search.leaders(3)).toEqual([{ candidate: last.contest.candidate, passes: [last.way] }]);
 });
 
 test("an entry applies to its own transform, on the targets that it fits", () => {

@@ -8,7 +8,7 @@ import { formulaLength } from "../../recipe/formulas.ts";
 import { defaultSizes, type TimeOptions } from "../time-plan.ts";
 import { type TimingOptions, timeBinding } from "../timing.ts";
 import { kernelOf, noise } from "../verify/data.ts";
-import { Rig } from "../verify/harness.ts";
+import { VerifyHarness } from "../verify/harness.ts";
 import { type Handle, planesOf } from "../verify/storage.ts";
 
 /** The input is this many random numbers over and over, as drawing them all would take longer than timing. */
@@ -36,22 +36,22 @@ async function fillWithNoise(device: GPUDevice, problem: Problem, handle: Handle
       device.queue.writeBuffer(buffer, offset, block.buffer, 0, Math.min(block.byteLength, buffer.size - offset));
 }
 
-export interface Stand extends Disposable {
+export interface TimingHarness extends Disposable {
   /** Has the driver compile a program's shaders, which the device then keeps for a while. */
   prepare(program: Program): Promise<void>;
   time(program: Program, timing: TimingOptions): Promise<number>;
 }
 
-export async function standFor(plan: Plan, problem: Problem, given: TimeOptions): Promise<Stand> {
+export async function timingHarnessFor(plan: Plan, problem: Problem, given: TimeOptions): Promise<TimingHarness> {
   const { device, program, arithmetic } = plan;
   const options: BindOptions = { ...defaultSizes(plan, given), resources: given.resources };
-  const rig = new Rig(plan, problem, options);
+  const harness = new VerifyHarness(plan, problem, options);
   try {
-    if (program.input) options.input = (await rig.allocate("input")).handle;
-    if (!program.inPlace) options.output = (await rig.allocate("output")).handle;
+    if (program.input) options.input = (await harness.allocate("input")).handle;
+    if (!program.inPlace) options.output = (await harness.allocate("output")).handle;
     if (options.input && !problem.input.texture) await fillWithNoise(device, problem, options.input as Handle);
   } catch (error) {
-    rig.destroy();
+    harness.destroy();
     throw error;
   }
   const loaded = (candidate: Program): Promise<Plan> => load(device, candidate, allExtensions, { arithmetic });
@@ -65,6 +65,6 @@ export async function standFor(plan: Plan, problem: Problem, given: TimeOptions)
         fft.destroy();
       }
     },
-    [Symbol.dispose]: () => rig.destroy(),
+    [Symbol.dispose]: () => harness.destroy(),
   };
 }

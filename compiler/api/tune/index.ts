@@ -1,4 +1,4 @@
-/** Times other recipes than the cost model's on a device: first each pass alone, then the best outlines whole. */
+/** Times other recipes than the cost model's on a device: first each pass alone, then the best candidatePlans whole. */
 import { DeviceError, LimitError } from "../../../runtime/errors.ts";
 import type { LoadOptions } from "../../../runtime/plan.ts";
 import type { Program, Variant } from "../../../runtime/program.ts";
@@ -14,7 +14,7 @@ import { limitsBeside, readHooks } from "../../wgsl/hooks/hooks.ts";
 import { plan } from "../plan.ts";
 import type { TimeOptions } from "../time-plan.ts";
 import { adapterName, median } from "../timing.ts";
-import { dummyOf, standFor } from "./harness.ts";
+import { dummyOf, timingHarnessFor } from "./harness.ts";
 import { type Contest, Search } from "./search.ts";
 
 /** So many shaders are compiled, a few at once, and then timed in one go, on a GPU that stays warm. */
@@ -54,20 +54,20 @@ export async function tune(
   const planner = new Planner(problem, left);
   const variantOf = (recipe: Recipe): Variant => writeVariant(problem, recipe, left, hooks).variant;
   const reference = dummyOf(standard.program, standard.variant);
-  using stand = await exclusively(() => standFor(standard, problem, options));
-  const roughly = await exclusively(() => stand.time(reference, { warmupMs: 0, rounds: 1, repeats: 2 }));
+  using harness = await exclusively(() => timingHarnessFor(standard, problem, options));
+  const roughly = await exclusively(() => harness.time(reference, { warmupMs: 0, rounds: 1, repeats: 2 }));
   const repeats = Math.min(Math.ceil(ROUND_MICROSECONDS / Math.max(roughly, 1)), 200);
 
   /** Times each in turn, `turns` times over, so that a drifting clock favours none. */
   async function race(programs: Program[], turns: number): Promise<number[]> {
-    await stand.prepare(reference);
+    await harness.prepare(reference);
     return exclusively(async () => {
-      await stand.time(reference, { warmupMs, rounds: 1, repeats });
+      await harness.time(reference, { warmupMs, rounds: 1, repeats });
       const times: number[][] = programs.map(() => []);
       for (let turn = 0; turn < turns; turn++)
         for (const [place, program] of programs.entries()) {
           if (turns === 1 && spent() > 1) break;
-          times[place].push(await stand.time(program, { warmupMs: 0, rounds: 3, repeats }));
+          times[place].push(await harness.time(program, { warmupMs: 0, rounds: 3, repeats }));
         }
       return times.map(median);
     });
@@ -75,11 +75,11 @@ export async function tune(
 
   const alone = new Map<CostedPass, Program>();
   /** A way that the target or the driver refuses is out of the contest. */
-  async function enter({ outline, place, favourites }: Contest, way: CostedPass): Promise<void> {
+  async function enter({ candidate, place, favourites }: Contest, way: CostedPass): Promise<void> {
     try {
-      const variant = variantOf(planner.recipe(outline, favourites.with(place, way)));
+      const variant = variantOf(planner.recipe(candidate, favourites.with(place, way)));
       const program = dummyOf(standard.program, variant, [variant.dispatches[place]]);
-      await stand.prepare(program);
+      await harness.prepare(program);
       alone.set(way, program);
     } catch (error) {
       if (!(error instanceof LimitError || error instanceof DeviceError)) throw error;
@@ -116,10 +116,10 @@ export async function tune(
   const usual = choiceOf(best, best.passes);
   const rivals = search
     .leaders(FINALISTS)
-    .map(({ outline, passes }) => choiceOf(outline, passes))
+    .map(({ candidate, passes }) => choiceOf(candidate, passes))
     .filter((choice) => describeChoice(choice) !== describeChoice(usual));
   const finalists = rivals.map((choice) => dummyOf(standard.program, variantOf(recipeOf(planner, choice) as Recipe)));
-  await Promise.all(finalists.map(stand.prepare));
+  await Promise.all(finalists.map(harness.prepare));
   const [defaultMicroseconds, ...times] = await race([reference, ...finalists], FINAL_ROUNDS);
   const least = Math.min(...times);
   const [choice, microseconds] =

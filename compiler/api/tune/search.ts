@@ -1,23 +1,23 @@
 /** Which passes to time next, and which have won so far. A pass's time does not depend on how the others run. */
 import { tileName } from "../../plan/choice.ts";
-import type { Outline } from "../../plan/passes/untiled-pass.ts";
+import type { CandidatePlan } from "../../plan/passes/untiled-pass.ts";
 import type { Planner } from "../../plan/planner.ts";
 import type { CostedPass } from "../../plan/tiles/space.ts";
 
-const OUTLINES = 6;
+const CANDIDATE_PLANS = 6;
 const WAYS = 200;
 /** Ways that the model thinks this much slower than its favourite are not worth a compile. */
 const HOPELESS_WAY = 1.6;
 /** Outlines that measure this much slower than the best get no more attention. */
-const HOPELESS_OUTLINE = 1.25;
+const HOPELESS_PLAN = 1.25;
 /** What each earlier way with the same stages adds to an estimate, so that other radices get their turn. */
 const SAMENESS = 0.06;
 
-/** The contest for one pass of an outline. */
+/** The contest for one pass of an candidate. */
 export interface Contest {
-  outline: Outline;
+  candidate: CandidatePlan;
   place: number;
-  /** The model's favourite for each pass of the outline. */
+  /** The model's favourite for each pass of the candidate. */
   favourites: CostedPass[];
   /** Most promising first. */
   waiting: CostedPass[];
@@ -41,15 +41,15 @@ const timeOf = (contests: Contest[]): number =>
   contests.reduce((total, { leader }) => total + (leader?.microseconds ?? Number.POSITIVE_INFINITY), 0);
 
 export class Search {
-  /** For each outline, a contest for each of its passes. */
+  /** For each candidate, a contest for each of its passes. */
   readonly #fields: Contest[][];
 
   constructor(planner: Planner) {
-    const outlines = new Set([planner.rank()[0], ...planner.rank(2)].map(({ outline }) => outline));
-    this.#fields = [...outlines].slice(0, OUTLINES).map((outline) => {
-      const lists = planner.alternatives(outline, WAYS).map(shortlist);
+    const candidatePlans = new Set([planner.rank()[0], ...planner.rank(2)].map(({ candidate }) => candidate));
+    this.#fields = [...candidatePlans].slice(0, CANDIDATE_PLANS).map((candidate) => {
+      const lists = planner.alternatives(candidate, WAYS).map(shortlist);
       const favourites = lists.map(([first]) => first);
-      return lists.map((waiting, place) => ({ outline, place, favourites, waiting }));
+      return lists.map((waiting, place) => ({ candidate, place, favourites, waiting }));
     });
   }
 
@@ -59,11 +59,11 @@ export class Search {
     const isOpen = (contests: Contest[]): boolean =>
       contests.some(({ leader, waiting }) => !leader && waiting.length > 0);
     return this.#fields
-      .filter((contests) => isOpen(contests) || timeOf(contests) <= HOPELESS_OUTLINE * least)
+      .filter((contests) => isOpen(contests) || timeOf(contests) <= HOPELESS_PLAN * least)
       .sort((a, b) => timeOf(a) - timeOf(b) || 0);
   }
 
-  /** Up to `count` passes to time: first one for each contest without a leader, then more for the better outlines. */
+  /** Up to `count` passes to time: first one for each contest without a leader, then more for the better candidatePlans. */
   next(count: number): { contest: Contest; way: CostedPass }[] {
     const queue = this.#standing().flatMap((contests, rank) =>
       contests.flatMap((contest) =>
@@ -76,13 +76,13 @@ export class Search {
       .map(({ contest }) => ({ contest, way: contest.waiting.shift() as CostedPass }));
   }
 
-  /** The leading passes of the fastest outlines. */
-  leaders(count: number): { outline: Outline; passes: CostedPass[] }[] {
+  /** The leading passes of the fastest candidatePlans. */
+  leaders(count: number): { candidate: CandidatePlan; passes: CostedPass[] }[] {
     return this.#standing()
       .filter((contests) => Number.isFinite(timeOf(contests)))
       .slice(0, count)
       .map((contests) => ({
-        outline: contests[0].outline,
+        candidate: contests[0].candidate,
         passes: contests.map(({ leader }) => leader?.way as CostedPass),
       }));
   }

@@ -9,7 +9,7 @@ import { axesOf, type Problem } from "../../descriptor/problem.ts";
 import { packedStrides } from "../../math/sizes.ts";
 import { sizeOf } from "../../reference/index.ts";
 import { seededRandom } from "../../reference/random.ts";
-import { fill, type Layout, type Snapshot } from "./layout.ts";
+import { type ArrayLayout, fill, type Snapshot } from "./layout.ts";
 
 /** A relative error means little over fewer values than this, so a tiny transform is run several times. */
 const ENOUGH_VALUES = 128;
@@ -43,7 +43,7 @@ export function roomySizes({ parameters: { batch, length }, task }: Problem): Fr
   return { batch: batch && Math.min(5, batch[1]), length: length && Math.min(length[0] + 10 * step + 1, length[1]) };
 }
 
-export function kernelLayoutOf({ task, precision, input }: Problem): Layout | undefined {
+export function kernelLayoutOf({ task, precision, input }: Problem): ArrayLayout | undefined {
   const shape = task.kind === "convolution" && task.kernelShape;
   if (!shape) return undefined;
   const strides = packedStrides(shape) as number[];
@@ -51,7 +51,7 @@ export function kernelLayoutOf({ task, precision, input }: Problem): Layout | un
 }
 
 /** A random kernel, or the one that a plan holds. */
-export async function kernelOf(layout: Layout, source: ConvolutionPlan | (() => number)): Promise<Snapshot> {
+export async function kernelOf(layout: ArrayLayout, source: ConvolutionPlan | (() => number)): Promise<Snapshot> {
   const elementBytes = scalarBytes(layout.precision) * (layout.complex ? 2 : 1);
   const bytes = sizeOf(layout.shape) * elementBytes;
   const snapshotOf = (buffer: ArrayBufferLike): Snapshot => ({ origin: 0, planes: [new DataView(buffer)] });
@@ -75,7 +75,7 @@ export const streamAxisOf = ({ task }: Problem): number | undefined =>
   task.kind === "convolution" && task.mode === "stream" ? task.axes[0].axis : undefined;
 
 /** A stream runs until its first block has passed through the whole kernel. */
-export function runsFor(problem: Problem, output: Layout): number {
+export function runsFor(problem: Problem, output: ArrayLayout): number {
   const axis = streamAxisOf(problem);
   const taps = axis === undefined ? undefined : kernelLayoutOf(problem)?.shape[axis];
   const blocks = taps ? Math.min(Math.ceil(taps / output.shape[axis as number]) + 3, MOST_BLOCKS) : 1;
@@ -97,7 +97,7 @@ export function sampledEntries(
 }
 
 /** One place on the first axis. A kernel that is shared by all has only the one. */
-export function entryOf(layout: Layout, entry: number | undefined): Layout {
+export function entryOf(layout: ArrayLayout, entry: number | undefined): ArrayLayout {
   if (entry === undefined || layout.shape[0] === 1) return layout;
   return { ...layout, shape: layout.shape.with(0, 1), offset: layout.offset + entry * layout.strides[0] };
 }

@@ -8,16 +8,16 @@ import type { BindOptions, ConvolutionPlan, Plan, Texture } from "../../../runti
 import { evaluate } from "../../../runtime/size.ts";
 import type { Problem, UserArray } from "../../descriptor/problem.ts";
 import { kernelArray } from "./data.ts";
-import { elementBytesOf, type Layout, type Snapshot } from "./layout.ts";
+import { type ArrayLayout, elementBytesOf, type Snapshot } from "./layout.ts";
 import { bufferStorage, type Handle, type Storage, textureSizeOf, textureStorage } from "./storage.ts";
 
 /** COPY_DST, TEXTURE_BINDING, and for an output STORAGE_BINDING. */
 const TEXTURE_USAGE = { input: 2 | 4, output: 2 | 4 | 8 };
 
-type Side = "input" | "output";
+type PortName = "input" | "output";
 
-export class Rig {
-  readonly layouts: Record<Side, Layout>;
+export class VerifyHarness {
+  readonly layouts: Record<PortName, ArrayLayout>;
   readonly #problem: Problem;
   readonly #options: BindOptions;
   readonly #memory: ReturnType<typeof createMemory>;
@@ -37,20 +37,20 @@ export class Rig {
     this.layouts = { input, output };
   }
 
-  #layoutOf({ shape, strides, offset, ...rest }: UserArray, extraOffset: number): Layout {
+  #layoutOf({ shape, strides, offset, ...rest }: UserArray, extraOffset: number): ArrayLayout {
     const known = (size: UserArray["shape"][number]): number => evaluate(size, this.#options);
     const { precision } = this.#problem;
     return { ...rest, precision, shape: shape.map(known), strides: strides.map(known), offset: offset + extraOffset };
   }
 
-  storageOf(side: Side, handle: Handle): Storage {
+  storageOf(side: PortName, handle: Handle): Storage {
     const { device } = this.#plan;
     const { texture } = this.#problem[side];
     if (texture) return textureStorage(device, handle as Texture, this.layouts[side].shape, texture);
     return bufferStorage(device, handle);
   }
 
-  async allocate(side: Side): Promise<Storage> {
+  async allocate(side: PortName): Promise<Storage> {
     const { device } = this.#plan;
     const { texture, planar } = this.#problem[side];
     const extra = (this.#problem.inPlace ? (["input", "output"] as const) : [side]).map(

@@ -2,7 +2,15 @@
 import { UnsupportedError } from "../../../runtime/errors.ts";
 import { HOOK_NAMES, type Problem } from "../../descriptor/problem.ts";
 import { resolve } from "../../descriptor/resolve.ts";
-import { type HookTwins, type Job, reference, sizeOf, type Tensor, type Value, zeros } from "../../reference/index.ts";
+import {
+  type HookTwins,
+  type ReferenceTask,
+  reference,
+  sizeOf,
+  type Tensor,
+  type Value,
+  zeros,
+} from "../../reference/index.ts";
 import { streamAxisOf } from "./data.ts";
 import type { Piece, Sample } from "./sample.ts";
 import { type Measure, toleranceOf } from "./tolerance.ts";
@@ -64,7 +72,7 @@ function placed(twins: HookTwins, problem: Problem, { entry, inputs }: Piece): H
 }
 
 function comparisonsOf(problem: Problem, piece: Piece, twins: HookTwins, measure: Measure): Comparison[] {
-  const job = problem.descriptor as unknown as Job;
+  const job = problem.descriptor as unknown as ReferenceTask;
   const stream = streamAxisOf(problem);
   const [inputs, outputs] = [piece.inputs, piece.outputs].map((runs) =>
     stream === undefined ? runs : [joined(runs, stream)],

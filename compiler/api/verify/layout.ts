@@ -4,7 +4,7 @@ import { scalarBytes } from "../../../runtime/binding/job.ts";
 import type { Port, Precision } from "../../../runtime/program.ts";
 import { sizeOf, type Tensor, zeros } from "../../reference/index.ts";
 
-export interface Layout extends Pick<Port, "offset" | "complex" | "planar" | "pairs"> {
+export interface ArrayLayout extends Pick<Port, "offset" | "complex" | "planar" | "pairs"> {
   precision: Precision;
   shape: number[];
   strides: number[];
@@ -43,14 +43,14 @@ export const CODECS: Record<Precision | "pairs", Codec> = {
   },
 };
 
-const codecOf = ({ pairs, precision }: Layout): Codec => CODECS[pairs ? "pairs" : precision];
+const codecOf = ({ pairs, precision }: ArrayLayout): Codec => CODECS[pairs ? "pairs" : precision];
 
-export const elementBytesOf = ({ precision, complex, planar }: Layout): number =>
+export const elementBytesOf = ({ precision, complex, planar }: ArrayLayout): number =>
   scalarBytes(precision) * (complex && !planar ? 2 : 1);
 
 /** Visits each real part and then each imaginary one, with its element's row-major index. */
 function eachScalar(
-  layout: Layout,
+  layout: ArrayLayout,
   origin: number,
   visit: (plane: number, byte: number, part: "re" | "im", index: number) => void,
 ): void {
@@ -72,7 +72,7 @@ function eachScalar(
   }
 }
 
-export function unpack(layout: Layout, { planes, origin }: Snapshot): Tensor {
+export function unpack(layout: ArrayLayout, { planes, origin }: Snapshot): Tensor {
   const [tensor, { read }] = [zeros(layout.shape), codecOf(layout)];
   eachScalar(layout, origin, (plane, byte, part, index) => {
     tensor[part][index] = read(planes[plane], byte);
@@ -81,13 +81,13 @@ export function unpack(layout: Layout, { planes, origin }: Snapshot): Tensor {
 }
 
 /** Sets every number of the layout, and leaves the gaps between them alone. */
-export function fill(layout: Layout, { planes, origin }: Snapshot, next: () => number): void {
+export function fill(layout: ArrayLayout, { planes, origin }: Snapshot, next: () => number): void {
   const { write } = codecOf(layout);
   eachScalar(layout, origin, (plane, byte) => write(planes[plane], byte, next()));
 }
 
 /** The first byte that differs outside the `layouts`, if any does. It erases the layouts from both snapshots. */
-export function strayByte(before: Snapshot, after: Snapshot, layouts: Layout[]): number | undefined {
+export function strayByte(before: Snapshot, after: Snapshot, layouts: ArrayLayout[]): number | undefined {
   for (const layout of layouts) for (const snapshot of [before, after]) fill(layout, snapshot, () => 0);
   for (const [plane, old] of before.planes.entries()) {
     const now = after.planes[plane];

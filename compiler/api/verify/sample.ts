@@ -16,7 +16,7 @@ import {
   sampledEntries,
   streamAxisOf,
 } from "./data.ts";
-import { Rig } from "./harness.ts";
+import { VerifyHarness } from "./harness.ts";
 import { strayByte, unpack } from "./layout.ts";
 import { copyBuffers, POISON, type Storage } from "./storage.ts";
 
@@ -48,7 +48,7 @@ export interface Sample {
 /** Runs once between two snapshots of the buffers, and reports a change outside the output. */
 async function runWatched(
   run: () => Promise<void>,
-  { layouts }: Rig,
+  { layouts }: VerifyHarness,
   watched: Partial<Record<"input" | "output", Storage>>,
   inPlace: boolean,
 ): Promise<string[]> {
@@ -65,7 +65,7 @@ async function runWatched(
 }
 
 async function prepareKernel(
-  rig: Rig,
+  harness: VerifyHarness,
   problem: Problem,
   source: ConvolutionPlan | (() => number),
   pieces: Piece[],
@@ -74,7 +74,7 @@ async function prepareKernel(
   if (!layout) return;
   const kernel = await kernelOf(layout, source);
   for (const piece of pieces) piece.kernel = unpack(entryOf(layout, piece.entry), kernel);
-  if (typeof source === "function" || streamAxisOf(problem) !== undefined) await rig.useKernel(kernel);
+  if (typeof source === "function" || streamAxisOf(problem) !== undefined) await harness.useKernel(kernel);
 }
 
 export async function takeSample(
@@ -85,12 +85,12 @@ export async function takeSample(
   const problem = resolve(plan.program.descriptor);
   const { inPlace, readsInput } = problem;
   const roomy = roomySizes(problem);
-  const rig = new Rig(
+  const harness = new VerifyHarness(
     plan,
     problem,
     live ?? { ...given, batch: given.batch ?? roomy.batch, length: given.length ?? roomy.length },
   );
-  const { layouts } = rig;
+  const { layouts } = harness;
   if (sample !== undefined) checkInteger("sample", sample, 1);
   const entries = sampledEntries(problem, layouts.input.shape[0], sample);
   const pieces = entries.map((entry): Piece => ({ entry, inputs: [], outputs: [] }));
@@ -98,12 +98,12 @@ export async function takeSample(
   const next = noise(problem, seed, amplitudeFor(problem));
   let faults: string[] = [];
   try {
-    await prepareKernel(rig, problem, live ? (plan as ConvolutionPlan) : noise(problem, ~seed), pieces);
+    await prepareKernel(harness, problem, live ? (plan as ConvolutionPlan) : noise(problem, ~seed), pieces);
     const theirs = live?.input;
-    let input = theirs && !inPlace ? rig.storageOf("input", theirs) : undefined;
-    if (readsInput) input ??= await rig.allocate("input");
-    const output = input && inPlace ? input : await rig.allocate("output");
-    const run = await rig.bind(input, output);
+    let input = theirs && !inPlace ? harness.storageOf("input", theirs) : undefined;
+    if (readsInput) input ??= await harness.allocate("input");
+    const output = input && inPlace ? input : await harness.allocate("output");
+    const run = await harness.bind(input, output);
     const watched = { input: inPlace || live ? undefined : input, output };
 
     const runs = live && streamAxisOf(problem) === undefined ? 1 : runsFor(problem, layouts.output);
@@ -118,7 +118,7 @@ export async function takeSample(
         if (!live) await input?.fill(part, next);
         inputs.push(input ? unpack(part, await input.read(part)) : zeros(part.shape));
       }
-      if (whole && count === 0) faults = await runWatched(run, rig, watched, inPlace);
+      if (whole && count === 0) faults = await runWatched(run, harness, watched, inPlace);
       else await run();
       for (const { entry, outputs } of pieces) {
         const part = entryOf(layouts.output, entry);
@@ -126,7 +126,7 @@ export async function takeSample(
       }
     }
   } finally {
-    rig.destroy();
+    harness.destroy();
   }
   return { descriptor: problem.descriptor, arithmetic: plan.arithmetic, pieces, faults };
 }

@@ -8,17 +8,17 @@ import type { Port } from "../../../runtime/program.ts";
 import { channelsOf } from "../../descriptor/layout.ts";
 import { span } from "../../math/sizes.ts";
 import { sizeOf } from "../../reference/index.ts";
-import { CODECS, elementBytesOf, fill, type Layout, type Snapshot } from "./layout.ts";
+import { type ArrayLayout, CODECS, elementBytesOf, fill, type Snapshot } from "./layout.ts";
 
 export type Handle = GPUBuffer | Planar<GPUBuffer> | Texture;
 
 /** Each method takes the part of the array to work on; `read` takes all the storage without one. */
 export interface Storage {
   handle: Handle;
-  read(part?: Layout): Promise<Snapshot>;
+  read(part?: ArrayLayout): Promise<Snapshot>;
   /** Fills the part's whole extent, or all the storage, with NaN. */
-  poison(halfNaN: number, part?: Layout): Promise<void>;
-  fill(part: Layout, next: () => number): Promise<void>;
+  poison(halfNaN: number, part?: ArrayLayout): Promise<void>;
+  fill(part: ArrayLayout, next: () => number): Promise<void>;
 }
 
 /** NaN in f16, two of them in f32 and four in f64. They differ, since arithmetic passes on the bits of a NaN. */
@@ -38,7 +38,7 @@ export async function copyBuffers(device: GPUDevice, source: Handle, target: Han
 
 export function bufferStorage(device: GPUDevice, handle: Handle): Storage {
   const buffers = planesOf(handle);
-  const extentOf = (part?: Layout): [origin: number, bytes: number] => {
+  const extentOf = (part?: ArrayLayout): [origin: number, bytes: number] => {
     if (!part) return [0, Math.min(...buffers.map(({ size }) => size - (size % 4)))];
     const start = part.offset * elementBytesOf(part);
     return [
@@ -50,7 +50,7 @@ export function bufferStorage(device: GPUDevice, handle: Handle): Storage {
     guarded(device, () => {
       for (const [plane, buffer] of buffers.entries()) device.queue.writeBuffer(buffer, origin, planes[plane].buffer);
     });
-  const read = async (part?: Layout): Promise<Snapshot> => {
+  const read = async (part?: ArrayLayout): Promise<Snapshot> => {
     const [origin, bytes] = extentOf(part);
     const copies = await Promise.all(buffers.map((buffer) => readBuffer(device, buffer, origin, bytes)));
     return { origin, planes: copies.map((copy) => new DataView(copy)) };

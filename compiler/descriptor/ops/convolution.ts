@@ -1,7 +1,7 @@
 import { LIMITS } from "../limits.ts";
 import { refuse, refuseSize, showList } from "../refuse.ts";
 import type { ValidDescriptor } from "../schema.ts";
-import { checkedLength, inputShape, type Outline, transformedAxes } from "./resolved-op.ts";
+import { checkedLength, inputShape, type ResolvedOp, transformedAxes } from "./resolved-op.ts";
 
 type Mode = NonNullable<ValidDescriptor["mode"]>;
 
@@ -56,7 +56,7 @@ function checkStream({ shape, product }: ValidDescriptor, axes: number[]): void 
   if (product) refuse("product", 'does not apply in "stream" mode, which never forms whole spectra. Remove it.');
 }
 
-export function outlineConvolution(descriptor: ValidDescriptor): Outline {
+export function resolveConvolution(descriptor: ValidDescriptor): ResolvedOp {
   const { mode = "full", complex = false } = descriptor;
   const correlate = descriptor.op === "correlate";
   const shape = inputShape(descriptor);

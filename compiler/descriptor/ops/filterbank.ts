@@ -2,24 +2,24 @@ import { LIMITS } from "../limits.ts";
 import type { Problem } from "../problem.ts";
 import { refuse, refuseSize } from "../refuse.ts";
 import type { ValidDescriptor } from "../schema.ts";
-import type { Outline } from "./resolved-op.ts";
+import type { ResolvedOp } from "./resolved-op.ts";
 
 const FIELD = "output.filterbank";
 
 /** The filterbank over unshifted bins: `output.shift` only reorders the columns of the user's matrix. */
-export function filterbankOf({ output }: ValidDescriptor, outline: Outline): Problem["filterbank"] {
+export function filterbankOf({ output }: ValidDescriptor, resolved: ResolvedOp): Problem["filterbank"] {
   if (!output?.filterbank) return undefined;
   const { filterbank: rows, value = "complex", shift } = output;
-  const axis = outline.binAxis;
+  const axis = resolved.binAxis;
   if (value === "complex") refuse(FIELD, 'weighs real values. Set `output.value`, for instance to "power".');
   if (axis === undefined)
     refuse(FIELD, "weighs the bins of one axis, but several are transformed. List one in `axes`.");
-  const bins = outline.output.shape[axis] as number;
+  const bins = resolved.output.shape[axis] as number;
   const ragged = rows.findIndex((row) => row.length !== bins);
   if (ragged >= 0) refuse(`${FIELD}[${ragged}]`, `has ${rows[ragged].length} weights. Give ${bins}, one per bin.`);
   if (rows.length * bins > LIMITS.filterbankWeights) {
     refuseSize(FIELD, `has ${rows.length * bins} weights, above the limit of ${LIMITS.filterbankWeights}. Use fewer.`);
   }
-  if (!shift || outline.task.kind === "real") return { axis, rows };
+  if (!shift || resolved.task.kind === "real") return { axis, rows };
   return { axis, rows: rows.map((row) => row.map((_, bin) => row[(bin + (bins >> 1)) % bins])) };
 }

@@ -5,7 +5,7 @@ import type { Task } from "../problem.ts";
 import { refuse, refuseSize, showList } from "../refuse.ts";
 import type { ValidDescriptor } from "../schema.ts";
 
-export interface ArrayOutline {
+export interface ArrayType {
   shape: Size[];
   complex: boolean;
   /** The shape whose packed strides are the default, where that has gaps. */
@@ -13,10 +13,10 @@ export interface ArrayOutline {
 }
 
 /** A problem before its layouts and `output.value` are applied. */
-export interface Outline {
+export interface ResolvedOp {
   task: Task;
-  input: ArrayOutline;
-  output: ArrayOutline;
+  input: ArrayType;
+  output: ArrayType;
   scale: number;
   /** The output's axis that a filterbank would weigh, where there is exactly one. */
   binAxis?: number;

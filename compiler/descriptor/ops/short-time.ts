@@ -5,7 +5,7 @@ import type { Task, Window } from "../problem.ts";
 import { refuse, showList } from "../refuse.ts";
 import type { ValidDescriptor } from "../schema.ts";
 import { leastInvertibleFrames } from "./overlap-add.ts";
-import { axesFromFront, binsOf, inputShape, normScale, type Outline } from "./resolved-op.ts";
+import { axesFromFront, binsOf, inputShape, normScale, type ResolvedOp } from "./resolved-op.ts";
 
 type Framing = Extract<Task, { kind: "shortTime" }>;
 
@@ -44,7 +44,7 @@ function framingOf(descriptor: ValidDescriptor): Framing {
   };
 }
 
-function analysis(descriptor: ValidDescriptor, task: Framing): Omit<Outline, "task" | "scale"> {
+function analysis(descriptor: ValidDescriptor, task: Framing): Omit<ResolvedOp, "task" | "scale"> {
   const { axis, frame, hop, padding } = task;
   const shape = inputShape(descriptor, axis);
   const samples = shape[axis];
@@ -72,7 +72,7 @@ function analysis(descriptor: ValidDescriptor, task: Framing): Omit<Outline, "ta
   };
 }
 
-function synthesis(descriptor: ValidDescriptor, task: Framing): Omit<Outline, "task" | "scale"> {
+function synthesis(descriptor: ValidDescriptor, task: Framing): Omit<ResolvedOp, "task" | "scale"> {
   const { axis, frame, hop, padding } = task;
   const shape = inputShape(descriptor, axis);
   const [frames, bins] = shape.slice(axis);
@@ -93,7 +93,7 @@ function synthesis(descriptor: ValidDescriptor, task: Framing): Omit<Outline, "t
   };
 }
 
-export function outlineShortTime(descriptor: ValidDescriptor): Outline {
+export function resolveShortTime(descriptor: ValidDescriptor): ResolvedOp {
   const task = framingOf(descriptor);
   const arrays = (task.inverse ? synthesis : analysis)(descriptor, task);
   return { task, scale: normScale(descriptor, task.inverse, task.frame), ...arrays };

@@ -3,7 +3,7 @@ import type { Size } from "../../../runtime/program.ts";
 import type { TransformedAxis, Window } from "../problem.ts";
 import { refuse, showList } from "../refuse.ts";
 import type { ValidDescriptor } from "../schema.ts";
-import { binsOf, checkedLength, inputShape, normScale, type Outline, transformedAxes } from "./resolved-op.ts";
+import { binsOf, checkedLength, inputShape, normScale, type ResolvedOp, transformedAxes } from "./resolved-op.ts";
 
 function windowsOf({ input, shape }: ValidDescriptor, axes: number[]): Window[] {
   const given = input?.window;
@@ -37,7 +37,7 @@ function axesOf(descriptor: ValidDescriptor): TransformedAxis[] {
 
 const product = (factors: number[]): number => factors.reduce((a, b) => a * b);
 
-type Family = Pick<Outline, "task" | "input" | "output" | "scale">;
+type Family = Pick<ResolvedOp, "task" | "input" | "output" | "scale">;
 type Sides = { axes: TransformedAxis[]; inverse: boolean; shape: Size[]; resized: Size[] };
 
 function complexTransform(descriptor: ValidDescriptor, { axes, inverse, shape, resized }: Sides): Family {
@@ -87,12 +87,12 @@ function trigonometricTransform(descriptor: ValidDescriptor, { axes, inverse, sh
   };
 }
 
-export function outlineTransform(descriptor: ValidDescriptor): Outline {
+export function resolveTransform(descriptor: ValidDescriptor): ResolvedOp {
   const { op } = descriptor;
   const shape = inputShape(descriptor);
   const axes = axesOf(descriptor);
   const resized = shape.map((size, index) => axes.find(({ axis }) => axis === index)?.length ?? size);
   const family = op.endsWith("rfft") ? realTransform : op.endsWith("fft") ? complexTransform : trigonometricTransform;
-  const outline = family(descriptor, { axes, inverse: op.startsWith("i"), shape, resized });
-  return { ...outline, binAxis: axes.length === 1 ? axes[0].axis : undefined };
+  const resolved = family(descriptor, { axes, inverse: op.startsWith("i"), shape, resized });
+  return { ...resolved, binAxis: axes.length === 1 ? axes[0].axis : undefined };
 }

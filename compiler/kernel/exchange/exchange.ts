@@ -11,7 +11,7 @@ import { range } from "../../math/number-theory.ts";
 import { LINE, type Operation, type Stage } from "../../recipe/steps.ts";
 import type { Held, Kernel, Position, View } from "../context.ts";
 import type { TileSizes } from "../steps/stage.ts";
-import { chooseLayout, type Layout, type LayoutRequest } from "./layout.ts";
+import { chooseLayout, type ExchangeLayout, type LayoutRequest } from "./layout.ts";
 
 /** Runs each task under its condition, with one `if` for all that share one. */
 export function whenever(kernel: Kernel, tasks: [when: Condition, task: () => void][]): void {
@@ -87,7 +87,7 @@ export class Exchange {
     return value;
   };
 
-  #layout(reader: Stage, readers: Position[]): Layout {
+  #layout(reader: Stage, readers: Position[]): ExchangeLayout {
     // A stage without butterflies has an index for each value, and those are simplest in its own order.
     const order = (this.#writer.operations.length === 0 ? this.#writer : reader).lanes;
     const inner = Object.keys(this.#sizes).sort((a, b) => order.indexOf(a) - order.indexOf(b));
@@ -100,7 +100,7 @@ export class Exchange {
     return chooseLayout(this.#kernel, { dims, cuts: cutsFor(sorted, dims), sides });
   }
 
-  #round(layout: Layout, first: number, rows: number): (at: Position) => { when: Condition; address: Index } {
+  #round(layout: ExchangeLayout, first: number, rows: number): (at: Position) => { when: Condition; address: Index } {
     return (at) => {
       const { row, column } = layout.locate(at);
       const local = sum(row, -first);

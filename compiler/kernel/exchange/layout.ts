@@ -18,7 +18,7 @@ interface LayoutDigit {
   of: (at: Position) => Index;
 }
 
-export interface Layout {
+export interface ExchangeLayout {
   /** The address is `row` * `rowStride` + `column`. Where the tile does not fit, each round takes some rows. */
   locate: (at: Position) => { row: Index; column: Index };
   rows: number;
@@ -85,7 +85,7 @@ function roundsOf(
   digits: LayoutDigit[],
   strides: number[],
   size = sizeOf(digits),
-): Omit<Layout, "locate"> {
+): Omit<ExchangeLayout, "locate"> {
   const { exchangeCapacity: capacity } = kernel.settings;
   const whole = strides[digits.length];
   const top = digits.length - 1;
@@ -126,7 +126,7 @@ function padded(kernel: Kernel, { sides }: LayoutRequest, digits: LayoutDigit[])
   return { strides: stridesOf(digits, pads), cost };
 }
 
-function layoutOf(kernel: Kernel, digits: LayoutDigit[], strides: number[]): Layout {
+function layoutOf(kernel: Kernel, digits: LayoutDigit[], strides: number[]): ExchangeLayout {
   const rounds = roundsOf(kernel, digits, strides);
   const top = digits.length - 1;
   const address = (at: Position, count: number): Index =>
@@ -137,7 +137,7 @@ function layoutOf(kernel: Kernel, digits: LayoutDigit[], strides: number[]): Lay
 }
 
 /** For each access: the branches that are needed where only the invocation knows an access's round. */
-function branchesOf({ locate, rows, rowsPerRound }: Layout, sides: Position[][]): number {
+function branchesOf({ locate, rows, rowsPerRound }: ExchangeLayout, sides: Position[][]): number {
   if (rowsPerRound === rows) return 0;
   const roundOf = (row: number): number => Math.floor(Math.min(row, rows - 1) / rowsPerRound);
   let branches = 0;
@@ -149,7 +149,7 @@ function branchesOf({ locate, rows, rowsPerRound }: Layout, sides: Position[][])
   return branches / sides.flat().length;
 }
 
-export function chooseLayout(kernel: Kernel, request: LayoutRequest): Layout {
+export function chooseLayout(kernel: Kernel, request: LayoutRequest): ExchangeLayout {
   const { dims, cuts, sides } = request;
   let best = { layout: layoutOf(kernel, [], [1]), cost: Number.POSITIVE_INFINITY, branching: 0 };
   const consider = (order: typeof dims, cut?: (typeof cuts)[number]): void => {

@@ -56,7 +56,7 @@ function onLine(kernel: Kernel, inTile: Position, line: Index): Position {
   return { ...at, ...inBatch, ...inTile };
 }
 
-interface Dealt {
+interface WorkItem {
   reads: Position;
   writes: Position;
   live: Condition;
@@ -67,22 +67,22 @@ interface Dealt {
  * This invocation's work items. One that has run out repeats the last item, and writes nothing. In a last tile that is
  * partly empty, a missing line repeats the last, so that its loads stay inside the buffer.
  */
-function deal(kernel: Kernel, stage: Stage, counts: TileSizes): Dealt[] {
-  const { lanes, roaming } = stage;
+function deal(kernel: Kernel, stage: Stage, counts: TileSizes): WorkItem[] {
+  const { lanes, crossesLines } = stage;
   const { linesPerTile, threadsPerLine, steps } = kernel.pass;
   const [, left] = linesOf(kernel);
-  const dims = roaming ? lanes : lanes.filter((name) => name !== LINE);
+  const dims = crossesLines ? lanes : lanes.filter((name) => name !== LINE);
   const sizes = dims.map((name) => counts[name]);
   const total = productOf(sizes);
   const [line, lane] =
     lanes[0] === LINE ? divide(kernel.thread, linesPerTile).reverse() : divide(kernel.thread, threadsPerLine);
-  const [first, workers] = roaming ? [kernel.thread, kernel.threads] : [lane, threadsPerLine];
+  const [first, workers] = crossesLines ? [kernel.thread, kernel.threads] : [lane, threadsPerLine];
   const lastOf = (count: Index): Index => sum(count, -1);
   return range(Math.ceil(total / workers)).map((round) => {
     const item = sum(first, round * workers);
     const live = within(item, total);
     const inTile = named(least(item, total - 1), dims, sizes);
-    if (!roaming) {
+    if (!crossesLines) {
       const at = onLine(kernel, { ...inTile, [LINE]: line }, least(line, lastOf(left)));
       return { reads: at, writes: at, live, inJob: within(line, left) };
     }

@@ -1,16 +1,16 @@
-/** A route is one way to transform one axis: a segment for each trip through memory that it takes. */
-import type { DraftStep, IndexMap, Remap } from "../../recipe/steps.ts";
+/** A route is one way to transform one axis: a axisPass for each trip through memory that it takes. */
+import type { IndexMap, Remap, UntiledStep } from "../../recipe/steps.ts";
 
 export interface Work {
   /** May reach across tiles, so they come before any stage of the pass. */
-  load: DraftStep[];
+  load: UntiledStep[];
   /** Stay within the tile. */
-  body: DraftStep[];
+  body: UntiledStep[];
   /** May reach across tiles, so they come after every stage. */
-  store: DraftStep[];
+  store: UntiledStep[];
 }
 
-export interface Segment extends Work {
+export interface AxisPass extends Work {
   /** The complex values of this axis that a tile must hold at once. */
   size: number;
   /** Whether those lie side by side along the axis, both before and after. */
@@ -19,9 +19,9 @@ export interface Segment extends Work {
   alone: boolean;
 }
 
-export interface Route {
+export interface AxisAlgorithm {
   name: string;
-  segments: Segment[];
+  axisPasses: AxisPass[];
   /** Rough instructions for each element of the axis, to rank routes before they are planned in full. */
   effort: number;
 }
@@ -29,33 +29,38 @@ export interface Route {
 export const gathering = (map: IndexMap): Remap => ({ kind: "gather", map });
 export const scattering = (map: IndexMap): Remap => ({ kind: "scatter", map });
 
-export const inOneTile = (name: string, size: number, effort: number, body: DraftStep[]): Route => ({
+export const inOneTile = (name: string, size: number, effort: number, body: UntiledStep[]): AxisAlgorithm => ({
   name,
   effort,
-  segments: [{ load: [], body, store: [], size, contiguous: true, alone: false }],
+  axisPasses: [{ load: [], body, store: [], size, contiguous: true, alone: false }],
 });
 
-const opensDims = (step: DraftStep): boolean =>
+const opensDims = (step: UntiledStep): boolean =>
   "map" in step && step.map.inner.some(({ name }) => name !== step.map.outer.name);
 
 /** Adds steps at both ends. They join the body where they can, which spares other axes the work on padding. */
-export function surround(route: Route, before: DraftStep[], after: DraftStep[], name = route.name): Route {
-  const segments = route.segments.map((segment) => ({ ...segment }));
-  const [first, last] = [segments[0], segments[segments.length - 1]];
+export function surround(
+  route: AxisAlgorithm,
+  before: UntiledStep[],
+  after: UntiledStep[],
+  name = route.name,
+): AxisAlgorithm {
+  const axisPasses = route.axisPasses.map((axisPass) => ({ ...axisPass }));
+  const [first, last] = [axisPasses[0], axisPasses[axisPasses.length - 1]];
   if (first.load.length > 0 || before.some(opensDims)) first.load = [...before, ...first.load];
   else first.body = [...before, ...first.body];
   if (last.store.length > 0) last.store = [...last.store, ...after];
   else last.body = [...last.body, ...after];
-  return { ...route, name, segments };
+  return { ...route, name, axisPasses };
 }
 
-/** Keeps a route of several segments from sharing passes. */
-export const isolate = (route: Route): Route =>
-  route.segments.length === 1
+/** Keeps a route of several axisPasses from sharing passes. */
+export const isolate = (route: AxisAlgorithm): AxisAlgorithm =>
+  route.axisPasses.length === 1
     ? route
-    : { ...route, segments: route.segments.map((segment) => ({ ...segment, alone: true })) };
+    : { ...route, axisPasses: route.axisPasses.map((axisPass) => ({ ...axisPass, alone: true })) };
 
-function transposeStep(step: DraftStep): DraftStep {
+function transposeStep(step: UntiledStep): UntiledStep {
   if (step.kind === "gather") return scattering(step.map);
   if (step.kind === "scatter") return gathering(step.map);
   if (step.kind === "mirror") return { ...step, inverse: !step.inverse };
@@ -64,7 +69,7 @@ function transposeStep(step: DraftStep): DraftStep {
 }
 
 /** The same steps, run from the last to the first. */
-export const transposeSteps = (steps: DraftStep[]): DraftStep[] => steps.map(transposeStep).reverse();
+export const transposeSteps = (steps: UntiledStep[]): UntiledStep[] => steps.map(transposeStep).reverse();
 
 export const transpose = <W extends Work>(work: W): W => ({
   ...work,
@@ -73,7 +78,7 @@ export const transpose = <W extends Work>(work: W): W => ({
   store: transposeSteps(work.load),
 });
 
-function conjugateStep(step: DraftStep): DraftStep {
+function conjugateStep(step: UntiledStep): UntiledStep {
   if (step.kind === "dft") return { ...step, inverse: !step.inverse };
   return step.kind === "multiply" ? { ...step, conjugate: !step.conjugate } : step;
 }
@@ -91,7 +96,7 @@ export const invert = <W extends Work>(works: W[]): W[] =>
   works.map((work) => conjugateWork(transpose(work))).reverse();
 
 /** There and back, where the last trip out and the first trip back are one if no map stands between them. */
-export function turnAround<W extends Work>(there: W[], turn: DraftStep[], back: W[]): W[] {
+export function turnAround<W extends Work>(there: W[], turn: UntiledStep[], back: W[]): W[] {
   const [last, first] = [there[there.length - 1], back[0]];
   const middle =
     last.store.length === 0

@@ -1,39 +1,44 @@
 /** Every way to take the forward complex transform of one axis. */
 import { divisors } from "../../math/number-theory.ts";
-import type { Route } from "./axis-algorithm.ts";
-import { bluesteinRoutes } from "./bluestein.ts";
+import type { AxisAlgorithm } from "./axis-algorithm.ts";
+import { bluesteinAlgorithms } from "./bluestein.ts";
 import {
   type Chain,
   chain,
-  type DigitRoute,
+  type DigitAlgorithm,
   digitChoices,
   digitName,
-  type Room,
-  smoothRoutes,
+  smoothAlgorithms,
+  type TileBudget,
 } from "./cooley-tukey.ts";
 import { roughPart } from "./lengths.ts";
-import { raderRoutes } from "./rader.ts";
+import { raderAlgorithms } from "./rader.ts";
 
-export const singleTrips = <R extends Route>(routes: R[]): R[] =>
-  routes.filter(({ segments }) => segments.length === 1);
+export const singleTrips = <R extends AxisAlgorithm>(routes: R[]): R[] =>
+  routes.filter(({ axisPasses }) => axisPasses.length === 1);
 
-const convolutionRoutes = (dim: string, n: number, room: Room): Route[] => [
-  ...raderRoutes(dim, n, room),
-  ...bluesteinRoutes(dim, n, room),
+const convolutionAlgorithms = (dim: string, n: number, budget: TileBudget): AxisAlgorithm[] => [
+  ...raderAlgorithms(dim, n, budget),
+  ...bluesteinAlgorithms(dim, n, budget),
 ];
 
 /** The large primes go first, where they need no twiddles, alone or with a small factor beside them. */
-function roughChains(dim: string, n: number, rough: number, room: Room): DigitRoute[] {
-  if (rough > room.tile) return [];
+function roughChains(dim: string, n: number, rough: number, budget: TileBudget): DigitAlgorithm[] {
+  if (rough > budget.tile) return [];
   const rest = n / rough;
   const tails = (length: number): number[][] =>
     length === 1
       ? [[]]
-      : [...(length <= room.tile ? [[length]] : []), ...digitChoices(length, { ...room, shared: false }).slice(0, 3)];
-  return singleTrips(convolutionRoutes(digitName(dim, 0), rough, room)).flatMap((route) => {
+      : [
+          ...(length <= budget.tile ? [[length]] : []),
+          ...digitChoices(length, { ...budget, shared: false }).slice(0, 3),
+        ];
+  return singleTrips(convolutionAlgorithms(digitName(dim, 0), rough, budget)).flatMap((route) => {
     const base: Omit<Chain, "tail" | "joined"> = { dim, head: { route, size: rough, bins: rough }, ordered: true };
-    const fitting = divisors(rest).filter((factor) => factor > 1 && factor * route.segments[0].size <= room.tile);
-    const companions = fitting.filter((factor) => factor === rest || (rest > room.tile / 16 && factor <= 16)).slice(-3);
+    const fitting = divisors(rest).filter((factor) => factor > 1 && factor * route.axisPasses[0].size <= budget.tile);
+    const companions = fitting
+      .filter((factor) => factor === rest || (rest > budget.tile / 16 && factor <= 16))
+      .slice(-3);
     return [
       ...tails(rest).map((tail) => chain({ ...base, tail, joined: false })),
       ...companions.flatMap((factor) =>
@@ -43,8 +48,8 @@ function roughChains(dim: string, n: number, rough: number, room: Room): DigitRo
   });
 }
 
-export function complexRoutes(dim: string, n: number, room: Room): Route[] {
-  const rough = roughPart(n, room);
-  if (rough === 1) return smoothRoutes(dim, n, room, true);
-  return [...(rough < n ? roughChains(dim, n, rough, room) : []), ...convolutionRoutes(dim, n, room)];
+export function complexAlgorithms(dim: string, n: number, budget: TileBudget): AxisAlgorithm[] {
+  const rough = roughPart(n, budget);
+  if (rough === 1) return smoothAlgorithms(dim, n, budget, true);
+  return [...(rough < n ? roughChains(dim, n, rough, budget) : []), ...convolutionAlgorithms(dim, n, budget)];
 }

@@ -4,12 +4,12 @@
  */
 import { divisors, productOf } from "../../math/number-theory.ts";
 import { affine } from "../../recipe/maps.ts";
-import type { Dft, Digit, DraftStep } from "../../recipe/steps.ts";
-import { gathering, inOneTile, type Route, type Segment, scattering } from "./axis-algorithm.ts";
+import type { Dft, Digit, UntiledStep } from "../../recipe/steps.ts";
+import { type AxisAlgorithm, type AxisPass, gathering, inOneTile, scattering } from "./axis-algorithm.ts";
 import { misalignment, smoothEffort, splits } from "./lengths.ts";
 
 /** What a planner allows one axis. */
-export interface Room {
+export interface TileBudget {
   /** The complex values in the largest tile. */
   tile: number;
   /** The reals that workgroup memory holds at once. */
@@ -20,7 +20,7 @@ export interface Room {
 }
 
 /** A route, and where each bin is after it: the digits of its number, in the order that they were found. */
-export interface DigitRoute extends Route {
+export interface DigitAlgorithm extends AxisAlgorithm {
   bins: Digit[];
 }
 
@@ -34,7 +34,7 @@ const plainDft = (dim: string, size: number): Dft => ({
   earlierBins: 1,
 });
 
-const directRoute = (dim: string, n: number): Route =>
+const directAlgorithm = (dim: string, n: number): AxisAlgorithm =>
   inOneTile(`${n}`, n, smoothEffort(n), n === 1 ? [] : [plainDft(dim, n)]);
 
 export const digitName = (dim: string, place: number): string => `${dim}_${place}`;
@@ -42,7 +42,7 @@ export const digitName = (dim: string, place: number): string => `${dim}_${place
 export interface Chain {
   dim: string;
   /** The first digit needs no twiddles, so any route in one tile may transform it. It yields `bins` of its bins. */
-  head: { route: Route; size: number; bins: number };
+  head: { route: AxisAlgorithm; size: number; bins: number };
   /** The other digits, whose prime factors all have butterflies. */
   tail: number[];
   /** Whether the second digit shares the first one's tile. */
@@ -51,7 +51,7 @@ export interface Chain {
   ordered: boolean;
 }
 
-export function chain({ dim, head, tail, joined, ordered }: Chain): DigitRoute {
+export function chain({ dim, head, tail, joined, ordered }: Chain): DigitAlgorithm {
   const sizes = [head.size, ...tail];
   const n = productOf(sizes);
   const samples = sizes.map((size, place) => ({
@@ -64,8 +64,8 @@ export function chain({ dim, head, tail, joined, ordered }: Chain): DigitRoute {
     size: place === 0 ? head.bins : size,
     weight: productOf(sizes.slice(0, place)),
   }));
-  const segments: Segment[] = [
-    { ...head.route.segments[0], contiguous: false },
+  const axisPasses: AxisPass[] = [
+    { ...head.route.axisPasses[0], contiguous: false },
     ...tail.map((size, place) => ({
       load: [],
       body: [
@@ -82,23 +82,23 @@ export function chain({ dim, head, tail, joined, ordered }: Chain): DigitRoute {
     })),
   ];
   if (joined) {
-    const [first, second] = segments;
-    segments.splice(0, 2, { ...first, body: [...first.body, ...second.body], size: first.size * second.size });
+    const [first, second] = axisPasses;
+    axisPasses.splice(0, 2, { ...first, body: [...first.body, ...second.body], size: first.size * second.size });
   }
   // Stored in the order of the bins, every pass after the first works in place.
-  const split: DraftStep[] = [gathering(affine(dim, n, ordered ? samples.toReversed() : samples))];
-  const merge: DraftStep[] = ordered ? [scattering(affine(dim, n, bins.toReversed()))] : [];
-  const [first, last] = [segments[0], segments[segments.length - 1]];
+  const split: UntiledStep[] = [gathering(affine(dim, n, ordered ? samples.toReversed() : samples))];
+  const merge: UntiledStep[] = ordered ? [scattering(affine(dim, n, bins.toReversed()))] : [];
+  const [first, last] = [axisPasses[0], axisPasses[axisPasses.length - 1]];
   if (first === last) Object.assign(first, { body: [...split, ...first.body, ...merge], contiguous: true });
   else [first.load, last.store] = [split, merge];
   const effort =
     head.route.effort +
     (tail.reduce((total, size) => total + smoothEffort(size) + misalignment(size) + 6, 0) * head.bins) / head.size;
-  return { name: [head.route.name, ...tail].join(" x "), segments, effort, bins };
+  return { name: [head.route.name, ...tail].join(" x "), axisPasses, effort, bins };
 }
 
 /** Splits of n into the fewest digits that make good tiles, and into one more. */
-export function digitChoices(n: number, { tile, shared }: Room): number[][] {
+export function digitChoices(n: number, { tile, shared }: TileBudget): number[][] {
   // A tile of a strided digit needs several columns to fill the memory's bursts.
   const roomy = tile / 16;
   const choices: number[][] = [];
@@ -115,21 +115,21 @@ export function digitChoices(n: number, { tile, shared }: Room): number[][] {
   ];
 }
 
-export const unsplit = (route: Route, name: string, size: number): DigitRoute => ({
+export const unsplit = (route: AxisAlgorithm, name: string, size: number): DigitAlgorithm => ({
   ...route,
   bins: [{ name, size, weight: 1 }],
 });
 
 /** For a length whose prime factors all have butterflies. */
-export function smoothRoutes(dim: string, n: number, room: Room, ordered: boolean): DigitRoute[] {
-  const chains = digitChoices(n, room).map(([size, ...tail]) =>
+export function smoothAlgorithms(dim: string, n: number, budget: TileBudget, ordered: boolean): DigitAlgorithm[] {
+  const chains = digitChoices(n, budget).map(([size, ...tail]) =>
     chain({
       dim,
-      head: { route: directRoute(digitName(dim, 0), size), size, bins: size },
+      head: { route: directAlgorithm(digitName(dim, 0), size), size, bins: size },
       tail,
       joined: false,
       ordered,
     }),
   );
-  return n <= room.tile ? [unsplit(directRoute(dim, n), dim, n), ...chains] : chains;
+  return n <= budget.tile ? [unsplit(directAlgorithm(dim, n), dim, n), ...chains] : chains;
 }

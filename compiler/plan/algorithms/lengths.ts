@@ -8,8 +8,8 @@ export const LARGEST_RADIX = 32;
 export const largestPrime = (double: boolean): number => (double ? 13 : 31);
 
 /** The product of the prime factors that have no butterfly. */
-export const roughPart = (n: number, room: { largestPrime: number }): number =>
-  productOf(primeFactors(n).filter((prime) => prime > room.largestPrime));
+export const roughPart = (n: number, budget: { largestPrime: number }): number =>
+  productOf(primeFactors(n).filter((prime) => prime > budget.largestPrime));
 
 const efforts = new Map<number, number>([[1, 0]]);
 
@@ -38,9 +38,9 @@ export const misalignment = (length: number): number => (length % 16 === 0 ? 0 :
 export function fewestStages(n: number, largest = LARGEST_RADIX): number {
   const stages: number[] = [];
   for (const prime of primeFactors(n).reverse()) {
-    const room = stages.findIndex((radix) => radix * prime <= largest);
-    if (room < 0) stages.push(prime);
-    else stages[room] *= prime;
+    const budget = stages.findIndex((radix) => radix * prime <= largest);
+    if (budget < 0) stages.push(prime);
+    else stages[budget] *= prime;
   }
   return stages.length;
 }

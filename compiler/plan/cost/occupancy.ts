@@ -1,7 +1,7 @@
 /** How many workgroups share a multiprocessor, to hide each other's waits. Workgroup memory mostly runs out first. */
 
 import { bytesForEach, workgroupsSharing } from "../machine.ts";
-import type { Demands } from "./tile-counts.ts";
+import type { TileCounts } from "./tile-counts.ts";
 import { WARP } from "./traffic.ts";
 
 export const MULTIPROCESSORS = 132;
@@ -16,16 +16,16 @@ const SHARPNESS = 14;
 const MOST_WARPS = 64;
 const MOST_WORKGROUPS = 32;
 
-export const warpsOf = ({ threads }: Demands): number => Math.ceil(threads / WARP);
+export const warpsOf = ({ threads }: TileCounts): number => Math.ceil(threads / WARP);
 
 /** For each invocation, if so many workgroups are to fit. Their warps are spread over the multiprocessor's quarters. */
-function mostRegisters(demands: Demands, workgroups = 1): number {
+function mostRegisters(demands: TileCounts, workgroups = 1): number {
   const warps = workgroups * warpsOf(demands);
   return warps > MOST_WARPS ? 0 : Math.min(255, BLOCK * Math.floor(BLOCKS_IN_QUARTER / Math.ceil(warps / 4)));
 }
 
 /** What the driver is likely to take for each invocation: a fit to the counts in its compiled shaders, good to a tenth. */
-function registersOf(demands: Demands): number {
+function registersOf(demands: TileCounts): number {
   const { words, earlyLoads, kept, store, double, inPlace, barriers } = demands;
   const work = (0.017 * demands.arithmetic - 0.16 * demands.factorReads) / warpsOf(demands);
   if (double) return 15 + 1.7 * words + 0.92 * earlyLoads + KEPT * kept + work;
@@ -33,19 +33,20 @@ function registersOf(demands: Demands): number {
   return 17 + (barriers > 0 ? 0.83 : 0.49) * words + 0.38 * earlyLoads + KEPT * kept + stores + work;
 }
 
-function fittingRegisters(demands: Demands, registers: number): number {
+function fittingRegisters(demands: TileCounts, registers: number): number {
   const warps = Math.min(MOST_WARPS, 4 * Math.floor(BLOCKS_IN_QUARTER / Math.ceil(Math.min(registers, 255) / BLOCK)));
   return Math.max(1, Math.floor(warps / warpsOf(demands)));
 }
 
-const fittingMemory = ({ sharedBytes }: Demands): number => Math.min(MOST_WORKGROUPS, workgroupsSharing(sharedBytes));
+const fittingMemory = ({ sharedBytes }: TileCounts): number =>
+  Math.min(MOST_WORKGROUPS, workgroupsSharing(sharedBytes));
 
 /** A small job has too few tiles to fill that memory. */
-const wanted = (demands: Demands): number =>
+const wanted = (demands: TileCounts): number =>
   Math.min(fittingMemory(demands), Math.ceil(demands.tiles / MULTIPROCESSORS) || 1);
 
 /** The driver's count of registers is uncertain. This is the harmonic mean, since waits go as one over the workgroups. */
-export function likelyResident(demands: Demands): number {
+export function likelyResident(demands: TileCounts): number {
   const registers = Math.min(SQUEEZED * registersOf(demands), mostRegisters(demands));
   const most = fittingMemory(demands);
   const likely = Math.min(most, fittingRegisters(demands, registers));
@@ -57,17 +58,17 @@ export function likelyResident(demands: Demands): number {
 }
 
 /** Whether less workgroup memory would let notably more workgroups run. */
-export const lacksMemory = (demands: Demands): boolean =>
+export const lacksMemory = (demands: TileCounts): boolean =>
   fittingMemory(demands) <= 4 && fittingRegisters(demands, SQUEEZED * registersOf(demands)) > fittingMemory(demands);
 
 /** The workgroup memory that a tile can take before fewer workgroups run. */
-export function allowanceOf(demands: Demands, halved: boolean): number {
+export function allowanceOf(demands: TileCounts, halved: boolean): number {
   if (halved) return bytesForEach(fittingMemory(demands));
   return bytesForEach(Math.min(wanted(demands), fittingRegisters(demands, SQUEEZED * registersOf(demands))));
 }
 
 /** Whether the table entries that are kept for the way back may spill, or cost a workgroup. Reloading costs about 3%. */
-export function keepsTooMuch(demands: Demands): boolean {
+export function keepsTooMuch(demands: TileCounts): boolean {
   const registers = registersOf(demands);
   const workgroups = Math.min(wanted(demands), fittingRegisters(demands, registers - KEPT * demands.kept));
   // One in eight may go for that price.
@@ -75,7 +76,7 @@ export function keepsTooMuch(demands: Demands): boolean {
 }
 
 /** Whether all tiles still run at once if each invocation holds all that it reads from tables. Twiddles alone gain nothing. */
-export function canPreload(demands: Demands): boolean {
+export function canPreload(demands: TileCounts): boolean {
   if (demands.factorReads === 0) return false;
   const workgroups = Math.ceil(demands.tiles / MULTIPROCESSORS);
   const words = ((demands.double ? 4 : 2) * demands.tableReads) / warpsOf(demands);
@@ -86,5 +87,5 @@ export function canPreload(demands: Demands): boolean {
  * How many times slower it computes. The driver squeezes a kernel by a quarter at little cost, and then spills. In f64
  * the estimate is too rough to tell.
  */
-export const spillOf = (demands: Demands): number =>
+export const spillOf = (demands: TileCounts): number =>
   demands.double ? 1 : 1 + 5 * Math.max(0, registersOf(demands) / mostRegisters(demands) - 1.35);

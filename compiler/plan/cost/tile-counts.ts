@@ -3,20 +3,20 @@ import type { Limits } from "../../../runtime/program.ts";
 import { gcd, isPowerOfTwo } from "../../math/number-theory.ts";
 import { LINE } from "../../recipe/steps.ts";
 import { exchangeCapacity } from "../machine.ts";
-import { roams } from "../tiles/lanes.ts";
+import { stageCrossesLines } from "../tiles/lanes.ts";
 import type { Workgroup } from "../tiles/workgroups.ts";
 import { keepsTooMuch } from "./occupancy.ts";
 import type { StageProfile } from "./stage-work.ts";
-import { type Side, tileReach, tileRun, WARP, warpAccess } from "./traffic.ts";
+import { type MemoryAccess, tileReach, tileRun, WARP, warpAccess } from "./traffic.ts";
 
 export interface Geometry extends Workgroup {
   /** For each stage. */
   lanes: string[][];
 }
 
-export interface Job {
-  load: Side;
-  store: Side;
+export interface PassTraffic {
+  load: MemoryAccess;
+  store: MemoryAccess;
   lineCount: number;
   /** The lines in the fastest of their dimensions; all of them if only `bind` knows. */
   rowLines: number;
@@ -26,7 +26,7 @@ export interface Job {
 }
 
 /** What one tile asks of the GPU. Instructions and accesses are counted for each warp. */
-export interface Demands {
+export interface TileCounts {
   tiles: number;
   /** This and `reloads` follow from the counts, and go into the pass. */
   rowByRow: boolean;
@@ -75,14 +75,20 @@ export interface Transfer {
 /** Keeping to the padding of rows is worth this many lines for each that does work. */
 const MOST_IDLE = 1.08;
 
-const isPadded = ({ alignment, rowAlignment }: Side): boolean => rowAlignment > alignment;
+const isPadded = ({ alignment, rowAlignment }: MemoryAccess): boolean => rowAlignment > alignment;
 
 /** Between global memory and the first or the last stage. */
-function transferOf(side: Side, stage: StageProfile, parts: number, lanes: string[], workgroup: Workgroup): Transfer {
+function transferOf(
+  side: MemoryAccess,
+  stage: StageProfile,
+  parts: number,
+  lanes: string[],
+  workgroup: Workgroup,
+): Transfer {
   const { lines, threadsPerLine } = workgroup;
   const rounds = Math.ceil(stage.items / threadsPerLine);
   // With several items each, a line's invocations end their run before the line does.
-  const partOfLine = lanes[0] !== LINE && rounds > 1 && !roams(stage, lanes, workgroup);
+  const partOfLine = lanes[0] !== LINE && rounds > 1 && !stageCrossesLines(stage, lanes, workgroup);
   const access = warpAccess(side, lanes, stage.counts, lines, partOfLine ? threadsPerLine : Number.POSITIVE_INFINITY);
   const bytes = side.lineBytes * lines;
   const accesses = Math.min(
@@ -103,7 +109,7 @@ function transferOf(side: Side, stage: StageProfile, parts: number, lanes: strin
   };
 }
 
-export function demandsOf(stages: StageProfile[], geometry: Geometry, job: Job): Demands {
+export function countTile(stages: StageProfile[], geometry: Geometry, job: PassTraffic): TileCounts {
   const { lines, threadsPerLine, lanes } = geometry;
   const threads = lines * threadsPerLine;
   const warps = Math.ceil(threads / WARP);
@@ -117,7 +123,7 @@ export function demandsOf(stages: StageProfile[], geometry: Geometry, job: Job):
     job.rowLines % lines !== 0 &&
     tilesInRow * lines <= MOST_IDLE * job.rowLines;
   const [from, to] = [job.load, job.store].map((side) => (rowByRow ? { ...side, alignment: side.rowAlignment } : side));
-  const demands: Demands = {
+  const demands: TileCounts = {
     tiles: rowByRow ? (tilesInRow * job.lineCount) / job.rowLines : Math.ceil(job.lineCount / lines),
     rowByRow,
     threads,
@@ -146,13 +152,13 @@ export function demandsOf(stages: StageProfile[], geometry: Geometry, job: Job):
   };
   // Halving spares the exchanges that are no larger than the others become.
   const unhalved = geometry.halved ? 0.6 * Math.max(...stages.slice(1).map(({ exchanged }) => exchanged)) : Infinity;
-  let [written, roamed, keptReads] = [0, false, 0];
+  let [written, crossedLines, keptReads] = [0, false, 0];
   for (let place = 0; place <= last; place++) {
     const stage = stages[place];
     const rounds = Math.ceil(stage.items / threadsPerLine);
     const [items, held] = [warps * rounds, rounds * stage.values];
     const across = lanes[place][0] === LINE;
-    const roaming = roams(stage, lanes[place], geometry);
+    const crossesLines = stageCrossesLines(stage, lanes[place], geometry);
     demands.words = Math.max(demands.words, held * stage.partsOut * wordsPerPart);
     const { twiddles } = stage;
     const shares = threadsPerLine % twiddles.period === 0;
@@ -169,9 +175,9 @@ export function demandsOf(stages: StageProfile[], geometry: Geometry, job: Job):
     demands.kept += rereads * 2 * wordsPerPart;
     demands.factorReads += items * stage.factorReads;
     demands.factorBytes += stage.factorBytes * wordsPerPart;
-    demands.indexing += items * ((roaming ? 2 : 0) + (isPowerOfTwo(stage.items) ? 0.25 : 1));
+    demands.indexing += items * ((crossesLines ? 2 : 0) + (isPowerOfTwo(stage.items) ? 0.25 : 1));
 
-    if (place > 0 && !stage.inRegisters && (threadsPerLine > 1 || roaming || roamed)) {
+    if (place > 0 && !stage.inRegisters && (threadsPerLine > 1 || crossesLines || crossedLines)) {
       const before = stages[place - 1];
       const size = lines * stage.exchanged;
       // Rows of a round length need padding to miss each other's banks, unless the lanes run across many lines.
@@ -191,7 +197,7 @@ export function demandsOf(stages: StageProfile[], geometry: Geometry, job: Job):
       if (!isPowerOfTwo(size) && linesAcross < WARP) demands.oddAccesses += writes;
       if (stage.scattered || before.scattered) demands.scatteredAccesses += reads * (1 - Math.log2(linesAcross) / 5);
     }
-    [written, roamed] = [held, roaming];
+    [written, crossedLines] = [held, crossesLines];
   }
   if (demands.kept > 0 && keepsTooMuch(demands)) Object.assign(demands, { kept: 0, reloads: true });
   else demands.tableReads -= keptReads;

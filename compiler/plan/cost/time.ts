@@ -5,7 +5,7 @@
 
 import { WEIGHTS, type Weights } from "../devices/nvidia-weights.ts";
 import { likelyResident, MULTIPROCESSORS, spillOf, warpsOf } from "./occupancy.ts";
-import type { Demands } from "./tile-counts.ts";
+import type { TileCounts } from "./tile-counts.ts";
 import { BURST } from "./traffic.ts";
 
 const CLOCKS_PER_MICROSECOND = 1980;
@@ -19,7 +19,7 @@ const CACHED_INSTRUCTIONS = 6000;
 /** Where a tile's runs are shorter than a sector, how steeply the waste grows. Each such store reads its sector first. */
 const SPARSE_POWERS = { load: 0.3, store: 1.6 };
 
-function transferClocks(demands: Demands, side: "load" | "store", weights: Weights): number {
+function transferClocks(demands: TileCounts, side: "load" | "store", weights: Weights): number {
   const { bytes, run, reach, alignment } = demands[side];
   // In place, a store finds the rest of its sector in the cache, but a load does not fetch the rest of its line.
   const [shortRun, straddle] =
@@ -39,7 +39,7 @@ function transferClocks(demands: Demands, side: "load" | "store", weights: Weigh
   return (bytes * waste * (1 + gaps * spread + unfetched)) / BYTES_PER_CLOCK;
 }
 
-function memoryClocks(demands: Demands, weights: Weights): number {
+function memoryClocks(demands: TileCounts, weights: Weights): number {
   const { load, store, factorReads, factorBytes } = demands;
   return (
     transferClocks(demands, "load", weights) +
@@ -54,7 +54,7 @@ function memoryClocks(demands: Demands, weights: Weights): number {
 }
 
 /** Of all warps together. */
-function instructionsOf(demands: Demands, weights: Weights): number {
+function instructionsOf(demands: TileCounts, weights: Weights): number {
   const globalAccesses = demands.load.accesses + demands.store.accesses;
   return (
     demands.arithmetic * (demands.double ? weights.doubleArithmetic : weights.arithmetic) +
@@ -69,7 +69,7 @@ function instructionsOf(demands: Demands, weights: Weights): number {
 }
 
 /** In the multiprocessor's own cache, which also holds workgroup memory. */
-const accessClocks = (demands: Demands, weights: Weights): number =>
+const accessClocks = (demands: TileCounts, weights: Weights): number =>
   weights.access *
   (demands.sharedAccesses +
     demands.scatteredAccesses * weights.scattered +
@@ -79,7 +79,7 @@ const accessClocks = (demands: Demands, weights: Weights): number =>
     demands.store.lines * weights.storeLine);
 
 /** What a workgroup waits for, however idle the GPU is. */
-function waitClocks(demands: Demands, weights: Weights): number {
+function waitClocks(demands: TileCounts, weights: Weights): number {
   const warps = warpsOf(demands);
   return (
     weights.latency +
@@ -91,7 +91,7 @@ function waitClocks(demands: Demands, weights: Weights): number {
 const fifth = (value: number): number => value * value * value * value * value;
 
 /** In microseconds. */
-export function timeOf(demands: Demands, weights: Weights = WEIGHTS): number {
+export function timeOf(demands: TileCounts, weights: Weights = WEIGHTS): number {
   const { tiles, load, store } = demands;
   const warps = warpsOf(demands);
   const spill = spillOf(demands);
@@ -126,7 +126,7 @@ export const transferTime = (bytes: number): number =>
   WEIGHTS.dispatch + (bytes < CACHE_BYTES ? 0 : bytes / MULTIPROCESSORS / BYTES_PER_CLOCK / CLOCKS_PER_MICROSECOND);
 
 /** Whether tables that all entries share would leave the cache before the next entry reads them. */
-export function evictsTables({ tiles, load, store, factorBytes }: Demands, entries: number): boolean {
+export function evictsTables({ tiles, load, store, factorBytes }: TileCounts, entries: number): boolean {
   const entryBytes = (tiles * (load.bytes + store.bytes)) / entries;
   const matters = factorBytes > entryBytes / 8 && factorBytes < entryBytes;
   return entries > 1 && matters && entryBytes + factorBytes > 0.9 * CACHE_BYTES;

@@ -10,7 +10,7 @@ const SECTOR = 32;
 export const BURST = 64;
 const CACHE_LINE = 128;
 
-export interface Side {
+export interface MemoryAccess {
   /** Bytes between neighbours in each dimension of the tile. */
   strides: Record<string, number>;
   /** Lines that follow each other at the line stride before the next jump. */
@@ -27,13 +27,13 @@ export interface Side {
   complex: boolean;
 }
 
-export function sideOf(
+export function memoryAccessOf(
   memory: Memory,
   { strides, shifts }: Trace,
   lineDims: Dim[],
   lineCount: number,
   entries: number,
-): Side {
+): MemoryAccess {
   const accessBytes = elementBytes(memory);
   const inBytes = (name: string): number => nominal(strides[name] ?? 0) * accessBytes;
   const lines = lineDims.filter(({ size }) => size !== 1);
@@ -68,7 +68,7 @@ export function sideOf(
 
 /** The elements that lie in one run along `order`, up to `most`, and the bytes from one to the next. */
 function runAlong(
-  { strides, evenLines }: Side,
+  { strides, evenLines }: MemoryAccess,
   order: string[],
   counts: Record<string, number>,
   lines: number,
@@ -90,7 +90,7 @@ function runAlong(
 
 /** The cache lines and sectors that one access by a warp touches, where `together` lanes take neighbouring items. */
 export function warpAccess(
-  side: Side,
+  side: MemoryAccess,
   lanes: string[],
   counts: Record<string, number>,
   lines: number,
@@ -107,13 +107,13 @@ export function warpAccess(
 }
 
 /** The bytes that a whole tile touches side by side. */
-export function tileRun(side: Side, order: string[], sizes: Record<string, number>, lines: number): number {
+export function tileRun(side: MemoryAccess, order: string[], sizes: Record<string, number>, lines: number): number {
   const [elements, step] = runAlong(side, order, sizes, lines, 4096);
   return Math.max(side.accessBytes, elements * step);
 }
 
 /** The distance in bytes that a tile's longest dimension covers. */
-export function tileReach({ strides }: Side, sizes: Record<string, number>): number {
+export function tileReach({ strides }: MemoryAccess, sizes: Record<string, number>): number {
   let reach = 0;
   for (const name in sizes) if (strides[name] < SCATTERED) reach = Math.max(reach, strides[name] * sizes[name]);
   return reach;

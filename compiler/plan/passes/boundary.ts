@@ -6,10 +6,10 @@ import type { Port, Size } from "../../../runtime/program.ts";
 import { axesOf, type Problem, type UserArray } from "../../descriptor/problem.ts";
 import { packedStrides, sameSize, span, times, volume } from "../../math/sizes.ts";
 import { axisName, type Shape } from "../../recipe/shape.ts";
-import { type Dim, type DraftStep, ENTRY, type Memory } from "../../recipe/steps.ts";
+import { type Dim, ENTRY, type Memory, type UntiledStep } from "../../recipe/steps.ts";
 import { elementBytes, nominal } from "../../recipe/strides.ts";
-import type { Room } from "../algorithms/cooley-tukey.ts";
-import { type Draft, emptyDraft } from "./untiled-pass.ts";
+import type { TileBudget } from "../algorithms/cooley-tukey.ts";
+import { emptyPass, type UntiledPass } from "./untiled-pass.ts";
 
 export const FRAMES = "frames";
 
@@ -126,28 +126,28 @@ export function boundaryOf(problem: Problem): Boundary {
 
 /** Adds the user's input to the first draft, and the norm, `value`, filterbank, hook and output to the last. */
 export function attachEnds(
-  drafts: Draft[],
+  drafts: UntiledPass[],
   problem: Problem,
   boundary: Boundary,
-  room: Room,
+  budget: TileBudget,
   scale = problem.scale,
-): Draft[] {
+): UntiledPass[] {
   const { hooks, value, filterbank, input, output } = problem;
   const attached = drafts.map((draft) => ({ ...draft }));
   let last = attached[attached.length - 1];
-  const epilogue: DraftStep[] = value === "complex" ? [] : [{ kind: "value", value }];
+  const epilogue: UntiledStep[] = value === "complex" ? [] : [{ kind: "value", value }];
   if (scale !== 1) last.store = [...last.store, { kind: "scale", factor: scale }];
   if (filterbank) {
     const bins = filterbank.rows[0].length;
     const inTile =
       last.body.some(({ kind }) => kind === "dft") &&
       !last.store.some(({ kind }) => kind === "scatter") &&
-      bins <= room.reals;
-    const step: DraftStep = { kind: "filterbank", dim: boundary.outputNames[filterbank.axis], rows: filterbank.rows };
+      bins <= budget.reals;
+    const step: UntiledStep = { kind: "filterbank", dim: boundary.outputNames[filterbank.axis], rows: filterbank.rows };
     if (inTile) epilogue.push(step);
     else {
       last.epilogue = epilogue.splice(0);
-      last = { ...emptyDraft(), prologue: [step] };
+      last = { ...emptyPass(), prologue: [step] };
       attached.push(last);
     }
   }

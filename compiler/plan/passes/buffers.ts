@@ -4,9 +4,9 @@ import { complexAfter, type Shape, shapeAfter } from "../../recipe/shape.ts";
 import type { Memory } from "../../recipe/steps.ts";
 import { elementBytes, nominal, traceStrides } from "../../recipe/strides.ts";
 import { packedMemory } from "./boundary.ts";
-import { type Draft, emptyDraft, endsOf, stepsOf } from "./untiled-pass.ts";
+import { emptyPass, endsOf, stepsOf, type UntiledPass } from "./untiled-pass.ts";
 
-export interface PlacedDraft extends Draft {
+export interface PlacedPass extends UntiledPass {
   source: Memory;
   sink: Memory;
 }
@@ -17,7 +17,7 @@ export interface Data {
 }
 
 /** What each draft leaves behind. */
-export function resultsOf(drafts: Draft[]): Data[] {
+export function resultsOf(drafts: UntiledPass[]): Data[] {
   let data: Data = { shape: [], complex: true };
   return drafts.map((draft) => {
     if (draft.source) data = { shape: draft.source.dims, complex: draft.source.complex };
@@ -28,7 +28,7 @@ export function resultsOf(drafts: Draft[]): Data[] {
 }
 
 /** The dimensions that a draft's tile holds whole. */
-export function tileDims({ body, epilogue = [] }: Draft): Set<string> {
+export function tileDims({ body, epilogue = [] }: UntiledPass): Set<string> {
   const names = [...body, ...epilogue].flatMap((step) => {
     if ("map" in step) return [step.map.outer, ...step.map.inner].map(({ name }) => name);
     return step.kind === "dft" || step.kind === "mirror" || step.kind === "filterbank" ? [step.dim] : [];
@@ -37,7 +37,7 @@ export function tileDims({ body, epilogue = [] }: Draft): Set<string> {
 }
 
 /** Whether each tile stores only where it alone has loaded, so that a draft may read and write one buffer. */
-function staysInPlace(draft: PlacedDraft, offsets: [number, number]): boolean {
+function staysInPlace(draft: PlacedPass, offsets: [number, number]): boolean {
   const { before, after } = endsOf(draft);
   const { source, sink } = draft;
   const [from, to] = [traceStrides(source, before, "gather"), traceStrides(sink, after.toReversed(), "scatter")];
@@ -76,7 +76,12 @@ function staysInPlace(draft: PlacedDraft, offsets: [number, number]): boolean {
 }
 
 /** The part of the sink that a draft can read its data from and overwrite, if there is one. */
-function underSink(draft: Draft, sink: Memory, { shape, complex }: Data, format: Memory["format"]): Memory | undefined {
+function underSink(
+  draft: UntiledPass,
+  sink: Memory,
+  { shape, complex }: Data,
+  format: Memory["format"],
+): Memory | undefined {
   const { before, after } = endsOf(draft);
   const { strides, exact } = traceStrides(sink, after.toReversed(), "scatter");
   const end = draft.body.reduce(shapeAfter, shape);
@@ -117,9 +122,13 @@ export interface Placement {
   apart: boolean;
 }
 
-function placeBackwards(drafts: Draft[], { format, mayPad, apart }: Placement, usesOutput: boolean): PlacedDraft[] {
+function placeBackwards(
+  drafts: UntiledPass[],
+  { format, mayPad, apart }: Placement,
+  usesOutput: boolean,
+): PlacedPass[] {
   const results = resultsOf(drafts);
-  const placed: PlacedDraft[] = [];
+  const placed: PlacedPass[] = [];
   for (let place = drafts.length - 1; place >= 0; place--) {
     const draft = drafts[place];
     const sink = draft.sink ?? placed[0].source;
@@ -133,9 +142,9 @@ function placeBackwards(drafts: Draft[], { format, mayPad, apart }: Placement, u
   return placed;
 }
 
-export function placeBuffers(drafts: Draft[], placement: Placement): PlacedDraft[] {
+export function placeBuffers(drafts: UntiledPass[], placement: Placement): PlacedPass[] {
   const { sharedOffsets } = placement;
-  const isSafe = ([first]: PlacedDraft[]): boolean =>
+  const isSafe = ([first]: PlacedPass[]): boolean =>
     !sharedOffsets || first.sink.buffer !== "output" || staysInPlace(first, sharedOffsets);
   for (const usesOutput of [true, false]) {
     const placed = placeBackwards(drafts, placement, usesOutput);
@@ -143,5 +152,5 @@ export function placeBuffers(drafts: Draft[], placement: Placement): PlacedDraft
   }
   // One pass whose tiles would overwrite each other's input goes through scratch.
   const [{ sink, ...only }] = drafts;
-  return placeBackwards([only, { ...emptyDraft(), sink }], placement, false);
+  return placeBackwards([only, { ...emptyPass(), sink }], placement, false);
 }

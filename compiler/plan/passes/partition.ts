@@ -1,21 +1,21 @@
 /**
- * Picks a route for each axis and packs their segments into passes, so that one pass can finish an axis, take whole
+ * Picks a route for each axis and packs their axisPasses into passes, so that one pass can finish an axis, take whole
  * axes, and begin the next. A beam search on a rough cost; its few survivors are then planned in full.
  */
 
-import type { Route, Segment, Work } from "../algorithms/axis-algorithm.ts";
-import type { Room } from "../algorithms/cooley-tukey.ts";
+import type { AxisAlgorithm, AxisPass, Work } from "../algorithms/axis-algorithm.ts";
+import type { TileBudget } from "../algorithms/cooley-tukey.ts";
 
-export interface AxisChoice<R extends Route> {
+export interface AxisChoice<R extends AxisAlgorithm> {
   routes: R[];
   /** Whether neighbours along the axis are neighbours in memory. */
   innermost: boolean;
 }
 
-export interface Cut<R extends Route> {
+export interface PassPartition<R extends AxisAlgorithm> {
   routes: R[];
-  /** For each pass, the axis and the number of each of its segments. */
-  passes: [axis: number, segment: number][][];
+  /** For each pass, the axis and the number of each of its axisPasses. */
+  passes: [axis: number, axisPass: number][][];
   /** In copies of the data. */
   estimate: number;
 }
@@ -25,11 +25,11 @@ interface Tile {
   /** The elements that lie side by side in memory. */
   run: number;
   effort: number;
-  /** Whether no other segment may join it. */
+  /** Whether no other axisPass may join it. */
   closed: boolean;
 }
 
-interface Partial<R extends Route> extends Cut<R> {
+interface Partial<R extends AxisAlgorithm> extends PassPartition<R> {
   closedCost: number;
   open?: Tile;
 }
@@ -37,7 +37,7 @@ interface Partial<R extends Route> extends Cut<R> {
 const BEAM = 12;
 
 /** A strided tile takes several columns, and large tiles leave few workgroups to hide each other's waits. */
-function roughCost({ size, run, effort }: Tile, { tile }: Room): number {
+function roughCost({ size, run, effort }: Tile, { tile }: TileBudget): number {
   let best = Number.POSITIVE_INFINITY;
   for (let columns = 1; columns <= 16 && size * columns <= tile; columns *= 2) {
     const memory = 1 + Math.min(6 / (run * columns) ** 2, 4 / (run * columns));
@@ -47,45 +47,48 @@ function roughCost({ size, run, effort }: Tile, { tile }: Room): number {
   return best;
 }
 
-function extend<R extends Route>(
+function extend<R extends AxisAlgorithm>(
   state: Partial<R>,
   route: R,
   innermost: boolean,
   join: boolean,
-  room: Room,
+  budget: TileBudget,
 ): Partial<R> | undefined {
   const axis = state.routes.length;
   const passes = [...state.passes];
   let { closedCost, open } = state;
-  for (const [place, segment] of route.segments.entries()) {
-    const effort = route.effort / route.segments.length;
+  for (const [place, axisPass] of route.axisPasses.entries()) {
+    const effort = route.effort / route.axisPasses.length;
     if (place === 0 && join) {
-      if (!open || open.closed || segment.alone || open.size * segment.size > room.tile) return undefined;
-      open = { ...open, size: open.size * segment.size, effort: open.effort + effort - 10 };
+      if (!open || open.closed || axisPass.alone || open.size * axisPass.size > budget.tile) return undefined;
+      open = { ...open, size: open.size * axisPass.size, effort: open.effort + effort - 10 };
       passes[passes.length - 1] = [...passes[passes.length - 1], [axis, place]];
     } else {
-      if (open) closedCost += roughCost(open, room);
+      if (open) closedCost += roughCost(open, budget);
       open = {
-        size: segment.size,
-        run: innermost && segment.contiguous ? segment.size : 1,
+        size: axisPass.size,
+        run: innermost && axisPass.contiguous ? axisPass.size : 1,
         effort,
-        closed: segment.alone,
+        closed: axisPass.alone,
       };
       passes.push([[axis, place]]);
     }
-    if (innermost && segment.contiguous) open.run = segment.size;
+    if (innermost && axisPass.contiguous) open.run = axisPass.size;
   }
-  const estimate = closedCost + (open ? roughCost(open, room) : 0);
+  const estimate = closedCost + (open ? roughCost(open, budget) : 0);
   return { routes: [...state.routes, route], passes, closedCost, open, estimate };
 }
 
 /** Best first. */
-export function cutIntoPasses<R extends Route>(axes: AxisChoice<R>[], room: Room): Cut<R>[] {
+export function partitionIntoPasses<R extends AxisAlgorithm>(
+  axes: AxisChoice<R>[],
+  budget: TileBudget,
+): PassPartition<R>[] {
   let beam: Partial<R>[] = [{ routes: [], passes: [], closedCost: 0, estimate: 0 }];
   for (const { routes, innermost } of axes) {
     const next = beam
       .flatMap((state) =>
-        routes.flatMap((route) => [true, false].map((join) => extend(state, route, innermost, join, room))),
+        routes.flatMap((route) => [true, false].map((join) => extend(state, route, innermost, join, budget))),
       )
       .filter((state) => state !== undefined)
       .sort((a, b) => a.estimate - b.estimate);
@@ -102,18 +105,18 @@ export function cutIntoPasses<R extends Route>(axes: AxisChoice<R>[], room: Room
   return beam;
 }
 
-const isPlainSplit = ({ load, alone }: Segment): boolean => !alone && load.length === 1;
+const isPlainSplit = ({ load, alone }: AxisPass): boolean => !alone && load.length === 1;
 
 /** The passes of a cut, made from `routes`: the cut's own, or those with more steps around them. */
-export function joinSegments({ passes }: Cut<Route>, routes: Route[]): Work[] {
+export function joinAxisPasses({ passes }: PassPartition<AxisAlgorithm>, routes: AxisAlgorithm[]): Work[] {
   const works = passes.map((): Work => ({ load: [], body: [], store: [] }));
   for (const [pass, members] of passes.entries())
     for (const [axis, place] of members) {
-      const segment = routes[axis].segments[place];
+      const axisPass = routes[axis].axisPasses[place];
       // When the first pass reorders every axis's digits, all later ones can work in place.
-      works[isPlainSplit(segment) ? 0 : pass].load.push(...segment.load);
-      works[pass].body.push(...segment.body);
-      works[pass].store.push(...segment.store);
+      works[isPlainSplit(axisPass) ? 0 : pass].load.push(...axisPass.load);
+      works[pass].body.push(...axisPass.body);
+      works[pass].store.push(...axisPass.store);
     }
   return works.length > 0 ? works : [{ load: [], body: [], store: [] }];
 }

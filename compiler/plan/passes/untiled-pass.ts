@@ -1,33 +1,33 @@
 /** A plan before its buffers, radices and tile sizes are chosen. */
 
-import type { DraftStep, Memory } from "../../recipe/steps.ts";
+import type { Memory, UntiledStep } from "../../recipe/steps.ts";
 import type { Work } from "../algorithms/axis-algorithm.ts";
 
-export interface Draft extends Work {
+export interface UntiledPass extends Work {
   /** On plain values, before and after the rest: hooks, reductions and `value`. */
-  prologue?: DraftStep[];
-  epilogue?: DraftStep[];
+  prologue?: UntiledStep[];
+  epilogue?: UntiledStep[];
   /** Left out, the pass reads what the one before it wrote, wherever that suits. */
   source?: Memory;
   sink?: Memory;
 }
 
-export interface Outline {
+export interface CandidatePlan {
   /** The algorithm for each axis. */
   algorithms: string[];
-  /** The rough cost by which outlines are short-listed. */
+  /** The rough cost by which candidatePlans are short-listed. */
   estimate: number;
-  drafts: Draft[];
+  drafts: UntiledPass[];
   /** Passes that compute the kernel's spectrum. */
-  setup: Draft[];
+  setup: UntiledPass[];
   /** Whether every pass writes another buffer than it reads. */
   apart?: boolean;
 }
 
-export const emptyDraft = (): Draft => ({ load: [], body: [], store: [] });
+export const emptyPass = (): UntiledPass => ({ load: [], body: [], store: [] });
 
 /** A draft's steps before its body, and after it. */
-export function endsOf(draft: Draft): { before: DraftStep[]; after: DraftStep[] } {
+export function endsOf(draft: UntiledPass): { before: UntiledStep[]; after: UntiledStep[] } {
   const { prologue = [], load, body, store, epilogue = [] } = draft;
   const computes = [...load, ...body, ...store].length > 0;
   return {
@@ -36,7 +36,7 @@ export function endsOf(draft: Draft): { before: DraftStep[]; after: DraftStep[] 
   };
 }
 
-export function stepsOf(draft: Draft): DraftStep[] {
+export function stepsOf(draft: UntiledPass): UntiledStep[] {
   const { before, after } = endsOf(draft);
   return [...before, ...draft.body, ...after];
 }

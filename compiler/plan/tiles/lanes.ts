@@ -2,7 +2,7 @@
 
 import { type Dim, LINE } from "../../recipe/steps.ts";
 import type { StageProfile } from "../cost/stage-work.ts";
-import { BURST, type Side } from "../cost/traffic.ts";
+import { BURST, type MemoryAccess } from "../cost/traffic.ts";
 import type { Workgroup } from "./workgroups.ts";
 
 /** Lines follow each other along whichever side's closest neighbours they are. */
@@ -39,14 +39,14 @@ export function channelsOf(
 }
 
 /** Lanes run along the closest neighbours in memory. The line comes first or last. */
-function lanesFor(side: Side, names: string[]): string[] {
+function lanesFor(side: MemoryAccess, names: string[]): string[] {
   const strideOf = (name: string): number => side.strides[name] ?? 0;
   const sorted = names.toSorted((a, b) => strideOf(a) - strideOf(b));
   return sorted.length > 0 && strideOf(sorted[0]) <= strideOf(LINE) ? [...sorted, LINE] : [LINE, ...sorted];
 }
 
 /** Lanes for each stage. Across lines, a table's order causes no bank conflicts, so that is offered too. */
-export function laneOrders(stages: StageProfile[], load: Side, store: Side): string[][][] {
+export function laneOrders(stages: StageProfile[], load: MemoryAccess, store: MemoryAccess): string[][][] {
   const last = stages.length - 1;
   const natural = stages.map(({ sizes }, place) =>
     lanesFor(place === last && last > 0 ? store : load, Object.keys(sizes)),
@@ -59,5 +59,8 @@ export function laneOrders(stages: StageProfile[], load: Side, store: Side): str
 }
 
 /** Where a line has few invocations, those of a stage that only deals values out serve all lines, to fill their warps. */
-export const roams = ({ values }: StageProfile, lanes: string[], { lines, threadsPerLine }: Workgroup): boolean =>
-  values === 1 && lanes[0] !== LINE && lines > 1 && (threadsPerLine < 16 || threadsPerLine % 4 !== 0);
+export const stageCrossesLines = (
+  { values }: StageProfile,
+  lanes: string[],
+  { lines, threadsPerLine }: Workgroup,
+): boolean => values === 1 && lanes[0] !== LINE && lines > 1 && (threadsPerLine < 16 || threadsPerLine % 4 !== 0);

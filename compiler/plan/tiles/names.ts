@@ -6,8 +6,8 @@ import { productOf } from "../../math/number-theory.ts";
 import { LINE, type Pass } from "../../recipe/steps.ts";
 import { LARGEST_RADIX } from "../algorithms/lengths.ts";
 import type { Machine } from "../machine.ts";
-import type { PlacedDraft } from "../passes/buffers.ts";
-import type { Schedule } from "./radices.ts";
+import type { PlacedPass } from "../passes/buffers.ts";
+import type { RadixSchedule } from "./radices.ts";
 import { type CostedPass, STAGINGS, TileSpace } from "./space.ts";
 import { type Run, signatureOf } from "./stages.ts";
 
@@ -27,8 +27,8 @@ export function describeTile({ steps, threadsPerLine, linesPerTile, halved, hold
 }
 
 /** Takes a run's stages from the front of `words`. */
-function takeSchedule(run: Run, words: string[]): Schedule | undefined {
-  const schedule: Schedule = [];
+function takeSchedule(run: Run, words: string[]): RadixSchedule | undefined {
+  const schedule: RadixSchedule = [];
   const isDone = (): boolean => run.every(({ size }, dim) => productOf(schedule.map((stage) => stage[dim])) === size);
   while (!isDone()) {
     const butterflies = words
@@ -46,7 +46,7 @@ function takeSchedule(run: Run, words: string[]): Schedule | undefined {
 }
 
 /** The way to run a draft that has this name, if the machine can run it. */
-export function passNamed(draft: PlacedDraft, machine: Machine, name: string): CostedPass | undefined {
+export function passNamed(draft: PlacedPass, machine: Machine, name: string): CostedPass | undefined {
   const [, stages, threadsPerLine, lines, halved, channels] =
     /^(.+) by ([1-9]\d*) x ([1-9]\d*)(, halved)?(, all channels)?$/.exec(name) ?? [];
   if (!stages) return undefined;
@@ -55,7 +55,7 @@ export function passNamed(draft: PlacedDraft, machine: Machine, name: string): C
     .split(", ")
     .filter((word) => /^\d/.test(word));
   const space = new TileSpace(draft, machine, channels !== undefined);
-  const schedules = new Map<string, Schedule>();
+  const schedules = new Map<string, RadixSchedule>();
   for (const run of space.runs) {
     const schedule = takeSchedule(run, words);
     if (!schedule) return undefined;

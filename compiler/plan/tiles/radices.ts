@@ -6,7 +6,7 @@ import { butterflyEffort, fewestStages } from "../algorithms/lengths.ts";
 import { valuesPerThread } from "../machine.ts";
 
 /** For each stage, the radix along each dimension; 1 where it leaves a dimension alone. */
-export type Schedule = number[][];
+export type RadixSchedule = number[][];
 
 /** Descending lists of `count` radices whose product is n. */
 function factorings(n: number, count: number, largest: number): number[][] {
@@ -33,7 +33,7 @@ function assign(
   radices: number[],
   turns: [stage: number, dims: number[]][],
   evenly: boolean,
-): Schedule {
+): RadixSchedule {
   const left = [...sizes];
   const schedule = radices.map(() => sizes.map(() => 1));
   for (const [stage, dims] of turns) {
@@ -51,7 +51,7 @@ function assign(
 }
 
 /** Stages at either end touch memory, and want the innermost dimension left to their lanes. */
-function assignments(sizes: number[], radices: number[]): Schedule[] {
+function assignments(sizes: number[], radices: number[]): RadixSchedule[] {
   if (sizes.length === 1) return [radices.map((radix) => [radix])];
   const stages = range(radices.length);
   return [range(sizes.length), range(sizes.length).reverse()].flatMap((dims) => {
@@ -67,7 +67,7 @@ function assignments(sizes: number[], radices: number[]): Schedule[] {
 }
 
 const CACHED_SCHEDULES = 2000;
-const known = new Map<string, Schedule[]>();
+const known = new Map<string, RadixSchedule[]>();
 
 /** Radices that share a prime, side by side. */
 function inBlocks(radices: number[]): number[][] {
@@ -113,7 +113,7 @@ export interface Circumstances {
 }
 
 /** The most promising first. Small radices give f64 short code, and a small job many invocations. */
-export function schedulesFor(sizes: number[], { double, small, freeOrder }: Circumstances): Schedule[] {
+export function schedulesFor(sizes: number[], { double, small, freeOrder }: Circumstances): RadixSchedule[] {
   return remember(known, CACHED_SCHEDULES, `${sizes} ${double} ${small} ${freeOrder}`, () => {
     const n = productOf(sizes);
     const lists = [

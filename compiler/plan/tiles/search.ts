@@ -4,23 +4,26 @@ import { bytesMoved } from "../../recipe/strides.ts";
 import type { Transfer } from "../cost/tile-counts.ts";
 import { transferTime } from "../cost/time.ts";
 import type { Machine } from "../machine.ts";
-import type { PlacedDraft } from "../passes/buffers.ts";
+import type { PlacedPass } from "../passes/buffers.ts";
 import { hasFreeOrder } from "./coprime.ts";
 import { schedulesFor } from "./radices.ts";
-import { type CostedPass, type Schedules, STAGINGS, TileSpace, type Way } from "./space.ts";
+import { type CostedPass, type RadixSchedules, STAGINGS, type TileCandidate, TileSpace } from "./space.ts";
 import { signatureOf } from "./stages.ts";
 
 /** No way to run a draft beats moving its bytes. */
-export const leastTime = ({ source, sink }: PlacedDraft, { entries }: Machine): number =>
+export const leastTime = ({ source, sink }: PlacedPass, { entries }: Machine): number =>
   transferTime(bytesMoved(source, entries) + bytesMoved(sink, entries));
 
-const fastestOf = (ways: Way[]): Way | undefined =>
-  ways.reduce<Way | undefined>((best, way) => (best && best.microseconds <= way.microseconds ? best : way), undefined);
+const fastestOf = (ways: TileCandidate[]): TileCandidate | undefined =>
+  ways.reduce<TileCandidate | undefined>(
+    (best, way) => (best && best.microseconds <= way.microseconds ? best : way),
+    undefined,
+  );
 
 const splitsLines = ({ lines, bytes }: Transfer): boolean => lines * 128 > 2.2 * bytes;
 
 /** Staging is tried on the sides that waste the memory's bursts without it. */
-function waysWith(space: TileSpace, schedules: Schedules): Way[] {
+function waysWith(space: TileSpace, schedules: RadixSchedules): TileCandidate[] {
   const [direct, ...staged] = STAGINGS;
   const ways = space.ways(schedules, direct);
   const best = fastestOf(ways);
@@ -32,7 +35,7 @@ function waysWith(space: TileSpace, schedules: Schedules): Way[] {
 }
 
 /** Every way that it tries. With `goodEnough`, only the fastest for each set of radices, and none after reaching that. */
-function search(space: TileSpace, machine: Machine, goodEnough?: number): Way[] {
+function search(space: TileSpace, machine: Machine, goodEnough?: number): TileCandidate[] {
   const options = new Map(
     space.runs.map((run) => [
       signatureOf(run),
@@ -42,8 +45,8 @@ function search(space: TileSpace, machine: Machine, goodEnough?: number): Way[] 
       ),
     ]),
   );
-  const found: Way[] = [];
-  const timeWith = (schedules: Schedules): number => {
+  const found: TileCandidate[] = [];
+  const timeWith = (schedules: RadixSchedules): number => {
     const ways = waysWith(space, schedules);
     const fastest = fastestOf(ways);
     if (fastest) found.push(...(goodEnough ? [fastest] : ways));
@@ -62,7 +65,7 @@ function search(space: TileSpace, machine: Machine, goodEnough?: number): Way[] 
 }
 
 /** The best `count` ways to run a draft, best first. */
-export function planPass(draft: PlacedDraft, machine: Machine, count = 1): CostedPass[] {
+export function planPass(draft: PlacedPass, machine: Machine, count = 1): CostedPass[] {
   const space = new TileSpace(draft, machine);
   const goodEnough = count > 1 ? undefined : 1.008 * leastTime(draft, machine);
   return [space, ...(space.channels ? [new TileSpace(draft, machine, true)] : [])]

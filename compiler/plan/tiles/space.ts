@@ -2,39 +2,47 @@
 
 import { productOf } from "../../math/number-theory.ts";
 import { type Shape, shapeAfter } from "../../recipe/shape.ts";
-import { type Dim, type DraftStep, isReduction, LINE, type Pass, type Step } from "../../recipe/steps.ts";
+import { type Dim, isReduction, LINE, type Pass, type Step, type UntiledStep } from "../../recipe/steps.ts";
 import { elementBytes, nominal, traceStrides } from "../../recipe/strides.ts";
 import { allowanceOf, canPreload, lacksMemory } from "../cost/occupancy.ts";
 import { profileStages } from "../cost/profile.ts";
 import type { StageProfile } from "../cost/stage-work.ts";
-import { type Demands, demandsOf, type Geometry, type Job } from "../cost/tile-counts.ts";
+import { countTile, type Geometry, type PassTraffic, type TileCounts } from "../cost/tile-counts.ts";
 import { evictsTables, timeOf } from "../cost/time.ts";
-import { type Side, sideOf } from "../cost/traffic.ts";
+import { type MemoryAccess, memoryAccessOf } from "../cost/traffic.ts";
 import type { Machine } from "../machine.ts";
-import { type PlacedDraft, tileDims } from "../passes/buffers.ts";
+import { type PlacedPass, tileDims } from "../passes/buffers.ts";
 import { endsOf } from "../passes/untiled-pass.ts";
 import { fitOrders } from "./coprime.ts";
-import { channelsOf, laneOrders, orderLines, roams } from "./lanes.ts";
-import type { Schedule } from "./radices.ts";
-import { groupRuns, holdBeforeScatters, RESTAGE, type Run, type Scheduled, signatureOf, stagesOf } from "./stages.ts";
+import { channelsOf, laneOrders, orderLines, stageCrossesLines } from "./lanes.ts";
+import type { RadixSchedule } from "./radices.ts";
+import {
+  groupRuns,
+  holdBeforeScatters,
+  REDISTRIBUTE,
+  type Run,
+  type Scheduled,
+  signatureOf,
+  stagesOf,
+} from "./stages.ts";
 import { canRun, type Lines, type Workgroup, workgroupsFor } from "./workgroups.ts";
 
 export interface CostedPass {
   pass: Pass;
-  demands: Demands;
+  demands: TileCounts;
   microseconds: number;
   /** Real additions and multiplications in the butterflies of one line. */
   flops: number;
 }
 
-export interface Way {
+export interface TileCandidate {
   microseconds: number;
-  demands: Demands;
+  demands: TileCounts;
   build: () => CostedPass;
 }
 
 /** By the signature of each run. */
-export type Schedules = ReadonlyMap<string, Schedule>;
+export type RadixSchedules = ReadonlyMap<string, RadixSchedule>;
 
 /** Whether the load and the store go through workgroup memory, to reach global memory in its own order. */
 export type Staging = readonly [load: boolean, store: boolean];
@@ -50,15 +58,15 @@ export class TileSpace {
   /** The dimension of interleaved channels, if there is one that a tile could hold whole. */
   readonly channels?: string;
   readonly #holdsChannels: boolean;
-  readonly #draft: PlacedDraft;
+  readonly #draft: PlacedPass;
   readonly #machine: Machine;
   readonly #ends: ReturnType<typeof endsOf>;
   readonly #lineDims: Dim[];
   readonly #lineCount: number;
   readonly #body: ReturnType<typeof groupRuns>;
-  readonly #sides = new Map<string, Side>();
+  readonly #sides = new Map<string, MemoryAccess>();
 
-  constructor(draft: PlacedDraft, machine: Machine, holdsChannels = false) {
+  constructor(draft: PlacedPass, machine: Machine, holdsChannels = false) {
     this.#draft = draft;
     this.#machine = machine;
     this.#ends = endsOf(draft);
@@ -94,7 +102,7 @@ export class TileSpace {
   }
 
   /** The steps on one side depend only on whether it is staged. */
-  #side(side: "load" | "store", staged: boolean, steps: Scheduled[]): Side {
+  #side(side: "load" | "store", staged: boolean, steps: Scheduled[]): MemoryAccess {
     let found = this.#sides.get(side + staged);
     if (!found) {
       const inwards = (side === "load" ? steps : steps.toReversed()) as Step[];
@@ -107,14 +115,14 @@ export class TileSpace {
         ),
         side === "load" ? "gather" : "scatter",
       );
-      found = sideOf(memory, trace, this.#lineDims, this.#lineCount, this.#machine.entries);
+      found = memoryAccessOf(memory, trace, this.#lineDims, this.#lineCount, this.#machine.entries);
       this.#sides.set(side + staged, found);
     }
     return found;
   }
 
-  #steps(schedules: Schedules, [stagesLoad, stagesStore]: Staging): Scheduled[] {
-    const plain = (steps: DraftStep[]): Scheduled[] => steps as Scheduled[];
+  #steps(schedules: RadixSchedules, [stagesLoad, stagesStore]: Staging): Scheduled[] {
+    const plain = (steps: UntiledStep[]): Scheduled[] => steps as Scheduled[];
     const body = this.#body.flatMap((entry): Scheduled[] => {
       if (Array.isArray(entry)) return stagesOf(entry, schedules.get(signatureOf(entry)) ?? []);
       return [entry.kind === "mirror" ? { kind: "stage", operations: [entry] } : entry];
@@ -126,16 +134,16 @@ export class TileSpace {
     );
     const after = plain(this.#ends.after);
     const scatter = after.findIndex(({ kind }) => kind === "scatter");
-    const staged = stagesStore ? after.toSpliced(scatter < 0 ? after.length : scatter, 0, RESTAGE) : after;
+    const staged = stagesStore ? after.toSpliced(scatter < 0 ? after.length : scatter, 0, REDISTRIBUTE) : after;
     return holdBeforeScatters([
-      ...(stagesLoad ? before.toSpliced(gathered + 1, 0, RESTAGE) : before),
+      ...(stagesLoad ? before.toSpliced(gathered + 1, 0, REDISTRIBUTE) : before),
       ...body,
       ...staged,
     ]);
   }
 
   /** One for each promising workgroup and order of lanes, or only for the workgroup that is given. */
-  ways(schedules: Schedules, staging: Staging, given?: Workgroup): Way[] {
+  ways(schedules: RadixSchedules, staging: Staging, given?: Workgroup): TileCandidate[] {
     const { limits, double } = this.#machine;
     const { source, sink, epilogue } = this.#draft;
     const steps = this.#steps(schedules, staging);
@@ -143,7 +151,7 @@ export class TileSpace {
     const [load, store] = [this.#side("load", staging[0], steps), this.#side("store", staging[1], steps)];
     const orders = laneOrders(stages, load, store);
     const row = this.#lineDims.find(({ size }) => size !== 1)?.size;
-    const job: Job = {
+    const job: PassTraffic = {
       load,
       store,
       lineCount: this.#lineCount,
@@ -161,9 +169,9 @@ export class TileSpace {
       ? [given].filter((workgroup) => canRun(stages, tile, workgroup, this.#machine))
       : workgroupsFor(stages, tile, this.#machine);
     const flops = stages.reduce((total, stage) => total + stage.items * stage.flops, 0);
-    const ways: Way[] = [];
-    const add = (geometry: Geometry): Demands => {
-      const demands = demandsOf(stages, geometry, job);
+    const ways: TileCandidate[] = [];
+    const add = (geometry: Geometry): TileCounts => {
+      const demands = countTile(stages, geometry, job);
       const microseconds = timeOf(demands);
       const build = (): CostedPass => ({
         pass: this.#pass(steps, stages, geometry, demands),
@@ -182,8 +190,11 @@ export class TileSpace {
     return ways;
   }
 
-  #pass(scheduled: Scheduled[], stages: StageProfile[], geometry: Geometry, demands: Demands): Pass {
-    const dealings = geometry.lanes.map((lanes, place) => ({ lanes, roaming: roams(stages[place], lanes, geometry) }));
+  #pass(scheduled: Scheduled[], stages: StageProfile[], geometry: Geometry, demands: TileCounts): Pass {
+    const dealings = geometry.lanes.map((lanes, place) => ({
+      lanes,
+      crossesLines: stageCrossesLines(stages[place], lanes, geometry),
+    }));
     let stage = 0;
     const steps = scheduled.map((step): Step => (step.kind === "stage" ? { ...step, ...dealings[stage++] } : step));
     const { source, sink } = this.#draft;

@@ -1,8 +1,8 @@
 /** Turns a draft's transforms into stages, given a schedule for each. */
 import { gcd } from "../../math/number-theory.ts";
-import { type Dft, type DraftStep, isReduction, type Operation, type Step } from "../../recipe/steps.ts";
+import { type Dft, isReduction, type Operation, type Step, type UntiledStep } from "../../recipe/steps.ts";
 import { hasFreeOrder } from "./coprime.ts";
-import type { Schedule } from "./radices.ts";
+import type { RadixSchedule } from "./radices.ts";
 
 /** A step whose stage, if it is one, has no lanes yet. */
 export type Scheduled = Exclude<Step, { kind: "stage" }> | { kind: "stage"; operations: Operation[] };
@@ -10,8 +10,8 @@ export type Scheduled = Exclude<Step, { kind: "stage" }> | { kind: "stage"; oper
 /** Neighbouring transforms of different dimensions, which may share stages. */
 export type Run = Dft[];
 
-export function groupRuns(steps: DraftStep[]): (Run | Exclude<DraftStep, Dft>)[] {
-  const grouped: (Run | Exclude<DraftStep, Dft>)[] = [];
+export function groupRuns(steps: UntiledStep[]): (Run | Exclude<UntiledStep, Dft>)[] {
+  const grouped: (Run | Exclude<UntiledStep, Dft>)[] = [];
   for (const step of steps) {
     const last = grouped.at(-1);
     if (step.kind !== "dft") grouped.push(step);
@@ -30,7 +30,7 @@ const areIndependent = (a: Dft, b: Dft): boolean =>
 
 export const signatureOf = (run: Run): string => run.map(({ dim, size }) => `${dim} ${size}`).join();
 
-export function stagesOf(run: Run, schedule: Schedule): Scheduled[] {
+export function stagesOf(run: Run, schedule: RadixSchedule): Scheduled[] {
   const spans = run.map(() => 1);
   const coprimes = run.map(() => 1);
   const stages = schedule.map((radices): Scheduled => {
@@ -64,17 +64,17 @@ export function stagesOf(run: Run, schedule: Schedule): Scheduled[] {
 }
 
 /** A stage that only deals the values out again. */
-export const RESTAGE: Scheduled = { kind: "stage", operations: [] };
+export const REDISTRIBUTE: Scheduled = { kind: "stage", operations: [] };
 
 /** Scatters and the store need values in registers, so a stage goes before any that follows a view. */
 export function holdBeforeScatters(steps: Scheduled[]): Scheduled[] {
   let held = false;
   const result: Scheduled[] = [];
   for (const step of steps) {
-    if (step.kind === "scatter" && !held) result.push(RESTAGE);
+    if (step.kind === "scatter" && !held) result.push(REDISTRIBUTE);
     result.push(step);
     if (step.kind === "stage" || step.kind === "scatter") held = true;
     else if (step.kind === "gather" || isReduction(step)) held = false;
   }
-  return held ? result : [...result, RESTAGE];
+  return held ? result : [...result, REDISTRIBUTE];
 }

@@ -11,7 +11,7 @@ import { checkNames } from "./names.ts";
 import { bestFirst, type Settings } from "./settings.ts";
 import { ownerOf, stamped } from "./stamp.ts";
 
-export interface Job {
+export interface ModuleRequest {
   /** The config's path, if there is one. */
   config?: string;
   settings: Settings;
@@ -41,7 +41,7 @@ async function filesOf(name: string, descriptor: unknown, settings: Settings, tu
 }
 
 /** With `check`, only says what would change. */
-export async function generate({ config, settings, transforms }: Job, check = false): Promise<Changes> {
+export async function generate({ config, settings, transforms }: ModuleRequest, check = false): Promise<Changes> {
   const owner = config && ownerOf(config);
   const placeOf = (name: string): string | undefined => config && `${config}, transform "${name}"`;
   refuseIdleSettings(settings);

@@ -7,7 +7,7 @@ import { readText } from "../files/input-file.ts";
 import { parseJson } from "../files/json.ts";
 import { within } from "../files/within.ts";
 import { defineConfig } from "./define-config.ts";
-import type { Job } from "./generate.ts";
+import type { ModuleRequest } from "./generate.ts";
 import { CONFIG_FORMAT, configSchema, parseSettings } from "./settings.ts";
 
 const DEFAULT_PATHS = ["ts", "mts", "js", "mjs", "json", "jsonc"].map((extension) => `fftgen.config.${extension}`);
@@ -22,7 +22,7 @@ export function findConfig(): string {
   );
 }
 
-export async function loadConfig(path: string): Promise<Job> {
+export async function loadConfig(path: string): Promise<ModuleRequest> {
   const given = /\.[cm]?[jt]s$/.test(path)
     ? (await importFile(path, { "fftgen/config": { defineConfig } })).default
     : parseJson(readText(path), path);

@@ -2,7 +2,7 @@
 import type { Problem } from "../../descriptor/problem.ts";
 import { type Axis, LINE_COLOURS } from "./figure.ts";
 
-export interface Layout {
+export interface PlotGeometry {
   /** The result's axes that run across and up. Without an axis `up`, it is -1. Other axes are taken at index 0. */
   across: number;
   up: number;
@@ -20,7 +20,7 @@ function isSpectrum({ task }: Problem): boolean {
   return !task.inverse;
 }
 
-function valueScale(problem: Problem): Pick<Layout, "valueLabel" | "decade" | "inDecibels"> {
+function valueScale(problem: Problem): Pick<PlotGeometry, "valueLabel" | "decade" | "inDecibels"> {
   const linear = (valueLabel: string) => ({ valueLabel, decade: 0, inDecibels: false });
   if (problem.value === "phase") return linear("Phase (rad)");
   if (problem.value === "db") return { valueLabel: "Power (dB)", decade: 0, inDecibels: true };
@@ -29,7 +29,7 @@ function valueScale(problem: Problem): Pick<Layout, "valueLabel" | "decade" | "i
   return linear(problem.output.complex ? "Magnitude" : "Value");
 }
 
-export function layOut(problem: Problem, shape: number[], sampleRate?: number): Layout {
+export function layOut(problem: Problem, shape: number[], sampleRate?: number): PlotGeometry {
   const { task } = problem;
   const scale = valueScale(problem);
   const counted = (label: string, axis: number, step = 0, first = 0): Axis => ({

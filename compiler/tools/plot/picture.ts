@@ -5,7 +5,7 @@ import type { Problem } from "../../descriptor/problem.ts";
 import { productOf } from "../../math/number-theory.ts";
 import type { Floats } from "../files/stored-array.ts";
 import { AREA, type Axis, type Chart } from "./figure.ts";
-import { type Layout, layOut } from "./layout.ts";
+import { layOut, type PlotGeometry } from "./layout.ts";
 
 /** How far below its peak a picture in decibels reaches. */
 const DECIBEL_RANGE = { image: 100, lines: 140 };
@@ -13,7 +13,7 @@ const DECIBEL_RANGE = { image: 100, lines: 140 };
 export class Picture {
   readonly #shape: number[];
   readonly #complex: boolean;
-  readonly #layout: Layout;
+  readonly #layout: PlotGeometry;
   readonly #lows: Float64Array[];
   readonly #highs: Float64Array[];
   #seen = 0;

@@ -13,7 +13,7 @@ export interface Slab {
 }
 
 /** The first slab is the largest. */
-export interface Schedule {
+export interface SlabPlan {
   descriptor: Record<string, unknown>;
   slabs: Slab[];
 }
@@ -29,7 +29,7 @@ function cut(total: number, most: number): { first: number; count: number }[] {
 }
 
 /** The leading axes that nothing ties together become one null batch. */
-function byRows(problem: Problem, array: StoredArray, pieces: number): Schedule | undefined {
+function byRows(problem: Problem, array: StoredArray, pieces: number): SlabPlan | undefined {
   const { task, descriptor } = problem;
   const kernelShape = task.kind === "convolution" ? task.kernelShape : undefined;
   const tied = [...axesOf(task), ...(kernelShape ?? []).flatMap((taps, axis) => (taps > 1 ? axis : []))];
@@ -65,7 +65,7 @@ function readReflected(array: StoredArray, line: number, start: number, out: Flo
 }
 
 /** A long recording's STFT, a run of frames at a time. */
-function byFrames({ task, descriptor, output }: Problem, array: StoredArray, pieces: number): Schedule | undefined {
+function byFrames({ task, descriptor, output }: Problem, array: StoredArray, pieces: number): SlabPlan | undefined {
   const rank = array.shape.length;
   const lines = productOf(array.shape.slice(0, -1));
   if (task.kind !== "shortTime" || task.inverse || task.axis !== rank - 1 || lines >= pieces) return;
@@ -87,7 +87,7 @@ function byFrames({ task, descriptor, output }: Problem, array: StoredArray, pie
   };
 }
 
-export function scheduleOf(problem: Problem, array: StoredArray, slabBytes = SLAB_BYTES): Schedule {
+export function scheduleOf(problem: Problem, array: StoredArray, slabBytes = SLAB_BYTES): SlabPlan {
   const scalars = [problem.input, problem.output].map(
     ({ shape, complex }) => productOf(shape as number[]) * (complex ? 2 : 1),
   );

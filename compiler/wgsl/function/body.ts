@@ -47,7 +47,7 @@ export function writeBody(planned: Pass, limits: Limits, double: boolean): Funct
   const { source, sink, lineDims, linesPerTile, threadsPerLine } = planned;
   const deal = (memory: Memory): Stage => {
     const names = dimsOf(memory, lineDims).map(({ name }) => name);
-    return { kind: "stage", operations: [], lanes: [...names.reverse(), LINE], roaming: false };
+    return { kind: "stage", operations: [], lanes: [...names.reverse(), LINE], crossesLines: false };
   };
   const slotOf = (memory: Memory, at: Position): number => {
     const dims = dimsOf(memory, lineDims);

@@ -14,7 +14,7 @@ export type Level = "invocation" | "workgroup";
 
 /** An invocation's two arrays must stay well within the 8 KiB that WGSL promises a function. */
 const INVOCATION_ELEMENTS = { f32: 256, f64: 128 };
-const OUTLINES_TRIED = 3;
+const PLANS_TRIED = 3;
 const PASSES_TRIED = 6;
 const LAYOUT_FIELDS = ["strides", "offset", "planar", "pairs", "texture", "generated", "filterbank"];
 
@@ -51,7 +51,7 @@ function fitted(pass: Pass, lines: number, threadsPerLine: number): Pass {
     .map(
       (step): Step =>
         step.kind === "stage"
-          ? { ...step, lanes: [...step.lanes.filter((name) => name !== LINE), LINE], roaming: false }
+          ? { ...step, lanes: [...step.lanes.filter((name) => name !== LINE), LINE], crossesLines: false }
           : step,
     );
   const lineDims = pass.lineDims.map((dim) => (dim.name === ENTRY ? { ...dim, size: lines } : dim));
@@ -75,10 +75,10 @@ function candidatesOf({ descriptor, task, input }: Problem, shape: number[], lim
   const dropped = input.shape.length - shape.length;
   const axes = "axes" in task ? task.axes.map(({ axis }) => axis - dropped + 1) : [];
   const planner = new Planner(resolve({ ...descriptor, shape: [null, ...shape], axes }), limits);
-  return planner.outlines
+  return planner.candidatePlans
     .filter(({ drafts }) => drafts.length === 1)
-    .slice(0, OUTLINES_TRIED)
-    .flatMap((outline) => planner.alternatives(outline, Number.POSITIVE_INFINITY)[0])
+    .slice(0, PLANS_TRIED)
+    .flatMap((candidate) => planner.alternatives(candidate, Number.POSITIVE_INFINITY)[0])
     .sort((a, b) => a.microseconds - b.microseconds)
     .map(({ pass }) => pass)
     .filter(({ lineDims }) => lineDims.every(({ name, size }) => name === ENTRY || size === 1));

@@ -4,7 +4,7 @@ import type { HookResource } from "../../../runtime/program.ts";
 import { hasPlainSize } from "../reflection.ts";
 import type { Token } from "../tokens.ts";
 
-export type Layout = HookResource["layout"];
+export type BindingLayout = HookResource["layout"];
 
 const SAMPLE_TYPES: Record<string, GPUTextureSampleType> = { f32: "unfilterable-float", i32: "sint", u32: "uint" };
 const ACCESS: Record<string, GPUStorageTextureAccess> = {
@@ -21,7 +21,7 @@ export function maySample(texture: string, bodies: readonly Token[]): boolean {
   );
 }
 
-function textureLayout({ type, access }: VariableInfo, sampled: boolean): Partial<Layout> {
+function textureLayout({ type, access }: VariableInfo, sampled: boolean): Partial<BindingLayout> {
   const { name, format } = type as TemplateInfo;
   if (name === "texture_external") return { externalTexture: {} };
   const viewDimension = name.match(/(\dd|cube)(_array)?$/)?.[0].replace("_", "-") as GPUTextureViewDimension;
@@ -31,7 +31,7 @@ function textureLayout({ type, access }: VariableInfo, sampled: boolean): Partia
   return { texture: { sampleType, viewDimension, multisampled: name.includes("multisampled") } };
 }
 
-export function layoutOf(variable: VariableInfo, uniform: boolean, sampled: boolean): Layout {
+export function layoutOf(variable: VariableInfo, uniform: boolean, sampled: boolean): BindingLayout {
   const { binding, type, access } = variable;
   if (!type.isStruct && type.name.startsWith("texture_")) return { binding, ...textureLayout(variable, sampled) };
   if (/^sampler(_comparison)?$/.test(type.name))

@@ -18,12 +18,16 @@ export function readSamples(paths: string[]) {
     const [{ job }] = ofJob;
     const planner = new Planner(resolve(job.descriptor), job.limits);
     return groupBy(ofJob, ({ route }) => route).flatMap((ofRoute) => {
-      const outlines = planner.outlines.filter(({ algorithms }) => algorithms.join("; ") === ofRoute[0].route);
+      const candidatePlans = planner.candidatePlans.filter(
+        ({ algorithms }) => algorithms.join("; ") === ofRoute[0].route,
+      );
       const known = ofRoute.map((sample) => {
         const names = Array(sample.place + 1)
           .fill("")
           .with(sample.place, sample.tile);
-        const ways = outlines.map((outline) => planner.named(outline, names)).find((each) => each[sample.place]);
+        const ways = candidatePlans
+          .map((candidate) => planner.named(candidate, names))
+          .find((each) => each[sample.place]);
         return { ...sample, passes: ways?.length, demands: ways?.[sample.place].demands };
       });
       return groupBy(

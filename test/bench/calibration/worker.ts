@@ -26,12 +26,12 @@ function* candidates({ name, descriptor, target }) {
   const planner = new Planner(problem, limits);
   const { microseconds: best } = planner.best();
   for (const { contest, way } of new Search(planner).next(Infinity)) {
-    const { outline, place, favourites } = contest;
-    const recipe = planner.recipe(outline, favourites.with(place, way));
+    const { candidate, place, favourites } = contest;
+    const recipe = planner.recipe(candidate, favourites.with(place, way));
     if (recipe.microseconds > 1.3 * best) continue;
     const label = {
       job: { name, descriptor, limits },
-      route: outline.algorithms.join("; "),
+      route: candidate.algorithms.join("; "),
       place,
       tile: tileName(way),
     };

@@ -4,21 +4,21 @@ import type { ConvolvedAxis } from "../../../descriptor/problem.ts";
 import { productOf } from "../../../math/number-theory.ts";
 import { affine, arrange, reversal, slice, whole } from "../../../recipe/maps.ts";
 import { axisName } from "../../../recipe/shape.ts";
-import type { DraftStep } from "../../../recipe/steps.ts";
-import { invert, type Route, turnAround } from "../../algorithms/axis-algorithm.ts";
+import type { UntiledStep } from "../../../recipe/steps.ts";
+import { type AxisAlgorithm, invert, turnAround } from "../../algorithms/axis-algorithm.ts";
 import { fastLengths, roughPart } from "../../algorithms/lengths.ts";
 import { attachEnds } from "../boundary.ts";
-import { type Cut, cutIntoPasses } from "../partition.ts";
-import type { Outline } from "../untiled-pass.ts";
+import { type PassPartition, partitionIntoPasses } from "../partition.ts";
+import type { CandidatePlan } from "../untiled-pass.ts";
 import { inMemoryOrder, type Setting } from "./setting.ts";
-import { type ConvolutionTask, type Framing, kernelSetup, spectralRoutes, towardSpectrum } from "./spectral.ts";
+import { type ConvolutionTask, type Framing, kernelSetup, spectralAlgorithms, towardSpectrum } from "./spectral.ts";
 
 /** With the work that it takes, over that of the result alone. */
 type CostedFraming = Framing & { overhead: number };
 
 /** The whole axis in one transform, then overlap-save with blocks of a few times the kernel's length. */
 function framingsOf(
-  { problem, room }: Setting,
+  { problem, budget }: Setting,
   task: ConvolutionTask,
   { axis, start }: ConvolvedAxis,
   real: boolean,
@@ -61,7 +61,7 @@ function framingsOf(
     const length = lengthFrom(Math.max(start + results, size + taps - 1 - start, taps, size));
     const result = slice(dim, results, length, -start);
     single = { length, signal: slice(dim, size, length), kernel: kernelIn(length), result, overhead: length / results };
-  } else if (roughPart(size, room) === 1 || problem.hooks.product) {
+  } else if (roughPart(size, budget) === 1 || problem.hooks.product) {
     const flip = task.correlate ? [affine(dim, size, whole(dim, size, -1), size, "wrap")] : [];
     single = {
       length: size,
@@ -78,18 +78,18 @@ function framingsOf(
 }
 
 /** Over the work on the result alone. Padding that only the middle pass adds and drops costs the others nothing. */
-function overheadOf({ routes, passes }: Cut<Route>, framings: CostedFraming[]): number {
+function overheadOf({ routes, passes }: PassPartition<AxisAlgorithm>, framings: CostedFraming[]): number {
   const staysInTile = (axis: number): boolean =>
-    routes[axis].segments.length === 1 && framings[axis].signal.every(({ inner }) => inner.length === 1);
+    routes[axis].axisPasses.length === 1 && framings[axis].signal.every(({ inner }) => inner.length === 1);
   const late = (passes.at(-1) ?? []).flatMap(([axis]) => (staysInTile(axis) ? [framings[axis]] : []));
   const [all, inTile] = [framings, late].map((each) => productOf(each.map(({ overhead }) => overhead)));
   const trips = Math.max(1, 2 * passes.length - 1);
   return (all * (1 + (trips - 1) / inTile)) / trips;
 }
 
-export function convolutionOutlines(setting: Setting, task: ConvolutionTask): Outline[] {
+export function convolutionPlans(setting: Setting, task: ConvolutionTask): CandidatePlan[] {
   const { problem, boundary } = setting;
-  const room = { ...setting.room, shared: task.axes.length > 1 };
+  const budget = { ...setting.budget, shared: task.axes.length > 1 };
   const hooked = problem.hooks.product !== undefined;
   const axes = inMemoryOrder(setting, task.axes, hooked && !problem.input.complex ? task.axes.at(-1) : undefined);
   const isReal = (place: number): boolean => place === 0 && !problem.input.complex;
@@ -99,14 +99,18 @@ export function convolutionOutlines(setting: Setting, task: ConvolutionTask): Ou
 
   return [...distinct.values()].flatMap((framings) => {
     const choices = axes.map(({ axis, innermost }, place) => ({
-      routes: spectralRoutes(axisName(axis), framings[place].length, isReal(place), hooked, room),
+      routes: spectralAlgorithms(axisName(axis), framings[place].length, isReal(place), hooked, budget),
       innermost,
     }));
-    return cutIntoPasses(choices, room).map((cut): Outline => {
+    return partitionIntoPasses(choices, budget).map((cut): CandidatePlan => {
       const { setup, spectrum } = kernelSetup(setting, task, towardSpectrum(cut, framings, "kernel"));
       const binsOf = (name: string) =>
         cut.routes[axes.findIndex(({ axis }) => axisName(axis) === name)]?.bins ?? whole(name, 0);
-      const product: DraftStep = { kind: "product", spectrum, ...(hooked && { at: boundary.inputNames.map(binsOf) }) };
+      const product: UntiledStep = {
+        kind: "product",
+        spectrum,
+        ...(hooked && { at: boundary.inputNames.map(binsOf) }),
+      };
       const [there, back] = [towardSpectrum(cut, framings, "signal"), invert(towardSpectrum(cut, framings, "result"))];
       const works = turnAround(there, [{ kind: "leave" }, product, { kind: "enter" }], back);
       return {
@@ -114,7 +118,7 @@ export function convolutionOutlines(setting: Setting, task: ConvolutionTask): Ou
           framings[place] === options[place][0] ? name : `overlap-save ${name}`,
         ),
         estimate: (2 * cut.estimate - 0.7) * overheadOf(cut, framings),
-        drafts: attachEnds(works, problem, boundary, room, 1 / productOf(framings.map(({ length }) => length))),
+        drafts: attachEnds(works, problem, boundary, budget, 1 / productOf(framings.map(({ length }) => length))),
         setup,
       };
     });

@@ -1,13 +1,13 @@
 import type { Problem } from "../../../descriptor/problem.ts";
 import { nominal } from "../../../recipe/strides.ts";
-import type { Room } from "../../algorithms/cooley-tukey.ts";
+import type { TileBudget } from "../../algorithms/cooley-tukey.ts";
 import type { Boundary } from "../boundary.ts";
 
 /** What every op's planner is given. */
 export interface Setting {
   problem: Problem;
   boundary: Boundary;
-  room: Room;
+  budget: TileBudget;
 }
 
 /** The axes in the order to transform them: a real one first, as it halves the data, then from the innermost out. */

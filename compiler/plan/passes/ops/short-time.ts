@@ -3,18 +3,18 @@ import type { Task } from "../../../descriptor/problem.ts";
 import { windowFormula } from "../../../recipe/formulas.ts";
 import { affine, whole } from "../../../recipe/maps.ts";
 import { axisName, sizeOf } from "../../../recipe/shape.ts";
-import type { DraftStep } from "../../../recipe/steps.ts";
+import type { UntiledStep } from "../../../recipe/steps.ts";
 import { gathering, invert, surround } from "../../algorithms/axis-algorithm.ts";
-import { realRoutes } from "../../algorithms/real.ts";
+import { realAlgorithms } from "../../algorithms/real.ts";
 import { attachEnds, FRAMES } from "../boundary.ts";
-import { cutIntoPasses, joinSegments } from "../partition.ts";
-import { type Draft, emptyDraft, type Outline } from "../untiled-pass.ts";
+import { joinAxisPasses, partitionIntoPasses } from "../partition.ts";
+import { type CandidatePlan, emptyPass, type UntiledPass } from "../untiled-pass.ts";
 import type { Setting } from "./setting.ts";
 
-export function shortTimeOutlines(
-  { problem, boundary, room }: Setting,
+export function shortTimePlans(
+  { problem, boundary, budget }: Setting,
   task: Extract<Task, { kind: "shortTime" }>,
-): Outline[] {
+): CandidatePlan[] {
   const { frame, hop, padding, inverse } = task;
   const dim = axisName(task.axis);
   const [signal, spectrum] = inverse ? [boundary.output, boundary.input] : [boundary.input, boundary.output];
@@ -22,23 +22,23 @@ export function shortTimeOutlines(
   const frames = { name: FRAMES, size: sizeOf(spectrum.dims, FRAMES) };
   const [samples] = whole(dim, frame);
   const window = windowFormula(task.window, frame);
-  const windowing: DraftStep = { kind: "multiply", by: window, at: [samples], conjugate: false };
+  const windowing: UntiledStep = { kind: "multiply", by: window, at: [samples], conjugate: false };
   const framing = gathering(
     affine(dim, time.size, [{ ...frames, weight: hop }, samples], -padding, padding > 0 ? "reflect" : "zero"),
   );
 
-  return cutIntoPasses([{ routes: realRoutes(dim, frame, room), innermost: true }], room).map((cut) => {
+  return partitionIntoPasses([{ routes: realAlgorithms(dim, frame, budget), innermost: true }], budget).map((cut) => {
     const [route] = cut.routes;
-    let drafts: Draft[];
+    let drafts: UntiledPass[];
     if (inverse) {
       const scaled = surround(route, [{ kind: "scale", factor: problem.scale }, windowing], []);
-      const overlap: DraftStep = { kind: "overlapAdd", frames, samples, time, hop, padding, window };
-      drafts = [...invert(joinSegments(cut, [scaled])), { ...emptyDraft(), prologue: [overlap] }];
-    } else drafts = joinSegments(cut, [surround(route, [framing, windowing], [])]);
+      const overlap: UntiledStep = { kind: "overlapAdd", frames, samples, time, hop, padding, window };
+      drafts = [...invert(joinAxisPasses(cut, [scaled])), { ...emptyPass(), prologue: [overlap] }];
+    } else drafts = joinAxisPasses(cut, [surround(route, [framing, windowing], [])]);
     return {
       algorithms: [route.name],
       estimate: cut.estimate,
-      drafts: attachEnds(drafts, problem, boundary, room, inverse ? 1 : problem.scale),
+      drafts: attachEnds(drafts, problem, boundary, budget, inverse ? 1 : problem.scale),
       setup: [],
     };
   });

@@ -3,14 +3,14 @@ import type { Task } from "../../../descriptor/problem.ts";
 import { axisName } from "../../../recipe/shape.ts";
 import type { IndexMap, Memory } from "../../../recipe/steps.ts";
 import { gathering, surround, type Work } from "../../algorithms/axis-algorithm.ts";
-import { complexRoutes } from "../../algorithms/complex.ts";
-import { type DigitRoute, type Room, smoothRoutes, unsplit } from "../../algorithms/cooley-tukey.ts";
+import { complexAlgorithms } from "../../algorithms/complex.ts";
+import { type DigitAlgorithm, smoothAlgorithms, type TileBudget, unsplit } from "../../algorithms/cooley-tukey.ts";
 import { roughPart } from "../../algorithms/lengths.ts";
-import { realRoutes } from "../../algorithms/real.ts";
+import { realAlgorithms } from "../../algorithms/real.ts";
 import { packedMemory, workingFormat } from "../boundary.ts";
 import { resultsOf, scratchFor } from "../buffers.ts";
-import { type Cut, joinSegments } from "../partition.ts";
-import type { Draft } from "../untiled-pass.ts";
+import { joinAxisPasses, type PassPartition } from "../partition.ts";
+import type { UntiledPass } from "../untiled-pass.ts";
 import type { Setting } from "./setting.ts";
 
 export type ConvolutionTask = Extract<Task, { kind: "convolution" }>;
@@ -24,22 +24,28 @@ export interface Framing {
 }
 
 /** A hook is promised the bins of a real transform up to the middle one, so for it those must be put in order. */
-export function spectralRoutes(dim: string, length: number, real: boolean, hooked: boolean, room: Room): DigitRoute[] {
+export function spectralAlgorithms(
+  dim: string,
+  length: number,
+  real: boolean,
+  hooked: boolean,
+  budget: TileBudget,
+): DigitAlgorithm[] {
   if (real)
-    return realRoutes(dim, length, room, hooked).map((route) =>
+    return realAlgorithms(dim, length, budget, hooked).map((route) =>
       hooked ? unsplit(route, dim, (length >> 1) + 1) : route,
     );
-  if (roughPart(length, room) === 1) return smoothRoutes(dim, length, room, false);
-  return complexRoutes(dim, length, room).map((route) => unsplit(route, dim, length));
+  if (roughPart(length, budget) === 1) return smoothAlgorithms(dim, length, budget, false);
+  return complexAlgorithms(dim, length, budget).map((route) => unsplit(route, dim, length));
 }
 
 /** The passes that take one of the three arrays to its spectrum. */
 export const towardSpectrum = (
-  cut: Cut<DigitRoute>,
+  cut: PassPartition<DigitAlgorithm>,
   framings: Framing[],
   array: "signal" | "kernel" | "result",
 ): Work[] =>
-  joinSegments(
+  joinAxisPasses(
     cut,
     cut.routes.map((route, place) => surround(route, framings[place][array].map(gathering), [])),
   );
@@ -49,14 +55,14 @@ export function kernelSetup(
   { problem }: Setting,
   { kernelShape, correlate }: ConvolutionTask,
   works: Work[],
-): { setup: Draft[]; spectrum?: Memory } {
+): { setup: UntiledPass[]; spectrum?: Memory } {
   if (!kernelShape) return { setup: [] };
   const shape = kernelShape.map((size, axis) => ({ name: axisName(axis), size }));
   const source: Memory = {
     ...packedMemory("kernel", shape, problem.input.complex, problem.precision),
     offset: "kernelOffset",
   };
-  const drafts: Draft[] = works.with(0, {
+  const drafts: UntiledPass[] = works.with(0, {
     ...works[0],
     load: [...(correlate ? [{ kind: "conjugate" } as const] : []), ...works[0].load],
   });

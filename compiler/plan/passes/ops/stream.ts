@@ -5,15 +5,15 @@
 import { plus, times } from "../../../math/sizes.ts";
 import { affine, reversal, slice, whole } from "../../../recipe/maps.ts";
 import { axisName } from "../../../recipe/shape.ts";
-import type { DraftStep, Memory } from "../../../recipe/steps.ts";
+import type { Memory, UntiledStep } from "../../../recipe/steps.ts";
 import { gathering, invert } from "../../algorithms/axis-algorithm.ts";
 import { fastLengths } from "../../algorithms/lengths.ts";
 import { attachEnds, packedMemory, workingFormat } from "../boundary.ts";
 import { resultsOf } from "../buffers.ts";
-import { cutIntoPasses } from "../partition.ts";
-import { type Draft, emptyDraft, type Outline } from "../untiled-pass.ts";
+import { partitionIntoPasses } from "../partition.ts";
+import { type CandidatePlan, emptyPass, type UntiledPass } from "../untiled-pass.ts";
 import type { Setting } from "./setting.ts";
-import { type ConvolutionTask, type Framing, kernelSetup, spectralRoutes, towardSpectrum } from "./spectral.ts";
+import { type ConvolutionTask, type Framing, kernelSetup, spectralAlgorithms, towardSpectrum } from "./spectral.ts";
 
 const AGE = "age";
 
@@ -24,8 +24,8 @@ function ages(history: Memory, first: number, count: number): Memory {
   return { ...history, dims: [entry, { ...age, size: count }, ...bins], offset };
 }
 
-export function streamOutlines(setting: Setting, task: ConvolutionTask): Outline[] {
-  const { problem, boundary, room } = setting;
+export function streamPlans(setting: Setting, task: ConvolutionTask): CandidatePlan[] {
+  const { problem, boundary, budget } = setting;
   const [{ axis }] = task.axes;
   const dim = axisName(axis);
   const block = problem.input.shape[axis] as number;
@@ -43,32 +43,32 @@ export function streamOutlines(setting: Setting, task: ConvolutionTask): Outline
   const inner = { name: `${AGE}_1`, size: Math.ceil(Math.sqrt(count)), weight: 1 };
   const outer = { name: `${AGE}_0`, size: Math.ceil(count / inner.size), weight: inner.size };
 
-  const routes = spectralRoutes(dim, length, !problem.input.complex, false, room);
-  return cutIntoPasses([{ routes, innermost: true }], room).map((cut) => {
+  const routes = spectralAlgorithms(dim, length, !problem.input.complex, false, budget);
+  return partitionIntoPasses([{ routes, innermost: true }], budget).map((cut) => {
     const { setup, spectrum } = kernelSetup(setting, task, towardSpectrum(cut, [framing], "kernel"));
-    const there: Draft[] = towardSpectrum(cut, [framing], "signal");
-    const back: Draft[] = invert(towardSpectrum(cut, [framing], "result"));
+    const there: UntiledPass[] = towardSpectrum(cut, [framing], "signal");
+    const back: UntiledPass[] = invert(towardSpectrum(cut, [framing], "result"));
     const { shape } = resultsOf(there.with(0, { ...there[0], source: boundary.input }))[there.length - 1];
     const [entry, ...bins] = shape;
     const history = packedMemory("state", [entry, { name: AGE, size: count }, ...bins], true, workingFormat(problem));
-    const products: DraftStep[] = [
+    const products: UntiledStep[] = [
       { kind: "product", spectrum },
       gathering(affine(AGE, count, [outer, inner])),
       { kind: "sum", over: inner },
     ];
-    const drafts: Draft[] = [
+    const drafts: UntiledPass[] = [
       ...there.with(-1, { ...there[there.length - 1], sink: ages(history, 0, 1) }),
-      { ...emptyDraft(), source: ages(history, 0, count), prologue: products },
+      { ...emptyPass(), source: ages(history, 0, count), prologue: products },
       ...back.with(0, { ...back[0], prologue: [{ kind: "sum", over: outer }] }),
     ];
     const ageing = [
-      { ...emptyDraft(), source: ages(history, 0, count - 1) },
-      { ...emptyDraft(), sink: ages(history, 1, count - 1) },
+      { ...emptyPass(), source: ages(history, 0, count - 1) },
+      { ...emptyPass(), sink: ages(history, 1, count - 1) },
     ];
     return {
       algorithms: [`${count} partitions of ${cut.routes[0].name}`],
       estimate: cut.estimate,
-      drafts: [...attachEnds(drafts, problem, boundary, room, 1 / length), ...(count > 1 ? ageing : [])],
+      drafts: [...attachEnds(drafts, problem, boundary, budget, 1 / length), ...(count > 1 ? ageing : [])],
       setup,
     };
   });

@@ -3,33 +3,33 @@ import type { Task, TransformedAxis } from "../../../descriptor/problem.ts";
 import { windowFormula } from "../../../recipe/formulas.ts";
 import { arrange, whole } from "../../../recipe/maps.ts";
 import { axisName } from "../../../recipe/shape.ts";
-import type { DraftStep } from "../../../recipe/steps.ts";
+import type { UntiledStep } from "../../../recipe/steps.ts";
 import {
+  type AxisAlgorithm,
   conjugateWork,
   gathering,
   invert,
-  type Route,
   surround,
   transposeSteps,
 } from "../../algorithms/axis-algorithm.ts";
-import { complexRoutes } from "../../algorithms/complex.ts";
-import { binsOf, realRoutes } from "../../algorithms/real.ts";
-import { trigonometricRoutes } from "../../algorithms/trigonometric.ts";
+import { complexAlgorithms } from "../../algorithms/complex.ts";
+import { binsOf, realAlgorithms } from "../../algorithms/real.ts";
+import { trigonometricAlgorithms } from "../../algorithms/trigonometric.ts";
 import { attachEnds } from "../boundary.ts";
-import { cutIntoPasses, joinSegments } from "../partition.ts";
-import type { Outline } from "../untiled-pass.ts";
+import { joinAxisPasses, partitionIntoPasses } from "../partition.ts";
+import type { CandidatePlan } from "../untiled-pass.ts";
 import { inMemoryOrder, type Setting } from "./setting.ts";
 
 type TransformTask = Extract<Task, { axes: TransformedAxis[] }>;
 
-export function transformOutlines(setting: Setting, task: TransformTask): Outline[] {
+export function transformPlans(setting: Setting, task: TransformTask): CandidatePlan[] {
   const { problem, boundary } = setting;
-  const room = { ...setting.room, shared: task.axes.length > 1 };
+  const budget = { ...setting.budget, shared: task.axes.length > 1 };
   const halved = task.kind === "real" ? task.axes.at(-1) : undefined;
   // An inverse real transform is planned as the forward one, and then run backwards.
   const backwards = task.kind === "real" && task.inverse;
 
-  const upfront: DraftStep[] = [];
+  const upfront: UntiledStep[] = [];
   const axes = inMemoryOrder(setting, task.axes, halved).map(({ axis, length, window, innermost }) => {
     const dim = axisName(axis);
     const isHalved = axis === halved?.axis;
@@ -43,14 +43,14 @@ export function transformOutlines(setting: Setting, task: TransformTask): Outlin
     if (needed < stored) upfront.push(...enter.splice(0));
     const routes =
       task.kind === "trigonometric"
-        ? trigonometricRoutes(dim, length, task, room)
-        : (isHalved ? realRoutes : complexRoutes)(dim, length, room);
+        ? trigonometricAlgorithms(dim, length, task, budget)
+        : (isHalved ? realAlgorithms : complexAlgorithms)(dim, length, budget);
     const [before, after] = backwards ? [leave, enter] : [enter, leave];
-    return { routes: routes as Route[], innermost, before, after: transposeSteps(after) };
+    return { routes: routes as AxisAlgorithm[], innermost, before, after: transposeSteps(after) };
   });
 
-  return cutIntoPasses(axes, room).map((cut) => {
-    let works = joinSegments(
+  return partitionIntoPasses(axes, budget).map((cut) => {
+    let works = joinAxisPasses(
       cut,
       cut.routes.map((route, place) => surround(route, axes[place].before, axes[place].after)),
     );
@@ -60,7 +60,7 @@ export function transformOutlines(setting: Setting, task: TransformTask): Outlin
     return {
       algorithms: cut.routes.map(({ name }) => name),
       estimate: cut.estimate,
-      drafts: attachEnds(drafts, problem, boundary, room),
+      drafts: attachEnds(drafts, problem, boundary, budget),
       setup: [],
     };
   });

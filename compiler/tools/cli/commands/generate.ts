@@ -3,7 +3,7 @@ import { toJsonSchema } from "@valibot/to-json-schema";
 import type { Argv } from "yargs";
 import { resolve } from "../../../descriptor/resolve.ts";
 import type { Changes } from "../../module/folder.ts";
-import type { Job } from "../../module/generate.ts";
+import type { ModuleRequest } from "../../module/generate.ts";
 import { findConfig, loadConfig } from "../../module/load-config.ts";
 import { parseSettings, settingsSchema } from "../../module/settings.ts";
 import { EXIT, UsageError } from "../command.ts";
@@ -43,7 +43,7 @@ export const define = (yargs: Argv): Argv =>
     .example("$0 --op fft --shape 512,512 --format wgsl --target portable", "")
     .example("$0 fftgen.config.ts --check", "");
 
-async function jobFrom(args: Arguments): Promise<Job> {
+async function jobFrom(args: Arguments): Promise<ModuleRequest> {
   const given = SETTING_FLAGS.filter(({ name }) => args[name] !== undefined);
   const settings = parseSettings(
     settingsSchema,
