@@ -2,9 +2,9 @@
 
 export const SINGLE_BUTTERFLIES = /* wgsl */ `
 fn fft_times_i(a: Complex) -> Complex { return Complex(-a.y, a.x); }
-fn fft_turn(a: Complex, b: Complex) -> Complex { return a * b.x + fft_times_i(a) * b.y; }
-fn fft_turn_back(a: Complex, b: Complex) -> Complex { return a * b.x - fft_times_i(a) * b.y; }
-fn fft_turned_dft2(x: array<Complex, 2>, w1: Complex) -> array<Complex, 2> {
+fn fft_cmul(a: Complex, b: Complex) -> Complex { return a * b.x + fft_times_i(a) * b.y; }
+fn fft_cmul_conj(a: Complex, b: Complex) -> Complex { return a * b.x - fft_times_i(a) * b.y; }
+fn fft_twiddle_dft2(x: array<Complex, 2>, w1: Complex) -> array<Complex, 2> {
   let y = fma(fft_times_i(x[1]), w1.yy, fma(x[1], w1.xx, x[0]));
   return array<Complex, 2>(y, fma(x[0], Complex(2), -y));
 }`;
@@ -16,8 +16,8 @@ fn fft_each_${name}(a: Complex${parameter}) -> Complex {
 
 export const DOUBLE_BUTTERFLIES = /* wgsl */ `
 fn fft_times_i(a: Complex) -> Complex { return Complex(fft_neg(complex_im(a)), complex_re(a)); }
-fn fft_turn(a: Complex, b: Complex) -> Complex { return fft_complex_mul(a, b); }
-fn fft_turn_back(a: Complex, b: Complex) -> Complex {
+fn fft_cmul(a: Complex, b: Complex) -> Complex { return fft_complex_mul(a, b); }
+fn fft_cmul_conj(a: Complex, b: Complex) -> Complex {
   return fft_complex_mul(a, Complex(complex_re(b), fft_neg(complex_im(b))));
 }${[
   onBothParts("add", ", b: Complex", [", complex_re(b)", ", complex_im(b)"]),

@@ -13,7 +13,7 @@ const QUARTER_ARCTANGENTS = [1, 2, 3, 4]
 export const DOUBLE_VALUES = /* wgsl */ `
 fn fft_power(z: Complex) -> Real {
   let exponent = fft_complex_exponent(z);
-  return fft_leave_product(fft_norm(fft_complex_enter(z, exponent)), exponent, exponent);
+  return fft_restore_product(fft_norm(fft_complex_normalize(z, exponent)), exponent, exponent);
 }
 fn fft_magnitude(z: Complex) -> Real {
   let binade = fft_complex_binade(z);

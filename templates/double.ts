@@ -16,22 +16,22 @@ fn fft_exponent(x: Real) -> u32 {
 }
 const fft_exponent_of_one = 0x3ff00000u;
 fn fft_biased(exponent: u32) -> i32 { return i32(max(exponent >> 20u, 1u)); }
-fn fft_enter(x: Real, exponent: u32) -> Real {
+fn fft_normalize_exponent(x: Real, exponent: u32) -> Real {
   if fft_native { return x; }
   return fft_decode(x, fft_biased(exponent));
 }
-fn fft_leave(a: Real, exponent: u32) -> Real {
+fn fft_restore_exponent(a: Real, exponent: u32) -> Real {
   if fft_native { return a; }
   return fft_encode(a, fft_biased(exponent), exponent == 0x7ff00000u);
 }
 // Leaves the product of two values that entered with these exponents.
-fn fft_leave_product(a: Real, first: u32, second: u32) -> Real {
+fn fft_restore_product(a: Real, first: u32, second: u32) -> Real {
   if fft_native { return a; }
   return fft_encode(a, fft_biased(first) + fft_biased(second) - 1023, max(first, second) == 0x7ff00000u);
 }
 fn fft_complex_exponent(z: Complex) -> u32 { return max(fft_exponent(complex_re(z)), fft_exponent(complex_im(z))); }
-fn fft_complex_enter(z: Complex, exponent: u32) -> Complex {
-  return Complex(fft_enter(complex_re(z), exponent), fft_enter(complex_im(z), exponent));
+fn fft_complex_normalize(z: Complex, exponent: u32) -> Complex {
+  return Complex(fft_normalize_exponent(complex_re(z), exponent), fft_normalize_exponent(complex_im(z), exponent));
 }
 // Scales in every arithmetic, so the result is safe to square and to estimate.
 fn fft_fraction(x: Real, binade: i32) -> Real { return fft_normal(fft_decode(x, binade)); }
@@ -72,13 +72,13 @@ fn fft_root(a: Real) -> Real {
 const PUBLIC = /* wgsl */ `
 fn real_add(a: Real, b: Real) -> Real {
   let exponent = max(fft_exponent(a), fft_exponent(b));
-  return fft_leave(fft_add(fft_enter(a, exponent), fft_enter(b, exponent)), exponent);
+  return fft_restore_exponent(fft_add(fft_normalize_exponent(a, exponent), fft_normalize_exponent(b, exponent)), exponent);
 }
 fn real_sub(a: Real, b: Real) -> Real { return real_add(a, real_neg(b)); }
 fn real_mul(a: Real, b: Real) -> Real {
   let first = fft_exponent(a);
   let second = fft_exponent(b);
-  return fft_leave_product(fft_mul(fft_enter(a, first), fft_enter(b, second)), first, second);
+  return fft_restore_product(fft_mul(fft_normalize_exponent(a, first), fft_normalize_exponent(b, second)), first, second);
 }
 fn real_div(a: Real, b: Real) -> Real {
   let above = fft_binade(a);
@@ -110,8 +110,8 @@ fn complex_scale(z: Complex, factor: Real) -> Complex {
 fn complex_mul(a: Complex, b: Complex) -> Complex {
   let first = fft_complex_exponent(a);
   let second = fft_complex_exponent(b);
-  let z = fft_complex_mul(fft_complex_enter(a, first), fft_complex_enter(b, second));
-  return Complex(fft_leave_product(complex_re(z), first, second), fft_leave_product(complex_im(z), first, second));
+  let z = fft_complex_mul(fft_complex_normalize(a, first), fft_complex_normalize(b, second));
+  return Complex(fft_restore_product(complex_re(z), first, second), fft_restore_product(complex_im(z), first, second));
 }
 fn complex_div(a: Complex, b: Complex) -> Complex {
   let above = fft_complex_binade(a);

@@ -15,7 +15,7 @@ function twiddled(value: string, turn: number, loaded: boolean): string {
   if (turn === POINTS / 4) return `Complex(complex_im(${value}), fft_neg(complex_re(${value})))`;
   const angle = (-2 * Math.PI * turn) / POINTS;
   const constant = `Complex(${doubleConstant(Math.cos(angle))}, ${doubleConstant(Math.sin(angle))})`;
-  return `fft_complex_mul(${value}, ${loaded ? `fft_complex_enter(roots[${turn}], fft_exponent_of_one)` : constant})`;
+  return `fft_complex_mul(${value}, ${loaded ? `fft_complex_normalize(roots[${turn}], fft_exponent_of_one)` : constant})`;
 }
 
 /** Decimation in time, on values in bit-reversed order. */
@@ -46,14 +46,14 @@ fn butterfly(even: i32, odd: i32, b: Complex) {
   fft_start(zero);
   var exponent = 0u;
   for (var i = 0u; i < ${POINTS}u; i++) { exponent = max(exponent, fft_complex_exponent(rows[id.x][i])); }
-  for (var i = 0u; i < ${POINTS}u; i++) { v[i] = fft_complex_enter(rows[id.x][reverseBits(i) >> 28u], exponent); }
+  for (var i = 0u; i < ${POINTS}u; i++) { v[i] = fft_complex_normalize(rows[id.x][reverseBits(i) >> 28u], exponent); }
 ${butterflies()}
   let three = fft_of(f32(zero + 3u));
   let root = fft_root(three);
   let one = fft_divide(fft_mul(root, root), three);
   v[0] = Complex(fft_mul(fft_mul_exact(complex_re(v[0]), 0.5), fft_add(one, one)), complex_im(v[0]));
   for (var i = 0u; i < ${POINTS}u; i++) {
-    rows[id.x][i] = Complex(fft_leave(complex_re(v[i]), exponent), fft_leave(complex_im(v[i]), exponent));
+    rows[id.x][i] = Complex(fft_restore_exponent(complex_re(v[i]), exponent), fft_restore_exponent(complex_im(v[i]), exponent));
   }
 }
 `;

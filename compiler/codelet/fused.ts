@@ -8,7 +8,7 @@ import { range } from "../math/number-theory.ts";
 import { exactRoot } from "../math/roots.ts";
 import { literal } from "../wgsl/printer.ts";
 
-export const fusedName = (radix: number): string => `fft_turned_dft${radix}`;
+export const fusedName = (radix: number): string => `fft_twiddle_dft${radix}`;
 
 /** The powers of the root that it takes after its legs. */
 export const fusedExponents = (radix: number): number[] => range(Math.log2(radix)).map((level) => 2 ** level);
@@ -23,7 +23,7 @@ export function fusedFunctions(radix: number): string[] {
   const halfOf = (parity: number): string =>
     `${fusedName(half)}(array<Complex, ${half}>(${list(half, (leg) => `x[${2 * leg + parity}]`)}), ${powers.slice(1).join(", ")})`;
   const rootOf = (bin: number): string =>
-    bin === 0 ? "w1" : `fft_turn(w1, Complex(${exactRoot(radix, bin).map(literal).join(", ")}))`;
+    bin === 0 ? "w1" : `fft_cmul(w1, Complex(${exactRoot(radix, bin).map(literal).join(", ")}))`;
   const pairOf = (bin: number): string => {
     const root = bin < quarter ? `roots[${bin}]` : `-fft_times_i(roots[${bin - quarter}])`;
     return `${fusedName(2)}(array<Complex, 2>(even[${bin}], odd[${bin}]), ${root})`;

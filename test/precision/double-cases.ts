@@ -97,17 +97,17 @@ function kernelCases({ error, floor }: Promised): Case[] {
   const line = "fft_complex_exponent(a)";
   return [
     {
-      wgsl: `fft_leave(fft_enter(x, ${line}), ${line})`,
+      wgsl: `fft_restore_exponent(fft_normalize_exponent(x, ${line}), ${line})`,
       expected: (p, q) => (Number.isFinite(q) ? ifFinite([p], p) : undefined),
       bound: (size, _, q) => relative(size) + Math.abs(q) * 2 ** -90,
     },
     {
-      wgsl: `fft_leave(fft_mul_exact(fft_neg(fft_enter(x, fft_exponent(x))), 0x1p40f), fft_exponent(x))`,
+      wgsl: `fft_restore_exponent(fft_mul_exact(fft_neg(fft_normalize_exponent(x, fft_exponent(x))), 0x1p40f), fft_exponent(x))`,
       expected: (p) => ifFinite([p], p * -(2 ** 40)),
       bound: (size, p) => relative(size) + size * coarseness(p),
     },
     {
-      wgsl: `fft_leave(fft_mul_exact(fft_enter(x, fft_exponent(x)), -0x1p-40f), fft_exponent(x))`,
+      wgsl: `fft_restore_exponent(fft_mul_exact(fft_normalize_exponent(x, fft_exponent(x)), -0x1p-40f), fft_exponent(x))`,
       expected: (p) => ifFinite([p], p * -(2 ** -40)),
       bound: relative,
     },

@@ -13,7 +13,7 @@ export const isFull = ({ re, im }: Complex): boolean => re.node !== undefined &&
 export function complexProduct(kernel: Kernel, a: Complex, b: Complex, conjugated = false): Complex {
   const { graph } = kernel;
   if (!isFull(a) || !isFull(b)) return multiply(graph, a, conjugated ? conjugate(b) : b);
-  return kernel.split(graph.wgsl`${conjugated ? "fft_turn_back" : "fft_turn"}(${kernel.join(a)}, ${kernel.join(b)})`);
+  return kernel.split(graph.wgsl`${conjugated ? "fft_cmul_conj" : "fft_cmul"}(${kernel.join(a)}, ${kernel.join(b)})`);
 }
 
 /** Calls a butterfly's WGSL function. */

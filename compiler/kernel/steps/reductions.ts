@@ -29,7 +29,7 @@ function loop(kernel: Kernel, count: Index, term: (counter: Index) => Complex): 
 
 function plainWeight(kernel: Kernel, formula: Formula, entry: Index): Real {
   const { re } = tableEntry(kernel, formula, entry);
-  return kernel.settings.double ? real(kernel.graph.wgsl`fft_leave(${re}, fft_exponent_of_one)`) : re;
+  return kernel.settings.double ? real(kernel.graph.wgsl`fft_restore_exponent(${re}, fft_exponent_of_one)`) : re;
 }
 
 /** Each band keeps only the run from its first weight to its last, padded with zeros to whole strides. */

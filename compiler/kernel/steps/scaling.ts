@@ -21,11 +21,11 @@ export class Scaling {
     this.#kernel = kernel;
   }
 
-  #convert(direction: "enter" | "leave", exponents: string, at: Position, { re, im }: Complex): Complex {
+  #convert(direction: "normalize" | "restore", exponents: string, at: Position, { re, im }: Complex): Complex {
     const { graph, threads } = this.#kernel;
     const exponent = threads === 1 ? graph.inline`${exponents}` : graph.wgsl`atomicLoad(&${exponents}[${at[LINE]}])`;
     const convert = (part: Real): Real =>
-      isZero(part) ? part : real(graph.wgsl`fft_${direction}(${part}, ${exponent})`);
+      isZero(part) ? part : real(graph.wgsl`fft_${direction}_exponent(${part}, ${exponent})`);
     return { re: convert(re), im: convert(im) };
   }
 
@@ -41,13 +41,13 @@ export class Scaling {
       const entry = lines.get(at[LINE].key) ?? { line: at[LINE], parts: [] };
       entry.parts.push(...[value.re, value.im].filter((part) => !isZero(part)));
       this.#entered.set(exponents, lines.set(at[LINE].key, entry));
-      return this.#convert("enter", exponents, at, value);
+      return this.#convert("normalize", exponents, at, value);
     };
   }
 
   leave(): (at: Position, value: Complex) => Complex {
     const exponents = this.#exponents;
-    return (at, value) => this.#convert("leave", exponents, at, value);
+    return (at, value) => this.#convert("restore", exponents, at, value);
   }
 
   /** Finds the exponent of each line, from the values that have entered. */
