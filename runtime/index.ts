@@ -10,7 +10,7 @@ export { hooks } from "./extensions/hooks.ts";
 export { primes } from "./extensions/primes.ts";
 export { textures } from "./extensions/textures.ts";
 export { windows } from "./extensions/windows.ts";
+export { lets, times } from "./format-1/shorthand.ts";
 export { load } from "./load.ts";
 export type * from "./plan.ts";
 export type { ArithmeticName, Precision, Program, Variant } from "./program.ts";
-export { lets, times } from "./shorthand.ts";

@@ -9,20 +9,16 @@ import * as runtime from "../../runtime/index.ts";
 import { testDevice } from "../support/device.ts";
 import { fftgen, linkPackage, workIn } from "./harness.ts";
 
-const programIn = (text: string) =>
-  new Function("times", "lets", `${text.replace(/^import .*|^export /gm, "")}; return program;`)(
-    runtime.times,
-    runtime.lets,
-  );
+const programIn = (text: string) => new Function(`${text.replace(/^import .*|^export /gm, "")}; return program;`)();
 
 test.each([
   { op: "fft", shape: [null, 1024] },
   { op: "rfft", shape: [3, 1000], axes: [1] },
   { op: "dct", shape: [67], precision: "f64" },
-] as const)("the shorthand of a module gives back the very shaders of $op", (descriptor) => {
+] as const)("a module holds the shaders of $op as plain WGSL", (descriptor) => {
   const program = compile(descriptor, { target: "portable" });
   const text = moduleText(program, "js");
-  expect(text).toMatch(/\{(times|lets)\(/);
+  for (const { code } of program.variants[0].dispatches) expect(text).toContain(code);
   expect(programIn(text)).toEqual(program);
 });
 
@@ -59,15 +55,6 @@ test("any text survives in a module as text, and is stored once", () => {
       "\u2028",
       "\ud800",
       "\0",
-      ...[1, 2, 3].map((step) =>
-        Array.from({ length: 6 }, (_, i) => `\n$${9 - step * i}{\`\\, 0${i}.5, ${i}`).join(""),
-      ),
-      ...['"', "\\", "*/", `$\{a}`, "é"].map((mark) =>
-        Array.from({ length: 17 }, (_, i) => `\n  let t${i} = ${mark}${i * i};`).join(""),
-      ),
-      ...["t", "t'", "tt", "t0", "t-", "v"].map((name) =>
-        Array.from({ length: 17 }, (_, i) => `\n  let t${i} = ${name}${Math.abs(i - 1 - (i % 3))};`).join(""),
-      ),
     ),
     fc.string({ unit: "binary", maxLength: 3 }),
   );

@@ -1,19 +1,24 @@
 /** Prints a program as JavaScript, with its WGSL in template literals that a person can read. */
 import type { Program } from "../../../runtime/program.ts";
-import { Shorthand } from "./shorthand.ts";
 
 export interface ProgramSource {
   /** Each distinct piece of WGSL, once. */
   constants: { name: string; initializer: string }[];
   expression: string;
-  /** What the constants need from the runtime. */
-  helpers: string[];
 }
 
 const LINE_WIDTH = 110;
 const CONSTANT_NAMES: Record<string, string> = { code: "shader", prelude: "prelude", selfTest: "selfTest" };
 
 export const propertyKey = (key: string): string => (/^[a-z]\w*$/i.test(key) ? key : JSON.stringify(key));
+
+/** A parser would turn a raw carriage return into a newline, and a file cannot hold a lone surrogate. */
+function templateLiteral(text: string): string {
+  const escaped = text
+    .replace(/[\\`]|\$(?=\{)/g, "\\$&")
+    .replace(/(?![\n\t])[\p{C}\p{Zl}\p{Zp}]/gu, (mark) => `\\u{${mark.codePointAt(0)?.toString(16)}}`);
+  return `\`${escaped}\``;
+}
 
 function bracketed(open: string, items: string[], close: string, indent: string, perLine: number): string {
   const flat = open + items.join(", ") + close;
@@ -24,8 +29,7 @@ function bracketed(open: string, items: string[], close: string, indent: string,
   return `${open.trim()}\n${lines}${indent}${close.trim()}`;
 }
 
-/** `qualifier` goes before the names of the runtime's exports. */
-export function programSource(program: Program, qualifier = ""): ProgramSource {
+export function programSource(program: Program): ProgramSource {
   const names = new Map<string, string>();
   const counts: Record<string, number> = {};
   function constant(text: string, stem: string): string {
@@ -47,7 +51,6 @@ export function programSource(program: Program, qualifier = ""): ProgramSource {
     return items.length > 0 ? bracketed("{ ", items, " }", indent, 1) : "{}";
   }
   const expression = print(program, "", "");
-  const shorthand = new Shorthand(qualifier);
-  const constants = [...names].map(([text, name]) => ({ name, initializer: `/* wgsl */ ${shorthand.literal(text)}` }));
-  return { constants, expression, helpers: [...shorthand.used].sort() };
+  const constants = [...names].map(([text, name]) => ({ name, initializer: `/* wgsl */ ${templateLiteral(text)}` }));
+  return { constants, expression };
 }

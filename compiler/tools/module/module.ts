@@ -35,7 +35,7 @@ export function moduleText(program: Program, kind: ModuleKind): string {
   const aliases = typed ? aliasesOf(program) : [];
   const extensions = extensionsOf(program);
   const source = runs ? programSource(program) : undefined;
-  const values = source ? [...extensions, "load", ...source.helpers].sort().map((name) => ({ name })) : [];
+  const values = source ? [...extensions, "load"].sort().map((name) => ({ name })) : [];
   const types = typed ? runtimeTypesIn(aliases).map((name) => ({ name, isTypeOnly: true })) : [];
   const statements: morph.StatementStructures[] = [
     { kind: StructureKind.ImportDeclaration, moduleSpecifier: "fftgen/runtime", namedImports: [...values, ...types] },

@@ -52,7 +52,7 @@ function callAt(use: Node, { binding }: Importer): CallExpression | undefined {
 
 /** A function declaration, so that it is ready however early the call comes. */
 function loaderSource(name: string, program: Program, options: object): string {
-  const { constants, expression } = programSource(program, "__fftgen.");
+  const { constants, expression } = programSource(program);
   const declarations = constants.map((constant) => `const ${constant.name} = ${constant.initializer};\n`).join("");
   const extensions = extensionsOf(program).map((extension) => `__fftgen.${extension}`);
   return `async function ${name}(device) {\n${declarations}return __fftgen.load(device, ${expression}, [${extensions}], ${JSON.stringify(options)});\n}\n`;

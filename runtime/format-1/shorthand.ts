@@ -1,4 +1,4 @@
-/** A generated module spells the repetitive parts of its shaders with these, which makes it far smaller compressed. */
+/** Modules stored by earlier releases import these to rebuild the repetitive lines of their shaders. New ones do not. */
 
 /** A run of similar lines. */
 export const times = (count: number, text: (i: number) => string): string =>
