@@ -1,0 +1,128 @@
+/**
+ * The f32 kernels are accurate for signals from 1e-30 to 1e30. Data beyond that is multiplied by a power of two on the
+ * host, which is exact, and its result is divided by the same. Each entry of a batch gets its own power.
+ */
+import { axesOf, type Problem } from "../../descriptor/problem.ts";
+import { productOf } from "../../math/number-theory.ts";
+import type { NdArray } from "./signal.ts";
+
+/** 2^99 is just under 1e30. */
+const SAFE_EXPONENT = 99;
+/** A convolution multiplies its two operands, so each may use half of the range. */
+const SAFE_OPERAND_EXPONENT = 49;
+const LEAST_NORMAL_EXPONENT = -126;
+/** The least value of `db`, which also stands for silence. */
+const DB_FLOOR = -300;
+const DB_FLOOR_ROUNDING = 1e-3;
+
+/** The factor that each batch entry was multiplied by. `shape` is 1 along the transformed axes. */
+export interface Scaling {
+  shape: number[];
+  factors: Float64Array;
+}
+
+/** The least and the largest magnitude, leaving out zeros, infinities and NaN. */
+function extremesOf(values: ArrayLike<number>, start = 0, end = values.length): { least: number; peak: number } {
+  let least = Number.POSITIVE_INFINITY;
+  let peak = 0;
+  for (let index = start; index < end; index++) {
+    const magnitude = Math.abs(values[index]);
+    if (magnitude > peak && magnitude < Number.POSITIVE_INFINITY) peak = magnitude;
+    if (magnitude < least && magnitude > 0) least = magnitude;
+  }
+  return { least, peak };
+}
+
+/**
+ * Splits `array.data` into runs that each lie in one batch entry. The data may be a piece of the whole array, which
+ * starts at its number `first`. An axis of 1 in `entryShape` is broadcast.
+ */
+function forEachRun(
+  { data, shape, complex }: NdArray,
+  entryShape: number[],
+  first: number,
+  visit: (entry: number, start: number, end: number) => void,
+): void {
+  const lastBatchAxis = entryShape.findLastIndex((size) => size > 1);
+  const runLength = productOf(shape.slice(lastBatchAxis + 1)) * (complex ? 2 : 1);
+  for (let run = Math.floor(first / runLength); run * runLength < first + data.length; run++) {
+    let entry = 0;
+    for (let axis = lastBatchAxis, rest = run, stride = 1; axis >= 0; axis--) {
+      entry += ((rest % shape[axis]) % entryShape[axis]) * stride;
+      stride *= entryShape[axis];
+      rest = Math.floor(rest / shape[axis]);
+    }
+    const start = run * runLength - first;
+    visit(entry, Math.max(0, start), Math.min(data.length, start + runLength));
+  }
+}
+
+/** A hook need not be linear, and a power that fits an f32 comes from data well inside the safe range. */
+const isScalable = ({ precision, hooks, value }: Problem): boolean =>
+  precision === "f32" && Object.keys(hooks).length === 0 && value !== "power";
+
+/**
+ * Brings a packed input or kernel into the safe range, in place. Gives nothing if it is there already.
+ * A kernel's shape must have the input's rank.
+ */
+export function scaleIntoRange(problem: Problem, array: NdArray): Scaling | undefined {
+  if (!isScalable(problem)) return undefined;
+  const { task, value } = problem;
+  const { data } = array;
+  const bound = task.kind === "convolution" ? SAFE_OPERAND_EXPONENT : SAFE_EXPONENT;
+  const factorFor = (least: number, peak: number): number => {
+    // Below the safe range, `db` is at its floor.
+    const wanted = value === "db" && task.kind !== "convolution" ? 0 : Math.ceil(-bound - Math.log2(least));
+    return peak === 0 ? 1 : 2 ** Math.min(Math.max(0, wanted), Math.floor(bound - Math.log2(peak)));
+  };
+  const whole = extremesOf(data);
+  if (whole.least >= 2 ** -bound && whole.peak <= 2 ** bound) return undefined;
+
+  const transformed = task.kind === "shortTime" && task.inverse ? [task.axis, task.axis + 1] : axesOf(task);
+  const shape = array.shape.map((size, axis) => (transformed.includes(axis) ? 1 : size));
+  const leasts = new Float64Array(productOf(shape)).fill(Number.POSITIVE_INFINITY);
+  const peaks = new Float64Array(leasts.length);
+  forEachRun(array, shape, 0, (entry, start, end) => {
+    const { least, peak } = extremesOf(data, start, end);
+    leasts[entry] = Math.min(leasts[entry], least);
+    peaks[entry] = Math.max(peaks[entry], peak);
+  });
+  // The least value counts too, since it may be all that is left after cropping, or in one frame of an STFT.
+  const factors = peaks.map((peak, entry) => factorFor(leasts[entry], peak));
+  forEachRun(array, shape, 0, (entry, start, end) => {
+    for (let index = start; index < end; index++) data[index] *= factors[entry];
+  });
+  return { shape, factors };
+}
+
+/** Whether a signal is so loud that no one scale may keep both its loud and its quiet frames in the safe range. */
+export const isTooLoudToScale = ({ task }: Problem, { data }: NdArray): boolean =>
+  task.kind === "shortTime" && extremesOf(data).peak > 2 ** (2 * SAFE_EXPONENT + LEAST_NORMAL_EXPONENT);
+
+/** An STFT has the axes [frames, bins] in place of the time axis. */
+function outputEntryShape({ task }: Problem, { shape }: Scaling): number[] {
+  if (task.kind !== "shortTime") return shape;
+  return task.inverse ? shape.toSpliced(task.axis, 1) : shape.toSpliced(task.axis, 0, 1);
+}
+
+/**
+ * Undoes the scalings of the input and the kernel on a packed result, in place. `result.shape` is that of the whole
+ * result; `result.data` may be a piece of it that starts at its number `first`.
+ */
+export function restoreScale(problem: Problem, result: NdArray, scalings: (Scaling | undefined)[], first = 0): void {
+  const applied = scalings.filter((scaling) => scaling !== undefined);
+  if (applied.length === 0 || problem.value === "phase") return;
+  const { data } = result;
+  // The factors meet in a double, since the first alone might take the result out of the range of f32.
+  const gains = new Float64Array(data.length).fill(1);
+  for (const scaling of applied) {
+    forEachRun(result, outputEntryShape(problem, scaling), first, (entry, start, end) => {
+      for (let index = start; index < end; index++) gains[index] *= scaling.factors[entry];
+    });
+  }
+  const restoreLevel = (level: number, gain: number): number =>
+    level <= DB_FLOOR + DB_FLOOR_ROUNDING ? level : Math.max(DB_FLOOR, level - 20 * Math.log10(gain));
+  for (let index = 0; index < data.length; index++) {
+    data[index] = problem.value === "db" ? restoreLevel(data[index], gains[index]) : data[index] / gains[index];
+  }
+}
