@@ -4,8 +4,8 @@ import { join } from "node:path";
 import ts from "typescript";
 import { expect, test } from "vitest";
 import { descriptorSchema } from "../../compiler/descriptor/schema.ts";
-import { descriptorFrom } from "../../compiler/tools/cli/descriptor-from.ts";
-import { flagName } from "../../compiler/tools/cli/flags.ts";
+import { descriptorFrom } from "../../compiler/tools/cli/flags/descriptor-from.ts";
+import { flagName } from "../../compiler/tools/cli/flags/schema-flags.ts";
 import { fftgen, MAIN, ROOT, workIn } from "./harness.ts";
 import { npy } from "./samples.ts";
 

@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 import { FftError } from "../../../runtime/errors.ts";
 import { nearestChoice } from "../../descriptor/refuse.ts";
 import { type Command, EXIT, UsageError } from "./command.ts";
-import { flagName } from "./flags.ts";
+import { flagName } from "./flags/schema-flags.ts";
 
 const COMMANDS: [usage: string, summary: string, load: () => Promise<Command>][] = [
   ["generate [config]", "Write modules or WGSL. Needs no GPU.", () => import("./commands/generate.ts")],

@@ -1,5 +1,5 @@
 import type { Argv } from "yargs";
-import type { Arguments } from "./flags.ts";
+import type { Arguments } from "./flags/schema-flags.ts";
 
 export const EXIT = {
   success: 0,

@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { basename, dirname, extname, resolve } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { watch as watchFiles } from "chokidar";
-import type { Arguments } from "./flags.ts";
+import type { Arguments } from "./flags/schema-flags.ts";
 
 const SOURCES = /\.([cm]?[jt]s|jsonc?|wgsl|npy)$/;
 /** An editor may save in several steps. */

@@ -5,7 +5,7 @@ import { parse } from "jsonc-parser";
 import { FileError } from "../../../runtime/errors.ts";
 import { writeAtomically } from "../files/atomic.ts";
 import { attempt, readText } from "../files/input-file.ts";
-import { checksum, readStamp, type Stamp } from "./stamp.ts";
+import { checksum, readStamp, type Stamp } from "./header.ts";
 
 /** By file name. */
 export type Files = Map<string, string | Uint8Array>;

@@ -7,9 +7,9 @@ import { readTuning } from "../files/tuning-file.ts";
 import { within } from "../files/within.ts";
 import { checkedProgram } from "./checked-program.ts";
 import { apply, type Changes, compare, type Files } from "./folder.ts";
+import { ownerOf, stamped } from "./header.ts";
 import { checkNames } from "./names.ts";
 import { bestFirst, type Settings } from "./settings.ts";
-import { ownerOf, stamped } from "./stamp.ts";
 
 export interface ModuleRequest {
   /** The config's path, if there is one. */
@@ -35,7 +35,7 @@ async function filesOf(name: string, descriptor: unknown, settings: Settings, tu
   }
   const program = await checkedProgram(descriptor, { target: bestFirst(target), tuning });
   if (format === "wgsl") return (await import("./manifest.ts")).manifestFiles(name, program, arithmetic);
-  const { moduleText } = await import("./module.ts");
+  const { moduleText } = await import("./source/module.ts");
   const kinds = format === "js" ? (["js", "d.ts"] as const) : (["ts"] as const);
   return new Map(kinds.map((kind) => [`${name}.${kind}`, moduleText(program, kind)]));
 }

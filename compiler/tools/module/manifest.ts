@@ -18,7 +18,7 @@ import type {
 import { evaluateTable } from "../../../runtime/tables.ts";
 import { ceilDivide, floorDivide, greatest, least, minus, plus, span, times } from "../../math/sizes.ts";
 import type { Files } from "./folder.ts";
-import { checksum } from "./stamp.ts";
+import { checksum } from "./header.ts";
 
 const MANIFEST_FORMAT = 1;
 

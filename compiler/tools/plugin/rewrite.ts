@@ -8,8 +8,8 @@ import type { PlanOptions } from "../../api/plan.ts";
 import { extensionsOf } from "../../program/extensions.ts";
 import type { Tuning } from "../../program/tuning.ts";
 import { checkedProgram } from "../module/checked-program.ts";
-import { programSource } from "../module/literal.ts";
 import { bestFirst, type Settings } from "../module/settings.ts";
+import { programSource } from "../module/source/literal.ts";
 import { Constants, UNKNOWN, usesOf } from "./constants.ts";
 
 /** An error of ours, at the place in the user's file that caused it. */

@@ -1,6 +1,6 @@
 /** Completes a descriptor from the files that it is to transform. */
 import { refuse, showList } from "../../descriptor/refuse.ts";
-import type { StoredArray } from "../files/stored-array.ts";
+import type { StoredArray } from "../files/arrays/stored-array.ts";
 
 type Draft = Record<string, unknown>;
 

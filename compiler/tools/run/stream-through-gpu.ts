@@ -7,8 +7,8 @@ import { readBuffer } from "../../../runtime/device/read.ts";
 import type { ConvolutionPlan, HostArray, Plan } from "../../../runtime/plan.ts";
 import type { Precision } from "../../../runtime/program.ts";
 import { productOf } from "../../math/number-theory.ts";
-import { type Floats, readRows, type StoredArray } from "../files/stored-array.ts";
-import type { Slab } from "./slabs.ts";
+import { type Floats, readRows, type StoredArray } from "../files/arrays/stored-array.ts";
+import type { Slab } from "./blocks.ts";
 
 const PIECE_BYTES = 2 ** 25;
 /** Dawn reuses its staging memory only for small writes, which makes them several times as fast. */

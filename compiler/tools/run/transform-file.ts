@@ -7,14 +7,14 @@ import { plan } from "../../api/plan.ts";
 import { axesOf, type Problem } from "../../descriptor/problem.ts";
 import { resolve } from "../../descriptor/resolve.ts";
 import type { Descriptor } from "../../descriptor/schema.ts";
+import { npyHeader } from "../files/arrays/npy.ts";
+import { openArray } from "../files/arrays/open-array.ts";
+import type { StoredArray } from "../files/arrays/stored-array.ts";
 import { writeAtomically } from "../files/atomic.ts";
-import { npyHeader } from "../files/npy.ts";
-import { openArray } from "../files/open-array.ts";
-import type { StoredArray } from "../files/stored-array.ts";
+import { Picture } from "../plot/downsample.ts";
 import { renderChart } from "../plot/figure.ts";
-import { Picture } from "../plot/picture.ts";
+import { scheduleOf } from "./blocks.ts";
 import { describeFiles } from "./describe.ts";
-import { scheduleOf } from "./slabs.ts";
 import { convey, setKernelFrom } from "./stream-through-gpu.ts";
 
 export interface FileJob {

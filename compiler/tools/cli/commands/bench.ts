@@ -2,16 +2,16 @@ import type { Argv } from "yargs";
 import { adapterName } from "../../../api/timing.ts";
 import { EXIT } from "../command.ts";
 import { deviceFor } from "../device.ts";
-import type { Arguments } from "../flags.ts";
-import { companionOf } from "../hook-companion.ts";
-import { freeSizesFrom, withSubject } from "../trial-flags.ts";
+import { freeSizesFrom, withSubject } from "../flags/execution.ts";
+import type { Arguments } from "../flags/schema-flags.ts";
+import { companionOf } from "../hook-script.ts";
 
 export const define = (yargs: Argv): Argv =>
   withSubject(yargs)
     .example("$0 --op fft --shape null,1024 --batch 16384", "")
     .example("$0 src/fft/spectrum.ts --target portable --json", "");
 
-const importHeavy = () => Promise.all([import("../../../api/time-plan.ts"), import("../subjects.ts")]);
+const importHeavy = () => Promise.all([import("../../../api/time-plan.ts"), import("../load-plans.ts")]);
 
 export async function execute(args: Arguments): Promise<number> {
   const [{ timePlan }, { plansOf }] = await importHeavy();

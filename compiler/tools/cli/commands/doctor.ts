@@ -3,9 +3,9 @@ import { PrecisionError } from "../../../../runtime/errors.ts";
 import { adapterName } from "../../../api/timing.ts";
 import { fits, limitsOf, TARGETS } from "../../../descriptor/target.ts";
 import { EXIT } from "../command.ts";
-import { JSON_OPTION, TARGET_OPTION } from "../common-flags.ts";
 import { deviceFor } from "../device.ts";
-import type { Arguments } from "../flags.ts";
+import { JSON_OPTION, TARGET_OPTION } from "../flags/common.ts";
+import type { Arguments } from "../flags/schema-flags.ts";
 
 export const define = (yargs: Argv): Argv =>
   yargs.options({ target: TARGET_OPTION, json: JSON_OPTION }).example("$0 --json", "");

@@ -2,10 +2,10 @@ import type { Argv } from "yargs";
 import type { Descriptor } from "../../../descriptor/schema.ts";
 import type { TargetName } from "../../../descriptor/target.ts";
 import { EXIT } from "../command.ts";
-import { JSON_OPTION, TARGET_OPTION, TUNING_OPTION } from "../common-flags.ts";
-import { withDescriptor } from "../descriptor-flags.ts";
-import { descriptorFrom } from "../descriptor-from.ts";
-import type { Arguments } from "../flags.ts";
+import { JSON_OPTION, TARGET_OPTION, TUNING_OPTION } from "../flags/common.ts";
+import { withDescriptor } from "../flags/descriptor-flags.ts";
+import { descriptorFrom } from "../flags/descriptor-from.ts";
+import type { Arguments } from "../flags/schema-flags.ts";
 
 export const define = (yargs: Argv): Argv =>
   withDescriptor(

@@ -7,9 +7,9 @@ import type { ModuleRequest } from "../../module/generate.ts";
 import { findConfig, loadConfig } from "../../module/load-config.ts";
 import { parseSettings, settingsSchema } from "../../module/settings.ts";
 import { EXIT, UsageError } from "../command.ts";
-import { withDescriptor } from "../descriptor-flags.ts";
-import { describesTransform, descriptorFrom } from "../descriptor-from.ts";
-import { type Arguments, flagsOf, flagValue, optionsOf } from "../flags.ts";
+import { withDescriptor } from "../flags/descriptor-flags.ts";
+import { describesTransform, descriptorFrom } from "../flags/descriptor-from.ts";
+import { type Arguments, flagsOf, flagValue, optionsOf } from "../flags/schema-flags.ts";
 
 const SETTING_FLAGS = flagsOf(toJsonSchema(settingsSchema));
 

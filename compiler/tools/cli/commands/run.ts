@@ -1,11 +1,11 @@
 import { statSync } from "node:fs";
 import type { Argv } from "yargs";
 import { EXIT, UsageError } from "../command.ts";
-import { positive, TARGET_OPTION } from "../common-flags.ts";
-import { DESCRIPTOR_FLAGS, isLayoutFlag, withDescriptor } from "../descriptor-flags.ts";
-import { descriptorFrom } from "../descriptor-from.ts";
 import { deviceFor } from "../device.ts";
-import type { Arguments } from "../flags.ts";
+import { positive, TARGET_OPTION } from "../flags/common.ts";
+import { DESCRIPTOR_FLAGS, isLayoutFlag, withDescriptor } from "../flags/descriptor-flags.ts";
+import { descriptorFrom } from "../flags/descriptor-from.ts";
+import type { Arguments } from "../flags/schema-flags.ts";
 
 /** A smaller file is done before a bar could be read. */
 const PROGRESS_BYTES = 2 ** 25;

@@ -3,7 +3,7 @@ import type { Argv } from "yargs";
 import { writeAtomically } from "../../files/atomic.ts";
 import { jsonSchemas } from "../../module/json-schemas.ts";
 import { EXIT } from "../command.ts";
-import type { Arguments } from "../flags.ts";
+import type { Arguments } from "../flags/schema-flags.ts";
 
 export const define = (yargs: Argv): Argv =>
   yargs.option("out", { type: "string", nargs: 1, demandOption: true, describe: "The folder to write them to." });

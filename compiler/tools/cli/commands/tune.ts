@@ -2,12 +2,12 @@ import type { Argv } from "yargs";
 import type { ArithmeticName } from "../../../../runtime/program.ts";
 import { fits, TARGETS, type TargetName } from "../../../descriptor/target.ts";
 import { EXIT } from "../command.ts";
-import { positive } from "../common-flags.ts";
-import { descriptorFrom } from "../descriptor-from.ts";
 import { deviceFor } from "../device.ts";
-import type { Arguments } from "../flags.ts";
-import { companionOf, requireTwins } from "../hook-companion.ts";
-import { freeSizesFrom, withTrial } from "../trial-flags.ts";
+import { positive } from "../flags/common.ts";
+import { descriptorFrom } from "../flags/descriptor-from.ts";
+import { freeSizesFrom, withTrial } from "../flags/execution.ts";
+import type { Arguments } from "../flags/schema-flags.ts";
+import { companionOf, requireTwins } from "../hook-script.ts";
 import { checkPlan, verdictLines } from "../verdict.ts";
 
 const DEFAULT_SECONDS = 30;

@@ -3,9 +3,9 @@ import { adapterName } from "../../../api/timing.ts";
 import type { Verdict } from "../../../api/verify/index.ts";
 import { EXIT } from "../command.ts";
 import { deviceFor } from "../device.ts";
-import type { Arguments } from "../flags.ts";
-import { companionOf, requireTwins } from "../hook-companion.ts";
-import { freeSizesFrom, withSubject } from "../trial-flags.ts";
+import { freeSizesFrom, withSubject } from "../flags/execution.ts";
+import type { Arguments } from "../flags/schema-flags.ts";
+import { companionOf, requireTwins } from "../hook-script.ts";
 import { checkPlan, verdictLines } from "../verdict.ts";
 
 export const define = (yargs: Argv): Argv =>
@@ -14,7 +14,7 @@ export const define = (yargs: Argv): Argv =>
     .example("$0 --op fft --shape 8,8,8,8 --precision f64", "")
     .example("$0 src/fft/spectrum.ts", "");
 
-const importHeavy = () => import("../subjects.ts");
+const importHeavy = () => import("../load-plans.ts");
 
 export async function execute(args: Arguments): Promise<number> {
   const { plansOf } = await importHeavy();

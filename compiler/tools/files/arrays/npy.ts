@@ -1,7 +1,7 @@
 /** NumPy's .npy format, versions 1 to 3: a header that is a Python dictionary, and then the raw elements. */
-import { productOf } from "../../math/number-theory.ts";
+import { productOf } from "../../../math/number-theory.ts";
+import type { InputFile } from "../input-file.ts";
 import { encodingOf } from "./encodings.ts";
-import type { InputFile } from "./input-file.ts";
 import type { StoredArray } from "./stored-array.ts";
 
 export const NPY_MAGIC = "\x93NUMPY";

@@ -1,5 +1,5 @@
 /** Opens an array by what the file holds, whatever its name. */
-import { InputFile } from "./input-file.ts";
+import { InputFile } from "../input-file.ts";
 import { NPY_MAGIC, openNpy } from "./npy.ts";
 import type { StoredArray } from "./stored-array.ts";
 import { openWav, WAV_MAGIC } from "./wav.ts";

@@ -1,8 +1,8 @@
 /** Writes a program as a module that imports only the runtime: TypeScript, or JavaScript with its declarations. */
 import { createRequire } from "node:module";
 import type * as morph from "ts-morph";
-import type { Program } from "../../../runtime/program.ts";
-import { extensionsOf } from "../../program/extensions.ts";
+import type { Program } from "../../../../runtime/program.ts";
+import { extensionsOf } from "../../../program/extensions.ts";
 import { programSource } from "./literal.ts";
 import { aliasesOf, runtimeTypesIn, summaryOf } from "./module-types.ts";
 

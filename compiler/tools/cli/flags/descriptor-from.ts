@@ -1,16 +1,16 @@
 /** Reads the descriptor that a command's flags spell. */
 
 import { dirname } from "node:path";
-import { DescriptorError } from "../../../runtime/errors.ts";
-import { LIMITS } from "../../descriptor/limits.ts";
-import { productOf } from "../../math/number-theory.ts";
-import { withHookFiles } from "../files/hook-files.ts";
-import { readText } from "../files/input-file.ts";
-import { parseJson } from "../files/json.ts";
-import { openArray } from "../files/open-array.ts";
-import { readRows } from "../files/stored-array.ts";
+import { DescriptorError } from "../../../../runtime/errors.ts";
+import { LIMITS } from "../../../descriptor/limits.ts";
+import { productOf } from "../../../math/number-theory.ts";
+import { openArray } from "../../files/arrays/open-array.ts";
+import { readRows } from "../../files/arrays/stored-array.ts";
+import { withHookFiles } from "../../files/hook-files.ts";
+import { readText } from "../../files/input-file.ts";
+import { parseJson } from "../../files/json.ts";
 import { DESCRIPTOR_FLAGS } from "./descriptor-flags.ts";
-import { type Arguments, type Flag, flagValue } from "./flags.ts";
+import { type Arguments, type Flag, flagValue } from "./schema-flags.ts";
 
 /** Not yet validated. */
 export type Draft = Record<string, unknown>;

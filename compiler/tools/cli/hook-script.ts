@@ -5,7 +5,7 @@ import { HOOK_NAMES } from "../../descriptor/problem.ts";
 import type { HookTwins } from "../../reference/index.ts";
 import { importFile } from "../files/import-file.ts";
 import { UsageError } from "./command.ts";
-import type { Arguments } from "./flags.ts";
+import type { Arguments } from "./flags/schema-flags.ts";
 
 interface Companion extends HookTwins {
   resources?(device: GPUDevice): HookResources | Promise<HookResources>;

@@ -4,7 +4,7 @@ import { scalarBytes } from "../../../runtime/binding/job.ts";
 import type { FreeSizes } from "../../../runtime/plan.ts";
 import { axesOf, type Problem } from "../../descriptor/problem.ts";
 import { productOf } from "../../math/number-theory.ts";
-import { type Floats, readLine, readRows, type StoredArray } from "../files/stored-array.ts";
+import { type Floats, readLine, readRows, type StoredArray } from "../files/arrays/stored-array.ts";
 
 export interface Slab {
   free: FreeSizes;

@@ -1,7 +1,7 @@
 /** The exact types and the doc comments of a generated module. */
-import { arrayTypeOf } from "../../../runtime/binding/job.ts";
-import type { HookResource, Port, Program, Size } from "../../../runtime/program.ts";
-import { isHookName } from "../../descriptor/problem.ts";
+import { arrayTypeOf } from "../../../../runtime/binding/job.ts";
+import type { HookResource, Port, Program, Size } from "../../../../runtime/program.ts";
+import { isHookName } from "../../../descriptor/problem.ts";
 import { propertyKey } from "./literal.ts";
 
 export interface Alias {

@@ -3,7 +3,7 @@
 import { extent } from "d3-array";
 import type { Problem } from "../../descriptor/problem.ts";
 import { productOf } from "../../math/number-theory.ts";
-import type { Floats } from "../files/stored-array.ts";
+import type { Floats } from "../files/arrays/stored-array.ts";
 import { AREA, type Axis, type Chart } from "./figure.ts";
 import { layOut, type PlotGeometry } from "./layout.ts";
 

@@ -1,12 +1,12 @@
 /** The flags that `verify`, `bench` and `tune` share. */
 
 import type { Argv } from "yargs";
-import type { FreeSizes } from "../../../runtime/plan.ts";
-import { ARITHMETIC_NAMES } from "../module/settings.ts";
-import { JSON_OPTION, positive, TARGET_OPTION, TUNING_OPTION } from "./common-flags.ts";
+import type { FreeSizes } from "../../../../runtime/plan.ts";
+import { ARITHMETIC_NAMES } from "../../module/settings.ts";
+import { HOOKS_OPTION } from "../hook-script.ts";
+import { JSON_OPTION, positive, TARGET_OPTION, TUNING_OPTION } from "./common.ts";
 import { withDescriptor } from "./descriptor-flags.ts";
-import type { Arguments } from "./flags.ts";
-import { HOOKS_OPTION } from "./hook-companion.ts";
+import type { Arguments } from "./schema-flags.ts";
 
 export const withTrial = (yargs: Argv): Argv =>
   withDescriptor(

@@ -1,8 +1,8 @@
 /** Flags that several commands have. */
 import type { Options } from "yargs";
-import { TARGET_NAMES } from "../../descriptor/target.ts";
-import { UsageError } from "./command.ts";
-import type { Arguments } from "./flags.ts";
+import { TARGET_NAMES } from "../../../descriptor/target.ts";
+import { UsageError } from "../command.ts";
+import type { Arguments } from "./schema-flags.ts";
 
 export const TARGET_OPTION: Options = {
   type: "string",

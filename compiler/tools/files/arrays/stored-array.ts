@@ -1,7 +1,7 @@
 /** An array in a file, read a few rows at a time. */
-import { productOf } from "../../math/number-theory.ts";
+import { productOf } from "../../../math/number-theory.ts";
+import { type InputFile, WINDOW_BYTES } from "../input-file.ts";
 import type { Encoding } from "./encodings.ts";
-import { type InputFile, WINDOW_BYTES } from "./input-file.ts";
 
 export interface StoredArray {
   file: InputFile;

@@ -1,6 +1,7 @@
 /** WAV recordings (RIFF, big-endian RIFX, and RF64 for long ones), as an array of [channels, samples] or [samples]. */
+
+import type { InputFile } from "../input-file.ts";
 import { type Encoding, encodingOf } from "./encodings.ts";
-import type { InputFile } from "./input-file.ts";
 import type { StoredArray } from "./stored-array.ts";
 
 export const WAV_MAGIC = /^(RIFF|RIFX|RF64|BW64)....WAVE/s;

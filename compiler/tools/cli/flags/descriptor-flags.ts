@@ -1,7 +1,7 @@
 /** The descriptor as flags, derived from its schema. */
 import type { Argv } from "yargs";
-import { descriptorJsonSchema } from "../../descriptor/json-schema.ts";
-import { type Flag, flagsOf, optionsOf } from "./flags.ts";
+import { descriptorJsonSchema } from "../../../descriptor/json-schema.ts";
+import { type Flag, flagsOf, optionsOf } from "./schema-flags.ts";
 
 export const DESCRIPTOR_FLAGS: readonly Flag[] = flagsOf(descriptorJsonSchema());
 

@@ -1,5 +1,5 @@
 /** Prints a program as JavaScript, with its WGSL in template literals that a person can read. */
-import type { Program } from "../../../runtime/program.ts";
+import type { Program } from "../../../../runtime/program.ts";
 
 export interface ProgramSource {
   /** Each distinct piece of WGSL, once. */

@@ -4,8 +4,8 @@ import * as runtime from "../../../runtime/index.ts";
 import type { Descriptor } from "../../descriptor/schema.ts";
 import { importFile } from "../files/import-file.ts";
 import { UsageError } from "./command.ts";
-import { describesTransform, descriptorFrom } from "./descriptor-from.ts";
-import type { Arguments } from "./flags.ts";
+import { describesTransform, descriptorFrom } from "./flags/descriptor-from.ts";
+import type { Arguments } from "./flags/schema-flags.ts";
 
 async function storedProgram(path: string): Promise<runtime.Program> {
   const isScript = /\.[cm]?[jt]s$/.test(path);
