@@ -11,6 +11,7 @@ const TAKEN_BY: Record<string, Op[]> = {
   s: [...ORDINARY, "istft"],
   norm: [...ORDINARY, ...SHORT_TIME],
   type: TRIGONOMETRIC,
+  orthogonalize: TRIGONOMETRIC,
   product: CONVOLUTIONS,
   kernelShape: CONVOLUTIONS,
   mode: CONVOLUTIONS,

@@ -68,9 +68,12 @@ function refuseIssue(schema: object, wording: Wording, outermost: Issue): never 
   switch (issue.type) {
     case "picklist": {
       const choices = String(issue.expected).slice(1, -1).replaceAll('"', "").split(" | ");
-      const guess = typeof issue.input === "string" && nearestChoice(issue.input, choices);
-      const hint = guess && guess !== issue.input ? ` Did you mean "${guess}"?` : "";
-      return refuse(field, `is ${got}, but must be one of ${choices.join(", ")}.${hint}`);
+      // A similar name often means something else, as "hfft" and "fft" do, so only the case is ever corrected.
+      const lowered = String(issue.input).toLowerCase();
+      const guess = choices.find((choice) => choice.toLowerCase() === lowered && choice !== String(issue.input));
+      const otherwise = keys.includes("window") ? ", or a list of the window's values" : "";
+      const hint = guess ? ` Did you mean "${guess}"?` : "";
+      return refuse(field, `is ${got}, but must be one of ${choices.join(", ")}${otherwise}.${hint}`);
     }
     case "integer":
     case "safe_integer":
@@ -95,7 +98,7 @@ function refuseIssue(schema: object, wording: Wording, outermost: Issue): never 
   }
 }
 
-const isRecord = (value: unknown): value is Record<string, unknown> =>
+export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value) && !ArrayBuffer.isView(value);
 
 /** The schema's output for a value, or a `DescriptorError` (a `LimitError` past a maximum) that names the field. */

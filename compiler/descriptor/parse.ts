@@ -1,6 +1,6 @@
 /** Checks a descriptor against the schema. */
 import { LIMITS } from "./limits.ts";
-import { clip, parseWith, type Wording } from "./options.ts";
+import { clip, isRecord, parseWith, type Wording } from "./options.ts";
 import { refuseSize } from "./refuse.ts";
 import { descriptorSchema, OPS, type ValidDescriptor } from "./schema.ts";
 
@@ -12,15 +12,18 @@ const WORDING: Wording = {
     shape: "the input's shape, such as [1024] or [null, 256, 256]",
     format: 'a texture format, such as "rgba32float"',
   },
-  typedArrayAdvice: "a descriptor is plain JSON. Use Array.from().",
+  typedArrayAdvice: "only a window or a filterbank's row may be a typed array. Use Array.from().",
 };
+
+const isTypedArray = (value: unknown): value is ArrayBufferView & ArrayLike<unknown> =>
+  ArrayBuffer.isView(value) && "length" in value;
 
 /** Stops at once on a huge list, which the validator would copy before it measured it. */
 function refuseBulk(descriptor: unknown): void {
   let budget = 2 * LIMITS.filterbankWeights;
   const visit = (value: unknown, keys: string[]): void => {
-    if (typeof value !== "object" || value === null || ArrayBuffer.isView(value) || keys.length > 4) return;
-    if (!Array.isArray(value)) {
+    if (typeof value !== "object" || value === null || keys.length > 4) return;
+    if (!Array.isArray(value) && !isTypedArray(value)) {
       for (const [key, child] of Object.entries(value)) visit(child, [...keys, key]);
       return;
     }
@@ -32,13 +35,30 @@ function refuseBulk(descriptor: unknown): void {
         `holds too many values. The limit is ${limits}.`,
       );
     }
+    if (isTypedArray(value)) return;
     for (const child of value) if (typeof child === "object") visit(child, [...keys, ""]);
   };
   visit(descriptor, []);
 }
 
+const plainList = (value: unknown): unknown => (isTypedArray(value) ? Array.from(value) : value);
+
+/** The holder, with plain lists for the typed arrays that its field `key` is or lists. */
+function withPlainLists(holder: unknown, key: string): unknown {
+  if (!isRecord(holder) || holder[key] === undefined) return holder;
+  const value = holder[key];
+  return { ...holder, [key]: Array.isArray(value) ? value.map(plainList) : plainList(value) };
+}
+
+function withPlainWeights(descriptor: unknown): unknown {
+  if (!isRecord(descriptor)) return descriptor;
+  const input = withPlainLists(descriptor.input, "window");
+  const output = withPlainLists(descriptor.output, "filterbank");
+  return withPlainLists({ ...descriptor, input, output }, "window");
+}
+
 /** A copy of the descriptor, with its fields in the schema's order and none `undefined`. */
 export function parse(descriptor: unknown): ValidDescriptor {
   refuseBulk(descriptor);
-  return JSON.parse(JSON.stringify(parseWith(descriptorSchema, descriptor, WORDING)));
+  return JSON.parse(JSON.stringify(parseWith(descriptorSchema, withPlainWeights(descriptor), WORDING)));
 }

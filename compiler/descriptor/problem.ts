@@ -92,3 +92,11 @@ export interface Problem {
 /** The input's axes that a task transforms. */
 export const axesOf = (task: Task): number[] =>
   task.kind === "shortTime" ? [task.axis] : task.axes.map(({ axis }) => axis);
+
+/** The batch axes on which one signal meets several kernels. */
+export function broadcastAxesOf({ task, input, output }: Pick<Problem, "task" | "input" | "output">): number[] {
+  if (task.kind !== "convolution") return [];
+  return [...input.shape.keys()].filter(
+    (axis) => !axesOf(task).includes(axis) && input.shape[axis] !== output.shape[axis],
+  );
+}

@@ -80,13 +80,17 @@ export const descriptorSchema = v.strictObject({
   norm: field(v.picklist(["backward", "ortho", "forward"]), "Which direction is scaled. Default: backward."),
   precision: field(v.picklist(["f16", "f32", "f64"]), "f16 is storage only, with f32 arithmetic. Default: f32."),
   type: field(v.picklist([1, 2, 3, 4]), "The type of a DCT or DST. Default: 2."),
+  orthogonalize: field(v.boolean(), "Weighs a DCT's or DST's end points by sqrt(2). Default: true with norm ortho."),
   inPlace: field(v.boolean(), "One buffer is both input and output. Real transforms then use FFTW's padded rows."),
   input: field(input, "The input's layout and window."),
   output: field(output, "The output's layout and value."),
   load: field(hook, "WGSL with fn load(value, at), applied to each input element."),
   product: field(hook, "WGSL with fn product(signal, kernel, at), which combines a convolution's two spectra."),
   store: field(hook, "WGSL with fn store(value, at), applied to each output element."),
-  kernelShape: field(list(count, LIMITS.rank), "The shape of a convolution's kernel: 1 on a batch axis broadcasts."),
+  kernelShape: field(
+    list(count, LIMITS.rank),
+    "The shape of a convolution's kernel. On a batch axis, a 1 here or in shape broadcasts.",
+  ),
   mode: field(v.picklist(["full", "same", "valid", "circular", "stream"]), "A convolution's extent. Default: full."),
   complex: field(v.boolean(), "A convolution's signal and kernel are complex."),
   frame: field(integer(1, LIMITS.window), "The samples in one frame of an STFT."),
@@ -101,5 +105,19 @@ export type ValidDescriptor = v.InferOutput<typeof descriptorSchema>;
 
 type Frozen<Value> = { readonly [Key in keyof Value]: Frozen<Value[Key]> };
 
-/** What to transform, as plain JSON. */
-export type Descriptor = Frozen<ValidDescriptor>;
+/** A list of numbers, or a typed array. */
+type Weights = readonly number[] | (ArrayBufferView & ArrayLike<number> & Iterable<number>);
+type GivenWindow = v.InferOutput<typeof windowName> | Weights;
+
+type WithTypedArrays = Omit<Frozen<ValidDescriptor>, "window" | "input" | "output"> & {
+  readonly window?: GivenWindow;
+  readonly input?: Omit<Frozen<v.InferOutput<typeof input>>, "window"> & {
+    readonly window?: GivenWindow | readonly GivenWindow[];
+  };
+  readonly output?: Omit<Frozen<v.InferOutput<typeof output>>, "filterbank"> & {
+    readonly filterbank?: readonly Weights[];
+  };
+};
+
+/** What to transform: plain JSON, except that a window or a filterbank's row may be a typed array. */
+export type Descriptor = { [Key in keyof WithTypedArrays]: WithTypedArrays[Key] };

@@ -35,7 +35,11 @@ export function convolution(
   const spectrumOf = (x: Tensor): Tensor =>
     axes.reduce((y, axis) => fourier(resize(y, axis, period(axis)), axis, false), x);
 
-  const signal = job.input?.shift ? axes.reduce((x, axis) => uncentre(x, axis, x.shape[axis]), input) : input;
+  const repeated = taps.reduce(
+    (x, count, axis) => (axes.includes(axis) || count <= x.shape[axis] ? x : gather(x, axis, count, () => 0)),
+    input,
+  );
+  const signal = job.input?.shift ? axes.reduce((x, axis) => uncentre(x, axis, x.shape[axis]), repeated) : repeated;
   const response = kernel && spectrumOf({ ...kernel, shape: taps });
   const responseAt = (at: number[]): Value => {
     if (!response) return [1, 0];
@@ -46,8 +50,8 @@ export function convolution(
 
   for (const axis of axes) {
     const [size, spread] = [input.shape[axis], taps[axis] - 1];
-    const skipped = mode === "same" ? spread >> 1 : mode === "valid" ? spread : 0;
-    const length = mode === "full" ? size + spread : mode === "valid" ? size - spread : size;
+    const skipped = mode === "same" ? spread >> 1 : mode === "valid" ? Math.min(spread, size - 1) : 0;
+    const length = mode === "full" ? size + spread : mode === "valid" ? size + spread - 2 * skipped : size;
     // A linear correlation begins at its most negative lag.
     const first = correlate && mode !== "circular" ? skipped - spread : skipped;
     y = gather(fourier(y, axis, true), axis, length, (j) => (first + j + period(axis)) % period(axis));

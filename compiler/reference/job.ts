@@ -10,6 +10,7 @@ export interface ReferenceTask {
   s?: readonly number[];
   norm?: string;
   type?: number;
+  orthogonalize?: boolean;
   input?: { real?: boolean; shift?: boolean; window?: Window | readonly Window[] };
   output?: { value?: string; shift?: boolean; filterbank?: readonly (readonly number[])[] };
   mode?: string;

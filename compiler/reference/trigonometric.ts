@@ -28,7 +28,8 @@ export function trigonometric(job: ReferenceTask, x: Tensor, axis: number): Tens
   const [a, b] = job.op.startsWith("i") ? [second, first] : [first, second];
   const length = x.shape[axis];
   const m = length + extra;
-  const [inputEnd, outputEnd] = job.norm === "ortho" ? [Math.SQRT1_2, Math.SQRT1_2] : [0.5, 1];
+  const { orthogonalize = job.norm === "ortho" } = job;
+  const [inputEnd, outputEnd] = orthogonalize ? [Math.SQRT1_2, Math.SQRT1_2] : [0.5, 1];
   const factor = 2 * normFactor(job, 2 * m);
   const before = roots(8 * m, length, (j) => 4 * j * b);
   const after = roots(8 * m, length, (k) => 4 * a * (k + b));

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { descriptorJsonSchema } from "../../compiler/descriptor/json-schema.ts";
 import { resolve } from "../../compiler/descriptor/resolve.ts";
+import type { Descriptor } from "../../compiler/descriptor/schema.ts";
 import { type ReferenceTask, reference, zeros } from "../../compiler/reference/index.ts";
 import { evaluate } from "../../runtime/size.ts";
 import { Draws } from "../support/draws.ts";
@@ -80,4 +81,14 @@ test("the JSON Schema describes every field", () => {
   const { properties = {}, required, additionalProperties } = descriptorJsonSchema();
   expect([required, additionalProperties]).toEqual([["op", "shape"], false]);
   for (const field of Object.values(properties)) expect(field).toHaveProperty("description");
+});
+
+test("windows and a filterbank's rows may be typed arrays", () => {
+  const descriptorsOf = (list: (...values: number[]) => number[] | Float32Array): Descriptor[] => [
+    { op: "stft", shape: [32], frame: 2, window: list(1, 2), output: { value: "power", filterbank: [list(3, 4)] } },
+    { op: "fft", shape: [2], input: { window: list(1, 2) } },
+    { op: "fft", shape: [4, 2], input: { window: ["hann", list(1, 2)] } },
+  ];
+  const typed = descriptorsOf((...values) => Float32Array.from(values));
+  expect(typed.map(resolve)).toEqual(descriptorsOf((...values) => values).map(resolve));
 });

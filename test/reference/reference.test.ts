@@ -116,3 +116,20 @@ test("values and filterbanks follow the transform", () => {
   expect([...run({ op: "fft", output: { value: "db", shift: true } }, real([5, 5])).re]).toEqual(near([-300, 20]));
   expect(run({ op: "rfft", output: { value: "phase" } }, x).re[1]).toBeCloseTo(0.75 * Math.PI, 14);
 });
+
+test.each([
+  [{ op: "dct", type: 1, norm: "backward", orthogonalize: true }, [7.8284271247462, -4.2426406871193, 2.1715728752538]],
+  [{ op: "dct", type: 2, norm: "ortho", orthogonalize: false }, [5.7154760664941, -2.1213203435596, 0.4082482904639]],
+  [
+    { op: "idct", type: 2, norm: "backward", orthogonalize: true },
+    [1.4797191962518, -1.0976310729378, 0.3250186578726],
+  ],
+  [{ op: "dst", type: 2, norm: "forward", orthogonalize: true }, [1.5, -0.8660254037844, Math.SQRT1_2]],
+  [
+    { op: "idst", type: 2, norm: "backward", orthogonalize: true },
+    [1.6868259774384, -0.6094757082487, 0.5321254390591],
+  ],
+  [{ op: "dst", type: 3, norm: "ortho", orthogonalize: false }, [3.4554550146924, -0.8164965809277, 0.6270278899462]],
+])("%o gives SciPy's values", (job, expected) => {
+  expect([...run(job, real([1, 2, 4])).re]).toEqual(near(expected));
+});

@@ -45,6 +45,7 @@ function randomTransform(draws: Draws, op: Op, elements: number): ValidDescripto
     axes,
     s,
     type,
+    orthogonalize: op.endsWith("fft") ? undefined : draws.maybe(3, () => draws.oneIn(2)),
     norm: randomNorm(draws),
     input: { real, window, shift: inputShift },
     output: { shift: outputShift },
@@ -60,6 +61,11 @@ function randomConvolution(draws: Draws, op: Op, elements: number): ValidDescrip
     if (!axes.includes(axis)) return draws.oneIn(2) ? size : 1;
     return draws.oneIn(4) ? size : draws.size(size * reach);
   });
+  const swapped = mode === "valid" && draws.oneIn(3);
+  for (const axis of shape.keys()) {
+    if (!axes.includes(axis) && draws.oneIn(4)) shape[axis] = 1;
+    if (axes.includes(axis) && swapped) [shape[axis], kernelShape[axis]] = [kernelShape[axis], shape[axis]];
+  }
   while (kernelShape.length > 1 && kernelShape[0] === 1 && draws.oneIn(2)) kernelShape.shift();
   const shift = () => (mode === "circular" ? draws.maybe(5, () => true) : undefined);
   const complex = draws.maybe(2, () => true);

@@ -73,7 +73,7 @@ test.each([
   ["", /Name a command/],
   ["genrate", /Did you mean generate/],
   ["explain --op fft --shape 8 --precison f64", /Unknown argument: precison/],
-  ["explain --op fff --shape 8", /Did you mean "fft"/],
+  ["explain --op fff --shape 8", /must be one of fft, ifft/],
   ["explain --op fft --shape 8,,4", /`shape\[1\]`/],
   ["explain --op fft --shape", /Not enough arguments/],
   ["explain --op fft --shape 2147483647", /limit/],

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import type { Descriptor } from "../../compiler/descriptor/schema.ts";
 import { expectRight } from "../support/check.ts";
 import { bufferOf, floatsOf, play, poison } from "../support/gpu.ts";
+import { elementHook } from "../support/hooks.ts";
 import { noise, relativeError } from "../support/numbers.ts";
 import { planned } from "../support/plans.ts";
 
@@ -59,4 +60,38 @@ test("a stream equals one convolution, and starts afresh after reset", async () 
     expect(relativeError(heard, directConvolution(signal, kernel).subarray(0, signal.length))).toBeLessThan(1e-6);
     await stream.reset();
   }
+});
+
+test("one signal goes through each of several kernels", async () => {
+  const convolve = await planned({ op: "convolve", shape: [1, 100], axes: [1], kernelShape: [7, 3], mode: "same" });
+  const [signal, kernels] = [noise(100), noise(21, 2)];
+  await convolve.setKernel(kernels);
+  const rows = Array.from({ length: 7 }, (_, row) => directConvolution(signal, kernels.subarray(3 * row, 3 * row + 3)));
+  const expected = rows.flatMap((row) => [...row.subarray(1, 101)]);
+  expect(relativeError(await convolve.run(signal), expected)).toBeLessThan(1e-6);
+});
+
+test.each<[string, Descriptor]>([
+  ["a stream", { op: "convolve", shape: [1, 16], kernelShape: [2, 40], mode: "stream" }],
+  ["a null batch", { op: "correlate", shape: [null, 1, 20], axes: [2], kernelShape: [3, 5], complex: true }],
+  ["an inner axis, in place", { op: "convolve", shape: [2, 30, 1], axes: [1], kernelShape: [2, 4, 3], inPlace: true }],
+  [
+    "a texture and a load hook, which see position 0",
+    {
+      op: "convolve",
+      shape: [1, 24],
+      axes: [1],
+      kernelShape: [3, 4],
+      input: { texture: { format: "r32float" } },
+      load: elementHook("load", 2, false),
+    },
+  ],
+])("a signal is broadcast with %s", (_, descriptor) => expectRight(descriptor));
+
+test("valid mode takes a kernel that is longer than the signal", async () => {
+  const correlate = await planned({ op: "correlate", shape: [2], kernelShape: [4], mode: "valid" });
+  await correlate.setKernel(Float32Array.of(1, 2, 3, 4));
+  // From scipy.signal.correlate.
+  expect(relativeError(await correlate.run(Float32Array.of(1, 10)), [43, 32, 21])).toBeLessThan(1e-6);
+  await expectRight({ op: "convolve", shape: [4, 5], kernelShape: [9, 14], mode: "valid", complex: true });
 });

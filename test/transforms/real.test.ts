@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import type { Descriptor } from "../../compiler/descriptor/schema.ts";
 import { expectRight } from "../support/check.ts";
 import { Draws } from "../support/draws.ts";
 import { REAL_KINDS, rowsOf, TRIGONOMETRIC_KINDS } from "../support/lengths.ts";
@@ -32,3 +33,9 @@ test.each([
   { op: "rfft", shape: [12, 10], inPlace: true, precision: "f64" },
   { op: "irfft", shape: [5, 8], s: [5, 15], precision: "f16" },
 ] as const)("%j", (descriptor) => expectRight(descriptor));
+
+test.each<Descriptor>([
+  { op: "dct", type: 1, shape: [9], orthogonalize: true },
+  { op: "idst", shape: [9], orthogonalize: true, norm: "forward" },
+  { op: "dct", shape: [9], orthogonalize: false, norm: "ortho" },
+])("orthogonalize is independent of norm: %j", (descriptor) => expectRight(descriptor));

@@ -5,7 +5,7 @@ import { readBuffer } from "../../../runtime/device/read.ts";
 import { StateError } from "../../../runtime/errors.ts";
 import type { ConvolutionPlan, FreeSizes, HostArray } from "../../../runtime/plan.ts";
 import type { Port, Program } from "../../../runtime/program.ts";
-import { axesOf, type Problem } from "../../descriptor/problem.ts";
+import { axesOf, broadcastAxesOf, type Problem } from "../../descriptor/problem.ts";
 import { packedStrides } from "../../math/sizes.ts";
 import { sizeOf } from "../../reference/index.ts";
 import { seededRandom } from "../../reference/random.ts";
@@ -83,12 +83,9 @@ export function runsFor(problem: Problem, output: ArrayLayout): number {
 }
 
 /** Up to `count` places on the first axis, spread from its first to its last; or one `undefined`, for everything. */
-export function sampledEntries(
-  { task, input, output }: Problem,
-  entries: number,
-  count = entries,
-): (number | undefined)[] {
-  const indivisible = axesOf(task).includes(0) || input.texture || output.texture;
+export function sampledEntries(problem: Problem, entries: number, count = entries): (number | undefined)[] {
+  const { task, input, output } = problem;
+  const indivisible = [...axesOf(task), ...broadcastAxesOf(problem)].includes(0) || input.texture || output.texture;
   if (indivisible || count >= entries) return [undefined];
   return Array.from(
     { length: count },

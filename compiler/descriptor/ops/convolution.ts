@@ -5,6 +5,16 @@ import { checkedLength, inputShape, type ResolvedOp, transformedAxes } from "./r
 
 type Mode = NonNullable<ValidDescriptor["mode"]>;
 
+/** As in `fftconvolve`, either array may be the larger, and an axis on which one of them has size 1 does not count. */
+function checkOneFitsInside(shape: number[], kernelShape: number[], axes: number[]): void {
+  const compared = axes.filter((axis) => shape[axis] > 1 && kernelShape[axis] > 1);
+  const longer = compared.find((axis) => kernelShape[axis] > shape[axis]);
+  const shorter = compared.find((axis) => kernelShape[axis] < shape[axis]);
+  if (longer === undefined || shorter === undefined) return;
+  const cause = `${showList(kernelShape)} is longer than the signal on axis ${longer} and shorter on axis ${shorter}`;
+  refuse("kernelShape", `${cause}, but in "valid" mode one must fit inside the other. Use mode "full" or "same".`);
+}
+
 function kernelShapeOf(descriptor: ValidDescriptor, axes: number[], mode: Mode): number[] | undefined {
   const { kernelShape: given, shape, op, product, complex } = descriptor;
   if (!given) {
@@ -18,15 +28,16 @@ function kernelShapeOf(descriptor: ValidDescriptor, axes: number[], mode: Mode):
   kernelShape.forEach((taps, axis) => {
     const size = shape[axis];
     if (!axes.includes(axis)) {
-      if (taps === 1 || taps === size) return;
-      const allowed = size === null || size === 1 ? "1" : `1 to share one kernel, or ${size} for one each`;
+      if (taps === 1 || taps === size || size === 1) return;
+      const allowed = size === null ? "1" : `1 to share one kernel, or ${size} for one each`;
       refuse("kernelShape", `is ${taps} on batch axis ${axis}. Make it ${allowed}.`);
     }
-    if (checkedLength("kernelShape", taps) > (size as number) && (mode === "valid" || mode === "circular")) {
+    if (checkedLength("kernelShape", taps) > (size as number) && mode === "circular") {
       const fix = 'Shorten the kernel, or use mode "full" or "same".';
       refuse("kernelShape", `is ${taps} on axis ${axis}, longer than the signal's ${size} in "${mode}" mode. ${fix}`);
     }
   });
+  if (mode === "valid") checkOneFitsInside(shape as number[], kernelShape, axes);
   const scalars = kernelShape.reduce((a, b) => a * b, complex ? 2 : 1);
   if (scalars > LIMITS.entryScalars) {
     refuseSize("kernelShape", `holds ${scalars} numbers, above the limit of ${LIMITS.entryScalars}. Split the kernel.`);
@@ -42,7 +53,7 @@ function extent(mode: Mode, size: number, taps: number, correlate: boolean): { s
     case "same":
       return { start: (taps - 1) >> 1, size };
     case "valid":
-      return { start: taps - 1, size: size - taps + 1 };
+      return { start: Math.min(size, taps) - 1, size: Math.abs(size - taps) + 1 };
     case "circular":
       return { start: correlate ? taps - 1 : 0, size };
     case "stream":
@@ -68,7 +79,8 @@ export function resolveConvolution(descriptor: ValidDescriptor): ResolvedOp {
     }
   }
   const kernelShape = kernelShapeOf(descriptor, convolved, mode);
-  const outputShape = [...shape];
+  // On a batch axis, a signal of size 1 is broadcast against the kernels.
+  const outputShape = shape.map((size, axis) => (size === 1 ? (kernelShape?.[axis] ?? 1) : size));
   const axes = convolved.map((axis) => {
     const { start, size } = extent(
       mode,

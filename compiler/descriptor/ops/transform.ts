@@ -73,14 +73,14 @@ function realTransform(descriptor: ValidDescriptor, { axes, inverse, shape, resi
 }
 
 function trigonometricTransform(descriptor: ValidDescriptor, { axes, inverse, shape, resized }: Sides): Family {
-  const { type = 2, op, norm } = descriptor;
+  const { type = 2, op, norm, orthogonalize = norm === "ortho" } = descriptor;
   const family = op.endsWith("dct") ? "dct" : "dst";
   const extension = type > 1 ? 0 : family === "dct" ? -1 : 1;
   const periods = axes.map(({ length }) => 2 * (length + extension));
   if (periods.includes(0)) refuse("type", "1 of the DCT is not defined for length 1. Use a length of 2 or more.");
   const computed = inverse && type === 2 ? 3 : inverse && type === 3 ? 2 : type;
   return {
-    task: { kind: "trigonometric", family, type: computed, orthogonal: norm === "ortho", axes },
+    task: { kind: "trigonometric", family, type: computed, orthogonal: orthogonalize, axes },
     input: { shape, complex: false },
     output: { shape: resized, complex: false },
     scale: normScale(descriptor, inverse, product(periods)),

@@ -3,7 +3,7 @@
 import { ALIGNMENT } from "../../../runtime/device/gpu.ts";
 import { UnsupportedError } from "../../../runtime/errors.ts";
 import type { Port, Size } from "../../../runtime/program.ts";
-import { axesOf, type Problem, type UserArray } from "../../descriptor/problem.ts";
+import { axesOf, broadcastAxesOf, type Problem, type UserArray } from "../../descriptor/problem.ts";
 import { packedStrides, sameSize, span, times, volume } from "../../math/sizes.ts";
 import { axisName, type Shape } from "../../recipe/shape.ts";
 import { type Dim, ENTRY, type Memory, type UntiledStep } from "../../recipe/steps.ts";
@@ -74,7 +74,7 @@ function userMemory(problem: Problem, side: "input" | "output", entryRank: numbe
 
 /** The leading batch axes that count as one in both arrays. */
 function mergeableRank({ task, input, output }: Problem): number {
-  const batchRank = Math.min(input.shape.length, ...axesOf(task));
+  const batchRank = Math.min(input.shape.length, ...axesOf(task), ...broadcastAxesOf({ task, input, output }));
   let outer: number | undefined;
   for (let axis = 0; axis < batchRank; axis++) {
     if (input.shape[axis] === 1) continue;

@@ -11,7 +11,14 @@ import { attachEnds } from "../boundary.ts";
 import { type PassPartition, partitionIntoPasses } from "../partition.ts";
 import type { CandidatePlan } from "../untiled-pass.ts";
 import { inMemoryOrder, type Setting } from "./setting.ts";
-import { type ConvolutionTask, type Framing, kernelSetup, spectralAlgorithms, towardSpectrum } from "./spectral.ts";
+import {
+  broadcastSignal,
+  type ConvolutionTask,
+  type Framing,
+  kernelSetup,
+  spectralAlgorithms,
+  towardSpectrum,
+} from "./spectral.ts";
 
 /** With the work that it takes, over that of the result alone. */
 type CostedFraming = Framing & { overhead: number };
@@ -111,7 +118,8 @@ export function convolutionPlans(setting: Setting, task: ConvolutionTask): Candi
         spectrum,
         ...(hooked && { at: boundary.inputNames.map(binsOf) }),
       };
-      const [there, back] = [towardSpectrum(cut, framings, "signal"), invert(towardSpectrum(cut, framings, "result"))];
+      const there = broadcastSignal(problem, towardSpectrum(cut, framings, "signal"));
+      const back = invert(towardSpectrum(cut, framings, "result"));
       const works = turnAround(there, [{ kind: "leave" }, product, { kind: "enter" }], back);
       return {
         algorithms: cut.routes.map(({ name }, place) =>

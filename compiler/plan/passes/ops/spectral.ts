@@ -1,5 +1,6 @@
 /** What one-shot and streaming convolution share: the way to a spectrum and back, for the signal and the kernel. */
-import type { Task } from "../../../descriptor/problem.ts";
+import { broadcastAxesOf, type Problem, type Task } from "../../../descriptor/problem.ts";
+import { affine, whole } from "../../../recipe/maps.ts";
 import { axisName } from "../../../recipe/shape.ts";
 import type { IndexMap, Memory } from "../../../recipe/steps.ts";
 import { gathering, surround, type Work } from "../../algorithms/axis-algorithm.ts";
@@ -49,6 +50,15 @@ export const towardSpectrum = (
     cut,
     cut.routes.map((route, place) => surround(route, framings[place][array].map(gathering), [])),
   );
+
+/** The signal's passes, with its one line repeated for each kernel along the axes that are broadcast. */
+export function broadcastSignal(problem: Problem, works: Work[]): Work[] {
+  const repeats = broadcastAxesOf(problem).map((axis) => {
+    const dim = axisName(axis);
+    return gathering(affine(dim, 1, whole(dim, problem.output.shape[axis] as number, 0)));
+  });
+  return works.with(0, { ...works[0], load: [...repeats, ...works[0].load] });
+}
 
 /** The set-up passes, and the spectrum that they leave. */
 export function kernelSetup(

@@ -13,7 +13,14 @@ import { resultsOf } from "../buffers.ts";
 import { partitionIntoPasses } from "../partition.ts";
 import { type CandidatePlan, emptyPass, type UntiledPass } from "../untiled-pass.ts";
 import type { Setting } from "./setting.ts";
-import { type ConvolutionTask, type Framing, kernelSetup, spectralAlgorithms, towardSpectrum } from "./spectral.ts";
+import {
+  broadcastSignal,
+  type ConvolutionTask,
+  type Framing,
+  kernelSetup,
+  spectralAlgorithms,
+  towardSpectrum,
+} from "./spectral.ts";
 
 const AGE = "age";
 
@@ -46,7 +53,7 @@ export function streamPlans(setting: Setting, task: ConvolutionTask): CandidateP
   const routes = spectralAlgorithms(dim, length, !problem.input.complex, false, budget);
   return partitionIntoPasses([{ routes, innermost: true }], budget).map((cut) => {
     const { setup, spectrum } = kernelSetup(setting, task, towardSpectrum(cut, [framing], "kernel"));
-    const there: UntiledPass[] = towardSpectrum(cut, [framing], "signal");
+    const there: UntiledPass[] = broadcastSignal(problem, towardSpectrum(cut, [framing], "signal"));
     const back: UntiledPass[] = invert(towardSpectrum(cut, [framing], "result"));
     const { shape } = resultsOf(there.with(0, { ...there[0], source: boundary.input }))[there.length - 1];
     const [entry, ...bins] = shape;
