@@ -93,7 +93,7 @@ export class Tile {
       this.#write();
       const { view, exchange } = this.#asView();
       this.#data = { view: reduce(kernel, step, exchange?.park() ?? view) };
-    } else if (step.kind === "enter" || step.kind === "leave") {
+    } else if (step.kind === "normalizeExponent" || step.kind === "restoreExponent") {
       if (!kernel.settings.double) return;
       this.#write();
       this.#scaling.settle();

@@ -70,7 +70,9 @@ export function explainRecipe(problem: Problem, recipe: Recipe, limits: Limits):
             : [],
         )
         .filter((radix) => radix > 1),
-      steps: pass.steps.filter(({ kind }) => double || (kind !== "enter" && kind !== "leave")).map(describeStep),
+      steps: pass.steps
+        .filter(({ kind }) => double || (kind !== "normalizeExponent" && kind !== "restoreExponent"))
+        .map(describeStep),
       linesPerWorkgroup: pass.linesPerTile,
       operationsPerLine: Math.round(flops),
       invocations: shaders[place].invocations,

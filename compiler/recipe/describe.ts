@@ -17,7 +17,7 @@ const MAP_NAMES: Record<Exclude<IndexMap["kind"], "affine">, string> = {
 
 function describeOperation(operation: Operation): string {
   const direction = operation.inverse ? "inverse " : "";
-  if (operation.kind === "mirror") return `${direction}real-spectrum mirror along ${operation.dim}`;
+  if (operation.kind === "realPostprocess") return `${direction}real-spectrum post-processing along ${operation.dim}`;
   return `${direction}radix-${operation.radix} butterflies along ${operation.dim}`;
 }
 
@@ -26,7 +26,7 @@ function words(step: Step): string {
     case "stage":
       return step.operations.length > 0
         ? step.operations.map(describeOperation).join(" and ")
-        : "deal the values out in memory order";
+        : "redistribute the values in memory order";
     case "gather":
     case "scatter": {
       const { map } = step;
@@ -55,8 +55,8 @@ const FIXED_WORDS = {
   conjugate: "conjugate",
   realPart: "keep the real parts",
   imaginaryPart: "keep the imaginary parts",
-  enter: "divide each line by a power of two",
-  leave: "restore each line's power of two",
+  normalizeExponent: "divide each line by a power of two",
+  restoreExponent: "restore each line's power of two",
   product: "multiply by the kernel's spectrum",
   overlapAdd: "add the overlapping frames",
 };

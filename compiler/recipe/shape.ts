@@ -34,7 +34,7 @@ export function shapeAfter(shape: Shape, step: Step | UntiledStep | Operation): 
       return replace(shape, step.map.inner, [step.map.outer]);
     case "stage":
       return step.operations.reduce(shapeAfter, shape);
-    case "mirror":
+    case "realPostprocess":
       return resize(shape, step.dim, step.inverse ? step.size : step.size + 1);
     case "filterbank":
       return resize(shape, step.dim, step.rows.length);
@@ -72,7 +72,7 @@ export const isRealFormula = ({ kind }: { kind: string }): boolean => kind === "
 
 /** The work items of an operation along its dimension, and the values that each one holds. */
 export function itemsOf(operation: Operation): { items: number; values: number } {
-  if (operation.kind === "mirror") return { items: Math.floor(operation.size / 2) + 1, values: 2 };
+  if (operation.kind === "realPostprocess") return { items: Math.floor(operation.size / 2) + 1, values: 2 };
   return { items: operation.size / operation.radix, values: operation.radix + (operation.spare ? 1 : 0) };
 }
 

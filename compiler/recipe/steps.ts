@@ -2,7 +2,7 @@
  * The vocabulary of a recipe. Data is an array over named dimensions, and each step rewrites it.
  *
  * A gather or scatter only changes index arithmetic, and a pointwise step only adds arithmetic. A stage is the one step
- * that moves values: it deals them out to the invocations afresh, through workgroup memory where it must.
+ * that moves values: it redistributes them among the invocations, through workgroup memory where it must.
  */
 import type { Formula, Size } from "../../runtime/program.ts";
 
@@ -65,7 +65,7 @@ export type Operation =
    */
   | ({ kind: "butterfly"; radix: number; span: number; coprime: number } & Transform)
   /** Between the FFT of `size` packed pairs of reals, and the `size` + 1 bins of those reals. */
-  | { kind: "mirror"; dim: string; size: number; inverse: boolean };
+  | { kind: "realPostprocess"; dim: string; size: number; inverse: boolean };
 
 export type Butterfly = Extract<Operation, { kind: "butterfly" }>;
 
@@ -77,7 +77,7 @@ export const LINE = "line";
 
 export interface Stage {
   kind: "stage";
-  /** At most one for each dimension. With none, the stage only deals the values out again. */
+  /** At most one for each dimension. With none, the stage only redistributes the values. */
   operations: Operation[];
   /** The tile's dimensions, in the order that they vary across invocations: fastest first. */
   lanes: string[];
@@ -92,9 +92,9 @@ export type Pointwise =
   /** Negates the odd positions. */
   | { kind: "alternate"; dim: string }
   | { kind: "conjugate" | "realPart" | "imaginaryPart" }
-  /** In f64, the steps from `enter` to `leave` work on values divided by a power of two, one for each line. */
-  | { kind: "enter" }
-  | { kind: "leave" }
+  /** In f64, the steps from `normalizeExponent` to `restoreExponent` work on values divided by a power of two, one for each line. */
+  | { kind: "normalizeExponent" }
+  | { kind: "restoreExponent" }
   | { kind: "value"; value: "magnitude" | "power" | "db" | "phase" }
   | { kind: "hook"; name: "load" | "store"; complex: boolean; at: string[] }
   /** With the kernel's spectrum, by the `product` hook where that is given the position `at`. */
@@ -115,7 +115,7 @@ export type Remap = { kind: "gather"; map: IndexMap } | { kind: "scatter"; map: 
 export type Step = Remap | Pointwise | Reduction | Stage;
 
 /** Before the tile planner has chosen radices and lanes. */
-export type UntiledStep = Remap | Pointwise | Reduction | Dft | Extract<Operation, { kind: "mirror" }>;
+export type UntiledStep = Remap | Pointwise | Reduction | Dft | Extract<Operation, { kind: "realPostprocess" }>;
 export type Dft = { kind: "dft" } & Transform;
 
 /** An array in GPU memory. Dimensions that it does not list are broadcast. */

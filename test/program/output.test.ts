@@ -49,9 +49,9 @@ test("a small transform reads like its textbook form", () => {
 
     fn four(values: array<vec2f, 4>) -> array<vec2f, 4> {
       var result: array<vec2f, 4>;
-      // Deal the values out in memory order.
+      // Redistribute the values in memory order.
       // Radix-4 butterflies along axis1.
-      // Deal the values out in memory order.
+      // Redistribute the values in memory order.
       let v0 = four_fft_dft4(array<vec2f, 4>(values[0], values[1], values[2], values[3]));
       // Store.
       result[0] = v0[0];

@@ -61,7 +61,11 @@ function butterfly(kernel: Kernel, operation: Butterfly, item: Index, at: Positi
 }
 
 /** Bins k and size - k come from the same two values, in either direction. */
-function mirror(kernel: Kernel, { size, inverse }: Extract<Operation, { kind: "mirror" }>, item: Index): Item {
+function realPostprocess(
+  kernel: Kernel,
+  { size, inverse }: Extract<Operation, { kind: "realPostprocess" }>,
+  item: Index,
+): Item {
   const { graph } = kernel;
   const opposite = difference(size, item);
   const edge = equal(item, 0);
@@ -95,5 +99,7 @@ function mirror(kernel: Kernel, { size, inverse }: Extract<Operation, { kind: "m
 /** The item is the one at `at` in the operation's dimension. */
 export function workItem(kernel: Kernel, operation: Operation, at: Position): Item {
   const item = at[operation.dim];
-  return operation.kind === "mirror" ? mirror(kernel, operation, item) : butterfly(kernel, operation, item, at);
+  return operation.kind === "realPostprocess"
+    ? realPostprocess(kernel, operation, item)
+    : butterfly(kernel, operation, item, at);
 }

@@ -24,7 +24,7 @@ function positionArray({ graph }: Kernel, coordinates: Index[]): Node {
 
 export function pointwise(
   kernel: Kernel,
-  step: Exclude<Pointwise, { kind: "enter" | "leave" }>,
+  step: Exclude<Pointwise, { kind: "normalizeExponent" | "restoreExponent" }>,
   at: Position,
   value: Complex,
 ): Complex {

@@ -1,4 +1,4 @@
-/** Steps whose every output is a loop over inputs. They work on plain values, outside `enter` and `leave`. */
+/** Steps whose every output is a loop over inputs. They work on plain values, outside `normalizeExponent` and `restoreExponent`. */
 import type { Formula, IndexFormula } from "../../../runtime/program.ts";
 import { type Complex, fromReal } from "../../ir/complex.ts";
 import { choose, within } from "../../ir/condition.ts";

@@ -1,5 +1,5 @@
 /**
- * Gives emulated doubles their whole range. A pair of f32 has only f32's exponents, so between `enter` and `leave`
+ * Gives emulated doubles their whole range. A pair of f32 has only f32's exponents, so between `normalizeExponent` and `restoreExponent`
  * each line is divided by the power of two of its largest value. Other precisions skip all of it.
  */
 import type { Complex } from "../../ir/complex.ts";
@@ -14,7 +14,7 @@ export class Scaling {
   readonly #kernel: Kernel;
   /** The workgroup array that holds each line's exponent. A lone invocation keeps its one in a register. */
   #exponents = "";
-  /** The values that await each array of exponents. With no butterfly between two `enter`s, there are several. */
+  /** The values that await each array of exponents. With no butterfly between two normalizations, there are several. */
   readonly #entered = new Map<string, Lines>();
 
   constructor(kernel: Kernel) {
@@ -30,7 +30,7 @@ export class Scaling {
   }
 
   /** Values that pass through the result may be used only after `settle`. */
-  enter(): (at: Position, value: Complex) => Complex {
+  normalizeExponent(): (at: Position, value: Complex) => Complex {
     const { printer, resources, pass, threads } = this.#kernel;
     const exponents = printer.freshName("fft_exponents");
     if (threads > 1)
@@ -45,7 +45,7 @@ export class Scaling {
     };
   }
 
-  leave(): (at: Position, value: Complex) => Complex {
+  restoreExponent(): (at: Position, value: Complex) => Complex {
     const exponents = this.#exponents;
     return (at, value) => this.#convert("restore", exponents, at, value);
   }

@@ -67,7 +67,7 @@ interface WorkItem {
  * This invocation's work items. One that has run out repeats the last item, and writes nothing. In a last tile that is
  * partly empty, a missing line repeats the last, so that its loads stay inside the buffer.
  */
-function deal(kernel: Kernel, stage: Stage, counts: TileSizes): WorkItem[] {
+function redistribute(kernel: Kernel, stage: Stage, counts: TileSizes): WorkItem[] {
   const { lanes, crossesLines } = stage;
   const { linesPerTile, threadsPerLine, steps } = kernel.pass;
   const [, left] = linesOf(kernel);
@@ -103,7 +103,7 @@ export function runStage(kernel: Kernel, stage: Stage, sizes: TileSizes, view: V
     ...sizes,
     ...Object.fromEntries(operations.map((operation) => [operation.dim, itemsOf(operation).items])),
   };
-  return deal(kernel, stage, counts).flatMap(({ reads: from, writes: to, live, inJob }) => {
+  return redistribute(kernel, stage, counts).flatMap(({ reads: from, writes: to, live, inJob }) => {
     const items = operations.map((operation) => workItem(kernel, operation, from));
 
     // The values form a small array with one axis for each operation, the last fastest.

@@ -63,7 +63,7 @@ export const isolate = (route: AxisAlgorithm): AxisAlgorithm =>
 function transposeStep(step: UntiledStep): UntiledStep {
   if (step.kind === "gather") return scattering(step.map);
   if (step.kind === "scatter") return gathering(step.map);
-  if (step.kind === "mirror") return { ...step, inverse: !step.inverse };
+  if (step.kind === "realPostprocess") return { ...step, inverse: !step.inverse };
   if (step.kind !== "dft") return step;
   return { ...step, transposed: !step.transposed };
 }

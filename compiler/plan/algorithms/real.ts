@@ -18,7 +18,7 @@ const promoted = (dim: string, n: number, budget: TileBudget): AxisAlgorithm[] =
     isolate(surround(route, [{ kind: "realPart" }], [lowerHalf(dim, n, 1)], `real ${route.name}`)),
   );
 
-/** Neighbouring reals as one complex value, a transform of half the length, and a mirror step to part them again. */
+/** Neighbouring reals as one complex value, a transform of half the length, and post-processing to part them again. */
 function packed(dim: string, n: number, budget: TileBudget): AxisAlgorithm[] {
   const size = n / 2;
   const pack = gathering({
@@ -28,7 +28,12 @@ function packed(dim: string, n: number, budget: TileBudget): AxisAlgorithm[] {
     second: { offset: 1, weight: 2 },
   });
   return singleTrips(complexAlgorithms(dim, size, budget)).map((route) => ({
-    ...surround(route, [pack], [{ kind: "mirror", dim, size, inverse: false }], `real ${n} (packed ${route.name})`),
+    ...surround(
+      route,
+      [pack],
+      [{ kind: "realPostprocess", dim, size, inverse: false }],
+      `real ${n} (packed ${route.name})`,
+    ),
     effort: route.effort / 2 + 12,
   }));
 }

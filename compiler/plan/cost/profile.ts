@@ -13,7 +13,7 @@ const turnsBack = (a: Operation[], b: Operation[]): boolean =>
   a.every((first, place) => {
     const second = b[place];
     if (first.dim !== second.dim) return false;
-    if (first.kind === "mirror") return second.kind === "mirror" && !first.inverse && second.inverse;
+    if (first.kind === "realPostprocess") return second.kind === "realPostprocess" && !first.inverse && second.inverse;
     return second.kind === "butterfly" && !first.transposed && second.transposed && first.radix === second.radix;
   });
 

@@ -51,7 +51,7 @@ interface OperationWork {
 }
 
 function operationWork(operation: Operation, double: boolean): OperationWork {
-  if (operation.kind === "mirror") return { arithmetic: 22, tableReads: 1, flops: 18 };
+  if (operation.kind === "realPostprocess") return { arithmetic: 22, tableReads: 1, flops: 18 };
   const { radix, span, coprime, earlier } = operation;
   const tables = earlier.length + (span > coprime ? 1 : 0);
   const loaded = tables === 0 ? 0 : loadedPowers(radix, double && earlier.length === 0).length;
@@ -121,7 +121,7 @@ export function profileOf(
   double: boolean,
 ): StageProfile {
   // Rader's spare value is the same for all of an invocation's items.
-  const valuesOf = (operation: Operation): number => (operation.kind === "mirror" ? 2 : operation.radix);
+  const valuesOf = (operation: Operation): number => (operation.kind === "realPostprocess" ? 2 : operation.radix);
   const counts = { ...sizes };
   for (const operation of operations) counts[operation.dim] = itemsOf(operation).items;
   const values = productOf(operations.map(valuesOf));

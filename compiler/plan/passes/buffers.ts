@@ -31,7 +31,7 @@ export function resultsOf(drafts: UntiledPass[]): Data[] {
 export function tileDims({ body, epilogue = [] }: UntiledPass): Set<string> {
   const names = [...body, ...epilogue].flatMap((step) => {
     if ("map" in step) return [step.map.outer, ...step.map.inner].map(({ name }) => name);
-    return step.kind === "dft" || step.kind === "mirror" || step.kind === "filterbank" ? [step.dim] : [];
+    return step.kind === "dft" || step.kind === "realPostprocess" || step.kind === "filterbank" ? [step.dim] : [];
   });
   return new Set(names);
 }

@@ -31,8 +31,8 @@ export function endsOf(draft: UntiledPass): { before: UntiledStep[]; after: Unti
   const { prologue = [], load, body, store, epilogue = [] } = draft;
   const computes = [...load, ...body, ...store].length > 0;
   return {
-    before: [...prologue, ...(computes ? [{ kind: "enter" } as const] : []), ...load],
-    after: [...store, ...(computes ? [{ kind: "leave" } as const] : []), ...epilogue],
+    before: [...prologue, ...(computes ? [{ kind: "normalizeExponent" } as const] : []), ...load],
+    after: [...store, ...(computes ? [{ kind: "restoreExponent" } as const] : []), ...epilogue],
   };
 }
 

@@ -19,7 +19,7 @@ export function describeTile({ steps, threadsPerLine, linesPerTile, halved, hold
   const stages = steps.flatMap((step) => {
     if (step.kind !== "stage") return [];
     const radices = step.operations.map((each) =>
-      each.kind === "mirror" ? "mirror" : `${each.radix}${dims.size > 1 ? `:${shortName(each.dim)}` : ""}`,
+      each.kind === "realPostprocess" ? "mirror" : `${each.radix}${dims.size > 1 ? `:${shortName(each.dim)}` : ""}`,
     );
     return [(radices.join("x") || "deal") + (step.lanes[0] === LINE ? "*" : "")];
   });

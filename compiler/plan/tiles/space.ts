@@ -125,7 +125,7 @@ export class TileSpace {
     const plain = (steps: UntiledStep[]): Scheduled[] => steps as Scheduled[];
     const body = this.#body.flatMap((entry): Scheduled[] => {
       if (Array.isArray(entry)) return stagesOf(entry, schedules.get(signatureOf(entry)) ?? []);
-      return [entry.kind === "mirror" ? { kind: "stage", operations: [entry] } : entry];
+      return [entry.kind === "realPostprocess" ? { kind: "stage", operations: [entry] } : entry];
     });
     // Staging lies as near to memory as it can: there f64 is not yet scaled, and `value` may have halved the data.
     const before = plain(this.#ends.before);

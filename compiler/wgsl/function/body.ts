@@ -45,7 +45,7 @@ function clearExponents(variables: string[], lines: number): string {
 
 export function writeBody(planned: Pass, limits: Limits, double: boolean): FunctionBody {
   const { source, sink, lineDims, linesPerTile, threadsPerLine } = planned;
-  const deal = (memory: Memory): Stage => {
+  const redistribute = (memory: Memory): Stage => {
     const names = dimsOf(memory, lineDims).map(({ name }) => name);
     return { kind: "stage", operations: [], lanes: [...names.reverse(), LINE], crossesLines: false };
   };
@@ -59,7 +59,7 @@ export function writeBody(planned: Pass, limits: Limits, double: boolean): Funct
     return { complex: memory.complex, length, values: Math.ceil(length / threadsPerLine) };
   };
 
-  const pass = { ...planned, steps: [deal(source), ...planned.steps, deal(sink)] };
+  const pass = { ...planned, steps: [redistribute(source), ...planned.steps, redistribute(sink)] };
   const tables = new FunctionTables();
   const kernel = new Kernel(pass, {
     double,

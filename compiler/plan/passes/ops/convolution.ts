@@ -120,7 +120,7 @@ export function convolutionPlans(setting: Setting, task: ConvolutionTask): Candi
       };
       const there = broadcastSignal(problem, towardSpectrum(cut, framings, "signal"));
       const back = invert(towardSpectrum(cut, framings, "result"));
-      const works = turnAround(there, [{ kind: "leave" }, product, { kind: "enter" }], back);
+      const works = turnAround(there, [{ kind: "restoreExponent" }, product, { kind: "normalizeExponent" }], back);
       return {
         algorithms: cut.routes.map(({ name }, place) =>
           framings[place] === options[place][0] ? name : `overlap-save ${name}`,
