@@ -1,10 +1,8 @@
 /** `fftgen/compiler`: pure, and runs in a browser. */
-import { DescriptorError } from "../runtime/errors.ts";
 import type { Program } from "../runtime/program.ts";
 import { resolve } from "./descriptor/resolve.ts";
 import type { Descriptor } from "./descriptor/schema.ts";
 import { limitsOf, type Target } from "./descriptor/target.ts";
-import { fastLengths } from "./plan/algorithms/lengths.ts";
 import { Planner } from "./plan/planner.ts";
 import { type Explanation, explainRecipe } from "./program/explain.ts";
 import { writeProgram } from "./program/program.ts";
@@ -15,6 +13,7 @@ import { limitsBeside, readHooks } from "./wgsl/hooks/hooks.ts";
 export type { Program } from "../runtime/program.ts";
 export type { Descriptor } from "./descriptor/schema.ts";
 export { TARGETS, type Target, type TargetName } from "./descriptor/target.ts";
+export { nextFastLength, prevFastLength } from "./plan/fast-length.ts";
 export { type Explanation, formatExplanation } from "./program/explain.ts";
 export type { Tuning } from "./program/tuning.ts";
 export type { FunctionOptions } from "./wgsl/function/function.ts";
@@ -46,11 +45,4 @@ export function explain(
   const limits = tuned?.limits ?? limitsBeside(hooks, limitsOf(target));
   const explanation = explainRecipe(problem, tuned?.recipe ?? new Planner(problem, limits).best(), limits);
   return tuning ? { ...explanation, tuned: tuned !== undefined } : explanation;
-}
-
-/** The length from `least` up that the cost model finds cheapest to transform. */
-export function nextFastLength(least: number, { real = false }: { real?: boolean } = {}): number {
-  if (!Number.isInteger(least) || least < 1 || least > 2 ** 31)
-    throw new DescriptorError(`nextFastLength needs a whole number from 1 to ${2 ** 31}, not ${least}.`);
-  return fastLengths(least, 1, real && least > 1 ? 2 : 1)[0];
 }

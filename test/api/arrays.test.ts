@@ -2,6 +2,8 @@ import { expect, test } from "vitest";
 import { melFilterbank } from "../../compiler/api/arrays/mel.ts";
 import { parseSignal, type Signal } from "../../compiler/api/arrays/signal.ts";
 import { expandSpectrum, fftfreq, fftshift, ifftshift, rfftfreq } from "../../compiler/api/arrays/spectrum.ts";
+import { nextFastLength, prevFastLength } from "../../compiler/index.ts";
+import { primeFactors } from "../../compiler/math/number-theory.ts";
 import { DataError, DescriptorError, LimitError } from "../../runtime/errors.ts";
 import { expectClose, expected, expectSame, noise } from "./support.ts";
 
@@ -78,22 +80,80 @@ test.each([
 
 test("a mel matrix with bad or huge sizes is refused", () => {
   expect(() => melFilterbank({ sampleRate: 8000, frame: 80, bands: 4, high: 5000 })).toThrow(/high 5000/);
-  expect(() => melFilterbank({ sampleRate: 8000, frame: 80 } as never)).toThrow(/bands is undefined/);
+  expect(() => melFilterbank({ sampleRate: 8000, frame: 80 } as never)).toThrow(/`bands` is missing/);
   expect(() => melFilterbank({ sampleRate: 8000, frame: 2 ** 30, bands: 80 })).toThrow(LimitError);
 });
 
 test.each<[unknown, RegExp]>([
   [undefined, /is missing/],
   ["1234", /is String/],
-  [new BigInt64Array(4), /is BigInt64Array/],
-  [[], /shape \[0\]/],
+  [new ArrayBuffer(4), /is ArrayBuffer/],
+  [{ data: [1, 2], stride: [2] }, /`stride` is not a field of a signal/],
+  [{ data: [1, 2], dims: [2, 1] }, /`dims` is not a field/],
+  [{ data: [1, 2], isComplex: true }, /`isComplex` is not a field.*`complex`/],
+  [{ real: [1], imag: [2] }, /`real` is not a field/],
+  [{ re: [1], im: [2], data: [3] }, /`data` is not a field/],
+  [{ data: [1, 2], complex: "false" }, /`complex` is "false"/],
+  [{ data: [1, 2], shape: [-1, -2] }, /`shape\[0\]` is -1/],
+  [Object.assign([1, 2], { shape: [2, 1] }), /array with a `shape`/],
+  [
+    {
+      data: [
+        [1, 0],
+        [2, 0],
+      ],
+      complex: true,
+    },
+    /`shape`: \[2\] if each row is one value, or \[2, 1\]/,
+  ],
   [[1, "2"], /String value/],
   [[[1, 2], [3]], /ragged/],
   [{ data: [1, 2, 3], complex: true }, /3 numbers.*needs 4/],
   [{ data: [1, 2, 3, 4], shape: [2] }, /4 numbers.*real.*needs 2/],
   [{ re: [1, 2], im: [1] }, /make them equal/],
-  [{ re: [1, 2] }, /\.im is missing/],
+  [{ re: [1, 2] }, /`im` is missing/],
 ])("%o is no signal", (signal, message) => {
   expect(() => parseSignal(signal as Signal)).toThrow(DataError);
   expect(() => parseSignal(signal as Signal)).toThrow(message);
+});
+
+test("pairs of re and im are read as their shape says", () => {
+  const data = [
+    [1, 5],
+    [2, 6],
+  ];
+  expect(parseSignal({ data, complex: true, shape: [2] })).toMatchObject({
+    data: Float64Array.of(1, 5, 2, 6),
+    shape: [2],
+  });
+});
+
+test("a shift leaves a Buffer as it was", () => {
+  const bytes = Buffer.of(1, 2, 3);
+  expect([...fftshift(bytes), ...bytes]).toEqual([3, 1, 2, 1, 2, 3]);
+});
+
+test.each<[() => unknown, RegExp]>([
+  [() => fftshift([[1, 2]], { axis: 1 } as never), /`axis` is not an option of fftshift. Did you mean `axes`/],
+  [() => ifftshift([[1, 2]], 1 as never), /is 1, but ifftshift takes an object: { axes }/],
+  [() => fftshift([[1, 2]], [1] as never), /is a list, but fftshift takes an object/],
+  [() => expandSpectrum([1, 2, 3], 5 as never), /is 5, but expandSpectrum takes an object: { n, axes }/],
+  [() => fftfreq(4, { d: 0.5 } as never), /`spacing` is Object/],
+  [() => melFilterbank({ sampleRate: 8000, frame: 80, bands: 4, fmin: 50 } as never), /`fmin` is not an option.*low/],
+  [() => melFilterbank({ sampleRate: 8000, frame: 80, bands: 4, normalize: "no" } as never), /`normalize` is "no"/],
+  [() => nextFastLength(100, true as never), /is true, but nextFastLength takes an object: { real }/],
+  [() => prevFastLength(100, { isReal: true } as never), /`isReal` is not an option/],
+])("a helper refuses unknown argument %# by name", (call, message) => {
+  expect(call).toThrow(DescriptorError);
+  expect(call).toThrow(message);
+});
+
+test("the fast lengths lie on either side of the target, and have small factors", () => {
+  for (let n = 1; n < 3000; n += 37) {
+    for (const real of [false, true]) {
+      const [below, above] = [prevFastLength(n, { real }), nextFastLength(n, { real })];
+      expect([n / 2, below, n, above, 2 * n].toSorted((a, b) => a - b)).toEqual([n / 2, below, n, above, 2 * n]);
+      expect(Math.max(...primeFactors(below * above))).toBeLessThanOrEqual(13);
+    }
+  }
 });

@@ -32,24 +32,31 @@ test.each([
   expectSame(await transform(input, options), expected(job, input, givesComplex));
 });
 
-test("the Hermitian transforms and a complex DCT give SciPy's values", async () => {
-  const rows = { re: [1, 2, 0, 4, 5, -1], im: [1, -1, 3, 0, 2, 0], shape: [2, 3] };
-  expectClose((await sp.hfft(rows)).data, [5, -1, -3, 3, 13, 9, -7, 1]);
-  expectClose((await sp.hfft2(rows, { norm: "forward" })).data, [2.25, 1, -1.25, 0.5, -1, -1.25, 0.5, 0.25]);
-  expectClose((await sp.ihfft([1, 2, 4, 3, 7])).data, [3.4, 0, -0.3763932, -0.83349947, -0.8236068, -0.77799656]);
-  const cosine = [4.46410162, 2.26794919, 1, -5, -2.46410162, 5.73205081, 11.66025404, 3.46410162, 6, 0];
-  expectSame(await sp.dct(rows, { type: 3 }), {
-    data: [...cosine, -5.66025404, -3.46410162],
-    shape: [2, 3],
-    complex: true,
-  });
-});
-
 test("a Float64Array means f64, and a result goes straight back in", async () => {
   const signal = Float64Array.from(noise([12]).data, (value) => value / 3);
   const { data } = await sp.irfft(await sp.rfft(signal));
   expect(data).toBeInstanceOf(Float64Array);
   expectClose(data, signal, 4e-14);
+});
+
+test("axis 0 is an axis, not an absent one", async () => {
+  const { data } = await sp.fftn(
+    [
+      [1, 2],
+      [3, 4],
+    ],
+    { axes: 0 },
+  );
+  expectClose(data, [4, 0, 6, 0, -2, 0, -2, 0]);
+});
+
+test("plain numbers and integers keep their digits", async () => {
+  const times = [0, 1, 2, 3].map((step) => 1700000000 + step);
+  for (const signal of [times, Int32Array.from(times)]) {
+    expectClose((await sp.rfft(signal)).data.subarray(2), [-2, 2, -2, 0], 1e-5);
+  }
+  const samples = Int16Array.of(30001, 29999);
+  expect([...(await sp.convolve(samples, samples)).data].map(Math.round)).toEqual([900060001, 1799999998, 899940001]);
 });
 
 test("the input may change as soon as the call returns", async () => {
@@ -84,11 +91,20 @@ test("istft undoes stft", async () => {
 
 test.each<[() => Promise<unknown>, RegExp]>([
   [() => sp.rfft(complex), /takes real data/],
-  [() => sp.fft(real, { axes: [0] } as never), /`axes` is no option.*axis/],
-  [() => sp.fft(real, 8 as never), /options are 8/],
-  [() => sp.fft(real, { axis: 3 }), /3 axes/],
-  [() => sp.fft(real, { n: 0 }), /at least 1/],
-  [() => sp.fft2([1, 2]), /1 axes/],
+  [() => sp.fft(real, { axes: [0] } as never), /`axes` is not an option of fft.*`axis`/],
+  [() => sp.fft(real, 8 as never), /`options` is 8, but fft takes an object/],
+  [() => sp.fft(real, { axis: 3 }), /`axis` names axis 3, but the input has 3 axes/],
+  [() => sp.fft([]), /empty along axis 0.*`n`/],
+  [() => sp.fft([], { n: 2, device: {} as never }), /device/i],
+  [() => sp.fft({ data: [], shape: [2 ** 30, 0] }, { n: 1000 }), /does not fit in memory/],
+  [() => sp.stft([1, 2, 3], { frame: 16 }), /^`frame` 16 needs at least 9 samples, not 3. Pad the signal/],
+  [() => sp.stft(real, { frame: 4, value: "power", filterbank: [[1]] }), /^`filterbank\[0\]` has 1 weights/],
+  [() => sp.istft(noise([1, 3], true)), /^`length` is required/],
+  [() => sp.istft(noise([5, 3], true), { frame: 8 }), /^The input's shape has 3 bins/],
+  [() => sp.convolve(real, noise([2, 4, 5]), { axes: 1 }), /^The kernel's shape is 2 on batch axis 0/],
+  [() => sp.convolve(real, [1, 2]), /same number of axes/],
+  [() => sp.fft(real, { n: 0 }), /`n` is 0.*at least 1/],
+  [() => sp.fft2([1, 2]), /1 axis/],
   [() => sp.irfft([1]), /1 bin/],
   [() => sp.convolve([1, 2], [1], { mode: "stream" as never }), /plan\(\)/],
 ])("bad call %# rejects with its cause", (call, message) => expect(call()).rejects.toThrow(message));

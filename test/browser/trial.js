@@ -14,8 +14,8 @@ export async function trial(modules, device) {
     }
   }
   // In a loop, `run` submits commands that it encoded during the trip before.
-  for (const stale of [5, 6, 7, 8]) await rfft([stale, 0, 0, 0], { device });
-  const { data } = await rfft([1, 2, 3, 4], { device });
+  for (const stale of [5, 6, 7, 8]) await rfft(Float32Array.of(stale, 0, 0, 0), { device });
+  const { data } = await rfft(Float32Array.of(1, 2, 3, 4), { device });
   // Past 4 MiB, it uploads through a buffer that it maps again.
   const sums = [];
   for (const level of [1, 2]) {

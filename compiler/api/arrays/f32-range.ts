@@ -1,16 +1,15 @@
 /**
- * The f32 kernels are accurate for signals from 1e-30 to 1e30. Data beyond that is multiplied by a power of two on the
- * host, which is exact, and its result is divided by the same. Each entry of a batch gets its own power.
+ * The f32 kernels are accurate for signals from 1e-30 to 1e30. Data near or past those ends is multiplied by a power
+ * of two on the host, which is exact, and its result is divided by the same. Each batch entry has its own power.
  */
 import { axesOf, type Problem } from "../../descriptor/problem.ts";
 import { productOf } from "../../math/number-theory.ts";
 import type { NdArray } from "./signal.ts";
 
-/** 2^99 is just under 1e30. */
-const SAFE_EXPONENT = 99;
-/** A convolution multiplies its two operands, so each may use half of the range. */
-const SAFE_OPERAND_EXPONENT = 49;
-const LEAST_NORMAL_EXPONENT = -126;
+/** 2^80 is about 1e24, which leaves room for the sums of the longest transform. */
+const SAFE_EXPONENT = 80;
+/** A convolution multiplies two spectra, each up to 2^31 times its operand, and that product must fit an f32. */
+const SAFE_OPERAND_EXPONENT = 32;
 /** The least value of `db`, which also stands for silence. */
 const DB_FLOOR = -300;
 const DB_FLOOR_ROUNDING = 1e-3;
@@ -95,9 +94,13 @@ export function scaleIntoRange(problem: Problem, array: NdArray): Scaling | unde
   return { shape, factors };
 }
 
-/** Whether a signal is so loud that no one scale may keep both its loud and its quiet frames in the safe range. */
-export const isTooLoudToScale = ({ task }: Problem, { data }: NdArray): boolean =>
-  task.kind === "shortTime" && extremesOf(data).peak > 2 ** (2 * SAFE_EXPONENT + LEAST_NORMAL_EXPONENT);
+/** The frames of an STFT share their samples, and so one scale. Whether that would lose the quietest of them. */
+export function isTooWideToScale({ task, value }: Problem, { data }: NdArray): boolean {
+  if (task.kind !== "shortTime") return false;
+  const { least, peak } = extremesOf(data);
+  // Scaling down would push quiet frames under the floor of `db`.
+  return value === "db" ? peak > 2 ** SAFE_EXPONENT : peak / least > 2 ** (2 * SAFE_EXPONENT);
+}
 
 /** An STFT has the axes [frames, bins] in place of the time axis. */
 function outputEntryShape({ task }: Problem, { shape }: Scaling): number[] {

@@ -1,5 +1,8 @@
+import * as v from "valibot";
 import { DescriptorError, LimitError } from "../../../runtime/errors.ts";
 import { LIMITS } from "../../descriptor/limits.ts";
+import { parseOptions } from "../../descriptor/options.ts";
+import { positiveInteger } from "./arguments.ts";
 import { rfftfreq } from "./spectrum.ts";
 
 export interface MelOptions {
@@ -15,6 +18,17 @@ export interface MelOptions {
   /** Whether each triangle has unit area in Hz, rather than unit height. Default: true. */
   normalize?: boolean;
 }
+
+const hertz = v.pipe(v.number(), v.finite(), v.minValue(0));
+const melSchema = v.strictObject({
+  sampleRate: hertz,
+  frame: positiveInteger,
+  bands: positiveInteger,
+  low: v.optional(hertz),
+  high: v.optional(hertz),
+  scale: v.optional(v.picklist(["slaney", "htk"])),
+  normalize: v.optional(v.boolean()),
+});
 
 const SLANEY_HZ_PER_MEL = 200 / 3;
 const SLANEY_LOG_STEP = Math.log(6.4) / 27;
@@ -32,17 +46,13 @@ const SCALES = {
 
 /** A matrix for `output.filterbank`: one triangle per band, over the bins of a real transform. */
 export function melFilterbank(options: MelOptions): number[][] {
-  const { sampleRate, frame, bands, low = 0, high = sampleRate / 2, scale = "slaney", normalize = true } = options;
-  for (const [name, count] of Object.entries({ frame, bands })) {
-    if (!Number.isInteger(count) || count < 1)
-      throw new DescriptorError(`${name} is ${count}: give a positive integer.`);
-  }
-  if (!(low >= 0 && low < high && high <= sampleRate / 2 && Number.isFinite(sampleRate))) {
+  const given = parseOptions("melFilterbank", melSchema, options);
+  const { sampleRate, frame, bands, low = 0, high = sampleRate / 2, scale = "slaney", normalize = true } = given;
+  if (low >= high || high > sampleRate / 2) {
     throw new DescriptorError(
       `low is ${low}, high ${high} and sampleRate ${sampleRate}: keep 0 <= low < high <= sampleRate / 2.`,
     );
   }
-  if (!Object.hasOwn(SCALES, scale)) throw new DescriptorError(`scale is "${scale}": use "slaney" or "htk".`);
   if (bands * (Math.floor(frame / 2) + 1) > LIMITS.filterbankWeights) {
     throw new LimitError(
       `${bands} bands over a frame of ${frame} pass ${LIMITS.filterbankWeights} weights: use fewer.`,

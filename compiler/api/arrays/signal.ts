@@ -1,8 +1,12 @@
 /** The forms of array that the one-line functions and the helpers take, and the one that they give. */
-
+import * as v from "valibot";
 import { kindOf } from "../../../runtime/binding/checks.ts";
-import { DataError } from "../../../runtime/errors.ts";
+import { DataError, DescriptorError, LimitError } from "../../../runtime/errors.ts";
+import { LIMITS } from "../../descriptor/limits.ts";
+import { parseWith } from "../../descriptor/options.ts";
+import { showList } from "../../descriptor/refuse.ts";
 import { productOf } from "../../math/number-theory.ts";
+import { integer } from "./arguments.ts";
 
 /** Row-major; a complex value is stored as re, im. */
 export interface NdArray<Values = Float32Array | Float64Array> {
@@ -11,8 +15,8 @@ export interface NdArray<Values = Float32Array | Float64Array> {
   complex: boolean;
 }
 
-/** A typed array, or a plain one, which may be nested. */
-export type Numbers = ArrayLike<number> | readonly Numbers[];
+/** A typed array, or a plain one, which may be nested. A lone number is an array with no axes. */
+export type Numbers = number | ArrayLike<number> | ArrayLike<bigint> | readonly Numbers[];
 
 /** Bare numbers are always real. */
 export type Signal =
@@ -20,88 +24,136 @@ export type Signal =
   | { data: Numbers; shape?: readonly number[]; complex?: boolean }
   | { re: Numbers; im: Numbers; shape?: readonly number[] };
 
-const isTyped = (value: unknown): value is ArrayLike<number> =>
-  /^(Float|Int|Uint)\d+(Clamped)?Array$/.test(kindOf(value));
+/** A checked signal. Its `data` may be the caller's own array. */
+export interface ParsedSignal extends NdArray<ArrayLike<number>> {
+  /** Whether SciPy would compute in f64: it does for all but floats of 32 bits or fewer. */
+  double: boolean;
+}
 
-export const isBare = (value: unknown): value is Numbers => Array.isArray(value) || isTyped(value);
+const isTyped = (value: unknown): value is ArrayLike<number> =>
+  /^(Float|Int|Uint|BigInt|BigUint)\d+(Clamped)?Array$/.test(kindOf(value));
+const isSingle = (value: unknown): boolean => /^Float(16|32)Array$/.test(kindOf(value));
+const isScalar = (value: unknown): value is number | bigint => typeof value === "number" || typeof value === "bigint";
+
+export const isArray = (value: unknown): value is ArrayLike<unknown> => Array.isArray(value) || isTyped(value);
+
+const shapeField = v.optional(v.array(v.pipe(integer, v.minValue(0))));
+const interleavedSchema = v.strictObject({ data: v.unknown(), shape: shapeField, complex: v.optional(v.boolean()) });
+const planarSchema = v.strictObject({ re: v.unknown(), im: v.unknown(), shape: shapeField });
+
+function parseFields<Schema extends v.GenericSchema>(name: string, schema: Schema, signal: object) {
+  try {
+    return parseWith(schema, signal, { name: "signal", member: "a field of a signal" });
+  } catch (error) {
+    throw error instanceof DescriptorError ? new DataError(`${name}: ${error.message}`) : error;
+  }
+}
+
+export function zeros(shape: number[], complex: boolean, double: boolean): NdArray {
+  const length = productOf(shape) * (complex ? 2 : 1);
+  try {
+    return { data: new (double ? Float64Array : Float32Array)(length), shape, complex };
+  } catch (cause) {
+    throw new LimitError(`An array of shape ${showList(shape)} does not fit in memory: split the work.`, { cause });
+  }
+}
+
+function nestedShape(name: string, numbers: unknown): number[] {
+  const shape: number[] = [];
+  for (let row = numbers; isArray(row); row = row[0]) {
+    shape.push(row.length);
+    if (shape.length > LIMITS.rank) throw new LimitError(`${name} has over ${LIMITS.rank} axes: merge some of them.`);
+  }
+  return shape;
+}
 
 /** Plain numbers keep all their bits here, whatever precision is chosen later. */
-function flatten(name: string, numbers: unknown): { values: ArrayLike<number>; shape: number[]; double: boolean } {
-  if (isTyped(numbers)) return { values: numbers, shape: [numbers.length], double: kindOf(numbers) === "Float64Array" };
-  if (!Array.isArray(numbers)) {
+function parseNumbers(name: string, numbers: unknown): ParsedSignal {
+  if (!isArray(numbers) && !isScalar(numbers)) {
     throw new DataError(
       `${name} is ${kindOf(numbers)}: pass a typed array, an array of numbers, { data, shape, complex } or { re, im }.`,
     );
   }
-  const shape: number[] = [];
-  let row: unknown = numbers;
-  let double = false;
-  for (; isBare(row) && shape.length <= 64; row = row[0]) {
-    shape.push(row.length);
-    double = kindOf(row) === "Float64Array";
+  const shape = nestedShape(name, numbers);
+  if (isTyped(numbers) && typeof numbers[0] !== "bigint") {
+    return { data: numbers, shape, complex: false, double: !isSingle(numbers) };
   }
-  const values = new Float64Array(productOf(shape));
+  const { data } = zeros(shape, false, true);
   let filled = 0;
+  let double = shape.length === 0;
   const fill = (part: unknown, depth: number): void => {
     if (depth === shape.length) {
-      if (typeof part !== "number") throw new DataError(`${name} holds a ${kindOf(part)} value: pass only numbers.`);
-      values[filled++] = part;
-    } else if (isBare(part) && part.length === shape[depth]) {
+      if (!isScalar(part)) throw new DataError(`${name} holds a ${kindOf(part)} value: pass only numbers.`);
+      data[filled++] = Number(part);
+    } else if (isArray(part) && part.length === shape[depth]) {
+      if (depth === shape.length - 1 && !isSingle(part)) double = true;
       for (let index = 0; index < part.length; index++) fill(part[index], depth + 1);
     } else throw new DataError(`${name} is ragged: give every row along axis ${depth} the length ${shape[depth]}.`);
   };
   fill(numbers, 0);
-  return { values, shape, double };
+  return { data, shape, complex: false, double };
 }
 
-export interface Parsed extends NdArray<ArrayLike<number>> {
-  /** Whether it came as a `Float64Array`. */
-  double: boolean;
-}
-
-function parsePlanes(name: string, re: unknown, im: unknown): Parsed {
-  const [real, imaginary] = [flatten(`${name}.re`, re), flatten(`${name}.im`, im)];
+function parsePlanar(name: string, { re, im, shape }: v.InferOutput<typeof planarSchema>): ParsedSignal {
+  const [real, imaginary] = [parseNumbers(`${name}.re`, re), parseNumbers(`${name}.im`, im)];
   if (`${real.shape}` !== `${imaginary.shape}`) {
     throw new DataError(`${name}.re has shape [${real.shape}] and ${name}.im [${imaginary.shape}]: make them equal.`);
   }
-  const data = new Float64Array(2 * real.values.length);
-  for (let index = 0; index < real.values.length; index++) {
-    data[2 * index] = real.values[index];
-    data[2 * index + 1] = imaginary.values[index];
+  const { data } = zeros(real.shape, true, true);
+  for (let index = 0; index < real.data.length; index++) {
+    data[2 * index] = real.data[index];
+    data[2 * index + 1] = imaginary.data[index];
   }
-  return { data, shape: real.shape, complex: true, double: real.double || imaginary.double };
+  return { data, shape: shape ?? real.shape, complex: true, double: real.double || imaginary.double };
 }
 
-function parseValues(name: string, numbers: unknown, complex: boolean): Parsed {
-  const { values, shape, double } = flatten(name, numbers);
-  if (complex) shape.push(Math.ceil((shape.pop() as number) / 2));
-  return { data: values, shape, complex, double };
+/** The shape of complex data whose rows hold re, im, re, im. */
+function interleavedShape(name: string, nesting: number[]): number[] {
+  const outer = nesting.slice(0, -1);
+  const rowLength = nesting.at(-1) ?? 1;
+  if (outer.length > 0 && rowLength === 2) {
+    throw new DataError(
+      `${name} is \`complex\` with rows of two numbers, which can be read two ways. ` +
+        `Give \`shape\`: ${showList(outer)} if each row is one value, or ${showList([...outer, 1])} to keep the rows.`,
+    );
+  }
+  return [...outer, Math.ceil(rowLength / 2)];
 }
 
-export function parseSignal(signal: Signal, name = "The input"): Parsed {
-  const given = (signal ?? {}) as Partial<NdArray<unknown>> & { re?: unknown; im?: unknown };
-  const parsed =
-    given.re || given.im
-      ? parsePlanes(name, given.re, given.im)
-      : parseValues(name, given.data ?? signal, Boolean(given.complex));
-  const { data, complex } = parsed;
-  const shape = given.shape ?? parsed.shape;
-  if (!Array.isArray(shape) || !shape.length || !shape.every((size) => Number.isInteger(size) && size > 0)) {
-    throw new DataError(`${name} has the shape [${shape}]: it needs an axis, and at least one element along each.`);
+function parseInterleaved(name: string, fields: v.InferOutput<typeof interleavedSchema>): ParsedSignal {
+  const { complex = false } = fields;
+  const numbers = parseNumbers(`${name}.data`, fields.data);
+  const shape = fields.shape ?? (complex ? interleavedShape(name, numbers.shape) : numbers.shape);
+  return { ...numbers, shape, complex };
+}
+
+function parseForm(name: string, signal: unknown): ParsedSignal {
+  if (typeof signal !== "object" || signal === null) return parseNumbers(name, signal);
+  if (isArray(signal)) {
+    const attached = ["shape", "complex"].find((key) => key in signal);
+    if (attached) throw new DataError(`${name} is an array with a \`${attached}\`: pass { data, shape, complex }.`);
+    return parseNumbers(name, signal);
   }
+  if ("re" in signal || "im" in signal) return parsePlanar(name, parseFields(name, planarSchema, signal));
+  const isRecord = "data" in signal || kindOf(signal) === "Object";
+  return isRecord ? parseInterleaved(name, parseFields(name, interleavedSchema, signal)) : parseNumbers(name, signal);
+}
+
+export function parseSignal(signal: Signal, name = "The input"): ParsedSignal {
+  const parsed = parseForm(name, signal);
+  const { data, shape, complex } = parsed;
   const needed = productOf(shape) * (complex ? 2 : 1);
   if (data.length !== needed) {
     const kind = complex ? "complex" : "real";
     throw new DataError(`${name} has ${data.length} numbers, but ${kind} data of shape [${shape}] needs ${needed}.`);
   }
-  return { ...parsed, shape: [...shape] };
+  return parsed;
 }
 
 /** A copy in floating point. Real data gets zeros as its imaginary parts if `complex` is asked for. */
-export function copyOf(source: Parsed, double = source.double, complex = source.complex): NdArray {
-  const Values = double ? Float64Array : Float32Array;
-  if (complex === source.complex) return { data: new Values(source.data), shape: source.shape, complex };
-  const data = new Values(2 * source.data.length);
-  for (let index = 0; index < source.data.length; index++) data[2 * index] = source.data[index];
-  return { data, shape: source.shape, complex };
+export function copyOf(source: NdArray<ArrayLike<number>>, double: boolean, complex = source.complex): NdArray {
+  const copy = zeros(source.shape, complex, double);
+  if (complex === source.complex) copy.data.set(source.data);
+  else for (let index = 0; index < source.data.length; index++) copy.data[2 * index] = source.data[index];
+  return copy;
 }

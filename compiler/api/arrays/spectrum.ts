@@ -1,111 +1,121 @@
 /** Bookkeeping on spectra, on the CPU, with the results of `scipy.fft`. */
-
-import { DescriptorError } from "../../../runtime/errors.ts";
-import { axesFromFront } from "../../descriptor/ops/resolved-op.ts";
-import { productOf } from "../../math/number-theory.ts";
+import * as v from "valibot";
+import { DataError } from "../../../runtime/errors.ts";
+import { parseArgument, parseOptions } from "../../descriptor/options.ts";
+import { refuse } from "../../descriptor/refuse.ts";
 import { packedStrides } from "../../math/sizes.ts";
-import { copyOf, isBare, type NdArray, parseSignal, type Signal } from "./signal.ts";
+import { type AxesOption, axesOption, axisFromFront, distinctAxes, transformLength } from "./arguments.ts";
+import { copyOf, isArray, type NdArray, parseSignal, type Signal, zeros } from "./signal.ts";
 
-function frequencies(count: number, n: number, spacing: number, bin: (index: number) => number): Float64Array {
-  if (!Number.isInteger(n) || n < 1) throw new DescriptorError(`n is ${n}: give a positive integer.`);
-  if (!Number.isFinite(1 / spacing)) throw new DescriptorError(`The spacing is ${spacing}: give a nonzero number.`);
-  return new Float64Array(count).map((_, index) => bin(index) / (n * spacing));
+const spacingSchema = v.pipe(
+  v.number(),
+  v.check((spacing) => spacing !== 0, "a number other than zero"),
+);
+
+function frequencies(n: number, spacing: number, real: boolean): Float64Array {
+  const duration = parseArgument("n", transformLength, n) * parseArgument("spacing", spacingSchema, spacing);
+  const bins = new Float64Array(real ? Math.floor(n / 2) + 1 : n);
+  return bins.map((_, bin) => (real || bin < n / 2 ? bin : bin - n) / duration);
 }
 
 /** The frequency of each bin of `fft`, for samples that lie `spacing` apart. */
-export const fftfreq = (n: number, spacing = 1): Float64Array =>
-  frequencies(n, n, spacing, (index) => (index < n / 2 ? index : index - n));
+export const fftfreq = (n: number, spacing = 1): Float64Array => frequencies(n, spacing, false);
 
 /** The same for `rfft`. */
-export const rfftfreq = (n: number, spacing = 1): Float64Array =>
-  frequencies(Math.floor(n / 2) + 1, n, spacing, (index) => index);
+export const rfftfreq = (n: number, spacing = 1): Float64Array => frequencies(n, spacing, true);
 
-/** Visits each element of `shape` in order, with the sum over its axes of `offsetOf` its coordinate. */
-function walk(
+/** Visits the elements of `shape` in row-major order. An element's offset is the sum of `offsetOf` over its axes. */
+function forEachElement(
   shape: number[],
   offsetOf: (axis: number, index: number) => number,
   visit: (position: number, offset: number) => void,
 ): void {
+  if (shape.includes(0)) return;
   let position = 0;
-  const descend = (axis: number, base: number): void => {
-    for (let index = 0; index < shape[axis]; index++) {
-      const offset = base + offsetOf(axis, index);
-      if (axis + 1 < shape.length) descend(axis + 1, offset);
-      else visit(position++, offset);
-    }
+  const descend = (axis: number, offset: number): void => {
+    if (axis === shape.length) visit(position++, offset);
+    else for (let index = 0; index < shape[axis]; index++) descend(axis + 1, offset + offsetOf(axis, index));
   };
   descend(0, 0);
 }
 
-export interface AxesOption {
-  /** Default: all. */
-  axes?: number | readonly number[];
-}
-
-const chosenAxes = ({ axes }: AxesOption, shape: number[]): number[] =>
-  axes === undefined ? [...shape.keys()] : axesFromFront([axes].flat(), shape.length);
-
 /** A flat array comes back as its own kind, and anything else as `{ data, shape, complex }`. */
 type Shifted<Given> = Given extends readonly number[] ? number[] : Given extends ArrayBufferView ? Given : NdArray;
 
-const shifter =
-  (round: (half: number) => number) =>
-  <Given extends Signal>(signal: Given, options: AxesOption = {}): Shifted<Given> => {
-    const source = parseSignal(signal);
-    const { shape, complex } = source;
-    const axes = chosenAxes(options, shape);
-    const strides = packedStrides(shape) as number[];
-    const amounts = shape.map((size, axis) => (axes.includes(axis) ? round(size / 2) : 0));
-    const flat = isBare(signal) && shape.length === 1;
-    // Only f32 stays f32: moving numbers about must not round them.
-    const result = flat ? undefined : copyOf(source, !(source.data instanceof Float32Array));
-    const values = result?.data ?? (Array.isArray(signal) ? [...signal] : (signal as Float32Array).map(Number));
-    const width = complex ? 2 : 1;
-    walk(
+const shiftSchema = v.strictObject({ axes: axesOption });
+
+/** Rolls each chosen axis by half its length, rounded by `round`. */
+function shift(caller: string, round: (half: number) => number, signal: Signal, options?: AxesOption): unknown {
+  const source = parseSignal(signal);
+  const { shape, complex } = source;
+  const { axes = [...shape.keys()] } = parseOptions(caller, shiftSchema, options);
+  if (shape.length === 0) throw new DataError(`The input of ${caller} is one number: pass an array.`);
+  // As in NumPy, an axis that is listed twice is rolled twice.
+  const rolled = axes.map((axis) => axisFromFront("axes", axis, shape.length));
+  const amounts = shape.map((size, axis) => round(size / 2) * rolled.filter((each) => each === axis).length);
+  const strides = packedStrides(shape) as number[];
+  const width = complex ? 2 : 1;
+  const roll = (from: ArrayLike<unknown>, to: { [index: number]: unknown }): void =>
+    forEachElement(
       shape,
       (axis, index) => ((index + amounts[axis]) % shape[axis]) * strides[axis],
       (position, offset) => {
-        for (let part = 0; part < width; part++) values[width * offset + part] = source.data[width * position + part];
+        for (let part = 0; part < width; part++) to[width * offset + part] = from[width * position + part];
       },
     );
-    return (result ?? values) as Shifted<Given>;
-  };
+  if (isArray(signal) && shape.length === 1) {
+    // `map` copies every kind of array, where the `slice` of Node's Buffer shares its memory.
+    const flat = (signal as unknown[]).map((value) => value);
+    roll(signal, flat);
+    return flat;
+  }
+  const result = zeros(shape, complex, source.double);
+  roll(source.data, result.data);
+  return result;
+}
 
 /** Moves frequency zero to the centre. */
-export const fftshift = shifter(Math.floor);
+export const fftshift = <Given extends Signal>(signal: Given, options?: AxesOption): Shifted<Given> =>
+  shift("fftshift", Math.floor, signal, options) as Shifted<Given>;
 
 /** Undoes `fftshift`, which differs from it at odd lengths. */
-export const ifftshift = shifter(Math.ceil);
+export const ifftshift = <Given extends Signal>(signal: Given, options?: AxesOption): Shifted<Given> =>
+  shift("ifftshift", Math.ceil, signal, options) as Shifted<Given>;
 
 export interface ExpandOptions extends AxesOption {
   /** The real length along the halved axis, which is the last of `axes`. Default: even. */
   n?: number;
 }
 
+const expandSchema = v.strictObject({ n: v.optional(transformLength), axes: axesOption });
+
 /** The full spectrum of real data, from the half that `rfftn` gives over the same `axes`. */
-export function expandSpectrum(half: Signal, options: ExpandOptions = {}): NdArray {
+export function expandSpectrum(half: Signal, options?: ExpandOptions): NdArray {
+  const given = parseOptions("expandSpectrum", expandSchema, options);
   const parsed = parseSignal(half);
   const source = copyOf(parsed, parsed.double, true);
-  const axes = chosenAxes(options, source.shape);
-  const halved = axes[axes.length - 1];
+  const axes = distinctAxes(given.axes, source.shape);
+  const halved = axes.at(-1) ?? refuse("axes", "is empty, but a half spectrum has a halved axis. List at least one.");
   const bins = source.shape[halved];
-  const { n = Math.max(1, 2 * bins - 2) } = options;
-  if (!Number.isInteger(n) || n < 1 || Math.floor(n / 2) + 1 !== bins) {
-    throw new DescriptorError(`n is ${n}, but ${bins} bins come from a length of ${2 * bins - 2} or ${2 * bins - 1}.`);
+  const empty = axes.find((axis) => source.shape[axis] === 0);
+  if (empty !== undefined) throw new DataError(`The input has no bins along axis ${empty}: pass a result of rfftn.`);
+  const { n = Math.max(1, 2 * bins - 2) } = given;
+  if (Math.floor(n / 2) + 1 !== bins) {
+    refuse("n", `is ${n}, but ${bins} bins come from a length of ${2 * bins - 2} or ${2 * bins - 1}.`);
   }
-  const shape = source.shape.with(halved, n);
+  const full = zeros(source.shape.with(halved, n), true, parsed.double);
+  const { data, shape } = full;
   const strides = packedStrides(shape) as number[];
-  const data = new (parsed.double ? Float64Array : Float32Array)(2 * productOf(shape));
-  // The mirror images go first, so that where one lands on a given bin, the given value wins.
+  // The conjugates go first, so that a given bin overwrites any that lands on it.
   for (const sign of [-1, 1]) {
-    walk(
+    forEachElement(
       source.shape,
-      (axis, index) => (sign < 0 && index && axes.includes(axis) ? shape[axis] - index : index) * strides[axis],
+      (axis, index) => (sign < 0 && index > 0 && axes.includes(axis) ? shape[axis] - index : index) * strides[axis],
       (position, offset) => {
         data[2 * offset] = source.data[2 * position];
         data[2 * offset + 1] = sign * source.data[2 * position + 1];
       },
     );
   }
-  return { data, shape, complex: true };
+  return full;
 }

@@ -1,52 +1,62 @@
-/** The steps that every one-line function shares. */
+/** Runs one call of a one-line function: checks it against its data's shape, and sends it through a kept plan. */
 
 import { settle } from "../../../runtime/device/gpu.ts";
-import { DataError, DescriptorError } from "../../../runtime/errors.ts";
+import { FftError } from "../../../runtime/errors.ts";
 import type { ConvolutionPlan, FreeSizes } from "../../../runtime/plan.ts";
+import { axesOf, type Problem } from "../../descriptor/problem.ts";
+import { resolve } from "../../descriptor/resolve.ts";
 import type { Descriptor } from "../../descriptor/schema.ts";
-import { copyOf, type NdArray, type Parsed } from "../arrays/signal.ts";
+import { isTooWideToScale, restoreScale, scaleIntoRange } from "../arrays/f32-range.ts";
+import { copyOf, type NdArray, zeros } from "../arrays/signal.ts";
 import { withPlan } from "./kept-plans.ts";
-
-export interface CommonOptions {
-  /** Default: f64 for a `Float64Array`, and otherwise f32. */
-  precision?: "f32" | "f64";
-  /** Default: one that is opened on first use. */
-  device?: GPUDevice;
-}
-
-export function checkOptions(options: CommonOptions, names: string[]): void {
-  const known = [...names, "precision", "device"];
-  if (typeof options !== "object" || !options || Array.isArray(options)) {
-    throw new DescriptorError(`The options are ${options}: name them, as in { ${known.join(", ")} }.`);
-  }
-  const unknown = Object.entries(options).find(([name, value]) => value !== undefined && !known.includes(name));
-  if (unknown) throw new DescriptorError(`\`${unknown[0]}\` is no option of this function. Use ${known.join(", ")}.`);
-  if (![undefined, "f32", "f64"].includes(options.precision)) {
-    throw new DescriptorError(`\`precision\` is "${options.precision}". Use "f32" or "f64" here, or call plan().`);
-  }
-}
-
-export function requireReal(op: string, { complex }: Parsed): void {
-  if (complex) throw new DataError(`${op} takes real data, but the input is complex: use fft, or pass the real part.`);
-}
-
-/** Copies, so the caller may change the originals at once. */
-export function inOnePrecision(sources: Parsed[], complex: boolean, { precision }: CommonOptions): NdArray[] {
-  const double = precision ? precision === "f64" : sources.some((source) => source.double);
-  return sources.map((source) => copyOf(source, double, complex));
-}
 
 export interface Call {
   /** All but `shape` and `precision`, which come from the input. */
   fields: Omit<Descriptor, "shape">;
+  /** The call's own copy, which may be changed. So is `kernel`. */
   input: NdArray;
   kernel?: NdArray;
   /** Axes to leave `null`, so that one plan serves every size of them. */
   free?: { batch?: 0; length?: number };
+  /** The caller's words for the descriptor's fields, where they differ. */
+  words?: Record<string, string>;
   device?: GPUDevice;
 }
 
-export function execute({ fields, input, kernel, free = {}, device }: Call): Promise<NdArray> {
+const OPERAND_WORDS = { shape: "the input's shape", kernelShape: "the kernel's shape" };
+
+const isDouble = ({ data }: NdArray): boolean => data instanceof Float64Array;
+
+/** A descriptor has no empty axis, so such an axis is checked as one of size 1. */
+function resolveCall({ fields, input, words }: Call): Problem {
+  const shape = input.shape.map((size) => Math.max(1, size));
+  try {
+    return resolve({ ...fields, shape, precision: isDouble(input) ? "f64" : "f32" });
+  } catch (error) {
+    if (!(error instanceof FftError)) throw error;
+    // The caller wrote no descriptor, so the message must not name its fields.
+    const callerWords: Record<string, string> = { ...OPERAND_WORDS, ...words };
+    const message = error.message.replace(/`([\w.]+)(\[\d+\])*`/g, (quoted, field) =>
+      Object.hasOwn(callerWords, field) ? callerWords[field].replace(/`$/, quoted.slice(field.length + 1)) : quoted,
+    );
+    error.message = message[0].toUpperCase() + message.slice(1);
+    throw error;
+  }
+}
+
+/** An empty batch stays empty, and an empty axis that is padded gives zeros. */
+function resultOfEmpty({ task, output }: Problem, input: NdArray): NdArray {
+  const shape = [...output.shape] as number[];
+  const axes = axesOf(task);
+  // An STFT adds an axis after its time axis, and its inverse takes one away.
+  const added = shape.length - input.shape.length;
+  for (const [axis, size] of input.shape.entries()) {
+    if (size === 0 && !axes.includes(axis)) shape[axis < axes[0] ? axis : axis + added] = 0;
+  }
+  return zeros(shape, output.complex, isDouble(input));
+}
+
+function runOnGpu(problem: Problem, { input, kernel, free = {}, device }: Call): Promise<NdArray["data"]> {
   const shape: (number | null)[] = [...input.shape];
   const sizes: FreeSizes = {};
   for (const name of ["batch", "length"] as const) {
@@ -55,20 +65,32 @@ export function execute({ fields, input, kernel, free = {}, device }: Call): Pro
     sizes[name] = input.shape[axis];
     shape[axis] = null;
   }
-  const precision = input.data instanceof Float64Array ? "f64" : "f32";
   return withPlan(
     {
-      descriptor: { ...fields, shape, precision },
+      descriptor: { ...(problem.descriptor as Descriptor), shape },
       dataBytes: input.data.byteLength + (kernel?.data.byteLength ?? 0),
       async work(plan) {
         // Both are queued in one turn, so that another call's kernel cannot come between them.
         const kernelSet = kernel && (plan as ConvolutionPlan).setKernel(kernel.data);
         const result = plan.run(input.data, sizes);
         await settle([kernelSet, result]);
-        const data = (await result) as NdArray["data"];
-        return { data, shape: plan.sizes(sizes).outputShape, complex: plan.program.output.complex };
+        return (await result) as NdArray["data"];
       },
     },
     device,
   );
+}
+
+export async function execute(call: Call): Promise<NdArray> {
+  const { input, kernel } = call;
+  const problem = resolveCall(call);
+  if (input.data.length === 0) return resultOfEmpty(problem, input);
+  if (!isDouble(input) && isTooWideToScale(problem, input)) {
+    return copyOf(await execute({ ...call, input: copyOf(input, true) }), false);
+  }
+  const scalings = [input, kernel].map((operand) => operand && scaleIntoRange(problem, operand));
+  const { shape, complex } = problem.output;
+  const result = { data: await runOnGpu(problem, call), shape: shape as number[], complex };
+  restoreScale(problem, result, scalings);
+  return result;
 }
