@@ -147,7 +147,10 @@ const convolutions = [
     [[plain([5, 6], [2]), plain([], [0])], { axes: 0 }],
     [[plain([[], []], [2, 0]), plain([[7]], [1, 1])], { axes: 1 }],
   ]),
-  ...each(["convolve"], () => [[[plain(4967, []), plain(3920, [])]]]),
+  ...each(["convolve"], () => [
+    [[plain(4967, []), plain(3920, [])]],
+    [[real(6), taps(2)], { mode: "circular" }, { reference: "irfft(rfft(a0) * rfft(a1, 6))" }],
+  ]),
 ];
 
 const BANDS = [
