@@ -85,7 +85,7 @@ export async function execute(call: Call): Promise<NdArray> {
   const { input, kernel } = call;
   const problem = resolveCall(call);
   if (input.data.length === 0) return resultOfEmpty(problem, input);
-  if (!isDouble(input) && isTooWideToScale(problem, input)) {
+  if (isTooWideToScale(problem, input)) {
     return copyOf(await execute({ ...call, input: copyOf(input, true) }), false);
   }
   const scalings = [input, kernel].map((operand) => operand && scaleIntoRange(problem, operand));
