@@ -1,0 +1,67 @@
+/** Transforms, short-time transforms and convolutions. */
+import type { Formula, Size } from "../../../runtime/program.ts";
+import type { Task, Window } from "../../descriptor/problem.ts";
+import type { GraphBuilder } from "../graph/builder.ts";
+import type { ArrayNode, Convolve, Transform } from "../graph/nodes.ts";
+import { broadcastTo, flip, frames, pad, resize } from "./axes.ts";
+import { alongAxis } from "./permute.ts";
+import { pointwise } from "./pointwise.ts";
+import { realEquivalent } from "./simplify.ts";
+
+/** Pads or crops each axis at its end to what the transform takes. Where that is complex, `x` may be real. */
+export function transform(builder: GraphBuilder, x: ArrayNode, request: Omit<Transform, "kind">): ArrayNode {
+  const { family, inverse, axes, lengths, scale, type, orthogonal } = request;
+  const fit = (y: ArrayNode, axis: number, index: number): ArrayNode => {
+    const isHalved = family === "real" && inverse && index === axes.length - 1;
+    return resize(builder, y, axis, isHalved ? (lengths[index] >> 1) + 1 : lengths[index]);
+  };
+  const operand = axes.reduce(fit, broadcastTo(builder, realEquivalent(x) ?? x, x.shape));
+  const variant = type && { type, orthogonal: orthogonal ?? false };
+  return builder.node({ kind: "transform", family, inverse, axes, lengths, scale, ...variant }, operand);
+}
+
+export const windowFormula = (window: Window, length: number): Formula =>
+  typeof window === "string" ? { kind: "window", name: window, length } : { kind: "values", values: window };
+
+/** Multiplies an axis of known size by a window. */
+export function windowed(builder: GraphBuilder, x: ArrayNode, axis: number, window: Window): ArrayNode {
+  const length = x.shape[axis] as number;
+  const table = builder.node({ kind: "table", formula: windowFormula(window, length), shape: [length], type: "real" });
+  return pointwise(builder, "multiply", x, alongAxis(builder, table, axis, x.shape.length));
+}
+
+type Framing = Pick<Extract<Task, { kind: "shortTime" }>, "axis" | "frame" | "hop" | "window" | "padding">;
+
+/** Replaces the time axis by [count, bins]. */
+export function stft(builder: GraphBuilder, x: ArrayNode, framing: Framing, count: Size, scale: number): ArrayNode {
+  const { axis, frame, hop, window, padding } = framing;
+  const padded = pad(builder, x, axis, [padding, padding], "reflect");
+  const pieces = windowed(builder, frames(builder, padded, axis, { count, length: frame, hop }), axis + 1, window);
+  return transform(builder, pieces, { family: "real", inverse: false, axes: [axis + 1], lengths: [frame], scale });
+}
+
+/** Replaces [frames, bins] by `size` samples. */
+export function istft(builder: GraphBuilder, z: ArrayNode, framing: Framing, size: Size, scale: number): ArrayNode {
+  const { axis, frame, hop, window, padding } = framing;
+  const pieces = transform(builder, z, { family: "real", inverse: true, axes: [axis + 1], lengths: [frame], scale });
+  return builder.node(
+    { kind: "overlapAdd", axis, hop, padding, size, window: windowFormula(window, frame) },
+    windowed(builder, pieces, axis + 1, window),
+  );
+}
+
+/** The kernel whose convolution is the correlation with `kernel`. */
+export const correlationKernel = (builder: GraphBuilder, kernel: ArrayNode, axes: readonly number[]): ArrayNode =>
+  axes.reduce((y, axis) => flip(builder, y, axis), pointwise(builder, "conj", kernel));
+
+/** The operands have one rank. With no axes to convolve, they are only multiplied. */
+export function convolve(
+  builder: GraphBuilder,
+  signal: ArrayNode,
+  kernel: ArrayNode,
+  axes: Convolve["axes"],
+  circular = false,
+): ArrayNode {
+  if (axes.length === 0) return pointwise(builder, "multiply", signal, kernel);
+  return builder.node({ kind: "convolve", axes, circular }, signal, kernel);
+}
