@@ -12,5 +12,6 @@ export { textures } from "./extensions/textures.ts";
 export { windows } from "./extensions/windows.ts";
 export { lets, times } from "./format-1/shorthand.ts";
 export { load } from "./load.ts";
+export { unpackNumbers } from "./packed-numbers.ts";
 export type * from "./plan.ts";
 export type { ArithmeticName, Precision, Program, Variant } from "./program.ts";

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { linkSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { decode } from "fast-png";
 import { expect, test } from "vitest";
 import { type ReferenceTask, sizeOf, type Tensor } from "../../compiler/reference/index.ts";
@@ -70,19 +70,19 @@ test.each([
     [2, 101],
     (values: number[]) => wav("<f4", transposed(values, 2), { channels: 2 }),
   ],
-])("a file larger than a slab goes through by %s", async (_, draft, shape, write) => {
+])("a file larger than a block goes through by %s", async (_, fields, shape, write) => {
   const values = listOfNoise(sizeOf(shape));
   workIn({ input: write(values) });
   const fractions: number[] = [];
   await transformFile({
-    draft,
+    fields,
     input: "input",
     out: "out.npy",
-    slabBytes: 400,
+    blockBytes: 400,
     openDevice: testDevice,
     progress: (done) => fractions.push(done),
   });
-  expectResult("<c8", 1e-6, draft, tensor(shape, values));
+  expectResult("<c8", 1e-6, fields, tensor(shape, values));
   expect(fractions.length).toBeGreaterThan(10);
   expect(fractions.at(-1)).toBe(1);
 });
@@ -110,11 +110,97 @@ test.each([
   ["complex.npy complex.npy --op fft --out out.npy", /second file/],
   ['complex.npy --descriptor {"op":"fft","inPlace":true} --out out.npy', /GPU memory/],
   ["complex.npy --op fft --out ./complex.npy", /overwritten/],
-  ["complex.npy --op fft --out out.npy --plot .", /not a regular file/],
+  ["complex.npy --op fft --out .", /not a regular file/],
+  ["complex.npy --op fft --plot out.npy", /--plot writes PNG/],
+  ["complex.npy --op fft --out out.png", /--out writes .npy/],
+  ["complex.npy complex.npy --op convolve --no-complex --out out.npy", /`complex` is false/],
   ["none.npy --op fft --out out.npy", /no elements along axis 0/],
 ])("run %s fails, and earlier output stays whole", async (line, cause) => {
   workIn({ "complex.npy": npy("<c8", [2], listOfNoise(4)), "none.npy": npy("<f4", [0], []), "out.npy": "earlier" });
   expect(await fftgen(`run ${line}`)).toMatchObject({ code: 2, err: expect.stringMatching(cause) });
   expect(readdirSync(".")).toEqual(["complex.npy", "none.npy", "out.npy"]);
   expect(readFileSync("out.npy", "utf8")).toBe("earlier");
+});
+
+test.each(["w.npy", "soft.npy", "hard.npy", "descriptor"])(
+  "--out %s is refused, as the command reads that file",
+  async (out) => {
+    const files = {
+      "x.npy": npy("<f4", [2], [1, 2]),
+      "w.npy": npy("<f4", [2], [3, 4]),
+      descriptor: Buffer.from('{ "op": "fft" }'),
+    };
+    workIn(files);
+    symlinkSync("w.npy", "soft.npy");
+    linkSync("w.npy", "hard.npy");
+    expect(await fftgen(`run x.npy --descriptor descriptor --input-window w.npy --out ${out}`)).toMatchObject({
+      code: 2,
+      err: expect.stringContaining("this command reads it"),
+    });
+    for (const [name, bytes] of Object.entries(files)) expect(readFileSync(name)).toEqual(bytes);
+  },
+);
+
+test.each([
+  [1, 2],
+  [2, 1],
+])("a recording of %i channels through a response of %i is stereo", async (...channels) => {
+  const [signal, response] = [listOfNoise(20 * channels[0]), listOfNoise(3 * channels[1], 2)];
+  const recording = (values, channels) => wav("<f4", transposed(values, channels), { channels });
+  workIn({ "dry.wav": recording(signal, channels[0]), "hall.wav": recording(response, channels[1]) });
+  expect((await fftgen("run dry.wav hall.wav --op convolve --out out.npy")).err).toBe("");
+  const stereo = (values, length) => tensor([2, length], [...values, ...values].slice(0, 2 * length));
+  expectResult("<f4", 1e-6, { op: "convolve", axes: [1] }, stereo(signal, 20), stereo(response, 3));
+});
+
+const scaled = (values: number[], factor: number) => values.map((value) => Math.fround(value * factor));
+
+test("each row is right from the bottom of f32's range to the top, across blocks", async () => {
+  const rows = [1e-37, 1, 1e36].map((factor) => scaled(listOfNoise(67), factor));
+  workIn({ input: npy("<f4", [3, 67], rows.flat()) });
+  await transformFile({
+    fields: { op: "fft", axes: [1] },
+    input: "input",
+    out: "out.npy",
+    blockBytes: 1100,
+    openDevice: testDevice,
+  });
+  const { values } = readResult("out.npy");
+  for (const [index, row] of rows.entries()) {
+    const expected = expectedValues({ op: "fft" }, tensor([67], row)).complex;
+    expect(relativeError(values.slice(134 * index, 134 * (index + 1)), expected)).toBeLessThan(1e-6);
+  }
+});
+
+test("a huge signal meets a tiny kernel", async () => {
+  const [signal, kernel] = [scaled(listOfNoise(40), 1e38), scaled(listOfNoise(5, 2), 1e-37)];
+  workIn({ "signal.npy": npy("<f4", [40], signal), "kernel.npy": npy("<f4", [5], kernel) });
+  await fftgen("run signal.npy kernel.npy --op convolve --out out.npy");
+  expectResult("<f4", 1e-6, { op: "convolve" }, tensor([40], signal), tensor([5], kernel));
+});
+
+test("the quiet frames of an STFT are right beside very loud ones", async () => {
+  const frames = [1e36, 1e-36].map((factor) => scaled(listOfNoise(8), factor));
+  workIn({ "x.npy": npy("<f4", [16], frames.flat()) });
+  await fftgen("run x.npy --op stft --frame 8 --hop 8 --no-center --out out.npy");
+  const { descr, values } = readResult("out.npy");
+  const expected = expectedValues({ op: "stft", frame: 8, hop: 8, center: false }, tensor([8], frames[1])).complex;
+  expect(descr).toBe("<c8");
+  expect(relativeError(values.slice(10), expected)).toBeLessThan(1e-6);
+});
+
+test.each([
+  [Number.NaN, 2],
+  [Number.POSITIVE_INFINITY, 8],
+])("a plot of data with one %d shows the other rows, of %i, and says what is missing", async (bad, rows) => {
+  workIn({ "x.npy": npy("<f4", [rows, 16], listOfNoise(16 * rows).with(3, bad)) });
+  expect(await fftgen("run x.npy --op rfft --axes 1 --plot x.png")).toMatchObject({
+    code: 0,
+    err: expect.stringContaining(`9 of ${9 * rows} values to plot are NaN or infinite`),
+  });
+  const { data, width, channels } = decode(readFileSync("x.png"));
+  const column = Array.from({ length: 536 }, (_, row) => ((62 + row) * width + width / 2) * channels);
+  const isColoured = (at: number) => Math.abs(data[at] - data[at + 2]) > 30;
+  expect(column.some(isColoured)).toBe(true);
+  expect(isColoured(column[530])).toBe(false);
 });

@@ -61,6 +61,7 @@ export function wav(
     size?: number;
     form?: string;
     rate?: number;
+    bits?: number;
   } = {},
 ): Buffer {
   const order = descr[0];
@@ -74,7 +75,7 @@ export function wav(
   const format = [
     short(extensible ? 0xfffe : tag, channels),
     long(rate, rate * channels * bytes),
-    short(channels * bytes, 8 * bytes),
+    short(channels * bytes, options.bits ?? 8 * bytes),
   ];
   if (extensible) format.push(short(22, 8 * bytes), long(0, tag), Buffer.from("00001000800000aa00389b71", "hex"));
   const chunks = [

@@ -1,9 +1,9 @@
-/** The command line. The parser and a command's own module load only when that command is named. */
+/** The command line. The flag parser and a command's own module load only when that command is named. */
 import { createRequire } from "node:module";
 import { FftError } from "../../../runtime/errors.ts";
 import { nearestChoice } from "../../descriptor/refuse.ts";
+import { withProtectedInputs } from "../files/protected-inputs.ts";
 import { type Command, EXIT, UsageError } from "./command.ts";
-import { flagName } from "./flags/schema-flags.ts";
 
 const COMMANDS: [usage: string, summary: string, load: () => Promise<Command>][] = [
   ["generate [config]", "Write modules or WGSL. Needs no GPU.", () => import("./commands/generate.ts")],
@@ -17,9 +17,6 @@ const COMMANDS: [usage: string, summary: string, load: () => Promise<Command>][]
 ];
 
 const nameOf = (usage: string): string => usage.split(" ")[0];
-
-/** A flag may also be spelt as the descriptor's field: `--input.window`, `--kernelShape`. */
-const canonical = (word: string): string => word.replace(/^--[a-z][\w.-]*/, flagName);
 
 function report(error: unknown): number {
   if (!(error instanceof FftError || error instanceof UsageError)) {
@@ -42,29 +39,20 @@ Examples:
 \`fftgen COMMAND --help\` lists a command's flags, and \`fftgen --version\` prints the version.`;
 
 async function execute([usage, summary, load]: (typeof COMMANDS)[number], words: string[]): Promise<number> {
-  const [{ default: yargs }, command] = await Promise.all([import("yargs"), load()]);
-  const name = `fftgen ${nameOf(usage)}`;
-  // As the parser's default command, since for any other it lays out the whole help first, in case of a failure.
-  const args = yargs(words.map(canonical))
-    .scriptName(name)
-    .command(usage.replace(/^\w+/, "$$0"), summary, command.define)
-    .locale("en")
-    .parserConfiguration({
-      "camel-case-expansion": false,
-      "dot-notation": false,
-      "duplicate-arguments-array": false,
-      "nargs-eats-options": true,
-    })
-    .version(false)
-    .alias("help", "h")
-    .strict()
-    .exitProcess(false)
-    .wrap(Math.min(process.stdout.columns ?? 100, 120))
-    .fail((message) => {
-      throw new UsageError(`${message}\nSee \`${name} --help\`.`);
-    })
-    .parseSync();
-  return args.help ? EXIT.success : command.execute(args);
+  const [{ parseWords }, command] = await Promise.all([import("./flags/parse.ts"), load()]);
+  if (words.includes("--help") || words.includes("-h")) {
+    const { helpOf } = await import("./flags/help.ts");
+    console.log(await helpOf(usage, summary, command.syntax));
+    return EXIT.success;
+  }
+  let args: Record<string, unknown>;
+  try {
+    args = parseWords(words, command.syntax);
+  } catch (error) {
+    (error as Error).message += `\nSee \`fftgen ${nameOf(usage)} --help\`.`;
+    throw error;
+  }
+  return command.execute(args);
 }
 
 async function dispatch([first, ...rest]: string[]): Promise<number> {
@@ -88,4 +76,4 @@ async function dispatch([first, ...rest]: string[]): Promise<number> {
 }
 
 /** Resolves to the exit code. */
-export const runCli = (words: string[]): Promise<number> => dispatch(words).catch(report);
+export const runCli = (words: string[]): Promise<number> => withProtectedInputs(() => dispatch(words)).catch(report);

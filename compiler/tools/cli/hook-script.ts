@@ -1,32 +1,31 @@
-/** `--hooks FILE`: what a command cannot know about a user's WGSL hooks. */
-import type { Options } from "yargs";
+/** The script that `--hooks` names: the resources that a user's WGSL hooks need, and each hook again in JavaScript. */
 import type { HookResources } from "../../../runtime/plan.ts";
 import { HOOK_NAMES } from "../../descriptor/problem.ts";
 import type { HookTwins } from "../../reference/index.ts";
 import { importFile } from "../files/import-file.ts";
 import { UsageError } from "./command.ts";
-import type { Arguments } from "./flags/schema-flags.ts";
 
-interface Companion extends HookTwins {
+type HookFields = Partial<Record<keyof HookTwins, unknown>>;
+
+interface HookScript extends HookTwins {
   resources?(device: GPUDevice): HookResources | Promise<HookResources>;
 }
 
-export const HOOKS_OPTION: Options = {
-  type: "string",
-  nargs: 1,
-  describe: "A script that exports resources(device) for the hooks, and to verify them, each hook in JavaScript.",
-};
-
-export async function companionOf(
-  args: Arguments,
+export async function loadHookScript(
+  path: string | undefined,
+  descriptor: HookFields,
   device: GPUDevice,
 ): Promise<{ hooks: HookTwins; resources?: HookResources }> {
-  const companion: Companion = typeof args.hooks === "string" ? await importFile(args.hooks, {}) : {};
-  return { hooks: companion, resources: await companion.resources?.(device) };
+  if (path === undefined) return { hooks: {} };
+  const used = HOOK_NAMES.filter((name) => descriptor[name]);
+  if (used.length === 0) throw new UsageError("This transform has no hooks. Leave out --hooks.");
+  const script: HookScript = await importFile(path, {});
+  const hooks = Object.fromEntries(used.map((name) => [name, script[name]]));
+  return { hooks, resources: await script.resources?.(device) };
 }
 
-export function requireTwins(descriptor: Partial<Record<keyof HookTwins, unknown>>, twins: HookTwins): void {
-  const unmatched = HOOK_NAMES.find((hook) => descriptor[hook] && !twins[hook]);
-  if (unmatched)
-    throw new UsageError(`The CPU cannot run WGSL: give --hooks a script that exports \`${unmatched}\` in JavaScript.`);
+export function requireJavaScriptHooks(descriptor: HookFields, hooks: HookTwins): void {
+  const missing = HOOK_NAMES.find((name) => descriptor[name] && !hooks[name]);
+  if (missing)
+    throw new UsageError(`The CPU cannot run WGSL: give --hooks a script that exports \`${missing}\` in JavaScript.`);
 }

@@ -2,14 +2,15 @@
 import { FileError, UnsupportedError } from "../../../runtime/errors.ts";
 import * as runtime from "../../../runtime/index.ts";
 import type { Descriptor } from "../../descriptor/schema.ts";
-import { importFile } from "../files/import-file.ts";
-import { UsageError } from "./command.ts";
+import { importFile, isScriptName } from "../files/import-file.ts";
+import { type Arguments, UsageError } from "./command.ts";
 import { describesTransform, descriptorFrom } from "./flags/descriptor-from.ts";
-import type { Arguments } from "./flags/schema-flags.ts";
+import type { MODULE_OR_DESCRIPTOR } from "./flags/execution.ts";
 
 async function storedProgram(path: string): Promise<runtime.Program> {
-  const isScript = /\.[cm]?[jt]s$/.test(path);
-  const { program } = isScript ? await importFile(path, { "fftgen/runtime": runtime }) : { program: undefined };
+  const { program } = isScriptName(path)
+    ? await importFile(path, { "fftgen/runtime": runtime })
+    : { program: undefined };
   if (Array.isArray((program as runtime.Program | undefined)?.variants)) return program as runtime.Program;
   throw new FileError(
     `${path} is not a module from \`fftgen generate\`: name its .ts or .js file, which exports \`program\`.`,
@@ -17,8 +18,11 @@ async function storedProgram(path: string): Promise<runtime.Program> {
 }
 
 /** Each plan that this device can run, best first. The caller destroys them. */
-export async function* plansOf(args: Arguments, openDevice: () => Promise<GPUDevice>): AsyncGenerator<runtime.Plan> {
-  const options = { arithmetic: args.arithmetic as runtime.ArithmeticName | undefined };
+export async function* plansOf(
+  args: Arguments<typeof MODULE_OR_DESCRIPTOR>,
+  openDevice: () => Promise<GPUDevice>,
+): AsyncGenerator<runtime.Plan> {
+  const options = { arithmetic: args.arithmetic };
   if ((args.module !== undefined) === describesTransform(args)) {
     throw new UsageError("Give either a generated module or a descriptor, such as --op fft --shape 1024.");
   }
@@ -29,11 +33,12 @@ export async function* plansOf(args: Arguments, openDevice: () => Promise<GPUDev
       import("../files/tuning-file.ts"),
     ]);
     const { descriptor } = resolve(descriptorFrom(args));
-    const tuning = await readTuning(args.tuning as string | undefined);
+    const tuning = await readTuning(args.tuning);
     yield await plan(await openDevice(), descriptor as Descriptor, { ...options, tuning });
     return;
   }
-  const program = await storedProgram(String(args.module));
+  if (args.tuning !== undefined) throw new UsageError("A module is already compiled. Give --tuning to `generate`.");
+  const program = await storedProgram(args.module);
   const device = await openDevice();
   const loadFrom = (first: number) =>
     runtime.load(device, { ...program, variants: program.variants.slice(first) }, runtime.allExtensions, options);

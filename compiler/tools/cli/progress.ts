@@ -1,12 +1,12 @@
 import { SingleBar } from "cli-progress";
 
-/** On standard error, from 0 to 1. */
+/** A bar on standard error, which takes fractions from 0 to 1. */
 export const progressBar = (): SingleBar =>
   new SingleBar({ format: "{bar} {percentage}%  {duration_formatted}", noTTYOutput: true, linewrap: true });
 
 const TICK_MS = 200;
 
-/** Shows how much of its time some work has used, until it ends. */
+/** Shows a bar that fills over `seconds`, until `work` ends. */
 export async function withCountdown<Result>(work: Promise<Result>, seconds: number): Promise<Result> {
   const [bar, start] = [progressBar(), performance.now()];
   bar.start(1, 0);

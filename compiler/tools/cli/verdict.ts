@@ -2,7 +2,7 @@
 import type { Plan } from "../../../runtime/plan.ts";
 import type { Verdict, VerifyOptions } from "../../api/verify/index.ts";
 
-/** The CPU is slow, so of a larger batch it checks only some entries. */
+/** The CPU reference is slow, so for a larger output than this it checks only some entries of the batch. */
 const WHOLE_BYTES = 2 ** 24;
 const SAMPLED_ENTRIES = 8;
 

@@ -1,7 +1,9 @@
 /** Imports a user's TypeScript or JavaScript file, from wherever it lies. */
-import { resolve } from "node:path";
+import { extname, resolve } from "node:path";
 import { FftError, FileError } from "../../../runtime/errors.ts";
 import { readText } from "./input-file.ts";
+
+export const isScriptName = (path: string): boolean => /\.[cm]?[jt]s$/i.test(path);
 
 /** `provided` stands in for packages, so that the file loads even where fftgen is not installed. */
 export async function importFile(path: string, provided: Record<string, unknown>): Promise<Record<string, unknown>> {
@@ -14,10 +16,12 @@ export async function importFile(path: string, provided: Record<string, unknown>
     interopDefault: false,
   });
   try {
-    return (await jiti.evalModule(source, { filename: resolve(path), async: true, forceTranspile: true })) as Record<
-      string,
-      unknown
-    >;
+    return (await jiti.evalModule(source, {
+      filename: resolve(path),
+      ext: extname(path).toLowerCase(),
+      async: true,
+      forceTranspile: true,
+    })) as Record<string, unknown>;
   } catch (error) {
     if (error instanceof FftError) throw error;
     throw new FileError(`Cannot load ${path}: ${error instanceof Error ? error.message.trim() : String(error)}`);

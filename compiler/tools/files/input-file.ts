@@ -1,11 +1,13 @@
 /** Reads users' files, turning the system's failures into errors that name the file. */
 import { closeSync, openSync, readFileSync, readSync, statSync } from "node:fs";
 import { getSystemErrorMap } from "node:util";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { FileError, LimitError } from "../../../runtime/errors.ts";
+import { protectInput } from "./protected-inputs.ts";
 
 const MOST_ARRAY_FILE_BYTES = 2 ** 36;
 const MOST_TEXT_FILE_BYTES = 2 ** 26;
-export const WINDOW_BYTES = 2 ** 20;
+export const BUFFER_BYTES = 2 ** 20;
 
 /** Runs a call to the file system; `action` completes "Cannot ...". */
 export function attempt<T>(action: string, call: () => T): T {
@@ -27,24 +29,35 @@ function sizeOf(path: string, most: number): number {
   return stats.size;
 }
 
-/** The decoder drops a byte order mark. */
-export function readText(path: string): string {
+/** UTF-8, or UTF-16 where a byte order mark says so, as browsers decode text. */
+export const decodeText = (bytes: Uint8Array): string => legacyHookDecode(bytes);
+
+/** Reads a file that the command is going to replace, and which is therefore not protected as an input. */
+export function readDestination(path: string): string {
   sizeOf(path, MOST_TEXT_FILE_BYTES);
-  return new TextDecoder().decode(attempt(`read ${path}`, () => readFileSync(path)));
+  return decodeText(attempt(`read ${path}`, () => readFileSync(path)));
 }
 
-/** A binary file of any size, seen through a window that moves. */
+export function readText(path: string): string {
+  const text = readDestination(path);
+  protectInput(path);
+  if (!text.includes("\0")) return text;
+  throw new FileError(`${path} is binary, or UTF-16 with no byte order mark, or UTF-32. Save it as UTF-8 text.`);
+}
+
+/** A binary file of any size, with a buffer that holds the part of it that was read last. */
 export class InputFile {
   readonly path: string;
   readonly size: number;
-  readonly window = new DataView(new ArrayBuffer(WINDOW_BYTES));
+  readonly view = new DataView(new ArrayBuffer(BUFFER_BYTES));
   readonly #handle: number;
-  #windowStart = 0;
-  #windowEnd = 0;
+  #bufferStart = 0;
+  #bufferEnd = 0;
 
   constructor(path: string) {
     this.path = path;
     this.size = sizeOf(path, MOST_ARRAY_FILE_BYTES);
+    protectInput(path);
     this.#handle = attempt(`read ${path}`, () => openSync(path, "r"));
   }
 
@@ -53,6 +66,7 @@ export class InputFile {
     return new FileError(`${this.path} ${complaint}`);
   }
 
+  /** Refuses a file that ends before byte `end`; `what` names the part that needs it. */
   require(end: number, what: string): void {
     if (end <= this.size) return;
     throw this.error(`is truncated: it has ${this.size} bytes, but ${what} needs ${end}. Copy or save it again.`);
@@ -69,18 +83,18 @@ export class InputFile {
 
   bytes(position: number, length: number, what: string): Buffer {
     this.require(position + length, what);
-    const at = this.show(position, length);
-    return Buffer.from(new Uint8Array(this.window.buffer, at, length));
+    const at = this.load(position, length);
+    return Buffer.from(new Uint8Array(this.view.buffer, at, length));
   }
 
-  /** Brings a range of at most `WINDOW_BYTES` into the window, and says where it lies there. */
-  show(position: number, length: number): number {
-    if (position < this.#windowStart || position + length > this.#windowEnd) {
-      this.#windowStart = position;
-      this.#windowEnd = Math.min(position + WINDOW_BYTES, this.size);
-      this.fill(new Uint8Array(this.window.buffer, 0, this.#windowEnd - position), position);
+  /** Brings a range of at most `BUFFER_BYTES` into `view`, and says where it lies there. */
+  load(position: number, length: number): number {
+    if (position < this.#bufferStart || position + length > this.#bufferEnd) {
+      this.#bufferStart = position;
+      this.#bufferEnd = Math.min(position + BUFFER_BYTES, this.size);
+      this.fill(new Uint8Array(this.view.buffer, 0, this.#bufferEnd - position), position);
     }
-    return position - this.#windowStart;
+    return position - this.#bufferStart;
   }
 
   close(): void {

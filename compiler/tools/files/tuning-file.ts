@@ -1,19 +1,21 @@
 import { existsSync } from "node:fs";
 import { checkTuning, type Tuning, type TuningEntry, withEntry } from "../../program/tuning.ts";
 import { writeAtomically } from "./atomic.ts";
-import { readText } from "./input-file.ts";
+import { readDestination, readText } from "./input-file.ts";
 import { parseJson } from "./json.ts";
 import { within } from "./within.ts";
 
-/** No path, no tuning. */
-export async function readTuning(path: string | undefined): Promise<Tuning | undefined> {
-  if (path === undefined) return undefined;
-  const given = parseJson(readText(path), path);
+const parseTuning = (text: string, path: string): Promise<Tuning> => {
+  const given = parseJson(text, path);
   return within(path, () => checkTuning(given));
-}
+};
 
-export const readTuningIfAny = (path: string): Promise<Tuning | undefined> =>
-  readTuning(existsSync(path) ? path : undefined);
+export const readTuning = async (path: string | undefined): Promise<Tuning | undefined> =>
+  path === undefined ? undefined : parseTuning(readText(path), path);
+
+/** Reads the file that `tune` adds to, which need not exist yet. */
+export const readTuningIfAny = async (path: string): Promise<Tuning | undefined> =>
+  existsSync(path) ? parseTuning(readDestination(path), path) : undefined;
 
 /** A line for each field of an entry. */
 function textOf({ format, entries }: Tuning): string {

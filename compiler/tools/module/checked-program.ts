@@ -3,7 +3,7 @@ import type { Descriptor } from "../../descriptor/schema.ts";
 import { type CompileOptions, compile, prepareHooks } from "../../index.ts";
 import { checkProgram } from "../../program/check.ts";
 
-/** Ahead of time there is no device to refuse a shader, so each is checked against its target. */
+/** Compiles, and checks each shader against its target's limits, since ahead of time there is no device to do so. */
 export async function checkedProgram(descriptor: unknown, options: CompileOptions): Promise<Program> {
   await prepareHooks();
   const program = compile(descriptor as Descriptor, options);

@@ -7,8 +7,9 @@ import { readTuning } from "../files/tuning-file.ts";
 import { within } from "../files/within.ts";
 import { checkedProgram } from "./checked-program.ts";
 import { apply, type Changes, compare, type Files } from "./folder.ts";
-import { ownerOf, stamped } from "./header.ts";
+import { withHeader } from "./header.ts";
 import { checkNames } from "./names.ts";
+import { ownerOf } from "./owner.ts";
 import { bestFirst, type Settings } from "./settings.ts";
 
 export interface ModuleRequest {
@@ -19,7 +20,7 @@ export interface ModuleRequest {
 }
 
 /** A setting that would be ignored is a mistake. */
-function refuseIdleSettings({ format, arithmetic, level, tuning }: Settings): void {
+function refuseUnusedSettings({ format, arithmetic, level, tuning }: Settings): void {
   if (arithmetic && format !== "wgsl")
     refuse("arithmetic", "applies only to the wgsl format; the others choose on the device. Remove it.");
   if (level && format !== "function") refuse("level", "applies only to the function format. Remove it.");
@@ -29,7 +30,7 @@ function refuseIdleSettings({ format, arithmetic, level, tuning }: Settings): vo
 async function filesOf(name: string, descriptor: unknown, settings: Settings, tuning?: Tuning): Promise<Files> {
   const { format = "ts", target, arithmetic, level } = settings;
   if (format === "function") {
-    // A function has one form, so it must fit the least of the targets.
+    // A function has no variants to choose from, so it must fit the smallest of the targets.
     const options = { name, level, target: bestFirst(target)?.at(-1) };
     return new Map([[`${name}.wgsl`, compileFunction(descriptor as Descriptor, options)]]);
   }
@@ -40,11 +41,21 @@ async function filesOf(name: string, descriptor: unknown, settings: Settings, tu
   return new Map(kinds.map((kind) => [`${name}.${kind}`, moduleText(program, kind)]));
 }
 
-/** With `check`, only says what would change. */
-export async function generate({ config, settings, transforms }: ModuleRequest, check = false): Promise<Changes> {
-  const owner = config && ownerOf(config);
+export interface GenerateOptions {
+  /** Only say what would change. */
+  check?: boolean;
+  /** Replace generated files even if they were edited or belong to another config. */
+  force?: boolean;
+}
+
+export async function generate(
+  { config, settings, transforms }: ModuleRequest,
+  { check = false, force = false }: GenerateOptions,
+): Promise<Changes> {
+  const folder = settings.out ?? ".";
+  const owner = config && ownerOf(config, folder);
   const placeOf = (name: string): string | undefined => config && `${config}, transform "${name}"`;
-  refuseIdleSettings(settings);
+  refuseUnusedSettings(settings);
   await within(config, () => checkNames(transforms.map(({ name }) => name)));
   for (const { name, descriptor } of transforms) await within(placeOf(name), () => resolve(descriptor));
   const tuning = await readTuning(settings.tuning);
@@ -53,11 +64,10 @@ export async function generate({ config, settings, transforms }: ModuleRequest, 
     for (const [file, content] of await within(placeOf(name), () =>
       filesOf(name.normalize(), descriptor, settings, tuning),
     )) {
-      files.set(file, typeof content === "string" ? stamped(file, content, owner) : content);
+      files.set(file, typeof content === "string" ? withHeader(file, content, owner) : content);
     }
   }
-  const folder = settings.out ?? ".";
   const changes = compare(folder, files, owner);
-  if (!check) await apply(folder, files, changes);
+  if (!check) await apply(folder, files, changes, force);
   return changes;
 }

@@ -2,13 +2,13 @@ import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { FileError, FormatError } from "../../../runtime/errors.ts";
 import { withHookFiles } from "../files/hook-files.ts";
-import { importFile } from "../files/import-file.ts";
+import { importFile, isScriptName } from "../files/import-file.ts";
 import { readText } from "../files/input-file.ts";
 import { parseJson } from "../files/json.ts";
 import { within } from "../files/within.ts";
 import { defineConfig } from "./define-config.ts";
 import type { ModuleRequest } from "./generate.ts";
-import { CONFIG_FORMAT, configSchema, parseSettings } from "./settings.ts";
+import { CONFIG_FORMAT, parseConfig } from "./settings.ts";
 
 const DEFAULT_PATHS = ["ts", "mts", "js", "mjs", "json", "jsonc"].map((extension) => `fftgen.config.${extension}`);
 
@@ -23,7 +23,7 @@ export function findConfig(): string {
 }
 
 export async function loadConfig(path: string): Promise<ModuleRequest> {
-  const given = /\.[cm]?[jt]s$/.test(path)
+  const given = isScriptName(path)
     ? (await importFile(path, { "fftgen/config": { defineConfig } })).default
     : parseJson(readText(path), path);
   return within(path, () => {
@@ -33,7 +33,7 @@ export async function loadConfig(path: string): Promise<ModuleRequest> {
         `This config has version ${version}, but ${CONFIG_FORMAT} is the newest known. Update fftgen.`,
       );
     }
-    const { transforms: _, $schema, version: __, ...settings } = parseSettings(configSchema, given);
+    const { transforms: _, $schema, version: __, ...settings } = parseConfig(given);
     const folder = dirname(path);
     // The validator's copy leaves out names such as "constructor".
     const entries = Object.entries((given as { transforms: object }).transforms);

@@ -37,7 +37,7 @@ function substitute(size: Size, known: Known): Size {
 
 const wholeWords = (bytes: Size): Size => times(ceilDivide(bytes, 4), 4);
 
-/** The whole job is one chunk, which leaves the host no variables but `batch` and `length`. */
+/** A host runs the whole batch at once, so every variable but `batch` and `length` can be filled in now. */
 function placeUserData(program: Program): { ranges: Ranges; known: Known } {
   const ranges: Ranges = {};
   const known: Known = { entries: program.entries, firstEntry: 0 };
@@ -76,6 +76,10 @@ function fileStore(files: Files, stem: string, extension: string): (content: str
     return name;
   };
 }
+
+/** Puts each list of numbers on one line, as a filterbank would otherwise take a line for each weight. */
+const withNumbersInline = (json: string): string =>
+  json.replace(/\[\n[-+\de.,\s]+\]/g, (list) => list.replace(/\s+/g, ""));
 
 export function manifestFiles(name: string, program: Program, wanted: ArithmeticName = "integer"): Files {
   const files: Files = new Map();
@@ -153,5 +157,5 @@ export function manifestFiles(name: string, program: Program, wanted: Arithmetic
     variants,
     checksums,
   };
-  return files.set(`${name}.json`, `${JSON.stringify(manifest, undefined, 2)}\n`);
+  return files.set(`${name}.json`, `${withNumbersInline(JSON.stringify(manifest, undefined, 2))}\n`);
 }

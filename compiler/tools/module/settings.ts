@@ -1,8 +1,9 @@
-/** The config's one definition. The flags of `generate` are the same settings. */
+/** The schema of a config. The flags of `generate` and the plugin's options come from it too. */
 
 import * as v from "valibot";
 import { DescriptorError } from "../../../runtime/errors.ts";
-import { nearestChoice, refuse } from "../../descriptor/refuse.ts";
+import { parseWith } from "../../descriptor/options.ts";
+import { refuse } from "../../descriptor/refuse.ts";
 import type { Descriptor } from "../../descriptor/schema.ts";
 import { TARGET_NAMES, type TargetName } from "../../descriptor/target.ts";
 
@@ -57,30 +58,14 @@ export interface Config extends Settings {
   transforms: Record<string, Descriptor>;
 }
 
-export function parseSettings<Schema extends typeof settingsSchema | typeof configSchema>(
-  schema: Schema,
-  given: unknown,
-): v.InferOutput<Schema> {
-  const known = Object.keys(schema.entries);
+export function parseConfig(given: unknown): v.InferOutput<typeof configSchema> {
   if (typeof given !== "object" || given === null || Array.isArray(given)) {
     throw new DescriptorError(
       'A config is an object, such as { "transforms": { "spectrum": { "op": "rfft", "shape": [1024] } } }.',
     );
   }
-  const unknown = Object.keys(given).find((key) => !known.includes(key));
-  if (unknown !== undefined) {
-    const guess = nearestChoice(unknown, known);
-    const fix = guess ? `Did you mean \`${guess}\`?` : "Name each descriptor under `transforms`.";
-    refuse(unknown.slice(0, 60), `is not a field of a config. ${fix}`);
-  }
-  const result = v.safeParse(schema, given, { abortEarly: true });
-  const field = String(result.issues?.[0].path?.[0].key);
+  const transforms = "an object from names to descriptors";
   // The validator would take a list, and name its descriptors 0, 1, 2.
-  if (field === "transforms" || ("transforms" in given && Array.isArray(given.transforms))) {
-    refuse("transforms", "must be an object from names to descriptors.");
-  }
-  if (result.success) return result.output;
-  const [outer] = result.issues;
-  const { received, expected } = outer.issues?.at(Array.isArray(outer.input) ? -1 : 0) ?? outer;
-  return refuse(field, `is ${received.slice(0, 60)}, but must be ${expected}.`);
+  if ("transforms" in given && Array.isArray(given.transforms)) refuse("transforms", `must be ${transforms}.`);
+  return parseWith(configSchema, given, { name: "config", member: "a field of a config", required: { transforms } });
 }

@@ -10,24 +10,27 @@ import { layOut, type PlotGeometry } from "./layout.ts";
 /** How far below its peak a picture in decibels reaches. */
 const DECIBEL_RANGE = { image: 100, lines: 140 };
 
-export class Picture {
+export class Downsampler {
   readonly #shape: number[];
   readonly #complex: boolean;
   readonly #layout: PlotGeometry;
+  /** A cell that no finite value has reached is NaN. */
   readonly #lows: Float64Array[];
   readonly #highs: Float64Array[];
+  /** The values of the result that have passed, and of those in the plotted slice, how many had no place on a scale. */
   #seen = 0;
+  #notFinite = 0;
 
   constructor(problem: Problem, shape: number[], sampleRate?: number) {
     this.#shape = shape;
     this.#complex = problem.output.complex;
     this.#layout = layOut(problem, shape, sampleRate);
-    const cells = (value: number): Float64Array[] =>
+    const cells = (): Float64Array[] =>
       Array.from({ length: Math.min(shape[this.#layout.up] ?? 1, AREA.height) }, () =>
-        new Float64Array(Math.min(shape[this.#layout.across], AREA.width)).fill(value),
+        new Float64Array(Math.min(shape[this.#layout.across], AREA.width)).fill(Number.NaN),
       );
-    this.#lows = cells(Number.POSITIVE_INFINITY);
-    this.#highs = cells(Number.NEGATIVE_INFINITY);
+    this.#lows = cells();
+    this.#highs = cells();
   }
 
   /** Takes the next values of the row-major result. */
@@ -46,23 +49,44 @@ export class Picture {
         const at = start + column * columnStride;
         const value = this.#complex ? Math.hypot(values[2 * at], values[2 * at + 1]) : values[at];
         const x = Math.floor((column * highs.length) / columns);
-        if (value < lows[x]) lows[x] = value;
-        if (value > highs[x]) highs[x] = value;
+        if (Number.isFinite(value)) {
+          const isFirst = Number.isNaN(highs[x]);
+          if (isFirst || value < lows[x]) lows[x] = value;
+          if (isFirst || value > highs[x]) highs[x] = value;
+        } else this.#notFinite++;
       }
     }
     this.#seen += count;
   }
 
+  /** Says what is missing from the chart, if anything is. */
+  get note(): string | undefined {
+    if (this.#notFinite === 0) return undefined;
+    const total = this.#shape[this.#layout.across] * (this.#shape[this.#layout.up] ?? 1);
+    const count = this.#notFinite === total ? `All ${total}` : `${this.#notFinite} of ${total}`;
+    return `${count} values to plot are NaN or infinite. One such input spreads to every result that depends on it.`;
+  }
+
   chart(title: string): Chart {
-    const { x, y, up, across, decade } = this.#layout;
+    const { x, y, up, across, decibelsPerDecade } = this.#layout;
     const envelope = (row: Float64Array, line: number): Float64Array =>
       Float64Array.from([...row].flatMap((high, cell) => [this.#lows[line][cell], high]));
     const pooled = y || this.#shape[across] <= AREA.width ? this.#highs : this.#highs.map(envelope);
-    const rows = pooled.map((row) => (decade ? row.map((value) => decade * Math.log10(value)) : row));
+    const rows = pooled.map((row) =>
+      decibelsPerDecade ? row.map((value) => decibelsPerDecade * Math.log10(value)) : row,
+    );
     const sliced = this.#shape.some((size, axis) => size > 1 && axis !== across && axis !== up);
     const slice = this.#shape.map((_, axis) => (axis === across || axis === up ? ":" : 0)).join(", ");
     const legend = y || up < 0 ? [] : rows.map((_, line) => `Row ${line}`);
-    return { title: sliced ? `${title}, at [${slice}]` : title, x, y, value: this.#valueAxis(rows), rows, legend };
+    return {
+      title: sliced ? `${title}, at [${slice}]` : title,
+      x,
+      y,
+      value: this.#valueAxis(rows),
+      rows,
+      legend,
+      note: this.note,
+    };
   }
 
   #valueAxis(rows: Float64Array[]): Axis {

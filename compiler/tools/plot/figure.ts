@@ -2,14 +2,17 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { initWasm, Resvg } from "@resvg/resvg-wasm";
-import { ticks } from "d3-array";
+import { rgb } from "d3-color";
+import { type ScaleLinear, scaleLinear, scaleSequential } from "d3-scale";
+import { interpolateInferno, schemeCategory10 } from "d3-scale-chromatic";
+import { line } from "d3-shape";
 import { encode } from "fast-png";
 
 export interface Axis {
   label: string;
   from: number;
   to: number;
-  /** Whether only whole numbers mean anything on it. */
+  /** Whether it counts something, so that its ticks are whole numbers. */
   whole?: boolean;
 }
 
@@ -20,28 +23,26 @@ export interface Chart {
   /** An image's vertical axis. Without it, each row is a line. */
   y?: Axis;
   value: Axis;
+  /** NaN marks a cell with nothing to draw. */
   rows: Float64Array[];
   /** One for each line. */
   legend: string[];
+  /** A warning under the title. */
+  note?: string;
 }
 
 const [WIDTH, HEIGHT] = [1200, 680];
 const [LEFT, TOP] = [100, 60];
 export const AREA = { width: 960, height: 540 };
 const [RIGHT, BOTTOM] = [LEFT + AREA.width, TOP + AREA.height];
-export const LINE_COLOURS = ["#1f5fbf", "#d9622b", "#2a9d6a", "#9b4dca"];
-/** Dark to light, so that the order survives in grey. */
-const RAMP = [
-  [8, 6, 30],
-  [66, 18, 108],
-  [150, 40, 110],
-  [224, 84, 64],
-  [250, 166, 46],
-  [252, 250, 184],
-];
+export const LINE_COLOURS = schemeCategory10.slice(0, 4);
+/** For a cell of an image that holds NaN. The colour map has no grey. */
+const MISSING_COLOUR = "#999";
+const TICK_COUNT = 8;
 
-const fraction = ({ from, to }: Axis, value: number): number =>
-  Number.isNaN(value) ? 0 : Math.min(1, Math.max(0, (value - from) / (to - from)));
+/** From an axis's values to pixels. Silence in decibels is minus infinity, which lands on the low end. */
+const scaleOf = ({ from, to }: Axis, pixels: [number, number]): ScaleLinear<number, number> =>
+  scaleLinear([from, to], pixels).clamp(true);
 
 function text(content: string, x: number, y: number, anchor: string, extra = ""): string {
   const escaped = content.replace(/\p{C}/gu, " ").replace(/[<>&]/g, (mark) => `&#${mark.charCodeAt(0)};`);
@@ -51,19 +52,20 @@ function text(content: string, x: number, y: number, anchor: string, extra = "")
 const rule = (path: string, colour = "#444", width = 1): string =>
   `<path d="${path}" fill="none" stroke="${colour}" stroke-width="${width}" stroke-linejoin="round" stroke-linecap="round"/>`;
 
-function marks(axis: Axis): { at: number; label: string }[] {
-  return ticks(axis.from, axis.to, 8)
+function marks(axis: Axis, pixels: [number, number]): { at: number; label: string }[] {
+  const scale = scaleOf(axis, pixels);
+  return scale
+    .ticks(TICK_COUNT)
     .filter((value) => !axis.whole || Number.isInteger(value))
     .map((value) => {
       const extreme = value !== 0 && (Math.abs(value) >= 1e8 || Math.abs(value) < 1e-4);
       const short = Number(value.toPrecision(10));
-      return { at: fraction(axis, value), label: extreme ? short.toExponential() : String(short) };
+      return { at: scale(value), label: extreme ? short.toExponential() : String(short) };
     });
 }
 
 function horizontalAxis(axis: Axis): string[] {
-  const drawn = marks(axis).flatMap(({ at, label }) => {
-    const x = LEFT + at * AREA.width;
+  const drawn = marks(axis, [LEFT, RIGHT]).flatMap(({ at: x, label }) => {
     return [rule(`M${x} ${BOTTOM}v6`), text(label, x, BOTTOM + 26, "middle")];
   });
   return [...drawn, text(axis.label, (LEFT + RIGHT) / 2, BOTTOM + 58, "middle", 'font-size="18"')];
@@ -71,25 +73,21 @@ function horizontalAxis(axis: Axis): string[] {
 
 /** `side` is -1 for labels on the left of `x`, and 1 for the right. */
 function verticalAxis(axis: Axis, x: number, side: number): string[] {
-  const drawn = marks(axis).flatMap(({ at, label }) => {
-    const y = BOTTOM - at * AREA.height;
+  const drawn = marks(axis, [BOTTOM, TOP]).flatMap(({ at: y, label }) => {
     return [rule(`M${x} ${y}h${6 * side}`), text(label, x + 10 * side, y + 5, side < 0 ? "end" : "start")];
   });
   const turned = `font-size="18" transform="translate(${x + 74 * side + 6} ${(TOP + BOTTOM) / 2}) rotate(-90)"`;
   return [...drawn, text(axis.label, 0, 0, "middle", turned)];
 }
 
-function colour(level: number): number[] {
-  const step = Math.min(RAMP.length - 2, Math.floor(level * (RAMP.length - 1)));
-  const within = level * (RAMP.length - 1) - step;
-  return RAMP[step].map((low, channel) => Math.round(low + within * (RAMP[step + 1][channel] - low)));
-}
-
 /** The first row goes at the bottom. */
-function image(rows: Float64Array[], scale: Axis, x: number, width: number): string {
-  const data = Uint8Array.from(
-    rows.toReversed().flatMap((row) => [...row].flatMap((value) => colour(fraction(scale, value)))),
-  );
+function image(rows: Float64Array[], { from, to }: Axis, x: number, width: number): string {
+  const colourOf = scaleSequential([from, to], interpolateInferno).clamp(true).unknown(MISSING_COLOUR);
+  const channelsOf = (value: number): number[] => {
+    const { r, g, b } = rgb(colourOf(value));
+    return [r, g, b];
+  };
+  const data = Uint8Array.from(rows.toReversed().flatMap((row) => [...row].flatMap(channelsOf)));
   const png = Buffer.from(encode({ width: rows[0].length, height: rows.length, channels: 3, data })).toString("base64");
   return `<image x="${x}" y="${TOP}" width="${width}" height="${AREA.height}" preserveAspectRatio="none" image-rendering="optimizeSpeed" href="data:image/png;base64,${png}"/>`;
 }
@@ -105,12 +103,12 @@ function heatMap({ rows, value }: Chart, y: Axis): string[] {
 }
 
 function lines({ rows, value, legend }: Chart): string[] {
-  const grid = marks(value).map(({ at }) => rule(`M${LEFT} ${BOTTOM - at * AREA.height}H${RIGHT}`, "#e4e4e4"));
-  const curves = rows.map((row, index) => {
-    const point = (level: number, cell: number): string =>
-      `${LEFT + ((cell + 0.5) / row.length) * AREA.width} ${BOTTOM - fraction(value, level) * AREA.height}`;
-    return rule(`M${Array.from(row, point).join("L")}h0`, LINE_COLOURS[index], 1.5);
-  });
+  const grid = marks(value, [BOTTOM, TOP]).map(({ at }) => rule(`M${LEFT} ${at}H${RIGHT}`, "#e4e4e4"));
+  const xOf = scaleLinear([-0.5, rows[0].length - 0.5], [LEFT, RIGHT]);
+  const pathOf = line<number>((_, cell) => xOf(cell), scaleOf(value, [BOTTOM, TOP])).defined(
+    (level) => !Number.isNaN(level),
+  );
+  const curves = rows.map((row, index) => rule(pathOf(row) ?? "", LINE_COLOURS[index], 1.5));
   const key = legend.flatMap((label, index) => {
     const y = TOP + 12 + 24 * index;
     return [rule(`M${RIGHT + 14} ${y}h20`, LINE_COLOURS[index], 3), text(label, RIGHT + 42, y + 5, "start")];
@@ -123,7 +121,8 @@ let renderer: Promise<void> | undefined;
 
 export async function renderChart(chart: Chart): Promise<Uint8Array> {
   const parts = [
-    text(chart.title, LEFT, TOP - 22, "start", 'font-size="21"'),
+    text(chart.title, LEFT, TOP - 28, "start", 'font-size="21"'),
+    chart.note ? text(chart.note, LEFT, TOP - 7, "start", 'fill="#b00020"') : "",
     ...(chart.y ? heatMap(chart, chart.y) : lines(chart)),
     ...horizontalAxis(chart.x),
     rule(`M${LEFT} ${TOP}H${RIGHT}V${BOTTOM}H${LEFT}z`),

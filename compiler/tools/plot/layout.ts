@@ -3,15 +3,15 @@ import type { Problem } from "../../descriptor/problem.ts";
 import { type Axis, LINE_COLOURS } from "./figure.ts";
 
 export interface PlotGeometry {
-  /** The result's axes that run across and up. Without an axis `up`, it is -1. Other axes are taken at index 0. */
+  /** The result's axes that run across and up. `up` is -1 for a single line. Other axes are taken at index 0. */
   across: number;
   up: number;
   x: Axis;
   /** Absent where each index along `up` is a line. */
   y?: Axis;
   valueLabel: string;
-  /** Decibels per decade of the value, or 0 to draw it as it is. */
-  decade: number;
+  /** 10 for a power and 20 for a magnitude, or 0 to draw the value as it is. */
+  decibelsPerDecade: number;
   inDecibels: boolean;
 }
 
@@ -20,12 +20,12 @@ function isSpectrum({ task }: Problem): boolean {
   return !task.inverse;
 }
 
-function valueScale(problem: Problem): Pick<PlotGeometry, "valueLabel" | "decade" | "inDecibels"> {
-  const linear = (valueLabel: string) => ({ valueLabel, decade: 0, inDecibels: false });
+function valueScale(problem: Problem): Pick<PlotGeometry, "valueLabel" | "decibelsPerDecade" | "inDecibels"> {
+  const linear = (valueLabel: string) => ({ valueLabel, decibelsPerDecade: 0, inDecibels: false });
   if (problem.value === "phase") return linear("Phase (rad)");
-  if (problem.value === "db") return { valueLabel: "Power (dB)", decade: 0, inDecibels: true };
-  if (problem.value === "power") return { valueLabel: "Power (dB)", decade: 10, inDecibels: true };
-  if (isSpectrum(problem)) return { valueLabel: "Magnitude (dB)", decade: 20, inDecibels: true };
+  if (problem.value === "db") return { valueLabel: "Power (dB)", decibelsPerDecade: 0, inDecibels: true };
+  if (problem.value === "power") return { valueLabel: "Power (dB)", decibelsPerDecade: 10, inDecibels: true };
+  if (isSpectrum(problem)) return { valueLabel: "Magnitude (dB)", decibelsPerDecade: 20, inDecibels: true };
   return linear(problem.output.complex ? "Magnitude" : "Value");
 }
 

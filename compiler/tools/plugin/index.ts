@@ -1,13 +1,17 @@
 /** `fftgen/plugin`: compiles `plan()` calls with constant descriptors at build time, in any bundler. */
 import { resolve } from "node:path";
 import { createUnplugin, type UnpluginInstance } from "unplugin";
-import { parseSettings, type Settings, settingsSchema } from "../module/settings.ts";
+import * as v from "valibot";
+import { parseOptions } from "../../descriptor/options.ts";
+import { type Settings, settingsSchema } from "../module/settings.ts";
 
 export type PluginOptions = Pick<Settings, "target" | "tuning">;
 
+const optionsSchema = v.pick(settingsSchema, ["target", "tuning"]);
+
 /** Use as `fftgen.vite()`, `fftgen.esbuild()`, `fftgen.rollup()`, `fftgen.webpack()` and so on. */
 export const fftgen: UnpluginInstance<PluginOptions | undefined, false> = createUnplugin((options = {}) => {
-  const { target, tuning } = parseSettings(settingsSchema, options);
+  const { target, tuning } = parseOptions("the fftgen plugin", optionsSchema, options);
   return {
     name: "fftgen",
     // Before types are stripped, so that an error's line is the user's own.

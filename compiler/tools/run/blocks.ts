@@ -1,4 +1,4 @@
-/** Cuts a file's transform into slabs that fit memory. Their results, end to end, are the whole result. */
+/** Cuts a file's transform into blocks that fit memory. Their results, end to end, are the whole result. */
 
 import { scalarBytes } from "../../../runtime/binding/job.ts";
 import type { FreeSizes } from "../../../runtime/plan.ts";
@@ -6,19 +6,20 @@ import { axesOf, type Problem } from "../../descriptor/problem.ts";
 import { productOf } from "../../math/number-theory.ts";
 import { type Floats, readLine, readRows, type StoredArray } from "../files/arrays/stored-array.ts";
 
-export interface Slab {
+export interface Block {
   free: FreeSizes;
-  elements: number;
+  shape: number[];
+  /** Reads the block from the file, packed in row-major order. */
   fill(out: Floats): void;
 }
 
-/** The first slab is the largest. */
-export interface SlabPlan {
+/** One descriptor serves every block. The first block is the largest. */
+export interface BlockSplit {
   descriptor: Record<string, unknown>;
-  slabs: Slab[];
+  blocks: Block[];
 }
 
-const SLAB_BYTES = 2 ** 26;
+const BLOCK_BYTES = 2 ** 26;
 
 function cut(total: number, most: number): { first: number; count: number }[] {
   const size = Math.max(1, Math.floor(most));
@@ -28,12 +29,12 @@ function cut(total: number, most: number): { first: number; count: number }[] {
   }));
 }
 
-/** The leading axes that nothing ties together become one null batch. */
-function byRows(problem: Problem, array: StoredArray, pieces: number): SlabPlan | undefined {
+/** The leading axes that are not transformed, and share one kernel, become one null batch. */
+function byRows(problem: Problem, array: StoredArray, blockCount: number): BlockSplit | undefined {
   const { task, descriptor } = problem;
   const kernelShape = task.kind === "convolution" ? task.kernelShape : undefined;
-  const tied = [...axesOf(task), ...(kernelShape ?? []).flatMap((taps, axis) => (taps > 1 ? axis : []))];
-  const rank = Math.min(...tied, array.columnMajor ? 1 : Number.POSITIVE_INFINITY);
+  const unsplittable = [...axesOf(task), ...(kernelShape ?? []).flatMap((taps, axis) => (taps > 1 ? axis : []))];
+  const rank = Math.min(...unsplittable, array.columnMajor ? 1 : Number.POSITIVE_INFINITY);
   if (rank === 0 || descriptor.mode === "stream") return;
   const rows = productOf(array.shape.slice(0, rank));
   const rowShape = array.shape.slice(rank);
@@ -44,9 +45,9 @@ function byRows(problem: Problem, array: StoredArray, pieces: number): SlabPlan 
       axes: axesOf(task).map((axis) => axis - rank + 1),
       kernelShape: kernelShape?.slice(rank),
     },
-    slabs: cut(rows, rows / pieces).map(({ first, count }) => ({
+    blocks: cut(rows, rows / blockCount).map(({ first, count }) => ({
       free: { batch: count },
-      elements: count * productOf(rowShape),
+      shape: [count, ...rowShape],
       fill: (out) => readRows(array, rank, first, out),
     })),
   };
@@ -65,36 +66,40 @@ function readReflected(array: StoredArray, line: number, start: number, out: Flo
 }
 
 /** A long recording's STFT, a run of frames at a time. */
-function byFrames({ task, descriptor, output }: Problem, array: StoredArray, pieces: number): SlabPlan | undefined {
+function byFrames(
+  { task, descriptor, output }: Problem,
+  array: StoredArray,
+  blockCount: number,
+): BlockSplit | undefined {
   const rank = array.shape.length;
   const lines = productOf(array.shape.slice(0, -1));
-  if (task.kind !== "shortTime" || task.inverse || task.axis !== rank - 1 || lines >= pieces) return;
+  if (task.kind !== "shortTime" || task.inverse || task.axis !== rank - 1 || lines >= blockCount) return;
   if (array.columnMajor && rank > 2) return;
   const frames = output.shape[task.axis] as number;
-  const runs = cut(frames, (frames * lines) / pieces);
-  const slabsOf = (line: number): Slab[] =>
+  const runs = cut(frames, (frames * lines) / blockCount);
+  const blocksOf = (line: number): Block[] =>
     runs.map(({ first, count }) => {
       const length = (count - 1) * task.hop + task.frame;
       return {
         free: { length },
-        elements: length,
+        shape: [length],
         fill: (out) => readReflected(array, line, first * task.hop - task.padding, out),
       };
     });
   return {
     descriptor: { ...descriptor, shape: [null], axes: [0], center: false, frames: undefined },
-    slabs: Array.from({ length: lines }, (_, line) => slabsOf(line)).flat(),
+    blocks: Array.from({ length: lines }, (_, line) => blocksOf(line)).flat(),
   };
 }
 
-export function scheduleOf(problem: Problem, array: StoredArray, slabBytes = SLAB_BYTES): SlabPlan {
+export function splitIntoBlocks(problem: Problem, array: StoredArray, blockBytes = BLOCK_BYTES): BlockSplit {
   const scalars = [problem.input, problem.output].map(
     ({ shape, complex }) => productOf(shape as number[]) * (complex ? 2 : 1),
   );
-  const pieces = (Math.max(...scalars) * scalarBytes(problem.precision)) / slabBytes;
-  const whole: Slab = { free: {}, elements: productOf(array.shape), fill: (out) => readRows(array, 0, 0, out) };
-  // A hook is told positions in the whole array.
-  const divisible = pieces > 1 && Object.keys(problem.hooks).length === 0;
-  const divided = divisible ? (byFrames(problem, array, pieces) ?? byRows(problem, array, pieces)) : undefined;
-  return divided ?? { descriptor: problem.descriptor, slabs: [whole] };
+  const blockCount = (Math.max(...scalars) * scalarBytes(problem.precision)) / blockBytes;
+  const whole: Block = { free: {}, shape: array.shape, fill: (out) => readRows(array, 0, 0, out) };
+  // A hook must see positions in the whole array, not in a block.
+  const divisible = blockCount > 1 && Object.keys(problem.hooks).length === 0;
+  const divided = divisible ? (byFrames(problem, array, blockCount) ?? byRows(problem, array, blockCount)) : undefined;
+  return divided ?? { descriptor: problem.descriptor, blocks: [whole] };
 }

@@ -1,17 +1,18 @@
 /** Completes a descriptor from the files that it is to transform. */
+import { isRecord } from "../../descriptor/options.ts";
 import { refuse, showList } from "../../descriptor/refuse.ts";
 import type { StoredArray } from "../files/arrays/stored-array.ts";
 
-type Draft = Record<string, unknown>;
+type Fields = Record<string, unknown>;
 
 const LAYOUT_FIELDS = ["strides", "offset", "planar", "pairs", "texture", "generated"];
 const TAKE_REAL = ["rfft", "dct", "idct", "dst", "idst", "stft"];
 
-function refuseLayouts(draft: Draft): void {
+function refuseLayouts(fields: Fields): void {
   const given = ["input", "output"].flatMap((side) =>
-    LAYOUT_FIELDS.filter((field) => (draft[side] as Draft | undefined)?.[field]).map((field) => `${side}.${field}`),
+    LAYOUT_FIELDS.filter((field) => (fields[side] as Fields | undefined)?.[field]).map((field) => `${side}.${field}`),
   );
-  const field = draft.inPlace ? "inPlace" : given[0];
+  const field = fields.inPlace ? "inPlace" : given[0];
   if (field) refuse(field, "describes GPU memory, and does not apply to files. Remove it.");
 }
 
@@ -28,19 +29,22 @@ function checkShape(field: string, given: unknown, { shape, file }: StoredArray)
 const isSingle = ({ encoding }: StoredArray): boolean => ["f2", "f4"].includes(encoding.name);
 
 /** A recording's channels are a batch, and so is a leading null. */
-function defaultAxes(draft: Draft, input: StoredArray): number[] | undefined {
-  if (input.sampleRate) return [-1];
-  const hasBatch = Array.isArray(draft.shape) && draft.shape[0] === null;
-  const takesAll = !String(draft.op).endsWith("stft") && draft.s === undefined && draft.mode !== "stream";
+function defaultAxes(fields: Fields, input: StoredArray, kernel?: StoredArray): number[] | undefined {
+  if (input.sampleRate || kernel?.sampleRate) return [-1];
+  const hasBatch = Array.isArray(fields.shape) && fields.shape[0] === null;
+  const takesAll = !String(fields.op).endsWith("stft") && fields.s === undefined && fields.mode !== "stream";
   return hasBatch && takesAll ? [...input.shape.keys()].slice(1) : undefined;
 }
 
-function convolutionFields(draft: Draft, input: StoredArray, kernel?: StoredArray): Draft {
-  if (!kernel && !draft.product)
-    refuse("op", `${draft.op} needs a second file: fftgen run SIGNAL KERNEL --out OUT.npy.`);
-  const complex = Boolean(draft.complex || input.complex || kernel?.complex);
+function convolutionFields(fields: Fields, input: StoredArray, kernel?: StoredArray): Fields {
+  if (!kernel && !fields.product)
+    refuse("op", `${fields.op} needs a second file: fftgen run SIGNAL KERNEL --out OUT.npy.`);
+  const complexFile = [input, kernel].find((array) => array?.complex)?.file;
+  if (complexFile && fields.complex === false)
+    refuse("complex", `is false, but ${complexFile.path} is complex. Leave it out.`);
+  const complex = fields.complex ?? complexFile !== undefined;
   if (!kernel) return { complex };
-  checkShape("kernelShape", draft.kernelShape, kernel);
+  checkShape("kernelShape", fields.kernelShape, kernel);
   if (kernel.shape.includes(0)) throw kernel.file.error("has no elements, but a kernel needs at least one.");
   if (kernel.sampleRate && input.sampleRate && kernel.sampleRate !== input.sampleRate) {
     throw kernel.file.error(
@@ -50,27 +54,36 @@ function convolutionFields(draft: Draft, input: StoredArray, kernel?: StoredArra
   return { complex, kernelShape: kernel.shape };
 }
 
+/** A mono signal gets an axis of one channel, to be broadcast against the channels of a recorded response. */
+export function shapedInput(fields: Fields, input: StoredArray, kernel?: StoredArray): StoredArray {
+  checkShape("shape", fields.shape, input);
+  const isAudio = Boolean(input.sampleRate || kernel?.sampleRate);
+  const meetsChannels = isAudio && input.shape.length === 1 && kernel?.shape.length === 2;
+  return meetsChannels ? { ...input, shape: [1, ...input.shape] } : input;
+}
+
 /** An axis of size 0 is given as 1, since a descriptor has no empty arrays. */
-export function describeFiles(draft: Draft, input: StoredArray, kernel?: StoredArray): Draft {
-  const op = String(draft.op);
+export function describeFiles(fields: Fields, input: StoredArray, kernel?: StoredArray): Fields {
+  const op = String(fields.op);
   const convolves = op === "convolve" || op === "correlate";
-  refuseLayouts(draft);
-  checkShape("shape", draft.shape, input);
+  refuseLayouts(fields);
   if (input.shape.length === 0)
     throw input.file.error("holds a single number with no axes. Give it one, as in a.reshape(1).");
   if (kernel && !convolves)
     refuse("op", `must be convolve or correlate to take a second file, such as ${kernel.file.path}.`);
-  if (input.complex && (TAKE_REAL.includes(op) || (draft.input as Draft | undefined)?.real)) {
+  if (input.complex && (TAKE_REAL.includes(op) || (fields.input as Fields | undefined)?.real)) {
     throw input.file.error(
       `is complex, but this ${op} takes real data. Use a complex transform, or save the real part.`,
     );
   }
+  const isRealFft = (op === "fft" || op === "ifft") && !input.complex;
+  const inputFields = (fields.input ?? {}) as Fields;
   return {
-    axes: defaultAxes(draft, input),
+    axes: defaultAxes(fields, input, kernel),
     precision: isSingle(input) && (!kernel || isSingle(kernel)) ? "f32" : "f64",
-    ...draft,
+    ...fields,
     shape: input.shape.map((size) => size || 1),
-    ...(convolves && convolutionFields(draft, input, kernel)),
-    ...((op === "fft" || op === "ifft") && !input.complex && { input: { ...(draft.input as Draft), real: true } }),
+    ...(convolves && convolutionFields(fields, input, kernel)),
+    ...(isRealFft && isRecord(inputFields) && { input: { real: true, ...inputFields } }),
   };
 }

@@ -1,14 +1,17 @@
-/** Moves slabs through the GPU a piece at a time, so that neither the staging nor the result is ever whole in memory. */
+/** Moves blocks through the GPU a piece at a time, so that neither the staging nor the result is ever whole in memory. */
 
 import { Float16Array } from "@petamoriken/float16";
 import { bytesOf, submit, upload } from "../../../runtime/device/gpu.ts";
 import { createMemory } from "../../../runtime/device/memory.ts";
 import { readBuffer } from "../../../runtime/device/read.ts";
 import type { ConvolutionPlan, HostArray, Plan } from "../../../runtime/plan.ts";
-import type { Precision } from "../../../runtime/program.ts";
+import type { Port, Precision } from "../../../runtime/program.ts";
+import { isTooWideToScale, restoreScale, type Scaling, scaleIntoRange } from "../../api/arrays/f32-range.ts";
+import type { Problem } from "../../descriptor/problem.ts";
+import { resolve } from "../../descriptor/resolve.ts";
 import { productOf } from "../../math/number-theory.ts";
 import { type Floats, readRows, type StoredArray } from "../files/arrays/stored-array.ts";
-import type { Slab } from "./blocks.ts";
+import type { Block } from "./blocks.ts";
 
 const PIECE_BYTES = 2 ** 25;
 /** Dawn reuses its staging memory only for small writes, which makes them several times as fast. */
@@ -16,19 +19,21 @@ const WRITE_BYTES = 2 ** 21;
 
 const floatsOf = (precision: Precision) => (precision === "f64" ? Float64Array : Float32Array);
 
-/** Reads elements of `array` into the form that a port takes. `spare` is reused if it is large enough. */
-function hostData(
+/** Reads a block of `array` in the form that the plan takes. `spare` is reused, and must be large enough. */
+function readBlock(
   precision: Precision,
   complex: boolean,
   array: StoredArray,
-  slab: Omit<Slab, "free">,
+  block: Omit<Block, "free">,
   spare?: Floats,
 ): Floats {
-  const scalars = slab.elements * (complex ? 2 : 1);
+  const elements = productOf(block.shape);
+  const scalars = elements * (complex ? 2 : 1);
   const values = spare?.subarray(0, scalars) ?? new (floatsOf(precision))(scalars);
   const promoted = complex && !array.complex;
-  slab.fill(promoted ? values.subarray(0, slab.elements) : values);
-  for (let index = promoted ? slab.elements - 1 : -1; index >= 0; index--) {
+  block.fill(promoted ? values.subarray(0, elements) : values);
+  // Real values become complex in place, from the end so that none is overwritten before it is read.
+  for (let index = promoted ? elements - 1 : -1; index >= 0; index--) {
     values[2 * index] = values[index];
     values[2 * index + 1] = 0;
   }
@@ -38,12 +43,34 @@ function hostData(
 const stored = (precision: Precision, values: Floats): HostArray =>
   precision === "f16" ? new Uint16Array(new Float16Array(values).buffer) : values;
 
-export function setKernelFrom(plan: Plan, kernel: StoredArray): Promise<void> {
+/** Whether some block of an STFT in f32 spans more than any one scale can bring into the kernels' accurate range. */
+export function needsDoubles(problem: Problem, array: StoredArray, blocks: Block[]): boolean {
+  if (problem.precision !== "f32" || problem.task.kind !== "shortTime" || Object.keys(problem.hooks).length > 0)
+    return false;
+  const { complex } = problem.input;
+  let spare: Floats | undefined;
+  for (const block of blocks) {
+    const data = readBlock("f32", complex, array, block, spare);
+    if (isTooWideToScale(problem, { data, shape: block.shape, complex })) return true;
+    spare ??= data;
+  }
+  return false;
+}
+
+/** Resolves to the scaling that the kernel was given, if it needed one. */
+async function setKernelFrom(plan: Plan, problem: Problem, kernel: StoredArray): Promise<Scaling | undefined> {
   const { precision, kernel: port } = plan.program;
-  const whole = { elements: productOf(kernel.shape), fill: (out: Floats) => readRows(kernel, 0, 0, out) };
-  return (plan as ConvolutionPlan).setKernel(
-    stored(precision, hostData(precision, Boolean(port?.complex), kernel, whole)),
-  );
+  const { shape, complex } = port as Port & { shape: number[] };
+  const data = readBlock(precision, complex, kernel, { shape, fill: (out) => readRows(kernel, 0, 0, out) });
+  const scaling = scaleIntoRange(problem, { data, shape, complex });
+  await (plan as ConvolutionPlan).setKernel(stored(precision, data));
+  return scaling;
+}
+
+export interface Source {
+  input: StoredArray;
+  kernel?: StoredArray;
+  blocks: Block[];
 }
 
 export interface Receiver {
@@ -53,10 +80,13 @@ export interface Receiver {
   progress(fraction: number): void;
 }
 
-export async function convey(plan: Plan, array: StoredArray, slabs: Slab[], receiver: Receiver): Promise<void> {
+export async function streamThroughGpu(plan: Plan, source: Source, receiver: Receiver): Promise<void> {
   const { device, program } = plan;
   const { precision } = program;
-  const sizes = slabs.map(({ free }) => plan.sizes(free));
+  const { blocks } = source;
+  const problem = resolve(program.descriptor);
+  const kernelScaling = source.kernel && (await setKernelFrom(plan, problem, source.kernel));
+  const sizes = blocks.map(({ free }) => plan.sizes(free));
   const total = sizes.reduce((sum, { inputBytes, outputBytes }) => sum + inputBytes + outputBytes, 0);
   let moved = 0;
   const advance = (bytes: number): void => {
@@ -76,14 +106,16 @@ export async function convey(plan: Plan, array: StoredArray, slabs: Slab[], rece
     }
   }
 
-  async function download(scalars: number): Promise<void> {
+  async function download(shape: number[], inputScaling?: Scaling): Promise<void> {
+    const { complex } = program.output;
+    const scalars = productOf(shape) * (complex ? 2 : 1);
     const Stored = precision === "f16" ? Float16Array : floatsOf(precision);
     const bytes = scalars * Stored.BYTES_PER_ELEMENT;
     for (let at = 0; at < bytes; at += PIECE_BYTES) {
       const piece = await readBuffer(device, output, at, Math.min(PIECE_BYTES, bytes - at));
-      receiver.values(
-        precision === "f16" ? Float32Array.from(new Float16Array(piece)) : new (floatsOf(precision))(piece),
-      );
+      const data = precision === "f16" ? Float32Array.from(new Float16Array(piece)) : new (floatsOf(precision))(piece);
+      restoreScale(problem, { data, shape, complex }, [inputScaling, kernelScaling], at / Stored.BYTES_PER_ELEMENT);
+      receiver.values(data);
       advance(piece.byteLength);
     }
   }
@@ -94,14 +126,16 @@ export async function convey(plan: Plan, array: StoredArray, slabs: Slab[], rece
       output = memory.allocate(sizes[0].outputBytes);
     });
     let values: Floats | undefined;
-    for (const [index, slab] of slabs.entries()) {
-      const bound = plan.bind({ input, output, ...slab.free });
+    for (const [index, block] of blocks.entries()) {
+      const bound = plan.bind({ input, output, ...block.free });
       await bound.ready;
-      const data = hostData(precision, Boolean(program.input?.complex), array, slab, values);
+      const { complex } = problem.input;
+      const data = readBlock(precision, complex, source.input, block, values);
+      const scaling = scaleIntoRange(problem, { data, shape: block.shape, complex });
       values ??= data;
       await uploadInput(bytesOf(stored(precision, data)));
       await memory.guard(() => submit(device, bound.encode));
-      await download(productOf(sizes[index].outputShape) * (program.output.complex ? 2 : 1));
+      await download([...sizes[index].outputShape], scaling);
       bound.destroy();
     }
   } finally {

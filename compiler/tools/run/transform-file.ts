@@ -1,8 +1,6 @@
-/** `fftgen run`: from a file, through the GPU, to a file and a picture. */
-import { existsSync, statSync } from "node:fs";
-import { resolve as absolute, basename } from "node:path";
+/** `fftgen run`: from a file, through the GPU, to a file and a plot. */
+import { basename } from "node:path";
 import { bytesOf } from "../../../runtime/device/gpu.ts";
-import { FileError } from "../../../runtime/errors.ts";
 import { plan } from "../../api/plan.ts";
 import { axesOf, type Problem } from "../../descriptor/problem.ts";
 import { resolve } from "../../descriptor/resolve.ts";
@@ -11,20 +9,21 @@ import { npyHeader } from "../files/arrays/npy.ts";
 import { openArray } from "../files/arrays/open-array.ts";
 import type { StoredArray } from "../files/arrays/stored-array.ts";
 import { writeAtomically } from "../files/atomic.ts";
-import { Picture } from "../plot/downsample.ts";
+import { Downsampler } from "../plot/downsample.ts";
 import { renderChart } from "../plot/figure.ts";
-import { scheduleOf } from "./blocks.ts";
-import { describeFiles } from "./describe.ts";
-import { convey, setKernelFrom } from "./stream-through-gpu.ts";
+import { splitIntoBlocks } from "./blocks.ts";
+import { describeFiles, shapedInput } from "./describe.ts";
+import { needsDoubles, streamThroughGpu } from "./stream-through-gpu.ts";
 
-export interface FileJob {
-  draft: Record<string, unknown>;
+export interface FileRequest {
+  /** The descriptor, less what the files give. */
+  fields: Record<string, unknown>;
   input: string;
   kernel?: string;
   out?: string;
   plot?: string;
   sampleRate?: number;
-  slabBytes?: number;
+  blockBytes?: number;
   /** Not called for a mistake that shows in the files, nor for an empty array. */
   openDevice(): Promise<GPUDevice>;
   progress?(fraction: number): void;
@@ -33,19 +32,8 @@ export interface FileJob {
 export interface FileResult {
   shape: number[];
   dtype: string;
-}
-
-function refuseClashes({ input, kernel, out, plot }: FileJob): void {
-  const identity = (path: string): string => {
-    const stats = existsSync(path) && statSync(path, { bigint: true });
-    return stats ? `${stats.dev} ${stats.ino}` : absolute(path);
-  };
-  const taken = [input, kernel ?? []].flat().map(identity);
-  for (const path of [out ?? [], plot ?? []].flat()) {
-    if (taken.includes(identity(path)))
-      throw new FileError(`${path} is named twice, and would be overwritten. Choose another name.`);
-    taken.push(identity(path));
-  }
+  /** What the plot could not show. */
+  plotNote?: string;
 }
 
 /** An empty batch stays empty. An STFT adds an axis, and its inverse takes one away. */
@@ -63,37 +51,45 @@ function resultShape({ task, output }: Problem, input: StoredArray): number[] {
   return shape;
 }
 
-async function transformArrays(job: FileJob, input: StoredArray, kernel?: StoredArray): Promise<FileResult> {
-  const problem = resolve(describeFiles(job.draft, input, kernel));
+async function transformArrays(request: FileRequest, input: StoredArray, kernel?: StoredArray): Promise<FileResult> {
+  const problem = resolve(describeFiles(request.fields, input, kernel));
   const shape = resultShape(problem, input);
   const isEmpty = shape.includes(0);
-  if (isEmpty && job.plot) throw input.file.error("has no elements, so there is nothing to plot.");
+  if (isEmpty && request.plot) throw input.file.error("has no elements, so there is nothing to plot.");
   const { complex } = problem.output;
   const bytes = (problem.precision === "f64" ? 8 : 4) * (complex ? 2 : 1);
-  const picture = job.plot ? new Picture(problem, shape, job.sampleRate ?? input.sampleRate) : undefined;
+  const downsampler = request.plot
+    ? new Downsampler(problem, shape, request.sampleRate ?? input.sampleRate)
+    : undefined;
 
   await writeAtomically(async (create) => {
-    const [append, appendPlot] = [job.out, job.plot].map((path) => (path ? create(path) : undefined));
+    const [append, appendPlot] = [request.out, request.plot].map((path) => (path ? create(path) : undefined));
     append?.(npyHeader(`<${complex ? "c" : "f"}${bytes}`, shape));
     if (isEmpty) return;
-    const { descriptor, slabs } = scheduleOf(problem, input, job.slabBytes);
-    using transform = await plan(await job.openDevice(), descriptor as Descriptor);
-    if (kernel) await setKernelFrom(transform, kernel);
-    await convey(transform, input, slabs, {
-      values(piece) {
-        append?.(bytesOf(piece));
-        picture?.add(piece);
+    const { descriptor, blocks } = splitIntoBlocks(problem, input, request.blockBytes);
+    const widened = needsDoubles(problem, input, blocks);
+    const planned = widened ? { ...descriptor, precision: "f64" } : descriptor;
+    using transform = await plan(await request.openDevice(), planned as Descriptor);
+    await streamThroughGpu(
+      transform,
+      { input, kernel, blocks },
+      {
+        values(computed) {
+          const piece = widened ? new Float32Array(computed) : computed;
+          append?.(bytesOf(piece));
+          downsampler?.add(piece);
+        },
+        progress: (fraction) => request.progress?.(fraction),
       },
-      progress: (fraction) => job.progress?.(fraction),
-    });
-    if (picture) appendPlot?.(await renderChart(picture.chart(`${problem.descriptor.op} of ${basename(job.input)}`)));
+    );
+    if (downsampler)
+      appendPlot?.(await renderChart(downsampler.chart(`${problem.descriptor.op} of ${basename(request.input)}`)));
   });
-  return { shape, dtype: `${complex ? "complex" : "float"}${8 * bytes}` };
+  return { shape, dtype: `${complex ? "complex" : "float"}${8 * bytes}`, plotNote: downsampler?.note };
 }
 
-export async function transformFile(job: FileJob): Promise<FileResult> {
-  using input = openArray(job.input);
-  using kernel = job.kernel === undefined ? undefined : openArray(job.kernel);
-  refuseClashes(job);
-  return await transformArrays(job, input, kernel);
+export async function transformFile(request: FileRequest): Promise<FileResult> {
+  using input = openArray(request.input);
+  using kernel = request.kernel === undefined ? undefined : openArray(request.kernel);
+  return await transformArrays(request, shapedInput(request.fields, input, kernel), kernel);
 }

@@ -1,23 +1,21 @@
-import type { Argv } from "yargs";
 import { adapterName } from "../../../api/timing.ts";
-import { EXIT } from "../command.ts";
+import { type Arguments, EXIT } from "../command.ts";
 import { deviceFor } from "../device.ts";
-import { freeSizesFrom, withSubject } from "../flags/execution.ts";
-import type { Arguments } from "../flags/schema-flags.ts";
-import { companionOf } from "../hook-script.ts";
+import { freeSizesFrom, MODULE_OR_DESCRIPTOR } from "../flags/execution.ts";
+import { loadHookScript } from "../hook-script.ts";
 
-export const define = (yargs: Argv): Argv =>
-  withSubject(yargs)
-    .example("$0 --op fft --shape null,1024 --batch 16384", "")
-    .example("$0 src/fft/spectrum.ts --target portable --json", "");
+export const syntax = {
+  ...MODULE_OR_DESCRIPTOR,
+  examples: ["--op fft --shape null,1024 --batch 16384", "src/fft/spectrum.ts --target portable --json"],
+};
 
 const importHeavy = () => Promise.all([import("../../../api/time-plan.ts"), import("../load-plans.ts")]);
 
-export async function execute(args: Arguments): Promise<number> {
+export async function execute(args: Arguments<typeof syntax>): Promise<number> {
   const [{ timePlan }, { plansOf }] = await importHeavy();
-  using device = deviceFor(args);
+  using device = deviceFor(args.target);
   for await (using plan of plansOf(args, device.open)) {
-    const { resources } = await companionOf(args, plan.device);
+    const { resources } = await loadHookScript(args.hooks, plan.program.descriptor, plan.device);
     const timing = await timePlan(plan, { ...freeSizesFrom(args), resources });
     const adapter = adapterName(plan.device);
     const { microseconds, copyMicroseconds, copies, gigabytesPerSecond, outputShape, dispatches } = timing;

@@ -1,14 +1,11 @@
-import type { Argv } from "yargs";
 import { PrecisionError } from "../../../../runtime/errors.ts";
 import { adapterName } from "../../../api/timing.ts";
 import { fits, limitsOf, TARGETS } from "../../../descriptor/target.ts";
-import { EXIT } from "../command.ts";
+import { type Arguments, EXIT } from "../command.ts";
 import { deviceFor } from "../device.ts";
-import { JSON_OPTION, TARGET_OPTION } from "../flags/common.ts";
-import type { Arguments } from "../flags/schema-flags.ts";
+import { JSON_FLAG, TARGET_FLAG } from "../flags/common.ts";
 
-export const define = (yargs: Argv): Argv =>
-  yargs.options({ target: TARGET_OPTION, json: JSON_OPTION }).example("$0 --json", "");
+export const syntax = { flags: { target: TARGET_FLAG, json: JSON_FLAG }, examples: ["--json"] };
 
 async function testArithmetics(device: GPUDevice): Promise<{ name: string; passed: boolean; reason?: string }[]> {
   const [{ chooseArithmetic }, { doubleSupport }] = await Promise.all([
@@ -35,8 +32,8 @@ const section = (title: string, rows: [string, unknown][]): string =>
     ...rows.map(([name, value]) => `  ${name.padEnd(Math.max(...rows.map(([each]) => each.length)))}  ${value}`),
   ].join("\n");
 
-export async function execute(args: Arguments): Promise<number> {
-  using opened = deviceFor(args);
+export async function execute(args: Arguments<typeof syntax>): Promise<number> {
+  using opened = deviceFor(args.target);
   const device = await opened.open();
   const limits = { ...limitsOf(device.limits), maxBufferSize: device.limits.maxBufferSize };
   const targets = Object.entries(TARGETS).flatMap(([name, needs]) => (fits(needs, limits) ? name : []));

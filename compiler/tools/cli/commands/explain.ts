@@ -1,30 +1,29 @@
-import type { Argv } from "yargs";
 import type { Descriptor } from "../../../descriptor/schema.ts";
-import type { TargetName } from "../../../descriptor/target.ts";
-import { EXIT } from "../command.ts";
-import { JSON_OPTION, TARGET_OPTION, TUNING_OPTION } from "../flags/common.ts";
-import { withDescriptor } from "../flags/descriptor-flags.ts";
+import { TARGET_NAMES } from "../../../descriptor/target.ts";
+import { type Arguments, EXIT } from "../command.ts";
+import { JSON_FLAG, TUNING_FLAG } from "../flags/common.ts";
+import { DESCRIPTOR_EPILOGUE, descriptorFlags } from "../flags/descriptor-flags.ts";
 import { descriptorFrom } from "../flags/descriptor-from.ts";
-import type { Arguments } from "../flags/schema-flags.ts";
+import { choiceFlag } from "../flags/flag.ts";
 
-export const define = (yargs: Argv): Argv =>
-  withDescriptor(
-    yargs.options({
-      target: { ...TARGET_OPTION, describe: "The class of device to plan for. Default: desktop." },
-      tuning: TUNING_OPTION,
-      json: JSON_OPTION,
-    }),
-  )
-    .example("$0 --op fft --shape 128,128,128 --target desktop", "")
-    .example("$0 --op rfft --shape null,1001 --json", "");
+export const syntax = {
+  flags: {
+    target: choiceFlag("The class of device to plan for. Default: desktop.", TARGET_NAMES),
+    tuning: TUNING_FLAG,
+    json: JSON_FLAG,
+    ...descriptorFlags(),
+  },
+  examples: ["--op fft --shape 128,128,128 --target desktop", "--op rfft --shape null,1001 --json"],
+  epilogue: DESCRIPTOR_EPILOGUE,
+};
 
-export async function execute(args: Arguments): Promise<number> {
+export async function execute(args: Arguments<typeof syntax>): Promise<number> {
   const { explain, formatExplanation, prepareHooks } = await import("../../../index.ts");
   const { readTuning } = await import("../../files/tuning-file.ts");
   await prepareHooks();
-  const tuning = await readTuning(args.tuning as string | undefined);
+  const tuning = await readTuning(args.tuning);
   const explanation = explain(descriptorFrom(args) as Descriptor, {
-    target: args.target as TargetName | undefined,
+    target: args.target,
     tuning,
   });
   console.log(args.json ? JSON.stringify(explanation, undefined, 2) : formatExplanation(explanation));

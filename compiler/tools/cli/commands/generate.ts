@@ -1,58 +1,51 @@
-import { join, relative } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { toJsonSchema } from "@valibot/to-json-schema";
-import type { Argv } from "yargs";
+import { parseOptions } from "../../../descriptor/options.ts";
 import { resolve } from "../../../descriptor/resolve.ts";
 import type { Changes } from "../../module/folder.ts";
 import type { ModuleRequest } from "../../module/generate.ts";
 import { findConfig, loadConfig } from "../../module/load-config.ts";
-import { parseSettings, settingsSchema } from "../../module/settings.ts";
-import { EXIT, UsageError } from "../command.ts";
-import { withDescriptor } from "../flags/descriptor-flags.ts";
+import { type Settings, settingsSchema } from "../../module/settings.ts";
+import { type Arguments, EXIT, UsageError } from "../command.ts";
+import { DESCRIPTOR_EPILOGUE, descriptorFlags } from "../flags/descriptor-flags.ts";
 import { describesTransform, descriptorFrom } from "../flags/descriptor-from.ts";
-import { type Arguments, flagsOf, flagValue, optionsOf } from "../flags/schema-flags.ts";
+import { inGroup, switchFlag, textFlag } from "../flags/flag.ts";
+import { fieldsOf, flagOf, flagValue } from "../flags/schema-flags.ts";
 
-const SETTING_FLAGS = flagsOf(toJsonSchema(settingsSchema));
+const SETTING_FIELDS = fieldsOf(toJsonSchema(settingsSchema));
 
-export const define = (yargs: Argv): Argv =>
-  withDescriptor(
-    yargs
-      .positional("config", {
-        type: "string",
-        describe: "Default: fftgen.config.ts or .json, unless flags describe a transform.",
-      })
-      .option("name", {
-        type: "string",
-        nargs: 1,
-        group: "Output:",
-        describe: "The files' name. Default: such as rfft_1024.",
-      })
-      .options(optionsOf(SETTING_FLAGS, () => "Output:"))
-      .option("check", {
-        type: "boolean",
-        group: "Output:",
-        describe: "Write nothing, and fail if the files are out of date.",
-      })
-      .option("watch", {
-        type: "boolean",
-        group: "Output:",
-        describe: "Generate again whenever a file beside the config changes.",
-      })
-      .conflicts("check", "watch"),
-  )
-    .example("$0 --op rfft --shape null,1024 --name spectrum --out src/fft", "")
-    .example("$0 --op fft --shape 512,512 --format wgsl --target portable", "")
-    .example("$0 fftgen.config.ts --check", "");
+export const syntax = {
+  positionals: { config: textFlag("Default: fftgen.config.ts or .json, unless flags describe a transform.") },
+  flags: {
+    ...inGroup("Output:", {
+      name: textFlag("The files' name. Default: such as rfft_1024."),
+      ...Object.fromEntries(SETTING_FIELDS.map((field) => [field.name, flagOf(field)])),
+      check: switchFlag("Write nothing, and fail if the files are out of date."),
+      watch: switchFlag("Generate again whenever a file beside the config changes."),
+      force: switchFlag("Replace generated files even if they were edited, or belong to another config."),
+    }),
+    ...descriptorFlags(),
+  },
+  examples: [
+    "--op rfft --shape null,1024 --name spectrum --out src/fft",
+    "--op fft --shape 512,512 --format wgsl --target portable",
+    "fftgen.config.ts --check",
+  ],
+  epilogue: DESCRIPTOR_EPILOGUE,
+};
 
-async function jobFrom(args: Arguments): Promise<ModuleRequest> {
-  const given = SETTING_FLAGS.filter(({ name }) => args[name] !== undefined);
-  const settings = parseSettings(
-    settingsSchema,
-    Object.fromEntries(given.map((flag) => [flag.name, flagValue(flag, String(args[flag.name]))])),
-  );
+function settingsFrom(args: Record<string, unknown>): Settings {
+  const given = SETTING_FIELDS.filter(({ name }) => args[name] !== undefined);
+  const values = given.map((field) => [field.name, flagValue(field, String(args[field.name]))]);
+  return parseOptions("generate", settingsSchema, Object.fromEntries(values));
+}
+
+async function requestFrom(args: Arguments<typeof syntax>): Promise<ModuleRequest> {
+  const settings = settingsFrom(args);
   if (!describesTransform(args)) {
-    const job = await loadConfig((args.config as string | undefined) ?? findConfig());
+    const request = await loadConfig(args.config ?? findConfig());
     if (args.name !== undefined) throw new UsageError("A config names its own transforms. Leave out --name.");
-    return { ...job, settings: { ...job.settings, ...settings } };
+    return { ...request, settings: { ...request.settings, ...settings } };
   }
   if (args.config !== undefined)
     throw new UsageError(`Give either the config ${args.config} or a descriptor, not both.`);
@@ -60,7 +53,7 @@ async function jobFrom(args: Arguments): Promise<ModuleRequest> {
   const sizes = (descriptor.shape as (number | null)[]).map((size) => size ?? "n").join("x");
   return {
     settings,
-    transforms: [{ name: (args.name as string | undefined) ?? `${descriptor.op}_${sizes}`.slice(0, 64), descriptor }],
+    transforms: [{ name: args.name ?? `${descriptor.op}_${sizes}`.slice(0, 64), descriptor }],
   };
 }
 
@@ -72,7 +65,7 @@ function report({ written, removed, kept, unchanged }: Changes, folder: string, 
   const say = check ? console.error : console.log;
   for (const name of written) say(`${check ? "out of date" : "wrote"} ${shown(name)}`);
   for (const name of removed) say(`${check ? "stale" : "removed"} ${shown(name)}`);
-  for (const name of kept) console.error(`kept ${shown(name)}: it is no longer generated, but it was edited`);
+  for (const { name, reason } of kept) console.error(`kept ${shown(name)}: it is no longer generated, but ${reason}`);
   if (unchanged.length > 0)
     console.log(`${unchanged.length} ${unchanged.length === 1 ? "file is" : "files are"} up to date`);
   if (!check || written.length + removed.length === 0) return EXIT.success;
@@ -80,14 +73,20 @@ function report({ written, removed, kept, unchanged }: Changes, folder: string, 
   return EXIT.failure;
 }
 
-export async function execute(args: Arguments): Promise<number> {
-  if (args.watch)
-    return (await import("../watch.ts")).watch(
-      args,
-      describesTransform(args) ? "." : ((args.config as string | undefined) ?? findConfig()),
-    );
-  const job = await jobFrom(args);
+/** Each round of `--watch` gets the same arguments without it. */
+async function watchWith({ config, watch: _, ...flags }: Arguments<typeof syntax>): Promise<never> {
+  const words = Object.entries(flags).map(([name, value]) => `--${name}=${value}`);
+  const folder = describesTransform(flags) ? "." : dirname(config ?? findConfig());
+  const { watch } = await import("../watch.ts");
+  return watch(["generate", ...words, ...(config === undefined ? [] : ["--", config])], folder);
+}
+
+export async function execute(args: Arguments<typeof syntax>): Promise<number> {
+  const { check = false, force, watch } = args;
+  if (check && (watch || force))
+    throw new UsageError(`--check writes nothing, so it cannot go with --${watch ? "watch" : "force"}. Keep one.`);
+  if (watch) return watchWith(args);
+  const request = await requestFrom(args);
   const { generate } = await import("../../module/generate.ts");
-  const check = Boolean(args.check);
-  return report(await generate(job, check), job.settings.out ?? ".", check);
+  return report(await generate(request, { check, force }), request.settings.out ?? ".", check);
 }

@@ -1,27 +1,29 @@
-import type { Argv } from "yargs";
-import type { ArithmeticName } from "../../../../runtime/program.ts";
-import { fits, TARGETS, type TargetName } from "../../../descriptor/target.ts";
-import { EXIT } from "../command.ts";
+import { fits, TARGETS } from "../../../descriptor/target.ts";
+import { type Arguments, EXIT } from "../command.ts";
 import { deviceFor } from "../device.ts";
-import { positive } from "../flags/common.ts";
+import { DESCRIPTOR_EPILOGUE } from "../flags/descriptor-flags.ts";
 import { descriptorFrom } from "../flags/descriptor-from.ts";
-import { freeSizesFrom, withTrial } from "../flags/execution.ts";
-import type { Arguments } from "../flags/schema-flags.ts";
-import { companionOf, requireTwins } from "../hook-script.ts";
+import { EXECUTION_FLAGS, freeSizesFrom } from "../flags/execution.ts";
+import { positiveFlag, switchFlag, textFlag } from "../flags/flag.ts";
+import { loadHookScript, requireJavaScriptHooks } from "../hook-script.ts";
 import { checkPlan, verdictLines } from "../verdict.ts";
 
 const DEFAULT_SECONDS = 30;
 const DEFAULT_PATH = "fftgen.tuning.json";
 
-export const define = (yargs: Argv): Argv =>
-  withTrial(yargs)
-    .options({
-      seconds: { type: "number", nargs: 1, describe: `How long to search. Default: ${DEFAULT_SECONDS}.` },
-      out: { type: "string", nargs: 1, describe: `The tuning file to add to. Default: ${DEFAULT_PATH}.` },
-      progress: { type: "boolean", describe: "--no-progress hides the progress bar." },
-    })
-    .example("$0 --op fft --shape null,1000 --target desktop", "")
-    .example("$0 --op rfft --shape 1080,1920 --seconds 120 --out src/fft/tuning.json", "");
+export const syntax = {
+  flags: {
+    seconds: positiveFlag(`How long to search. Default: ${DEFAULT_SECONDS}.`),
+    out: textFlag(`The tuning file to add to. Default: ${DEFAULT_PATH}.`),
+    progress: switchFlag("--no-progress hides the progress bar."),
+    ...EXECUTION_FLAGS,
+  },
+  examples: [
+    "--op fft --shape null,1000 --target desktop",
+    "--op rfft --shape 1080,1920 --seconds 120 --out src/fft/tuning.json",
+  ],
+  epilogue: DESCRIPTOR_EPILOGUE,
+};
 
 const importHeavy = async () => ({
   ...(await import("../../../api/tune/index.ts")),
@@ -33,27 +35,26 @@ const importHeavy = async () => ({
   ...(await import("../progress.ts")),
 });
 
-export async function execute(args: Arguments): Promise<number> {
+export async function execute(args: Arguments<typeof syntax>): Promise<number> {
   const { tune, plan, withEntry, describeChoice, parse, readTuningIfAny, saveEntry, withCountdown } =
     await importHeavy();
-  const seconds = positive(args, "seconds") ?? DEFAULT_SECONDS;
-  const path = (args.out as string | undefined) ?? DEFAULT_PATH;
+  const seconds = args.seconds ?? DEFAULT_SECONDS;
+  const path = args.out ?? DEFAULT_PATH;
   const descriptor = parse(descriptorFrom(args));
   const free = freeSizesFrom(args);
-  const arithmetic = args.arithmetic as ArithmeticName | undefined;
-  // Whatever would stop the winner from being saved should stop the search from starting.
+  const { target, arithmetic } = args;
+  // A bad tuning file should fail now, and not after the search.
   await readTuningIfAny(path);
-  using opener = deviceFor(args);
+  using opener = deviceFor(args.target);
   const device = await opener.open();
-  const companion = await companionOf(args, device);
-  requireTwins(descriptor, companion.hooks);
+  const script = await loadHookScript(args.hooks, descriptor, device);
+  requireJavaScriptHooks(descriptor, script.hooks);
 
-  const target = args.target as TargetName | undefined;
-  const search = tune(device, descriptor, { ...free, resources: companion.resources, target, arithmetic, seconds });
+  const search = tune(device, descriptor, { ...free, resources: script.resources, target, arithmetic, seconds });
   const { entry, candidates } = await (args.progress === false ? search : withCountdown(search, seconds));
 
   using winner = await plan(device, descriptor, { target, arithmetic, tuning: withEntry(undefined, entry) });
-  const verdict = await checkPlan(winner, { ...free, ...companion });
+  const verdict = await checkPlan(winner, { ...free, ...script });
   if (verdict.passed) await saveEntry(path, entry);
   const targets = Object.entries(TARGETS).flatMap(([name, limits]) =>
     fits(winner.variant.limits, limits) ? name : [],

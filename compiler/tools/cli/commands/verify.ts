@@ -1,30 +1,29 @@
-import type { Argv } from "yargs";
 import { adapterName } from "../../../api/timing.ts";
 import type { Verdict } from "../../../api/verify/index.ts";
-import { EXIT } from "../command.ts";
+import { type Arguments, EXIT } from "../command.ts";
 import { deviceFor } from "../device.ts";
-import { freeSizesFrom, withSubject } from "../flags/execution.ts";
-import type { Arguments } from "../flags/schema-flags.ts";
-import { companionOf, requireTwins } from "../hook-script.ts";
+import { freeSizesFrom, MODULE_OR_DESCRIPTOR } from "../flags/execution.ts";
+import { integerFlag } from "../flags/flag.ts";
+import { loadHookScript, requireJavaScriptHooks } from "../hook-script.ts";
 import { checkPlan, verdictLines } from "../verdict.ts";
 
-export const define = (yargs: Argv): Argv =>
-  withSubject(yargs)
-    .option("seed", { type: "number", nargs: 1, describe: "Of the random input. Default: 1." })
-    .example("$0 --op fft --shape 8,8,8,8 --precision f64", "")
-    .example("$0 src/fft/spectrum.ts", "");
+export const syntax = {
+  ...MODULE_OR_DESCRIPTOR,
+  flags: { seed: integerFlag("The seed of the random input. Default: 1.", 0), ...MODULE_OR_DESCRIPTOR.flags },
+  examples: ["--op fft --shape 8,8,8,8 --precision f64", "src/fft/spectrum.ts"],
+};
 
 const importHeavy = () => import("../load-plans.ts");
 
-export async function execute(args: Arguments): Promise<number> {
+export async function execute(args: Arguments<typeof syntax>): Promise<number> {
   const { plansOf } = await importHeavy();
-  using device = deviceFor(args);
+  using device = deviceFor(args.target);
   const free = freeSizesFrom(args);
   const results: (Verdict & { arithmetic?: string })[] = [];
   for await (using plan of plansOf(args, device.open)) {
-    const companion = await companionOf(args, plan.device);
-    requireTwins(plan.program.descriptor, companion.hooks);
-    const verdict = await checkPlan(plan, { ...free, ...companion, seed: args.seed as number | undefined });
+    const script = await loadHookScript(args.hooks, plan.program.descriptor, plan.device);
+    requireJavaScriptHooks(plan.program.descriptor, script.hooks);
+    const verdict = await checkPlan(plan, { ...free, ...script, seed: args.seed });
     results.push({ ...verdict, arithmetic: plan.arithmetic });
   }
   const passed = results.every((result) => result.passed);

@@ -3,20 +3,20 @@
 import { dirname } from "node:path";
 import { DescriptorError } from "../../../../runtime/errors.ts";
 import { LIMITS } from "../../../descriptor/limits.ts";
+import { isRecord } from "../../../descriptor/options.ts";
 import { productOf } from "../../../math/number-theory.ts";
 import { openArray } from "../../files/arrays/open-array.ts";
 import { readRows } from "../../files/arrays/stored-array.ts";
 import { withHookFiles } from "../../files/hook-files.ts";
 import { readText } from "../../files/input-file.ts";
 import { parseJson } from "../../files/json.ts";
-import { DESCRIPTOR_FLAGS } from "./descriptor-flags.ts";
-import { type Arguments, type Flag, flagValue } from "./schema-flags.ts";
+import { DESCRIPTOR_FIELDS } from "./descriptor-flags.ts";
+import { type Field, flagValue } from "./schema-flags.ts";
 
-/** Not yet validated. */
-export type Draft = Record<string, unknown>;
+type Fields = Record<string, unknown>;
 
-export const describesTransform = (args: Arguments): boolean =>
-  args.descriptor !== undefined || DESCRIPTOR_FLAGS.some(({ name }) => args[name] !== undefined);
+export const describesTransform = (args: Fields): boolean =>
+  args.descriptor !== undefined || DESCRIPTOR_FIELDS.some(({ name }) => args[name] !== undefined);
 
 function weightsIn(path: string): number[] | number[][] {
   using array = openArray(path);
@@ -34,31 +34,35 @@ function weightsIn(path: string): number[] | number[][] {
   return Array.from({ length: shape[0] }, (_, row) => [...values.subarray(row * shape[1], (row + 1) * shape[1])]);
 }
 
-function fieldValue(flag: Flag, given: unknown): unknown {
-  if (typeof given !== "string" || flag.schema.type === "string") return given;
-  if (given.endsWith(".npy")) return weightsIn(given);
-  if (given.endsWith(".json")) return parseJson(readText(given), given);
-  return /^\s*\[\s*["[]/.test(given) ? parseJson(given, `--${flag.name}`) : flagValue(flag, given);
+function fieldValue(field: Field, given: unknown): unknown {
+  if (typeof given !== "string" || field.schema.type === "string") return given;
+  if (/\.npy$/i.test(given)) return weightsIn(given);
+  if (/\.jsonc?$/i.test(given)) return parseJson(readText(given), given);
+  return /^\s*\[\s*["[]/.test(given) ? parseJson(given, `--${field.name}`) : flagValue(field, given);
 }
 
-function wholeDescriptor(given: string): Draft {
+function wholeDescriptor(given: string): Fields {
   const inline = /^\s*[{[]/.test(given);
   const parsed = inline
     ? parseJson(given, "--descriptor")
     : withHookFiles(parseJson(readText(given), given), dirname(given));
-  if (typeof parsed === "object" && parsed !== null && !Array.isArray(parsed)) return parsed as Draft;
+  if (isRecord(parsed)) return parsed;
   throw new DescriptorError('--descriptor must be an object, such as {"op": "fft", "shape": [1024]}.');
 }
 
-function withField(draft: unknown, [key, ...rest]: string[], value: unknown): Draft {
-  const fields = { ...(draft as Draft) };
+function withField(descriptor: unknown, [key, ...rest]: string[], value: unknown): Fields {
+  // A malformed `input` or `output` stays as it is, for the schema to refuse.
+  if (descriptor !== undefined && !isRecord(descriptor)) return descriptor as Fields;
+  const fields = { ...descriptor };
   return { ...fields, [key]: rest.length > 0 ? withField(fields[key], rest, value) : value };
 }
 
-export function descriptorFrom(args: Arguments): Draft {
-  let draft = typeof args.descriptor === "string" ? wholeDescriptor(args.descriptor) : {};
-  for (const flag of DESCRIPTOR_FLAGS) {
-    if (args[flag.name] !== undefined) draft = withField(draft, flag.path, fieldValue(flag, args[flag.name]));
+/** The result is not yet validated. */
+export function descriptorFrom(args: Fields): Fields {
+  let descriptor = typeof args.descriptor === "string" ? wholeDescriptor(args.descriptor) : {};
+  for (const field of DESCRIPTOR_FIELDS) {
+    if (args[field.name] !== undefined)
+      descriptor = withField(descriptor, field.path, fieldValue(field, args[field.name]));
   }
-  return withHookFiles(draft, ".") as Draft;
+  return withHookFiles(descriptor, ".") as Fields;
 }

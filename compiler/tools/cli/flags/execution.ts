@@ -1,39 +1,30 @@
-/** The flags that `verify`, `bench` and `tune` share. */
-
-import type { Argv } from "yargs";
+/** The flags of the commands that execute a transform on made-up data: `verify`, `bench` and `tune`. */
 import type { FreeSizes } from "../../../../runtime/plan.ts";
 import { ARITHMETIC_NAMES } from "../../module/settings.ts";
-import { HOOKS_OPTION } from "../hook-script.ts";
-import { JSON_OPTION, positive, TARGET_OPTION, TUNING_OPTION } from "./common.ts";
-import { withDescriptor } from "./descriptor-flags.ts";
-import type { Arguments } from "./schema-flags.ts";
+import { JSON_FLAG, TARGET_FLAG, TUNING_FLAG } from "./common.ts";
+import { DESCRIPTOR_EPILOGUE, descriptorFlags } from "./descriptor-flags.ts";
+import { choiceFlag, integerFlag, textFlag } from "./flag.ts";
 
-export const withTrial = (yargs: Argv): Argv =>
-  withDescriptor(
-    yargs.options({
-      target: TARGET_OPTION,
-      batch: { type: "number", nargs: 1, describe: "The size of a null batch." },
-      length: { type: "number", nargs: 1, describe: "The size of a null time axis." },
-      arithmetic: {
-        type: "string",
-        choices: ARITHMETIC_NAMES,
-        describe: "Insist on this f64 arithmetic.",
-      },
-      hooks: HOOKS_OPTION,
-      json: JSON_OPTION,
-    }),
-  );
+export const EXECUTION_FLAGS = {
+  target: TARGET_FLAG,
+  batch: integerFlag("The size of a null batch.", 1),
+  length: integerFlag("The size of a null time axis.", 1),
+  arithmetic: choiceFlag("Insist on this f64 arithmetic.", ARITHMETIC_NAMES),
+  hooks: textFlag(
+    "A script that exports resources(device) for the hooks, and to verify them, each hook in JavaScript.",
+  ),
+  json: JSON_FLAG,
+  ...descriptorFlags(),
+};
 
-/** For a command that also takes a generated module or a tuned plan. */
-export const withSubject = (yargs: Argv): Argv =>
-  withTrial(
-    yargs
-      .positional("module", { type: "string", describe: "A generated .ts or .js file, in place of a descriptor." })
-      .option("tuning", TUNING_OPTION)
-      .conflicts("module", "tuning"),
-  );
+/** For a command that takes either a generated module or a descriptor. */
+export const MODULE_OR_DESCRIPTOR = {
+  positionals: { module: textFlag("A generated .ts or .js file, in place of a descriptor.") },
+  flags: { tuning: TUNING_FLAG, ...EXECUTION_FLAGS },
+  epilogue: DESCRIPTOR_EPILOGUE,
+};
 
-export function freeSizesFrom(args: Arguments): FreeSizes {
-  const given = ["batch", "length"].filter((name) => args[name] !== undefined);
-  return Object.fromEntries(given.map((name) => [name, positive(args, name)]));
-}
+export const freeSizesFrom = ({ batch, length }: FreeSizes): FreeSizes => ({
+  ...(batch !== undefined && { batch }),
+  ...(length !== undefined && { length }),
+});

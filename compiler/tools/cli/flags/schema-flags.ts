@@ -1,34 +1,31 @@
 /** Turns the fields of a schema into flags, and their text back into values. */
 import type { JsonSchema } from "@valibot/to-json-schema";
-import type { Options } from "yargs";
+import { type Flag, flagName, switchFlag, textFlag } from "./flag.ts";
 
-export interface Flag {
-  /** `input.window` is `input-window`, and `kernelShape` is `kernel-shape`. */
+export interface Field {
+  /** The name of its flag. */
   name: string;
   path: string[];
   schema: JsonSchema;
 }
 
-export type Arguments = Record<string, unknown>;
+/** Lists whose flag may be repeated. A second `--shape` is more likely meant to replace the first than to extend it. */
+const REPEATABLE = ["axes", "s", "target"];
 
-export const flagName = (field: string): string =>
-  field.replaceAll(".", "-").replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
-
-export function flagsOf(schema: JsonSchema, path: string[] = []): Flag[] {
+export function fieldsOf(schema: JsonSchema, path: string[] = []): Field[] {
   if (!schema.properties) return [{ name: flagName(path.join(".")), path, schema }];
-  return Object.entries(schema.properties).flatMap(([key, child]) => flagsOf(child as JsonSchema, [...path, key]));
+  return Object.entries(schema.properties).flatMap(([key, child]) => fieldsOf(child as JsonSchema, [...path, key]));
 }
 
-export function optionsOf(flags: readonly Flag[], group: (flag: Flag) => string): Record<string, Options> {
-  const option = (flag: Flag): Options => {
-    const { type, description, enum: choices } = flag.schema;
-    const describe = [description, choices && `(${choices.join(", ")})`].filter(Boolean).join(" ");
-    return { describe, group: group(flag), ...(type === "boolean" ? { type } : { type: "string", nargs: 1 }) };
-  };
-  return Object.fromEntries(flags.map((flag) => [flag.name, option(flag)]));
+/** A field's flag gives a boolean or text. The field's own schema checks the value later. */
+export function flagOf({ name, schema }: Field): Flag {
+  const { type, description, enum: choices } = schema;
+  const describe = [description, choices && `(${choices.join(", ")})`].filter(Boolean).join(" ");
+  if (type === "boolean") return switchFlag(describe);
+  return { ...textFlag(describe), kind: REPEATABLE.includes(name) ? "list" : undefined };
 }
 
-/** What is no number stays text, for the schema to accept or to name in its complaint. */
+/** A word that is not a number stays text, for the schema to accept or to quote in its error. */
 function scalar(text: string): unknown {
   const word = text.trim();
   if (/^(null|None)$/.test(word)) return null;
@@ -36,7 +33,7 @@ function scalar(text: string): unknown {
 }
 
 /** A list is `8,8`, `8x8`, `[8, 8]` or Python's `(8, 8)`. */
-export function flagValue({ schema }: Flag, text: string): unknown {
+export function flagValue({ schema }: Field, text: string): unknown {
   if (schema.type === "string") return text;
   if (schema.type !== "array" && !schema.anyOf) return scalar(text);
   const items = text

@@ -4,7 +4,7 @@ import { NPY_MAGIC, openNpy } from "./npy.ts";
 import type { StoredArray } from "./stored-array.ts";
 import { openWav, WAV_MAGIC } from "./wav.ts";
 
-/** What people give by mistake. */
+/** The first bytes of files that people give by mistake, and what to tell them. */
 const FOREIGN: [RegExp, string][] = [
   [/^$/, "is empty"],
   [/^PK/, "is a zip archive, such as an .npz: extract the array that you want"],

@@ -1,6 +1,6 @@
 /** An array in a file, read a few rows at a time. */
 import { productOf } from "../../../math/number-theory.ts";
-import { type InputFile, WINDOW_BYTES } from "../input-file.ts";
+import { BUFFER_BYTES, type InputFile } from "../input-file.ts";
 import type { Encoding } from "./encodings.ts";
 
 export interface StoredArray {
@@ -17,7 +17,7 @@ export interface StoredArray {
 
 export type Floats = Float32Array | Float64Array;
 
-/** Evenly spaced elements. */
+/** Evenly spaced elements: the index of the first, and the distance from each to the next. */
 interface Run {
   first: number;
   step: number;
@@ -30,12 +30,12 @@ function readRun(array: StoredArray, count: number, from: Run, out: Floats, to: 
   const size = parts * bytes;
   const gap = size * from.step;
   for (let done = 0; done < count; ) {
-    const end = Math.min(count, done + Math.max(1, Math.floor(WINDOW_BYTES / gap)));
-    let at = file.show(array.start + from.first * size + done * gap, (end - done - 1) * gap + size);
+    const end = Math.min(count, done + Math.max(1, Math.floor(BUFFER_BYTES / gap)));
+    let at = file.load(array.start + from.first * size + done * gap, (end - done - 1) * gap + size);
     for (; done < end; done++, at += gap) {
       const index = (to.first + done * to.step) * parts;
-      out[index] = decode(file.window, at, littleEndian);
-      if (array.complex) out[index + 1] = decode(file.window, at + bytes, littleEndian);
+      out[index] = decode(file.view, at, littleEndian);
+      if (array.complex) out[index + 1] = decode(file.view, at + bytes, littleEndian);
     }
   }
 }

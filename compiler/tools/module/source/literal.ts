@@ -1,10 +1,13 @@
 /** Prints a program as JavaScript, with its WGSL in template literals that a person can read. */
 import type { Program } from "../../../../runtime/program.ts";
+import { packWeights } from "./pack-weights.ts";
 
 export interface ProgramSource {
-  /** Each distinct piece of WGSL, once. */
+  /** Each distinct piece of WGSL and each large table, once. */
   constants: { name: string; initializer: string }[];
   expression: string;
+  /** What the constants call from the runtime. */
+  imports: string[];
 }
 
 const LINE_WIDTH = 110;
@@ -29,18 +32,28 @@ function bracketed(open: string, items: string[], close: string, indent: string,
   return `${open.trim()}\n${lines}${indent}${close.trim()}`;
 }
 
-export function programSource(program: Program): ProgramSource {
-  const names = new Map<string, string>();
+/** `qualifier` goes before the names of the runtime's exports. */
+export function programSource(program: Program, qualifier = ""): ProgramSource {
+  const namesByInitializer = new Map<string, string>();
   const counts: Record<string, number> = {};
-  function constant(text: string, stem: string): string {
-    if (!names.has(text)) {
+  function constant(initializer: string, stem: string): string {
+    if (!namesByInitializer.has(initializer)) {
       counts[stem] = (counts[stem] ?? 0) + 1;
-      names.set(text, `${stem}${counts[stem]}`);
+      namesByInitializer.set(initializer, `${stem}${counts[stem]}`);
     }
-    return names.get(text) as string;
+    return namesByInitializer.get(initializer) as string;
   }
+  const packed = packWeights(program);
+  if (packed)
+    namesByInitializer.set(`${qualifier}unpackNumbers("${packed.base64}", ${packed.bytesPerNumber})`, "weights");
+
   function print(value: unknown, key: string, indent: string): string {
-    if (typeof value === "string" && value.includes("\n")) return constant(value, CONSTANT_NAMES[key] ?? "hook");
+    if (typeof value === "string" && value.includes("\n"))
+      return constant(`/* wgsl */ ${templateLiteral(value)}`, CONSTANT_NAMES[key] ?? "hook");
+    const slices = packed?.slices.get(value);
+    // Variants repeat a table, but the descriptor has each list once.
+    if (slices && key === "values") return constant(`weights(${print(slices, "", "")})`, "table");
+    if (slices) return `weights(${print(slices, "", indent)})`;
     if (typeof value !== "object" || value === null) return JSON.stringify(value);
     if (Array.isArray(value)) {
       const items = value.map((item) => print(item, key, `${indent}  `));
@@ -51,6 +64,6 @@ export function programSource(program: Program): ProgramSource {
     return items.length > 0 ? bracketed("{ ", items, " }", indent, 1) : "{}";
   }
   const expression = print(program, "", "");
-  const constants = [...names].map(([text, name]) => ({ name, initializer: `/* wgsl */ ${templateLiteral(text)}` }));
-  return { constants, expression };
+  const constants = [...namesByInitializer].map(([initializer, name]) => ({ name, initializer }));
+  return { constants, expression, imports: packed ? ["unpackNumbers"] : [] };
 }

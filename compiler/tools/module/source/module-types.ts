@@ -73,9 +73,9 @@ export function aliasesOf(program: Program): Alias[] {
 
 /** Exactly those in use, for projects that forbid unused imports. */
 export const runtimeTypesIn = (aliases: Alias[]): string[] =>
-  [...new Set(["Program", ...aliases.flatMap(({ type }) => type.match(RUNTIME_TYPES) ?? [])])].sort();
+  [...new Set(["LoadOptions", "Program", ...aliases.flatMap(({ type }) => type.match(RUNTIME_TYPES) ?? [])])].sort();
 
-/** The descriptor without its bulk. What is left is only the schema's own words and numbers. */
+/** The descriptor for a doc comment. Hooks and weights are left out, so no text of the user's can end the comment. */
 export function summaryOf({ descriptor }: Program): string {
   const brief = (key: string, value: unknown): unknown =>
     isHookName(key) || key === "filterbank" || (Array.isArray(value) && value.length > 32) ? "..." : value;

@@ -35,7 +35,7 @@ export function moduleText(program: Program, kind: ModuleKind): string {
   const aliases = typed ? aliasesOf(program) : [];
   const extensions = extensionsOf(program);
   const source = runs ? programSource(program) : undefined;
-  const values = source ? [...extensions, "load"].sort().map((name) => ({ name })) : [];
+  const values = source ? [...extensions, "load", ...source.imports].sort().map((name) => ({ name })) : [];
   const types = typed ? runtimeTypesIn(aliases).map((name) => ({ name, isTypeOnly: true })) : [];
   const statements: morph.StatementStructures[] = [
     { kind: StructureKind.ImportDeclaration, moduleSpecifier: "fftgen/runtime", namedImports: [...values, ...types] },
@@ -54,10 +54,13 @@ export function moduleText(program: Program, kind: ModuleKind): string {
       isExported: true,
       hasDeclareKeyword: !runs,
       name: "create",
-      parameters: [{ name: "device", type: typed ? "GPUDevice" : undefined }],
+      parameters: [
+        { name: "device", type: typed ? "GPUDevice" : undefined },
+        { name: "options", type: typed ? "LoadOptions" : undefined, hasQuestionToken: typed },
+      ],
       returnType: typed ? "Promise<Transform>" : undefined,
       docs: [`Compiles the shaders of this transform on a device:\n\`${summaryOf(program)}\``],
-      statements: runs ? [`return load(device, program, [${extensions.join(", ")}]);`] : undefined,
+      statements: runs ? [`return load(device, program, [${extensions.join(", ")}], options);`] : undefined,
     },
     ...(source?.constants ?? []).map(({ name, initializer }) => constant(name, initializer)),
     {

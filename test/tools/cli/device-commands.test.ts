@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { fftgen, workIn } from "./harness.ts";
+import { fftgen, workIn } from "../harness.ts";
 
 test("verify prints the error of a descriptor", async () => {
   const { code, out } = await fftgen("verify --op fft --shape null,60 --json");

@@ -1,13 +1,12 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { productOf } from "../../compiler/math/number-theory.ts";
-import { openArray } from "../../compiler/tools/files/arrays/open-array.ts";
-import { readRows } from "../../compiler/tools/files/arrays/stored-array.ts";
-import { writeAtomically } from "../../compiler/tools/files/atomic.ts";
-import { FftError } from "../../runtime/errors.ts";
-import { workIn } from "./harness.ts";
-import { chunk, npy, npyOfHeader, wav } from "./samples.ts";
+import { productOf } from "../../../compiler/math/number-theory.ts";
+import { openArray } from "../../../compiler/tools/files/arrays/open-array.ts";
+import { readRows } from "../../../compiler/tools/files/arrays/stored-array.ts";
+import { FftError } from "../../../runtime/errors.ts";
+import { workIn } from "../harness.ts";
+import { chunk, npy, npyOfHeader, wav } from "../samples.ts";
 
 function read(bytes: Uint8Array | string) {
   writeFileSync("sample", bytes);
@@ -92,6 +91,26 @@ describe("WAV", () => {
       expect(read(wav(descr, stored, { extensible }))).toEqual({ shape: [3], values });
   });
 
+  test("24 bits in 4 bytes, at the high end as the standard has them or at the low end as arecord does", () => {
+    workIn();
+    const samples = [0, 5, -(2 ** 23), -1, 2 ** 22 + 1];
+    const values = samples.map((sample) => sample / 2 ** 23);
+    for (const place of [(sample) => sample * 256, (sample) => sample, (sample) => sample & 0xffffff])
+      expect(read(wav("<i4", samples.map(place), { bits: 24 })).values).toEqual(values);
+    expect(read(wav("<i4", [256, -512], { bits: 24 })).values).toEqual([2 ** -23, -(2 ** -22)]);
+  });
+
+  // The 16-bit values are those of Python's audioop.
+  test.each([
+    ["mu-law", 7, [-32124, -31100, -5372, -716, -308, 0, 32124, 5372, 716, 0]],
+    ["A-law", 6, [-5504, -5248, -32256, -8, -1120, -848, 5504, 32256, 8, 848]],
+  ])("%s samples", (_, tag, expected) => {
+    workIn();
+    expect(
+      read(wav("<u1", [0, 1, 42, 85, 100, 127, 128, 170, 213, 255], { tag })).values.map((value) => value * 2 ** 15),
+    ).toEqual(expected);
+  });
+
   test("channels, extra chunks, and sizes that a recorder left unfinished", () => {
     workIn();
     const frames = [1, 4, 2, 5, 3, 6];
@@ -101,6 +120,8 @@ describe("WAV", () => {
       { before: odd, after: odd },
       { size: 0xffffffff },
       { size: 0x7ffff000 },
+      { size: 0x7fff0000 },
+      { size: 0x7fff0000, after: chunk("LIST", Buffer.from("INFO")) },
       { form: "RF64", before: long, after: odd, size: 0xffffffff },
     ];
     const unfinished = wav("<f4", frames, { channels: 2, size: 0 }).fill(0, 4, 8);
@@ -121,7 +142,7 @@ test.each([
   [npyOfHeader("{'descr': '<U3', 'fortran_order': False, 'shape': (0,), }"), /dtype "<U3"/],
   [npyOfHeader("{'descr': '<f4', 'fortran_order': False, 'shape': (-1,), }"), /"shape" is missing or malformed/],
   [wav("<i2", [1, 2, 3]).subarray(0, -2), /truncated.*recording/],
-  [wav("<u1", [1, 2], { tag: 7 }), /compressed/],
+  [wav("<u1", [1, 2], { tag: 2 }), /compressed/],
   ["PK\x03\x04", /npz/],
   ["1,2,3\n", /unknown kind/],
   ["", /is empty/],
@@ -155,18 +176,4 @@ test("a damaged file is read within its size, or refused with an error of ours",
     },
   );
   fc.assert(survives, { seed: 1, numRuns: Number(process.env.FFTGEN_FUZZ_RUNS ?? 1000) });
-});
-
-test("a failed write leaves earlier output whole, and nothing else behind", async () => {
-  workIn({ "out.npy": "before" });
-  const failing = writeAtomically((create) => {
-    create("out.npy")("half of it");
-    create("other.npy")("all of it");
-    throw new Error("the device was lost");
-  });
-  await expect(failing).rejects.toThrow("lost");
-  expect(readdirSync(".")).toEqual(["out.npy"]);
-  expect(readFileSync("out.npy", "utf8")).toBe("before");
-  await expect(writeAtomically((create) => create("out.npy/below"))).rejects.toThrow(/Cannot write out.npy\/below/);
-  expect(existsSync("out.npy")).toBe(true);
 });

@@ -5,13 +5,15 @@ import {
   existsSync,
   readdirSync,
   readFileSync,
+  renameSync,
   statSync,
   symlinkSync,
   utimesSync,
   writeFileSync,
 } from "node:fs";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { fftgen, MAIN, workIn } from "./harness.ts";
+import { withHeader } from "../../../compiler/tools/module/header.ts";
+import { fftgen, MAIN, ROOT, workIn } from "../harness.ts";
 
 const fft = (length: number) => ({ op: "fft", shape: [length] });
 const config = (transforms: object, settings = {}) => JSON.stringify({ out: "fft", ...settings, transforms });
@@ -60,6 +62,77 @@ test("a config skips what is unchanged, and removes only its own stale files", a
   expect((await fftgen("generate --check")).code).toBe(1);
 });
 
+test("two configs of one name share a folder, and leave each other's files alone", async () => {
+  const shared = (transforms) => config(transforms, { out: "../fft" });
+  workIn({ "a/fftgen.config.json": shared({ one: fft(4) }), "b/fftgen.config.json": shared({ two: fft(4) }) });
+  for (const folder of "aba")
+    expect(await fftgen(`generate ${folder}/fftgen.config.json`)).toMatchObject({ code: 0, err: "" });
+  expect(readdirSync("fft")).toEqual(["one.ts", "two.ts"]);
+
+  const before = read("fft/one.ts");
+  writeFileSync("b/fftgen.config.json", shared({ one: fft(8) }));
+  for (const line of ["b/fftgen.config.json", "--op fft --shape 8 --name one --out fft"]) {
+    expect(await fftgen(`generate ${line}`)).toMatchObject({
+      code: 2,
+      err: expect.stringContaining("belongs to the config a/fftgen.config.json"),
+    });
+  }
+  expect([readdirSync("fft"), read("fft/one.ts")]).toEqual([["one.ts", "two.ts"], before]);
+
+  renameSync("a", "moved");
+  expect(await fftgen("generate moved/fftgen.config.json")).toMatchObject({ code: 0, out: "wrote fft/one.ts" });
+});
+
+test("a file of the first release, which names no folder for its config, is replaced but never taken for stale", async () => {
+  workIn({ "b/fftgen.config.json": config({ prime: fft(4) }, { out: "..", format: "js" }) });
+  for (const name of ["prime.js", "stream.js"]) copyFileSync(`${ROOT}/test/stored/format-1/${name}`, name);
+  expect(await fftgen("generate b/fftgen.config.json")).toMatchObject({
+    code: 0,
+    out: expect.stringContaining("wrote prime.js"),
+    err: expect.stringContaining("kept stream.js"),
+  });
+  expect(existsSync("stream.js")).toBe(true);
+});
+
+test.each([
+  ["ts", "x.ts"],
+  ["wgsl", "x.shader1.wgsl"],
+  ["wgsl", "x.table1.bin"],
+])("an edited file is replaced only with --force: %s, %s", async (format, name) => {
+  workIn();
+  const line = `generate --op fft --shape 256 --name x --target portable --format ${format}`;
+  await fftgen(line);
+  const generated = read(name);
+  appendFileSync(name, "// mine\n");
+  expect(await fftgen(line)).toMatchObject({ code: 2, err: expect.stringMatching(/was edited.*--force/s) });
+  expect(read(name)).toBe(`${generated}// mine\n`);
+  expect((await fftgen(`${line} --force`)).code).toBe(0);
+  expect(read(name)).toBe(generated);
+});
+
+test("not even --force replaces a file that the command reads, or that fftgen did not write", async () => {
+  workIn({ "mine.ts": "precious", "config.schema.json": '{ "title": "mine" }' });
+  await fftgen("generate --op fft --shape 4 --name x --format wgsl");
+  const hook = `${read("x.shader1.wgsl").split("\n")[0]}\nfn load(value: Complex, at: array<u32, 1>) -> Complex { return value; }`;
+  writeFileSync("x.shader1.wgsl", hook);
+  for (const [line, cause] of [
+    ["generate --op fft --shape 4 --name x --format wgsl --load x.shader1.wgsl --force", "this command reads it"],
+    ["generate --op fft --shape 4 --name mine --force", "did not write it"],
+    ["schema --out .", "did not write it"],
+  ])
+    expect(await fftgen(line)).toMatchObject({ code: 2, err: expect.stringContaining(cause) });
+  expect(["x.shader1.wgsl", "mine.ts", "config.schema.json"].map(read)).toEqual([
+    hook,
+    "precious",
+    '{ "title": "mine" }',
+  ]);
+});
+
+test("a generated file is known as ours however large it is", async () => {
+  workIn({ "x.ts": withHeader("x.ts", " ".repeat(2 ** 26)) });
+  expect(await fftgen("generate --op fft --shape 4 --name x")).toMatchObject({ code: 0, out: "wrote x.ts" });
+});
+
 test("a change of format leaves none of the old one's files", async () => {
   workIn({ "fftgen.config.json": config({ long: fft(256) }) });
   await fftgen("generate --format wgsl");
@@ -105,23 +178,31 @@ test.each(["../up", "a/b", "a\\b", "a.d", "", "x\nalert(1)", "*/ x", "`x`", "nul
     workIn();
     expect(await fftgen("generate --op fft --shape 4 --out in/here --name", name)).toMatchObject({
       code: 2,
-      err: expect.stringContaining("The name"),
+      err: expect.stringMatching(/The name|`--name` is empty/),
     });
     expect(readdirSync(".")).toEqual([]);
   },
 );
 
-test("configs load as TypeScript, and as JSON with a BOM, CRLF and comments", async () => {
+test("configs load as TypeScript, and as JSON with a BOM, CRLF, comments or UTF-16", async () => {
   workIn({
     "a/fftgen.config.ts":
       'import { defineConfig } from "fftgen/config";\nimport { size } from "./size.ts";\nexport default defineConfig({ transforms: { x: { op: "fft", shape: [size] } } });',
+    "c/C.TS": Buffer.from(
+      '\uFEFFexport default { transforms: { x: { op: "fft", shape: [8 as number] } } };',
+      "utf16le",
+    ),
+    "d/C.JSON": Buffer.from(`\uFEFF${config({ x: fft(8) }, { out: "." })}`, "utf16le"),
     "a/size.ts": "export const size: number = 8;",
     "b/fftgen.config.json":
       '\uFEFF{\r\n  // One transform.\r\n  "version": 1, "transforms": { "x": { "op": "fft", "shape": [8], }, } /* end */\r\n}\r\n',
   });
   await fftgen("generate a/fftgen.config.ts");
   await fftgen("generate b/fftgen.config.json");
-  expect(read("a/x.ts")).toBe(read("b/x.ts"));
+  await fftgen("generate c/C.TS");
+  await fftgen("generate d/C.JSON");
+  const bodies = [..."abcd"].map((folder) => read(`${folder}/x.ts`).replace(/.*/, ""));
+  expect(new Set(bodies).size).toBe(1);
 });
 
 test.each([
@@ -132,6 +213,10 @@ test.each([
   ["c.json", config({}, { format: "rust" }), /`format` is "rust"/],
   ["c.json", config({}, { version: 2, novelty: 1 }), /version 2.*Update fftgen/],
   ["c.json", '{\n  "out": "a"\n  "transforms": {} }', /comma expected at line 3/],
+  ["c.json", '{ "transforms": { "x": {},\n"x": {} } }', /"x" at line 2, for the second time/],
+  ["c.json", '{ "transforms": { "__proto__": {} } }', /reserves/],
+  ["c.json", config({}, { out: "" }), /`out` is empty/],
+  ["c.json", "{}", /`transforms` is missing/],
   ["c.json", "[".repeat(100_000), /nested too deeply/],
   ["c.ts", "export default {", /Cannot load c.ts/],
   ["c.ts", "export const config = {};", /A config is an object/],

@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { sizeOf } from "../../compiler/reference/index.ts";
-import { testDevice } from "../support/device.ts";
-import { expectedValues, noise, relativeError, tensor } from "../support/numbers.ts";
-import { fftgen, workIn } from "./harness.ts";
-import { runManifest } from "./manifest-host.ts";
+import { sizeOf } from "../../../compiler/reference/index.ts";
+import { testDevice } from "../../support/device.ts";
+import { expectedValues, noise, relativeError, tensor } from "../../support/numbers.ts";
+import { fftgen, workIn } from "../harness.ts";
+import { runManifest } from "../manifest-host.ts";
 
 test.each([
   [

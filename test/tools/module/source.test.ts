@@ -1,15 +1,18 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, statSync, writeFileSync } from "node:fs";
 import fc from "fast-check";
 import ts from "typescript";
 import { expect, test } from "vitest";
-import { compile } from "../../compiler/index.ts";
-import { importFile } from "../../compiler/tools/files/import-file.ts";
-import { moduleText } from "../../compiler/tools/module/source/module.ts";
-import * as runtime from "../../runtime/index.ts";
-import { testDevice } from "../support/device.ts";
-import { fftgen, linkPackage, workIn } from "./harness.ts";
+import { compile } from "../../../compiler/index.ts";
+import { importFile } from "../../../compiler/tools/files/import-file.ts";
+import { moduleText } from "../../../compiler/tools/module/source/module.ts";
+import * as runtime from "../../../runtime/index.ts";
+import { testDevice } from "../../support/device.ts";
+import { noise } from "../../support/numbers.ts";
+import { fftgen, linkPackage, workIn } from "../harness.ts";
+import { npy } from "../samples.ts";
 
-const programIn = (text: string) => new Function(`${text.replace(/^import .*|^export /gm, "")}; return program;`)();
+const programIn = (text: string) =>
+  new Function("unpackNumbers", `${text.replace(/^import .*|^export /gm, "")}; return program;`)(runtime.unpackNumbers);
 
 test.each([
   { op: "fft", shape: [null, 1024] },
@@ -33,6 +36,52 @@ test.each(["ts", "js"])("a %s module imports only the runtime, and transforms", 
   expect([...(await plan.run(Float32Array.of(1, 2, 3, 4)))].map((value) => value + 0)).toEqual([
     10, 0, -2, 2, -2, 0, -2, -2,
   ]);
+});
+
+test("a module stores a large filterbank once, and still verifies", async () => {
+  const [bands, bins] = [200, 257];
+  workIn({
+    "bank.npy": npy(
+      "<f8",
+      [bands, bins],
+      [...noise(bands * bins)].map((weight) => Math.abs(weight) / 3),
+    ),
+  });
+  const line = "generate --op rfft --shape null,512 --output-value power --output-filterbank bank.npy --name bank";
+  await fftgen(line);
+  const base64Bytes = (bands * bins * 4 * 4) / 3;
+  expect(statSync("bank.ts").size).toBeLessThan(base64Bytes + 100_000);
+  expect((await fftgen(line)).out).toBe("1 file is up to date");
+  expect(await fftgen("verify bank.ts --target compat")).toMatchObject({ code: 0 });
+});
+
+test.each(["f32", "f64"])("packed weights come back exactly as %s holds them", (precision) => {
+  const base = compile({ op: "fft", shape: [2], precision }, { target: "portable" });
+  const weight = fc.oneof(
+    fc.constantFrom(0, 1),
+    fc.double({ min: -1e15, max: 1e15, noNaN: true }).map((value) => value + 0),
+  );
+  const runs = fc.array(fc.tuple(fc.array(weight, { minLength: 1 }), fc.integer({ min: 1, max: 20 })), {
+    minLength: 1,
+  });
+  const list = runs.map((pieces) => pieces.flatMap(([piece, repeats]) => Array(repeats).fill(piece).flat()));
+  const programOf = (filterbank, window) => ({
+    ...base,
+    descriptor: { input: { window: ["hann", window] }, output: { filterbank } },
+    variants: [
+      {
+        ...base.variants[0],
+        buffers: [{ kind: "table", formulas: [{ kind: "values", values: [...filterbank.flat(), 0] }] }],
+      },
+    ],
+  });
+  const window = [...noise(5000)];
+  const exact = fc.property(fc.array(list, { minLength: 1, maxLength: 4 }), (rows) => {
+    const held = rows.map((row) => row.map((value) => (precision === "f64" ? value : Math.fround(value) + 0)));
+    const stored = programIn(moduleText(programOf(rows, window), "js"));
+    expect(JSON.stringify(stored)).toBe(JSON.stringify(programOf(held, window)));
+  });
+  fc.assert(exact, { seed: 1, numRuns: 40 });
 });
 
 test("any text survives in a module as text, and is stored once", () => {
@@ -79,6 +128,7 @@ test("modules pass tsc --strict, and their types refuse the wrong data", async (
     double: { op: "rfft", shape: [null, 8], precision: "f64" },
     planar: { op: "fft", shape: [4], precision: "f16", input: { planar: true } },
     blur: { op: "convolve", shape: [8], kernelShape: [3] },
+    packed: { op: "rfft", shape: [8192], input: { window: Array(8192).fill(0.5) } },
     hooked: { op: "fft", shape: [4], load },
   };
   workIn({ "fftgen.config.json": JSON.stringify({ transforms }), "package.json": '{ "type": "module" }' });
@@ -102,6 +152,7 @@ test("modules pass tsc --strict, and their types refuse the wrong data", async (
       (await hooked.create(device)).bind({ input: buffer, output: buffer, resources: { gain: buffer } });
       // @ts-expect-error
       (await hooked.create(device)).bind({ input: buffer, output: buffer, resources: { loss: buffer } });
+      await packed.create(device, {});
       return shape;
     }`;
   for (const format of ["ts", "js"]) {
@@ -123,7 +174,7 @@ test("modules pass tsc --strict, and their types refuse the wrong data", async (
   const ours = program
     .getSourceFiles()
     .filter(({ fileName }) => /(^|\/)(use-|ts\/|js\/)/.test(fileName) && !fileName.includes("node_modules"));
-  expect(ours).toHaveLength(10);
+  expect(ours).toHaveLength(12);
   const faults = ours.flatMap((file) => [
     ...program.getSyntacticDiagnostics(file),
     ...program.getSemanticDiagnostics(file),
