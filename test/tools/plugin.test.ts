@@ -129,7 +129,8 @@ test.each([
   `import * as lib from "fftgen"; lib.plan(device, ${D}, { target: "portable" });`,
   `\uFEFF${IMPORT} const base = { op: \`f\${"ft"}\` }, shape = [1 << 2]; plan(device, { ...base, shape, "axes": [-1] });`,
   `${IMPORT} const all = { a: ${D} }; const one = all.a; log(one.shape[0]); plan((device), one); plan(device, all["a"]);`,
-  `${IMPORT} export const d = ${D} as const; log(d); plan(device, d);`,
+  `${IMPORT} const d = ${D} as const; type S = typeof d.shape; log(d.shape.length); plan(device, d); plan(device, d);`,
+  `${IMPORT} export const n = 4; const d = <const>{ op: "fft", shape: [n] }; (d) => adjust(d); plan(device, d);`,
 ])("is compiled: %s", async (code) => {
   const result = String(await rewrite(code, "app.ts", undefined));
   expect(result).toContain('descriptor: { op: "fft", shape: [4]');
@@ -150,6 +151,36 @@ test.each([
   `${IMPORT} const d = ${D}; const { shape } = d; shape.pop(); plan(device, d);`,
   `${IMPORT} const d = ${D}; adjust(d); plan(device, d);`,
   `${IMPORT} const d = ${D}; export { d }; plan(device, d);`,
+  `${IMPORT} const shape = [4]; const d = { op: "fft", shape } as const; d.shape[0] = 2; plan(device, d);`,
+  `${IMPORT} const shape = [4]; const d = { shape } as const; d.shape[0] = 2; plan(device, { op: "fft", shape });`,
+  `${IMPORT} const d = ${D} as const; Object.assign(d, { op: "ifft" }); plan(device, d);`,
+  `${IMPORT} export const d = ${D} as const; plan(device, d);`,
+  ...[
+    "export default d",
+    "export { d as other }",
+    "for (d.shape[0] of [8]);",
+    "for (d.op in { ifft: 1 });",
+    "(<any>d.op) = 'ifft'",
+    "[...d.op] = []",
+    "({ op: d.op = 'ifft' } = {})",
+    "d.op &&= 'ifft'",
+    "delete d.op",
+    "d.shape.length = 0",
+    "\\u0064.op = 'ifft'",
+    "eval('d.op = `ifft`')",
+    "var e; var e = d; e.op = 'ifft'",
+    "type e = 1; const e = d; e.op = 'ifft'",
+    "const copy = { ...d }; copy.shape[0] = 8",
+    "const box = { d, get x() { this.d.op = 'ifft'; } }; const x = box.x",
+    "plan(device, { ...d, get norm() { this.shape[0] = 8; } })",
+    "const keys = { k: 'op' }; adjust(keys); d[keys.k][0] = 8",
+    "const get = () => d; get().op = 'ifft'",
+    `tag\`\${d}\``,
+  ].map((change) => `${IMPORT} const d = ${D}; ${change}; plan(device, d);`),
+  `${IMPORT} const d = ${D}, size = d.shape[0]; function early() { d.shape[0] = 8; } plan(device, { op: "fft", shape: [size] });`,
+  `${IMPORT} declare const size = 4; plan(device, { op: "fft", shape: [size] });`,
+  `${IMPORT} plan(device, { op: "fft", shape: [4], __proto__: { norm: "ortho" } });`,
+  `${IMPORT} plan(device, ${D}, {}, effect());`,
   `${IMPORT} const a = b, b = a; plan(device, a);`,
   `${IMPORT} plan(device, ${D}, options);`,
   `import { plan } from "./mine"; plan(device, ${D});`,
@@ -168,3 +199,19 @@ test("a file with both kinds of plan keeps the import", async () => {
   const result = String(await rewrite(`${IMPORT} plan(device, ${D}); plan(device, given);`, "app.js", "compat"));
   expect(result).toContain(`${IMPORT} __fftgen_plan0(device); plan(device, given);`);
 });
+
+test.each([{ out: "fft" }, { targets: "compat" }, { tuning: "" }, "compat"])(
+  "the plugin refuses the options %j",
+  (options) => {
+    expect(() => plugin.vite(options)).toThrow(/`(out|targets|tuning|options)`/);
+  },
+);
+
+test.each(['{ norm: "ortho" }', "null", "{ arithmetic: 0 }"])(
+  "a call with the options %s fails the build",
+  async (options) => {
+    await expect(rewrite(`${IMPORT} plan(device, ${D}, ${options});`, "app.ts", undefined)).rejects.toThrow(
+      /app.ts:1:\d+: `/,
+    );
+  },
+);

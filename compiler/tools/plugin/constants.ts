@@ -1,174 +1,93 @@
-/** Works out the value of an expression, if nothing at run time could change it. It runs none of the user's code. */
-import { Node, SyntaxKind, type VariableDeclaration, VariableDeclarationKind } from "ts-morph";
+/**
+ * Proves that an expression has one value whenever it runs. `const` fixes a name but not the object behind it, and
+ * `as const` is gone at run time. So every use of every object involved must be one of the few that are known to leave it
+ * alone. Anything else, such as an export or an argument to some function, ends the proof.
+ */
+import { Node, SyntaxKind, type VariableDeclaration } from "ts-morph";
+import { Evaluator, isMemberAccess, isObject, isPlainConst, isWrapper, UNKNOWN } from "./evaluate.ts";
+import { declarationOf, identifiersNamed, usesOf } from "./scope.ts";
 
-export const UNKNOWN = Symbol("not a constant");
+/** The syntax of array and object literals, which is also that of destructuring assignments. */
+const LITERAL_PARTS = [
+  SyntaxKind.ArrayLiteralExpression,
+  SyntaxKind.ObjectLiteralExpression,
+  SyntaxKind.PropertyAssignment,
+  SyntaxKind.ShorthandPropertyAssignment,
+  SyntaxKind.SpreadAssignment,
+  SyntaxKind.SpreadElement,
+];
 
-const OPERATORS: Record<string, (left: number, right: number) => number> = {
-  "+": (left, right) => left + right,
-  "-": (left, right) => left - right,
-  "*": (left, right) => left * right,
-  "/": (left, right) => left / right,
-  "%": (left, right) => left % right,
-  "**": (left, right) => left ** right,
-  "<<": (left, right) => left << right,
-  ">>": (left, right) => left >> right,
-};
-
-const isObject = (value: unknown): value is Record<string, unknown> => typeof value === "object" && value !== null;
-
-const isWrapper = (node?: Node) =>
-  Node.isParenthesizedExpression(node) ||
-  Node.isAsExpression(node) ||
-  Node.isSatisfiesExpression(node) ||
-  Node.isNonNullExpression(node);
-
-export const declarationOf = (name: Node): Node | undefined => {
-  const parent = name.getParent();
-  const symbol = Node.isShorthandPropertyAssignment(parent) ? parent.getValueSymbol() : name.getSymbol();
-  return symbol?.getDeclarations()[0];
-};
-
-/** Every use of a declared name in its own file. */
-export const usesOf = (declaration: Node, name: Node): Node[] =>
-  declaration
-    .getSourceFile()
-    .getDescendantsOfKind(SyntaxKind.Identifier)
-    .filter((use) => use !== name && use.getText() === name.getText())
-    .filter((use) => declarationOf(use) === declaration || Node.isExportSpecifier(use.getParent()));
-
-function isWritten(access: Node): boolean {
-  const parent = access.getParentOrThrow();
-  if (isWrapper(parent)) return isWritten(parent);
-  if (Node.isBinaryExpression(parent))
-    return parent.getLeft() === access && /^([^=!<>]*|<<|>>+)=$/.test(parent.getOperatorToken().getText());
+function isAssigned(node: Node): boolean {
+  const parent = node.getParentOrThrow();
+  if (isWrapper(parent) || LITERAL_PARTS.includes(parent.getKind())) return isAssigned(parent);
+  if (Node.isBinaryExpression(parent)) {
+    const operator = parent.getOperatorToken().getKind();
+    return parent.getLeft() === node && operator >= SyntaxKind.FirstAssignment && operator <= SyntaxKind.LastAssignment;
+  }
   if (Node.isPrefixUnaryExpression(parent) || Node.isPostfixUnaryExpression(parent))
-    return /^(\+\+|--)|(\+\+|--)$/.test(parent.getText());
-  // A literal on the left of `=` is a pattern that assigns to its parts.
-  const inLiteral =
-    Node.isArrayLiteralExpression(parent) ||
-    Node.isObjectLiteralExpression(parent) ||
-    Node.isPropertyAssignment(parent);
-  return inLiteral ? isWritten(parent) : Node.isDeleteExpression(parent);
+    return [SyntaxKind.PlusPlusToken, SyntaxKind.MinusMinusToken].includes(parent.getOperatorToken());
+  if (Node.isForOfStatement(parent) || Node.isForInStatement(parent)) return parent.getInitializer() === node;
+  return Node.isDeleteExpression(parent);
 }
 
+/** A getter could reach the other fields through `this`. */
+const hasGetter = (node: Node): boolean =>
+  Node.isObjectLiteralExpression(node) && node.getProperties().some(Node.isGetAccessorDeclaration);
+
 export class Constants {
-  readonly #isReader: (call: Node) => boolean;
-  readonly #pending = new Set<Node>();
+  readonly #evaluator = new Evaluator();
+  readonly #isPlanCall: (call: Node) => boolean;
 
-  /** `isReader` tells the calls that are known to leave their arguments as they are. */
-  constructor(isReader: (call: Node) => boolean) {
-    this.#isReader = isReader;
+  /** `plan` is the one function that is known to leave its arguments as they are. */
+  constructor(isPlanCall: (call: Node) => boolean) {
+    this.#isPlanCall = isPlanCall;
   }
 
-  valueOf(node: Node | undefined): unknown {
-    if (isWrapper(node)) return this.valueOf(node.getExpression());
-    if (Node.isStringLiteral(node) || Node.isNoSubstitutionTemplateLiteral(node) || Node.isNumericLiteral(node))
-      return node.getLiteralValue();
-    if (Node.isTrueLiteral(node) || Node.isFalseLiteral(node)) return node.getLiteralValue();
-    if (Node.isNullLiteral(node)) return null;
-    if (Node.isIdentifier(node)) return this.#named(node);
-    if (Node.isPrefixUnaryExpression(node) && node.getOperatorToken() === SyntaxKind.MinusToken) {
-      return this.#combined([node.getOperand()], ([value]) => (typeof value === "number" ? -value : UNKNOWN));
+  /** The value of an expression, or `UNKNOWN` if there is no proof of it. */
+  valueOf(expression: Node | undefined): unknown {
+    const value = this.#evaluator.valueOf(expression);
+    if (!expression || value === UNKNOWN) return UNKNOWN;
+    // The set grows while it is walked: the proof for one variable may rest on others.
+    const involved = new Set<VariableDeclaration>();
+    this.#addVariables(expression, involved);
+    for (const declaration of involved) {
+      this.#addVariables(declaration.getInitializerOrThrow(), involved);
+      if (isObject(this.#evaluator.variable(declaration)) && !this.#isOnlyRead(declaration, involved)) return UNKNOWN;
     }
-    if (Node.isBinaryExpression(node)) {
-      const operate = OPERATORS[node.getOperatorToken().getText()];
-      return this.#combined([node.getLeft(), node.getRight()], ([left, right]) =>
-        operate ? operate(left as number, right as number) : UNKNOWN,
-      );
+    return value;
+  }
+
+  #addVariables(expression: Node, involved: Set<VariableDeclaration>): void {
+    for (const node of [expression, ...expression.getDescendantsOfKind(SyntaxKind.Identifier)]) {
+      const declaration = Node.isIdentifier(node) ? declarationOf(node) : undefined;
+      if (isPlainConst(declaration) && this.#evaluator.variable(declaration) !== UNKNOWN) involved.add(declaration);
     }
-    if (Node.isTemplateExpression(node)) {
-      const spans = node.getTemplateSpans();
-      const join = (values: unknown[]) =>
-        node.getHead().getLiteralText() +
-        spans.map((span, at) => `${values[at]}${span.getLiteral().getLiteralText()}`).join("");
-      return this.#combined(
-        spans.map((span) => span.getExpression()),
-        join,
-      );
-    }
-    if (Node.isPropertyAccessExpression(node) || Node.isElementAccessExpression(node))
-      return this.#member(node, this.valueOf(node.getExpression()));
-    if (Node.isArrayLiteralExpression(node)) {
-      const elements = node.getElements();
-      const parts = elements.map((element) => (Node.isSpreadElement(element) ? element.getExpression() : element));
-      return this.#combined(parts, (values) =>
-        values.flatMap((value, at) => (parts[at] === elements[at] ? [value] : value)),
-      );
-    }
-    return Node.isObjectLiteralExpression(node) ? this.#object(node.getProperties()) : UNKNOWN;
   }
 
-  #combined(nodes: Node[], combine: (values: unknown[]) => unknown): unknown {
-    const values = nodes.map((node) => this.valueOf(node));
-    return values.includes(UNKNOWN) ? UNKNOWN : combine(values);
+  #isOnlyRead(declaration: VariableDeclaration, involved: Set<VariableDeclaration>): boolean {
+    const isExported = declaration.getVariableStatementOrThrow().hasExportKeyword();
+    const mayBeEvaluated = identifiersNamed("eval", declaration).length > 0;
+    if (isExported || mayBeEvaluated) return false;
+    return usesOf(declaration, declaration.getNameNode()).every((use) => this.#isHarmless(use, involved));
   }
 
-  #member(access: Node, holder: unknown): unknown {
-    const key = Node.isPropertyAccessExpression(access)
-      ? access.getName()
-      : Node.isElementAccessExpression(access) && this.valueOf(access.getArgumentExpression());
-    return isObject(holder) && key !== UNKNOWN && Object.hasOwn(holder, String(key)) ? holder[String(key)] : UNKNOWN;
-  }
-
-  #object(properties: Node[]): unknown {
-    let fields: object = {};
-    for (const property of properties) {
-      const named =
-        Node.isPropertyAssignment(property) || Node.isShorthandPropertyAssignment(property) ? property : undefined;
-      const name = named?.getNameNode();
-      const value = this.valueOf(
-        Node.isSpreadAssignment(property) ? property.getExpression() : (named?.getInitializer() ?? name),
-      );
-      const key = !name || Node.isIdentifier(name) ? name?.getText() : this.valueOf(name);
-      if (value === UNKNOWN || key === UNKNOWN) return UNKNOWN;
-      fields = { ...fields, ...(name ? { [String(key)]: value } : (value as object)) };
-    }
-    return fields;
-  }
-
-  #named(name: Node): unknown {
-    const declaration = declarationOf(name);
-    if (!declaration && name.getText() === "undefined") return undefined;
-    if (!Node.isVariableDeclaration(declaration) || this.#pending.has(declaration)) return UNKNOWN;
-    if (declaration.getVariableStatement()?.getDeclarationKind() !== VariableDeclarationKind.Const) return UNKNOWN;
-    this.#pending.add(declaration);
-    const value = this.valueOf(declaration.getInitializer());
-    const settled = !isObject(value) || this.#neverChanges(declaration, value);
-    this.#pending.delete(declaration);
-    return settled ? value : UNKNOWN;
-  }
-
-  /** Another file could change an exported object, unless `as const` forbids it. */
-  #neverChanges(declaration: VariableDeclaration, value: unknown): boolean {
-    const name = declaration.getNameNode();
-    const isFrozen = (node?: Node): boolean =>
-      isWrapper(node) && (/\bas\s+const$/.test(node.getText()) || isFrozen(node.getExpression()));
-    if (isFrozen(declaration.getInitializer())) return true;
-    if (!Node.isIdentifier(name) || declaration.getVariableStatement()?.hasExportKeyword()) return false;
-    return usesOf(declaration, name).every(
-      (use) => use.getStart() > declaration.getEnd() && this.#onlyRead(use, value),
-    );
-  }
-
-  /** Follows an object from where it is mentioned. `value` is unknown once it lies inside another. */
-  #onlyRead(node: Node, value: unknown): boolean {
+  /** Follows an object outward from `node`, which is the object or holds it, to where it ends up. */
+  #isHarmless(node: Node, involved: Set<VariableDeclaration>): boolean {
     const parent = node.getParentOrThrow();
-    if (Node.isTypeQuery(parent)) return true;
-    if (isWrapper(parent)) return this.#onlyRead(parent, value);
-    if (Node.isPropertyAccessExpression(parent) || Node.isElementAccessExpression(parent)) {
-      const member = this.#member(parent, value);
-      return !isWritten(parent) && (isObject(member) || member === UNKNOWN ? this.#onlyRead(parent, member) : true);
+    if (node.getFirstAncestorByKind(SyntaxKind.TypeQuery)) return true;
+    if (isWrapper(parent)) return this.#isHarmless(parent, involved);
+    if (LITERAL_PARTS.includes(parent.getKind())) return !hasGetter(parent) && this.#isHarmless(parent, involved);
+    if (isMemberAccess(parent)) {
+      // An inherited member, such as `push`, is unknown.
+      const member = this.#evaluator.valueOf(parent);
+      if (member === UNKNOWN || isAssigned(parent)) return false;
+      this.#addVariables(parent, involved);
+      return !isObject(member) || this.#isHarmless(parent, involved);
     }
-    if (Node.isCallExpression(parent)) return this.#isReader(parent);
-    if (Node.isVariableDeclaration(parent)) return this.#neverChanges(parent, value);
-    const containers = [
-      SyntaxKind.ArrayLiteralExpression,
-      SyntaxKind.ObjectLiteralExpression,
-      SyntaxKind.PropertyAssignment,
-      SyntaxKind.ShorthandPropertyAssignment,
-      SyntaxKind.SpreadAssignment,
-      SyntaxKind.SpreadElement,
-    ];
-    return containers.includes(parent.getKind()) && this.#onlyRead(parent, UNKNOWN);
+    if (isPlainConst(parent) && this.#evaluator.variable(parent) !== UNKNOWN) {
+      involved.add(parent);
+      return true;
+    }
+    return Node.isCallExpression(parent) && this.#isPlanCall(parent);
   }
 }

@@ -2,15 +2,26 @@
 
 import MagicString from "magic-string";
 import { type CallExpression, type ImportDeclaration, Node, Project } from "ts-morph";
+import * as v from "valibot";
 import { FftError } from "../../../runtime/errors.ts";
 import type { Program } from "../../../runtime/program.ts";
 import type { PlanOptions } from "../../api/plan.ts";
+import { parseOptions } from "../../descriptor/options.ts";
 import { extensionsOf } from "../../program/extensions.ts";
 import type { Tuning } from "../../program/tuning.ts";
 import { checkedProgram } from "../module/checked-program.ts";
-import { bestFirst, type Settings } from "../module/settings.ts";
+import { ARITHMETIC_NAMES, bestFirst, type Settings } from "../module/settings.ts";
 import { programSource } from "../module/source/literal.ts";
-import { Constants, UNKNOWN, usesOf } from "./constants.ts";
+import { Constants } from "./constants.ts";
+import { UNKNOWN } from "./evaluate.ts";
+import { usesOf } from "./scope.ts";
+
+/** The compiler checks `target` and `tuning` itself. */
+const callOptionsSchema = v.strictObject({
+  target: v.optional(v.unknown()),
+  tuning: v.optional(v.unknown()),
+  arithmetic: v.optional(v.picklist(ARITHMETIC_NAMES)),
+});
 
 /** An error of ours, at the place in the user's file that caused it. */
 export class PlacedError extends Error {
@@ -50,9 +61,9 @@ function callAt(use: Node, { binding }: Importer): CallExpression | undefined {
   return Node.isCallExpression(call) && call.getExpression() === callee ? call : undefined;
 }
 
-/** A function declaration, so that it is ready however early the call comes. */
+/** The function that replaces `plan`. It is a declaration, so it is hoisted above every call. */
 function loaderSource(name: string, program: Program, options: object): string {
-  const { constants, expression } = programSource(program);
+  const { constants, expression } = programSource(program, "__fftgen.");
   const declarations = constants.map((constant) => `const ${constant.name} = ${constant.initializer};\n`).join("");
   const extensions = extensionsOf(program).map((extension) => `__fftgen.${extension}`);
   return `async function ${name}(device) {\n${declarations}return __fftgen.load(device, ${expression}, [${extensions}], ${JSON.stringify(options)});\n}\n`;
@@ -74,8 +85,8 @@ function removeBinding(edited: MagicString, declaration: ImportDeclaration, bind
 export async function rewrite(
   code: string,
   path: string,
-  usualTarget: Settings["target"],
-  usualTuning?: Tuning,
+  defaultTarget: Settings["target"],
+  defaultTuning?: Tuning,
 ): Promise<MagicString | undefined> {
   const project = new Project({
     useInMemoryFileSystem: true,
@@ -97,13 +108,22 @@ export async function rewrite(
   const edited = new MagicString(code);
   const loaders = new Map<string, string>();
 
+  async function compileWith(
+    descriptor: unknown,
+    options: unknown,
+  ): Promise<{ program: Program; loadOptions: object }> {
+    const given = parseOptions("plan", callOptionsSchema, options) as PlanOptions;
+    const { target = bestFirst(defaultTarget), tuning = defaultTuning, ...loadOptions } = given;
+    return { program: await checkedProgram(descriptor, { target, tuning }), loadOptions };
+  }
+
   async function compileCall(call: CallExpression): Promise<boolean> {
-    const [device, described, optional] = call.getArguments();
+    const [device, described, optional, ...surplus] = call.getArguments();
     const [descriptor, options = {}] = [constants.valueOf(described), optional && constants.valueOf(optional)];
-    if (descriptor === UNKNOWN || options === UNKNOWN || Node.isSpreadElement(device)) return false;
+    const hasOddArguments = Node.isSpreadElement(device) || surplus.length > 0;
+    if (descriptor === UNKNOWN || options === UNKNOWN || hasOddArguments) return false;
     const key = JSON.stringify([descriptor, options]);
-    const { target = bestFirst(usualTarget), tuning = usualTuning, ...loadOptions } = options as PlanOptions;
-    const program = await checkedProgram(descriptor, { target, tuning }).catch((error) => {
+    const { program, loadOptions } = await compileWith(descriptor, options).catch((error) => {
       throw error instanceof FftError ? new PlacedError(path, described, error) : error;
     });
     if (!loaders.has(key)) {
