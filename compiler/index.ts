@@ -1,5 +1,6 @@
 /** `fftgen/compiler`: pure, and runs in a browser. */
 import type { Program } from "../runtime/program.ts";
+import { namesOnly, parseOptions } from "./descriptor/options.ts";
 import { resolve } from "./descriptor/resolve.ts";
 import type { Descriptor } from "./descriptor/schema.ts";
 import { limitsOf, type Target } from "./descriptor/target.ts";
@@ -25,20 +26,25 @@ export interface CompileOptions {
   tuning?: Tuning;
 }
 
+/** `limitsOf`, `checkTuning` and `writeFunction` check the values. */
+const compileOptionsSchema = namesOnly(["target", "tuning"]);
+const functionOptionsSchema = namesOnly(["name", "level", "target"]);
+
 /** With no target, the program serves `desktop`, `portable` and `compat`. List several targets best first. */
-export function compile(descriptor: Descriptor, { target, tuning }: CompileOptions = {}): Program {
-  return writeProgram(resolve(descriptor), target ? [target].flat() : undefined, tuning);
+export function compile(descriptor: Descriptor, options?: CompileOptions): Program {
+  const { target, tuning } = parseOptions("compile", compileOptionsSchema, options) as CompileOptions;
+  return writeProgram(resolve(descriptor), target === undefined ? undefined : [target].flat(), tuning);
 }
 
 /** WGSL to put in your own shader: a function that transforms the values which its caller holds. */
 export function compileFunction(descriptor: Descriptor, options: FunctionOptions): string {
-  return writeFunction(resolve(descriptor), options);
+  const given = parseOptions("compileFunction", functionOptionsSchema, options) as FunctionOptions;
+  return writeFunction(resolve(descriptor), given);
 }
 
-export function explain(
-  descriptor: Descriptor,
-  { target = "desktop", tuning }: CompileOptions & { target?: Target } = {},
-): Explanation {
+export function explain(descriptor: Descriptor, options: CompileOptions & { target?: Target } = {}): Explanation {
+  parseOptions("explain", compileOptionsSchema, options);
+  const { target = "desktop", tuning } = options;
   const problem = resolve(descriptor);
   const hooks = readHooks(problem);
   const tuned = tunedFor(problem, hooks, limitsOf(target), tuning);

@@ -1,29 +1,28 @@
-import type { Memory } from "./device/memory.ts";
-import type { Stage } from "./device/pipelines.ts";
-import type { Extension } from "./extension.ts";
-import type { Pool } from "./host/pool.ts";
-import type { Schedule } from "./host/schedule.ts";
-import type { Dispatch, Program, Variant } from "./program.ts";
+import type { ProgramOnDevice } from "./binding/job.ts";
+import type { Allocator } from "./device/allocator.ts";
+import type { CompiledPipeline } from "./device/pipelines.ts";
+import type { Features } from "./extension.ts";
+import type { SplitJob } from "./host/pieces.ts";
+import type { TransferQueue } from "./host/queue.ts";
+import type { Plan } from "./plan.ts";
+import type { Dispatch } from "./program.ts";
 
-/** A program on a device: enough to work out sizes. */
-export interface Setting {
-  device: GPUDevice;
-  program: Program;
-  variant: Variant;
-}
-
-/** The insides of a plan. */
-export interface Context extends Setting {
-  features: Extension;
-  stages: Map<Dispatch, Stage>;
-  /** The variant's buffers, but for scratch, which grows with the bindings. */
+/** The private state of a plan. */
+export interface Context extends ProgramOnDevice {
+  features: Partial<Features>;
+  pipelines: Map<Dispatch, CompiledPipeline>;
+  /** The variant's buffers by index. Scratch is missing here: the allocator grows it on demand. */
   buffers: (GPUBuffer | undefined)[];
-  memory: Memory;
-  pool: Pool;
-  /** How `run` dealt with the last few sizes of input. */
-  schedules: Map<string, Schedule>;
+  allocator: Allocator;
+  queue: TransferQueue;
+  /** The jobs of the last few input sizes that `run` was given. */
+  splitJobs: Map<string, SplitJob>;
   /** Throws once the plan is destroyed or its device lost. */
   assertAlive(): void;
-  /** Throws while a convolution has no kernel. */
-  assertKernel?(): void;
+}
+
+/** An optional part of the runtime, to pass to `load`. */
+export interface Extension extends Partial<Features> {
+  /** Turns a plan into a `ConvolutionPlan`. */
+  convolution?(plan: Plan, context: Context): void;
 }

@@ -1,21 +1,20 @@
 /** The parts of the runtime that few programs need. Each is a separate import, so that bundlers drop the rest. */
 
-import type { Operand } from "./binding/job.ts";
-import type { Context } from "./context.ts";
+import type { Job, Operand, PortValues, ProgramOnDevice } from "./binding/job.ts";
 import { UnsupportedError } from "./errors.ts";
-import type { HookResources, Plan } from "./plan.ts";
-import type { ArithmeticName, Formula, IndexFormula, Program } from "./program.ts";
+import type { ArithmeticName, Formula, IndexFormula, Port, Program } from "./program.ts";
 
 export type AnyFormula = Formula | IndexFormula;
 
-/** Each gives complex values as (re, im), or indices. */
+/** One function for each kind of formula. Each gives complex values as (re, im), or indices. */
 export type Evaluators = {
   [Kind in AnyFormula["kind"]]: (
     formula: Extract<AnyFormula, { kind: Kind }>,
-    features: Extension,
+    features: Partial<Features>,
   ) => ArrayLike<number>;
 };
 
+/** The f64 arithmetic that was chosen for a device. */
 export interface Doubles {
   name: ArithmeticName;
   prelude: string;
@@ -25,22 +24,31 @@ export interface Doubles {
 
 export interface Features extends Evaluators {
   doubles(device: GPUDevice, program: Program, forced?: ArithmeticName): Promise<Doubles>;
-  textureLayout(
-    program: Program,
-    resource: "input" | "output",
-  ): Omit<GPUBindGroupLayoutEntry, "binding" | "visibility">;
-  textureView(operand: Operand, texture: unknown): GPUTextureView;
-  hookEntries(program: Program, resources?: HookResources): GPUBindGroupEntry[];
+  textureLayout(port: Port, writable: boolean): Omit<GPUBindGroupLayoutEntry, "binding" | "visibility">;
+  /** Throws what can be seen to be wrong at once. `checks` receives those that need an answer from the GPU. */
+  textureView(device: GPUDevice, operand: Operand, texture: unknown, checks: Promise<void>[]): GPUTextureView;
+  /** The clearer error, if a pipeline failed because the device cannot write a texture's format. */
+  textureError(program: Program, cause: Error): Error | undefined;
+  /** Checks the hooks' resources, also against the buffers and textures given for the ports, and makes group 1. */
+  hookEntries(target: ProgramOnDevice, job: Job, ports: PortValues, resources: HookValues): GPUBindGroupEntry[];
+  /** Does work with the resources, each host array among them replaced by a temporary buffer. */
+  withHostResources(
+    target: ProgramOnDevice,
+    resources: HookValues,
+    work: (onDevice: HookValues) => Promise<void>,
+  ): Promise<void>;
   /** The error at a hook's own line, if that is why a shader did not compile. */
   hookError(module: GPUShaderModule, code: string): Promise<Error | undefined>;
-  /** Adds the methods of a `ConvolutionPlan`. */
-  convolution(plan: Plan, context: Context): void;
 }
 
-export type Extension = Partial<Features>;
+/** What the user passed as `resources`, not yet checked. */
+export type HookValues = Record<string, unknown>;
 
-export function need<Name extends keyof Features>(features: Extension, name: Name): Features[Name] {
+export function need<Offered, Name extends keyof Offered & string>(
+  features: Offered,
+  name: Name,
+): NonNullable<Offered[Name]> {
   const feature = features[name];
   if (!feature) throw new UnsupportedError(`This program needs "${name}": pass allExtensions to load.`);
-  return feature as Features[Name];
+  return feature;
 }

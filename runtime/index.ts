@@ -1,8 +1,8 @@
 /** All that a generated module imports. It depends on nothing and plans nothing. */
 
+export type { Extension } from "./context.ts";
 export { readBuffer } from "./device/read.ts";
 export * from "./errors.ts";
-export type { Extension } from "./extension.ts";
 export { allExtensions } from "./extensions/all.ts";
 export { convolution } from "./extensions/convolution.ts";
 export { doubles } from "./extensions/doubles.ts";

@@ -1,21 +1,39 @@
 import { bind } from "./binding/bind.ts";
-import { checkFreeSizes, kindOf } from "./binding/checks.ts";
 import { chunksOf } from "./binding/chunks.ts";
-import { jobOf, type Operand, rangeOf } from "./binding/job.ts";
-import type { Context, Setting } from "./context.ts";
+import { jobOf, type Operand, type ProgramOnDevice, rangeOf } from "./binding/job.ts";
+import { checkDevice, checkFreeSizes, checkNames, kindOf } from "./checks.ts";
+import type { Context, Extension } from "./context.ts";
+import { createAllocator } from "./device/allocator.ts";
 import { settle, upload, watch } from "./device/gpu.ts";
-import { createMemory } from "./device/memory.ts";
-import { stageOf } from "./device/pipelines.ts";
-import { DeviceError, FormatError, StateError, UnsupportedError } from "./errors.ts";
-import { type Doubles, type Extension, need } from "./extension.ts";
-import { createPool } from "./host/pool.ts";
-import { run } from "./host/run.ts";
+import { pipelineOf } from "./device/pipelines.ts";
+import { BindingError, FormatError, PrecisionError, StateError, UnsupportedError } from "./errors.ts";
+import { type Doubles, need } from "./extension.ts";
+import { createTransferQueue } from "./host/queue.ts";
+import { startRun } from "./host/run.ts";
 import type { FreeSizes, LoadOptions, Plan, Sizes } from "./plan.ts";
-import { type Limits, type OwnedBuffer, PROGRAM_FORMAT, type Program, type Variant } from "./program.ts";
+import {
+  ARITHMETIC_NAMES,
+  type Limits,
+  type OwnedBuffer,
+  PROGRAM_FORMAT,
+  type Program,
+  type Variant,
+} from "./program.ts";
 import { evaluateTable } from "./tables.ts";
 
-export function checkDevice(device: GPUDevice): void {
-  if (!device?.queue) throw new DeviceError(`device is ${kindOf(device)}: pass the awaited result of requestDevice().`);
+function checkArguments(device: GPUDevice, extensions: unknown, options: LoadOptions): void {
+  checkDevice(device);
+  if (!Array.isArray(extensions)) {
+    throw new BindingError(
+      `extensions is ${kindOf(extensions)}: pass a list, such as allExtensions, before the options.`,
+    );
+  }
+  checkNames("load", options, ["arithmetic"]);
+  const { arithmetic } = options;
+  if (arithmetic !== undefined && !ARITHMETIC_NAMES.includes(arithmetic)) {
+    const names = ARITHMETIC_NAMES.join(", ");
+    throw new PrecisionError(`There is no f64 arithmetic called ${JSON.stringify(arithmetic)}: use one of ${names}.`);
+  }
 }
 
 function chooseVariant({ limits }: GPUDevice, program: Program): Variant {
@@ -31,11 +49,11 @@ function chooseVariant({ limits }: GPUDevice, program: Program): Variant {
   throw new UnsupportedError(`This device's ${shortfall}: raise it in requiredLimits, or use a smaller target.`);
 }
 
-function sizesOf(setting: Setting, given: FreeSizes): Sizes {
-  const { program, variant } = setting;
+function sizesOf(target: ProgramOnDevice, given: FreeSizes): Sizes {
+  const { program, variant } = target;
   const job = jobOf(program, variant, checkFreeSizes(program, given));
   const output = job.operands.at(-1) as Operand;
-  const chunkEntries = chunksOf(setting, job)[0]?.[1] ?? 0;
+  const chunkEntries = chunksOf(target, job)[0]?.[1] ?? 0;
   return {
     inputBytes: rangeOf(job, "input")[1],
     outputBytes: rangeOf(job, output.resource)[1],
@@ -46,10 +64,10 @@ function sizesOf(setting: Setting, given: FreeSizes): Sizes {
 
 function createBuffer(context: Context, buffer: OwnedBuffer, doubles?: Doubles): GPUBuffer | undefined {
   if (buffer.kind === "scratch") return;
-  if ("bytes" in buffer) return context.memory.allocate(buffer.bytes);
+  if ("bytes" in buffer) return context.allocator.allocate(buffer.bytes);
   const values = evaluateTable(buffer.formulas, context.features);
   const data = buffer.kind === "table" ? (doubles?.pack(values) ?? new Float32Array(values)) : new Uint32Array(values);
-  const table = context.memory.allocate(data.byteLength);
+  const table = context.allocator.allocate(data.byteLength);
   upload(context.device, table, data);
   return table;
 }
@@ -61,26 +79,26 @@ export async function load<Result = Plan>(
   extensions: readonly Extension[] = [],
   options: LoadOptions = {},
 ): Promise<Result> {
-  checkDevice(device);
+  checkArguments(device, extensions, options);
   const variant = chooseVariant(device, program);
   const features: Extension = Object.assign({}, ...extensions);
   const watcher = watch(device);
-  const memory = createMemory(device);
+  const allocator = createAllocator(device);
   let destroyed = false;
   const destroy = (): void => {
     destroyed = true;
-    memory.free();
+    allocator.free();
   };
   const context: Context = {
     device,
     program,
     variant,
     features,
-    memory,
-    stages: new Map(),
+    allocator,
+    pipelines: new Map(),
     buffers: [],
-    pool: createPool(),
-    schedules: new Map(),
+    queue: createTransferQueue(allocator),
+    splitJobs: new Map(),
     assertAlive() {
       if (destroyed) throw new StateError("This plan was destroyed: create another.");
       if (watcher.loss) throw watcher.loss;
@@ -95,8 +113,11 @@ export async function load<Result = Plan>(
     program,
     variant,
     arithmetic: doubles?.name,
-    sizes: (free = {}) => sizesOf(context, free),
-    run: (input, runOptions) => run(context, input, runOptions),
+    sizes(free = {}) {
+      checkNames("sizes", free, Object.keys(program.parameters));
+      return sizesOf(context, free);
+    },
+    run: async (input, runOptions) => startRun(context, input, runOptions),
     bind: (given = {}) => ({ ...bind(context, given), plan, options: { ...given } }),
     destroy,
     [Symbol.dispose]: destroy,
@@ -104,11 +125,11 @@ export async function load<Result = Plan>(
   if (program.kernel) need(features, "convolution")(plan, context);
 
   const compiling = [...variant.dispatches, ...variant.setup].map(async (dispatch) => {
-    context.stages.set(dispatch, await stageOf(device, program, dispatch, doubles?.prelude ?? "", features));
+    context.pipelines.set(dispatch, await pipelineOf(device, program, dispatch, doubles?.prelude ?? "", features));
   });
   // The tables are computed while the driver compiles.
   const fillTables = async (): Promise<void> =>
-    memory.guard(() => {
+    allocator.guard(() => {
       context.buffers = variant.buffers.map((buffer) => createBuffer(context, buffer, doubles));
     });
   try {

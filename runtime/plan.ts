@@ -1,5 +1,5 @@
 /// <reference lib="esnext.disposable" preserve="true" />
-/** What users hold. A generated module fills in the type parameters, so that the wrong array does not compile. */
+/** The public types of a plan. A generated module fills in the type parameters, so that the wrong array does not compile. */
 import type { ArithmeticName, Program, Variant } from "./program.ts";
 
 /** A `Float16Array`, named by its shape because not every `lib` declares it. */
@@ -22,7 +22,7 @@ export type Texture = GPUTexture | GPUTextureView;
 /** What `run` takes and gives. */
 export type Data = HostArray | Planar<HostArray> | Texture;
 
-/** What stands for a port's data on the GPU. */
+/** The type that `bind` takes where `run` takes `Host`. */
 export type OnDevice<Host> = Host extends HostArray
   ? GPUBuffer
   : Host extends Planar<unknown>
@@ -33,6 +33,11 @@ export type BufferResource = GPUBuffer | GPUBufferBinding;
 
 /** What the hooks declare in group 1, by the names that they use. */
 export type HookResources = Record<string, BufferResource | Texture | GPUSampler | GPUExternalTexture>;
+
+/** `run` also takes a typed array for each buffer. */
+export type RunResources<Resources> = {
+  [Name in keyof Resources]: Resources[Name] | (GPUBuffer extends Resources[Name] ? ArrayBufferView : never);
+};
 
 /** The sizes that the descriptor left `null`. */
 export interface FreeSizes {
@@ -54,7 +59,7 @@ export interface BindOptions<Input = Data | undefined, Output = Data, Resources 
 export interface RunOptions<Output = Data, Resources = HookResources> extends FreeSizes {
   /** Receives the result. Required when the output is a texture. */
   out?: Output;
-  resources?: Resources;
+  resources?: RunResources<Resources>;
   /** Called as each piece of the batch comes back. */
   onProgress?(doneEntries: number, entries: number): void;
 }
@@ -105,7 +110,7 @@ export interface Plan<
   /** How f64 is computed here; undefined in other precisions. */
   readonly arithmetic: ArithmeticName | undefined;
   sizes(free?: FreeSizes): Sizes;
-  /** Uploads, transforms and reads back. */
+  /** Uploads, transforms and reads back. It uses its inputs as they are at the call, so they may be changed at once. */
   run(input: Input, options?: RunOptions<Output, Resources>): Promise<Output>;
   /** Ties the transform to GPU buffers or textures, and throws what can be seen to be wrong at once. */
   bind(options: BindOptions<Input, Output, Resources>): Bound;
@@ -120,13 +125,13 @@ export interface ConvolutionPlan<
   Shape = readonly (number | null)[],
   Kernel = HostArray,
 > extends Plan<Input, Output, Resources, Shape> {
-  /** The kernel in force: a copy of the array that was set, or the buffer and the offset in elements. */
+  /** The current kernel: a copy of the array that was set, or the buffer and the offset in elements. */
   readonly kernel: Kernel | { buffer: GPUBuffer; offset: number } | undefined;
-  /** Transforms the kernel and keeps its spectrum. It takes its turn among the calls of `run`. */
+  /** Transforms the kernel and keeps its spectrum. It applies to later calls, which fail if this one does. */
   setKernel(kernel: Kernel | GPUBuffer): Promise<void>;
   /** The same as a command to record in each frame. */
   bindKernel(options: { kernel: GPUBuffer; kernelOffset?: number }): Recording;
-  /** Forgets a stream's history. It takes its turn among the calls of `run`. */
+  /** Forgets a stream's history, after the blocks that were already passed to `run`. */
   reset(): Promise<void>;
 }
 

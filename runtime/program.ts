@@ -2,7 +2,7 @@
  * The one contract between the compiler and the runtime: plain, versioned JSON that users store.
  *
  * A job is a run of independent *entries* (the leading batch axes). The runtime cuts them into *chunks* that fit the
- * device's bindings, and plays every dispatch once per chunk. It plans nothing.
+ * device's bindings, and runs every dispatch once per chunk. It plans nothing.
  */
 
 export const PROGRAM_FORMAT = 1;
@@ -113,7 +113,7 @@ export interface Binding {
   writable: boolean;
   /**
    * Present where one entry can outgrow a binding: this is the range's slice that starts `part * partBytes` into it.
-   * Where the range ends before that, any buffer that nothing else in the dispatch uses may stand in.
+   * Where the range ends before that, bind any buffer that nothing else in the dispatch uses.
    */
   part?: number;
 }
@@ -149,7 +149,7 @@ export interface Variant {
   /** A chunk's scratch stays within this many bytes, unless one entry needs more. */
   scratchLimit: number;
   dispatches: Dispatch[];
-  /** Played once by `setKernel`, as one chunk of one entry. It touches `kernel`, tables, scratch and the spectrum. */
+  /** Run once by `setKernel`, as one chunk of one entry. It touches `kernel`, tables, scratch and the spectrum. */
   setup: Dispatch[];
   /** The bytes that the set-up needs in each scratch buffer. */
   setupScratchBytes: number;
@@ -159,9 +159,15 @@ export interface Variant {
 export interface HookResource {
   name: string;
   layout: Omit<GPUBindGroupLayoutEntry, "visibility">;
+  /** For an array without a declared length: the bytes that the hooks are certain to index. */
+  minBytes?: Size;
+  /** For a buffer whose numbers are all of one type: that type. */
+  scalar?: "f32" | "i32" | "u32";
 }
 
-export type ArithmeticName = "native" | "fma" | "split" | "integer";
+export const ARITHMETIC_NAMES = ["native", "fma", "split", "integer"] as const;
+
+export type ArithmeticName = (typeof ARITHMETIC_NAMES)[number];
 
 /** The ways to compute in f64, fastest first, and the test that picks one for a device. */
 export interface DoubleSupport {

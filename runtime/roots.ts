@@ -1,4 +1,4 @@
-import type { Evaluators } from "./extension.ts";
+import type { Formula } from "./program.ts";
 
 /**
  * Stores exp(-2 pi i k / order) as element `at`, for 0 <= k < order. The angle is reduced to the first octant in
@@ -15,7 +15,7 @@ export function storeRoot(values: Float64Array, at: number, order: number, k: nu
   values[2 * at + 1] = octant & 4 ? sin : -sin;
 }
 
-export function roots({ order, multipliers, count, start, step }: Parameters<Evaluators["roots"]>[0]): Float64Array {
+export function roots({ order, multipliers, count, start, step }: Extract<Formula, { kind: "roots" }>): Float64Array {
   const values = new Float64Array(2 * count * multipliers.length);
   // These products can pass 2 ** 53.
   const product = (a: number, b: number): number => (Number((BigInt(a) * BigInt(b)) % BigInt(order)) + order) % order;

@@ -1,8 +1,8 @@
-import { type AnyFormula, type Extension, need } from "./extension.ts";
+import { type AnyFormula, type Features, need } from "./extension.ts";
 import { roots } from "./roots.ts";
 
 /** The values of formulas, end to end: complex numbers as (re, im), or indices. */
-export function evaluateTable(formulas: AnyFormula[], features: Extension): Float64Array {
+export function evaluateTable(formulas: AnyFormula[], features: Partial<Features>): Float64Array {
   const pieces = formulas.map((formula) =>
     formula.kind === "roots" ? roots(formula) : need(features, formula.kind)(formula as never, features),
   );

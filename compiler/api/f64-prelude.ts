@@ -1,6 +1,8 @@
+import { checkDevice } from "../../runtime/checks.ts";
 import { chooseArithmetic } from "../../runtime/extensions/arithmetic.ts";
 import type { ArithmeticName } from "../../runtime/program.ts";
 import { standaloneDoubles } from "../../templates/index.ts";
+import { namesOnly, parseOptions } from "../descriptor/options.ts";
 import { doubleSupport } from "../wgsl/doubles.ts";
 
 /**
@@ -8,6 +10,8 @@ import { doubleSupport } from "../wgsl/doubles.ts";
  * that passed the self-test on this device. An `array<Real>` or `array<Complex>` is a buffer of IEEE doubles.
  */
 export async function f64Prelude(device: GPUDevice, options: { arithmetic?: ArithmeticName } = {}): Promise<string> {
+  checkDevice(device);
+  parseOptions("f64Prelude", namesOnly(["arithmetic"]), options);
   const { prelude } = await chooseArithmetic(device, doubleSupport(), options.arithmetic);
   return prelude + standaloneDoubles();
 }

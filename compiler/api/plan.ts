@@ -1,8 +1,10 @@
 import { remember } from "../../runtime/cache.ts";
+import { checkDevice } from "../../runtime/checks.ts";
 import { allExtensions } from "../../runtime/extensions/all.ts";
-import { checkDevice, load } from "../../runtime/load.ts";
+import { load } from "../../runtime/load.ts";
 import type { LoadOptions } from "../../runtime/plan.ts";
 import type { Program } from "../../runtime/program.ts";
+import { namesOnly, parseOptions } from "../descriptor/options.ts";
 import { parse } from "../descriptor/parse.ts";
 import type { Descriptor } from "../descriptor/schema.ts";
 import { limitsOf } from "../descriptor/target.ts";
@@ -16,20 +18,27 @@ const programs = new Map<string, Program>();
 /** The default `target` is the device's own limits. */
 export interface PlanOptions extends LoadOptions, CompileOptions {}
 
+/** `compile` and `load` check the values. */
+const optionsSchema = namesOnly(["target", "tuning", "arithmetic"]);
+
 /** Compiles a transform for a device and makes it ready there. */
 export async function plan<const Given extends Descriptor>(
   device: GPUDevice,
   descriptor: Given,
-  options: PlanOptions = {},
+  options?: PlanOptions,
 ): Promise<PlanFor<Given>> {
   checkDevice(device);
   // Only a valid descriptor is sure to survive JSON, which would turn NaN into a null batch.
   const valid = parse(descriptor);
-  const targets = [options.target ?? device.limits].flat();
-  const target = targets.map((each) => (typeof each === "string" ? each : limitsOf(each)));
+  const {
+    target: given = device.limits,
+    tuning,
+    arithmetic,
+  } = parseOptions("plan", optionsSchema, options) as PlanOptions;
+  const target = [given].flat().map((each) => (typeof each === "string" ? each : limitsOf(each)));
   if (valid.load || valid.product || valid.store) await prepareHooks();
-  const program = remember(programs, CACHED_PROGRAMS, JSON.stringify([valid, target, options.tuning]), () =>
-    compile(valid, { target, tuning: options.tuning }),
+  const program = remember(programs, CACHED_PROGRAMS, JSON.stringify([valid, target, { tuning }]), () =>
+    compile(valid, { target, tuning }),
   );
-  return load(device, program, allExtensions, options);
+  return load(device, program, allExtensions, { arithmetic });
 }

@@ -1,11 +1,12 @@
 /** Times a plan on random data, beside a plain copy of the same bytes. */
 import { scalarBytes } from "../../runtime/binding/job.ts";
-import type { BindOptions, ConvolutionPlan, FreeSizes, Plan } from "../../runtime/plan.ts";
+import type { BindOptions, FreeSizes, Plan } from "../../runtime/plan.ts";
+import { namesOnly, parseOptions } from "../descriptor/options.ts";
 import { resolve } from "../descriptor/resolve.ts";
 import { sizeOf } from "../reference/index.ts";
 import { timeBinding, timeCopy } from "./timing.ts";
-import { kernelArray, kernelLayoutOf, kernelOf, noise } from "./verify/data.ts";
-import { VerifyHarness } from "./verify/harness.ts";
+import { kernelLayoutOf, kernelOf, noise } from "./verify/data.ts";
+import { checkPlan, VerifyHarness } from "./verify/harness.ts";
 
 export interface Timing extends FreeSizes {
   outputShape: number[];
@@ -26,25 +27,30 @@ export function defaultSizes(plan: Plan, given: FreeSizes): FreeSizes {
   const { batch: batches, length: lengths } = plan.program.parameters;
   const isInverse = plan.program.descriptor.op === "istft";
   const clamp = (value: number, [least, most]: number[]): number => Math.min(Math.max(Math.floor(value), least), most);
-  const length = given.length ?? (lengths && clamp(isInverse ? Math.sqrt(DEFAULT_LENGTH) : DEFAULT_LENGTH, lengths));
-  const { inputBytes, outputBytes } = plan.sizes({ batch: 1, length });
+  const { length = lengths && clamp(isInverse ? Math.sqrt(DEFAULT_LENGTH) : DEFAULT_LENGTH, lengths) } = given;
+  const { inputBytes, outputBytes } = plan.sizes({ batch: batches?.[0], length });
   const bytes = DEFAULT_BYTES[plan.device.adapterInfo.isFallbackAdapter ? "software" : "hardware"];
-  return { batch: given.batch ?? (batches && clamp(bytes / Math.max(inputBytes, outputBytes), batches)), length };
+  // A texture takes no buffer, and each entry of its batch takes at least one of the device's few layers.
+  const hasTexture = plan.program.input?.texture || plan.program.output.texture;
+  const { batch = batches && clamp(hasTexture ? 1 : bytes / Math.max(inputBytes, outputBytes), batches) } = given;
+  return { batch, length };
 }
 
 export async function timePlan(plan: Plan, given: TimeOptions = {}): Promise<Timing> {
+  checkPlan("timePlan", plan);
+  parseOptions("timePlan", namesOnly(["batch", "length", "resources"]), given);
   const { device, program } = plan;
   const problem = resolve(program.descriptor);
   const free = defaultSizes(plan, given);
-  const harness = new VerifyHarness(plan, problem, free);
+  const harness = new VerifyHarness(plan, problem, { ...free, resources: given.resources });
   const next = noise(problem, 1);
   try {
     const kernel = kernelLayoutOf(problem);
-    if (kernel) await (plan as ConvolutionPlan).setKernel(kernelArray(program, await kernelOf(kernel, next)));
+    if (kernel) await harness.useKernel(await kernelOf(kernel, next));
     const input = program.input && (await harness.allocate("input"));
     const output = program.inPlace ? undefined : await harness.allocate("output");
     await input?.fill(harness.layouts.input, next);
-    const bound = plan.bind({ ...free, input: input?.handle, output: output?.handle, resources: given.resources });
+    const bound = await harness.bind(input, output);
     const microseconds = await timeBinding(device, bound);
     const layouts = input ? [harness.layouts.input, harness.layouts.output] : [harness.layouts.output];
     const bytes =

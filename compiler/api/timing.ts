@@ -1,5 +1,6 @@
 /** Times work on the GPU, in microseconds, without the cost of encoding and submitting it. */
-import { COPY_DST, COPY_SRC, guarded, MAP_READ, STORAGE, submit } from "../../runtime/device/gpu.ts";
+import { COPY_DST, COPY_SRC, guarded, STORAGE, submit } from "../../runtime/device/gpu.ts";
+import { type Clock, createClock, type Work } from "./clock.ts";
 
 export interface TimingOptions {
   /** An idle GPU lowers its clock, and a cold timing reads two to four times too slow. Default 250. */
@@ -10,18 +11,11 @@ export interface TimingOptions {
   repeats?: number;
 }
 
-/** Records the work `repeats` times over. */
-export type Work = (encoder: GPUCommandEncoder, repeats: number) => void;
+export type { Work };
 
 export interface Encodable {
   encode(pass: GPUComputePassEncoder): void;
   ready?: Promise<unknown>;
-}
-
-interface Clock {
-  /** Submits the work and resolves to the microseconds that all of it took. */
-  time(work: Work, repeats: number): Promise<number>;
-  destroy(): void;
 }
 
 export const adapterName = ({ adapterInfo }: GPUDevice): string =>
@@ -32,41 +26,6 @@ export function median(values: readonly number[]): number {
   return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 }
 
-function timestampClock(device: GPUDevice): Clock {
-  const querySet = device.createQuerySet({ type: "timestamp", count: 2 });
-  const resolved = device.createBuffer({ size: 16, usage: GPUBufferUsage.QUERY_RESOLVE | COPY_SRC });
-  const readable = device.createBuffer({ size: 16, usage: MAP_READ | COPY_DST });
-  return {
-    async time(work, repeats) {
-      const encoder = device.createCommandEncoder();
-      encoder.beginComputePass({ timestampWrites: { querySet, beginningOfPassWriteIndex: 0 } }).end();
-      work(encoder, repeats);
-      encoder.beginComputePass({ timestampWrites: { querySet, endOfPassWriteIndex: 1 } }).end();
-      encoder.resolveQuerySet(querySet, 0, 2, resolved, 0);
-      encoder.copyBufferToBuffer(resolved, 0, readable, 0, 16);
-      device.queue.submit([encoder.finish()]);
-      await readable.mapAsync(GPUMapMode.READ);
-      const [start, end] = new BigInt64Array(readable.getMappedRange());
-      readable.unmap();
-      return Number(end - start) / 1000;
-    },
-    destroy() {
-      for (const resource of [querySet, resolved, readable]) resource.destroy();
-    },
-  };
-}
-
-/** For a device without timestamps: the wait for the work, less the wait for none. */
-function wallClock(device: GPUDevice): Clock {
-  async function wait(work: Work, repeats: number): Promise<number> {
-    submit(device, (encoder) => work(encoder, repeats));
-    const start = performance.now();
-    await device.queue.onSubmittedWorkDone();
-    return (performance.now() - start) * 1000;
-  }
-  return { time: async (work, repeats) => (await wait(work, repeats + 1)) - (await wait(work, 1)), destroy() {} };
-}
-
 const repeatsFor = (microseconds: number): number =>
   Math.ceil(Math.min(Math.max(20, 2000 / microseconds), 200_000 / microseconds, 1000));
 
@@ -74,19 +33,23 @@ async function measure(clock: Clock, work: Work, { warmupMs = 250, rounds = 5, r
   // The warm-up counts the GPU's own time, since other work on this thread can leave it idle.
   let [busy, count] = [0, 1];
   do {
-    const each = Math.max((await clock.time(work, count)) / count, 1);
-    busy += each * count;
+    const round = await clock.time(work, count);
+    const each = Math.max(round.microseconds / round.repeats, 1);
+    busy += each * round.repeats;
     count = repeats ?? repeatsFor(each);
   } while (busy < 1000 * warmupMs);
   const samples: number[] = [];
-  while (samples.length < rounds) samples.push((await clock.time(work, count)) / count);
+  while (samples.length < rounds) {
+    const round = await clock.time(work, count);
+    samples.push(round.microseconds / round.repeats);
+  }
   return median(samples);
 }
 
 /** The time of one run of any commands. Rejects if the device refuses them, as dropped work would time as fast. */
 export async function timeWork(device: GPUDevice, work: Work, options: TimingOptions = {}): Promise<number> {
   await guarded(device, () => submit(device, (encoder) => work(encoder, 1)));
-  const clock = device.features.has("timestamp-query") ? timestampClock(device) : wallClock(device);
+  const clock = createClock(device);
   try {
     return await measure(clock, work, options);
   } finally {
@@ -135,7 +98,7 @@ function shaderCopy(device: GPUDevice, buffers: GPUBuffer[]): Encodable {
 
 /**
  * The time of the fastest plain copy of so many bytes, by a shader or by `copyBufferToBuffer`: the memory's limit for
- * a transform. Past one binding, a binding's time is scaled up.
+ * a transform. For more bytes than one binding holds, it times a full binding and scales the result.
  */
 export async function timeCopy(device: GPUDevice, bytes: number, options?: TimingOptions): Promise<number> {
   const most = Math.min(device.limits.maxStorageBufferBindingSize, device.limits.maxBufferSize);

@@ -143,3 +143,7 @@ export function parseArgument<Schema extends v.GenericSchema>(
   const named = v.strictObject({ [name]: schema as v.GenericSchema });
   return parseWith(named, { [name]: value }, { name, member: `a field of ${name}` })[name];
 }
+
+/** A schema that checks only the options' names, for values that the code which uses them checks. */
+export const namesOnly = (names: string[]): v.GenericSchema =>
+  v.strictObject(Object.fromEntries(names.map((name) => [name, v.optional(v.unknown())])));

@@ -1,6 +1,8 @@
 /** Opens WebGPU in Node, through Dawn. */
 import { tmpdir } from "node:os";
+import { isMainThread } from "node:worker_threads";
 import { DeviceError } from "../../runtime/errors.ts";
+import { namesOnly, parseOptions } from "../descriptor/options.ts";
 import { TARGET_NAMES, TARGETS, type TargetName } from "../descriptor/target.ts";
 import { hasGpuNode, installAdvice, SOFTWARE_NAMES, type SoftwareName, softwareDrivers } from "./adapters.ts";
 
@@ -48,8 +50,28 @@ async function withEnvironment<T>(settings: Environment, work: () => Promise<T>)
   }
 }
 
+async function loadDawn(): Promise<typeof import("webgpu")> {
+  try {
+    return await import("webgpu");
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    const advice =
+      code === "ERR_DLOPEN_FAILED"
+        ? "This system cannot run it. On Linux it needs glibc 2.34 or later, as in Ubuntu 22.04 and Debian 12, and not musl."
+        : `Install the package "webgpu" for ${process.platform}-${process.arch}, and keep it out of your bundle: list it in webpack's \`externals\` or esbuild's \`external\`.`;
+    throw new DeviceError(`Dawn's addon did not load (${message.split("\n")[0]}). ${advice}`, { cause: error });
+  }
+}
+
+/** A worker's `process.env` is a copy, which the Vulkan loader never sees. */
+function workerAdvice(): string | undefined {
+  const [driver] = softwareDrivers();
+  if (isMainThread || !driver) return undefined;
+  return `A worker thread cannot choose a software driver: start the process with VK_DRIVER_FILES=${driver.manifest}.`;
+}
+
 async function openInstance(software?: SoftwareName): Promise<GPU> {
-  const { create, globals } = await import("webgpu");
+  const { create, globals } = await loadDawn();
   Object.assign(globalThis, globals);
   // Mesa looks for a Wayland display there, and complains when it is not set.
   const quiet = { XDG_RUNTIME_DIR: process.env.XDG_RUNTIME_DIR || tmpdir() };
@@ -60,10 +82,10 @@ async function openInstance(software?: SoftwareName): Promise<GPU> {
     });
     if (gpu) return gpu;
   }
-  throw new DeviceError(`No ${software ?? "WebGPU"} adapter was found. ${installAdvice()}`);
+  throw new DeviceError(`No ${software ?? "WebGPU"} adapter was found. ${workerAdvice() ?? installAdvice()}`);
 }
 
-/** Instances open one after another, since each borrows the process's environment. A failure is not remembered. */
+/** Instances open one after another, since each changes the process's environment for a while. A failure is not remembered. */
 function instanceFor(software?: SoftwareName): Promise<GPU> {
   let instance = instances.get(software);
   if (!instance) {
@@ -106,8 +128,9 @@ async function startCompilers(device: GPUDevice): Promise<void> {
  * Also defines WebGPU's globals, such as `GPUBufferUsage`.
  */
 export async function requestDevice(options: DeviceOptions = {}): Promise<GPUDevice> {
+  parseOptions("requestDevice", namesOnly(["target", "software"]), options);
   const target = checkChoice("target", options.target, TARGET_NAMES);
-  const software = options.software ?? (process.env.FFTGEN_ADAPTER || undefined);
+  const { software = process.env.FFTGEN_ADAPTER || undefined } = options;
   const gpu = await instanceFor(checkChoice("software adapter", software, SOFTWARE_NAMES));
   const featureLevel = target === "compat" ? "compatibility" : "core";
   const adapter = await gpu.requestAdapter({ powerPreference: "high-performance", featureLevel });

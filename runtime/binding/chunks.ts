@@ -1,7 +1,6 @@
 /** Cuts a job's entries into chunks that fit the device's bindings and the scratch limit. */
-import type { Setting } from "../context.ts";
 import { LimitError } from "../errors.ts";
-import { type Job, rangeOf, scalarBytes } from "./job.ts";
+import { type Job, type ProgramOnDevice, rangeOf, scalarBytes } from "./job.ts";
 
 export type Chunk = [first: number, count: number];
 
@@ -12,8 +11,8 @@ export function split([first, count]: Chunk, most: number): Chunk[] {
   return Array.from({ length }, (_, index) => [first + index * size, Math.min(size, count - index * size)]);
 }
 
-/** How far past its limit a chunk's worst binding is: at most 1 if all fit. */
-function crowding({ device: { limits }, program, variant }: Setting, job: Job, chunk: Chunk): number {
+/** The size of a chunk's fullest binding over its limit: at most 1 if all fit. */
+function bindingLoad({ device: { limits }, program, variant }: ProgramOnDevice, job: Job, chunk: Chunk): number {
   // Shaders index with 32 bits.
   const addressable = 2 ** 31 * scalarBytes(program.precision);
   const ratios = job.dispatches.flatMap(({ bindings }) =>
@@ -27,15 +26,15 @@ function crowding({ device: { limits }, program, variant }: Setting, job: Job, c
   return Math.max(...ratios);
 }
 
-export function chunksOf(setting: Setting, job: Job, whole: Chunk = [0, job.entries]): Chunk[] {
+export function chunksOf(target: ProgramOnDevice, job: Job, whole: Chunk = [0, job.entries]): Chunk[] {
   const entryScratch = job.scratch.reduce((sum, bytes) => sum + bytes, 0);
-  let most = entryScratch ? setting.variant.scratchLimit / entryScratch : whole[1];
+  let most = entryScratch ? target.variant.scratchLimit / entryScratch : whole[1];
   for (;;) {
     const chunks = split(whole, most);
-    const excess = chunks.reduce((worst, chunk) => Math.max(worst, crowding(setting, job, chunk)), 0);
+    const excess = chunks.reduce((worst, chunk) => Math.max(worst, bindingLoad(target, job, chunk)), 0);
     if (excess <= 1) return chunks;
-    if (chunks[0][1] === 1 || crowding(setting, job, [whole[0], 1]) > 1) {
-      const { maxStorageBufferBindingSize, maxBufferSize } = setting.device.limits;
+    if (chunks[0][1] === 1 || bindingLoad(target, job, [whole[0], 1]) > 1) {
+      const { maxStorageBufferBindingSize, maxBufferSize } = target.device.limits;
       throw new LimitError(
         `One transform outgrows this device's maxStorageBufferBindingSize (${maxStorageBufferBindingSize}) or maxBufferSize (${maxBufferSize}): raise them, or align offsets to 256 bytes.`,
       );

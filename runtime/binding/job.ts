@@ -1,10 +1,18 @@
 /** Where a transform's data lies, once the free sizes are known. Everything here counts bytes. */
 
+import { checkNames, kindOf } from "../checks.ts";
 import { ALIGNMENT, roundUp } from "../device/gpu.ts";
 import { BindingError } from "../errors.ts";
 import type { FreeSizes } from "../plan.ts";
 import type { Dispatch, Port, Precision, Program, Resource, Variant } from "../program.ts";
 import { evaluate } from "../size.ts";
+
+/** A program and the variant chosen for a device: all that is needed to work out sizes. */
+export interface ProgramOnDevice {
+  device: GPUDevice;
+  program: Program;
+  variant: Variant;
+}
 
 export type Role = "input" | "output" | "kernel";
 export type Offsets = Partial<Record<`${Role}Offset`, number>>;
@@ -13,7 +21,7 @@ export type Offsets = Partial<Record<`${Role}Offset`, number>>;
 export interface Operand {
   role: Role;
   plane?: "re" | "im";
-  /** As the user writes it. */
+  /** For messages: `input`, `output.re` and so on. */
   name: string;
   /** The buffer that holds it: in place, the input's. */
   resource: Resource;
@@ -25,16 +33,22 @@ export interface Operand {
   elementBytes: number;
   /** The first entry's first byte. */
   start: number;
+  /** The bytes from one entry to the next. */
   stride: number;
+  /** The bytes from an entry's first element to just past its last. */
   span: number;
 }
 
+/** What the user passed for each plane of each port. */
+export type PortValues = Partial<Record<Resource, unknown>>;
+
+/** Dispatches to run, with every size known. */
 export interface Job {
   dispatches: Dispatch[];
   free: FreeSizes;
   entries: number;
   operands: Operand[];
-  /** What one entry needs of each of the variant's buffers. */
+  /** The bytes that one entry needs in each of the variant's buffers; zero where it is not scratch. */
   scratch: number[];
 }
 
@@ -49,12 +63,12 @@ export function operandsOf(program: Program, role: Role, free: FreeSizes, offset
   const port = program[role];
   if (!port) return [];
   const elementBytes = port.texture ? 0 : scalarBytes(program.precision) * (port.complex && !port.planar ? 2 : 1);
-  const home = program.inPlace && role === "output" ? "input" : role;
+  const holder = program.inPlace && role === "output" ? "input" : role;
   return (port.planar ? (["re", "im"] as const) : [undefined]).map((plane) => ({
     role,
     plane,
     name: plane ? `${role}.${plane}` : role,
-    resource: (plane === "im" ? `${home}Im` : home) as Resource,
+    resource: (plane === "im" ? `${holder}Im` : holder) as Resource,
     port,
     shape: port.shape.map((size) => evaluate(size, free)),
     offset,
@@ -88,7 +102,7 @@ export const extentOf = ({ start, stride, span }: Operand, first: number, count:
   start + (first + count - 1) * stride + span,
 ];
 
-/** What must be bound of a resource to reach some entries; empty for a texture or a buffer of fixed size. */
+/** The aligned range of a buffer that holds some entries; empty for a texture or an owned buffer of fixed size. */
 export function rangeOf(job: Job, resource: Resource, first = 0, count = job.entries): Range {
   if (typeof resource === "number") return [0, roundUp(job.scratch[resource] * count, 4)];
   let start = Infinity;
@@ -103,5 +117,8 @@ export function rangeOf(job: Job, resource: Resource, first = 0, count = job.ent
 }
 
 /** An operand's share of what the user passed for its port. */
-export const planeOf = ({ plane }: Operand, data: unknown): unknown =>
-  plane ? (data as Record<string, unknown> | undefined)?.[plane] : data;
+export function planeOf({ role, plane }: Operand, data: unknown): unknown {
+  if (!plane) return data;
+  if (kindOf(data) === "Object") checkNames(role, data, ["re", "im"]);
+  return (data as Record<string, unknown> | undefined)?.[plane];
+}

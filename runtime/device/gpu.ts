@@ -1,4 +1,4 @@
-/** WebGPU's calls, made to fail loudly. */
+/** Small wrappers around WebGPU. Most of its calls fail without throwing, and these report the failure. */
 import { DeviceError } from "../errors.ts";
 
 // The specification's flags, which are not globals in Node.
@@ -27,7 +27,7 @@ export const deviceError = (cause: { message: string }, what = "The GPU refused 
   new DeviceError(`${what}: ${cause.message}`, { cause });
 
 /**
- * Does synchronous work, and rejects if WebGPU objects to it. The scopes are closed before this returns, so the user's
+ * Does synchronous work, and rejects if WebGPU reports an error in it. The error scopes are closed before this returns, so the user's
  * own never see our errors, nor ours theirs.
  */
 export function guarded(device: GPUDevice, work: () => void, onOutOfMemory?: () => void): Promise<void> {
@@ -51,7 +51,7 @@ export function guarded(device: GPUDevice, work: () => void, onOutOfMemory?: () 
 
 const watchers = new WeakMap<GPUDevice, { loss?: DeviceError }>();
 
-/** One listener for each device, since a listener on `lost` lives as long as the device does. */
+/** `loss` is set once the device is lost. Plans share one listener, since it lives as long as the device does. */
 export function watch(device: GPUDevice): { loss?: DeviceError } {
   const known = watchers.get(device);
   if (known) return known;
@@ -63,7 +63,7 @@ export function watch(device: GPUDevice): { loss?: DeviceError } {
   return watcher;
 }
 
-/** An odd count of f16 is no whole word, and Dawn cannot read shared memory. */
+/** `writeBuffer`, through a copy where it would fail: it takes only whole words, and in Dawn no `SharedArrayBuffer`. */
 export function upload(device: GPUDevice, buffer: GPUBuffer, data: ArrayBufferView, offset = 0): void {
   let words = data;
   if (data.byteLength % 4 || !(data.buffer instanceof ArrayBuffer)) {

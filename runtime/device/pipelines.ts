@@ -1,28 +1,28 @@
 import { remember } from "../cache.ts";
-import { type Extension, need } from "../extension.ts";
+import { type Features, need } from "../extension.ts";
 import type { Dispatch, Program } from "../program.ts";
 import { COMPUTE_STAGE, deviceError, guarded, settle } from "./gpu.ts";
 
 const CACHED_PIPELINES = 128;
 
-export interface Stage {
+export interface CompiledPipeline {
   pipeline: GPUComputePipeline;
-  /** Ours, then the hooks' if the shader has any. */
+  /** Group 0, and group 1 if the shader calls hooks. */
   layouts: GPUBindGroupLayout[];
 }
 
 type LayoutEntry = Omit<GPUBindGroupLayoutEntry, "visibility">;
 
-const caches = new WeakMap<GPUDevice, Map<string, Promise<Stage>>>();
+const caches = new WeakMap<GPUDevice, Map<string, Promise<CompiledPipeline>>>();
 
 /** Layouts are explicit because an automatic one drops the bindings that a shader happens not to use. */
-function layoutEntries(program: Program, { bindings, hooks }: Dispatch, features: Extension): LayoutEntry[][] {
+function layoutEntries(program: Program, { bindings, hooks }: Dispatch, features: Partial<Features>): LayoutEntry[][] {
   const own = bindings.map(({ resource, writable }, index): LayoutEntry => {
-    const isTexture = (resource === "input" || resource === "output") && program[resource]?.texture;
+    const port = resource === "input" || resource === "output" ? program[resource] : undefined;
     return {
       binding: index + 1,
-      ...(isTexture
-        ? need(features, "textureLayout")(program, resource)
+      ...(port?.texture
+        ? need(features, "textureLayout")(port, writable)
         : { buffer: { type: writable ? "storage" : "read-only-storage" } }),
     };
   });
@@ -32,11 +32,12 @@ function layoutEntries(program: Program, { bindings, hooks }: Dispatch, features
 
 async function compile(
   device: GPUDevice,
+  program: Program,
   label: string,
   code: string,
   groups: LayoutEntry[][],
-  features: Extension,
-): Promise<Stage> {
+  features: Partial<Features>,
+): Promise<CompiledPipeline> {
   let module!: GPUShaderModule;
   let layouts!: GPUBindGroupLayout[];
   let pipeline!: Promise<GPUComputePipeline>;
@@ -51,26 +52,27 @@ async function compile(
   try {
     await settle([accepted, pipeline]);
   } catch (error) {
-    throw (await features.hookError?.(module, code)) ?? deviceError(error as Error, `"${label}" did not compile`);
+    const explained = features.textureError?.(program, error as Error) ?? (await features.hookError?.(module, code));
+    throw explained ?? deviceError(error as Error, `"${label}" did not compile`);
   }
   return { pipeline: await pipeline, layouts };
 }
 
-/** Starts compiling a dispatch, unless this device has lately compiled the same. */
-export function stageOf(
+/** Starts compiling a dispatch, unless the same pipeline is in this device's cache. */
+export function pipelineOf(
   device: GPUDevice,
   program: Program,
   dispatch: Dispatch,
   prelude: string,
-  features: Extension,
-): Promise<Stage> {
-  const cache = caches.get(device) ?? new Map<string, Promise<Stage>>();
+  features: Partial<Features>,
+): Promise<CompiledPipeline> {
+  const cache = caches.get(device) ?? new Map<string, Promise<CompiledPipeline>>();
   caches.set(device, cache);
   const code = `${prelude}\n${dispatch.code}`;
   const groups = layoutEntries(program, dispatch, features);
   const key = JSON.stringify(groups) + code;
   return remember(cache, CACHED_PIPELINES, key, () =>
-    compile(device, dispatch.label, code, groups, features).catch((error) => {
+    compile(device, program, dispatch.label, code, groups, features).catch((error) => {
       cache.delete(key);
       throw error;
     }),

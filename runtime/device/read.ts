@@ -1,8 +1,9 @@
+import { checkBuffer, checkDevice, checkInteger } from "../checks.ts";
 import { FftError } from "../errors.ts";
-import { ALIGNMENT, COPY_DST, COPY_SRC, deviceError, MAP_READ, roundUp, settle, submit } from "./gpu.ts";
-import { createMemory } from "./memory.ts";
+import { createAllocator } from "./allocator.ts";
+import { ALIGNMENT, COPY_DST, COPY_SRC, deviceError, MAP_READ, roundUp, STORAGE, settle, submit } from "./gpu.ts";
 
-/** Within every device's binding size, and its 65,535 workgroups. */
+/** The bytes of one copy. They fit every device's binding size and its 65,535 workgroups. */
 const SLICE_BYTES = 2 ** 24;
 
 const COPY_SHADER = `
@@ -31,23 +32,27 @@ export async function readBuffer(
   device: GPUDevice,
   buffer: GPUBuffer,
   byteOffset = 0,
-  byteLength = buffer.size - byteOffset,
+  byteLength = buffer?.size - byteOffset,
 ): Promise<ArrayBuffer> {
-  const memory = createMemory(device);
+  checkDevice(device);
+  checkBuffer("buffer", buffer, 0, STORAGE | COPY_SRC);
+  checkInteger("byteOffset", byteOffset, 0, buffer.size);
+  checkInteger("byteLength", byteLength, 0, buffer.size - byteOffset);
+  const allocator = createAllocator(device);
   const skipped = byteOffset % ALIGNMENT;
   const start = byteOffset - skipped;
   const bytes = roundUp(skipped + byteLength, 4);
   let staging!: GPUBuffer;
   let mapped: Promise<unknown> | undefined;
   try {
-    const accepted = memory.guard(() => {
-      staging = memory.allocate(bytes, MAP_READ | COPY_DST);
-      const relay = buffer.usage & COPY_SRC ? undefined : memory.allocate(Math.min(bytes, SLICE_BYTES));
+    const accepted = allocator.guard(() => {
+      staging = allocator.allocate(bytes, MAP_READ | COPY_DST);
+      const copyable = buffer.usage & COPY_SRC ? undefined : allocator.allocate(Math.min(bytes, SLICE_BYTES));
       for (let at = 0; at < bytes; at += SLICE_BYTES) {
         const size = Math.min(SLICE_BYTES, bytes - at);
-        if (relay) copyWithShader(device, { buffer, offset: start + at, size }, relay);
+        if (copyable) copyWithShader(device, { buffer, offset: start + at, size }, copyable);
         submit(device, (encoder) =>
-          encoder.copyBufferToBuffer(relay ?? buffer, relay ? 0 : start + at, staging, at, size),
+          encoder.copyBufferToBuffer(copyable ?? buffer, copyable ? 0 : start + at, staging, at, size),
         );
       }
       mapped = staging.mapAsync(MAP_READ);
@@ -57,6 +62,6 @@ export async function readBuffer(
   } catch (error) {
     throw error instanceof FftError ? error : deviceError(error as Error, "The buffer could not be read");
   } finally {
-    memory.free();
+    allocator.free();
   }
 }

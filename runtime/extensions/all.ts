@@ -1,4 +1,4 @@
-import type { Extension } from "../extension.ts";
+import type { Extension } from "../context.ts";
 import { convolution } from "./convolution.ts";
 import { doubles } from "./doubles.ts";
 import { hooks } from "./hooks.ts";

@@ -121,7 +121,7 @@ export async function chooseArithmetic(
   { arithmetics, selfTest }: DoubleSupport,
   forced?: ArithmeticName,
 ): Promise<DoubleSupport["arithmetics"][number]> {
-  const candidates = arithmetics.filter(({ name }) => name === (forced ?? name));
+  const candidates = arithmetics.filter(({ name }) => forced === undefined || name === forced);
   if (candidates.length === 0) {
     const names = arithmetics.map(({ name }) => name).join(", ");
     throw new PrecisionError(`There is no f64 arithmetic called ${JSON.stringify(forced)}: use one of ${names}.`);

@@ -1,6 +1,6 @@
 /** f64: the arithmetic that passes on the device, and tables in its form. */
 
-import type { Extension } from "../extension.ts";
+import type { Extension } from "../context.ts";
 import type { DoubleSupport } from "../program.ts";
 import { chooseArithmetic } from "./arithmetic.ts";
 

@@ -1,35 +1,83 @@
-/** The resources that users' hooks declare, and their mistakes. */
-import { checkBuffer, checkNames, kindOf } from "../binding/checks.ts";
+/** The resources that users' hooks declare, and the hooks' own mistakes. */
+import type { Job, PortValues } from "../binding/job.ts";
+import { checkBuffer, checkInteger, checkNames, kindOf } from "../checks.ts";
+import type { Extension } from "../context.ts";
 import { STORAGE, UNIFORM } from "../device/gpu.ts";
 import { BindingError, HookError } from "../errors.ts";
-import type { Extension } from "../extension.ts";
+import type { HookValues } from "../extension.ts";
 import type { HookResource } from "../program.ts";
-import { viewOf } from "./textures.ts";
+import { evaluate } from "../size.ts";
+import { withHostResources } from "./host-resources.ts";
+import { viewOf } from "./texture-views.ts";
 
-function resourceOf({ name, layout }: HookResource, value: unknown): GPUBindingResource {
+const isRange = (value: unknown): value is GPUBufferBinding =>
+  kindOf(value) === "Object" && "buffer" in (value as object);
+
+function bufferBindingOf({ limits }: GPUDevice, job: Job, resource: HookResource, value: unknown): GPUBufferBinding {
+  const { name, layout, minBytes = 0 } = resource;
   const label = `resources.${name}`;
-  if (layout.buffer) {
-    const isRange = kindOf(value) === "Object" && "buffer" in (value as object);
-    const range = (isRange ? value : { buffer: value }) as GPUBufferBinding;
-    const bytes = (range.offset ?? 0) + (range.size ?? layout.buffer.minBindingSize ?? 0);
-    checkBuffer(label, range.buffer, bytes, layout.buffer.type?.endsWith("storage") ? STORAGE : UNIFORM);
-    return range;
-  }
-  if (layout.texture) return viewOf(label, value, "TEXTURE_BINDING", layout.texture.viewDimension ?? "2d");
-  if (layout.storageTexture)
-    return viewOf(label, value, "STORAGE_BINDING", layout.storageTexture.viewDimension ?? "2d");
+  const range = isRange(value) ? value : { buffer: value };
+  checkNames(label, range, ["buffer", "offset", "size"]);
+  const isStorage = layout.buffer?.type?.endsWith("storage");
+  const buffer = checkBuffer(label, range.buffer, 0, isStorage ? STORAGE : UNIFORM);
+  const { offset = 0, size: statedSize } = range as GPUBufferBinding;
+  checkInteger(`${label}.offset`, offset, 0, buffer.size);
+  const alignment = isStorage ? limits.minStorageBufferOffsetAlignment : limits.minUniformBufferOffsetAlignment;
+  if (offset % alignment) throw new BindingError(`${label}.offset is ${offset}: pass a multiple of ${alignment}.`);
+  const size = statedSize === undefined ? buffer.size - offset : statedSize;
+  checkInteger(`${label}.size`, size, 0, buffer.size - offset);
+  const needed = Math.max(1, layout.buffer?.minBindingSize ?? 0, evaluate(minBytes, job.free));
+  if (size < needed) throw new BindingError(`${label} is too small: it has ${size} bytes and needs ${needed}.`);
+  return { buffer, offset, size };
+}
+
+function bindingOf(device: GPUDevice, job: Job, resource: HookResource, value: unknown): GPUBindingResource {
+  const { buffer, texture, storageTexture } = resource.layout;
+  const label = `resources.${resource.name}`;
+  if (buffer) return bufferBindingOf(device, job, resource, value);
+  if (texture) return viewOf(label, value, "TEXTURE_BINDING", texture.viewDimension ?? "2d");
+  if (storageTexture) return viewOf(label, value, "STORAGE_BINDING", storageTexture.viewDimension ?? "2d");
   if (!value) throw new BindingError(`${label} is missing: a hook declares it, so pass it.`);
   return value as GPUBindingResource;
 }
 
+const isWritable = ({ layout: { buffer, storageTexture } }: HookResource): boolean =>
+  buffer?.type === "storage" || (storageTexture !== undefined && storageTexture.access !== "read-only");
+
+/** WebGPU lets no dispatch both read and write one buffer or texture through different bindings. */
+function checkAliases(hookResources: HookResource[], job: Job, ports: PortValues, resources: HookValues): void {
+  const objectOf = ({ name }: HookResource): unknown => {
+    const value = resources[name];
+    return isRange(value) ? value.buffer : value;
+  };
+  const besideHooks = job.dispatches.flatMap(({ hooks, bindings }) => (hooks ? bindings : []));
+  for (const resource of hookResources) {
+    const object = objectOf(resource);
+    const port = job.operands.find(({ role, resource: holder }) => {
+      const clashes =
+        role === "output" || (isWritable(resource) && besideHooks.some((each) => each.resource === holder));
+      return clashes && ports[holder] === object;
+    });
+    const other = hookResources.find((each) => objectOf(each) === object && isWritable(each) !== isWritable(resource));
+    const alias = port?.name ?? (other && `resources.${other.name}`);
+    if (alias) {
+      throw new BindingError(
+        `resources.${resource.name} and ${alias} are the same ${kindOf(object)}, and one of them is written: use two.`,
+      );
+    }
+  }
+}
+
 export const hooks: Extension = {
-  hookEntries({ hookResources }, resources = {}) {
-    const names = hookResources.map(({ name }) => name);
-    checkNames("resources", resources, names);
-    return hookResources.map((resource) => ({
+  withHostResources,
+
+  hookEntries({ device, program: { hookResources } }, job, ports, resources) {
+    const entries = hookResources.map((resource) => ({
       binding: resource.layout.binding,
-      resource: resourceOf(resource, resources[resource.name]),
+      resource: bindingOf(device, job, resource, resources[resource.name]),
     }));
+    checkAliases(hookResources, job, ports, resources);
+    return entries;
   },
 
   /** The compiler splices a hook, line for line, between `// load hook` (or the like) and `// end of hook`. */

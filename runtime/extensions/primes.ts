@@ -1,5 +1,5 @@
 /** The tables of Bluestein's and Rader's algorithms. */
-import type { Extension } from "../extension.ts";
+import type { Extension } from "../context.ts";
 import { storeRoot } from "../roots.ts";
 import { evaluateTable } from "../tables.ts";
 import { dft } from "./dft.ts";

@@ -1,51 +1,57 @@
 /** Textures as ports. The last two axes are the rows and columns, and any before them the array layers. */
-import { kindOf } from "../binding/checks.ts";
-import { BindingError } from "../errors.ts";
-import type { Extension } from "../extension.ts";
-import type { TextureFormat } from "../program.ts";
+import type { Operand } from "../binding/job.ts";
+import type { Extension } from "../context.ts";
+import { BindingError, UnsupportedError } from "../errors.ts";
+import type { Port, TextureFormat } from "../program.ts";
+import { viewOf } from "./texture-views.ts";
+import { type TextureLayout, viewSize } from "./view-size.ts";
 
-const TEXTURE_USAGE = { TEXTURE_BINDING: 4, STORAGE_BINDING: 8 };
+const viewDimension = "2d-array";
 
-/** A view is taken on trust, as nothing can be read from it. A texture is checked, and `dimension` of it viewed. */
-export function viewOf(
-  name: string,
-  value: unknown,
-  usage: keyof typeof TEXTURE_USAGE,
-  dimension?: GPUTextureViewDimension,
-): GPUTextureView {
-  if (kindOf(value) === "GPUTextureView") return value as GPUTextureView;
-  const texture = value as GPUTexture | undefined;
-  if (!texture?.createView) throw new BindingError(`${name} is ${kindOf(value)}: pass a GPUTexture or a view of one.`);
-  if (!(texture.usage & TEXTURE_USAGE[usage])) {
-    throw new BindingError(`${name} has usage ${texture.usage}: add GPUTextureUsage.${usage}.`);
+const textureLayout = ({ texture }: Port, writable: boolean): TextureLayout =>
+  writable
+    ? { storageTexture: { format: texture?.format as TextureFormat, viewDimension } }
+    : { texture: { sampleType: "unfilterable-float", viewDimension } };
+
+function checkSize({ name, shape }: Operand, actual: number[]): void {
+  const layers = shape.slice(0, -2).reduce((product, size) => product * size, 1);
+  const needed = [shape.at(-1) ?? 1, shape.at(-2) ?? 1, layers];
+  if (actual.some((size, axis) => size < needed[axis])) {
+    throw new BindingError(
+      `${name} is too small: its width, height and layers are [${actual}], and the shape [${shape}] needs [${needed}].`,
+    );
   }
-  // A storage binding takes exactly one level.
-  return texture.createView({ dimension, mipLevelCount: usage === "STORAGE_BINDING" ? 1 : undefined });
 }
 
 export const textures: Extension = {
-  textureLayout(program, resource) {
-    const viewDimension = "2d-array";
-    if (resource === "input") return { texture: { sampleType: "unfilterable-float", viewDimension } };
-    return { storageTexture: { format: program.output.texture?.format as TextureFormat, viewDimension } };
-  },
+  textureLayout,
 
-  textureView({ name, role, port, shape, offset }, value) {
+  textureView(device, operand, value, checks) {
+    const { name, role, port, offset } = operand;
+    const writable = role === "output";
     if (offset) throw new BindingError(`${name} is a texture, which takes no offset: remove ${role}Offset.`);
-    const view = viewOf(name, value, role === "input" ? "TEXTURE_BINDING" : "STORAGE_BINDING", "2d-array");
-    if (view === value) return view;
+    const view = viewOf(name, value, writable ? "STORAGE_BINDING" : "TEXTURE_BINDING", viewDimension);
+    if (view === value) {
+      const check = viewSize(device, view, textureLayout(port, writable)).then((size) => checkSize(operand, size));
+      // If the call is refused for another reason, nothing will await this.
+      check.catch(() => {});
+      checks.push(check);
+      return view;
+    }
     const { format, width, height, depthOrArrayLayers } = value as GPUTexture;
     if (format !== port.texture?.format) {
       throw new BindingError(`${name} has the format ${format}: plan for that, or pass ${port.texture?.format}.`);
     }
-    const layers = shape.slice(0, -2).reduce((product, size) => product * size, 1);
-    const needed = [shape.at(-1) ?? 1, shape.at(-2) ?? 1, layers];
-    const actual = [width, height, depthOrArrayLayers];
-    if (actual.some((size, axis) => size < needed[axis])) {
-      throw new BindingError(
-        `${name} is too small: its width, height and layers are [${actual}], and the shape [${shape}] needs [${needed}].`,
-      );
-    }
+    checkSize(operand, [width, height, depthOrArrayLayers]);
     return view;
+  },
+
+  // A browser from before compatibility mode cannot be told from one that is in it, so only the failure shows.
+  textureError({ output }, cause) {
+    if (output.texture?.format !== "rg32float" || !/rg32float.*storage/i.test(cause.message)) return;
+    return new UnsupportedError(
+      'Compatibility mode cannot write rg32float textures: use "rgba32float" for output.texture.format.',
+      { cause },
+    );
   },
 };

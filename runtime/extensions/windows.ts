@@ -1,5 +1,5 @@
 /** Windows, and the tables that a program spells out. */
-import type { Extension } from "../extension.ts";
+import type { Extension } from "../context.ts";
 import type { WindowName } from "../program.ts";
 
 const cosine = (turns: number): number => Math.cos(2 * Math.PI * turns);

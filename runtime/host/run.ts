@@ -1,81 +1,122 @@
-/** Host arrays in, host arrays out. */
-
-import { checkNames, kindOf } from "../binding/checks.ts";
-import { arrayTypeOf, extentOf, type Operand, planeOf } from "../binding/job.ts";
+/** `run`: host arrays in, host arrays out. It sees every input as it was at the call. */
+import { checkResourceNames, hookEntriesOf } from "../binding/bind.ts";
+import type { Chunk } from "../binding/chunks.ts";
+import type { JobResources } from "../binding/dispatches.ts";
+import { arrayTypeOf, type PortValues, planeOf, rangeOf } from "../binding/job.ts";
 import { remember } from "../cache.ts";
+import { checkInteger, checkNames, kindOf } from "../checks.ts";
 import type { Context } from "../context.ts";
-import { bytesOf, settle } from "../device/gpu.ts";
-import { DataError } from "../errors.ts";
-import { need } from "../extension.ts";
+import { settle } from "../device/gpu.ts";
+import { BindingError, DataError } from "../errors.ts";
+import { type HookValues, need } from "../extension.ts";
 import type { Data, HostArray, Planar, RunOptions } from "../plan.ts";
-import type { Program } from "../program.ts";
-import { PIECE_BYTES, scheduleOf } from "./schedule.ts";
+import { checkArray, checkInferredBatch } from "./arrays.ts";
+import { splitJobOf } from "./pieces.ts";
+import type { Task } from "./queue.ts";
 import { type HostOperand, type Transfer, transfer } from "./transfer.ts";
 
-const CACHED_SCHEDULES = 8;
+const CACHED_JOBS = 8;
 
-/** Checks an array's type and length. One with gaps or an offset may be longer than its layout. */
-export function hostOperand(program: Program, operand: Operand, entries: number, value: unknown): HostOperand {
-  const { precision, inPlace } = program;
-  const { name, role, shape, elementBytes, port } = operand;
-  const Values = arrayTypeOf(precision, port);
-  const kind = kindOf(value);
-  if (kind !== Values.name && !(precision === "f16" && kind === "Float16Array")) {
-    throw new DataError(`${name} is ${kind}: pass a ${Values.name} for ${precision}, or use bind() for a GPUBuffer.`);
+function checkCall(context: Context, input: unknown, options: RunOptions): void {
+  const { parameters, input: inputPort } = context.program;
+  context.assertAlive();
+  checkNames("run", options, [...Object.keys(parameters), "out", "resources", "onProgress"]);
+  for (const name of ["batch", "length"] as const) {
+    if (options[name] !== undefined) checkInteger(name, options[name], ...(parameters[name] as [number, number]));
   }
-  const array = value as HostArray;
-  const needed = extentOf(operand, 0, entries)[1];
-  const packed = needed === shape.reduce((product, size) => product * size, elementBytes);
-  if (array.byteLength < needed || (array.byteLength > needed && packed && !inPlace)) {
-    const wanted = `${port.complex ? "complex" : "real"} data of shape [${shape}]`;
-    throw new DataError(
-      `${name} has length ${array.length}, but ${wanted} needs ${needed / Values.BYTES_PER_ELEMENT}.`,
-    );
+  const { resources, onProgress } = options;
+  if (resources !== undefined) checkResourceNames(context, resources);
+  if (onProgress !== undefined && typeof onProgress !== "function") {
+    throw new BindingError(`onProgress is ${kindOf(onProgress)}: pass a function.`);
   }
-  return { operand, bytes: bytesOf(array), uploaded: role !== "output" || !(packed || inPlace) };
+  if (!inputPort && input !== undefined) {
+    throw new DataError(`input is ${kindOf(input)}, but the load hook generates it: pass undefined, then the options.`);
+  }
 }
 
-export async function run(context: Context, input: unknown, options: RunOptions = {}): Promise<Data> {
-  const { program, pool } = context;
-  const { batch, length, out, resources } = options;
-  context.assertAlive();
-  context.assertKernel?.();
-  checkNames("run", options, [...Object.keys(program.parameters), "out", "resources", "onProgress"]);
-  const sample = ((input as Planar<HostArray>)?.re ?? input) as HostArray | undefined;
-  const inputBytes = sample?.byteLength ?? 0;
-  const { job, pieces } = remember(context.schedules, CACHED_SCHEDULES, `${inputBytes} ${batch} ${length}`, () =>
-    scheduleOf(context, inputBytes, options),
+/** Copies the inputs from this piece on. */
+function withOwnInputs(work: Transfer, piece: Chunk): Transfer {
+  const arrays = work.arrays.map((array): HostOperand => {
+    const { role, resource } = array.layout.operand;
+    if (role === "output") return array;
+    const [skipped] = rangeOf(work.job, resource, ...piece);
+    return { ...array, skipped, bytes: array.bytes.slice(skipped, array.layout.needed) };
+  });
+  return { ...work, arrays };
+}
+
+/**
+ * The user may change any input as soon as this returns. So a piece that has to wait takes a copy of the host arrays,
+ * and work that uses the user's GPU objects, which cannot be copied in general, does not wait.
+ */
+export function transferPieces(
+  context: Context,
+  work: Transfer,
+  pieces: Chunk[],
+  onProgress?: RunOptions["onProgress"],
+): Promise<void> {
+  const { queue } = context;
+  let copied: Transfer | undefined;
+  let doneEntries = 0;
+  return settle(
+    pieces.map(async (piece) => {
+      if (!work.userResources && queue.isFull()) copied ??= withOwnInputs(work, piece);
+      const task: Task = (set) => transfer(context, copied ?? work, piece, set);
+      await (work.userResources ? queue.startNow(task) : queue.add(task));
+      doneEntries += piece[1];
+      onProgress?.(doneEntries, work.job.entries);
+    }),
   );
-  const work: Transfer = { job, arrays: [], resources };
-  const results: Record<string, unknown> = {};
+}
+
+/** Throws if the call is refused, and then nothing has run. The promise rejects if the work fails later. */
+export function startRun(context: Context, input: unknown, options: RunOptions = {}): Promise<Data> {
+  checkCall(context, input, options);
+  const { device, program, features } = context;
+  const { batch, length, out, resources = {}, onProgress } = options;
+  const firstPlane = ((input as Planar<HostArray>)?.re ?? input) as HostArray | undefined;
+  const inputBytes = firstPlane?.byteLength ?? 0;
+  const { job, pieces, layouts } = remember(context.splitJobs, CACHED_JOBS, `${inputBytes} ${batch} ${length}`, () =>
+    splitJobOf(context, inputBytes, options),
+  );
   const Result = (
-    kindOf(sample) === "Float16Array" ? sample?.constructor : arrayTypeOf(program.precision, program.output)
+    kindOf(firstPlane) === "Float16Array" ? firstPlane?.constructor : arrayTypeOf(program.precision, program.output)
   ) as Float32ArrayConstructor;
 
-  for (const operand of job.operands) {
+  const arrays: HostOperand[] = [];
+  const results: Record<string, unknown> = {};
+  const textures: PortValues = {};
+  const views: JobResources["ports"] = {};
+  const checks: Promise<void>[] = [];
+  for (const layout of layouts) {
+    const { operand } = layout;
     const isOutput = operand.role === "output";
     let value = planeOf(operand, isOutput ? out : input);
     if (operand.port.texture) {
-      work.textures = { ...work.textures, [operand.resource]: need(context.features, "textureView")(operand, value) };
+      textures[operand.resource] = value;
+      views[operand.resource] = need(features, "textureView")(device, operand, value, checks);
       continue;
     }
-    if (isOutput && !out) {
-      value = new Result(extentOf(operand, 0, job.entries)[1] / Result.BYTES_PER_ELEMENT);
-      results[operand.plane ?? "re"] = value;
-    }
-    const array = hostOperand(program, operand, job.entries, value);
-    // An input that must wait its turn is copied, unless it is large, so that the caller may change it at once.
-    if (!isOutput && pieces.length > pool.idle.length && inputBytes <= PIECE_BYTES) array.bytes = array.bytes.slice();
-    work.arrays.push(array);
+    if (isOutput && out === undefined) value = new Result(layout.needed / Result.BYTES_PER_ELEMENT);
+    const bytes = checkArray(program, layout, value);
+    if (isOutput) results[operand.plane ?? "re"] = value;
+    else if (program.inPlace && program.parameters.batch && batch === undefined) checkInferredBatch(layout, bytes);
+    arrays.push({ layout, bytes, skipped: 0 });
   }
+  if (results.im && results.im === results.re) throw new DataError("out.re and out.im are one array: use two.");
+  const result = (out ?? (results.im ? results : results.re)) as Data;
 
-  let doneEntries = 0;
-  await settle(
-    pieces.map(async (piece) => {
-      await pool.use((slot) => transfer(context, work, piece, slot));
-      doneEntries += piece[1];
-      options.onProgress?.(doneEntries, job.entries);
-    }),
-  );
-  return (out ?? (results.im ? results : results.re)) as Data;
+  const hasHookResources = program.hookResources.length > 0;
+  const hasTextures = arrays.length < layouts.length;
+  if (!hasHookResources && !hasTextures) {
+    return transferPieces(context, { job, arrays }, pieces, onProgress).then(() => result);
+  }
+  const transferWith = (onDevice: HookValues): Promise<void> => {
+    const userResources = { ports: views, hookEntries: hookEntriesOf(context, job, textures, onDevice) };
+    return settle([transferPieces(context, { job, arrays, userResources }, pieces, onProgress), ...checks]);
+  };
+  const done = hasHookResources
+    ? need(features, "withHostResources")(context, resources, transferWith)
+    : transferWith({});
+  return done.then(() => result);
 }

@@ -1,124 +1,155 @@
-/** One round trip: upload some entries, play the job on them, and read the output back. */
+/** One round trip to the GPU: upload a piece of the batch, run the dispatches on it, and read its output back. */
 import type { Chunk } from "../binding/chunks.ts";
-import { extentOf, type Job, type Operand, rangeOf } from "../binding/job.ts";
-import { type Handles, play, record } from "../binding/record.ts";
+import { type BoundDispatches, bindDispatches, encodeDispatches, type JobResources } from "../binding/dispatches.ts";
+import { extentOf, type Job, rangeOf } from "../binding/job.ts";
 import type { Context } from "../context.ts";
 import { COPY_DST, COPY_SRC, commandsOf, deviceError, MAP_READ, MAP_WRITE, settle, upload } from "../device/gpu.ts";
 import { FftError } from "../errors.ts";
-import type { HookResources } from "../plan.ts";
-import type { Resource } from "../program.ts";
-import type { Slot } from "./pool.ts";
+import { copyElements, type HostLayout } from "./arrays.ts";
+import type { BufferSet } from "./queue.ts";
 
+/** The host array of one operand. */
 export interface HostOperand {
-  operand: Operand;
+  layout: HostLayout;
   bytes: Uint8Array;
-  /** False where the transform overwrites every byte. An output with gaps is uploaded too, so that they survive. */
-  uploaded: boolean;
+  /** The bytes at the array's start that `bytes` leaves out, because earlier pieces have uploaded them. */
+  skipped: number;
 }
 
 export interface Transfer {
   job: Job;
   arrays: HostOperand[];
-  textures?: Handles;
-  resources?: HookResources;
+  /** The textures and hook resources, if there are any. */
+  userResources?: JobResources;
 }
 
-/** Dawn allocates afresh for each larger write, which takes several times as long as a buffer that is mapped again. */
+/** Dawn allocates afresh for each larger `writeBuffer`, which takes several times as long as mapping a buffer again. */
 const LARGEST_WRITE = 2 ** 22;
 
-/** Some of an array on its way between the GPU's `buffer` and a `staging` one that the host can map. */
-interface Passage {
+/** A piece that has run this often is taken to be in a loop. */
+const RUNS_OF_A_LOOP = 3;
+
+/** A copy between a `storage` buffer and the `staging` one that the host maps. Both start at the array's byte `origin`. */
+interface StagingCopy {
   array: HostOperand;
-  buffer: GPUBuffer;
+  storage: GPUBuffer;
   staging: GPUBuffer;
   origin: number;
   size: number;
 }
 
-type Trip = [reads: Passage[], done: Promise<unknown>[]];
-
-function forgetScript({ memory }: Context, slot: Slot): void {
-  memory.free(slot.script?.buffers ?? []);
-  slot.script = undefined;
+interface Submission {
+  reads: StagingCopy[];
+  /** These settle when the GPU has finished and the staging buffers are mapped. */
+  done: Promise<unknown>[];
 }
 
-function reserve(context: Context, slot: Slot, name: Resource | string, bytes: number, usage?: number): GPUBuffer {
-  const buffer = slot.buffers[name];
-  if (buffer?.size >= bytes) return buffer;
-  forgetScript(context, slot);
-  context.memory.free([buffer]);
-  slot.buffers[name] = context.memory.allocate(bytes, usage);
-  return slot.buffers[name];
+interface CachedDispatches extends BoundDispatches {
+  piece: Chunk;
+  runs: number;
+  /** The commands of the next run, encoded ahead. */
+  next?: GPUCommandBuffer;
 }
 
-/** Uploads, submits, and asks for the results. */
-function start(context: Context, { job, arrays, textures, resources }: Transfer, piece: Chunk, slot: Slot): Trip {
+/** The bind groups of each set's last transfer, to be used again for the same piece. */
+const cachedDispatches = new WeakMap<BufferSet, CachedDispatches>();
+
+function dropDispatches({ allocator }: Context, set: BufferSet): void {
+  allocator.free(cachedDispatches.get(set)?.buffers ?? []);
+  cachedDispatches.delete(set);
+}
+
+/** The set's buffer of this name, replaced if it is too small. Only a staging buffer has a `usage`. */
+function reserve(context: Context, set: BufferSet, name: string, bytes: number, usage?: number): GPUBuffer {
+  const buffers = usage ? set.staging : set.storage;
+  const kept = buffers.get(name);
+  if (kept && kept.size >= bytes) return kept;
+  dropDispatches(context, set);
+  if (kept) context.allocator.free([kept]);
+  const buffer = context.allocator.allocate(bytes, usage);
+  buffers.set(name, buffer);
+  return buffer;
+}
+
+function submitPiece(
+  context: Context,
+  { job, arrays, userResources }: Transfer,
+  piece: Chunk,
+  set: BufferSet,
+): Submission {
   const { device } = context;
-  const handles = { ...textures };
-  const writes: Passage[] = [];
-  const reads: Passage[] = [];
+  const ports = { ...userResources?.ports };
+  const writes: StagingCopy[] = [];
+  const reads: StagingCopy[] = [];
   for (const array of arrays) {
-    const { name, resource, role } = array.operand;
+    const { name, resource, role } = array.layout.operand;
     const [origin, end] = rangeOf(job, resource, ...piece);
     const size = end - origin;
-    const buffer = reserve(context, slot, resource, size);
-    const stage = (passages: Passage[], usage: number): GPUBuffer => {
-      const staging = reserve(context, slot, name + usage, size, usage);
-      passages.push({ array, buffer, staging, origin, size });
-      return staging;
-    };
-    handles[resource] = buffer;
-    if (array.uploaded) {
-      const bytes = array.bytes.subarray(origin, end);
-      if (size > LARGEST_WRITE) {
-        const staging = stage(writes, MAP_WRITE | COPY_SRC);
-        new Uint8Array(staging.getMappedRange(0, size)).set(bytes);
-        staging.unmap();
-      } else upload(device, buffer, bytes);
+    const storage = reserve(context, set, resource as string, size);
+    ports[resource] = storage;
+    if (role === "output") {
+      reads.push({ array, storage, origin, size, staging: reserve(context, set, name, size, MAP_READ | COPY_DST) });
+      continue;
     }
-    if (role === "output") stage(reads, MAP_READ | COPY_DST);
+    const bytes = array.bytes.subarray(origin - array.skipped, end - array.skipped);
+    if (size > LARGEST_WRITE && !set.temporary) {
+      const staging = reserve(context, set, name, size, MAP_WRITE | COPY_SRC);
+      new Uint8Array(staging.getMappedRange(0, size)).set(bytes);
+      staging.unmap();
+      writes.push({ array, storage, origin, size, staging });
+    } else upload(device, storage, bytes);
   }
-  // The user's own textures and resources may differ from run to run.
-  if (textures || context.program.hookResources.length || slot.script?.piece !== piece) forgetScript(context, slot);
-  slot.script ??= { ...record(context, job, handles, resources, piece), piece, trips: 0 };
-  const { script } = slot;
+
+  // The user's textures and resources may differ from call to call.
+  if (userResources || cachedDispatches.get(set)?.piece !== piece) dropDispatches(context, set);
+  const hookEntries = userResources?.hookEntries ?? [];
+  const bound = cachedDispatches.get(set) ?? {
+    ...bindDispatches(context, job, { ports, hookEntries }, piece),
+    piece,
+    runs: 0,
+  };
+  cachedDispatches.set(set, bound);
   const encode = (): GPUCommandBuffer =>
     commandsOf(device, (encoder) => {
-      for (const { buffer, staging, size } of writes) encoder.copyBufferToBuffer(staging, 0, buffer, 0, size);
-      play(script.steps, encoder);
-      for (const { buffer, staging, size } of reads) encoder.copyBufferToBuffer(buffer, 0, staging, 0, size);
+      for (const { storage, staging, size } of writes) encoder.copyBufferToBuffer(staging, 0, storage, 0, size);
+      encodeDispatches(bound.calls, encoder);
+      for (const { storage, staging, size } of reads) encoder.copyBufferToBuffer(storage, 0, staging, 0, size);
     });
-  device.queue.submit([script.next ?? encode()]);
+  device.queue.submit([bound.next ?? encode()]);
   const done = [
     ...reads.map(({ staging, size }) => staging.mapAsync(MAP_READ, 0, size)),
     ...writes.map(({ staging }) => staging.mapAsync(MAP_WRITE)),
   ];
-  // Encoding is a quarter of a small trip. In a loop, the next one can be encoded while the GPU works.
-  if (++script.trips > 2) script.next = encode();
-  return [reads, done.length ? done : [device.queue.onSubmittedWorkDone()]];
+  // Encoding takes a quarter of a small round trip. In a loop, the next one is encoded while the GPU works.
+  bound.runs++;
+  if (bound.runs >= RUNS_OF_A_LOOP) bound.next = encode();
+  return { reads, done: done.length > 0 ? done : [device.queue.onSubmittedWorkDone()] };
 }
 
-export async function transfer(context: Context, work: Transfer, piece: Chunk, slot: Slot): Promise<void> {
-  const { memory } = context;
-  let trip!: Trip;
+/** Has uploaded and submitted everything by the time that it returns its promise. */
+export async function transfer(context: Context, work: Transfer, piece: Chunk, set: BufferSet): Promise<void> {
+  const { allocator } = context;
+  let submission!: Submission;
   try {
     context.assertAlive();
-    const accepted = memory.guard(() => {
-      trip = start(context, work, piece, slot);
+    const accepted = allocator.guard(() => {
+      submission = submitPiece(context, work, piece, set);
     });
-    const [reads, done] = trip;
-    await settle([accepted, ...done]);
+    await settle([accepted, ...submission.done]);
     context.assertAlive();
-    for (const { array, staging, origin, size } of reads) {
-      const [from, to] = extentOf(array.operand, ...piece);
-      array.bytes.set(new Uint8Array(staging.getMappedRange(0, size), from - origin, to - from), from);
+    for (const { array, staging, origin, size } of submission.reads) {
+      const range = extentOf(array.layout.operand, ...piece);
+      copyElements(array.layout, range, staging.getMappedRange(0, size), origin, array.bytes);
       staging.unmap();
     }
+    if (set.temporary) dropDispatches(context, set);
   } catch (error) {
-    // Any of these may be invalid or still mapped.
-    forgetScript(context, slot);
-    memory.free(Object.values(slot.buffers));
-    slot.buffers = {};
+    // Any of the set's buffers may be invalid or still mapped.
+    dropDispatches(context, set);
+    for (const buffers of [set.storage, set.staging]) {
+      allocator.free([...buffers.values()]);
+      buffers.clear();
+    }
     context.assertAlive();
     throw error instanceof FftError ? error : deviceError(error as Error, "The transfer failed");
   }

@@ -43,7 +43,7 @@ test("a real transform in place takes padded rows, at an even offset", async () 
   using rfft = await plan(device, { op: "rfft", shape: [null, 4], inPlace: true });
   const rows = [1, 2, 3, 4, 99, 99, 1, 0, 0, 0, 99, 99];
   const spectra = [10, 0, -2, 2, -2, 0, 1, 0, 1, 0, 1, 0];
-  expectClose(await rfft.run(Float32Array.from(rows)), spectra);
+  expectClose(await rfft.run(Float32Array.from(rows), { batch: 2 }), spectra);
   const input = bufferOf(device, Float32Array.of(5, 6, ...rows));
   play(device, rfft.bind({ input, batch: 2, inputOffset: 2 }));
   expectClose(await floatsOf(device, input), [5, 6, ...spectra]);

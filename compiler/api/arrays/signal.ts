@@ -1,6 +1,6 @@
 /** The forms of array that the one-line functions and the helpers take, and the one that they give. */
 import * as v from "valibot";
-import { kindOf } from "../../../runtime/binding/checks.ts";
+import { kindOf } from "../../../runtime/checks.ts";
 import { DataError, DescriptorError, LimitError } from "../../../runtime/errors.ts";
 import { LIMITS } from "../../descriptor/limits.ts";
 import { parseWith } from "../../descriptor/options.ts";

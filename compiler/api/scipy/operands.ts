@@ -1,7 +1,7 @@
 /** The options that every one-line function takes, and the arrays that it hands to the GPU. */
 import * as v from "valibot";
+import { checkDevice } from "../../../runtime/checks.ts";
 import { DataError } from "../../../runtime/errors.ts";
-import { checkDevice } from "../../../runtime/load.ts";
 import { parseOptions } from "../../descriptor/options.ts";
 import { copyOf, type NdArray, type ParsedSignal } from "../arrays/signal.ts";
 

@@ -38,7 +38,7 @@ export function amplitudeFor({ task, scale, precision, output }: Problem): numbe
 }
 
 /** Sizes for the null axes that the caller leaves open: an odd batch, and several frames. */
-export function roomySizes({ parameters: { batch, length }, task }: Problem): FreeSizes {
+export function defaultFreeSizes({ parameters: { batch, length }, task }: Problem): FreeSizes {
   const step = task.kind === "shortTime" && !task.inverse ? task.hop : 1;
   return { batch: batch && Math.min(5, batch[1]), length: length && Math.min(length[0] + 10 * step + 1, length[1]) };
 }
@@ -82,7 +82,7 @@ export function runsFor(problem: Problem, output: ArrayLayout): number {
   return Math.max(blocks, Math.ceil(ENOUGH_VALUES / sizeOf(output.shape)));
 }
 
-/** Up to `count` places on the first axis, spread from its first to its last; or one `undefined`, for everything. */
+/** Up to `count` indices of the first axis, spread from its first to its last; or one `undefined`, for everything. */
 export function sampledEntries(problem: Problem, entries: number, count = entries): (number | undefined)[] {
   const { task, input, output } = problem;
   const indivisible = [...axesOf(task), ...broadcastAxesOf(problem)].includes(0) || input.texture || output.texture;
@@ -93,7 +93,7 @@ export function sampledEntries(problem: Problem, entries: number, count = entrie
   );
 }
 
-/** One place on the first axis. A kernel that is shared by all has only the one. */
+/** The layout of one index of the first axis. An axis of size 1 is broadcast, so it is returned whole. */
 export function entryOf(layout: ArrayLayout, entry: number | undefined): ArrayLayout {
   if (entry === undefined || layout.shape[0] === 1) return layout;
   return { ...layout, shape: layout.shape.with(0, 1), offset: layout.offset + entry * layout.strides[0] };

@@ -1,10 +1,11 @@
 /** A plan bound to storage of the check's own, so that nothing of the user's is written. */
 
-import { guarded, submit } from "../../../runtime/device/gpu.ts";
-import { createMemory } from "../../../runtime/device/memory.ts";
+import { kindOf } from "../../../runtime/checks.ts";
+import { type Allocator, createAllocator } from "../../../runtime/device/allocator.ts";
+import { BindingError } from "../../../runtime/errors.ts";
 import { allExtensions } from "../../../runtime/extensions/all.ts";
 import { load } from "../../../runtime/load.ts";
-import type { BindOptions, ConvolutionPlan, Plan, Texture } from "../../../runtime/plan.ts";
+import type { BindOptions, Bound, ConvolutionPlan, Plan, Sizes, Texture } from "../../../runtime/plan.ts";
 import { evaluate } from "../../../runtime/size.ts";
 import type { Problem, UserArray } from "../../descriptor/problem.ts";
 import { kernelArray } from "./data.ts";
@@ -16,11 +17,18 @@ const TEXTURE_USAGE = { input: 2 | 4, output: 2 | 4 | 8 };
 
 type PortName = "input" | "output";
 
+export function checkPlan(caller: string, plan: Plan): void {
+  if (!plan?.program || !plan.bind) {
+    throw new BindingError(`${caller} was given ${kindOf(plan)}: pass the awaited result of plan() or create().`);
+  }
+}
+
 export class VerifyHarness {
   readonly layouts: Record<PortName, ArrayLayout>;
   readonly #problem: Problem;
   readonly #options: BindOptions;
-  readonly #memory: ReturnType<typeof createMemory>;
+  readonly #sizes: Sizes;
+  readonly #allocator: Allocator;
   readonly #owned: { destroy(): void }[] = [];
   #plan: Plan;
 
@@ -28,9 +36,9 @@ export class VerifyHarness {
     this.#plan = plan;
     this.#problem = problem;
     this.#options = options;
-    this.#memory = createMemory(plan.device);
+    this.#allocator = createAllocator(plan.device);
     // This refuses a free size that is missing or out of range.
-    plan.sizes(options);
+    this.#sizes = plan.sizes({ batch: options.batch, length: options.length });
     const { inputOffset = 0, outputOffset = 0 } = options;
     const [input, output] = [this.#layoutOf(problem.input, inputOffset), this.#layoutOf(problem.output, outputOffset)];
     if (problem.inPlace) output.offset += (inputOffset * elementBytesOf(input)) / elementBytesOf(output);
@@ -56,9 +64,9 @@ export class VerifyHarness {
     const extra = (this.#problem.inPlace ? (["input", "output"] as const) : [side]).map(
       (each) => (this.layouts[each].offset - this.#problem[each].offset) * elementBytesOf(this.layouts[each]),
     );
-    const bytes = this.#plan.sizes(this.#options)[`${side}Bytes`] + Math.max(...extra);
+    const bytes = this.#sizes[`${side}Bytes`] + Math.max(...extra);
     let handle!: Handle;
-    await this.#memory.guard(() => {
+    await this.#allocator.guard(() => {
       if (texture) {
         const size = textureSizeOf(this.layouts[side].shape);
         handle = device.createTexture({
@@ -69,7 +77,7 @@ export class VerifyHarness {
         });
         this.#owned.push(handle);
       } else {
-        const plane = (): GPUBuffer => this.#memory.allocate(bytes);
+        const plane = (): GPUBuffer => this.#allocator.allocate(bytes);
         handle = planar ? { re: plane(), im: plane() } : plane();
       }
     });
@@ -79,24 +87,23 @@ export class VerifyHarness {
   /** Works from here on with a second plan of the same program, so that the first keeps its kernel and its history. */
   async useKernel(kernel: Snapshot): Promise<void> {
     const { device, program, arithmetic } = this.#plan;
-    const twin = await load<ConvolutionPlan>(device, program, allExtensions, { arithmetic });
-    this.#owned.push(twin);
-    await twin.setKernel(kernelArray(program, kernel));
-    this.#plan = twin;
+    const second = await load<ConvolutionPlan>(device, program, allExtensions, { arithmetic });
+    this.#owned.push(second);
+    await second.setKernel(kernelArray(program, kernel));
+    this.#plan = second;
   }
 
-  /** Resolves to a function that runs the transform once. */
-  async bind(input: Storage | undefined, output: Storage): Promise<() => Promise<void>> {
-    const { device } = this.#plan;
-    const ports = { input: input?.handle, output: output === input ? undefined : output.handle };
+  /** In place, `output` is left out or is the input. */
+  async bind(input: Storage | undefined, output: Storage | undefined): Promise<Bound> {
+    const ports = { input: input?.handle, output: output === input ? undefined : output?.handle };
     const bound = this.#plan.bind({ ...this.#options, ...ports });
     this.#owned.unshift(bound);
     await bound.ready;
-    return () => guarded(device, () => submit(device, bound.encode));
+    return bound;
   }
 
   destroy(): void {
     for (const owned of this.#owned) owned.destroy();
-    this.#memory.free();
+    this.#allocator.free();
   }
 }

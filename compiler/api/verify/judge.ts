@@ -12,7 +12,7 @@ import {
   zeros,
 } from "../../reference/index.ts";
 import { streamAxisOf } from "./data.ts";
-import type { Piece, Sample } from "./sample.ts";
+import type { Sample, SampledEntry } from "./sample.ts";
 import { type Measure, toleranceOf } from "./tolerance.ts";
 
 export interface Verdict {
@@ -59,7 +59,7 @@ function joined(blocks: Tensor[], axis: number): Tensor {
 }
 
 /** Gives hooks the positions that the GPU saw: in the whole batch, and within one block of a stream. */
-function placed(twins: HookTwins, problem: Problem, { entry, inputs }: Piece): HookTwins {
+function placed(twins: HookTwins, problem: Problem, { entry, inputs }: SampledEntry): HookTwins {
   const stream = streamAxisOf(problem);
   const place = (at: readonly number[]): number[] =>
     at.map((index, axis) => (axis === stream ? index % inputs[0].shape[axis] : axis === 0 ? (entry ?? index) : index));
@@ -71,13 +71,13 @@ function placed(twins: HookTwins, problem: Problem, { entry, inputs }: Piece): H
   };
 }
 
-function comparisonsOf(problem: Problem, piece: Piece, twins: HookTwins, measure: Measure): Comparison[] {
+function comparisonsOf(problem: Problem, sampled: SampledEntry, twins: HookTwins, measure: Measure): Comparison[] {
   const job = problem.descriptor as unknown as ReferenceTask;
   const stream = streamAxisOf(problem);
-  const [inputs, outputs] = [piece.inputs, piece.outputs].map((runs) =>
+  const [inputs, outputs] = [sampled.inputs, sampled.outputs].map((runs) =>
     stream === undefined ? runs : [joined(runs, stream)],
   );
-  const extras = { kernel: piece.kernel, hooks: placed(twins, problem, piece) };
+  const extras = { kernel: sampled.kernel, hooks: placed(twins, problem, sampled) };
   const magnitudes = { ...job, output: { ...job.output, value: "magnitude" } };
   return inputs.map((input, run) => {
     const expected = reference(job, input, extras);
@@ -85,7 +85,7 @@ function comparisonsOf(problem: Problem, piece: Piece, twins: HookTwins, measure
       for (const part of ["re", "im"] as const) expected[part] = expected[part].map((x) => Math.min(Math.max(x, 0), 1));
     }
     const weights = measure === "db" || measure === "phase" ? reference(magnitudes, input, extras).re : undefined;
-    return { entry: piece.entry, actual: outputs[run], expected, weights };
+    return { entry: sampled.entry, actual: outputs[run], expected, weights };
   });
 }
 
@@ -127,11 +127,11 @@ function measured(comparisons: Comparison[], measure: Measure): Pick<Verdict, "e
   return { error: difference && Math.sqrt(difference / size), worst };
 }
 
-export function judge({ descriptor, arithmetic, pieces, faults }: Sample, twins: HookTwins = {}): Verdict {
+export function judge({ descriptor, arithmetic, sampled, faults }: Sample, twins: HookTwins = {}): Verdict {
   const problem = resolve(descriptor);
   requireTwins(problem, twins);
   const { measure, tolerance } = toleranceOf(problem, arithmetic);
-  const comparisons = pieces.flatMap((piece) => comparisonsOf(problem, piece, twins, measure));
+  const comparisons = sampled.flatMap((entry) => comparisonsOf(problem, entry, twins, measure));
   const { actual, expected } = comparisons[0];
   const misshapen =
     `${actual.shape}` === `${expected.shape}`

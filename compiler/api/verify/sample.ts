@@ -1,5 +1,5 @@
 /** The GPU's half of a check: runs the transform, and keeps what went in and what came out. */
-import { checkInteger } from "../../../runtime/binding/checks.ts";
+import { guarded, submit } from "../../../runtime/device/gpu.ts";
 import type { BindOptions, Bound, ConvolutionPlan, Plan } from "../../../runtime/plan.ts";
 import type { ArithmeticName } from "../../../runtime/program.ts";
 import type { Problem } from "../../descriptor/problem.ts";
@@ -7,11 +7,11 @@ import { resolve } from "../../descriptor/resolve.ts";
 import { type Tensor, zeros } from "../../reference/index.ts";
 import {
   amplitudeFor,
+  defaultFreeSizes,
   entryOf,
   kernelLayoutOf,
   kernelOf,
   noise,
-  roomySizes,
   runsFor,
   sampledEntries,
   streamAxisOf,
@@ -23,13 +23,13 @@ import { copyBuffers, POISON, type Storage } from "./storage.ts";
 export interface SampleOptions extends Omit<BindOptions, "input" | "output"> {
   /** Of the random input and kernel. Default 1. */
   seed?: number;
-  /** Look at only this many places along a leading batch axis, the first and last among them. */
+  /** Look at only this many indices of a leading batch axis, the first and last among them. */
   sample?: number;
 }
 
 /** One input and one output for each run. A stream's runs are its blocks. */
-export interface Piece {
-  /** The place on the first axis, if this is not the whole job. */
+export interface SampledEntry {
+  /** The index on the first axis, if this is not the whole job. */
   entry?: number;
   kernel?: Tensor;
   inputs: Tensor[];
@@ -40,7 +40,7 @@ export interface Piece {
 export interface Sample {
   descriptor: Record<string, unknown>;
   arithmetic?: ArithmeticName;
-  pieces: Piece[];
+  sampled: SampledEntry[];
   /** Bytes that changed and should not have. */
   faults: string[];
 }
@@ -68,12 +68,12 @@ async function prepareKernel(
   harness: VerifyHarness,
   problem: Problem,
   source: ConvolutionPlan | (() => number),
-  pieces: Piece[],
+  sampled: SampledEntry[],
 ): Promise<void> {
   const layout = kernelLayoutOf(problem);
   if (!layout) return;
   const kernel = await kernelOf(layout, source);
-  for (const piece of pieces) piece.kernel = unpack(entryOf(layout, piece.entry), kernel);
+  for (const each of sampled) each.kernel = unpack(entryOf(layout, each.entry), kernel);
   if (typeof source === "function" || streamAxisOf(problem) !== undefined) await harness.useKernel(kernel);
 }
 
@@ -81,46 +81,43 @@ export async function takeSample(
   subject: Plan | Bound,
   { seed = 1, sample, ...given }: SampleOptions = {},
 ): Promise<Sample> {
-  const [plan, live] = "plan" in subject ? [subject.plan, subject.options] : [subject, undefined];
+  const [plan, binding] = "plan" in subject ? [subject.plan, subject.options] : [subject, undefined];
   const problem = resolve(plan.program.descriptor);
   const { inPlace, readsInput } = problem;
-  const roomy = roomySizes(problem);
-  const harness = new VerifyHarness(
-    plan,
-    problem,
-    live ?? { ...given, batch: given.batch ?? roomy.batch, length: given.length ?? roomy.length },
-  );
+  const defaults = defaultFreeSizes(problem);
+  const { batch = defaults.batch, length = defaults.length } = given;
+  const harness = new VerifyHarness(plan, problem, binding ?? { ...given, batch, length });
   const { layouts } = harness;
-  if (sample !== undefined) checkInteger("sample", sample, 1);
   const entries = sampledEntries(problem, layouts.input.shape[0], sample);
-  const pieces = entries.map((entry): Piece => ({ entry, inputs: [], outputs: [] }));
+  const sampled = entries.map((entry): SampledEntry => ({ entry, inputs: [], outputs: [] }));
   const whole = entries[0] === undefined;
   const next = noise(problem, seed, amplitudeFor(problem));
   let faults: string[] = [];
   try {
-    await prepareKernel(harness, problem, live ? (plan as ConvolutionPlan) : noise(problem, ~seed), pieces);
-    const theirs = live?.input;
-    let input = theirs && !inPlace ? harness.storageOf("input", theirs) : undefined;
+    await prepareKernel(harness, problem, binding ? (plan as ConvolutionPlan) : noise(problem, ~seed), sampled);
+    const usersInput = binding?.input;
+    let input = usersInput && !inPlace ? harness.storageOf("input", usersInput) : undefined;
     if (readsInput) input ??= await harness.allocate("input");
     const output = input && inPlace ? input : await harness.allocate("output");
-    const run = await harness.bind(input, output);
-    const watched = { input: inPlace || live ? undefined : input, output };
+    const { encode } = await harness.bind(input, output);
+    const run = (): Promise<void> => guarded(plan.device, () => submit(plan.device, encode));
+    const watched = { input: inPlace || binding ? undefined : input, output };
 
-    const runs = live && streamAxisOf(problem) === undefined ? 1 : runsFor(problem, layouts.output);
+    const runs = binding && streamAxisOf(problem) === undefined ? 1 : runsFor(problem, layouts.output);
     for (let count = 0; count < runs; count++) {
-      if (theirs && inPlace) await copyBuffers(plan.device, theirs, output.handle);
-      if (!live && whole) await input?.poison(POISON.input);
+      if (usersInput && inPlace) await copyBuffers(plan.device, usersInput, output.handle);
+      if (!binding && whole) await input?.poison(POISON.input);
       if (!inPlace)
         for (const entry of entries)
           await output.poison(POISON.output, whole ? undefined : entryOf(layouts.output, entry));
-      for (const { entry, inputs } of pieces) {
+      for (const { entry, inputs } of sampled) {
         const part = entryOf(layouts.input, entry);
-        if (!live) await input?.fill(part, next);
+        if (!binding) await input?.fill(part, next);
         inputs.push(input ? unpack(part, await input.read(part)) : zeros(part.shape));
       }
       if (whole && count === 0) faults = await runWatched(run, harness, watched, inPlace);
       else await run();
-      for (const { entry, outputs } of pieces) {
+      for (const { entry, outputs } of sampled) {
         const part = entryOf(layouts.output, entry);
         outputs.push(unpack(part, await output.read(part)));
       }
@@ -128,5 +125,5 @@ export async function takeSample(
   } finally {
     harness.destroy();
   }
-  return { descriptor: problem.descriptor, arithmetic: plan.arithmetic, pieces, faults };
+  return { descriptor: problem.descriptor, arithmetic: plan.arithmetic, sampled, faults };
 }

@@ -1,8 +1,8 @@
 /** Moves blocks through the GPU a piece at a time, so that neither the staging nor the result is ever whole in memory. */
 
 import { Float16Array } from "@petamoriken/float16";
+import { createAllocator } from "../../../runtime/device/allocator.ts";
 import { bytesOf, submit, upload } from "../../../runtime/device/gpu.ts";
-import { createMemory } from "../../../runtime/device/memory.ts";
 import { readBuffer } from "../../../runtime/device/read.ts";
 import type { ConvolutionPlan, HostArray, Plan } from "../../../runtime/plan.ts";
 import type { Port, Precision } from "../../../runtime/program.ts";
@@ -93,7 +93,7 @@ export async function streamThroughGpu(plan: Plan, source: Source, receiver: Rec
     moved += bytes;
     receiver.progress(moved / total);
   };
-  const memory = createMemory(device);
+  const memory = createAllocator(device);
   let input!: GPUBuffer;
   let output!: GPUBuffer;
 

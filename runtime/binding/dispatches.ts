@@ -1,55 +1,63 @@
-/** Turns a job into bind groups and grids, once, so that playing it is only WebGPU's own calls. */
+/** Turns a job into bind groups and grids, once, so that encoding it takes nothing but WebGPU's own calls. */
 
+import { kindOf } from "../checks.ts";
 import type { Context } from "../context.ts";
 import { ALIGNMENT, COPY_DST, roundUp, UNIFORM, upload } from "../device/gpu.ts";
-import type { Stage } from "../device/pipelines.ts";
-import { need } from "../extension.ts";
-import type { Commands, HookResources } from "../plan.ts";
+import type { CompiledPipeline } from "../device/pipelines.ts";
+import { BindingError } from "../errors.ts";
+import type { Commands } from "../plan.ts";
 import type { Binding, Resource } from "../program.ts";
 import { evaluate, type Variables } from "../size.ts";
 import { type Chunk, chunksOf } from "./chunks.ts";
 import { type Job, rangeOf } from "./job.ts";
 
-export type Handles = Partial<Record<Resource, GPUBuffer | GPUTextureView>>;
+/** What a job's bind groups hold besides the plan's own buffers. */
+export interface JobResources {
+  ports: Partial<Record<Resource, GPUBuffer | GPUTextureView>>;
+  /** Group 1. */
+  hookEntries: GPUBindGroupEntry[];
+}
 
-export interface Step {
+export interface DispatchCall {
   pipeline: GPUComputePipeline;
   groups: GPUBindGroup[];
   x: number;
   y: number;
 }
 
-export interface Script {
-  steps: Step[];
-  /** The uniforms and stand-ins, which only these steps use. */
+export interface BoundDispatches {
+  calls: DispatchCall[];
+  /** The uniform buffer and any placeholders for empty bindings. Only these calls use them. */
   buffers: GPUBuffer[];
 }
 
-/** With `piece`, only those entries are played, and the buffers hold only their ranges. */
-export function record(context: Context, job: Job, handles: Handles, resources?: HookResources, piece?: Chunk): Script {
-  const { device, program, variant, memory } = context;
-  const hookEntries = job.dispatches.some(({ hooks }) => hooks)
-    ? need(context.features, "hookEntries")(program, resources)
-    : [];
+/** With `piece`, only those entries are dispatched, and each port's buffer starts at the piece's range. */
+export function bindDispatches(
+  context: Context,
+  job: Job,
+  { ports, hookEntries }: JobResources,
+  piece?: Chunk,
+): BoundDispatches {
+  const { device, variant, allocator } = context;
   const chunks = chunksOf(context, job, piece);
-  const slotBytes = roundUp(4 * Math.max(1, ...job.dispatches.map(({ uniforms }) => uniforms.length)), ALIGNMENT);
-  const values = new Uint32Array((chunks.length * job.dispatches.length * slotBytes) / 4);
-  const buffers = [memory.allocate(values.byteLength, UNIFORM | COPY_DST)];
-  const steps: Step[] = [];
+  const uniformBytes = roundUp(4 * Math.max(1, ...job.dispatches.map(({ uniforms }) => uniforms.length)), ALIGNMENT);
+  const values = new Uint32Array((chunks.length * job.dispatches.length * uniformBytes) / 4);
+  const buffers = [allocator.allocate(values.byteLength, UNIFORM | COPY_DST)];
+  const calls: DispatchCall[] = [];
 
   function bindingOf({ resource, part }: Binding, chunk: Chunk): GPUBindingResource {
     let [start, end] = rangeOf(job, resource, ...chunk);
-    let buffer = handles[resource] as GPUBuffer;
+    let buffer = ports[resource] as GPUBuffer;
     if (typeof resource === "number") {
-      buffer = context.buffers[resource] ?? memory.scratch(resource, end, variant.scratchLimit);
+      buffer = context.buffers[resource] ?? allocator.scratch(resource, end, variant.scratchLimit);
       end ||= buffer.size;
-    } else if (!end) return handles[resource] as GPUTextureView;
+    } else if (!end) return ports[resource] as GPUTextureView;
     if (part !== undefined) {
       start += part * variant.partBytes;
       end = Math.min(end, start + variant.partBytes);
     }
     if (start >= end) {
-      buffer = memory.allocate(ALIGNMENT);
+      buffer = allocator.allocate(ALIGNMENT);
       buffers.push(buffer);
       return { buffer };
     }
@@ -65,30 +73,33 @@ export function record(context: Context, job: Job, handles: Handles, resources?:
     for (const dispatch of job.dispatches) {
       const workgroups = evaluate(dispatch.workgroups, variables);
       if (workgroups <= 0) continue;
-      const offset = steps.length * slotBytes;
+      const offset = calls.length * uniformBytes;
       values.set(
         dispatch.uniforms.map((size) => evaluate(size, variables)),
         offset / 4,
       );
       const own = [
-        { buffer: buffers[0], offset, size: slotBytes },
+        { buffer: buffers[0], offset, size: uniformBytes },
         ...dispatch.bindings.map((binding) => bindingOf(binding, chunk)),
       ].map((resource, binding) => ({ binding, resource }));
-      const { pipeline, layouts } = context.stages.get(dispatch) as Stage;
+      const { pipeline, layouts } = context.pipelines.get(dispatch) as CompiledPipeline;
       const groups = layouts.map((layout, group) =>
         device.createBindGroup({ layout, entries: group ? hookEntries : own }),
       );
       const y = Math.ceil(workgroups / device.limits.maxComputeWorkgroupsPerDimension);
-      steps.push({ pipeline, groups, x: Math.ceil(workgroups / y), y });
+      calls.push({ pipeline, groups, x: Math.ceil(workgroups / y), y });
     }
   }
   upload(device, buffers[0], values);
-  return { steps, buffers };
+  return { calls, buffers };
 }
 
-export function play(steps: Step[], commands: Commands): void {
-  const pass = "beginComputePass" in commands ? commands.beginComputePass() : commands;
-  for (const { pipeline, groups, x, y } of steps) {
+export function encodeDispatches(calls: DispatchCall[], commands: Commands): void {
+  const pass = (commands as GPUCommandEncoder)?.beginComputePass?.() ?? (commands as GPUComputePassEncoder);
+  if (!pass?.dispatchWorkgroups) {
+    throw new BindingError(`encode was given ${kindOf(commands)}: pass a command encoder or a compute pass.`);
+  }
+  for (const { pipeline, groups, x, y } of calls) {
     pass.setPipeline(pipeline);
     pass.setBindGroup(0, groups[0]);
     if (groups[1]) pass.setBindGroup(1, groups[1]);

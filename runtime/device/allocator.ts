@@ -1,29 +1,29 @@
-/** The buffers that a plan owns. */
+/** Creates buffers and keeps track of them, so that they can be destroyed together. */
 import { LimitError } from "../errors.ts";
 import { COPY_DST, COPY_SRC, guarded, MAP_WRITE, roundUp, STORAGE } from "./gpu.ts";
 
-export interface Memory {
-  /** One that can be mapped for writing starts mapped. */
+export interface Allocator {
+  /** A buffer with `MAP_WRITE` usage starts mapped. */
   allocate(bytes: number, usage?: number): GPUBuffer;
-  /** A buffer that every binding of the plan may use as scratch number `index`. */
+  /** Scratch buffer number `index`, of at least `bytes`, which all bindings share. Spare room stays within `limit`. */
   scratch(index: number, bytes: number, limit: number): GPUBuffer;
   /** Like `guarded`; if memory ran out, all that the work allocated is freed, so that smaller work can follow. */
   guard(work: () => void): Promise<void>;
   /** Frees some buffers, or all. */
   free(buffers?: GPUBuffer[]): void;
-  /** Leaves buffers to the garbage collector once their user is collected. */
-  tie(user: object, buffers: GPUBuffer[]): void;
+  /** Stops tracking the buffers once `user` is garbage collected, so that they can be collected too. */
+  releaseWith(user: object, buffers: GPUBuffer[]): void;
 }
 
-export function createMemory(device: GPUDevice): Memory {
-  /** Each buffer, with its number if it is scratch. */
+export function createAllocator(device: GPUDevice): Allocator {
+  /** Each buffer, with its index if it is scratch. */
   const owned = new Map<GPUBuffer, number | undefined>();
-  // Not destroyed: commands that were recorded with them may be yet to be submitted.
+  // These are not destroyed, because commands that use them may still be waiting to be submitted.
   const orphans = new FinalizationRegistry<GPUBuffer[]>((buffers) => {
     for (const buffer of buffers) owned.delete(buffer);
   });
   const { maxBufferSize } = device.limits;
-  let fresh: GPUBuffer[] | undefined;
+  let madeInGuard: GPUBuffer[] | undefined;
 
   function allocate(bytes: number, usage = STORAGE | COPY_SRC | COPY_DST): GPUBuffer {
     if (bytes > maxBufferSize) {
@@ -38,7 +38,7 @@ export function createMemory(device: GPUDevice): Memory {
       mappedAtCreation: !!(usage & MAP_WRITE),
     });
     owned.set(buffer, undefined);
-    fresh?.push(buffer);
+    madeInGuard?.push(buffer);
     return buffer;
   }
 
@@ -49,7 +49,7 @@ export function createMemory(device: GPUDevice): Memory {
   return {
     allocate,
     free,
-    tie: (user, buffers) => orphans.register(user, buffers),
+    releaseWith: (user, buffers) => orphans.register(user, buffers),
     scratch(index, bytes, limit) {
       let outgrown = 0;
       for (const [buffer, number] of owned) {
@@ -64,11 +64,11 @@ export function createMemory(device: GPUDevice): Memory {
     },
     guard(work) {
       const made: GPUBuffer[] = [];
-      fresh = made;
+      madeInGuard = made;
       try {
         return guarded(device, work, () => free(made));
       } finally {
-        fresh = undefined;
+        madeInGuard = undefined;
       }
     },
   };
