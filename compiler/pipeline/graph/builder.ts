@@ -2,13 +2,17 @@
 import { resultOf } from "./inference.ts";
 import type { ArrayNode, ArrayOperation } from "./nodes.ts";
 
+/** JSON spells NaN and both infinities alike. */
+const spellNumbers = (_: string, value: unknown): unknown =>
+  typeof value === "number" && !Number.isFinite(value) ? String(value) : value;
+
 export class GraphBuilder {
   /** The line of source that new nodes are marked with. */
   line?: number;
   readonly #nodes = new Map<string, ArrayNode>();
 
   node(operation: ArrayOperation, ...operands: ArrayNode[]): ArrayNode {
-    const key = `${JSON.stringify(operation)} ${operands.map(({ id }) => id)}`;
+    const key = `${JSON.stringify(operation, spellNumbers)} ${operands.map(({ id }) => id)}`;
     let node = this.#nodes.get(key);
     if (!node) {
       node = { id: this.#nodes.size, operation, operands, ...resultOf(operation, operands), line: this.line };

@@ -57,6 +57,8 @@ export function resultOf(operation: ArrayOperation, operands: readonly ArrayType
         ),
         type: operands.some((operand) => operand.type === "complex") ? "complex" : "real",
       };
+    case "hook":
+      return { shape, type };
     case "overlapAdd":
       return { shape: shape.toSpliced(operation.axis, 2, operation.size), type };
     case "filterbank":

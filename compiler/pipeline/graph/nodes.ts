@@ -97,6 +97,8 @@ export type ArrayOperation =
   | { kind: "reduce"; name: ReductionFunction; axes: number[] }
   | Transform
   | Convolve
+  /** The user's WGSL, called with each element and its position. */
+  | { kind: "hook"; name: "load" | "store" }
   /**
    * The windowed frames along `axis` and their samples along the next become `size` samples: the sum of the frames,
    * `hop` apart and less the first `padding`, over the like sum of the squared `window`.
