@@ -18,7 +18,9 @@ export { nextFastLength, prevFastLength } from "./plan/fast-length.ts";
 export { type Explanation, formatExplanation } from "./program/explain.ts";
 export type { Tuning } from "./program/tuning.ts";
 export type { FunctionOptions } from "./wgsl/function/function.ts";
-export { prepareHooks } from "./wgsl/hooks/hooks.ts";
+
+/** @deprecated Does nothing: `compile` and `explain` read hooks without it. */
+export async function prepareHooks(): Promise<void> {}
 
 export interface CompileOptions {
   target?: Target | Target[];

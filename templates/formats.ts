@@ -1,12 +1,13 @@
 /**
  * Conversions between IEEE formats, as bits. A double is a `vec2u`: the low word, then the high.
  *
- * `pack2x16float` is one instruction, but may truncate, flush subnormals and give anything on overflow. So it is used
- * only where it gets a tie in each direction, three overflows and a subnormal right. The probes are constants, which
- * a driver can fold.
+ * `pack2x16float` is one instruction, but may truncate, flush subnormals and give anything on overflow. So a kernel that
+ * stores halves first calls `fft_probe_half`, which tries it on a tie in each direction, three overflows and a
+ * subnormal. The probe takes a zero from a uniform: a driver would fold constants with its own rounding, which on Mesa
+ * is not the hardware's.
  *
- * Elsewhere, adding 8194 times a number's power of two makes the adder round it to 11 bits, leaves them at the bottom
- * of the sum, and adds the 2 that turns the sum's exponent into a half's.
+ * `fft_round_half` is the fallback. Adding 8194 times a number's power of two makes the adder round it to 11 bits and
+ * leaves them at the bottom of the sum. The 2 in 8194 turns the sum's exponent into that of a half.
  */
 
 export const FORMATS = /* wgsl */ `
@@ -21,12 +22,16 @@ fn fft_round_half(z: vec2f) -> u32 {
   let halves = sum + (sum >> vec2u(13u));
   return (halves.x & 0x7fffu) | ((bits.x >> 16u) & 0x8000u) | (halves.y << 16u) | (bits.y & 0x80000000u);
 }
-fn fft_pack_half(z: vec2f) -> u32 {
-  let upward = vec2f(0x1.006p0f, 65520.0);
-  let small = vec2f(0x1.002p0f, 0x3p-25f);
-  let huge = vec2f(1e5, -1e30);
+var<private> fft_packs_to_nearest: bool;
+fn fft_probe_half(zero: u32) {
+  let upward = bitcast<vec2f>(vec2u(0x3f803000u, 0x477ff000u) | vec2u(zero)); // 1 + 3 * 2^-11, 65520
+  let small = bitcast<vec2f>(vec2u(0x3f801000u, 0x33c00000u) | vec2u(zero)); // 1 + 2^-11, 3 * 2^-25
+  let huge = bitcast<vec2f>(vec2u(0x47c35000u, 0xf149f2cau) | vec2u(zero)); // 1e5, -1e30
   let probes = vec3u(pack2x16float(upward), pack2x16float(small), pack2x16float(huge));
-  if all(probes == vec3u(0x7c003c02u, 0x00023c00u, 0xfc007c00u)) { return pack2x16float(z); }
+  fft_packs_to_nearest = all(probes == vec3u(0x7c003c02u, 0x00023c00u, 0xfc007c00u));
+}
+fn fft_pack_half(z: vec2f) -> u32 {
+  if fft_packs_to_nearest { return pack2x16float(z); }
   return fft_round_half(z);
 }
 // The double that equals n * 2^power.

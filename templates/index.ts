@@ -2,26 +2,28 @@ import { DOUBLE_BUTTERFLIES, SINGLE_BUTTERFLIES } from "./butterflies.ts";
 import { DOUBLE, SELF_STARTING } from "./double.ts";
 import { DOUBLE_VALUES } from "./double-values.ts";
 import { FORMATS } from "./formats.ts";
-import { library } from "./library.ts";
+import { OPAQUE, STANDALONE_COMPLEX } from "./opaque.ts";
 import { SINGLE } from "./single.ts";
 
-/** What hooks and users' own kernels may rely on, in every precision. */
-const PUBLIC_NAMES: readonly string[] = [
-  "Real",
-  "Complex",
-  ...["add", "sub", "mul", "div", "neg", "sqrt"].map((name) => `real_${name}`),
-  ...["from_i32", "from_f32", "to_f32", "from_double", "to_double"].map((name) => `real_${name}`),
-  ...["re", "im", "add", "sub", "mul", "div", "conj", "scale"].map((name) => `complex_${name}`),
-];
+const F64 = [DOUBLE_BUTTERFLIES, DOUBLE, FORMATS, DOUBLE_VALUES, OPAQUE];
 
-const LIBRARIES = {
-  f32: library(SINGLE_BUTTERFLIES, SINGLE, FORMATS),
-  f64: library(DOUBLE_BUTTERFLIES, DOUBLE, DOUBLE_VALUES, FORMATS),
+/**
+ * The WGSL sources from which a shader takes the functions that it calls, the most used first. Of two declarations with
+ * one name, the first counts.
+ */
+export const LIBRARIES = {
+  f32: [SINGLE_BUTTERFLIES, SINGLE, FORMATS],
+  f64: F64,
+  /** For a user's own kernel, which does not call `fft_start`. */
+  standaloneF64: [SELF_STARTING, STANDALONE_COMPLEX, ...F64],
 };
 
-/** The declarations that `code` needs. In f64 they rest on an arithmetic's prelude, which the runtime puts in front. */
-export const link = (code: string, precision: "f32" | "f64"): string => LIBRARIES[precision](code);
+/** Every name that a library declares is of this form. */
+export const LIBRARY_NAME = /^(fft_|real_|complex_|opaque_|Real$|Complex$)/;
 
-/** As `link`, for a user's own f64 kernel, which calls no `fft_start`. By default, the public functions. */
-export const standaloneDoubles = (code = PUBLIC_NAMES.join(" ")): string =>
-  library(DOUBLE_BUTTERFLIES, DOUBLE, DOUBLE_VALUES, SELF_STARTING, FORMATS)(code);
+/** What each f64 arithmetic's prelude declares for the libraries to use. */
+export const PRELUDE_NAMES = [
+  ...["Real", "Complex", "complex_re", "complex_im", "real_neg", "real_from_double", "real_to_double"],
+  ...["fft_native", "fft_start", "fft_add", "fft_sub", "fft_mul", "fft_neg", "fft_mul_exact", "fft_constant"],
+  ...["fft_from_table", "fft_normal", "fft_estimate", "fft_decode", "fft_encode"],
+];

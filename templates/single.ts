@@ -58,8 +58,8 @@ fn fft_phase(z: Complex) -> Real {
   let tail = 0.1065626393 + s * (-0.07528964 + s * (0.0429096138 + s * (-0.0161657367 + s * 0.0028662257)));
   var angle = t + t * s * (-0.3333314528 + s * (0.1999355085 + s * (-0.1420889944 + s * tail)));
   angle = select(angle, ${Math.PI / 2} - angle, size.y > size.x);
-  angle = select(angle, ${Math.PI} - angle, bitcast<i32>(z.x) < 0);
-  let bits = bitcast<u32>(angle) | (bitcast<u32>(z.y) & 0x80000000u);
+  angle = select(angle, ${Math.PI} - angle, bitcast<u32>(z.x) > 0x80000000u);
+  let bits = bitcast<u32>(angle) | select(0u, 0x80000000u, bitcast<u32>(z.y) > 0x80000000u);
   return bitcast<f32>(select(bits, 0x7fc00000u, fft_larger_part(z) >= 0x7f800000u));
 }
 `;

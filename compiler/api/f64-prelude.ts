@@ -1,9 +1,9 @@
 import { checkDevice } from "../../runtime/checks.ts";
 import { chooseArithmetic } from "../../runtime/extensions/arithmetic.ts";
 import type { ArithmeticName } from "../../runtime/program.ts";
-import { standaloneDoubles } from "../../templates/index.ts";
 import { namesOnly, parseOptions } from "../descriptor/options.ts";
 import { doubleSupport } from "../wgsl/doubles.ts";
+import { standalonePrelude } from "../wgsl/standalone.ts";
 
 /**
  * WGSL to put in front of your own shader: `Real`, `Complex` and the functions that hooks use, in the f64 arithmetic
@@ -13,5 +13,5 @@ export async function f64Prelude(device: GPUDevice, options: { arithmetic?: Arit
   checkDevice(device);
   parseOptions("f64Prelude", namesOnly(["arithmetic"]), options);
   const { prelude } = await chooseArithmetic(device, doubleSupport(), options.arithmetic);
-  return prelude + standaloneDoubles();
+  return standalonePrelude(prelude);
 }

@@ -8,7 +8,7 @@ import { namesOnly, parseOptions } from "../descriptor/options.ts";
 import { parse } from "../descriptor/parse.ts";
 import type { Descriptor } from "../descriptor/schema.ts";
 import { limitsOf } from "../descriptor/target.ts";
-import { type CompileOptions, compile, prepareHooks } from "../index.ts";
+import { type CompileOptions, compile } from "../index.ts";
 import type { PlanFor } from "./plan-types.ts";
 
 const CACHED_PROGRAMS = 32;
@@ -36,7 +36,6 @@ export async function plan<const Given extends Descriptor>(
     arithmetic,
   } = parseOptions("plan", optionsSchema, options) as PlanOptions;
   const target = [given].flat().map((each) => (typeof each === "string" ? each : limitsOf(each)));
-  if (valid.load || valid.product || valid.store) await prepareHooks();
   const program = remember(programs, CACHED_PROGRAMS, JSON.stringify([valid, target, { tuning }]), () =>
     compile(valid, { target, tuning }),
   );

@@ -31,6 +31,7 @@ export function writeShader(pass: Pass, settings: KernelSettings, descending: bo
   const { printer, resources } = kernel;
   const workgroups = takeTile(kernel, descending);
   if (settings.double) printer.line(`fft_start(${resources.uniform(0, "zero")});`);
+  if (pass.sink.format === "f16") printer.line(`fft_probe_half(${resources.uniform(0, "zero")});`);
 
   kernel.loadsPending = kernel.threads > 1 && bufferOf(kernel, pass.source) === bufferOf(kernel, pass.sink);
   const tile = new Tile(kernel, (at) => load(kernel, pass.source, at));

@@ -1,38 +1,36 @@
-/** Ahead of time no device can refuse a shader, so each is read back and held against what its variant promises. */
-import * as library from "wgsl_reflect/wgsl_reflect.module.js";
+/** Checks a program without a device: each shader's bindings and limits must be what its variant declares. */
 import { LimitError } from "../../runtime/errors.ts";
 import type { Dispatch, Limits, Program } from "../../runtime/program.ts";
-import { type Reflection, reflect } from "../wgsl/reflection.ts";
-import { declarationsOf } from "../wgsl/tokens.ts";
+import { declarationsOf } from "../wgsl/reader/declarations.ts";
+import { type Reflection, reflect, workgroupBytesOf } from "../wgsl/reader/reflection.ts";
+import { tokensOf } from "../wgsl/reader/tokens.ts";
 
-function needsOf({ module, workgroupBytes }: Reflection, program: Program, { hooks }: Dispatch): Partial<Limits> {
-  const [x, y, z] = module.entry.compute[0].workgroupSize ?? [Number.NaN, 1, 1];
-  const own = module.storage.filter(
-    ({ group, resourceType: type }) => group === 0 && type === library.ResourceType.Storage,
-  );
-  // The limit counts the layout, which has the resources of every hook.
+function needsOf(reflection: Reflection, program: Program, { hooks }: Dispatch): Partial<Limits> {
+  const [x = Number.NaN, y = 1, z = 1] = reflection.functionNamed("main")?.workgroupSize ?? [];
+  const own = reflection.resources.filter(({ group, space }) => group === 0 && space === "storage");
+  // The limit applies to the bind group layout, which lists the resources of every hook.
   const theirs = program.hookResources.filter(({ layout }) => hooks && layout.buffer?.type?.endsWith("storage"));
   return {
     maxComputeWorkgroupSizeX: x,
     maxComputeInvocationsPerWorkgroup: x * y * z,
-    maxComputeWorkgroupStorageSize: [...workgroupBytes.values()].reduce((total, bytes) => total + bytes, 0),
+    maxComputeWorkgroupStorageSize: workgroupBytesOf(reflection.workgroupVariables),
     maxStorageBuffersPerShaderStage: own.length + theirs.length,
   };
 }
 
 /** How the shader differs from what the runtime will bind to it. */
-function mismatchOf({ module, resources }: Reflection, program: Program, dispatch: Dispatch): string | undefined {
-  const entries = Object.values(module.entry).flatMap((stage) => stage.map(({ name }: { name: string }) => name));
-  if (entries.join() !== "main" || module.entry.compute.length !== 1) return `its entry points are [${entries}]`;
+function mismatchOf({ entryPoints, resources }: Reflection, program: Program, dispatch: Dispatch): string | undefined {
+  if (entryPoints.join() !== "main") return `its entry points are [${entryPoints}]`;
 
   const declared = resources
     .filter(({ group }) => group === 0)
     .sort((a, b) => a.binding - b.binding)
-    .map(({ binding, resourceType, access, size }) =>
-      resourceType === library.ResourceType.Uniform
-        ? `${binding}: ${size / 4} uniforms`
-        : `${binding}: ${access === "read" ? "read" : "write"}`,
-    );
+    .map(({ binding, space, writable, type }) => {
+      const isWritten = writable || type.parameters[1] === "write";
+      return space === "uniform"
+        ? `${binding}: ${type.size / 4} uniforms`
+        : `${binding}: ${isWritten ? "write" : "read"}`;
+    });
   const bound = [
     `0: ${dispatch.uniforms.length} uniforms`,
     ...dispatch.bindings.map(({ writable }, place) => `${place + 1}: ${writable ? "write" : "read"}`),
@@ -47,7 +45,7 @@ function mismatchOf({ module, resources }: Reflection, program: Program, dispatc
 export function checkProgram(program: Program): void {
   for (const { limits, dispatches, setup } of program.variants)
     for (const dispatch of [...dispatches, ...setup]) {
-      const reflection = reflect(library, declarationsOf(dispatch.code), program.precision);
+      const reflection = reflect(declarationsOf(tokensOf(dispatch.code)), program.precision);
       const mismatch = mismatchOf(reflection, program, dispatch);
       if (mismatch) throw new Error(`fftgen has a bug in "${dispatch.label}": ${mismatch}`);
       for (const [limit, needed] of Object.entries(needsOf(reflection, program, dispatch))) {

@@ -3,7 +3,6 @@
 import { ALIGNMENT, roundUp } from "../../runtime/device/gpu.ts";
 import { LimitError } from "../../runtime/errors.ts";
 import type { Binding, Dispatch, Limits, OwnedBuffer, Resource, Size, Variant } from "../../runtime/program.ts";
-import { link } from "../../templates/index.ts";
 import type { Problem } from "../descriptor/problem.ts";
 import { TARGETS } from "../descriptor/target.ts";
 import type { KernelSettings } from "../kernel/context.ts";
@@ -17,6 +16,7 @@ import { describeSize } from "../recipe/describe.ts";
 import { ENTRY, type Memory, type Pass } from "../recipe/steps.ts";
 import { elementBytes, nominal } from "../recipe/strides.ts";
 import type { Hooks } from "../wgsl/hooks/hooks.ts";
+import { link } from "../wgsl/link.ts";
 
 /** Enough for the GPU to stay busy on one chunk, and little beside the data that it serves. */
 const SCRATCH_LIMIT = 2 ** 28;
@@ -146,7 +146,8 @@ export function writeVariant(problem: Problem, recipe: Recipe, limits: Limits, h
       return owned.has(buffer) ? placeOf(buffer) : (buffer as Resource);
     };
     const bindings = shader.bindings.map(({ buffer, ...rest }): Binding => ({ resource: resourceOf(buffer), ...rest }));
-    const hookCode = hooks?.codeFor(shader.code) ?? "";
+    const calls = new Set(shader.code.match(/\b(?:fft|real|complex|user)_\w+/g));
+    const { code: hookCode = "", needs: hookNeeds = [] } = hooks?.codeFor(calls) ?? {};
     const textures = [pass.source, pass.sink].filter(({ texture, absent }) => texture && !absent).length;
     need("maxStorageBuffersPerShaderStage", bindings.length - textures + (hookCode ? (hooks?.storageBuffers ?? 0) : 0));
     need("maxComputeWorkgroupStorageSize", shader.workgroupBytes + (hooks?.workgroupBytes ?? 0));
@@ -155,7 +156,7 @@ export function writeVariant(problem: Problem, recipe: Recipe, limits: Limits, h
     for (const { buffer } of shader.bindings)
       need("maxStorageBufferBindingSize", Math.min(reach[buffer] ?? 0, partBytes));
     const body = hookCode + shader.code;
-    const code = `${header(problem, recipe, pass, label)}\n${link(body, workingFormat(problem))}\n${body}`;
+    const code = `${header(problem, recipe, pass, label)}\n${link([...calls, ...hookNeeds], workingFormat(problem))}\n${body}`;
     return {
       shader,
       dispatch: {

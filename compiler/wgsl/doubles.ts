@@ -2,15 +2,22 @@ import type { DoubleSupport } from "../../runtime/program.ts";
 import { FMA, floatArithmetic, SPLIT } from "../../templates/arithmetic-float.ts";
 import { INTEGER_ARITHMETIC } from "../../templates/arithmetic-integer.ts";
 import { NATIVE_ARITHMETIC } from "../../templates/arithmetic-native.ts";
-import { link } from "../../templates/index.ts";
 import { selfTestKernel } from "../../templates/self-test.ts";
+import { linkFor } from "./link.ts";
+
+let linkedSelfTest: string | undefined;
+
+function linkSelfTest(): string {
+  const kernel = selfTestKernel();
+  return linkFor(kernel, "f64") + kernel;
+}
 
 /**
  * What an f64 program carries so that the runtime can choose its arithmetic. One with a `pairs` layout cannot use the
  * native one: read as an f64, a pair such as (1, 0) is a subnormal, which a driver may flush.
  */
 export function doubleSupport(pairs = false): DoubleSupport {
-  const kernel = selfTestKernel();
+  linkedSelfTest ??= linkSelfTest();
   return {
     arithmetics: [
       ...(pairs ? [] : [{ name: "native" as const, prelude: NATIVE_ARITHMETIC }]),
@@ -18,6 +25,6 @@ export function doubleSupport(pairs = false): DoubleSupport {
       { name: "split", prelude: floatArithmetic(SPLIT) },
       { name: "integer", prelude: INTEGER_ARITHMETIC },
     ],
-    selfTest: link(kernel, "f64") + kernel,
+    selfTest: linkedSelfTest,
   };
 }

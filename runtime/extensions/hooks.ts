@@ -10,6 +10,9 @@ import { evaluate } from "../size.ts";
 import { withHostResources } from "./host-resources.ts";
 import { viewOf } from "./texture-views.ts";
 
+const OPAQUE_ADVICE =
+  "\nIn f64, Real and Complex take no operator or builtin: use real_mul, real_add, complex_mul, complex_scale and their kin.";
+
 const isRange = (value: unknown): value is GPUBufferBinding =>
   kindOf(value) === "Object" && "buffer" in (value as object);
 
@@ -88,6 +91,7 @@ export const hooks: Extension = {
     const marker = lines.findLastIndex((line) => /^\/\/ (\w+|end of) hook$/.test(line));
     if (marker < 0 || lines[marker] === "// end of hook") return;
     const place = `${lines[marker].slice(3)}, line ${lines.length - 1 - marker}`;
-    return new HookError(`${place}: ${mistake.message}\n  ${lines.at(-1)?.trim()}`);
+    const advice = code.includes("struct opaque_Real") ? OPAQUE_ADVICE : "";
+    return new HookError(`${place}: ${mistake.message}\n  ${lines.at(-1)?.trim()}${advice}`);
   },
 };

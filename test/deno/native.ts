@@ -5,6 +5,7 @@ import { verify } from "../../compiler/api/verify/index.ts";
 import { doubleSupport } from "../../compiler/wgsl/doubles.ts";
 import { chooseArithmetic } from "../../runtime/extensions/arithmetic.ts";
 import { checkKernelDoubles, checkPublicDoubles } from "../precision/double-cases.ts";
+import { checkHookLayout, checkOperatorsRefused, checkPreludeLayout } from "../precision/opaque-cases.ts";
 import { checkHalves, checkSingles } from "../precision/single-cases.ts";
 import { checkError, checkRange } from "../precision/transforms.ts";
 import { functionError } from "../support/function-host.ts";
@@ -28,6 +29,12 @@ Deno.test("halves", () => checkHalves(plain));
 for (const name of ["native", "fma", "split", "integer"] as const) {
   Deno.test(`${name}: f64Prelude`, () => checkPublicDoubles(native, name));
   Deno.test(`${name}: scaling, output values and pairs`, () => checkKernelDoubles(native, name));
+}
+
+for (const name of ["native", "fma"] as const) {
+  Deno.test(`${name}: opaque types take no operator`, () => checkOperatorsRefused(native, name));
+  Deno.test(`${name}: opaque types are laid out as doubles`, () => checkPreludeLayout(native, name));
+  Deno.test(`${name}: opaque types in a hook's resources`, () => checkHookLayout(native, name));
 }
 
 for (const shape of [[1000], [17 * 31], [4096], [8, 8, 8, 8], [2 ** 18]]) {

@@ -5,7 +5,7 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { compile, prepareHooks } from "../../compiler/index.ts";
+import { compile } from "../../compiler/index.ts";
 import { nodeOutput, outputOf } from "../support/program.ts";
 import { linkPackage, MAIN, ROOT, workIn } from "../tools/harness.ts";
 
@@ -31,7 +31,6 @@ async function runCommands(script: string): Promise<void> {
 test.for(PAGES.filter(({ blocks }) => blocks.length > 0))("the samples of $path run", async ({ blocks }) => {
   workIn({ "package.json": '{ "type": "module" }' });
   linkPackage();
-  await prepareHooks();
   for (const { language, notes, code } of blocks) {
     const file = notes.match(/file=([\w.]+)/)?.[1];
     if (file) writeFileSync(file, code);

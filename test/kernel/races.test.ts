@@ -2,13 +2,14 @@
 import { expect, test } from "vitest";
 import { detectRaces } from "wgsl_reflect/wgsl_reflect.module.js";
 import { compile, compileFunction, type Descriptor, TARGETS, type Target, type Tuning } from "../../compiler/index.ts";
-import { plainText } from "../../compiler/wgsl/reflection.ts";
-import { declarationsOf } from "../../compiler/wgsl/tokens.ts";
+import { declarationsOf } from "../../compiler/wgsl/reader/declarations.ts";
+import { tokensOf } from "../../compiler/wgsl/reader/tokens.ts";
 import { primes } from "../../runtime/extensions/primes.ts";
 import type { Program } from "../../runtime/program.ts";
 import { evaluate } from "../../runtime/size.ts";
 import { evaluateTable } from "../../runtime/tables.ts";
 import { insistOn, tuningOf } from "../support/algorithm.ts";
+import { plainText } from "../support/plain-wgsl.ts";
 
 const PRIME: Descriptor = { op: "fft", shape: [97] };
 const LONG: Descriptor = { op: "fft", shape: [400] };
@@ -18,7 +19,7 @@ const CRAMPED: Target = { ...TARGETS.compat, maxComputeWorkgroupStorageSize: 256
 
 /** The interpreter lacks some of WGSL. Helpers only compute, and no address depends on a value, so theirs can be zero. */
 function skeletonOf(code: string): string {
-  const parts = declarationsOf(code).map(({ keyword, tokens }) => {
+  const parts = declarationsOf(tokensOf(code)).map(({ keyword, tokens }) => {
     const text = plainText(tokens);
     if (keyword !== "fn" || /Barrier|fft_exchange|@compute/.test(text)) return text;
     const [head] = text.split("{");

@@ -1,11 +1,9 @@
 /** What plans promise, on batches too large to run here. */
 import { expect, test } from "vitest";
 import { melFilterbank } from "../../compiler/api/arrays/mel.ts";
-import { compile, type Descriptor, explain, nextFastLength, prepareHooks, TARGETS } from "../../compiler/index.ts";
+import { compile, type Descriptor, explain, nextFastLength, TARGETS } from "../../compiler/index.ts";
 import { sizeOf } from "../../compiler/reference/index.ts";
 import { FftError } from "../../runtime/errors.ts";
-
-await prepareHooks();
 
 const batched = (op: Descriptor["op"], ...shape: number[]): Descriptor => ({
   op,

@@ -1,9 +1,10 @@
 import { f64Prelude } from "../../compiler/api/f64-prelude.ts";
 import { doubleSupport } from "../../compiler/wgsl/doubles.ts";
+import { linkFor } from "../../compiler/wgsl/link.ts";
 import { chooseArithmetic } from "../../runtime/extensions/arithmetic.ts";
 import type { ArithmeticName } from "../../runtime/program.ts";
-import { link } from "../../templates/index.ts";
 import { type Case, checkCases, decibels, ifFinite, quotient, rowsFor } from "./cases.ts";
+import { RUN_TIME_ZERO } from "./shader.ts";
 
 const TINY = Number.MIN_VALUE;
 /** Emulated, subnormals are as far apart as the smallest normal numbers are at 48 bits. */
@@ -120,7 +121,7 @@ function kernelCases({ error, floor }: Promised): Case[] {
     },
     {
       wgsl: "fft_phase(a)",
-      expected: (p, q) => ifFinite([p, q], Math.atan2(q, p)),
+      expected: (p, q) => ifFinite([p, q], Math.atan2(q + 0, p + 0)),
       bound: (_, p, q) => 2 * error + coarseness(largest(p, q)),
     },
   ];
@@ -151,8 +152,8 @@ export async function checkPublicDoubles(device: GPUDevice, arithmetic: Arithmet
 
 export async function checkKernelDoubles(device: GPUDevice, arithmetic: ArithmeticName): Promise<void> {
   const { prelude } = await chooseArithmetic(device, doubleSupport(), arithmetic);
-  const start = "fft_start(u32(arrayLength(&operands) == 77u));";
-  const shader = (code: string) => prelude + link(code, "f64") + code.replace("let a =", `${start}\n  let a =`);
+  const start = `fft_start(${RUN_TIME_ZERO});`;
+  const shader = (code: string) => prelude + linkFor(code, "f64") + code.replace("let a =", `${start}\n  let a =`);
   const [promised, more] = arithmetic === "native" ? [NATIVE, []] : [EMULATED, pairCases()];
   await checkCases(device, shader, [...kernelCases(promised), ...more], Float64Array.from(promised.rows));
 }

@@ -1,4 +1,7 @@
 import { expect, test } from "vitest";
+import { compile } from "../../compiler/index.ts";
+import { allExtensions } from "../../runtime/extensions/all.ts";
+import { load } from "../../runtime/load.ts";
 import { testDevice } from "../support/device.ts";
 import { planned } from "../support/plans.ts";
 import { checkError } from "./transforms.ts";
@@ -32,4 +35,20 @@ test("sums far past 65504 survive between passes when the result fits", async ()
 test("a result that does not fit is infinite", async () => {
   const sum = await planned({ op: "fft", shape: [2], precision: "f16" });
   expect([...(await sum.run(Uint16Array.of(0x7800, 0xf800, 0x7800, 0xf800)))]).toEqual([0x7c00, 0xfc00, 0, 0]);
+});
+
+test("halves round to nearest on a driver that folds constants to nearest, and truncates all else", async () => {
+  const program = compile({ op: "fft", shape: [2], precision: "f16" }, { target: "portable" });
+  const [dispatch] = program.variants[0].dispatches;
+  // The stand-in for Mesa takes as constant each value that is bound to literals alone.
+  const constants = [...dispatch.code.matchAll(/let (\w+) = vec2f\([-\d][-\w., ]*\);/g)].map(([, name]) => name);
+  dispatch.code = `${dispatch.code.replace(/\bpack2x16float\((\w+)\)/g, (call, name) => (constants.includes(name) ? call : `truncate(${name})`))}
+    fn truncate(z: vec2f) -> u32 {
+      return pack2x16float(clamp(bitcast<vec2f>(bitcast<vec2u>(z) & vec2u(0xffffe000u)), vec2f(-65504), vec2f(65504)));
+    }`;
+  expect(dispatch.code).toMatch("truncate(z)");
+  const sum = await load(await testDevice("portable"), program, allExtensions);
+  // 1 + 0.75 of a half's last place, and 32768 + 32768.
+  const output = (await sum.run(Uint16Array.of(0x3c00, 0x7800, 0x1200, 0x7800))) as Uint16Array;
+  expect([output[0], output[1]]).toEqual([0x3c01, 0x7c00]);
 });

@@ -1,5 +1,8 @@
 /** Evaluates WGSL expressions on the GPU. Both Node and Deno load this. */
 
+/** A zero that the shader compiler cannot fold. */
+export const RUN_TIME_ZERO = "u32(arrayLength(&operands) == 77u)";
+
 /** Each row is 32 bytes, `a` then `b`, or 16 in f32. Each expression gives a Complex; its results are one buffer. */
 export async function evaluate(
   device: GPUDevice,
@@ -47,4 +50,10 @@ export async function evaluate(
   const columns = expressions.map((_, at) => bytes.slice(at * each, (at + 1) * each));
   for (const buffer of [operands, results, readable]) buffer.destroy();
   return columns;
+}
+
+export async function compileErrorOf(device: GPUDevice, code: string): Promise<string | undefined> {
+  device.pushErrorScope("validation");
+  device.createShaderModule({ code });
+  return (await device.popErrorScope())?.message;
 }

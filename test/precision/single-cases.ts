@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
-import { link } from "../../templates/index.ts";
+import { linkFor } from "../../compiler/wgsl/link.ts";
 import { type Case, checkCases, decibels, ifFinite, quotient, rowsFor } from "./cases.ts";
-import { evaluate } from "./shader.ts";
+import { evaluate, RUN_TIME_ZERO } from "./shader.ts";
 
-const linked = (code: string) => link(code, "f32") + code;
+const linked = (code: string) => linkFor(code, "f32") + code;
 
 /** WGSL may flush subnormals, and leaves overflow open. */
 const LEAST = 2 ** -126;
@@ -27,7 +27,7 @@ const REAL: Case[] = [
     expected: (p, q) => ifFinite([p, q], decibels(p, q)),
     bound: (size) => 4e-6 + 2e-7 * size,
   },
-  { wgsl: "fft_phase(a)", expected: (p, q) => ifFinite([p, q], Math.atan2(q, p)), bound: () => 5e-7 },
+  { wgsl: "fft_phase(a)", expected: (p, q) => ifFinite([p, q], Math.atan2(q + 0, p + 0)), bound: () => 5e-7 },
 ];
 
 const COMPLEX: Case[] = [
@@ -73,7 +73,8 @@ async function checkPacking(device: GPUDevice, word: string): Promise<void> {
   }
   const rows = Float32Array.from(pairs.flatMap(([value]) => [value, -value, 0, 0]));
   const words = `vec2f(vec2u(${word} & 0xffffu, ${word} >> 16u))`;
-  const columns = await evaluate(device, linked, [words, `fft_unpack_half(${word})`], rows);
+  const probed = (code: string) => linked(code.replace("let a =", `fft_probe_half(${RUN_TIME_ZERO});\n  let a =`));
+  const columns = await evaluate(device, probed, [words, `fft_unpack_half(${word})`], rows);
   const [packed, unpacked] = columns.map((column) => new Float32Array(column));
   for (const [j, [value, bits]] of pairs.entries()) {
     if (!Number.isNaN(value)) assert.deepEqual([packed[2 * j], packed[2 * j + 1]], [bits, bits | 0x8000], `${value}`);

@@ -25,7 +25,7 @@ globalThis.transform = async (device: GPUDevice, samples: Float32Array) => {
 `;
 
 const gzipped = (code: string) => gzipSync(code).length;
-const isCompiler = (path: string) => /\/(compiler|templates)\/|valibot|wgsl_reflect/.test(path);
+const isCompiler = (path: string) => /\/(compiler|templates)\/|valibot/.test(path);
 
 /** For the browser, so that any Node module fails the build. */
 async function withEsbuild(plugins: esbuild.Plugin[], splitting = false) {
@@ -103,13 +103,12 @@ describe.each([
   });
 });
 
-test("the same source runs without the plugin, on a compiler under 80 KB", async () => {
+test("the same source runs without the plugin, on a compiler under 90 KB", async () => {
   workIn({ "app.ts": APP });
   linkPackage();
   await expectTransform((await withEsbuild([])).code);
   const { all } = await withEsbuild([], true);
-  const unlessHooked = all.filter(({ path }) => !/wgsl_reflect|hook/.test(path));
-  expect(unlessHooked.reduce((sum, { text }) => sum + gzipped(text), 0)).toBeLessThan(80_000);
+  expect(all.reduce((sum, { text }) => sum + gzipped(text), 0)).toBeLessThan(90_000);
 });
 
 test("a module of 1024 points is under 15 KB with the runtime, and holds no compiler", async () => {

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { f64Prelude } from "../../compiler/api/f64-prelude.ts";
 import { compileFunction, type Descriptor, type FunctionOptions } from "../../compiler/index.ts";
-import { declarationsOf } from "../../compiler/wgsl/tokens.ts";
+import { declarationsOf } from "../../compiler/wgsl/reader/declarations.ts";
+import { tokensOf } from "../../compiler/wgsl/reader/tokens.ts";
 import { DescriptorError, LimitError } from "../../runtime/errors.ts";
 import { testDevice } from "../support/device.ts";
 import { constantOf, functionError, hostShader, runHost } from "../support/function-host.ts";
@@ -34,11 +35,12 @@ test("two functions live in one shader, and one may be called twice", async () =
 test("in f64, a second call is as accurate on data 2^-600 times the first's", async () => {
   const own = compileFunction({ op: "fft", shape: [20], norm: "ortho", precision: "f64" }, { name: "f" });
   expect(own).toMatch("var<workgroup>");
-  // Emulated, a Complex is the words of two IEEE doubles. A loop of unknown length keeps the shader quick to compile.
+  // A loop of unknown length keeps the shader quick to compile.
   const twice = `fn f_twice(thread: u32, values: array<Complex, f_INPUT_SLOTS>) -> array<Complex, f_INPUT_SLOTS> {
     var held = values;
     for (var call = 0u; call < arrayLength(&source) / 10; call++) {
-      for (var k = 0u; k < f_INPUT_SLOTS; k++) { held[k] -= call * Complex(0, 600 << 20, 0, 600 << 20); }
+      let factor = real_from_double(vec2u(0u, (1023u - 600u * call) << 20u));
+      for (var k = 0u; k < f_INPUT_SLOTS; k++) { held[k] = complex_scale(held[k], factor); }
       held = f(thread, held);
     }
     return held;
@@ -54,11 +56,11 @@ test("in f64, a second call is as accurate on data 2^-600 times the first's", as
 });
 
 test.each(["f32", "f64"] as const)("in %s, every name has the prefix and the header is true", (precision) => {
-  const code = compileFunction({ op: "fft", shape: [4096], precision }, { name: "fft" });
-  expect(declarationsOf(code).filter(({ name }) => !/^fft(_|$)/.test(name))).toEqual([]);
+  const code = compileFunction({ op: "fft", shape: [4096], precision }, { name: "big" });
+  expect(declarationsOf(tokensOf(code)).filter(({ name }) => !/^big(_|$)/.test(name))).toEqual([]);
   expect(code).not.toMatch(/@group|@binding/);
   const [size, bytes, slots] = ["WORKGROUP_SIZE", "WORKGROUP_BYTES", "INPUT_SLOTS"].map((name) =>
-    constantOf(code, `fft_${name}`),
+    constantOf(code, `big_${name}`),
   );
   expect(size * slots).toBe(4096);
   expect(bytes).toBeLessThanOrEqual(16384 / 2);

@@ -1,23 +1,15 @@
-import { expect, test, vi } from "vitest";
-import { compile, type Descriptor, prepareHooks } from "../../compiler/index.ts";
+import { expect, test } from "vitest";
+import { compile, type Descriptor } from "../../compiler/index.ts";
 import { checkProgram } from "../../compiler/program/check.ts";
 import { HookError, LimitError } from "../../runtime/errors.ts";
 import { expectRight } from "../support/check.ts";
 import { bufferOf } from "../support/gpu.ts";
 import { planned, textureOf } from "../support/plans.ts";
 
-await prepareHooks();
-
 const hook = (name: string, body = "return value;") =>
   `fn ${name}(value: Complex, at: array<u32, 1>) -> Complex { ${body} }`;
 const LOAD = hook("load");
 const compiled = (more: Partial<Descriptor>) => compile({ op: "fft", shape: [4], ...more }, { target: "portable" });
-
-test("hooks without the parser say how to load it", async () => {
-  vi.resetModules();
-  const fresh = await import("../../compiler/index.ts");
-  expect(() => fresh.compile({ op: "fft", shape: [4], load: LOAD })).toThrow(/await prepareHooks\(\)/);
-});
 
 test.each([
   ["fn lode() {}", /line 1: there is no function `load`.*array<u32, 1>/],
@@ -41,8 +33,9 @@ test.each([
   [`${LOAD}\n@group(0) @binding(1) var<storage> a: array<f32>;`, /line 2: declare `a` with @group\(1\)/],
   [`${LOAD}\n@group(2) @binding(0) var<uniform> a: f32;`, /line 2: declare `a` with @group\(1\)/],
   [`${LOAD}\n@group(1) var<uniform> a: f32;`, /line 2: .*@binding/],
+  [`${LOAD}\nvar<workgroup> a: array<f32, UNKNOWN>;`, /line 2: the size of `a`/],
   [`${LOAD}\nvar a: f32;`, /line 2: .*var<private>/],
-  [`${LOAD}\nstruct A { a: A }\n@group(1) @binding(0) var<uniform> a: A;`, /load hook/],
+  [`${LOAD}\nstruct A { a: A }\n@group(1) @binding(0) var<uniform> a: A;`, /line 2: `A` is defined in terms of itself/],
 ])("mistake %# is refused at its own line", (load, message) => {
   expect(() => compiled({ load })).toThrow(HookError);
   expect(() => compiled({ load })).toThrow(message);

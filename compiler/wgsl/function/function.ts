@@ -1,9 +1,14 @@
 /** A transform as a WGSL function, for the user's own shader. */
-import { link, standaloneDoubles } from "../../../templates/index.ts";
+import { OPAQUE_PREFIX, unwrapper, wrapper } from "../../../templates/opaque.ts";
 import type { Problem } from "../../descriptor/problem.ts";
 import { refuse } from "../../descriptor/refuse.ts";
 import { limitsOf, type Target } from "../../descriptor/target.ts";
+import { range } from "../../math/number-theory.ts";
 import { doubleSupport } from "../doubles.ts";
+import { link } from "../link.ts";
+import { type Declaration, declarationsOf } from "../reader/declarations.ts";
+import { namesIn, tokensOf } from "../reader/tokens.ts";
+import { STANDALONE_NAMES, standalonePrelude } from "../standalone.ts";
 import type { FunctionBody, Share } from "./body.ts";
 import { checkName, prefixed } from "./names.ts";
 import { batchOf, type Level, planFunction } from "./plan.ts";
@@ -19,12 +24,45 @@ export interface FunctionOptions {
 
 const ENTRY_NAME = "fft_function";
 
-/** To naga, an array of an alias is not an array of its type, and the caller's are of plain types. */
-const withoutAliases = (code: string): string =>
-  code
-    .replace(/^alias .*\n/gm, "")
-    .replace(/\bComplex\b/g, "vec2f")
-    .replace(/\bReal\b/g, "f32");
+/** In f32 the aliases are spelled out: to naga, an array of an alias is not an array of the type that it names. */
+const PLAIN_TYPES = new Map([
+  ["Real", "f32"],
+  ["Complex", "vec2f"],
+]);
+
+const read = (code: string): Declaration[] => declarationsOf(tokensOf(code));
+
+const elementType = ({ complex }: Share): "Real" | "Complex" => (complex ? "Complex" : "Real");
+
+/** In f64 the caller's arrays are of the opaque types, and the body works on the kernels' types. */
+function entryOf({ input, output, statements }: FunctionBody, level: Level, opaque: boolean): string {
+  const arrayType = (share: Share, prefix = ""): string => `array<${prefix}${elementType(share)}, ${share.values}>`;
+  const converted = (array: string, share: Share, convert: string, prefix = ""): string =>
+    `${arrayType(share, prefix)}(${range(share.values)
+      .map((slot) => `${convert}(${array}[${slot}])`)
+      .join(", ")})`;
+  const thread = level === "workgroup" ? "thread: u32, " : "";
+  const body = `  var result: ${arrayType(output)};\n${statements}`;
+  if (!opaque)
+    return `fn ${ENTRY_NAME}(${thread}values: ${arrayType(input)}) -> ${arrayType(output)} {
+${body}
+  return result;
+}`;
+  return `fn ${ENTRY_NAME}(${thread}given: ${arrayType(input, OPAQUE_PREFIX)}) -> ${arrayType(output, OPAQUE_PREFIX)} {
+  let values = ${converted("given", input, unwrapper(elementType(input)))};
+${body}
+  return ${converted("result", output, wrapper(elementType(output)), OPAQUE_PREFIX)};
+}`;
+}
+
+/** The library functions that `own` needs, less the types and their conversions: the caller's shader has those. */
+function libraryFor(own: Declaration[], double: boolean): Declaration[] {
+  const conversions = (["Real", "Complex"] as const).flatMap((type) => [wrapper(type), unwrapper(type)]);
+  const linked = read(`\n\n${link(namesIn(own.flatMap(({ tokens }) => tokens)), double ? "standaloneF64" : "f32")}`);
+  return linked.filter(
+    ({ keyword, name }) => keyword !== "alias" && keyword !== "struct" && !conversions.includes(name),
+  );
+}
 
 function usageOf({ pass, input, output, workgroupBytes }: FunctionBody, level: Level): string[] {
   if (level === "invocation")
@@ -61,25 +99,17 @@ export function writeFunction(
   const double = problem.precision === "f64";
   const body = planFunction(problem, level, limitsOf(target));
 
-  const typeOf = (share: Share): string => `array<${share.complex ? "Complex" : "Real"}, ${share.values}>`;
-  const parameters = `${level === "workgroup" ? "thread: u32, " : ""}values: ${typeOf(body.input)}`;
-  const own = `${body.declarations.join("\n")}
-
-fn ${ENTRY_NAME}(${parameters}) -> ${typeOf(body.output)} {
-  var result: ${typeOf(body.output)};
-${body.statements}
-  return result;
-}
-`;
-  const linked = double ? standaloneDoubles(own) + own : withoutAliases(link(own, "f32") + own);
+  const constants = read(constantsOf(body, level).join("\n"));
+  const own = read(`\n${body.declarations.join("\n")}\n\n${entryOf(body, level, double)}`);
+  const declarations = [...constants, ...libraryFor(own, double), ...own];
   const preludes = double ? doubleSupport().arithmetics.map(({ prelude }) => prelude) : [];
+  const beside = double ? read(standalonePrelude(preludes.join(""))) : [];
+  const code = prefixed(declarations, ENTRY_NAME, name, double ? STANDALONE_NAMES : PLAIN_TYPES, beside);
   const [lines, shape] = batchOf(problem);
   const header = [
     `${name}: ${lines > 1 ? `${lines} times ` : ""}${problem.descriptor.op} of ${shape.join(" x ")} in ${problem.precision}.`,
     ...usageOf(body, level),
     ...(double ? ["It needs the text of f64Prelude(device) in the same shader."] : []),
   ];
-  const code = `${constantsOf(body, level).join("\n")}\n\n${linked}`;
-  const beside = double ? preludes.join("") + standaloneDoubles() : "";
-  return `${header.map((line) => `// ${line}\n`).join("")}${prefixed(code, ENTRY_NAME, name, beside)}`;
+  return header.map((line) => `// ${line}\n`).join("") + code;
 }

@@ -1,6 +1,7 @@
 /** The names of a generated WGSL function. */
 import { refuse } from "../../descriptor/refuse.ts";
-import { declarationsOf, tokensOf } from "../tokens.ts";
+import type { Declaration } from "../reader/declarations.ts";
+import { namesIn, textOf } from "../reader/tokens.ts";
 
 /** WGSL's keywords and reserved words. */
 const RESERVED =
@@ -25,13 +26,23 @@ export function checkName(name: unknown): asserts name is string {
 }
 
 /**
- * Calls the function `entry` by `name`, and puts that before every other name which `code` declares. `beside` is WGSL
- * that will stand in the same shader.
+ * Writes the declarations with `entry` called `name`, and with `name` as a prefix of all the others.
+ *
+ * @param outside The spelling of names that the code uses and does not declare.
+ * @param beside The declarations that will stand in the same shader.
  */
-export function prefixed(code: string, entry: string, name: string, beside: string): string {
-  const newNames = new Map(declarationsOf(code).map((each) => [each.name, `${name}_${each.name}`])).set(entry, name);
-  const inUse = tokensOf(code + beside).some(({ text, scoped }) => scoped && text === name);
-  if (inUse && (!newNames.has(name) || declarationsOf(beside).some((each) => each.name === name)))
+export function prefixed(
+  declarations: Declaration[],
+  entry: string,
+  name: string,
+  outside: ReadonlyMap<string, string>,
+  beside: Declaration[],
+): string {
+  const newNames = new Map(declarations.map((each) => [each.name, `${name}_${each.name}`])).set(entry, name);
+  const tokens = declarations.flatMap((each) => each.tokens);
+  const kept = [...namesIn(tokens)].filter((word) => !newNames.has(word)).map((word) => outside.get(word) ?? word);
+  const taken = new Set([...kept, ...namesIn(beside.flatMap((each) => each.tokens))]);
+  if ([...newNames.values()].some((newName) => taken.has(newName)))
     refuse("name", `is "${name}", which the function's own code needs for something else. Choose another.`);
-  return code.replace(/\/\/.*|(?<![.\w])\w+/g, (word) => newNames.get(word) ?? word);
+  return `${textOf(tokens, (word) => newNames.get(word) ?? outside.get(word))}\n`;
 }

@@ -1,8 +1,8 @@
 /** The bind group layout of the resources that a hook declares. */
-import type { TemplateInfo, VariableInfo } from "wgsl_reflect";
 import type { HookResource } from "../../../runtime/program.ts";
-import { hasPlainSize } from "../reflection.ts";
-import type { Token } from "../tokens.ts";
+import type { Variable } from "../reader/reflection.ts";
+import type { Token } from "../reader/tokens.ts";
+import type { Type } from "../reader/types.ts";
 
 export type BindingLayout = HookResource["layout"];
 
@@ -12,30 +12,31 @@ const ACCESS: Record<string, GPUStorageTextureAccess> = {
   write: "write-only",
   read_write: "read-write",
 };
+const UNSAMPLED_USE = /^texture(Load|Dimensions|Num)/;
 
-/** Whether the texture may meet a sampler. If not, it can also have a format that no sampler filters, as rg32float. */
-export function maySample(texture: string, bodies: readonly Token[]): boolean {
-  return bodies.some(
-    ({ text, scoped }, place) =>
-      scoped && text === texture && !/^texture(Load|Dimensions|Num)/.test(bodies[place - 2]?.text),
+export const isSampler = ({ name }: Type): boolean => name === "sampler" || name === "sampler_comparison";
+
+/** Whether the texture may be used with a sampler. If not, it may have an unfilterable format, such as rg32float. */
+export function maySample(texture: string, functions: readonly Token[]): boolean {
+  return functions.some(
+    ({ text, scoped }, place) => scoped && text === texture && !UNSAMPLED_USE.test(functions[place - 2]?.text),
   );
 }
 
-function textureLayout({ type, access }: VariableInfo, sampled: boolean): Partial<BindingLayout> {
-  const { name, format } = type as TemplateInfo;
+function textureLayout({ name, parameters: [format, access] }: Type, sampled: boolean): Partial<BindingLayout> {
   if (name === "texture_external") return { externalTexture: {} };
   const viewDimension = name.match(/(\dd|cube)(_array)?$/)?.[0].replace("_", "-") as GPUTextureViewDimension;
   if (name.includes("storage"))
-    return { storageTexture: { format: format?.name as GPUTextureFormat, access: ACCESS[access], viewDimension } };
-  const sampleType = !format ? "depth" : sampled && format.name === "f32" ? "float" : SAMPLE_TYPES[format.name];
+    return { storageTexture: { format: format as GPUTextureFormat, access: ACCESS[access], viewDimension } };
+  const sampleType = !format ? "depth" : sampled && format === "f32" ? "float" : SAMPLE_TYPES[format];
   return { texture: { sampleType, viewDimension, multisampled: name.includes("multisampled") } };
 }
 
-export function layoutOf(variable: VariableInfo, uniform: boolean, sampled: boolean): BindingLayout {
-  const { binding, type, access } = variable;
-  if (!type.isStruct && type.name.startsWith("texture_")) return { binding, ...textureLayout(variable, sampled) };
-  if (/^sampler(_comparison)?$/.test(type.name))
-    return { binding, sampler: { type: type.name === "sampler" ? "filtering" : "comparison" } };
-  const kind = uniform ? "uniform" : access === "read" ? "read-only-storage" : "storage";
-  return { binding, buffer: { type: kind, ...(hasPlainSize(type) && { minBindingSize: type.size }) } };
+/** Gives nothing for a variable that is no buffer, texture or sampler. */
+export function layoutOf({ binding, type, space, writable }: Variable, sampled: boolean): BindingLayout | undefined {
+  if (type.name.startsWith("texture_")) return { binding, ...textureLayout(type, sampled) };
+  if (isSampler(type)) return { binding, sampler: { type: type.name === "sampler" ? "filtering" : "comparison" } };
+  if (space !== "uniform" && space !== "storage") return undefined;
+  const kind = space === "storage" && !writable ? "read-only-storage" : space;
+  return { binding, buffer: { type: kind, ...(type.size > 0 && { minBindingSize: type.size }) } };
 }

@@ -1,27 +1,22 @@
 /** The user's `load`, `product` and `store` hooks, made ready to go in front of a kernel. */
-import { HookError, LimitError } from "../../../runtime/errors.ts";
+import { LimitError } from "../../../runtime/errors.ts";
 import type { HookResource, Limits } from "../../../runtime/program.ts";
+import { OPAQUE_PREFIX } from "../../../templates/opaque.ts";
 import type { HookName, Problem } from "../../descriptor/problem.ts";
-import type { Library } from "../reflection.ts";
-import { isCalled, type Renamed, rename, splice } from "./names.ts";
+import { workgroupBytesOf } from "../reader/reflection.ts";
+import { type Renamed, rename } from "./names.ts";
 import { hookError, readHook } from "./source.ts";
+import { type HookCode, splice } from "./splice.ts";
 
-/** The kernels are not planned for less workgroup memory than this. */
+/** The least workgroup memory that hooks must leave for the kernel. */
 const KERNEL_BYTES = 4096;
 
 export interface Hooks {
   resources: HookResource[];
   storageBuffers: number;
   workgroupBytes: number;
-  /** The hooks that a shader calls as `user_load`, `user_product` and `user_store`; empty if it calls none. */
-  codeFor: (shader: string) => string;
-}
-
-let library: Library | undefined;
-
-/** Loads the WGSL parser, which only descriptors with hooks need. */
-export async function prepareHooks(): Promise<void> {
-  library ??= await import("wgsl_reflect/wgsl_reflect.module.js");
+  /** The hooks among the functions that a kernel calls, where they go by `user_load`, `user_product` and `user_store`. */
+  codeFor: (calls: ReadonlySet<string>) => HookCode;
 }
 
 /** All hooks share one bind group, so a name or a binding must mean the same resource in each. */
@@ -46,18 +41,22 @@ function mergeResources(hooks: Renamed[]): HookResource[] {
 export function readHooks(problem: Problem): Hooks | undefined {
   const texts = Object.entries(problem.hooks) as [HookName, string][];
   if (texts.length === 0) return undefined;
-  const parser = library;
-  if (!parser) throw new HookError("Hooks need the WGSL parser: `await prepareHooks()` once before you compile them.");
-  const hooks = rename(texts.map(([name, text]) => readHook(parser, name, text, problem)));
+  const opaque = problem.precision === "f64";
+  const sources = texts.map(([name, text]) => readHook(name, text, problem));
+  const hooks = rename(sources, opaque ? OPAQUE_PREFIX : "user_");
   const resources = mergeResources(hooks);
   const workgroupVariables = new Map(
-    hooks.flatMap(({ hook, newNames }) => [...hook.workgroupBytes].map(([name, bytes]) => [newNames.get(name), bytes])),
+    hooks.flatMap(({ hook, newNames }) => hook.workgroupVariables.map((each) => [newNames.get(each.name), each])),
   );
   return {
     resources,
     storageBuffers: resources.filter(({ layout }) => layout.buffer?.type?.endsWith("storage")).length,
-    workgroupBytes: [...workgroupVariables.values()].reduce((total, bytes) => total + bytes, 0),
-    codeFor: (shader) => splice(hooks.filter(({ hook }) => isCalled(hook.name, shader))),
+    workgroupBytes: workgroupBytesOf(workgroupVariables.values()),
+    codeFor: (calls) =>
+      splice(
+        hooks.filter(({ hook }) => calls.has(`user_${hook.name}`)),
+        opaque,
+      ),
   };
 }
 

@@ -18,9 +18,8 @@ export const syntax = {
 };
 
 export async function execute(args: Arguments<typeof syntax>): Promise<number> {
-  const { explain, formatExplanation, prepareHooks } = await import("../../../index.ts");
+  const { explain, formatExplanation } = await import("../../../index.ts");
   const { readTuning } = await import("../../files/tuning-file.ts");
-  await prepareHooks();
   const tuning = await readTuning(args.tuning);
   const explanation = explain(descriptorFrom(args) as Descriptor, {
     target: args.target,
