@@ -86,7 +86,10 @@ export interface Problem {
   /** Row b weighs the bins along the output's `axis` into band b. */
   filterbank?: { axis: number; rows: number[][] };
   hooks: Partial<Record<HookName, string>>;
+  /** The values that the null axes may take. Every rule and every plan must hold for all of them. */
   parameters: Program["parameters"];
+  /** How many leading batch axes number the entries, between which the runtime may cut a job. */
+  entryRank: number;
 }
 
 /** The input's axes that a task transforms. */

@@ -1,12 +1,13 @@
 /** From what the user wrote to what the planner solves: every default filled in, every rule checked. */
 import { refuseForeignFields } from "./applicability.ts";
-import { checkGeneratedInput, checkSharedBuffer, layOut } from "./layout.ts";
+import { checkGeneratedInput, checkSharedBuffer, layOut } from "./layout/arrays.ts";
+import { entriesInPlace, mergeableRank } from "./layout/entries.ts";
+import { parameterRanges } from "./layout/parameters.ts";
 import { resolveConvolution } from "./ops/convolution.ts";
 import { filterbankOf } from "./ops/filterbank.ts";
 import type { ResolvedOp } from "./ops/resolved-op.ts";
 import { resolveShortTime } from "./ops/short-time.ts";
 import { resolveTransform } from "./ops/transform.ts";
-import { parameterRanges } from "./parameters.ts";
 import { parse } from "./parse.ts";
 import type { Problem } from "./problem.ts";
 import type { ValidDescriptor } from "./schema.ts";
@@ -34,6 +35,9 @@ export function resolve(given: unknown): Problem {
   const readsInput = !descriptor.input?.generated;
   if (!readsInput) checkGeneratedInput(descriptor);
   if (inPlace) checkSharedBuffer(input, output);
+  const arrays = { task: resolved.task, input, output };
+  const entryRank = mergeableRank(arrays);
+  const entries = { entryRank, parameters: parameterRanges(arrays, entryRank, resolved.leastLength) };
 
   return {
     descriptor,
@@ -47,6 +51,6 @@ export function resolve(given: unknown): Problem {
     value,
     ...(filterbank && { filterbank }),
     hooks: { ...(load && { load }), ...(product && { product }), ...(store && { store }) },
-    parameters: parameterRanges(resolved.task, { input, output }, resolved.leastLength),
+    ...(inPlace ? entriesInPlace(arrays, entries) : entries),
   };
 }

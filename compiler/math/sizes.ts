@@ -17,6 +17,12 @@ export const greatest = (a: Size, b: Size): Size => fold(["max", a, b]);
 export const volume = (sizes: readonly Size[]): Size => sizes.reduce(times, 1);
 export const sameSize = (a: Size, b: Size): boolean => a === b || JSON.stringify(a) === JSON.stringify(b);
 
+/** A size that cannot depend on the parameters of `bind`. */
+export function knownSize(size: Size): number {
+  if (typeof size === "number") return size;
+  throw new Error(`fftgen has a bug: the size ${JSON.stringify(size)} is needed before it is known`);
+}
+
 /** Row-major strides with no gaps. */
 export const packedStrides = (shape: readonly Size[]): Size[] => shape.map((_, axis) => volume(shape.slice(axis + 1)));
 

@@ -1,13 +1,14 @@
 /** From a problem to its recipe: the plain data that says what each pass does. */
 import { LimitError } from "../../runtime/errors.ts";
 import type { Limits } from "../../runtime/program.ts";
+import { evaluate } from "../../runtime/size.ts";
 import type { Problem } from "../descriptor/problem.ts";
 import { volume } from "../math/sizes.ts";
-import { nominal } from "../recipe/strides.ts";
+import { sizeForCost } from "../recipe/strides.ts";
 import { largestPrime } from "./algorithms/lengths.ts";
 import { exchangeCapacity, LARGEST_WORKGROUP, type Machine, mostThreads, valuesPerThread } from "./machine.ts";
 import { type Boundary, boundaryOf, workingFormat } from "./passes/boundary.ts";
-import { type PlacedPass, placeBuffers } from "./passes/buffers.ts";
+import { type PlacedPass, placeBuffers, type SharedBuffer } from "./passes/buffers.ts";
 import { convolutionPlans } from "./passes/ops/convolution.ts";
 import type { Setting } from "./passes/ops/setting.ts";
 import { shortTimePlans } from "./passes/ops/short-time.ts";
@@ -72,10 +73,10 @@ export class Planner {
   constructor(problem: Problem, limits: Limits) {
     const double = problem.precision === "f64";
     const boundary = boundaryOf(problem);
-    const entryElements = nominal(volume(boundary.input.dims.slice(1).map(({ size }) => size)));
+    const entryElements = sizeForCost(volume(boundary.input.dims.slice(1).map(({ size }) => size)));
     const entries = problem.parameters.batch
       ? Math.ceil(TYPICAL_ELEMENTS / entryElements)
-      : nominal(volume(boundary.entryAxes.map(({ size }) => size)));
+      : sizeForCost(volume(boundary.entryAxes.map(({ size }) => size)));
     const tile = Math.min(LARGEST_WORKGROUP, mostThreads(limits)) * valuesPerThread(double);
     const small = entries * entryElements <= SMALL_JOB;
     this.#problem = problem;
@@ -98,12 +99,17 @@ export class Planner {
   }
 
   #place(candidate: CandidatePlan, list: "drafts" | "setup"): PlacedPass[] {
-    const { inPlace, input, output, task } = this.#problem;
+    const { inPlace, input, output, task, parameters } = this.#problem;
+    const entries = volume(this.#boundary.entryAxes.map(({ size }) => size));
+    const shared: SharedBuffer = {
+      offsets: [input.offset, output.offset],
+      mostEntries: evaluate(entries, { batch: parameters.batch?.[1] }),
+    };
     return placeBuffers(candidate[list], {
       format: workingFormat(this.#problem),
       mayPad: task.kind !== "complex" || candidate.drafts.some(turnsAround),
       apart: list === "drafts" && candidate.apart === true,
-      ...(inPlace && list === "drafts" && { sharedOffsets: [input.offset, output.offset] }),
+      ...(inPlace && list === "drafts" && { shared }),
     });
   }
 

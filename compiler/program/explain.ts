@@ -5,7 +5,7 @@ import { productOf } from "../math/number-theory.ts";
 import { volume } from "../math/sizes.ts";
 import type { Recipe } from "../plan/planner.ts";
 import { describeSize, describeStep } from "../recipe/describe.ts";
-import { nominal } from "../recipe/strides.ts";
+import { sizeForCost } from "../recipe/strides.ts";
 import { readHooks } from "../wgsl/hooks/hooks.ts";
 import { writeVariant } from "./variant.ts";
 
@@ -46,9 +46,9 @@ export function explainRecipe(problem: Problem, recipe: Recipe, limits: Limits):
   const double = problem.precision === "f64";
   const plain = (size: Parameters<typeof describeSize>[0]): number | string =>
     typeof size === "number" ? size : describeSize(size);
-  const entries = nominal(volume(recipe.boundary.entryAxes.map(({ size }) => size)));
+  const entries = sizeForCost(volume(recipe.boundary.entryAxes.map(({ size }) => size)));
   const operations = recipe.passes.reduce(
-    (total, { pass, flops }) => total + flops * nominal(volume(pass.lineDims.map(({ size }) => size)), entries),
+    (total, { pass, flops }) => total + flops * sizeForCost(volume(pass.lineDims.map(({ size }) => size)), entries),
     0,
   );
   return {

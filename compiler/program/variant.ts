@@ -7,14 +7,14 @@ import type { Problem } from "../descriptor/problem.ts";
 import { TARGETS } from "../descriptor/target.ts";
 import type { KernelSettings } from "../kernel/context.ts";
 import { type Shader, writeShader } from "../kernel/shader.ts";
-import { greatest, span, times, volume } from "../math/sizes.ts";
+import { greatest, knownSize, span, times, volume } from "../math/sizes.ts";
 import { exchangeCapacity } from "../plan/machine.ts";
 import { workingFormat } from "../plan/passes/boundary.ts";
 import type { Recipe } from "../plan/planner.ts";
 import type { CostedPass } from "../plan/tiles/space.ts";
 import { describeSize } from "../recipe/describe.ts";
 import { ENTRY, type Memory, type Pass } from "../recipe/steps.ts";
-import { elementBytes, nominal } from "../recipe/strides.ts";
+import { elementBytes } from "../recipe/strides.ts";
 import type { Hooks } from "../wgsl/hooks/hooks.ts";
 import { link } from "../wgsl/link.ts";
 
@@ -45,12 +45,12 @@ function ownedBuffers({ boundary, passes, setup }: Recipe): Map<string, OwnedBuf
   for (const name of ["scratch0", "scratch1"])
     if (memoriesOf([...main, ...first], name).length > 0)
       owned.set(name, { kind: "scratch", entryBytes: largestOf(main, name) });
-  if (first.length > 0) owned.set("spectrum", { kind: "spectrum", bytes: nominal(largestOf(first, "spectrum")) });
-  const stateBytes = nominal(largestOf(main, "state"));
+  if (first.length > 0) owned.set("spectrum", { kind: "spectrum", bytes: knownSize(largestOf(first, "spectrum")) });
+  const stateBytes = knownSize(largestOf(main, "state"));
   if (stateBytes > 0)
     owned.set("state", {
       kind: "state",
-      bytes: stateBytes * nominal(volume(boundary.entryAxes.map(({ size }) => size))),
+      bytes: stateBytes * knownSize(volume(boundary.entryAxes.map(({ size }) => size))),
     });
   return owned;
 }
@@ -185,7 +185,7 @@ export function writeVariant(problem: Problem, recipe: Recipe, limits: Limits, h
       scratchLimit: SCRATCH_LIMIT,
       dispatches: main.map(({ dispatch }) => dispatch),
       setup: setup.map(({ dispatch }) => dispatch),
-      setupScratchBytes: nominal(greatest(largestOf(setupPasses, "scratch0"), largestOf(setupPasses, "scratch1"))),
+      setupScratchBytes: knownSize(greatest(largestOf(setupPasses, "scratch0"), largestOf(setupPasses, "scratch1"))),
     },
   };
 }

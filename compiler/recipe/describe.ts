@@ -37,6 +37,8 @@ function words(step: Step): string {
       return `multiply by the ${"of" in step.by ? "filter's spectrum" : step.by.kind === "values" ? "window" : step.by.kind}`;
     case "scale":
       return `scale ${step.only ? `position ${step.only.position} ` : ""}by ${Number(step.factor.toPrecision(6))}`;
+    case "rescale":
+      return `scale by 2^${step.exponent} to stay within range`;
     case "value":
       return `take the ${step.value}`;
     case "hook":
@@ -53,6 +55,8 @@ function words(step: Step): string {
 const FIXED_WORDS = {
   alternate: "negate the odd positions",
   conjugate: "conjugate",
+  level: "take the level in decibels",
+  realBins: "make the DC and Nyquist bins real",
   realPart: "keep the real parts",
   imaginaryPart: "keep the imaginary parts",
   normalizeExponent: "divide each line by a power of two",

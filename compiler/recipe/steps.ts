@@ -89,6 +89,10 @@ export type Pointwise =
   /** By the formula's entry at the weighted digits. Rader's spare position, just past a digit's size, is passed over. */
   | { kind: "multiply"; by: Formula; at: Digit[]; conjugate: boolean }
   | { kind: "scale"; factor: number; only?: { dim: string; position: number } }
+  /** By a power of two, to keep f32 within its range. It is exact, and too cheap for the cost model to count. */
+  | { kind: "rescale"; exponent: number }
+  /** Makes the imaginary part +0 where every listed dimension is at one of its `positions`. */
+  | { kind: "realBins"; at: { dim: string; positions: number[] }[] }
   /** Negates the odd positions. */
   | { kind: "alternate"; dim: string }
   | { kind: "conjugate" | "realPart" | "imaginaryPart" }
@@ -96,6 +100,8 @@ export type Pointwise =
   | { kind: "normalizeExponent" }
   | { kind: "restoreExponent" }
   | { kind: "value"; value: "magnitude" | "power" | "db" | "phase" }
+  /** From a power to decibels. */
+  | { kind: "level" }
   | { kind: "hook"; name: "load" | "store"; complex: boolean; at: string[] }
   /** With the kernel's spectrum, by the `product` hook where that is given the position `at`. */
   | { kind: "product"; spectrum?: Memory; at?: Digit[][] };

@@ -1,11 +1,14 @@
 /** Follows an array's strides through index maps, to the dimensions of a tile. */
 import type { Size } from "../../runtime/program.ts";
 import { evaluate } from "../../runtime/size.ts";
-import { times } from "../math/sizes.ts";
-import { isReduction, type Memory, type Step, type UntiledStep } from "./steps.ts";
+import { minus, plus, times } from "../math/sizes.ts";
+import { type IndexMap, isReduction, type Memory, type Step, type UntiledStep } from "./steps.ts";
 
-/** What the planner assumes of the sizes that only `bind` knows. */
-export const nominal = (size: Size, entries = 4096): number =>
+/**
+ * A typical value for a size that only `bind` knows. It may guide a cost, but proves nothing: whatever decides safety or
+ * sizes a buffer uses `knownSize`, or holds for every value.
+ */
+export const sizeForCost = (size: Size, entries = 4096): number =>
   typeof size === "number"
     ? size
     : evaluate(size, {
@@ -29,10 +32,18 @@ export const SCATTERED = 2 ** 31;
 
 export interface Trace {
   strides: Record<string, Size>;
-  /** Whether every position lies exactly where the strides say. */
+  /** Whether every position lies exactly where the strides say, whatever sizes are bound. */
   exact: boolean;
   /** In elements: runs may start so far from where the strides alone would put them. */
   shifts: number[];
+}
+
+/** Whether a map only renames positions, all of them inside its outer dimension. With an unknown size, it may not. */
+function isPlainRenaming(map: IndexMap): boolean {
+  if (map.kind !== "affine" || map.offset !== 0 || map.edge !== "zero") return false;
+  const last = map.inner.reduce<Size>((total, { size, weight }) => plus(total, times(minus(size, 1), weight)), 0);
+  const { size } = map.outer;
+  return typeof last === "number" && typeof size === "number" && last >= 0 && last < size;
 }
 
 /** `steps` run from the memory inwards: as they are for a load, and last first for a store. */
@@ -54,16 +65,14 @@ export function traceStrides(
       strides[name] =
         map.kind === "rader" ? SCATTERED : times(outer, Math.abs(weight) * (map.kind === "evenOdd" ? 2 : 1));
     const mirrored = map.kind === "hermitian" || (map.kind === "pair" && map.second.weight < 0);
-    shifts.push(nominal(outer) * (map.kind === "affine" ? Math.abs(map.offset) : Number(mirrored)));
-    const last = map.inner.reduce((total, { size, weight }) => total + (nominal(size) - 1) * weight, 0);
-    exact &&=
-      map.kind === "affine" && map.offset === 0 && map.edge === "zero" && last >= 0 && last < nominal(map.outer.size);
+    shifts.push(sizeForCost(outer) * (map.kind === "affine" ? Math.abs(map.offset) : Number(mirrored)));
+    exact &&= isPlainRenaming(map);
   }
   return { strides, exact, shifts };
 }
 
 export const elementsOf = ({ dims }: Memory, entries?: number): number =>
-  dims.reduce((total, { size }) => total * nominal(size, entries), 1);
+  dims.reduce((total, { size }) => total * sizeForCost(size, entries), 1);
 
 /** The bytes of all of an array's elements. */
 export const bytesMoved = (memory: Memory, entries: number): number =>

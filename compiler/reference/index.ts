@@ -11,10 +11,13 @@ import { transform } from "./transform.ts";
 export type { HookTwins, ReferenceTask } from "./job.ts";
 export { sizeOf, type Tensor, type Value, zeros } from "./tensor.ts";
 
+const decibels = (power: number): number => 10 * Math.log10(Math.max(power, 1e-30));
+
 const VALUES: Record<string, (value: Value) => number> = {
   magnitude: ([re, im]) => Math.hypot(re, im),
   power: ([re, im]) => re * re + im * im,
-  db: ([re, im]) => 10 * Math.log10(Math.max(re * re + im * im, 1e-30)),
+  // The level is taken after any filterbank.
+  db: ([re, im]) => re * re + im * im,
   phase: ([re, im]) => Math.atan2(im, re),
 };
 
@@ -41,6 +44,7 @@ export function reference(
   let y = compute(job, takesComplex ? loaded : realPart(loaded), kernel, hooks.product);
   if (value !== "complex") y = mapValues(y, (element) => [VALUES[value](element), 0]);
   if (filterbank) y = banded(y, axesOf(job)[0] + Number(op === "stft"), filterbank);
+  if (value === "db") y = mapValues(y, ([power]) => [decibels(power), 0]);
   if (!hooks.store) return y;
   const givesComplex = value === "complex" && (job.complex || ["fft", "ifft", "rfft", "stft"].includes(op));
   const stored = mapValues(y, hooks.store);

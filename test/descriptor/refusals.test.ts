@@ -58,6 +58,8 @@ const MISTAKES: [unknown, RegExp][] = [
   [fft({ axes: [0], output: { filterbank: [[1, 1, 1, 1]] } }), /Set `output.value`/],
   [fft({ output: { value: "power", filterbank: [[1]] } }), /several are transformed/],
   [stft({ output: { value: "power", filterbank: [[1]] } }), /`output.filterbank\[0\]` has 1 weights. Give 9/],
+  [fft({ axes: [0], output: { value: "phase", filterbank: [[1, 1, 1, 1]] } }), /cannot add up angles/],
+  [fft({ axes: [0], output: { value: "db", filterbank: [[1, -1, 1, 1]] } }), /filterbank\[0\]` has a negative weight/],
   [convolve({ kernelShape: undefined }), /`kernelShape` is required/],
   [convolve({ axes: [1] }), /is 3 on batch axis 0/],
   [convolve({ kernelShape: [5, 3], mode: "valid" }), /longer than the signal on axis 0 and shorter on axis 1/],

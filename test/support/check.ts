@@ -1,7 +1,10 @@
 import { type PlanOptions, plan } from "../../compiler/api/plan.ts";
 import { type Verdict, type VerifyOptions, verify } from "../../compiler/api/verify/index.ts";
 import type { Descriptor } from "../../compiler/descriptor/schema.ts";
+import { allExtensions } from "../../runtime/extensions/all.ts";
 import type { Plan } from "../../runtime/index.ts";
+import { load } from "../../runtime/load.ts";
+import { evaluate, type Variables } from "../../runtime/size.ts";
 import { type TestTarget, testDevice } from "./device.ts";
 import { twinsOf } from "./hooks.ts";
 
@@ -10,14 +13,30 @@ export interface CheckOptions extends VerifyOptions, Pick<PlanOptions, "arithmet
   target?: TestTarget;
   /** The plan is made for these, whatever the device has. */
   limits?: PlanOptions["target"];
+  /** The runtime cuts the job into about three chunks. Null axes must be given their sizes. */
+  chunked?: boolean;
+}
+
+/** The same plan, with scratch for only a third of the entries. An unused scratch buffer makes that bind on every plan. */
+async function inThreeChunks(whole: Plan, sizes: Variables) {
+  const { device, program, variant, arithmetic } = whole;
+  whole.destroy();
+  const buffers = [...variant.buffers, { kind: "scratch", entryBytes: 4 } as const];
+  const entryBytes = buffers.reduce(
+    (sum, each) => sum + (each.kind === "scratch" ? evaluate(each.entryBytes, sizes) : 0),
+    0,
+  );
+  const scratchLimit = entryBytes * Math.ceil(evaluate(program.entries, sizes) / 3);
+  return load(device, { ...program, variants: [{ ...variant, buffers, scratchLimit }] }, allExtensions, { arithmetic });
 }
 
 /** Plans and verifies. Hooks are taken to be those of `hooks.ts`, unless their twins are given. */
 export async function check(
   descriptor: Descriptor,
-  { target, limits, arithmetic, tuning, ...options }: CheckOptions = {},
+  { target, limits, arithmetic, tuning, chunked, ...options }: CheckOptions = {},
 ) {
-  const planned = (await plan(await testDevice(target), descriptor, { arithmetic, tuning, target: limits })) as Plan;
+  const whole = (await plan(await testDevice(target), descriptor, { arithmetic, tuning, target: limits })) as Plan;
+  const planned = chunked ? await inThreeChunks(whole, options) : whole;
   try {
     const verdict = await verify(planned, { hooks: twinsOf(descriptor), ...options });
     return { ...verdict, dispatches: planned.variant.dispatches.length };

@@ -3,6 +3,7 @@ import type { UserArray } from "../../compiler/descriptor/problem.ts";
 import { resolve } from "../../compiler/descriptor/resolve.ts";
 import { type Descriptor, OPS, type Op, type ValidDescriptor } from "../../compiler/descriptor/schema.ts";
 import type { TargetName } from "../../compiler/descriptor/target.ts";
+import { UnsupportedError } from "../../runtime/errors.ts";
 import type { Draws } from "./draws.ts";
 import { elementHook, productHook } from "./hooks.ts";
 import { randomTask } from "./random-task.ts";
@@ -15,6 +16,8 @@ export interface Case {
   length?: number;
   inputOffset?: number;
   outputOffset?: number;
+  /** The runtime cuts the job into about three chunks. */
+  chunked?: boolean;
 }
 
 /** Axes in any order, with gaps; an input may also repeat its elements. */
@@ -66,7 +69,7 @@ function addOutputValue(draws: Draws, descriptor: ValidDescriptor) {
   if (descriptor.op === "istft" || !draws.oneIn(output.complex ? 4 : 12)) return;
   const value = draws.pick(["power", "magnitude", "db", "phase"] as const);
   descriptor.output = { ...descriptor.output, value };
-  if (task.kind === "convolution" || descriptor.axes?.length !== 1 || value === "db" || value === "phase") return;
+  if (task.kind === "convolution" || descriptor.axes?.length !== 1 || value === "phase") return;
   const bins = output.shape[descriptor.axes[0] + Number(task.kind === "shortTime")] as number;
   const triangle = () => {
     const [first, width] = [draws.integer(0, bins - 1), draws.size(bins)];
@@ -85,22 +88,36 @@ function addHooks(draws: Draws, descriptor: ValidDescriptor) {
   descriptor.product = draws.maybe(6, () => productHook(input.shape.length));
 }
 
-/** Moves the batch and the time axis from the descriptor to the parameters of `bind`. */
+/** The ranges of a descriptor's null axes, or nothing if its entries cannot be kept apart in place. */
+function rangesOf(descriptor: ValidDescriptor) {
+  try {
+    return resolve(descriptor).parameters;
+  } catch (error) {
+    if (error instanceof UnsupportedError) return undefined;
+    throw error;
+  }
+}
+
+/** Makes the batch and the time axis null, and binds each at its least, at the size it had, or at several times that. */
 function takeParameters(draws: Draws, descriptor: ValidDescriptor) {
-  const { task, input, output, inPlace } = resolve(descriptor);
-  const parameters: { batch?: number; length?: number } = {};
+  const { task, input } = resolve(descriptor);
   const sharesKernel = task.kind !== "convolution" || (task.kernelShape?.[0] === 1 && task.mode !== "stream");
-  // In place, a null batch needs the entries of both sides to line up.
-  const linedUp = !inPlace || JSON.stringify({ ...input, shift: 0 }) === JSON.stringify({ ...output, shift: 0 });
-  if (!descriptor.axes?.includes(0) && sharesKernel && linedUp && draws.oneIn(3)) {
-    parameters.batch = input.shape[0] as number;
-    descriptor.shape[0] = null;
-  }
-  if (task.kind === "shortTime" && !descriptor.s && !descriptor.output?.strides && draws.oneIn(3)) {
-    parameters.length = input.shape[task.axis] as number;
-    descriptor.shape[task.axis] = null;
-  }
-  return parameters;
+  const axes: { batch?: number; length?: number } = {};
+  if (!descriptor.axes?.includes(0) && sharesKernel && draws.oneIn(2)) axes.batch = 0;
+  if (task.kind === "shortTime" && !descriptor.s && draws.oneIn(2)) axes.length = task.axis;
+  const shape = descriptor.shape.map((size, axis) => (Object.values(axes).includes(axis) ? null : size));
+  const ranges = rangesOf({ ...descriptor, shape });
+  if (!ranges) return {};
+  descriptor.shape = shape;
+  const mayGrow = !descriptor.input?.texture && !descriptor.output?.texture;
+  const bound = (name: "batch" | "length") => {
+    const range = ranges[name];
+    if (!range) return undefined;
+    const drawn = input.shape[axes[name] as number] as number;
+    const size = draws.pick([drawn, range[0], mayGrow ? drawn * draws.integer(2, 5) + 1 : drawn]);
+    return Math.min(Math.max(size, range[0]), range[1]);
+  };
+  return { batch: bound("batch"), length: bound("length") };
 }
 
 export function randomCase(draws: Draws, elements: number, ops: readonly Op[] = OPS): Case {
@@ -123,5 +140,8 @@ export function randomCase(draws: Draws, elements: number, ops: readonly Op[] = 
   const narrowest = output?.texture?.format === "rg32float" ? "portable" : "compat";
   const target = draws.pick([undefined, "portable", "desktop", narrowest] as const);
   const withoutBlanks = (_: string, value: unknown) => (JSON.stringify(value) === "{}" ? undefined : value);
-  return JSON.parse(JSON.stringify({ descriptor, target, ...parameters, inputOffset, outputOffset }, withoutBlanks));
+  const chunked = draws.maybe(3, () => true);
+  return JSON.parse(
+    JSON.stringify({ descriptor, target, chunked, ...parameters, inputOffset, outputOffset }, withoutBlanks),
+  );
 }

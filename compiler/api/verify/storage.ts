@@ -5,7 +5,7 @@ import { COPY_DST, COPY_SRC, guarded, roundUp, STORAGE, submit } from "../../../
 import { readBuffer } from "../../../runtime/device/read.ts";
 import type { Planar, Texture } from "../../../runtime/plan.ts";
 import type { Port } from "../../../runtime/program.ts";
-import { channelsOf } from "../../descriptor/layout.ts";
+import { channelsOf } from "../../descriptor/layout/arrays.ts";
 import { span } from "../../math/sizes.ts";
 import { sizeOf } from "../../reference/index.ts";
 import { type ArrayLayout, CODECS, elementBytesOf, fill, type Snapshot } from "./layout.ts";

@@ -19,7 +19,7 @@ const BOUNDS: Record<"f16" | "halfTexture" | "f32" | "emulated" | "native", Boun
   native: { smooth: 1e-15, any: 2e-15, fused: 1e-14, db: 2e-12, phase: 2e-13 },
 };
 
-/** Levels and angles that are summed or hooked afterwards cannot be weighed by their bins' power. */
+/** Levels and angles that a hook changes afterwards cannot be weighed by their bins' power. */
 const UNWEIGHED_ALLOWANCE = 100;
 
 function isSmooth(length: number): boolean {
@@ -36,12 +36,12 @@ function classOf({ task, value, hooks }: Problem): keyof Bounds {
 }
 
 export function toleranceOf(problem: Problem, arithmetic?: ArithmeticName): { measure: Measure; tolerance: number } {
-  const { precision, value, input, output, filterbank, hooks } = problem;
+  const { precision, value, input, output, hooks } = problem;
   const format = output.texture?.format;
   if (format === "rgba8unorm") return { measure: "absolute", tolerance: 0.5 / 255 };
   const doubles = arithmetic === "native" && !input.pairs && !output.pairs ? "native" : "emulated";
   const bounds = BOUNDS[format === "rgba16float" ? "halfTexture" : precision === "f64" ? doubles : precision];
   if (value !== "db" && value !== "phase") return { measure: "relative", tolerance: bounds[classOf(problem)] };
-  if (filterbank || hooks.store) return { measure: "relative", tolerance: UNWEIGHED_ALLOWANCE * bounds.fused };
+  if (hooks.store) return { measure: "relative", tolerance: UNWEIGHED_ALLOWANCE * bounds.fused };
   return { measure: value, tolerance: bounds[value] };
 }

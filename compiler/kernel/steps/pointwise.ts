@@ -1,7 +1,7 @@
 /** Steps that change each value alone. */
 import { type Complex, conjugate, fromReal, select, times } from "../../ir/complex.ts";
-import { ALWAYS, all, equal, within } from "../../ir/condition.ts";
-import { type Node, real } from "../../ir/graph.ts";
+import { ALWAYS, all, either, equal, within } from "../../ir/condition.ts";
+import { type Node, type Real, real, ZERO } from "../../ir/graph.ts";
 import { type Index, least, remainder } from "../../ir/integer.ts";
 import { formulaLength } from "../../recipe/formulas.ts";
 import type { Pointwise } from "../../recipe/steps.ts";
@@ -46,6 +46,20 @@ export function pointwise(
         step.only ? equal(at[step.only.dim], step.only.position) : ALWAYS,
         times(value, step.factor),
         value,
+      );
+    case "rescale": {
+      const scaled = times(value, 2 ** step.exponent);
+      // The simplifier defers a constant factor past sums and products, but a lift must come before them.
+      const now = (part: Real): Real => (part.node ? real(graph.node(part)) : part);
+      return step.exponent > 0 ? { re: now(scaled.re), im: now(scaled.im) } : scaled;
+    }
+    case "realBins": {
+      const onAxes = step.at.map(({ dim, positions }) => positions.map((bin) => equal(at[dim], bin)).reduce(either));
+      return { re: value.re, im: graph.select(all(...onAxes), ZERO, value.im) };
+    }
+    case "level":
+      return fromReal(
+        real(graph.wgsl`fft_decibels(${kernel.join(fromReal(real(graph.wgsl`real_sqrt(${value.re})`)))})`),
       );
     case "alternate":
       return select(graph, equal(remainder(at[step.dim], 2), 0), value, times(value, -1));

@@ -2,7 +2,7 @@
 import { productOf } from "../../math/number-theory.ts";
 import { complexAfter, type Shape, shapeAfter } from "../../recipe/shape.ts";
 import { type Dim, isReturning, type Memory, type Operation, type Step } from "../../recipe/steps.ts";
-import { nominal } from "../../recipe/strides.ts";
+import { sizeForCost } from "../../recipe/strides.ts";
 import type { Scheduled } from "../tiles/stages.ts";
 import { addStep, profileOf, type StageProfile } from "./stage-work.ts";
 
@@ -27,7 +27,7 @@ export function profileStages(source: Memory, steps: Scheduled[], lineDims: Dim[
   const waiting: Exclude<Step, { kind: "stage" }>[] = [];
   const tileSizes = (): Record<string, number> => {
     const sizes: Record<string, number> = {};
-    for (const { name, size } of shape) if (!lineDims.some((dim) => dim.name === name)) sizes[name] = nominal(size);
+    for (const { name, size } of shape) if (!lineDims.some((dim) => dim.name === name)) sizes[name] = sizeForCost(size);
     return sizes;
   };
   /** An exchange lies before the first gather or filterbank that follows a stage. */

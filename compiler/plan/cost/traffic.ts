@@ -2,7 +2,7 @@
 
 import { gcd } from "../../math/number-theory.ts";
 import { type Dim, LINE, type Memory } from "../../recipe/steps.ts";
-import { bytesMoved, elementBytes, nominal, SCATTERED, type Trace } from "../../recipe/strides.ts";
+import { bytesMoved, elementBytes, SCATTERED, sizeForCost, type Trace } from "../../recipe/strides.ts";
 
 export const WARP = 32;
 const SECTOR = 32;
@@ -35,13 +35,13 @@ export function memoryAccessOf(
   entries: number,
 ): MemoryAccess {
   const accessBytes = elementBytes(memory);
-  const inBytes = (name: string): number => nominal(strides[name] ?? 0) * accessBytes;
+  const inBytes = (name: string): number => sizeForCost(strides[name] ?? 0) * accessBytes;
   const lines = lineDims.filter(({ size }) => size !== 1);
   const lineStride = lines.length > 0 ? inBytes(lines[0].name) : Number.POSITIVE_INFINITY;
   let [evenLines, evenDims] = [1, 0];
   for (const { name, size } of lines) {
     if (inBytes(name) !== lineStride * evenLines) break;
-    evenLines *= nominal(size, entries);
+    evenLines *= sizeForCost(size, entries);
     evenDims++;
   }
   // Lines that lie side by side make one row, and a tile may start anywhere in it.

@@ -1,13 +1,13 @@
 /** The user's arrays as the planner sees them, and the steps that every op has at its two ends. */
 
 import { ALIGNMENT } from "../../../runtime/device/gpu.ts";
-import { UnsupportedError } from "../../../runtime/errors.ts";
-import type { Port, Size } from "../../../runtime/program.ts";
-import { axesOf, broadcastAxesOf, type Problem, type UserArray } from "../../descriptor/problem.ts";
-import { packedStrides, sameSize, span, times, volume } from "../../math/sizes.ts";
+import type { Port } from "../../../runtime/program.ts";
+import { entryExtentOf } from "../../descriptor/layout/entries.ts";
+import type { Problem, UserArray } from "../../descriptor/problem.ts";
+import { packedStrides, volume } from "../../math/sizes.ts";
 import { axisName, type Shape } from "../../recipe/shape.ts";
 import { type Dim, ENTRY, type Memory, type UntiledStep } from "../../recipe/steps.ts";
-import { elementBytes, nominal } from "../../recipe/strides.ts";
+import { elementBytes } from "../../recipe/strides.ts";
 import type { TileBudget } from "../algorithms/cooley-tukey.ts";
 import { emptyPass, type UntiledPass } from "./untiled-pass.ts";
 
@@ -55,7 +55,7 @@ function userMemory(problem: Problem, side: "input" | "output", entryRank: numbe
   const names = namesOf(problem, problem[side], side);
   const { shape, strides, complex, planar, pairs, texture } = array;
   const dims = shape.map((size, axis) => ({ name: names[axis], size, stride: strides[axis] }));
-  const entryStride = dims.slice(0, entryRank).findLast(({ size }) => size !== 1)?.stride ?? 0;
+  const { entryStride, entrySpan } = entryExtentOf(problem[side], entryRank);
   const single = volume(shape.slice(0, entryRank)) === 1;
   const memory: Memory = {
     buffer: side,
@@ -69,24 +69,11 @@ function userMemory(problem: Problem, side: "input" | "output", entryRank: numbe
   };
   // A bound range starts at the last aligned byte before the data: in place, before both sides' data.
   if (single) memory.mostOffset = ALIGNMENT / elementBytes(memory) + (problem.inPlace ? array.offset : 0);
-  return { memory, port: { ...array, entryStride, entrySpan: span(shape.slice(entryRank), strides.slice(entryRank)) } };
+  return { memory, port: { ...array, entryStride, entrySpan } };
 }
 
-/** The leading batch axes that count as one in both arrays. */
-function mergeableRank({ task, input, output }: Problem): number {
-  const batchRank = Math.min(input.shape.length, ...axesOf(task), ...broadcastAxesOf({ task, input, output }));
-  let outer: number | undefined;
-  for (let axis = 0; axis < batchRank; axis++) {
-    if (input.shape[axis] === 1) continue;
-    const follows = ({ shape, strides }: UserArray): boolean =>
-      outer === undefined || sameSize(strides[outer], times(strides[axis], shape[axis]));
-    if (!follows(input) || !follows(output)) return axis;
-    outer = axis;
-  }
-  return batchRank;
-}
-
-function boundaryAt(problem: Problem, entryRank: number): Boundary {
+export function boundaryOf(problem: Problem): Boundary {
+  const { entryRank } = problem;
   const [input, output] = (["input", "output"] as const).map((side) => userMemory(problem, side, entryRank));
   return {
     entryAxes: problem.input.shape.slice(0, entryRank).map((size, axis) => ({ name: axisName(axis), size })),
@@ -98,45 +85,39 @@ function boundaryAt(problem: Problem, entryRank: number): Boundary {
   };
 }
 
-/** In place, whether one chunk's output can never land on a later chunk's input. */
-function chunksStayApart({ input, output, ports }: Boundary): boolean {
-  const [from, to] = [input, output].map((memory, side) => {
-    const { entryStride, entrySpan, offset } = side === 0 ? ports.input : ports.output;
-    const bytes = (size: Size): number => nominal(size) * elementBytes(memory);
-    return { stride: bytes(entryStride), start: bytes(offset), end: bytes(offset) + bytes(entrySpan) };
+export const scaling = (factor: number): UntiledStep[] => (factor === 1 ? [] : [{ kind: "scale", factor }]);
+
+/**
+ * In the spectrum of real data, DC and Nyquist are real. Computed, their imaginary parts may be -0 or rounding noise,
+ * which would turn a phase of pi into -pi.
+ */
+function realBinsOf({ task, input, output, value }: Problem): UntiledStep[] {
+  const showsSigns = value === "complex" || value === "phase";
+  if (task.kind === "convolution" || task.kind === "trigonometric" || input.complex || !showsSigns) return [];
+  const axes = task.kind === "shortTime" ? [{ axis: task.axis, length: task.frame }] : task.axes;
+  const at = axes.map(({ axis, length }, place) => {
+    const isShifted = output.shift && !(task.kind === "real" && place === axes.length - 1);
+    const middle = length >> 1;
+    return { dim: axisName(axis), positions: length % 2 === 0 ? [0, middle] : [isShifted ? middle : 0] };
   });
-  if (
-    input.dims[0].size === 1 ||
-    (from.start === to.start &&
-      JSON.stringify([input.dims, input.complex]) === JSON.stringify([output.dims, output.complex]))
-  )
-    return true;
-  return to.stride <= from.stride && to.end <= from.start + from.stride;
+  return [{ kind: "realBins", at }];
 }
 
-export function boundaryOf(problem: Problem): Boundary {
-  const boundary = boundaryAt(problem, mergeableRank(problem));
-  if (!problem.inPlace || chunksStayApart(boundary)) return boundary;
-  if (problem.parameters.batch)
-    throw new UnsupportedError(
-      "In place with a null batch, an entry's output must end before the next entry's input begins. Give both sides the same batch stride in bytes, wide enough for either, or fix the batch size.",
-    );
-  return boundaryAt(problem, 0);
-}
-
-/** Adds the user's input to the first draft, and the norm, `value`, filterbank, hook and output to the last. */
+/** Adds the user's input to the first draft, and the `finishing` steps, `value`, filterbank, hook and output to the last. */
 export function attachEnds(
   drafts: UntiledPass[],
   problem: Problem,
   boundary: Boundary,
   budget: TileBudget,
-  scale = problem.scale,
+  finishing: UntiledStep[],
 ): UntiledPass[] {
   const { hooks, value, filterbank, input, output } = problem;
   const attached = drafts.map((draft) => ({ ...draft }));
   let last = attached[attached.length - 1];
-  const epilogue: UntiledStep[] = value === "complex" ? [] : [{ kind: "value", value }];
-  if (scale !== 1) last.store = [...last.store, { kind: "scale", factor: scale }];
+  // Powers add up and levels do not, so decibels are taken after a filterbank.
+  const levelOfBands = value === "db" && filterbank !== undefined;
+  const epilogue: UntiledStep[] = value === "complex" ? [] : [{ kind: "value", value: levelOfBands ? "power" : value }];
+  last.store = [...last.store, ...finishing, ...realBinsOf(problem)];
   if (filterbank) {
     const bins = filterbank.rows[0].length;
     const inTile =
@@ -151,6 +132,7 @@ export function attachEnds(
       attached.push(last);
     }
   }
+  if (levelOfBands) epilogue.push({ kind: "level" });
   if (hooks.store) epilogue.push({ kind: "hook", name: "store", complex: output.complex, at: boundary.outputNames });
   Object.assign(last, { epilogue, sink: boundary.output });
   attached[0].source = boundary.input;

@@ -1,8 +1,9 @@
 /** Decides where the data lies between passes: in the output where that is safe, and otherwise in scratch. */
-import { sameSize } from "../../math/sizes.ts";
+import type { Size } from "../../../runtime/program.ts";
+import { knownSize, sameSize } from "../../math/sizes.ts";
 import { complexAfter, type Shape, shapeAfter } from "../../recipe/shape.ts";
 import type { Memory } from "../../recipe/steps.ts";
-import { elementBytes, nominal, traceStrides } from "../../recipe/strides.ts";
+import { elementBytes, traceStrides } from "../../recipe/strides.ts";
 import { packedMemory } from "./boundary.ts";
 import { emptyPass, endsOf, stepsOf, type UntiledPass } from "./untiled-pass.ts";
 
@@ -36,8 +37,17 @@ export function tileDims({ body, epilogue = [] }: UntiledPass): Set<string> {
   return new Set(names);
 }
 
+/** The one buffer of a transform in place. */
+export interface SharedBuffer {
+  /** Of the input and the output. */
+  offsets: [number, number];
+  mostEntries: number;
+}
+
+const isKnown = (size: Size): size is number => typeof size === "number";
+
 /** Whether each tile stores only where it alone has loaded, so that a draft may read and write one buffer. */
-function staysInPlace(draft: PlacedPass, offsets: [number, number]): boolean {
+function staysInPlace(draft: PlacedPass, { offsets, mostEntries }: SharedBuffer): boolean {
   const { before, after } = endsOf(draft);
   const { source, sink } = draft;
   const [from, to] = [traceStrides(source, before, "gather"), traceStrides(sink, after.toReversed(), "scatter")];
@@ -54,12 +64,12 @@ function staysInPlace(draft: PlacedPass, offsets: [number, number]): boolean {
   for (const { name, size } of start) {
     const other = end.find((dim) => dim.name === name);
     if (!other) return false;
-    const sizes = [nominal(size), nominal(other.size)];
-    const strides = [
-      nominal(from.strides[name]) * elementBytes(source),
-      nominal(to.strides[name]) * elementBytes(sink),
-    ];
+    // What holds for the most entries holds for fewer. Nothing is proved about any other size that `bind` gives.
+    const sizes = [size, other.size].map((each) => (each === "entries" ? mostEntries : each));
     if (sizes[0] === 1 && sizes[1] === 1) continue;
+    const steps = [from.strides[name], to.strides[name]];
+    if (!sizes.every(isKnown) || !steps.every(isKnown)) return false;
+    const strides = [steps[0] * elementBytes(source), steps[1] * elementBytes(sink)];
     const dense = [source, sink].every((memory, side) => sizes[side] === 1 || strides[side] === elementBytes(memory));
     if (dense && inTile.has(name))
       cell = Math.max(sizes[0] * elementBytes(source), sizes[1] * elementBytes(sink), cell);
@@ -105,7 +115,7 @@ export function scratchFor(
   if (!pads) return packedMemory(buffer, shape, complex, format);
   const memory = packedMemory(
     buffer,
-    shape.with(-1, { ...row, size: Math.ceil(nominal(row.size) / 16) * 16 }),
+    shape.with(-1, { ...row, size: Math.ceil(knownSize(row.size) / 16) * 16 }),
     complex,
     format,
   );
@@ -114,8 +124,7 @@ export function scratchFor(
 
 export interface Placement {
   format: "f32" | "f64";
-  /** In place: the offsets of the input and the output. */
-  sharedOffsets?: [number, number];
+  shared?: SharedBuffer;
   /** Whether scratch may be a little larger than its data. */
   mayPad: boolean;
   /** No pass reads the buffer that it writes. That takes more scratch, but loads from a read-only buffer are faster. */
@@ -143,9 +152,9 @@ function placeBackwards(
 }
 
 export function placeBuffers(drafts: UntiledPass[], placement: Placement): PlacedPass[] {
-  const { sharedOffsets } = placement;
+  const { shared } = placement;
   const isSafe = ([first]: PlacedPass[]): boolean =>
-    !sharedOffsets || first.sink.buffer !== "output" || staysInPlace(first, sharedOffsets);
+    !shared || first.sink.buffer !== "output" || staysInPlace(first, shared);
   for (const usesOutput of [true, false]) {
     const placed = placeBackwards(drafts, placement, usesOutput);
     if (isSafe(placed)) return placed;

@@ -3,7 +3,7 @@
 import { productOf } from "../../math/number-theory.ts";
 import { type Shape, shapeAfter } from "../../recipe/shape.ts";
 import { type Dim, isReduction, LINE, type Pass, type Step, type UntiledStep } from "../../recipe/steps.ts";
-import { elementBytes, nominal, traceStrides } from "../../recipe/strides.ts";
+import { elementBytes, sizeForCost, traceStrides } from "../../recipe/strides.ts";
 import { allowanceOf, canPreload, lacksMemory } from "../cost/occupancy.ts";
 import { profileStages } from "../cost/profile.ts";
 import type { StageProfile } from "../cost/stage-work.ts";
@@ -78,7 +78,7 @@ export class TileSpace {
       traceStrides(draft.sink, this.#ends.after.toReversed(), "scatter"),
     ];
     const sides = traces.map(({ strides }) =>
-      Object.fromEntries(Object.entries(strides).map(([name, stride]) => [name, nominal(stride)])),
+      Object.fromEntries(Object.entries(strides).map(([name, stride]) => [name, sizeForCost(stride)])),
     );
     const mixed = new Set([...inTile].filter((name) => start.some((dim) => dim.name === name && dim.size !== 1)));
     const lineDims = orderLines(
@@ -94,7 +94,7 @@ export class TileSpace {
     if (!machine.double) this.channels = channelsOf(lineDims, ends);
     this.#holdsChannels = holdsChannels && this.channels !== undefined;
     this.#lineDims = lineDims.filter(({ name }) => !holdsChannels || name !== this.channels);
-    this.#lineCount = productOf(this.#lineDims.map(({ size }) => nominal(size, machine.entries)));
+    this.#lineCount = productOf(this.#lineDims.map(({ size }) => sizeForCost(size, machine.entries)));
   }
 
   get runs(): Run[] {

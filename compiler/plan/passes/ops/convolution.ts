@@ -7,7 +7,8 @@ import { axisName } from "../../../recipe/shape.ts";
 import type { UntiledStep } from "../../../recipe/steps.ts";
 import { type AxisAlgorithm, invert, turnAround } from "../../algorithms/axis-algorithm.ts";
 import { fastLengths, roughPart } from "../../algorithms/lengths.ts";
-import { attachEnds } from "../boundary.ts";
+import { attachEnds, scaling } from "../boundary.ts";
+import { convolutionLifts, rescaleOnLoad, rescaling } from "../headroom.ts";
 import { type PassPartition, partitionIntoPasses } from "../partition.ts";
 import type { CandidatePlan } from "../untiled-pass.ts";
 import { inMemoryOrder, type Setting } from "./setting.ts";
@@ -99,6 +100,7 @@ export function convolutionPlans(setting: Setting, task: ConvolutionTask): Candi
   const budget = { ...setting.budget, shared: task.axes.length > 1 };
   const hooked = problem.hooks.product !== undefined;
   const axes = inMemoryOrder(setting, task.axes, hooked && !problem.input.complex ? task.axes.at(-1) : undefined);
+  const taps = productOf(task.axes.map(({ axis }) => task.kernelShape?.[axis] ?? 1));
   const isReal = (place: number): boolean => place === 0 && !problem.input.complex;
   const options = axes.map((axis, place) => framingsOf(setting, task, axis, isReal(place)));
   const combinations = (options[0] ?? [undefined]).map((_, choice) => options.map((framings) => framings[choice]));
@@ -109,8 +111,11 @@ export function convolutionPlans(setting: Setting, task: ConvolutionTask): Candi
       routes: spectralAlgorithms(axisName(axis), framings[place].length, isReal(place), hooked, budget),
       innermost,
     }));
+    const points = productOf(framings.map(({ length }) => length));
+    const { signal, kernel } = convolutionLifts(problem, points, taps);
+    const finishing = [...scaling(1 / points), ...rescaling(-signal.spectrum - kernel.spectrum)];
     return partitionIntoPasses(choices, budget).map((cut): CandidatePlan => {
-      const { setup, spectrum } = kernelSetup(setting, task, towardSpectrum(cut, framings, "kernel"));
+      const { setup, spectrum } = kernelSetup(setting, task, towardSpectrum(cut, framings, "kernel"), kernel);
       const binsOf = (name: string) =>
         cut.routes[axes.findIndex(({ axis }) => axisName(axis) === name)]?.bins ?? whole(name, 0);
       const product: UntiledStep = {
@@ -120,13 +125,19 @@ export function convolutionPlans(setting: Setting, task: ConvolutionTask): Candi
       };
       const there = broadcastSignal(problem, towardSpectrum(cut, framings, "signal"));
       const back = invert(towardSpectrum(cut, framings, "result"));
-      const works = turnAround(there, [{ kind: "restoreExponent" }, product, { kind: "normalizeExponent" }], back);
+      const turn: UntiledStep[] = [
+        ...rescaling(signal.spectrum - signal.samples),
+        { kind: "restoreExponent" },
+        product,
+        { kind: "normalizeExponent" },
+      ];
+      const works = turnAround(rescaleOnLoad(there, signal.samples), turn, back);
       return {
         algorithms: cut.routes.map(({ name }, place) =>
           framings[place] === options[place][0] ? name : `overlap-save ${name}`,
         ),
         estimate: (2 * cut.estimate - 0.7) * overheadOf(cut, framings),
-        drafts: attachEnds(works, problem, boundary, budget, 1 / productOf(framings.map(({ length }) => length))),
+        drafts: attachEnds(works, problem, boundary, budget, finishing),
         setup,
       };
     });

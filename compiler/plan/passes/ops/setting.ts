@@ -1,5 +1,5 @@
 import type { Problem } from "../../../descriptor/problem.ts";
-import { nominal } from "../../../recipe/strides.ts";
+import { sizeForCost } from "../../../recipe/strides.ts";
 import type { TileBudget } from "../../algorithms/cooley-tukey.ts";
 import type { Boundary } from "../boundary.ts";
 
@@ -17,7 +17,7 @@ export function inMemoryOrder<A extends { axis: number }>(
   first?: A,
 ): (A & { innermost: boolean })[] {
   const { shape, strides } = problem.input;
-  const strideOf = (axis: number): number => (shape[axis] === 1 ? Number.MAX_SAFE_INTEGER : nominal(strides[axis]));
+  const strideOf = (axis: number): number => (shape[axis] === 1 ? Number.MAX_SAFE_INTEGER : sizeForCost(strides[axis]));
   const least = Math.min(...shape.map((_, axis) => strideOf(axis)));
   return axes
     .toSorted((a, b) => Number(b === first) - Number(a === first) || strideOf(a.axis) - strideOf(b.axis))

@@ -10,6 +10,7 @@ import { roughPart } from "../../algorithms/lengths.ts";
 import { realAlgorithms } from "../../algorithms/real.ts";
 import { packedMemory, workingFormat } from "../boundary.ts";
 import { resultsOf, scratchFor } from "../buffers.ts";
+import { type OperandLift, rescaleOnLoad, rescaleOnStore } from "../headroom.ts";
 import { joinAxisPasses, type PassPartition } from "../partition.ts";
 import type { UntiledPass } from "../untiled-pass.ts";
 import type { Setting } from "./setting.ts";
@@ -64,9 +65,11 @@ export function broadcastSignal(problem: Problem, works: Work[]): Work[] {
 export function kernelSetup(
   { problem }: Setting,
   { kernelShape, correlate }: ConvolutionTask,
-  works: Work[],
+  toSpectrum: Work[],
+  lift: OperandLift,
 ): { setup: UntiledPass[]; spectrum?: Memory } {
   if (!kernelShape) return { setup: [] };
+  const works = rescaleOnStore(rescaleOnLoad(toSpectrum, lift.samples), lift.spectrum - lift.samples);
   const shape = kernelShape.map((size, axis) => ({ name: axisName(axis), size }));
   const source: Memory = {
     ...packedMemory("kernel", shape, problem.input.complex, problem.precision),

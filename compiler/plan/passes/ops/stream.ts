@@ -8,8 +8,9 @@ import { axisName } from "../../../recipe/shape.ts";
 import type { Memory, UntiledStep } from "../../../recipe/steps.ts";
 import { gathering, invert } from "../../algorithms/axis-algorithm.ts";
 import { fastLengths } from "../../algorithms/lengths.ts";
-import { attachEnds, packedMemory, workingFormat } from "../boundary.ts";
+import { attachEnds, packedMemory, scaling, workingFormat } from "../boundary.ts";
 import { resultsOf } from "../buffers.ts";
+import { convolutionLifts, rescaleOnLoad, rescaleOnStore, rescaling } from "../headroom.ts";
 import { partitionIntoPasses } from "../partition.ts";
 import { type CandidatePlan, emptyPass, type UntiledPass } from "../untiled-pass.ts";
 import type { Setting } from "./setting.ts";
@@ -50,10 +51,17 @@ export function streamPlans(setting: Setting, task: ConvolutionTask): CandidateP
   const inner = { name: `${AGE}_1`, size: Math.ceil(Math.sqrt(count)), weight: 1 };
   const outer = { name: `${AGE}_0`, size: Math.ceil(count / inner.size), weight: inner.size };
 
+  const { signal, kernel } = convolutionLifts(problem, length, taps);
+  const finishing = [...scaling(1 / length), ...rescaling(-signal.spectrum - kernel.spectrum)];
+
   const routes = spectralAlgorithms(dim, length, !problem.input.complex, false, budget);
   return partitionIntoPasses([{ routes, innermost: true }], budget).map((cut) => {
-    const { setup, spectrum } = kernelSetup(setting, task, towardSpectrum(cut, [framing], "kernel"));
-    const there: UntiledPass[] = broadcastSignal(problem, towardSpectrum(cut, [framing], "signal"));
+    const { setup, spectrum } = kernelSetup(setting, task, towardSpectrum(cut, [framing], "kernel"), kernel);
+    const toSpectrum = broadcastSignal(problem, towardSpectrum(cut, [framing], "signal"));
+    const there: UntiledPass[] = rescaleOnStore(
+      rescaleOnLoad(toSpectrum, signal.samples),
+      signal.spectrum - signal.samples,
+    );
     const back: UntiledPass[] = invert(towardSpectrum(cut, [framing], "result"));
     const { shape } = resultsOf(there.with(0, { ...there[0], source: boundary.input }))[there.length - 1];
     const [entry, ...bins] = shape;
@@ -75,7 +83,7 @@ export function streamPlans(setting: Setting, task: ConvolutionTask): CandidateP
     return {
       algorithms: [`${count} partitions of ${cut.routes[0].name}`],
       estimate: cut.estimate,
-      drafts: [...attachEnds(drafts, problem, boundary, budget, 1 / length), ...(count > 1 ? ageing : [])],
+      drafts: [...attachEnds(drafts, problem, boundary, budget, finishing), ...(count > 1 ? ageing : [])],
       setup,
     };
   });

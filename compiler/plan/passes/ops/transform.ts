@@ -1,5 +1,6 @@
 /** Complex, real and trigonometric transforms over any axes. */
 import type { Task, TransformedAxis } from "../../../descriptor/problem.ts";
+import { productOf } from "../../../math/number-theory.ts";
 import { windowFormula } from "../../../recipe/formulas.ts";
 import { arrange, whole } from "../../../recipe/maps.ts";
 import { axisName } from "../../../recipe/shape.ts";
@@ -15,7 +16,8 @@ import {
 import { complexAlgorithms } from "../../algorithms/complex.ts";
 import { binsOf, realAlgorithms } from "../../algorithms/real.ts";
 import { trigonometricAlgorithms } from "../../algorithms/trigonometric.ts";
-import { attachEnds } from "../boundary.ts";
+import { attachEnds, scaling } from "../boundary.ts";
+import { rescaleOnLoad, rescaling, transformLift } from "../headroom.ts";
 import { joinAxisPasses, partitionIntoPasses } from "../partition.ts";
 import type { CandidatePlan } from "../untiled-pass.ts";
 import { inMemoryOrder, type Setting } from "./setting.ts";
@@ -49,6 +51,8 @@ export function transformPlans(setting: Setting, task: TransformTask): Candidate
     return { routes: routes as AxisAlgorithm[], innermost, before, after: transposeSteps(after) };
   });
 
+  const terms = productOf(task.axes.map(({ length }) => (task.kind === "trigonometric" ? 2 * length : length)));
+
   return partitionIntoPasses(axes, budget).map((cut) => {
     let works = joinAxisPasses(
       cut,
@@ -56,11 +60,12 @@ export function transformPlans(setting: Setting, task: TransformTask): Candidate
     );
     if (backwards) works = invert(works);
     else if (task.kind === "complex" && task.inverse) works = works.map(conjugateWork);
-    const drafts = works.with(0, { ...works[0], load: [...upfront, ...works[0].load] });
+    const lift = transformLift(problem, works, terms);
+    const drafts = rescaleOnLoad(works.with(0, { ...works[0], load: [...upfront, ...works[0].load] }), lift);
     return {
       algorithms: cut.routes.map(({ name }) => name),
       estimate: cut.estimate,
-      drafts: attachEnds(drafts, problem, boundary, budget),
+      drafts: attachEnds(drafts, problem, boundary, budget, [...scaling(problem.scale), ...rescaling(-lift)]),
       setup: [],
     };
   });

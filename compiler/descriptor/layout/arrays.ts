@@ -1,10 +1,10 @@
 /** Where the elements of the user's arrays lie. */
-import type { Port, TextureFormat } from "../../runtime/program.ts";
-import { packedStrides } from "../math/sizes.ts";
-import type { ArrayType } from "./ops/resolved-op.ts";
-import type { UserArray } from "./problem.ts";
-import { refuse, showList } from "./refuse.ts";
-import type { ValidDescriptor } from "./schema.ts";
+import type { Port, TextureFormat } from "../../../runtime/program.ts";
+import { packedStrides } from "../../math/sizes.ts";
+import type { ArrayType } from "../ops/resolved-op.ts";
+import type { UserArray } from "../problem.ts";
+import { refuse, showList } from "../refuse.ts";
+import type { ValidDescriptor } from "../schema.ts";
 
 export type PortName = "input" | "output";
 

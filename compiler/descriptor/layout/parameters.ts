@@ -1,16 +1,16 @@
 /** Refuses arrays that are too large or that overlap themselves, and bounds the null axes so that neither can happen. */
-import type { Program } from "../../runtime/program.ts";
-import { evaluate, type Variables } from "../../runtime/size.ts";
-import { lastPassing } from "../math/bisection.ts";
-import { span, volume } from "../math/sizes.ts";
-import type { PortName } from "./layout.ts";
-import { LIMITS } from "./limits.ts";
-import type { Task, UserArray } from "./problem.ts";
-import { refuse, refuseSize, showList } from "./refuse.ts";
+import type { Program } from "../../../runtime/program.ts";
+import { evaluate, type Variables } from "../../../runtime/size.ts";
+import { lastPassing } from "../../math/bisection.ts";
+import { span, volume } from "../../math/sizes.ts";
+import { LIMITS } from "../limits.ts";
+import type { UserArray } from "../problem.ts";
+import { refuse, refuseSize, showList } from "../refuse.ts";
+import type { PortName } from "./arrays.ts";
 
 type Arrays = Record<PortName, UserArray>;
 type Concrete = { shape: number[]; strides: number[] };
-/** Throws when called, so that a search can meet many faults and word none. */
+/** A function that throws the error, so that a search can test many sizes without building a message for each. */
 type Fault = (() => never) | undefined;
 
 const concrete = ({ shape, strides }: UserArray, variables: Variables): Concrete => ({
@@ -31,13 +31,11 @@ function overlapFault({ shape, strides }: Concrete): Fault {
   return undefined;
 }
 
-function sizeFault(side: PortName, { shape, strides }: Concrete, complex: boolean, batchAxes: number): Fault {
-  const entries = volume(shape.slice(0, batchAxes)) as number;
-  // Batch axes count as entries only while one stride steps through them all.
-  let inner = Math.min(1, batchAxes);
-  while (inner < batchAxes && (shape[inner - 1] === 1 || strides[inner - 1] === shape[inner] * strides[inner])) inner++;
-  const entry = shape.slice(inner);
-  const scalars = (complex ? 2 : 1) * Math.max(volume(entry) as number, span(entry, strides.slice(inner)) as number);
+function sizeFault(side: PortName, { shape, strides }: Concrete, complex: boolean, entryRank: number): Fault {
+  const entries = volume(shape.slice(0, entryRank)) as number;
+  const entry = shape.slice(entryRank);
+  const scalars =
+    (complex ? 2 : 1) * Math.max(volume(entry) as number, span(entry, strides.slice(entryRank)) as number);
   const tooLarge =
     (amount: string, limit: number): Fault =>
     () =>
@@ -52,13 +50,12 @@ function sizeFault(side: PortName, { shape, strides }: Concrete, complex: boolea
   return elements > LIMITS.elements ? tooLarge(`${elements} elements`, LIMITS.elements) : undefined;
 }
 
-export function parameterRanges(task: Task, arrays: Arrays, leastLength = 1): Program["parameters"] {
-  const batchAxes = task.kind === "shortTime" ? task.axis : Math.min(...task.axes.map(({ axis }) => axis));
+export function parameterRanges(arrays: Arrays, entryRank: number, leastLength = 1): Program["parameters"] {
   const faultAt = (variables: Variables): Fault => {
     const [input, output] = [concrete(arrays.input, variables), concrete(arrays.output, variables)];
     return (
-      sizeFault("input", input, arrays.input.complex, batchAxes) ??
-      sizeFault("output", output, arrays.output.complex, batchAxes) ??
+      sizeFault("input", input, arrays.input.complex, entryRank) ??
+      sizeFault("output", output, arrays.output.complex, entryRank) ??
       overlapFault(output)
     );
   };
