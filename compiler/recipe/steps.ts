@@ -89,8 +89,11 @@ export type Pointwise =
   /** By the formula's entry at the weighted digits. Rader's spare position, just past a digit's size, is passed over. */
   | { kind: "multiply"; by: Formula; at: Digit[]; conjugate: boolean }
   | { kind: "scale"; factor: number; only?: { dim: string; position: number } }
-  /** By a power of two, to keep f32 within its range. It is exact, and too cheap for the cost model to count. */
-  | { kind: "rescale"; exponent: number }
+  /**
+   * By a power of two, to keep f32 within its range. It is exact, and too cheap for the cost model to count. With
+   * `subnormals` it takes a few more instructions to lift those too, which a GPU would flush to zero.
+   */
+  | { kind: "rescale"; exponent: number; subnormals?: boolean }
   /** Makes the imaginary part +0 where every listed dimension is at one of its `positions`. */
   | { kind: "realBins"; at: { dim: string; positions: number[] }[] }
   /** Negates the odd positions. */

@@ -22,6 +22,12 @@ const impulseOf =
   (count) =>
     new Float32Array(count).fill(amplitude, at, at + 1);
 
+/** A GPU may read a subnormal sample of a signal as zero. */
+const withoutSubnormals =
+  (signal: Signal): Signal =>
+  (count) =>
+    signal(count).map((x) => (Math.abs(x) < 2 ** -126 ? 0 : x));
+
 /** Plans once, and gives a function that measures the relative error on a signal and a kernel. */
 async function errorMeter(descriptor: Descriptor) {
   const { input, output, task } = resolve(descriptor);
@@ -74,7 +80,7 @@ test.each<Descriptor>([
 ])("%j takes a tiny or a huge operand on either side", async (descriptor) => {
   const errorOn = await errorMeter(descriptor);
   for (const [a, b] of [
-    [1e30, 1e-36],
+    [1e30, 1e-30],
     [1e30, 1],
     [1e-30, 1],
     [1e-15, 1e-15],
@@ -82,7 +88,13 @@ test.each<Descriptor>([
     expect(await errorOn(noiseOf(a), noiseOf(b, 2)), `${a} with ${b}`).toBeLessThan(1e-6);
     expect(await errorOn(noiseOf(b), noiseOf(a, 2)), `${b} with ${a}`).toBeLessThan(1e-6);
   }
+  expect(await errorOn(noiseOf(1e30), noiseOf(1e-36, 2))).toBeLessThan(1e-6);
   expect(await errorOn(constantOf(1e30), constantOf(1))).toBeLessThan(1e-6);
+});
+
+test("a signal of 1e-36 is convolved with a kernel of 1e30", async () => {
+  const errorOn = await errorMeter({ op: "convolve", shape: [100], kernelShape: [7] });
+  expect(await errorOn(withoutSubnormals(noiseOf(1e-36)), noiseOf(1e30, 2))).toBeLessThan(1e-6);
 });
 
 test("a long convolution of a constant of 1e30 does not overflow before it is normalised", async () => {

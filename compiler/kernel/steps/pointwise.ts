@@ -1,7 +1,7 @@
 /** Steps that change each value alone. */
 import { type Complex, conjugate, fromReal, select, times } from "../../ir/complex.ts";
 import { ALWAYS, all, either, equal, within } from "../../ir/condition.ts";
-import { type Node, type Real, real, ZERO } from "../../ir/graph.ts";
+import { type Node, real, ZERO } from "../../ir/graph.ts";
 import { type Index, least, remainder } from "../../ir/integer.ts";
 import { formulaLength } from "../../recipe/formulas.ts";
 import type { Pointwise } from "../../recipe/steps.ts";
@@ -11,6 +11,7 @@ import { load } from "../memory.ts";
 import { tableEntry } from "../tables.ts";
 import { complexProduct } from "./arithmetic.ts";
 import { weighted } from "./maps.ts";
+import { rescale } from "./rescale.ts";
 
 const VALUE_FUNCTIONS = { magnitude: "fft_magnitude", power: "fft_power", db: "fft_decibels", phase: "fft_phase" };
 
@@ -47,12 +48,8 @@ export function pointwise(
         times(value, step.factor),
         value,
       );
-    case "rescale": {
-      const scaled = times(value, 2 ** step.exponent);
-      // The simplifier defers a constant factor past sums and products, but a lift must come before them.
-      const now = (part: Real): Real => (part.node ? real(graph.node(part)) : part);
-      return step.exponent > 0 ? { re: now(scaled.re), im: now(scaled.im) } : scaled;
-    }
+    case "rescale":
+      return rescale(kernel, step, value);
     case "realBins": {
       const onAxes = step.at.map(({ dim, positions }) => positions.map((bin) => equal(at[dim], bin)).reduce(either));
       return { re: value.re, im: graph.select(all(...onAxes), ZERO, value.im) };

@@ -18,10 +18,11 @@ const DEEPEST_DROP = 10;
 
 const bitsOf = (factor: number): number => Math.ceil(Math.log2(factor));
 
-export const rescaling = (exponent: number): UntiledStep[] => (exponent === 0 ? [] : [{ kind: "rescale", exponent }]);
+export const rescaling = (exponent: number, subnormals = false): UntiledStep[] =>
+  exponent === 0 ? [] : [{ kind: "rescale", exponent, subnormals }];
 
-export const rescaleOnLoad = <W extends Work>(works: W[], exponent: number): W[] =>
-  works.with(0, { ...works[0], load: [...rescaling(exponent), ...works[0].load] });
+export const rescaleOnLoad = <W extends Work>(works: W[], exponent: number, subnormals = false): W[] =>
+  works.with(0, { ...works[0], load: [...rescaling(exponent, subnormals), ...works[0].load] });
 
 export function rescaleOnStore<W extends Work>(works: W[], exponent: number): W[] {
   const last = works[works.length - 1];

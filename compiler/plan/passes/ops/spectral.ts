@@ -69,7 +69,8 @@ export function kernelSetup(
   lift: OperandLift,
 ): { setup: UntiledPass[]; spectrum?: Memory } {
   if (!kernelShape) return { setup: [] };
-  const works = rescaleOnStore(rescaleOnLoad(toSpectrum, lift.samples), lift.spectrum - lift.samples);
+  // The set-up runs once, so it can afford to keep subnormal taps.
+  const works = rescaleOnStore(rescaleOnLoad(toSpectrum, lift.samples, true), lift.spectrum - lift.samples);
   const shape = kernelShape.map((size, axis) => ({ name: axisName(axis), size }));
   const source: Memory = {
     ...packedMemory("kernel", shape, problem.input.complex, problem.precision),
