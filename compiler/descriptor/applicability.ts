@@ -29,7 +29,7 @@ const TAKEN_BY: Record<string, Op[]> = {
   "output.filterbank": [...ORDINARY, "stft"],
 };
 
-/** The field that does the same job for other ops. */
+/** For error messages: the field with the same purpose in the other ops. */
 const COUNTERPART: Record<string, string> = {
   window: "input.window",
   "input.window": "window",

@@ -18,7 +18,7 @@ const WORDING: Wording = {
 const isTypedArray = (value: unknown): value is ArrayBufferView & ArrayLike<unknown> =>
   ArrayBuffer.isView(value) && "length" in value;
 
-/** Stops at once on a huge list, which the validator would copy before it measured it. */
+/** Refuses a huge list quickly. The validator would copy all of it before checking its length. */
 function refuseBulk(descriptor: unknown): void {
   let budget = 2 * LIMITS.filterbankWeights;
   const visit = (value: unknown, keys: string[]): void => {
@@ -43,7 +43,7 @@ function refuseBulk(descriptor: unknown): void {
 
 const plainList = (value: unknown): unknown => (isTypedArray(value) ? Array.from(value) : value);
 
-/** The holder, with plain lists for the typed arrays that its field `key` is or lists. */
+/** A copy of `holder` whose field `key` has plain lists in place of typed arrays, one level deep. */
 function withPlainLists(holder: unknown, key: string): unknown {
   if (!isRecord(holder) || holder[key] === undefined) return holder;
   const value = holder[key];

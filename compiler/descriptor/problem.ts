@@ -51,7 +51,7 @@ export type Task =
       correlate: boolean;
       mode: "full" | "same" | "valid" | "circular" | "stream";
       axes: ConvolvedAxis[];
-      /** Of the input's rank. Absent when a `product` hook stands in for the kernel (`circular` only). */
+      /** Of the input's rank. Absent when a `product` hook replaces the kernel (`circular` only). */
       kernelShape?: number[];
     }
   | {
@@ -75,7 +75,7 @@ export interface Problem {
   inPlace: boolean;
   input: UserArray;
   output: UserArray;
-  /** False when a `load` hook makes up the input. */
+  /** False when a `load` hook generates the input. */
   readsInput: boolean;
   /**
    * The factor on the unnormalised sums (with SciPy's 2 in a DCT or DST), from `norm`. It is 1 for a convolution, and

@@ -1,4 +1,4 @@
-/** `scipy.signal`'s `convolve` and `correlate`, as one circular product that is long enough for the mode. */
+/** `scipy.signal`'s `convolve` and `correlate`, as one circular convolution, padded so that nothing wraps around. */
 import { axesOf, type HookTwins, type ReferenceTask } from "./job.ts";
 import {
   centre,

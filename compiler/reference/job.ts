@@ -1,4 +1,4 @@
-/** The reference's own reading of a valid descriptor. It shares no default with the compiler, so it checks those too. */
+/** A valid descriptor as the reference reads it. The defaults are repeated here so that the compiler's are checked too. */
 import type { Value } from "./tensor.ts";
 
 export type Window = string | readonly number[];
@@ -22,7 +22,7 @@ export interface ReferenceTask {
   frames?: number;
 }
 
-/** JavaScript twins of a descriptor's WGSL hooks. A real value has zero for its imaginary part. */
+/** JavaScript functions that do the same as a descriptor's WGSL hooks. A real value has zero for its imaginary part. */
 export interface HookTwins {
   load?: (value: Value, at: readonly number[]) => Value;
   product?: (signal: Value, kernel: Value, at: readonly number[]) => Value;
@@ -36,7 +36,7 @@ export function axesOf({ op, shape, axes, s, mode }: ReferenceTask): number[] {
   return Array.from({ length: count }, (_, index) => rank - count + index);
 }
 
-/** The factor on a transform whose unscaled round trip gains `gain`. */
+/** The factor on a transform which, unscaled and followed by its inverse, multiplies by `gain`. */
 export function normFactor({ op, norm = "backward" }: ReferenceTask, gain: number): number {
   const scaledUnder = op.startsWith("i") ? "backward" : "forward";
   return norm === "ortho" ? gain ** -0.5 : norm === scaledUnder ? 1 / gain : 1;

@@ -1,4 +1,4 @@
-/** Packed row-major arrays, and the few ways in which the reference moves through them. */
+/** Packed row-major arrays, and the operations along one axis from which the reference is built. */
 import { type Line, lineTransform, swapped, zeroLine } from "./fourier.ts";
 
 /** Real data has zeros for `im`. */
@@ -12,7 +12,7 @@ export const sizeOf = (shape: readonly number[]): number => shape.reduce((a, b) 
 
 export const zeros = (shape: number[]): Tensor => ({ shape, ...zeroLine(sizeOf(shape)) });
 
-/** Replaces each line along `axis` by one of `length` values, which `fill` finds zeroed. */
+/** Replaces each line along `axis` by one of `length` values, which start as zeros and are written by `fill`. */
 export function mapLines(x: Tensor, axis: number, length: number, fill: (from: Line, to: Line) => void): Tensor {
   const y = zeros(x.shape.with(axis, length));
   const [size, inner] = [x.shape[axis], sizeOf(x.shape.slice(axis + 1))];
@@ -95,7 +95,7 @@ export function fourier(x: Tensor, axis: number, inverse: boolean): Tensor {
 export const halfSpectrum = (x: Tensor, axis: number): Tensor =>
   resize(fourier(x, axis, false), axis, (x.shape[axis] >> 1) + 1);
 
-/** As NumPy: missing bins are zero, and the bins that mirror themselves lose their imaginary parts. */
+/** As NumPy: missing bins are zero, and the imaginary parts of DC and Nyquist are ignored. */
 export function fromHalfSpectrum(x: Tensor, axis: number, length: number): Tensor {
   const full = mapLines(x, axis, length, (from, to) => {
     for (let k = 0; k < length; k++) {

@@ -18,7 +18,7 @@ const concrete = ({ shape, strides }: UserArray, variables: Variables): Concrete
   strides: strides.map((stride) => evaluate(stride, variables)),
 });
 
-/** Each axis must step past all that the axes with smaller strides span. */
+/** An array cannot overlap itself if each stride is at least the span of the axes with smaller strides. */
 function overlapFault({ shape, strides }: Concrete): Fault {
   let spanned = 1;
   for (const axis of [...shape.keys()].filter((each) => shape[each] > 1).sort((a, b) => strides[a] - strides[b])) {
@@ -65,7 +65,7 @@ export function parameterRanges(arrays: Arrays, entryRank: number, leastLength =
   const batched = arrays.input.shape[0] === "batch";
   let length = leastLength;
   if (arrays.input.shape.includes("length")) {
-    // Leave room for a second entry, or fixed strides would give the whole buffer to the first.
+    // With a fixed batch stride, the length must stop where the first entry would run into the second.
     const batch = batched && !faultAt({ batch: 2, length }) ? 2 : 1;
     length = lastPassing(leastLength, LIMITS.integer, (tried) => !faultAt({ batch, length: tried }));
     parameters.length = [leastLength, length];

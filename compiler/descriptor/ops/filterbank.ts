@@ -6,7 +6,7 @@ import type { ResolvedOp } from "./resolved-op.ts";
 
 const FIELD = "output.filterbank";
 
-/** The filterbank over unshifted bins: `output.shift` only reorders the columns of the user's matrix. */
+/** Checks the filterbank. With `output.shift` the user's columns follow the shifted bins, so they are put back in order. */
 export function filterbankOf({ output }: ValidDescriptor, resolved: ResolvedOp): Problem["filterbank"] {
   if (!output?.filterbank) return undefined;
   const { filterbank: rows, value = "complex", shift } = output;

@@ -12,7 +12,7 @@ type Framing = Extract<Task, { kind: "shortTime" }>;
 /** A squared weight below this fraction of the largest counts as zero. The threshold is that of `torch.istft`. */
 const NEGLIGIBLE = 1e-11;
 
-/** Makes a function that finds the first sample, among those that the frames span, which no window weighs. */
+/** Makes a function that finds the first sample at which every frame's window is zero, if there is one. */
 function lostSampleFinder({
   window,
   frame,
@@ -21,7 +21,7 @@ function lostSampleFinder({
 }: Framing): (frames: number, samples: number) => number | undefined {
   const weights = typeof window === "string" ? Array.from(windowValues(window, frame)) : window;
   const floor = NEGLIGIBLE * weights.reduce((most, weight) => Math.max(most, weight ** 2), 0);
-  /** How many of the weights j, j - hop, j - 2 hop, ... count. */
+  /** How many of the weights j, j - hop, j - 2 hop, ... are not zero. */
   const counted = new Int32Array(frame);
   for (let j = 0; j < frame; j++) counted[j] = Number(weights[j] ** 2 > floor) + (j >= hop ? counted[j - hop] : 0);
   const countUpTo = (j: number): number => {
@@ -32,7 +32,7 @@ function lostSampleFinder({
     const end = Math.min(padding + samples, frame + hop * (frames - 1));
     for (let at = padding; at < end; at++) {
       if (countUpTo(at) === countUpTo(at - frames * hop)) return at - padding;
-      // Away from both ends, the coverage repeats with each hop.
+      // Away from both ends, the coverage repeats with each hop, so the middle is skipped.
       if (at === 2 * frame + hop) at = Math.max(at, end - frame - 1);
     }
     return undefined;
@@ -44,7 +44,7 @@ export function leastInvertibleFrames(framing: Framing, frames: Size, samples: S
   const { frame, hop, padding } = framing;
   const findLost = lostSampleFinder(framing);
   const samplesOf = (count: number): number => evaluate(samples, { length: count });
-  const insist = (count: number): number => {
+  const requireInvertible = (count: number): number => {
     const lost = findLost(count, samplesOf(count));
     if (lost === undefined) return count;
     const fix = lost === 0 && padding === 0 ? "Set `center` to true" : "Use a smaller `hop` or `s`";
@@ -54,13 +54,13 @@ export function leastInvertibleFrames(framing: Framing, frames: Size, samples: S
       `cannot be inverted with frame ${frame} and hop ${hop}: ${cause}. ${fix}, or a window with no zeros.`,
     );
   };
-  if (typeof frames === "number") return insist(frames);
+  if (typeof frames === "number") return requireInvertible(frames);
   if (typeof samples !== "number") {
-    // The fewest frames cover their samples the least, and a second frame reveals any gap between frames.
-    insist(2);
-    return samplesOf(1) > 0 ? insist(1) : 2;
+    // More frames only add weight, so one and two frames are the worst cases. Two show any gap between frames.
+    requireInvertible(2);
+    return samplesOf(1) > 0 ? requireInvertible(1) : 2;
   }
   const reaching = Math.max(1, Math.ceil((padding + samples - frame) / hop) + 1);
-  const touching = insist(Math.max(reaching, Math.floor((padding + samples - 1) / hop) + 1));
+  const touching = requireInvertible(Math.max(reaching, Math.floor((padding + samples - 1) / hop) + 1));
   return lastPassing(reaching, touching, (count) => findLost(count, samples) !== undefined) + 1;
 }

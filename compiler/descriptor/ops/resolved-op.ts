@@ -8,7 +8,7 @@ import type { ValidDescriptor } from "../schema.ts";
 export interface ArrayType {
   shape: Size[];
   complex: boolean;
-  /** The shape whose packed strides are the default, where that has gaps. */
+  /** For a real transform in place: the shape with padded rows, from which the default strides come. */
   paddedShape?: Size[];
 }
 
@@ -20,7 +20,7 @@ export interface ResolvedOp {
   scale: number;
   /** The output's axis that a filterbank would weigh, where there is exactly one. */
   binAxis?: number;
-  /** The least that a null time axis may be. */
+  /** The shortest length that a null time axis may be bound to. */
   leastLength?: number;
 }
 
@@ -65,7 +65,7 @@ export function checkedLength(field: string, length: number): number {
   return refuseSize(field, `asks for a transform of ${length} points, above the limit of ${LIMITS.length}. Split it.`);
 }
 
-/** The factor that `norm` asks for, where a round trip of unscaled sums gains `gain`. */
+/** The factor that `norm` asks for, where an unscaled transform and its inverse together multiply by `gain`. */
 export function normScale({ norm = "backward" }: ValidDescriptor, inverse: boolean, gain: number): number {
   if (norm === "ortho") return 1 / Math.sqrt(gain);
   return inverse === (norm === "backward") ? 1 / gain : 1;

@@ -18,7 +18,7 @@ function centredWindow(window: Window, frame: number): Window {
   return Array.from({ length: frame }, (_, index) => window[index - lead] ?? 0);
 }
 
-/** The inverse may name its frames axis, its frames and bins, or just the last axis as the forward transform did. */
+/** For `istft`, `axes` may name the frames, the frames and the bins, or the last axis. All mean the frames. */
 function timeAxisOf({ op, shape, axes = [-1] }: ValidDescriptor): number {
   const [axis, ...others] = axesFromFront(axes, shape.length);
   const namesBins = op === "istft" && others.length === 1 && others[0] === axis + 1;
@@ -49,7 +49,7 @@ function analysis(descriptor: ValidDescriptor, task: Framing): Omit<ResolvedOp, 
   const shape = inputShape(descriptor, axis);
   const samples = shape[axis];
   const available = plus(floorDivide(minus(samples, frame - 2 * padding), hop), 1);
-  // A reflection must find its samples inside the signal.
+  // The signal must fill one frame, and be longer than the padding that is reflected from it.
   const shortest = Math.max(padding + 1, frame - 2 * padding);
   const leastLength = Math.max(shortest, frame - 2 * padding + hop * ((descriptor.frames ?? 1) - 1));
   if (typeof samples === "number" && samples < shortest) {

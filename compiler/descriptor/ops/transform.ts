@@ -38,9 +38,10 @@ function axesOf(descriptor: ValidDescriptor): TransformedAxis[] {
 const product = (factors: number[]): number => factors.reduce((a, b) => a * b);
 
 type Family = Pick<ResolvedOp, "task" | "input" | "output" | "scale">;
-type Sides = { axes: TransformedAxis[]; inverse: boolean; shape: Size[]; resized: Size[] };
+/** `resized` is the input's shape with each transformed axis at its length from `s`. */
+type Geometry = { axes: TransformedAxis[]; inverse: boolean; shape: Size[]; resized: Size[] };
 
-function complexTransform(descriptor: ValidDescriptor, { axes, inverse, shape, resized }: Sides): Family {
+function complexTransform(descriptor: ValidDescriptor, { axes, inverse, shape, resized }: Geometry): Family {
   return {
     task: { kind: "complex", inverse, axes },
     input: { shape, complex: !descriptor.input?.real },
@@ -49,7 +50,7 @@ function complexTransform(descriptor: ValidDescriptor, { axes, inverse, shape, r
   };
 }
 
-function realTransform(descriptor: ValidDescriptor, { axes, inverse, shape, resized }: Sides): Family {
+function realTransform(descriptor: ValidDescriptor, { axes, inverse, shape, resized }: Geometry): Family {
   const { axis, length } = axes[axes.length - 1];
   if (inverse && !descriptor.s) {
     const lengths = (last: number): string => showList([...axes.slice(0, -1).map((other) => other.length), last]);
@@ -72,7 +73,7 @@ function realTransform(descriptor: ValidDescriptor, { axes, inverse, shape, resi
   };
 }
 
-function trigonometricTransform(descriptor: ValidDescriptor, { axes, inverse, shape, resized }: Sides): Family {
+function trigonometricTransform(descriptor: ValidDescriptor, { axes, inverse, shape, resized }: Geometry): Family {
   const { type = 2, op, norm, orthogonalize = norm === "ortho" } = descriptor;
   const family = op.endsWith("dct") ? "dct" : "dst";
   const extension = type > 1 ? 0 : family === "dct" ? -1 : 1;
