@@ -7,7 +7,7 @@ import { limitsOf, type Target } from "./descriptor/target.ts";
 import { Planner } from "./plan/planner.ts";
 import { type Explanation, explainRecipe } from "./program/explain.ts";
 import { writeProgram } from "./program/program.ts";
-import { type Tuning, tunedFor } from "./program/tuning.ts";
+import { type Tuning, tunedFor } from "./program/tuning/tuning.ts";
 import { type FunctionOptions, writeFunction } from "./wgsl/function/function.ts";
 import { limitsBeside, readHooks } from "./wgsl/hooks/hooks.ts";
 
@@ -16,7 +16,7 @@ export type { Descriptor } from "./descriptor/schema.ts";
 export { TARGETS, type Target, type TargetName } from "./descriptor/target.ts";
 export { nextFastLength, prevFastLength } from "./plan/fast-length.ts";
 export { type Explanation, formatExplanation } from "./program/explain.ts";
-export type { Tuning } from "./program/tuning.ts";
+export type { Tuning } from "./program/tuning/tuning.ts";
 export type { FunctionOptions } from "./wgsl/function/function.ts";
 
 /** @deprecated Does nothing: `compile` and `explain` read hooks without it. */

@@ -5,6 +5,7 @@ import type { Condition } from "../ir/condition.ts";
 import { Graph, type Node, real } from "../ir/graph.ts";
 import type { Comparison } from "../ir/integer.ts";
 import { type Index, index, variable } from "../ir/integer.ts";
+import type { DeviceModel } from "../recipe/device-model.ts";
 import type { Pass } from "../recipe/steps.ts";
 import { Printer } from "../wgsl/printer.ts";
 import { Resources } from "./resources.ts";
@@ -27,6 +28,7 @@ export interface Held {
 }
 
 export interface KernelSettings {
+  device: DeviceModel;
   double: boolean;
   /** Numbers of type `Real` that fit in the workgroup's exchange array. */
   exchangeCapacity: number;
@@ -115,7 +117,7 @@ export class Kernel {
 
   /** Issues a load an exchange early, if it is `worthwhile`: after the exchange, every invocation would wait for it. */
   prefetch(value: Complex, worthwhile = true): Complex {
-    if (worthwhile || this.pass.preloads) this.prefetched.push(value);
+    if (worthwhile || this.pass.tactics.preloadTables) this.prefetched.push(value);
     return value;
   }
 

@@ -4,20 +4,19 @@ import { ceilDivide, times } from "../math/sizes.ts";
 import { rowsOf } from "../recipe/shape.ts";
 import type { Kernel } from "./context.ts";
 
-/** Interleaved entries take turns by so many tiles. With a few, all would wait for the same memory channels. */
-const BLOCK = 32;
-
 const TURN = "group.x + group.y * groups.x";
 
 /** Entries take turns, so that each part of a table serves them all while it is cached. */
-function interleave({ printer, resources }: Kernel, tiles: Size): Size {
-  const share = times(ceilDivide(tiles, times("entries", BLOCK)), BLOCK);
+function interleave({ printer, resources, settings }: Kernel, tiles: Size): Size {
+  // With fewer tiles in a turn, all would wait for the same memory channels.
+  const block = settings.device.memory.tilesAcrossChannels;
+  const share = times(ceilDivide(tiles, times("entries", block)), block);
   const workgroups = times(share, "entries");
   const [entries, apart] = [resources.uniform("entries"), resources.uniform(share, "share")];
   printer.line(`let turn = ${TURN};`);
   printer.line(`if turn >= ${resources.uniform(workgroups, "turns")} { return; }`);
-  printer.line(`let block = turn / ${BLOCK}u;`);
-  printer.line(`let tile = block % ${entries} * ${apart} + block / ${entries} * ${BLOCK}u + turn % ${BLOCK}u;`);
+  printer.line(`let block = turn / ${block}u;`);
+  printer.line(`let tile = block % ${entries} * ${apart} + block / ${entries} * ${block}u + turn % ${block}u;`);
   return workgroups;
 }
 
@@ -30,8 +29,8 @@ export function takeTile(kernel: Kernel, descending: boolean): Size {
   const { rows, linesInRow } = rowsOf(pass);
   const tiles = times(rows, ceilDivide(linesInRow, pass.linesPerTile));
   const count = resources.uniform(tiles, "tiles");
-  if (!pass.interleaved) printer.line(`let tile = ${descending ? `${count} - 1u - (${TURN})` : TURN};`);
-  const workgroups = pass.interleaved ? interleave(kernel, tiles) : tiles;
+  if (!pass.tactics.interleaveEntries) printer.line(`let tile = ${descending ? `${count} - 1u - (${TURN})` : TURN};`);
+  const workgroups = pass.tactics.interleaveEntries ? interleave(kernel, tiles) : tiles;
   printer.line(`if tile >= ${count} { return; }`);
   return workgroups;
 }

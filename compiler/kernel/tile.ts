@@ -76,9 +76,10 @@ export class Tile {
   apply(step: Step): void {
     const kernel = this.#kernel;
     if (step.kind === "stage") {
-      if (kernel.pass.reloads && step.operations.some(isReturning)) kernel.tableOffset = kernel.hidden(0);
+      if (kernel.pass.tactics.reloadTwiddles && step.operations.some(isReturning))
+        kernel.tableOffset = kernel.hidden(0);
       this.#queue();
-      if (!kernel.pass.preloads) this.#write();
+      if (!kernel.pass.tactics.preloadTables) this.#write();
       const { view, exchange } = this.#asView();
       this.#data = { held: runStage(kernel, step, this.#sizes, view), by: step };
       this.#pending.push(() => exchange?.settle(step));

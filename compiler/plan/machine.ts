@@ -1,37 +1,35 @@
 /** What the planner knows of the device and the job. */
 import type { Limits } from "../../runtime/program.ts";
+import type { DeviceModel } from "../recipe/device-model.ts";
 
 export interface Machine {
+  device: DeviceModel;
   limits: Limits;
   double: boolean;
   /** The entries that a chunk is expected to have. */
   entries: number;
-  /** Whether the job leaves most of a GPU idle. */
+  /** Whether the job leaves most of the GPU idle. */
   small: boolean;
 }
 
-/** With more invocations that each hold all they can, a workgroup outgrows a multiprocessor's registers. */
-export const LARGEST_WORKGROUP = 512;
+/** No target is planned for larger workgroups, whatever its limits. */
+const MOST_THREADS = 1024;
+/** WebGPU rounds each workgroup variable up to a multiple of this many bytes. */
+const VARIABLE_ALIGNMENT = 16;
+
 /** The complex values that one invocation can hold without spilling. */
-export const valuesPerThread = (double: boolean): number => (double ? 16 : 32);
+export const valuesPerThread = ({ device, double }: Pick<Machine, "device" | "double">): number =>
+  device.registers.values[double ? "f64" : "f32"];
+
 export const mostThreads = ({ maxComputeInvocationsPerWorkgroup, maxComputeWorkgroupSizeX }: Limits): number =>
-  Math.min(1024, maxComputeInvocationsPerWorkgroup, maxComputeWorkgroupSizeX);
+  Math.min(MOST_THREADS, maxComputeInvocationsPerWorkgroup, maxComputeWorkgroupSizeX);
 
-/** In f64, some workgroup memory goes to two exponents for each line. */
-export const exchangeCapacity = (
-  { maxComputeWorkgroupStorageSize: bytes }: Limits,
-  double: boolean,
-  lines: number,
-): number => (double ? Math.floor((bytes - 32 * Math.ceil(lines / 4)) / 16) * 2 : Math.floor(bytes / 16) * 4);
+/** In f64, the workgroup memory of an array with one 4-byte exponent for each line. */
+export const exponentBytes = (lines: number): number =>
+  VARIABLE_ALIGNMENT * Math.ceil((4 * lines) / VARIABLE_ALIGNMENT);
 
-/**
- * The workgroups on one multiprocessor share this much workgroup memory, in blocks. Under Vulkan, NVIDIA's driver gives
- * no more on an H100, although the chip has it.
- */
-const SHARED_BYTES = 49152;
-const SHARED_BLOCK = 256;
-
-export const workgroupsSharing = (bytes: number): number =>
-  Math.max(1, Math.floor(SHARED_BYTES / SHARED_BLOCK / Math.ceil(bytes / SHARED_BLOCK)));
-export const bytesForEach = (workgroups: number): number =>
-  Math.floor(SHARED_BYTES / SHARED_BLOCK / workgroups) * SHARED_BLOCK;
+/** The reals that the exchange array can hold. In f64 it leaves space for two arrays of exponents. */
+export function exchangeCapacity(limits: Limits, double: boolean, lines: number): number {
+  const bytes = limits.maxComputeWorkgroupStorageSize - (double ? 2 * exponentBytes(lines) : 0);
+  return (Math.floor(bytes / VARIABLE_ALIGNMENT) * VARIABLE_ALIGNMENT) / (double ? 8 : 4);
+}

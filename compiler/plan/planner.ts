@@ -4,9 +4,12 @@ import type { Limits } from "../../runtime/program.ts";
 import { evaluate } from "../../runtime/size.ts";
 import type { Problem } from "../descriptor/problem.ts";
 import { volume } from "../math/sizes.ts";
+import type { DeviceModel } from "../recipe/device-model.ts";
+import type { Pass } from "../recipe/steps.ts";
 import { sizeForCost } from "../recipe/strides.ts";
 import { largestPrime } from "./algorithms/lengths.ts";
-import { exchangeCapacity, LARGEST_WORKGROUP, type Machine, mostThreads, valuesPerThread } from "./machine.ts";
+import { DEFAULT_DEVICE } from "./devices/index.ts";
+import { exchangeCapacity, type Machine, mostThreads, valuesPerThread } from "./machine.ts";
 import { type Boundary, boundaryOf, workingFormat } from "./passes/boundary.ts";
 import { type PlacedPass, placeBuffers, type SharedBuffer } from "./passes/buffers.ts";
 import { convolutionPlans } from "./passes/ops/convolution.ts";
@@ -15,35 +18,33 @@ import { shortTimePlans } from "./passes/ops/short-time.ts";
 import { streamPlans } from "./passes/ops/stream.ts";
 import { transformPlans } from "./passes/ops/transform.ts";
 import type { CandidatePlan, UntiledPass } from "./passes/untiled-pass.ts";
-import { passNamed } from "./tiles/names.ts";
+import type { Recipe } from "./recipe.ts";
 import { leastTime, planPass } from "./tiles/search.ts";
 import type { CostedPass } from "./tiles/space.ts";
 
-export interface Recipe {
-  algorithms: string[];
-  boundary: Boundary;
-  passes: CostedPass[];
-  setup: CostedPass[];
-  microseconds: number;
-}
-
 /** The elements that a job is assumed to have when its batch size comes from `bind`. */
 const TYPICAL_ELEMENTS = 2 ** 22;
-/** A job of so few elements leaves most of a GPU idle. */
-const SMALL_JOB = 2 ** 19;
 /** As a share of the time. In place, a pass needs no scratch, and overwrites cached results before they are written out. */
 const PRICE_OF_SCRATCH = 0.025;
 
 /** In microseconds, for the CPU's time to encode it, which a small job feels. */
 const PRICE_OF_DISPATCH = 0.7;
 
-export interface Planned {
+/** A candidate plan is likely if its rough estimate is within this share of the best. That of one pass is the roughest. */
+const LEEWAY = { onePass: 1, severalPasses: 0.4 };
+/** How many are tiled for each number of passes. Unlikely ones get a turn, as a large tile may not fit its registers. */
+const TILED = { likely: 5, unlikely: 2 };
+/** A later candidate must promise at most this share of the best price so far: a gain beyond the model's own error. */
+const PROMISE = { likely: 0.98, unlikely: 0.9 };
+
+export interface TiledPlan {
   candidate: CandidatePlan;
   passes: CostedPass[];
 }
 
 const totalTime = (passes: CostedPass[]): number => passes.reduce((total, { microseconds }) => total + microseconds, 0);
-const priceOf = ({ candidate, passes }: Planned): number =>
+/** What plans are ranked by, in microseconds. */
+export const priceOf = ({ candidate, passes }: TiledPlan): number =>
   totalTime(passes) * (candidate.apart ? 1 + PRICE_OF_SCRATCH : 1) + passes.length * PRICE_OF_DISPATCH;
 
 function candidatePlansOf(setting: Setting): CandidatePlan[] {
@@ -57,7 +58,7 @@ function candidatePlansOf(setting: Setting): CandidatePlan[] {
 const turnsAround = ({ body }: UntiledPass): boolean =>
   [true, false].every((transposed) => body.some((step) => step.kind === "dft" && step.transposed === transposed));
 
-/** The same candidate with no pass in place, where that keeps scratch within the size of the data. */
+/** The same plan with no pass in place, where that keeps scratch within the size of the data. */
 function apartFrom(candidate: CandidatePlan): CandidatePlan[] {
   const passes = candidate.drafts.length;
   if (passes !== 2 && !(passes === 3 && turnsAround(candidate.drafts[1]))) return [];
@@ -65,22 +66,22 @@ function apartFrom(candidate: CandidatePlan): CandidatePlan[] {
 }
 
 export class Planner {
+  readonly machine: Machine;
   readonly #problem: Problem;
-  readonly #machine: Machine;
   readonly #boundary: Boundary;
   readonly #likely: CandidatePlan[];
 
-  constructor(problem: Problem, limits: Limits) {
+  constructor(problem: Problem, limits: Limits, device: DeviceModel = DEFAULT_DEVICE) {
     const double = problem.precision === "f64";
     const boundary = boundaryOf(problem);
     const entryElements = sizeForCost(volume(boundary.input.dims.slice(1).map(({ size }) => size)));
     const entries = problem.parameters.batch
       ? Math.ceil(TYPICAL_ELEMENTS / entryElements)
       : sizeForCost(volume(boundary.entryAxes.map(({ size }) => size)));
-    const tile = Math.min(LARGEST_WORKGROUP, mostThreads(limits)) * valuesPerThread(double);
-    const small = entries * entryElements <= SMALL_JOB;
+    const tile = Math.min(device.registers.fullWorkgroup, mostThreads(limits)) * valuesPerThread({ device, double });
+    const small = entries * entryElements <= device.smallJobElements;
     this.#problem = problem;
-    this.#machine = { limits, double, entries, small };
+    this.machine = { device, limits, double, entries, small };
     this.#boundary = boundary;
     this.#likely = candidatePlansOf({
       problem,
@@ -113,61 +114,63 @@ export class Planner {
     });
   }
 
-  /** For each pass of an candidate, the best `count` ways to run it. */
-  alternatives(candidate: CandidatePlan, count: number): CostedPass[][] {
-    return this.#place(candidate, "drafts").map((draft) => planPass(draft, this.#machine, count));
+  /** A candidate's passes, with their buffers but no tiles. */
+  placedPasses(candidate: CandidatePlan): PlacedPass[] {
+    return this.#place(candidate, "drafts");
   }
 
-  /** For each pass of an candidate, the way that has the name given for it, if there is one. */
-  named(candidate: CandidatePlan, names: string[]): (CostedPass | undefined)[] {
-    return this.#place(candidate, "drafts").map((draft, place) => passNamed(draft, this.#machine, names[place] ?? ""));
+  /** Each pass of a candidate with each of its best `count` tiles. */
+  alternatives(candidate: CandidatePlan, count: number): CostedPass[][] {
+    return this.placedPasses(candidate).map((untiled) => planPass(untiled, this.machine, count));
   }
 
   recipe(candidate: CandidatePlan, passes: CostedPass[]): Recipe {
-    const setup = this.#place(candidate, "setup").map((draft) => planPass(draft, { ...this.#machine, entries: 1 })[0]);
+    const tileSetup = (untiled: PlacedPass): Pass => planPass(untiled, { ...this.machine, entries: 1 })[0].pass;
     return {
+      device: this.machine.device,
       algorithms: candidate.algorithms,
       boundary: this.#boundary,
-      passes,
-      setup,
-      microseconds: totalTime(passes),
+      passes: passes.map(({ pass }) => pass),
+      setup: this.#place(candidate, "setup").map(tileSetup),
     };
   }
 
-  /** Plans an candidate in full, unless its passes come to more than `bound`. */
-  #plan(candidate: CandidatePlan, bound: number): Planned[] {
-    const drafts = this.#place(candidate, "drafts");
-    const floors = drafts.map((draft) => leastTime(draft, this.#machine));
+  /** Tiles a candidate's passes, unless one has no tile or they would take more than `bound` microseconds. */
+  #tile(candidate: CandidatePlan, bound: number): TiledPlan[] {
+    const placed = this.placedPasses(candidate);
+    const floors = placed.map((untiled) => leastTime(untiled, this.machine));
     const passes: CostedPass[] = [];
-    for (const [place, draft] of drafts.entries()) {
-      if (floors.slice(place).reduce((total, floor) => total + floor, totalTime(passes)) > bound) return [];
-      passes.push(...planPass(draft, this.#machine));
-      if (passes.length === place) return [];
+    for (const [place, untiled] of placed.entries()) {
+      const atLeast = floors.slice(place).reduce((total, floor) => total + floor, totalTime(passes));
+      if (atLeast > bound) return [];
+      const [best] = planPass(untiled, this.machine);
+      if (!best) return [];
+      passes.push(best);
     }
     return [{ candidate, passes }];
   }
 
-  /** Plans the likeliest candidatePlans of each number of passes in full, and gives them best first. */
-  rank(breadth = 1): Planned[] {
+  /** Tiles the likeliest candidates of each number of passes, and gives them best first. `breadth` widens the search. */
+  rank(breadth = 1): TiledPlan[] {
     const tried = new Map<number, number>();
-    const planned: Planned[] = [];
-    // An candidate must promise a gain that the model can tell from its own error.
-    const bound = (share: number): number => Math.min(...planned.map(priceOf)) * (breadth > 1 ? breadth : share);
+    const plans: TiledPlan[] = [];
+    const bound = (share: number): number => Math.min(...plans.map(priceOf)) * (breadth > 1 ? breadth : share);
     for (const candidate of this.#likely) {
-      const count = tried.get(candidate.drafts.length) ?? 0;
-      const leeway = candidate.drafts.length === 1 ? 1 : 0.4;
-      const unlikely = candidate.estimate > this.#likely[0].estimate * (1 + leeway * breadth);
-      // The estimate is rough: a small job may gain from more and smaller tiles, and a large tile may not fit its registers.
-      if (count >= (unlikely ? 2 : 5 * breadth)) continue;
-      tried.set(candidate.drafts.length, count + 1);
-      planned.push(...this.#plan(candidate, bound(unlikely && !this.#machine.small ? 0.9 : 0.98)));
+      const passCount = candidate.drafts.length;
+      const count = tried.get(passCount) ?? 0;
+      const leeway = passCount === 1 ? LEEWAY.onePass : LEEWAY.severalPasses;
+      const likely = candidate.estimate <= this.#likely[0].estimate * (1 + leeway * breadth);
+      if (count >= (likely ? TILED.likely * breadth : TILED.unlikely)) continue;
+      tried.set(passCount, count + 1);
+      // The rough estimate does not see that a small job may gain from more and smaller tiles.
+      plans.push(...this.#tile(candidate, bound(likely || this.machine.small ? PROMISE.likely : PROMISE.unlikely)));
     }
-    if (planned.length === 0) throw new LimitError("No plan for this transform fits the target's workgroups.");
-    planned.sort((a, b) => priceOf(a) - priceOf(b));
-    const inPlace = planned.filter(({ passes }) => passes.some(({ demands }) => demands.inPlace)).slice(0, breadth + 2);
+    if (plans.length === 0) throw new LimitError("No plan for this transform fits the target's workgroups.");
+    plans.sort((a, b) => priceOf(a) - priceOf(b));
+    const inPlace = plans.filter(({ passes }) => passes.some(({ counts }) => counts.inPlace)).slice(0, breadth + 2);
     for (const candidate of inPlace.flatMap((each) => apartFrom(each.candidate)))
-      planned.push(...this.#plan(candidate, bound(1)));
-    return planned.sort((a, b) => priceOf(a) - priceOf(b));
+      plans.push(...this.#tile(candidate, bound(1)));
+    return plans.sort((a, b) => priceOf(a) - priceOf(b));
   }
 
   best(): Recipe {

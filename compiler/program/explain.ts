@@ -3,7 +3,9 @@ import type { Limits } from "../../runtime/program.ts";
 import type { Problem } from "../descriptor/problem.ts";
 import { productOf } from "../math/number-theory.ts";
 import { volume } from "../math/sizes.ts";
-import type { Recipe } from "../plan/planner.ts";
+import { flopsPerLine } from "../plan/cost/profile.ts";
+import type { Recipe } from "../plan/recipe.ts";
+import { describeTiling, tilingOf } from "../plan/tiles/tiling.ts";
 import { describeSize, describeStep } from "../recipe/describe.ts";
 import { sizeForCost } from "../recipe/strides.ts";
 import { readHooks } from "../wgsl/hooks/hooks.ts";
@@ -48,7 +50,8 @@ export function explainRecipe(problem: Problem, recipe: Recipe, limits: Limits):
     typeof size === "number" ? size : describeSize(size);
   const entries = sizeForCost(volume(recipe.boundary.entryAxes.map(({ size }) => size)));
   const operations = recipe.passes.reduce(
-    (total, { pass, flops }) => total + flops * sizeForCost(volume(pass.lineDims.map(({ size }) => size)), entries),
+    (total, pass) =>
+      total + flopsPerLine(pass, double) * sizeForCost(volume(pass.lineDims.map(({ size }) => size)), entries),
     0,
   );
   return {
@@ -60,7 +63,7 @@ export function explainRecipe(problem: Problem, recipe: Recipe, limits: Limits):
       buffer.kind === "scratch" ? [plain(buffer.entryBytes)] : [],
     ),
     ...(Object.keys(problem.parameters).length === 0 && { operations: Math.round(operations) }),
-    passes: recipe.passes.map(({ pass, flops }, place) => ({
+    passes: recipe.passes.map((pass, place) => ({
       reads: pass.source.buffer,
       writes: pass.sink.buffer,
       radices: pass.steps
@@ -74,7 +77,7 @@ export function explainRecipe(problem: Problem, recipe: Recipe, limits: Limits):
         .filter(({ kind }) => double || (kind !== "normalizeExponent" && kind !== "restoreExponent"))
         .map(describeStep),
       linesPerWorkgroup: pass.linesPerTile,
-      operationsPerLine: Math.round(flops),
+      operationsPerLine: Math.round(flopsPerLine(pass, double)),
       invocations: shaders[place].invocations,
       workgroupBytes: shaders[place].workgroupBytes,
       tableBytes:
@@ -83,6 +86,10 @@ export function explainRecipe(problem: Problem, recipe: Recipe, limits: Limits):
     kernelPasses: recipe.setup.length,
   };
 }
+
+/** In one line. */
+export const summarizeRecipe = ({ algorithms, passes }: Pick<Recipe, "algorithms" | "passes">): string =>
+  `${algorithms.join("; ") || "copying"}: ${passes.map((pass) => `[${describeTiling(tilingOf(pass))}]`).join(" ")}`;
 
 export function formatExplanation({
   descriptor,

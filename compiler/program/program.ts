@@ -9,7 +9,7 @@ import { boundaryOf } from "../plan/passes/boundary.ts";
 import { Planner } from "../plan/planner.ts";
 import { doubleSupport } from "../wgsl/doubles.ts";
 import { type Hooks, limitsBeside, readHooks } from "../wgsl/hooks/hooks.ts";
-import { type Tuning, tunedFor } from "./tuning.ts";
+import { type Tuning, tunedFor } from "./tuning/tuning.ts";
 import { writeVariant } from "./variant.ts";
 
 function kernelPort({ task, input }: Problem): Port | undefined {

@@ -10,8 +10,7 @@ import { type Shader, writeShader } from "../kernel/shader.ts";
 import { greatest, knownSize, span, times, volume } from "../math/sizes.ts";
 import { exchangeCapacity } from "../plan/machine.ts";
 import { workingFormat } from "../plan/passes/boundary.ts";
-import type { Recipe } from "../plan/planner.ts";
-import type { CostedPass } from "../plan/tiles/space.ts";
+import type { Recipe } from "../plan/recipe.ts";
 import { describeSize } from "../recipe/describe.ts";
 import { ENTRY, type Memory, type Pass } from "../recipe/steps.ts";
 import { elementBytes } from "../recipe/strides.ts";
@@ -39,8 +38,7 @@ const memoriesOf = (passes: Pass[], buffer: string): Memory[] =>
 const largestOf = (passes: Pass[], buffer: string): Size => memoriesOf(passes, buffer).map(bytesOf).reduce(greatest, 0);
 
 /** The buffers that the plan owns, by name; tables come later. */
-function ownedBuffers({ boundary, passes, setup }: Recipe): Map<string, OwnedBuffer> {
-  const [main, first] = [passes, setup].map((list) => list.map(({ pass }) => pass));
+function ownedBuffers({ boundary, passes: main, setup: first }: Recipe): Map<string, OwnedBuffer> {
   const owned = new Map<string, OwnedBuffer>();
   for (const name of ["scratch0", "scratch1"])
     if (memoriesOf([...main, ...first], name).length > 0)
@@ -64,7 +62,6 @@ function reachOf(
 ): Record<string, number> {
   const known = (size: Size): number => (typeof size === "number" ? size : 0);
   const { boundary } = recipe;
-  const setupPasses = recipe.setup.map(({ pass }) => pass);
   const [input, output] = (["input", "output"] as const).map((side) => {
     const { entrySpan, offset } = boundary.ports[side];
     return (known(entrySpan) + (problem.inPlace ? offset : 0)) * elementBytes(boundary[side]) + ALIGNMENT;
@@ -75,12 +72,12 @@ function reachOf(
     inputIm: shared,
     output,
     outputIm: output,
-    kernel: known(largestOf(setupPasses, "kernel")),
+    kernel: known(largestOf(recipe.setup, "kernel")),
   };
   for (const [name, buffer] of owned)
     reach[name] =
       buffer.kind === "scratch"
-        ? known(setup ? largestOf(setupPasses, name) : buffer.entryBytes)
+        ? known(setup ? largestOf(recipe.setup, name) : buffer.entryBytes)
         : "bytes" in buffer
           ? buffer.bytes
           : 0;
@@ -120,12 +117,13 @@ export function writeVariant(problem: Problem, recipe: Recipe, limits: Limits, h
     return placeOf(key);
   };
 
-  const write = (passes: CostedPass[], place: number): { shader: Shader; dispatch: Dispatch } => {
-    const { pass } = passes[place];
+  const write = (passes: Pass[], place: number): { shader: Shader; dispatch: Dispatch } => {
+    const pass = passes[place];
     const setup = passes === recipe.setup;
     const label = `${setup ? "Kernel pass" : "Pass"} ${place + 1} of ${passes.length}`;
     const reach = reachOf(problem, recipe, owned, setup);
     const settings: KernelSettings = {
+      device: recipe.device,
       double,
       exchangeCapacity: exchangeCapacity(limits, double, pass.linesPerTile),
       entryAxes: setup ? [] : recipe.boundary.entryAxes,
@@ -175,7 +173,6 @@ export function writeVariant(problem: Problem, recipe: Recipe, limits: Limits, h
     throw new LimitError(
       `One pass needs ${needs.maxStorageBuffersPerShaderStage} storage bindings of up to ${partBytes} bytes, and the target has ${limits.maxStorageBuffersPerShaderStage}. Use a smaller transform, fewer buffers in hooks, or a device with higher limits.`,
     );
-  const setupPasses = recipe.setup.map(({ pass }) => pass);
   return {
     shaders: main.map(({ shader }) => shader),
     variant: {
@@ -185,7 +182,7 @@ export function writeVariant(problem: Problem, recipe: Recipe, limits: Limits, h
       scratchLimit: SCRATCH_LIMIT,
       dispatches: main.map(({ dispatch }) => dispatch),
       setup: setup.map(({ dispatch }) => dispatch),
-      setupScratchBytes: knownSize(greatest(largestOf(setupPasses, "scratch0"), largestOf(setupPasses, "scratch1"))),
+      setupScratchBytes: knownSize(greatest(largestOf(recipe.setup, "scratch0"), largestOf(recipe.setup, "scratch1"))),
     },
   };
 }

@@ -77,7 +77,9 @@ export function itemsOf(operation: Operation): { items: number; values: number }
 }
 
 /** A pass's lines as rows that no tile spans, of which there is one unless it goes row by row. */
-export function rowsOf({ lineDims, rowByRow }: Pass): { rows: Size; linesInRow: Size } {
+export function rowsOf({ lineDims, tactics }: Pass): { rows: Size; linesInRow: Size } {
   const sizes = lineDims.map(({ size }) => size).filter((size) => size !== 1);
-  return rowByRow ? { rows: volume(sizes.slice(1)), linesInRow: sizes[0] } : { rows: 1, linesInRow: volume(sizes) };
+  return tactics.alignToRows
+    ? { rows: volume(sizes.slice(1)), linesInRow: sizes[0] }
+    : { rows: 1, linesInRow: volume(sizes) };
 }

@@ -146,6 +146,24 @@ export interface Memory {
 /** The dimension that numbers the entries of a chunk. It stands for the leading batch axes. */
 export const ENTRY = "entry";
 
+/** Choices that change how fast a pass runs, and never its result. */
+export interface PassTactics {
+  /** Each row of lines, along the fastest of `lineDims`, starts a new tile, so that tiles stay aligned to padded rows. */
+  alignToRows: boolean;
+  /** The entries take turns, because one entry's data alone would push the tables out of the cache. */
+  interleaveEntries: boolean;
+  /** Large exchanges take twice the rounds in half the workgroup memory, so that more workgroups run at once. */
+  halveExchanges: boolean;
+  /** A tile holds a few interleaved channels whole, where each would otherwise be a line. */
+  holdChannels: boolean;
+  /** The stages after a spectrum load their twiddles again, because registers are too few to keep them. */
+  reloadTwiddles: boolean;
+  /** All table loads come first. In a job of few tiles, each later load would stall on a cache miss. */
+  preloadTables: boolean;
+  /** The workgroup memory that exchanges should keep within, for as many workgroups to run as the planner expects. */
+  exchangeBytes: number;
+}
+
 /** One dispatch: each workgroup loads a tile, applies the steps, and stores it. */
 export interface Pass {
   source: Memory;
@@ -155,18 +173,5 @@ export interface Pass {
   lineDims: Dim[];
   linesPerTile: number;
   threadsPerLine: number;
-  /** Whether each row of lines, along the fastest of `lineDims`, starts a new tile. Then tiles keep to its padding. */
-  rowByRow: boolean;
-  /** Whether the entries take turns, as one of them alone would push the tables out of the cache. */
-  interleaved: boolean;
-  /** Whether its exchanges take twice the rounds that the target's limit demands, so that more workgroups run at once. */
-  halved: boolean;
-  /** Whether a tile holds a few interleaved channels whole, which would otherwise be lines. */
-  holdsChannels: boolean;
-  /** Whether the way back from a spectrum loads its twiddles again, as registers are too few to keep them. */
-  reloads: boolean;
-  /** Whether it loads from all its tables at the start. With few tiles, each later load would miss the cache and be waited for. */
-  preloads: boolean;
-  /** The bytes that its exchanges should keep within, for as many workgroups to run at once as the planner expects. */
-  exchangeBytes: number;
+  tactics: PassTactics;
 }

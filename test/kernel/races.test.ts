@@ -8,12 +8,12 @@ import { primes } from "../../runtime/extensions/primes.ts";
 import type { Program } from "../../runtime/program.ts";
 import { evaluate } from "../../runtime/size.ts";
 import { evaluateTable } from "../../runtime/tables.ts";
-import { insistOn, tuningOf } from "../support/algorithm.ts";
+import { insistOn, tuningInWords } from "../support/algorithm.ts";
 import { plainText } from "../support/plain-wgsl.ts";
 
 const PRIME: Descriptor = { op: "fft", shape: [97] };
 const LONG: Descriptor = { op: "fft", shape: [400] };
-const HALVED = tuningOf(LONG, "compat", { algorithms: ["400"], passes: ["20, 20 by 20 x 1, halved"] });
+const HALVED = tuningInWords(LONG, "compat", { algorithms: ["400"], passes: ["20, 20 by 20 x 1, halved"] });
 const BUFFER_BYTES = 2 ** 16;
 const CRAMPED: Target = { ...TARGETS.compat, maxComputeWorkgroupStorageSize: 256 };
 

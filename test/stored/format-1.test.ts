@@ -4,8 +4,9 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { verify } from "../../compiler/api/verify/index.ts";
 import { resolve } from "../../compiler/descriptor/resolve.ts";
-import { choiceOf } from "../../compiler/plan/choice.ts";
-import { tunedFor } from "../../compiler/program/tuning.ts";
+import { productOf } from "../../compiler/math/number-theory.ts";
+import { tilingOf } from "../../compiler/plan/tiles/tiling.ts";
+import { tunedFor } from "../../compiler/program/tuning/tuning.ts";
 import { importFile } from "../../compiler/tools/files/import-file.ts";
 import * as runtime from "../../runtime/index.ts";
 import { testDevice } from "../support/device.ts";
@@ -28,12 +29,27 @@ test("the stored tuning still chooses its plan, which gives right answers", asyn
   expect(await fftgen("verify", ...flags)).toMatchObject({ code: 0 });
 });
 
-test("each stored choice is still built as it is named, whatever the search would try", () => {
+/** The radices and the workgroup of a stored pass, read without the migration's help. */
+function numbersOf(words) {
+  const [stages, workgroup] = words.split(" by ");
+  const butterflies = stages.split(", ").filter((stage) => /^\d/.test(stage));
+  const radices = butterflies.map((stage) => productOf(stage.split("x").map((radix) => Number.parseInt(radix, 10))));
+  return { radices, workgroup: workgroup.match(/\d+/g).map(Number) };
+}
+
+test("each stored choice is still built with its radices and workgroups, whatever the search would try", () => {
   const tuning = JSON.parse(readFileSync(join(FOLDER, "choices.json"), "utf8"));
   expect(tuning.entries).toHaveLength(60);
+  const transforming = (passes) => passes.filter(({ radices }) => radices.length > 0);
   for (const { descriptor, limits, algorithms, passes } of tuning.entries) {
     const { recipe } = tunedFor(resolve(descriptor), undefined, limits, tuning);
-    expect(choiceOf(recipe, recipe.passes)).toEqual({ algorithms, passes });
+    const built = recipe.passes.map(tilingOf).map(({ stages, threadsPerLine, linesPerTile }) => ({
+      radices: stages.flatMap(({ radices }) => (radices.length > 0 ? [productOf(radices)] : [])),
+      workgroup: [threadsPerLine, linesPerTile],
+    }));
+    expect(transforming(built)).toEqual(transforming(passes.map(numbersOf)));
+    if (algorithms.includes("no pass in place"))
+      expect(recipe.passes.filter(({ source, sink }) => source.buffer === sink.buffer)).toEqual([]);
   }
 });
 

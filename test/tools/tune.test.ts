@@ -5,47 +5,62 @@ import { Search } from "../../compiler/api/tune/search.ts";
 import { verify } from "../../compiler/api/verify/index.ts";
 import { resolve } from "../../compiler/descriptor/resolve.ts";
 import { compile, explain, TARGETS } from "../../compiler/index.ts";
-import { choiceOf, recipeOf } from "../../compiler/plan/choice.ts";
 import { Planner } from "../../compiler/plan/planner.ts";
-import { withEntry } from "../../compiler/program/tuning.ts";
 import { importFile } from "../../compiler/tools/files/import-file.ts";
 import * as runtime from "../../runtime/index.ts";
-import { insistOn } from "../support/algorithm.ts";
+import { insistOn, tuningInWords, tuningOf } from "../support/algorithm.ts";
 import { testDevice } from "../support/device.ts";
 import { fftgen, workIn } from "./harness.ts";
 
 const ROWS = { op: "fft", shape: [null, 64] } as const;
 
 /** A tuning whose choice is not the planner's default. */
-function tuningOf(descriptor, limits) {
-  const planner = new Planner(resolve(descriptor), limits);
+function unusualTuning(descriptor, target) {
+  const planner = new Planner(resolve(descriptor), TARGETS[target]);
   const [{ candidate, passes }] = planner.rank();
-  const [ways] = planner.alternatives(candidate, Number.POSITIVE_INFINITY);
-  const other = ways.find(({ pass }) => pass.linesPerTile !== passes[0].pass.linesPerTile);
-  return withEntry(undefined, { descriptor, limits, ...choiceOf(candidate, passes.with(0, other)) });
+  const [alternatives] = planner.alternatives(candidate, Number.POSITIVE_INFINITY);
+  const other = alternatives.find(({ pass }) => pass.linesPerTile !== passes[0].pass.linesPerTile);
+  return tuningOf(descriptor, target, planner.recipe(candidate, passes.with(0, other)));
 }
 
 test.each([
   { op: "fft", shape: [null, 67] },
   { op: "rfft", shape: [300, 500] },
   { op: "convolve", shape: [null, 900], kernelShape: [1, 33], precision: "f64" },
-])("the name of the default plan of $op leads back to it", (descriptor) => {
-  const planner = new Planner(resolve(descriptor), TARGETS.portable);
-  const best = planner.best();
-  expect(recipeOf(planner, choiceOf(best, best.passes))).toEqual(best);
+  { op: "stft", shape: [2, null], frame: 16, hop: 4, output: { value: "power", filterbank: [Array(9).fill(0.1)] } },
+  { op: "convolve", shape: [2, 64], axes: [1], mode: "stream", kernelShape: [1, 500] },
+])("the stored plan of $op gives the same program, however its JSON is laid out", (descriptor) => {
+  const tuning = tuningOf(descriptor, "portable", new Planner(resolve(descriptor), TARGETS.portable).best());
+  const reversed = (_, value) =>
+    value?.constructor === Object ? Object.fromEntries(Object.entries(value).reverse()) : value;
+  const options = { target: "portable", tuning: JSON.parse(JSON.stringify(tuning, reversed, 2)) } as const;
+  expect(explain(descriptor, options).tuned).toBe(true);
+  expect(compile(descriptor, options)).toEqual(compile(descriptor, { target: "portable" }));
 });
 
-test("the search starts with the default, offers each way once, and follows the measurements", () => {
+test.each([
+  ["a radix", /"radix":\d+/, '"radix":3'],
+  ["a name that goes into the shader", /"algorithms":\["/, "$&\\nfn extra() {}"],
+  ["its limits", /16384/, "20000"],
+  ["a number, past any double", /"linesPerTile":\d+/, "$&e999"],
+  ["the name of its passes", /"passes"/, '"trips"'],
+  ["its descriptor", /"op":"fft"/, '$&,"norm":"backward"'],
+])("an entry is refused after an edit of %s", (_, old, edit) => {
+  const tuning = JSON.parse(JSON.stringify(unusualTuning(ROWS, "portable")).replace(old, edit));
+  expect(() => compile(ROWS, { tuning })).toThrow(/edited or damaged.*fftgen tune/);
+});
+
+test("the search starts with the default, offers each tile once, and follows the measurements", () => {
   const planner = new Planner(resolve({ op: "fft", shape: [null, 67] }), TARGETS.portable);
   const search = new Search(planner);
   const offered = search.next(Number.POSITIVE_INFINITY);
-  expect(offered[0].way).toEqual(planner.best().passes[0]);
-  expect(new Set(offered.map(({ way }) => way)).size).toBe(offered.length);
+  expect(offered[0].tiled.pass).toEqual(planner.best().passes[0]);
+  expect(new Set(offered.map(({ tiled }) => tiled)).size).toBe(offered.length);
   expect(search.next(1)).toEqual([]);
   const [first, last] = [offered[0], offered.at(-1)];
-  first.contest.leader = { way: first.way, microseconds: 10 };
-  last.contest.leader = { way: last.way, microseconds: 1 };
-  expect(search.leaders(3)).toEqual([{ candidate: last.contest.candidate, passes: [last.way] }]);
+  first.contest.leader = { tiled: first.tiled, microseconds: 10 };
+  last.contest.leader = { tiled: last.tiled, microseconds: 1 };
+  expect(search.leaders(3)).toEqual([{ candidate: last.contest.candidate, passes: [last.tiled] }]);
 });
 
 test("an entry applies to its own transform, on the targets that it fits", () => {
@@ -63,7 +78,7 @@ test("an entry applies to its own transform, on the targets that it fits", () =>
 });
 
 test("plan, the config and the plugin all follow a tuning", async () => {
-  const tuning = tuningOf(ROWS, TARGETS.compat);
+  const tuning = unusualTuning(ROWS, "compat");
   const expected = compile(ROWS, { tuning });
   expect(expected).not.toEqual(compile(ROWS));
   const device = await testDevice();
@@ -90,26 +105,26 @@ test("plan, the config and the plugin all follow a tuning", async () => {
 });
 
 test("a tuning that is stale, newer or no tuning at all is refused, and left as it is", async () => {
-  const [entry] = tuningOf(ROWS, TARGETS.portable).entries;
+  const [entry] = tuningInWords(ROWS, "portable", { algorithms: ["64"], passes: ["7, 9 by 1 x 1"] }).entries;
   const files = {
-    "stale.json": JSON.stringify({ format: 1, entries: [{ ...entry, passes: ["7, 9 by 1 x 1"] }] }),
-    "newer.json": JSON.stringify({ format: 2, choices: {} }),
+    "stale.json": JSON.stringify({ format: 1, entries: [entry] }),
+    "newer.json": JSON.stringify({ format: 3, choices: {} }),
     "partial.json": JSON.stringify({ format: 1, entries: [{ ...entry, limits: {} }] }),
     "package.json": '{ "name": "mine" }',
   };
   workIn(files);
-  const complaints = [/7, 9 by 1 x 1.*fftgen tune/, /format 2.*Update/, /entries\.0\.limits/, /no tuning/];
+  const complaints = [/7, 9 by 1 x 1.*fftgen tune/, /format 3.*Update/, /entries\.0\.limits/, /no tuning/];
   for (const [place, name] of Object.keys(files).entries()) {
     const refusal = { code: 2, err: expect.stringMatching(complaints[place]) };
     expect(await fftgen(`generate --op fft --shape null,64 --tuning ${name}`)).toMatchObject(refusal);
-    if (place > 0) expect(await fftgen(`tune --op fft --shape 4 --out ${name}`)).toMatchObject(refusal);
+    expect(await fftgen(`tune --op fft --shape 4 --out ${name}`)).toMatchObject(refusal);
     expect(readFileSync(name, "utf8")).toBe(files[name]);
   }
   expect(() => compile(ROWS, { tuning: "fftgen.tuning.json" })).toThrow(/parsed/);
 });
 
-test("tune saves a checked winner beside the other entries, and in place of its own last", async () => {
-  const kept = tuningOf(ROWS, TARGETS.portable);
+test("tune saves a checked winner beside the other entries, migrated, and in place of its own last", async () => {
+  const kept = tuningInWords(ROWS, "portable", { algorithms: ["64"], passes: ["16, 4 by 4 x 16"] });
   workIn({ "fftgen.tuning.json": JSON.stringify(kept) });
   const flags = "--op convolve --shape null,12 --kernel-shape 1,3 --batch 8 --target portable --json";
   await fftgen(`tune ${flags} --seconds 0.001 --no-progress`);
@@ -118,7 +133,11 @@ test("tune saves a checked winner beside the other entries, and in place of its 
   const { verdict, measured, passes } = JSON.parse(out);
   expect(verdict.passed).toBe(true);
   expect(measured.microseconds).toBeLessThanOrEqual(measured.defaultMicroseconds);
-  const { entries } = JSON.parse(readFileSync("fftgen.tuning.json", "utf8"));
-  expect(entries).toEqual([kept.entries[0], expect.objectContaining({ passes, measured, limits: TARGETS.portable })]);
+  const tuning = JSON.parse(readFileSync("fftgen.tuning.json", "utf8"));
+  expect(tuning).toMatchObject({
+    format: 2,
+    entries: [{ descriptor: ROWS }, { passes, measured, limits: TARGETS.portable }],
+  });
+  expect(compile(ROWS, { tuning })).toEqual(compile(ROWS, { tuning: kept }));
   expect(await fftgen(`bench ${flags} --tuning fftgen.tuning.json`)).toMatchObject({ code: 0 });
 });

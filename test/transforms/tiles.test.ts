@@ -1,8 +1,8 @@
-/** Ways to run a pass that the cost model picks only for some shapes, here by name. */
+/** Tiles that the cost model picks only for some shapes, here by name. */
 import { expect, test } from "vitest";
 import { compile, type Descriptor, TARGETS } from "../../compiler/index.ts";
 import { FormatError } from "../../runtime/errors.ts";
-import { tuningOf } from "../support/algorithm.ts";
+import { tuningInWords } from "../support/algorithm.ts";
 import { expectRight } from "../support/check.ts";
 
 const rows = (length: number, more?: Partial<Descriptor>): Descriptor => ({
@@ -71,14 +71,17 @@ test.each<[string, Descriptor, string[], string, RegExp]>([
     /in 2 rounds/,
   ],
 ])("%s", async (_, descriptor, algorithms, tile, feature) => {
-  const tuning = tuningOf(descriptor, "portable", { algorithms, passes: [tile] });
+  const tuning = tuningInWords(descriptor, "portable", { algorithms, passes: [tile] });
   expect(compile(descriptor, { target: "portable", tuning }).variants[0].dispatches[0].code).toMatch(feature);
   await expectRight(descriptor, { target: "portable", tuning });
 });
 
 test("a choice may name the pass that copies a result back, where tiles in place would overwrite each other", async () => {
   const descriptor = rows(64, { inPlace: true, output: { offset: 5 } });
-  const tuning = tuningOf(descriptor, "portable", { algorithms: ["64"], passes: ["8, 8 by 8 x 4", "deal* by 1 x 64"] });
+  const tuning = tuningInWords(descriptor, "portable", {
+    algorithms: ["64"],
+    passes: ["8, 8 by 8 x 4", "deal* by 1 x 64"],
+  });
   expect(await expectRight(descriptor, { target: "portable", tuning })).toMatchObject({ dispatches: 2 });
 });
 
@@ -90,11 +93,11 @@ test.each([
   "32, 32 by 32 x 0",
   `32, 32 by 32 x ${TARGETS.portable.maxComputeInvocationsPerWorkgroup}`,
   "32, 32 by 32 x 1, quartered",
-  "32, 32 by 32 x 1, all channels",
-  "deal, deal, 32, 32 by 32 x 1",
+  "32, 32, 2 by 32 x 1",
+  "32, shuffle, 32 by 32 x 1",
   "",
 ])("the pass %j is refused", (tile) => {
-  const tuning = tuningOf(rows(1024), "portable", { algorithms: ["1024"], passes: [tile] });
+  const tuning = tuningInWords(rows(1024), "portable", { algorithms: ["1024"], passes: [tile] });
   expect(() => compile(rows(1024), { target: "portable", tuning })).toThrow(FormatError);
 });
 

@@ -1,14 +1,14 @@
-/** Times other recipes than the cost model's on a device: first each pass alone, then the best candidatePlans whole. */
+/** Times other recipes than the cost model's on a device: first each pass alone, then the best plans whole. */
 import { DeviceError, LimitError } from "../../../runtime/errors.ts";
 import type { LoadOptions } from "../../../runtime/plan.ts";
 import type { Program, Variant } from "../../../runtime/program.ts";
 import { resolve } from "../../descriptor/resolve.ts";
 import type { Descriptor } from "../../descriptor/schema.ts";
 import { limitsOf, type Target } from "../../descriptor/target.ts";
-import { choiceOf, describeChoice, recipeOf } from "../../plan/choice.ts";
-import { Planner, type Recipe } from "../../plan/planner.ts";
+import { Planner } from "../../plan/planner.ts";
+import type { Recipe } from "../../plan/recipe.ts";
 import type { CostedPass } from "../../plan/tiles/space.ts";
-import type { TuningEntry } from "../../program/tuning.ts";
+import { entryOf, type TuningEntry } from "../../program/tuning/entry.ts";
 import { writeVariant } from "../../program/variant.ts";
 import { limitsBeside, readHooks } from "../../wgsl/hooks/hooks.ts";
 import { plan } from "../plan.ts";
@@ -18,7 +18,7 @@ import { dummyOf, timingHarnessFor } from "./harness.ts";
 import { type Contest, Search } from "./search.ts";
 
 /** So many shaders are compiled, a few at once, and then timed in one go, on a GPU that stays warm. */
-const HEAT = 16;
+const BATCH = 16;
 const COMPILERS = 4;
 const FINALISTS = 3;
 const FINAL_ROUNDS = 5;
@@ -37,7 +37,7 @@ export interface TuneOptions extends TimeOptions, LoadOptions {
   exclusively?<Result>(work: () => Promise<Result>): Promise<Result>;
 }
 
-/** The fastest choice that was found. It is not yet verified: candidates are timed without their tables. */
+/** The fastest recipe that was found. It is not yet verified: candidates are timed without their tables. */
 export async function tune(
   device: GPUDevice,
   descriptor: Descriptor,
@@ -74,13 +74,13 @@ export async function tune(
   }
 
   const alone = new Map<CostedPass, Program>();
-  /** A way that the target or the driver refuses is out of the contest. */
-  async function enter({ candidate, place, favourites }: Contest, way: CostedPass): Promise<void> {
+  /** A pass that the target or the driver refuses is out of the contest. */
+  async function enter({ candidate, place, favourites }: Contest, tiled: CostedPass): Promise<void> {
     try {
-      const variant = variantOf(planner.recipe(candidate, favourites.with(place, way)));
+      const variant = variantOf(planner.recipe(candidate, favourites.with(place, tiled)));
       const program = dummyOf(standard.program, variant, [variant.dispatches[place]]);
       await harness.prepare(program);
-      alone.set(way, program);
+      alone.set(tiled, program);
     } catch (error) {
       if (!(error instanceof LimitError || error instanceof DeviceError)) throw error;
     }
@@ -88,41 +88,40 @@ export async function tune(
 
   const search = new Search(planner);
   let candidates = 0;
-  for (let heat = search.next(HEAT); heat.length > 0 && spent() < COMPILING_SHARE; heat = search.next(HEAT)) {
-    const queue = heat.values();
+  for (let batch = search.next(BATCH); batch.length > 0 && spent() < COMPILING_SHARE; batch = search.next(BATCH)) {
+    const queue = batch.values();
     const compiler = async (): Promise<void> => {
-      for (const { contest, way } of queue) if (spent() < COMPILING_SHARE) await enter(contest, way);
+      for (const { contest, tiled } of queue) if (spent() < COMPILING_SHARE) await enter(contest, tiled);
     };
     await Promise.all(Array.from({ length: COMPILERS }, compiler));
     // Each leader runs again beside its challengers, and before them.
-    const defenders = [...new Set(heat.map(({ contest }) => contest))].flatMap((contest) =>
-      contest.leader ? [{ contest, way: contest.leader.way }] : [],
+    const defenders = [...new Set(batch.map(({ contest }) => contest))].flatMap((contest) =>
+      contest.leader ? [{ contest, tiled: contest.leader.tiled }] : [],
     );
-    const runners = [...defenders, ...heat].filter(({ way }) => alone.has(way));
+    const runners = [...defenders, ...batch].filter(({ tiled }) => alone.has(tiled));
     const times = await race(
-      runners.map(({ way }) => alone.get(way) as Program),
+      runners.map(({ tiled }) => alone.get(tiled) as Program),
       1,
     );
-    for (const [place, { contest, way }] of runners.entries()) {
+    for (const [place, { contest, tiled }] of runners.entries()) {
       const [microseconds, { leader }] = [times[place], contest];
       if (Number.isNaN(microseconds)) continue;
-      if (way !== leader?.way) candidates++;
-      if (!leader || way === leader.way || microseconds < leader.microseconds) contest.leader = { way, microseconds };
+      if (tiled !== leader?.tiled) candidates++;
+      if (!leader || tiled === leader.tiled || microseconds < leader.microseconds)
+        contest.leader = { tiled, microseconds };
     }
   }
 
-  // A finalist is built from its name, as it will be from the file.
-  const best = planner.best();
-  const usual = choiceOf(best, best.passes);
+  const usual = planner.best();
   const rivals = search
     .leaders(FINALISTS)
-    .map(({ candidate, passes }) => choiceOf(candidate, passes))
-    .filter((choice) => describeChoice(choice) !== describeChoice(usual));
-  const finalists = rivals.map((choice) => dummyOf(standard.program, variantOf(recipeOf(planner, choice) as Recipe)));
+    .map(({ candidate, passes }) => planner.recipe(candidate, passes))
+    .filter(({ passes }) => JSON.stringify(passes) !== JSON.stringify(usual.passes));
+  const finalists = rivals.map((recipe) => dummyOf(standard.program, variantOf(recipe)));
   await Promise.all(finalists.map(harness.prepare));
   const [defaultMicroseconds, ...times] = await race([reference, ...finalists], FINAL_ROUNDS);
   const least = Math.min(...times);
-  const [choice, microseconds] =
+  const [winner, microseconds] =
     least * LEAST_GAIN < defaultMicroseconds ? [rivals[times.indexOf(least)], least] : [usual, defaultMicroseconds];
   const rounded = (time: number): number => Number(time.toPrecision(4));
   const measured = {
@@ -130,5 +129,5 @@ export async function tune(
     microseconds: rounded(microseconds),
     defaultMicroseconds: rounded(defaultMicroseconds),
   };
-  return { entry: { descriptor: problem.descriptor, limits, ...choice, measured }, candidates };
+  return { entry: { ...entryOf({ descriptor: problem.descriptor, limits, measured }, winner), measured }, candidates };
 }

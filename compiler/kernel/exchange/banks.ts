@@ -1,8 +1,6 @@
 /** Plays a few accesses to workgroup memory against its banks. */
 import { type Index, sample } from "../../ir/integer.ts";
 
-export const BANKS = 32;
-
 /**
  * For a few warps of each access, the distinct positions that the lanes touch: their digits, end to end. An access is
  * its digits, which `strides` tell apart.
@@ -30,11 +28,10 @@ export function sampleWarps(accesses: Index[][], strides: number[], threads: num
   );
 }
 
-const hits = new Uint8Array(BANKS);
-
 /** Accesses beyond the one that each warp needs. */
 export function conflicts(warps: number[][], strides: number[], banks: number): number {
   const digits = strides.length - 1;
+  const hits = new Uint8Array(banks);
   let extra = 0;
   for (const warp of warps) {
     hits.fill(0);

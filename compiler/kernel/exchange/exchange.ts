@@ -28,19 +28,19 @@ export function whenever(kernel: Kernel, tasks: [when: Condition, task: () => vo
 }
 
 /** After a forward butterfly's run of bins, or before a transposed one's, and at multiples of that. */
-function cutsFor(operations: Operation[], dims: LayoutRequest["dims"]): LayoutRequest["cuts"] {
+function cutsFor(operations: Operation[], dims: LayoutRequest["dims"], banks: number): LayoutRequest["cuts"] {
   const cuts = operations.flatMap((operation) => {
     if (operation.kind !== "butterfly") return [];
     const run = operation.span * operation.radix;
-    const multiples = [1, 2, 4, 8, 16].filter((factor) => factor === 1 || (run * factor) % 64 !== 0);
+    const multiples = [1, 2, 4, 8, 16].filter((factor) => factor === 1 || (run * factor) % (2 * banks) !== 0);
     return multiples
       .map((factor) => ({ name: operation.dim, at: run * factor }))
       .filter(({ at }) => operation.size % at === 0 && at < operation.size);
   });
   const [fastest] = dims;
-  return cuts.length > 0 || !fastest || fastest.size % 32 > 1 || fastest.size < 64
+  return cuts.length > 0 || !fastest || fastest.size % banks > 1 || fastest.size < 2 * banks
     ? cuts
-    : [{ name: fastest.name, at: 32 }];
+    : [{ name: fastest.name, at: banks }];
 }
 
 export class Exchange {
@@ -97,7 +97,8 @@ export class Exchange {
       ...reader.operations.filter((operation) => operation.kind === "butterfly" && operation.transposed),
     ].filter(({ dim, size }) => this.#sizes[dim] - size === 0 || this.#sizes[dim] - size === 1);
     const sides = [this.#held.map(({ at }) => at), readers];
-    return chooseLayout(this.#kernel, { dims, cuts: cutsFor(sorted, dims), sides });
+    const { banks } = this.#kernel.settings.device.workgroupMemory;
+    return chooseLayout(this.#kernel, { dims, cuts: cutsFor(sorted, dims, banks), sides });
   }
 
   #round(layout: ExchangeLayout, first: number, rows: number): (at: Position) => { when: Condition; address: Index } {

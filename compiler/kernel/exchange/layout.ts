@@ -2,14 +2,14 @@
  * Where a tile lies in workgroup memory during one exchange.
  *
  * Each dimension is a digit of the address, or two where it is cut. Padding between digits is chosen by playing a few
- * accesses of both sides against 32 banks, so it suits any index map.
+ * accesses of both sides against the device's banks, so it suits any index map.
  */
 
 import { divide, type Index, product, sum } from "../../ir/integer.ts";
 import { range } from "../../math/number-theory.ts";
-import { workgroupsSharing } from "../../plan/machine.ts";
+import { workgroupsSharing } from "../../recipe/device-model.ts";
 import type { Kernel, Position } from "../context.ts";
-import { BANKS, conflicts, sampleWarps } from "./banks.ts";
+import { conflicts, sampleWarps } from "./banks.ts";
 
 interface LayoutDigit {
   size: number;
@@ -74,7 +74,9 @@ const GOOD_ENOUGH = 0.07;
 
 /** The rounds for a tile of `size` numbers, which the target's limit alone would have take `needed`. */
 function roundsFor({ settings, pass }: Kernel, size: number, needed: number): number {
-  return pass.halved && (size / needed) * (settings.double ? 8 : 4) > pass.exchangeBytes ? 2 * needed : needed;
+  return pass.tactics.halveExchanges && (size / needed) * (settings.double ? 8 : 4) > pass.tactics.exchangeBytes
+    ? 2 * needed
+    : needed;
 }
 
 const sizeOf = (digits: LayoutDigit[]): number => stridesOf(digits, [])[digits.length];
@@ -96,19 +98,22 @@ function roundsOf(
 }
 
 function padded(kernel: Kernel, { sides }: LayoutRequest, digits: LayoutDigit[]): { strides: number[]; cost: number } {
-  const { double, exchangeCapacity } = kernel.settings;
-  const [banks, realBytes] = double ? [BANKS / 2, 8] : [BANKS, 4];
+  const { device, double, exchangeCapacity } = kernel.settings;
+  const [banks, realBytes] = double ? [device.workgroupMemory.banks / 2, 8] : [device.workgroupMemory.banks, 4];
   const typical = sides.flatMap((side) => (side.length > 0 ? [side[0], side[side.length >> 1]] : []));
   const accesses = typical.map((at) => digits.map(({ of }) => of(at)));
   const warps = sampleWarps(accesses, stridesOf(digits, []), kernel.threads, banks);
   const size = sizeOf(digits);
   const fewestRounds = roundsFor(kernel, size, Math.ceil(size / exchangeCapacity));
-  const expected = workgroupsSharing(Math.max(kernel.pass.exchangeBytes, kernel.exchangeSize * realBytes));
+  const expected = workgroupsSharing(
+    device,
+    Math.max(kernel.pass.tactics.exchangeBytes, kernel.exchangeSize * realBytes),
+  );
   const costOf = (pads: number[], bound: number): number => {
     const strides = stridesOf(digits, pads);
     const { rows, length, rowsPerRound } = roundsOf(kernel, digits, strides, size);
     const extraRounds = Math.max(0, Math.ceil(rows / rowsPerRound) / fewestRounds - 1);
-    const crowding = Math.max(0, Math.log2(expected / workgroupsSharing(length * realBytes)));
+    const crowding = Math.max(0, Math.log2(expected / workgroupsSharing(device, length * realBytes)));
     const ofSize =
       (strides[digits.length] / size - 1) / 4 +
       EXTRA_ROUND * extraRounds +

@@ -26,12 +26,12 @@ export type TileSizes = Readonly<Record<string, number>>;
 
 /** The number of the tile's first line, and how many of its lines the job has. */
 function linesOf(kernel: Kernel): [first: Index, left: Index] {
-  const { linesPerTile, rowByRow } = kernel.pass;
+  const { linesPerTile, tactics } = kernel.pass;
   const { rows, linesInRow } = rowsOf(kernel.pass);
   const count = kernel.size(linesInRow);
   const tilesInRow = Math.ceil(count.max / linesPerTile);
   const tile = variable("tile", tilesInRow * kernel.size(rows).max - 1);
-  const [row, inRow] = rowByRow ? divide(tile, tilesInRow) : [index(0), tile];
+  const [row, inRow] = tactics.alignToRows ? divide(tile, tilesInRow) : [index(0), tile];
   const start = product(inRow, linesPerTile);
   const full = linesPerTile === 1 || (isConstant(count) && count.constant % linesPerTile === 0);
   return [sum(product(row, count), start), full ? index(linesPerTile) : least(difference(count, start), linesPerTile)];

@@ -1,13 +1,15 @@
 /** Follows a pass's steps to the work in each of its stages, whatever the size of its workgroup. */
 import { productOf } from "../../math/number-theory.ts";
 import { complexAfter, type Shape, shapeAfter } from "../../recipe/shape.ts";
-import { type Dim, isReturning, type Memory, type Operation, type Step } from "../../recipe/steps.ts";
+import { type Dim, isReturning, type Memory, type Operation, type Pass, type Step } from "../../recipe/steps.ts";
 import { sizeForCost } from "../../recipe/strides.ts";
-import type { Scheduled } from "../tiles/stages.ts";
 import { addStep, profileOf, type StageProfile } from "./stage-work.ts";
 
+/** A step whose stage, if it is one, has no lanes yet. */
+export type ScheduledStep = Exclude<Step, { kind: "stage" }> | { kind: "stage"; operations: Operation[] };
+
 /** Whether the second stage undoes the first, and so finds its values in the same registers. */
-const turnsBack = (a: Operation[], b: Operation[]): boolean =>
+const undoes = (a: Operation[], b: Operation[]): boolean =>
   a.length > 0 &&
   a.length === b.length &&
   a.every((first, place) => {
@@ -17,12 +19,17 @@ const turnsBack = (a: Operation[], b: Operation[]): boolean =>
     return second.kind === "butterfly" && !first.transposed && second.transposed && first.radix === second.radix;
   });
 
-export function profileStages(source: Memory, steps: Scheduled[], lineDims: Dim[], double: boolean): StageProfile[] {
+export function profileStages(
+  source: Memory,
+  steps: ScheduledStep[],
+  lineDims: Dim[],
+  double: boolean,
+): StageProfile[] {
   const profiles: StageProfile[] = [];
   let shape: Shape = source.dims;
   let complex = source.complex;
   let previous: Operation[] = [];
-  let hasSetOut = false;
+  let hasForwardStage = false;
   /** The steps whose work falls to the next stage. */
   const waiting: Exclude<Step, { kind: "stage" }>[] = [];
   const tileSizes = (): Record<string, number> => {
@@ -40,10 +47,10 @@ export function profileStages(source: Memory, steps: Scheduled[], lineDims: Dim[
       const stage = profileOf(step.operations, tileSizes(), complex, double);
       stage.exchanged = productOf(Object.values(beforeGather ?? stage.sizes));
       beforeGather = undefined;
-      stage.inRegisters = turnsBack(previous, step.operations);
-      stage.returning = hasSetOut && step.operations.some(isReturning);
+      stage.inRegisters = undoes(previous, step.operations);
+      stage.returning = hasForwardStage && step.operations.some(isReturning);
       if (stage.returning) stage.rereads = stage.tableReads;
-      hasSetOut ||= step.operations.some((operation) => operation.kind === "butterfly" && !operation.transposed);
+      hasForwardStage ||= step.operations.some((operation) => operation.kind === "butterfly" && !operation.transposed);
       for (const earlier of waiting.splice(0)) addStep(stage, earlier, double);
       profiles.push(stage);
       previous = step.operations;
@@ -57,3 +64,7 @@ export function profileStages(source: Memory, steps: Scheduled[], lineDims: Dim[
   }
   return profiles;
 }
+
+/** Real additions and multiplications in the butterflies of one line. */
+export const flopsPerLine = ({ source, steps, lineDims }: Pass, double: boolean): number =>
+  profileStages(source, steps, lineDims, double).reduce((total, { items, flops }) => total + items * flops, 0);

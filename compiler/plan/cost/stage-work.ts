@@ -1,4 +1,4 @@
-/** The work of one stage: its butterflies, and the steps that ride on it. */
+/** The work of one stage: its butterflies, and the pointwise steps and maps beside them. */
 import { countOperations } from "../../codelet/butterfly.ts";
 import { productOf } from "../../math/number-theory.ts";
 import { formulaLength } from "../../recipe/formulas.ts";
@@ -18,13 +18,13 @@ export interface StageProfile {
   arithmetic: number;
   tableReads: number;
   /**
-   * The reads and arithmetic for its twiddles, which an invocation's items share if the invocations of a line are a
-   * multiple of `period`; and the reads for the digits of earlier passes, which they always share.
+   * The reads and arithmetic for an item's twiddles. All items of an invocation have the same twiddles if the invocations
+   * of a line are a multiple of `period`. They always share `lineReads`, the twiddles between this pass and earlier ones.
    */
   twiddles: { period: number; reads: number; arithmetic: number; lineReads: number };
-  /** Of those reads, the ones that repeat an earlier stage's. */
+  /** Of the table reads, the ones that repeat an earlier stage's. */
   rereads: number;
-  /** Of those reads, the ones of a factor for each value, and the bytes of their tables in f32. */
+  /** Of the table reads, the ones of a factor for each value, and the bytes of their tables in f32. */
   factorReads: number;
   factorBytes: number;
   /** The numbers that it reads from and writes to memory of either kind, for each value. */
@@ -41,7 +41,11 @@ export interface StageProfile {
   flops: number;
 }
 
+/** In instructions, with fused multiply-adds. */
 const COMPLEX_PRODUCT = 4;
+const RADER_INDEXING = 4;
+/** The reads with which a filterbank's band finds its weights, and those that round their count up. */
+const BAND_OVERHEAD = 8;
 
 interface OperationWork {
   arithmetic: number;
@@ -88,7 +92,7 @@ const IEEE_ARITHMETIC = 50;
 /** Adds a step's work on each of a stage's values. */
 export function addStep(stage: StageProfile, step: Exclude<Step, { kind: "stage" }>, double: boolean): void {
   const scattered = "map" in step && step.map.kind === "rader";
-  stage.arithmetic += (scattered ? 4 : (STEP_ARITHMETIC[step.kind] ?? 0)) * stage.values;
+  stage.arithmetic += (scattered ? RADER_INDEXING : (STEP_ARITHMETIC[step.kind] ?? 0)) * stage.values;
   if (double && step.kind === "product") stage.arithmetic += IEEE_ARITHMETIC * stage.values;
   if (double && (step.kind === "hook" || (step.kind === "product" && step.at)))
     stage.arithmetic += IEEE_ARITHMETIC * stage.values;
@@ -97,8 +101,8 @@ export function addStep(stage: StageProfile, step: Exclude<Step, { kind: "stage"
   if (stage.returning && step.kind === "multiply" && step.by.kind === "chirp") stage.rereads += stage.values / 2;
   if (scattered) stage.tableReads++;
   if (step.kind === "filterbank") {
-    // Bands overlap by about half, and each also reads where its weights are and rounds their count up.
-    const weights = 8 + (2 * step.rows[0].length) / step.rows.length;
+    // Bands overlap by about half, so each bin is read twice.
+    const weights = BAND_OVERHEAD + (2 * step.rows[0].length) / step.rows.length;
     stage.tableReads += weights;
     stage.arithmetic += COMPLEX_PRODUCT * weights;
   }

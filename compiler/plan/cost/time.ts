@@ -2,132 +2,130 @@
  * Predicts a pass's time from its causes: bytes and how they are scattered, instructions, cache and workgroup-memory
  * accesses, and how many workgroups share a multiprocessor to hide each other's waits. The parts count clocks for one tile.
  */
-
-import { WEIGHTS, type Weights } from "../devices/nvidia-weights.ts";
-import { likelyResident, MULTIPROCESSORS, spillOf, warpsOf } from "./occupancy.ts";
-import type { TileCounts } from "./tile-counts.ts";
-import { BURST } from "./traffic.ts";
-
-const CLOCKS_PER_MICROSECOND = 1980;
-const CACHE_BYTES = 2 ** 25;
-const BYTES_PER_CLOCK = 11.27;
-/** A multiprocessor looks up about one cache line in each clock. */
-const LOOKUP_CLOCKS = 1.2;
-/** Straight-line code of more instructions is fetched again for every warp. */
-const CACHED_INSTRUCTIONS = 6000;
+import type { DeviceModel } from "../../recipe/device-model.ts";
+import type { TileCounts } from "./counts.ts";
+import { residentWorkgroups, spillSlowdown } from "./occupancy.ts";
 
 /** Where a tile's runs are shorter than a sector, how steeply the waste grows. Each such store reads its sector first. */
 const SPARSE_POWERS = { load: 0.3, store: 1.6 };
+/** With fewer tiles than this for each multiprocessor, the ones that get a tile more set the time. */
+const FEW_TILES = 8;
+/** Tables below this share of an entry's bytes cost little to fetch again. */
+const NEGLIGIBLE_TABLES = 1 / 8;
+/** Evictions begin when this share of the cache is in use. */
+const USABLE_CACHE = 0.9;
 
-function transferClocks(demands: TileCounts, side: "load" | "store", weights: Weights): number {
-  const { bytes, run, reach, alignment } = demands[side];
+function transferClocks(counts: TileCounts, side: "load" | "store", { memory, weights }: DeviceModel): number {
+  const { bytes, run, reach, alignment } = counts[side];
+  const { sectorBytes, burstBytes, cacheLineBytes } = memory;
   // In place, a store finds the rest of its sector in the cache, but a load does not fetch the rest of its line.
-  const [shortRun, straddle] =
-    side === "load"
-      ? [weights.shortLoad, weights.straddledLoad]
-      : [weights.shortStore, demands.inPlace ? weights.straddledInPlace : weights.straddledStore];
-  const waste = run < 32 ? (32 / run) ** SPARSE_POWERS[side] : 1;
-  const runsPerBurst = BURST / Math.max(run, 32);
+  const straddledStore = counts.inPlace ? weights.straddledInPlace : weights.straddledStore;
+  const unfetched = counts.inPlace && side === "load" && run < cacheLineBytes ? weights.shortInPlace : 0;
+  const shortRun = side === "load" ? weights.shortLoad : weights.shortStore;
+  const straddle = side === "load" ? weights.straddledLoad : straddledStore;
+  const waste = run < sectorBytes ? (sectorBytes / run) ** SPARSE_POWERS[side] : 1;
+  const runsPerBurst = burstBytes / Math.max(run, sectorBytes);
   const misalignment =
-    Math.max(0, 1 - alignment / 32) +
-    (alignment < BURST ? weights.offBurst : 0) +
-    (alignment < 128 ? weights.offLine : 0);
+    Math.max(0, 1 - alignment / sectorBytes) +
+    (alignment < burstBytes ? weights.offBurst : 0) +
+    (alignment < cacheLineBytes ? weights.offLine : 0);
   const gaps = runsPerBurst * (shortRun * Math.sqrt(runsPerBurst) + straddle * misalignment);
   // The further apart a tile's runs lie, the less often its neighbours find the memory's pages still open.
-  const spread = 1 + weights.farApart * Math.log2(1 + reach / 2 ** 23);
-  const unfetched = demands.inPlace && side === "load" && run < 128 ? weights.shortInPlace : 0;
-  return (bytes * waste * (1 + gaps * spread + unfetched)) / BYTES_PER_CLOCK;
+  const spread = 1 + weights.farApart * Math.log2(1 + reach / memory.openPageBytes);
+  return (bytes * waste * (1 + gaps * spread + unfetched)) / memory.bytesPerClock;
 }
 
-function memoryClocks(demands: TileCounts, weights: Weights): number {
-  const { load, store, factorReads, factorBytes } = demands;
+function memoryClocks(counts: TileCounts, device: DeviceModel): number {
+  const { load, store, factorReads, factorBytes } = counts;
+  const { memory, weights } = device;
   return (
-    transferClocks(demands, "load", weights) +
-    transferClocks(demands, "store", weights) +
+    transferClocks(counts, "load", device) +
+    transferClocks(counts, "store", device) +
     // What a warp's accesses touch beyond the cache lines and sectors that they fill.
-    Math.max(0, load.lines - load.bytes / 128) * weights.narrowLoad +
-    Math.max(0, store.lines - store.bytes / 128) * weights.narrowStore +
-    Math.max(0, store.sectors - store.bytes / 32) * (demands.inPlace ? 0 : weights.partialStore) +
+    Math.max(0, load.cacheLines - load.bytes / memory.cacheLineBytes) * weights.narrowLoad +
+    Math.max(0, store.cacheLines - store.bytes / memory.cacheLineBytes) * weights.narrowStore +
+    Math.max(0, store.sectors - store.bytes / memory.sectorBytes) * (counts.inPlace ? 0 : weights.partialStore) +
     // The larger a table of factors, the more of it the data pushes out of the cache.
-    (factorReads * weights.farFactor * factorBytes) / (factorBytes + CACHE_BYTES)
+    (factorReads * weights.farFactor * factorBytes) / (factorBytes + memory.cacheBytes)
   );
 }
 
 /** Of all warps together. */
-function instructionsOf(demands: TileCounts, weights: Weights): number {
-  const globalAccesses = demands.load.accesses + demands.store.accesses;
+function instructionsOf(counts: TileCounts, { weights }: DeviceModel): number {
+  const globalAccesses = counts.load.accesses + counts.store.accesses;
   return (
-    demands.arithmetic * (demands.double ? weights.doubleArithmetic : weights.arithmetic) +
-    demands.indexing * weights.indexing +
-    demands.sharedAccesses * weights.sharedInstructions +
-    demands.maskedAccesses * weights.masked +
-    (globalAccesses + demands.tableReads) * weights.globalInstructions +
-    (demands.double ? globalAccesses * weights.conversion : 0) +
-    warpsOf(demands) *
-      (weights.warpStart + demands.dealt * weights.dealing + demands.branches * weights.branchInstructions)
+    counts.arithmetic * (counts.double ? weights.doubleArithmetic : weights.arithmetic) +
+    counts.indexing * weights.indexing +
+    counts.sharedAccesses * weights.sharedInstructions +
+    counts.maskedAccesses * weights.masked +
+    (globalAccesses + counts.tableReads) * weights.globalInstructions +
+    (counts.double ? globalAccesses * weights.conversion : 0) +
+    counts.warps *
+      (weights.warpStart + counts.redistributed * weights.redistribution + counts.branches * weights.branchInstructions)
   );
 }
 
 /** In the multiprocessor's own cache, which also holds workgroup memory. */
-const accessClocks = (demands: TileCounts, weights: Weights): number =>
+const accessClocks = (counts: TileCounts, { weights }: DeviceModel): number =>
   weights.access *
-  (demands.sharedAccesses +
-    demands.scatteredAccesses * weights.scattered +
-    demands.oddAccesses * weights.odd +
-    demands.tableReads * weights.tableRead * (demands.double ? 2 : 1) +
-    demands.load.lines * weights.loadLine +
-    demands.store.lines * weights.storeLine);
+  (counts.sharedAccesses +
+    counts.scatteredAccesses * weights.scattered +
+    counts.oddAccesses * weights.odd +
+    counts.tableReads * weights.tableRead * (counts.double ? 2 : 1) +
+    counts.load.cacheLines * weights.loadLine +
+    counts.store.cacheLines * weights.storeLine);
 
 /** What a workgroup waits for, however idle the GPU is. */
-function waitClocks(demands: TileCounts, weights: Weights): number {
-  const warps = warpsOf(demands);
-  return (
-    weights.latency +
-    demands.barriers * (weights.barrier + warps * weights.barrierPerWarp) +
-    (demands.tableReads / warps) * weights.tableLatency
-  );
-}
+const waitClocks = ({ warps, barriers, tableReads }: TileCounts, { weights }: DeviceModel): number =>
+  weights.latency +
+  barriers * (weights.barrier + warps * weights.barrierPerWarp) +
+  (tableReads / warps) * weights.tableLatency;
 
 const fifth = (value: number): number => value * value * value * value * value;
 
 /** In microseconds. */
-export function timeOf(demands: TileCounts, weights: Weights = WEIGHTS): number {
-  const { tiles, load, store } = demands;
-  const warps = warpsOf(demands);
-  const spill = spillOf(demands);
-  const memory = memoryClocks(demands, weights);
-  const instructions = instructionsOf(demands, weights);
-  const fetching = 1 + weights.fetch * (instructions / warps / CACHED_INSTRUCTIONS) ** 2;
-  const issue = (instructions / 4) * spill * fetching;
-  const accesses = accessClocks(demands, weights) * spill;
+export function timeOf(counts: TileCounts, device: DeviceModel): number {
+  const { tiles, warps, load, store } = counts;
+  const { weights } = device;
+  const spill = spillSlowdown(counts, device);
+  const memory = memoryClocks(counts, device);
+  const instructions = instructionsOf(counts, device);
+  const fetching = 1 + weights.fetch * (instructions / warps / device.cachedInstructions) ** 2;
+  const issue = (instructions / device.schedulers) * spill * fetching;
+  const accesses = accessClocks(counts, device) * spill;
+  const lookups = device.memory.clocksPerLookup * (load.cacheLines + store.cacheLines);
 
   // One workgroup alone does one thing after another. In f32 it computes at the pace of its own warps.
-  const computing = demands.double
+  const computing = counts.double
     ? issue * weights.serialDoubles
     : Math.max(issue, (instructions / warps) * weights.warpPace) * weights.serialCompute;
-  const alone =
-    waitClocks(demands, weights) + computing + accesses * weights.serialCache + memory * weights.serialMemory;
-  const share = tiles / MULTIPROCESSORS;
-  const cached = tiles * (load.bytes + store.bytes) < CACHE_BYTES;
-  const waiting = alone * Math.max(1, share / likelyResident(demands)) * (cached ? weights.cachedWait : 1);
-  const queued = share < 8 ? Math.ceil(share) : share;
+  const alone = waitClocks(counts, device) + computing + accesses * weights.serialCache + memory * weights.serialMemory;
+  const tilesEach = tiles / device.multiprocessors;
+  const cached = tiles * (load.bytes + store.bytes) < device.memory.cacheBytes;
+  const waves = Math.max(1, tilesEach / residentWorkgroups(counts, device));
+  const waiting = alone * waves * (cached ? weights.cachedWait : 1);
+  const queued = tilesEach < FEW_TILES ? Math.ceil(tilesEach) : tilesEach;
   // Soft maxima: the busiest unit sets the pace, unless there are too few workgroups to keep it busy.
   const busy =
-    (fifth(share * memory * (cached ? weights.cachedMemory : 1)) +
-      fifth(queued) * (fifth(issue) + fifth(accesses) + fifth(LOOKUP_CLOCKS * (load.lines + store.lines)))) **
+    (fifth(tilesEach * memory * (cached ? weights.cachedMemory : 1)) +
+      fifth(queued) * (fifth(issue) + fifth(accesses) + fifth(lookups))) **
     0.2;
   const clocks =
-    Math.cbrt(busy * busy * busy + waiting * waiting * waiting) * (demands.startsLate ? 1 + weights.lateStart : 1);
-  return weights.dispatch + clocks / CLOCKS_PER_MICROSECOND;
+    Math.cbrt(busy * busy * busy + waiting * waiting * waiting) * (counts.startsLate ? 1 + weights.lateStart : 1);
+  return weights.dispatch + clocks / device.clocksPerMicrosecond;
 }
 
 /** The microseconds of a dispatch that only moves so many bytes. */
-export const transferTime = (bytes: number): number =>
-  WEIGHTS.dispatch + (bytes < CACHE_BYTES ? 0 : bytes / MULTIPROCESSORS / BYTES_PER_CLOCK / CLOCKS_PER_MICROSECOND);
+export function transferTime(bytes: number, device: DeviceModel): number {
+  const { memory, weights, multiprocessors, clocksPerMicrosecond } = device;
+  const clocks = bytes < memory.cacheBytes ? 0 : bytes / multiprocessors / memory.bytesPerClock;
+  return weights.dispatch + clocks / clocksPerMicrosecond;
+}
 
 /** Whether tables that all entries share would leave the cache before the next entry reads them. */
-export function evictsTables({ tiles, load, store, factorBytes }: TileCounts, entries: number): boolean {
+export function evictsTables(counts: TileCounts, { memory }: DeviceModel, entries: number): boolean {
+  const { tiles, load, store, factorBytes } = counts;
   const entryBytes = (tiles * (load.bytes + store.bytes)) / entries;
-  const matters = factorBytes > entryBytes / 8 && factorBytes < entryBytes;
-  return entries > 1 && matters && entryBytes + factorBytes > 0.9 * CACHE_BYTES;
+  const matters = factorBytes > NEGLIGIBLE_TABLES * entryBytes && factorBytes < entryBytes;
+  return entries > 1 && matters && entryBytes + factorBytes > USABLE_CACHE * memory.cacheBytes;
 }

@@ -1,21 +1,21 @@
 /** How well one side of a pass, its loads or its stores, suits global memory. */
 
 import { gcd } from "../../math/number-theory.ts";
+import type { DeviceModel } from "../../recipe/device-model.ts";
 import { type Dim, LINE, type Memory } from "../../recipe/steps.ts";
 import { bytesMoved, elementBytes, SCATTERED, sizeForCost, type Trace } from "../../recipe/strides.ts";
+import type { Machine } from "../machine.ts";
 
-export const WARP = 32;
-const SECTOR = 32;
-/** The bytes that the memory moves at once. */
-export const BURST = 64;
-const CACHE_LINE = 128;
+/** A longer run is no better than one of so many elements. */
+const LONGEST_RUN = 4096;
 
 export interface MemoryAccess {
+  device: DeviceModel;
   /** Bytes between neighbours in each dimension of the tile. */
   strides: Record<string, number>;
   /** Lines that follow each other at the line stride before the next jump. */
   evenLines: number;
-  /** Bytes in one access, and the accesses for each number pair or number that the array holds. */
+  /** Bytes in one access, and the accesses for each element: two if its parts lie in separate buffers. */
   accessBytes: number;
   planes: number;
   /** Runs start at multiples of this many bytes, up to a cache line. */
@@ -32,8 +32,9 @@ export function memoryAccessOf(
   { strides, shifts }: Trace,
   lineDims: Dim[],
   lineCount: number,
-  entries: number,
+  { device, entries }: Machine,
 ): MemoryAccess {
+  const { sectorBytes, cacheLineBytes } = device.memory;
   const accessBytes = elementBytes(memory);
   const inBytes = (name: string): number => sizeForCost(strides[name] ?? 0) * accessBytes;
   const lines = lineDims.filter(({ size }) => size !== 1);
@@ -45,16 +46,17 @@ export function memoryAccessOf(
     evenDims++;
   }
   // Lines that lie side by side make one row, and a tile may start anywhere in it.
-  const row = lineStride <= SECTOR ? lines.slice(0, evenDims) : [];
+  const row = lineStride <= sectorBytes ? lines.slice(0, evenDims) : [];
   const jumps = Object.keys(strides)
     .filter((name) => !row.some((dim) => dim.name === name))
     .map(inBytes)
-    .filter((stride) => stride > 2 * SECTOR);
-  const rowAlignment = [...jumps, ...shifts.map((shift) => shift * accessBytes)].reduce(gcd, CACHE_LINE);
+    .filter((stride) => stride > 2 * sectorBytes);
+  const rowAlignment = [...jumps, ...shifts.map((shift) => shift * accessBytes)].reduce(gcd, cacheLineBytes);
   const alignment =
     row.length > 0 && row.length < lines.length ? gcd(rowAlignment, evenLines * lineStride) : rowAlignment;
   const planes = memory.planar ? 2 : 1;
   return {
+    device,
     strides: { ...Object.fromEntries(Object.keys(strides).map((name) => [name, inBytes(name)])), [LINE]: lineStride },
     evenLines,
     accessBytes,
@@ -68,7 +70,7 @@ export function memoryAccessOf(
 
 /** The elements that lie in one run along `order`, up to `most`, and the bytes from one to the next. */
 function runAlong(
-  { strides, evenLines }: MemoryAccess,
+  { device, strides, evenLines }: MemoryAccess,
   order: string[],
   counts: Record<string, number>,
   lines: number,
@@ -79,7 +81,7 @@ function runAlong(
   for (const name of order) {
     const count = name === LINE ? lines : counts[name];
     if (count === 1) continue;
-    if (elements === 1 && strides[name] <= SECTOR) step = strides[name];
+    if (elements === 1 && strides[name] <= device.memory.sectorBytes) step = strides[name];
     else if (strides[name] !== step * elements) break;
     const even = name === LINE ? Math.min(count, evenLines) : count;
     elements *= even;
@@ -95,20 +97,21 @@ export function warpAccess(
   counts: Record<string, number>,
   lines: number,
   together: number,
-): { lines: number; sectors: number } {
+): { cacheLines: number; sectors: number } {
+  const { simdWidth, memory } = side.device;
   const [items, step] = runAlong(side, lanes, counts, lines, Number.POSITIVE_INFINITY);
-  const elements = Math.min(items, WARP, together);
-  if (elements === 1) return { lines: WARP, sectors: WARP };
-  // A butterfly's legs lie a run of items apart, and so do its rounds.
+  const elements = Math.min(items, simdWidth, together);
+  if (elements === 1) return { cacheLines: simdWidth, sectors: simdWidth };
+  // A butterfly's inputs lie a run of items apart, and so do an invocation's items, so both shift the alignment.
   const alignment = gcd(gcd(side.alignment, items * step), Math.min(items, together) * step);
   const touched = (unit: number): number =>
-    (WARP / elements) * (1 + (Math.max(side.accessBytes, elements * step) - gcd(alignment, unit)) / unit);
-  return { lines: touched(CACHE_LINE), sectors: touched(SECTOR) };
+    (simdWidth / elements) * (1 + (Math.max(side.accessBytes, elements * step) - gcd(alignment, unit)) / unit);
+  return { cacheLines: touched(memory.cacheLineBytes), sectors: touched(memory.sectorBytes) };
 }
 
 /** The bytes that a whole tile touches side by side. */
 export function tileRun(side: MemoryAccess, order: string[], sizes: Record<string, number>, lines: number): number {
-  const [elements, step] = runAlong(side, order, sizes, lines, 4096);
+  const [elements, step] = runAlong(side, order, sizes, lines, LONGEST_RUN);
   return Math.max(side.accessBytes, elements * step);
 }
 

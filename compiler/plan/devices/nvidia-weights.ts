@@ -1,7 +1,9 @@
 // biome-ignore-all lint/suspicious/noApproximativeNumericConstant: fitted values resemble constants only by chance
 
-/** The constants of the cost model. */
-export const WEIGHTS = {
+import type { CostWeights } from "../../recipe/device-model.ts";
+
+/** Written by `npm run calibrate:fit`. */
+export const NVIDIA_WEIGHTS: CostWeights = {
   shortLoad: 0.0713,
   straddledLoad: 0.124,
   shortStore: 0.0185,
@@ -23,7 +25,7 @@ export const WEIGHTS = {
   globalInstructions: 0.288,
   conversion: 146,
   warpStart: 6.76,
-  dealing: 6.8,
+  redistribution: 6.8,
   branchInstructions: 91.7,
   access: 0.378,
   scattered: 1.29,
@@ -46,5 +48,3 @@ export const WEIGHTS = {
   cachedMemory: 0.876,
   dispatch: 2.6,
 };
-
-export type Weights = typeof WEIGHTS;

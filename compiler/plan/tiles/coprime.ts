@@ -1,5 +1,5 @@
 /**
- * Within a tile, Rader's algorithm takes its elements in a table's order and never shows its bins. So both may lie in
+ * Within a tile, Rader's algorithm takes its elements in a table's order and uses its bins only for the product. So both may lie in
  * the orders of the prime-factor algorithm, in which blocks of coprime length need no twiddles between them.
  */
 import { productOf, range } from "../../math/number-theory.ts";
@@ -23,7 +23,7 @@ function binDigits(stages: Butterfly[]): [number, number][] {
   });
 }
 
-/** The forward stages of the convolution that the step at `place` opens, closes or turns around. */
+/** The forward stages of the convolution that the step at `place` begins or ends, or whose product it is. */
 function stagesAround(steps: Step[], place: number, direction: 1 | -1): Butterfly[] {
   const stages: Butterfly[] = [];
   for (let next = place + direction; next in steps; next += direction) {

@@ -2,10 +2,9 @@
 
 import { type Dim, LINE } from "../../recipe/steps.ts";
 import type { StageProfile } from "../cost/stage-work.ts";
-import { BURST, type MemoryAccess } from "../cost/traffic.ts";
-import type { Workgroup } from "./workgroups.ts";
+import type { MemoryAccess } from "../cost/traffic.ts";
 
-/** Lines follow each other along whichever side's closest neighbours they are. */
+/** Fastest first, by their strides in the sink, or in the source if only that has lines as its closest neighbours. */
 export function orderLines(lines: Dim[], sides: Record<string, number>[], inTile: Set<string>): Dim[] {
   const live = lines.filter(({ size }) => size !== 1);
   const closest = (strides: Record<string, number>, names: string[]): number =>
@@ -29,12 +28,13 @@ export function orderLines(lines: Dim[], sides: Record<string, number>[], inTile
 export function channelsOf(
   lineDims: Dim[],
   sides: { strides: Record<string, number>; bytes: number }[],
+  burstBytes: number,
 ): string | undefined {
   const [fastest, next] = lineDims.filter(({ size }) => size !== 1);
   if (!next || typeof fastest.size !== "number") return undefined;
   const { name, size } = fastest;
   const isShort = ({ strides, bytes }: (typeof sides)[number]): boolean =>
-    strides[name] === 1 && size * bytes < BURST && strides[next.name] !== size;
+    strides[name] === 1 && size * bytes < burstBytes && strides[next.name] !== size;
   return sides.some(isShort) ? name : undefined;
 }
 
@@ -45,7 +45,7 @@ function lanesFor(side: MemoryAccess, names: string[]): string[] {
   return sorted.length > 0 && strideOf(sorted[0]) <= strideOf(LINE) ? [...sorted, LINE] : [LINE, ...sorted];
 }
 
-/** Lanes for each stage. Across lines, a table's order causes no bank conflicts, so that is offered too. */
+/** The choices of lanes for all stages. Where a table gives the order, lanes across lines avoid its bank conflicts. */
 export function laneOrders(stages: StageProfile[], load: MemoryAccess, store: MemoryAccess): string[][][] {
   const last = stages.length - 1;
   const natural = stages.map(({ sizes }, place) =>
@@ -57,10 +57,3 @@ export function laneOrders(stages: StageProfile[], load: MemoryAccess, store: Me
     natural.map((lanes, place) => (place === 0 || place === last ? lanes : [LINE, ...lanes.slice(0, -1)])),
   ];
 }
-
-/** Where a line has few invocations, those of a stage that only deals values out serve all lines, to fill their warps. */
-export const stageCrossesLines = (
-  { values }: StageProfile,
-  lanes: string[],
-  { lines, threadsPerLine }: Workgroup,
-): boolean => values === 1 && lanes[0] !== LINE && lines > 1 && (threadsPerLine < 16 || threadsPerLine % 4 !== 0);

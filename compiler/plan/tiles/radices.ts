@@ -1,9 +1,9 @@
-/** Ways to deal the transforms of one or more dimensions into stages of butterflies. */
+/** Choices for splitting the transforms of one or more dimensions into stages of butterflies. */
 
 import { remember } from "../../../runtime/cache.ts";
 import { divisors, gcd, primeFactors, productOf, range } from "../../math/number-theory.ts";
 import { butterflyEffort, fewestStages } from "../algorithms/lengths.ts";
-import { valuesPerThread } from "../machine.ts";
+import { type Machine, valuesPerThread } from "../machine.ts";
 
 /** For each stage, the radix along each dimension; 1 where it leaves a dimension alone. */
 export type RadixSchedule = number[][];
@@ -16,12 +16,20 @@ function factorings(n: number, count: number, largest: number): number[][] {
     .flatMap((radix) => factorings(n / radix, count - 1, radix).map((rest) => [radix, ...rest]));
 }
 
+/** Instructions for each value, beyond its butterfly: a stage's exchange, and the twiddles that coprime radices spare. */
+const EXCHANGE_EFFORT = 12;
+const TWIDDLE_EFFORT = 7;
+/** Largest radices that are tried besides what the registers allow. */
+const SMALL_RADIX = 8;
+const TINY_RADIX = 4;
+
 /** Instructions for each element, counting the invocations that idle in stages with few butterflies. */
 function effortOf(radices: number[]): number {
   const n = productOf(radices);
   const perThread = (values: number): number =>
     radices.reduce(
-      (total, radix) => total + ((butterflyEffort(radix) + 12) * Math.ceil(values / radix) * radix) / values,
+      (total, radix) =>
+        total + ((butterflyEffort(radix) + EXCHANGE_EFFORT) * Math.ceil(values / radix) * radix) / values,
       0,
     );
   return Math.min(...radices.filter((values) => 2 * values > radices[0] || values === n).map(perThread));
@@ -81,8 +89,6 @@ function inBlocks(radices: number[]): number[][] {
   return blocks;
 }
 
-const TWIDDLE_EFFORT = 7;
-
 /** The best few lists of radices up to `largest`, in about the fewest stages. A larger prime is a radix all the same. */
 function radixLists(n: number, largest: number, extraStages: number[], each: number, freeOrder: boolean): number[][] {
   const primes = primeFactors(n);
@@ -104,22 +110,19 @@ function radixLists(n: number, largest: number, extraStages: number[], each: num
   );
 }
 
-export interface Circumstances {
-  double: boolean;
-  /** Whether the job leaves most of a GPU idle. */
-  small: boolean;
-  /** Whether coprime radices need no twiddles. */
-  freeOrder: boolean;
-}
-
-/** The most promising first. Small radices give f64 short code, and a small job many invocations. */
-export function schedulesFor(sizes: number[], { double, small, freeOrder }: Circumstances): RadixSchedule[] {
-  return remember(known, CACHED_SCHEDULES, `${sizes} ${double} ${small} ${freeOrder}`, () => {
+/**
+ * The most promising first. Small radices give f64 short code, and a small job many invocations. With `freeOrder`,
+ * coprime radices need no twiddles.
+ */
+export function schedulesFor(sizes: number[], machine: Machine, freeOrder: boolean): RadixSchedule[] {
+  const { double, small } = machine;
+  const largest = valuesPerThread(machine);
+  return remember(known, CACHED_SCHEDULES, `${sizes} ${largest} ${double} ${small} ${freeOrder}`, () => {
     const n = productOf(sizes);
     const lists = [
-      ...radixLists(n, valuesPerThread(double), [-1, 0, 1], sizes.length > 1 ? 2 : 3, freeOrder),
-      ...(double || small ? radixLists(n, 8, [0, 1], 1, freeOrder) : []),
-      ...(double ? radixLists(n, 4, [0], 1, freeOrder) : []),
+      ...radixLists(n, largest, [-1, 0, 1], sizes.length > 1 ? 2 : 3, freeOrder),
+      ...(double || small ? radixLists(n, SMALL_RADIX, [0, 1], 1, freeOrder) : []),
+      ...(double ? radixLists(n, TINY_RADIX, [0], 1, freeOrder) : []),
     ];
     const all = lists
       .flatMap((radices) => [radices, radices.toReversed()])

@@ -1,7 +1,6 @@
-/** Looks for the fastest ways to run a draft, by improving one run's radices at a time. */
-
+/** Looks for the fastest tiles for a pass, by improving the radices of one group of transforms at a time. */
 import { bytesMoved } from "../../recipe/strides.ts";
-import type { Transfer } from "../cost/tile-counts.ts";
+import type { Transfer } from "../cost/counts.ts";
 import { transferTime } from "../cost/time.ts";
 import type { Machine } from "../machine.ts";
 import type { PlacedPass } from "../passes/buffers.ts";
@@ -10,46 +9,49 @@ import { schedulesFor } from "./radices.ts";
 import { type CostedPass, type RadixSchedules, STAGINGS, type TileCandidate, TileSpace } from "./space.ts";
 import { signatureOf } from "./stages.ts";
 
-/** No way to run a draft beats moving its bytes. */
-export const leastTime = ({ source, sink }: PlacedPass, { entries }: Machine): number =>
-  transferTime(bytesMoved(source, entries) + bytesMoved(sink, entries));
+/** Staging is tried where warps touch more cache lines, or store to more sectors, than this many times their bytes. */
+const MAX_OVERFETCH = 2.2;
+const MAX_OVERSTORE = 1.2;
+/** The search ends at a tile that comes within this factor of only moving the bytes. */
+const GOOD_ENOUGH = 1.008;
 
-const fastestOf = (ways: TileCandidate[]): TileCandidate | undefined =>
-  ways.reduce<TileCandidate | undefined>(
-    (best, way) => (best && best.microseconds <= way.microseconds ? best : way),
+/** No tile beats moving the pass's bytes. */
+export const leastTime = ({ source, sink }: PlacedPass, { device, entries }: Machine): number =>
+  transferTime(bytesMoved(source, entries) + bytesMoved(sink, entries), device);
+
+const fastestOf = (candidates: TileCandidate[]): TileCandidate | undefined =>
+  candidates.reduce<TileCandidate | undefined>(
+    (best, candidate) => (best && best.microseconds <= candidate.microseconds ? best : candidate),
     undefined,
   );
 
-const splitsLines = ({ lines, bytes }: Transfer): boolean => lines * 128 > 2.2 * bytes;
-
-/** Staging is tried on the sides that waste the memory's bursts without it. */
-function waysWith(space: TileSpace, schedules: RadixSchedules): TileCandidate[] {
-  const [direct, ...staged] = STAGINGS;
-  const ways = space.ways(schedules, direct);
-  const best = fastestOf(ways);
-  if (!best || schedules.size === 0) return ways;
-  const { load, store } = best.demands;
-  const wasteful = [splitsLines(load), splitsLines(store) || store.sectors * 32 > 1.2 * store.bytes];
-  const worthwhile = staged.filter((staging) => staging.every((side, place) => !side || wasteful[place]));
-  return ways.concat(...worthwhile.map((staging) => space.ways(schedules, staging)));
+/** Without staging, and with it on each side that would otherwise waste memory traffic. */
+function candidatesWith(space: TileSpace, schedules: RadixSchedules, { device }: Machine): TileCandidate[] {
+  const [unstaged, ...staged] = STAGINGS;
+  const direct = space.candidates(schedules, unstaged);
+  const best = fastestOf(direct);
+  if (!best || schedules.size === 0) return direct;
+  const { load, store } = best.counts;
+  const { cacheLineBytes, sectorBytes } = device.memory;
+  const overfetches = ({ cacheLines, bytes }: Transfer): boolean => cacheLines * cacheLineBytes > MAX_OVERFETCH * bytes;
+  const wasteful = [overfetches(load), overfetches(store) || store.sectors * sectorBytes > MAX_OVERSTORE * store.bytes];
+  const worthwhile = staged.filter((staging) => staging.every((isStaged, side) => !isStaged || wasteful[side]));
+  return direct.concat(...worthwhile.map((staging) => space.candidates(schedules, staging)));
 }
 
-/** Every way that it tries. With `goodEnough`, only the fastest for each set of radices, and none after reaching that. */
+/** Every candidate that it tries. With `goodEnough`, only the fastest for each set of radices, and none after reaching that time. */
 function search(space: TileSpace, machine: Machine, goodEnough?: number): TileCandidate[] {
   const options = new Map(
-    space.runs.map((run) => [
-      signatureOf(run),
-      schedulesFor(
-        run.map(({ size }) => size),
-        { double: machine.double, small: machine.small, freeOrder: hasFreeOrder(run[0]) },
-      ),
-    ]),
+    space.groups.map((group) => {
+      const sizes = group.map(({ size }) => size);
+      return [signatureOf(group), schedulesFor(sizes, machine, hasFreeOrder(group[0]))];
+    }),
   );
   const found: TileCandidate[] = [];
   const timeWith = (schedules: RadixSchedules): number => {
-    const ways = waysWith(space, schedules);
-    const fastest = fastestOf(ways);
-    if (fastest) found.push(...(goodEnough ? [fastest] : ways));
+    const candidates = candidatesWith(space, schedules, machine);
+    const fastest = fastestOf(candidates);
+    if (fastest) found.push(...(goodEnough ? [fastest] : candidates));
     return fastest?.microseconds ?? Number.POSITIVE_INFINITY;
   };
   let chosen = new Map([...options].map(([signature, [first]]) => [signature, first]));
@@ -64,11 +66,11 @@ function search(space: TileSpace, machine: Machine, goodEnough?: number): TileCa
   return found;
 }
 
-/** The best `count` ways to run a draft, best first. */
-export function planPass(draft: PlacedPass, machine: Machine, count = 1): CostedPass[] {
-  const space = new TileSpace(draft, machine);
-  const goodEnough = count > 1 ? undefined : 1.008 * leastTime(draft, machine);
-  return [space, ...(space.channels ? [new TileSpace(draft, machine, true)] : [])]
+/** The pass with each of its best `count` tiles, best first. */
+export function planPass(untiled: PlacedPass, machine: Machine, count = 1): CostedPass[] {
+  const space = new TileSpace(untiled, machine);
+  const goodEnough = count > 1 ? undefined : GOOD_ENOUGH * leastTime(untiled, machine);
+  return [space, ...(space.channels ? [new TileSpace(untiled, machine, true)] : [])]
     .flatMap((each) => search(each, machine, goodEnough))
     .sort((a, b) => a.microseconds - b.microseconds)
     .slice(0, count)

@@ -1,24 +1,22 @@
-/** Turns a draft's transforms into stages, given a schedule for each. */
+/** Turns a pass's transforms into stages, given a schedule for each. */
 import { gcd } from "../../math/number-theory.ts";
-import { type Dft, isReduction, type Operation, type Step, type UntiledStep } from "../../recipe/steps.ts";
+import { type Dft, isReduction, type Operation, type UntiledStep } from "../../recipe/steps.ts";
+import type { ScheduledStep } from "../cost/profile.ts";
 import { hasFreeOrder } from "./coprime.ts";
 import type { RadixSchedule } from "./radices.ts";
 
-/** A step whose stage, if it is one, has no lanes yet. */
-export type Scheduled = Exclude<Step, { kind: "stage" }> | { kind: "stage"; operations: Operation[] };
-
 /** Neighbouring transforms of different dimensions, which may share stages. */
-export type Run = Dft[];
+export type DftGroup = Dft[];
 
-export function groupRuns(steps: UntiledStep[]): (Run | Exclude<UntiledStep, Dft>)[] {
-  const grouped: (Run | Exclude<UntiledStep, Dft>)[] = [];
+export function groupDfts(steps: UntiledStep[]): (DftGroup | Exclude<UntiledStep, Dft>)[] {
+  const grouped: (DftGroup | Exclude<UntiledStep, Dft>)[] = [];
   for (const step of steps) {
     const last = grouped.at(-1);
     if (step.kind !== "dft") grouped.push(step);
     else if (Array.isArray(last) && last.every((other) => areIndependent(other, step))) last.push(step);
     else grouped.push([step]);
   }
-  // A transposed run mirrors the forward one, so that the two meet in the same registers.
+  // A transposed group takes its dimensions in the reverse order of the forward one, so that the two meet in the same registers.
   return grouped.map((entry) => (Array.isArray(entry) && entry[0].transposed ? entry.toReversed() : entry));
 }
 
@@ -28,13 +26,13 @@ const areIndependent = (a: Dft, b: Dft): boolean =>
   !a.earlier.some(({ name }) => name === b.dim) &&
   !b.earlier.some(({ name }) => name === a.dim);
 
-export const signatureOf = (run: Run): string => run.map(({ dim, size }) => `${dim} ${size}`).join();
+export const signatureOf = (group: DftGroup): string => group.map(({ dim, size }) => `${dim} ${size}`).join();
 
-export function stagesOf(run: Run, schedule: RadixSchedule): Scheduled[] {
-  const spans = run.map(() => 1);
-  const coprimes = run.map(() => 1);
-  const stages = schedule.map((radices): Scheduled => {
-    const operations = run.flatMap((dft, dim): Operation[] => {
+export function stagesOf(group: DftGroup, schedule: RadixSchedule): ScheduledStep[] {
+  const spans = group.map(() => 1);
+  const coprimes = group.map(() => 1);
+  const stages = schedule.map((radices): ScheduledStep => {
+    const operations = group.flatMap((dft, dim): Operation[] => {
       const [radix, span] = [radices[dim], spans[dim]];
       spans[dim] *= radix;
       if (hasFreeOrder(dft) && gcd(span, dft.size / span) === 1) coprimes[dim] = span;
@@ -60,16 +58,16 @@ export function stagesOf(run: Run, schedule: RadixSchedule): Scheduled[] {
     });
     return { kind: "stage", operations };
   });
-  return run[0].transposed ? stages.reverse() : stages;
+  return group[0].transposed ? stages.reverse() : stages;
 }
 
-/** A stage that only deals the values out again. */
-export const REDISTRIBUTE: Scheduled = { kind: "stage", operations: [] };
+/** A stage that only redistributes the values among the invocations. */
+export const REDISTRIBUTE: ScheduledStep = { kind: "stage", operations: [] };
 
-/** Scatters and the store need values in registers, so a stage goes before any that follows a view. */
-export function holdBeforeScatters(steps: Scheduled[]): Scheduled[] {
+/** Scatters and the store need values in registers, so a stage goes before any that would find none there. */
+export function holdBeforeScatters(steps: ScheduledStep[]): ScheduledStep[] {
   let held = false;
-  const result: Scheduled[] = [];
+  const result: ScheduledStep[] = [];
   for (const step of steps) {
     if (step.kind === "scatter" && !held) result.push(REDISTRIBUTE);
     result.push(step);

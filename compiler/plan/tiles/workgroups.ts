@@ -1,21 +1,28 @@
 /** The shapes of workgroup that are worth costing for a list of stages. */
 import { productOf } from "../../math/number-theory.ts";
+import type { Workgroup } from "../cost/geometry.ts";
 import type { StageProfile } from "../cost/stage-work.ts";
-import { exchangeCapacity, LARGEST_WORKGROUP, type Machine, mostThreads, valuesPerThread } from "../machine.ts";
+import { exchangeCapacity, type Machine, mostThreads, valuesPerThread } from "../machine.ts";
 
-export interface Lines {
+export interface TileLines {
+  /** In the whole pass. */
   count: number;
   /** Whether lanes run across lines. Otherwise more lines only fill warps. */
   across: boolean;
-  /** Whether all of a tile must lie in workgroup memory at once, before the last stage. */
-  parked: boolean;
+  /** Whether all of a tile must lie in workgroup memory at once, for a reduction in its last stage to loop over. */
+  resident: boolean;
 }
 
-export interface Workgroup {
-  lines: number;
-  threadsPerLine: number;
-  halved?: boolean;
-}
+const LINE_COUNTS = [1, 2, 4, 8, 16, 32, 64, 128];
+/** Also tried: as many lines as fill so many warps. */
+const WARP_COUNTS = [1, 2, 3, 4, 8];
+/** The values for each invocation that are tried in a pass without butterflies. */
+const COPIED_VALUES = [1, 4, 16];
+/** How far past the device's values an invocation and a workgroup may go, for the cost model to judge the spills. */
+const INVOCATION_EXCESS = 1.3;
+const WORKGROUP_EXCESS = 1.25;
+/** A workgroup should fill this share of a warp. */
+const LEAST_WARP_SHARE = 0.75;
 
 /** The complex values that one invocation holds at most. */
 function heldBy(stages: StageProfile[], threads: number): number {
@@ -25,52 +32,51 @@ function heldBy(stages: StageProfile[], threads: number): number {
   return held;
 }
 
-/** One or two work items of some stage for each invocation, and the complex values that each then holds at most. */
-function threadCounts(stages: StageProfile[], { limits, double }: Machine): { threads: number; held: number }[] {
+/** Invocations for a line that give each one or two work items of some stage, and the values that each then holds. */
+function threadCounts(stages: StageProfile[], machine: Machine): { threads: number; held: number }[] {
   const working = stages.filter(({ values }) => values > 2);
   const largest = Math.max(...stages.map(({ items, values }) => items * values));
   const counts =
     working.length > 0
       ? working.flatMap(({ items }) => [items, Math.ceil(items / 2)])
-      : [1, 4, 16].map((values) => Math.ceil(largest / values));
-  const candidates = [...new Set(counts.map((count) => Math.ceil(count / Math.ceil(count / mostThreads(limits)))))].map(
-    (threads) => ({ threads, held: heldBy(stages, threads) }),
-  );
-  const bound = Math.max(1.3 * valuesPerThread(double), Math.min(...candidates.map(({ held }) => held)));
+      : COPIED_VALUES.map((values) => Math.ceil(largest / values));
+  const withinLimit = counts.map((count) => Math.ceil(count / Math.ceil(count / mostThreads(machine.limits))));
+  const candidates = [...new Set(withinLimit)].map((threads) => ({ threads, held: heldBy(stages, threads) }));
+  const bound = Math.max(INVOCATION_EXCESS * valuesPerThread(machine), Math.min(...candidates.map(({ held }) => held)));
   return candidates.filter(({ held }) => held <= bound);
 }
 
-/** One line always runs, so a parked tile may be that small. */
-function fits(
-  stages: StageProfile[],
-  { parked }: Lines,
-  { lines, threadsPerLine }: Workgroup,
-  { limits, double }: Machine,
-): boolean {
+/** One line of a resident tile always fits, as the passes were cut to make it so. */
+function keepsToLimits(stages: StageProfile[], tile: TileLines, workgroup: Workgroup, machine: Machine): boolean {
+  const { lines, threadsPerLine } = workgroup;
+  const { limits, double } = machine;
   if (lines * threadsPerLine > mostThreads(limits)) return false;
-  if (!parked || lines === 1) return true;
+  if (!tile.resident || lines === 1) return true;
   return lines * productOf(Object.values(stages[stages.length - 2].sizes)) <= exchangeCapacity(limits, double, lines);
 }
 
-/** Whether a workgroup from elsewhere keeps to the limits, and to shaders that compile in reasonable time. */
-export const canRun = (stages: StageProfile[], tile: Lines, workgroup: Workgroup, machine: Machine): boolean =>
-  fits(stages, tile, workgroup, machine) &&
-  heldBy(stages, workgroup.threadsPerLine) <=
-    2 * Math.max(...threadCounts(stages, machine).map(({ held }) => held), valuesPerThread(false));
+/** Whether a workgroup that the search did not propose keeps to the limits, and compiles in reasonable time. */
+export function canRun(stages: StageProfile[], tile: TileLines, workgroup: Workgroup, machine: Machine): boolean {
+  const usual = Math.max(...threadCounts(stages, machine).map(({ held }) => held), machine.device.registers.values.f32);
+  return keepsToLimits(stages, tile, workgroup, machine) && heldBy(stages, workgroup.threadsPerLine) <= 2 * usual;
+}
 
-export function workgroupsFor(stages: StageProfile[], tile: Lines, machine: Machine): Workgroup[] {
-  const { count, across, parked } = tile;
+export function workgroupsFor(stages: StageProfile[], tile: TileLines, machine: Machine): Workgroup[] {
+  const { simdWidth, registers } = machine.device;
+  const mostValues = WORKGROUP_EXCESS * registers.fullWorkgroup * valuesPerThread(machine);
   const workgroups: Workgroup[] = [];
   for (const { threads, held } of threadCounts(stages, machine)) {
-    const filling = [1, 2, 3, 4, 8].map((warps) => Math.max(1, Math.floor((32 * warps) / threads)));
-    for (const lines of new Set([1, 2, 4, 8, 16, 32, 64, 128, ...filling])) {
-      const idles = (lines * threads < 24 && lines < count) || lines >= 2 * count;
-      const overflows =
-        (!across && lines * threads > 256) ||
-        lines * threads * held > 1.25 * LARGEST_WORKGROUP * valuesPerThread(machine.double);
-      if (lines === 1 ? idles && !parked : idles || overflows) continue;
+    const filling = WARP_COUNTS.map((warps) => Math.max(1, Math.floor((simdWidth * warps) / threads)));
+    for (const lines of new Set([...LINE_COUNTS, ...filling])) {
+      const invocations = lines * threads;
+      const underfillsWarp = invocations < LEAST_WARP_SHARE * simdWidth && lines < tile.count;
+      const idles = underfillsWarp || lines >= 2 * tile.count;
+      const needlesslyLarge = !tile.across && invocations > Math.max(...WARP_COUNTS) * simdWidth;
+      const tooLarge = needlesslyLarge || invocations * held > mostValues;
+      // One line cannot be made smaller, and may be all that a resident tile has memory for.
+      const worthCosting = lines === 1 ? !idles || tile.resident : !idles && !tooLarge;
       const workgroup = { lines, threadsPerLine: threads };
-      if (fits(stages, tile, workgroup, machine)) workgroups.push(workgroup);
+      if (worthCosting && keepsToLimits(stages, tile, workgroup, machine)) workgroups.push(workgroup);
     }
   }
   return workgroups;

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
-import { checkTuning, type Tuning, type TuningEntry, withEntry } from "../../program/tuning.ts";
+import type { EntryHeader, TuningEntry } from "../../program/tuning/entry.ts";
+import { checkTuning, entriesBeside, type Tuning, withEntry } from "../../program/tuning/tuning.ts";
 import { writeAtomically } from "./atomic.ts";
 import { readDestination, readText } from "./input-file.ts";
 import { parseJson } from "./json.ts";
@@ -13,9 +14,16 @@ const parseTuning = (text: string, path: string): Promise<Tuning> => {
 export const readTuning = async (path: string | undefined): Promise<Tuning | undefined> =>
   path === undefined ? undefined : parseTuning(readText(path), path);
 
-/** Reads the file that `tune` adds to, which need not exist yet. */
-export const readTuningIfAny = async (path: string): Promise<Tuning | undefined> =>
-  existsSync(path) ? parseTuning(readDestination(path), path) : undefined;
+/** The file that `tune` adds to need not exist yet. */
+async function readForSaving(path: string): Promise<Tuning | undefined> {
+  return existsSync(path) ? parseTuning(readDestination(path), path) : undefined;
+}
+
+/** Throws whatever would stop `saveEntry` from keeping the file's other entries. */
+export async function checkSaving(path: string, header: EntryHeader): Promise<void> {
+  const tuning = await readForSaving(path);
+  await within(path, () => entriesBeside(tuning, header));
+}
 
 /** A line for each field of an entry. */
 function textOf({ format, entries }: Tuning): string {
@@ -30,6 +38,6 @@ function textOf({ format, entries }: Tuning): string {
 
 /** Reads the file only now, to keep what another run has saved meanwhile. */
 export async function saveEntry(path: string, entry: TuningEntry): Promise<void> {
-  const text = textOf(withEntry(await readTuningIfAny(path), entry));
+  const text = textOf(withEntry(await readForSaving(path), entry));
   await writeAtomically((create) => create(path)(text));
 }

@@ -8,7 +8,7 @@ import type { Program } from "../../../runtime/program.ts";
 import type { PlanOptions } from "../../api/plan.ts";
 import { parseOptions } from "../../descriptor/options.ts";
 import { extensionsOf } from "../../program/extensions.ts";
-import type { Tuning } from "../../program/tuning.ts";
+import type { Tuning } from "../../program/tuning/tuning.ts";
 import { checkedProgram } from "../module/checked-program.ts";
 import { ARITHMETIC_NAMES, bestFirst, type Settings } from "../module/settings.ts";
 import { programSource } from "../module/source/literal.ts";

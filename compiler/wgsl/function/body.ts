@@ -10,6 +10,7 @@ import { Kernel, type Position } from "../../kernel/context.ts";
 import { declareWorkgroupMemory } from "../../kernel/shader.ts";
 import { Tile } from "../../kernel/tile.ts";
 import { productOf } from "../../math/number-theory.ts";
+import { DEFAULT_DEVICE } from "../../plan/devices/index.ts";
 import { exchangeCapacity } from "../../plan/machine.ts";
 import { type Dim, ENTRY, LINE, type Memory, type Pass, type Stage } from "../../recipe/steps.ts";
 import { FunctionTables } from "./tables.ts";
@@ -63,6 +64,7 @@ export function writeBody(planned: Pass, limits: Limits, double: boolean): Funct
   const tables = new FunctionTables();
   const kernel = new Kernel(pass, {
     double,
+    device: DEFAULT_DEVICE,
     exchangeCapacity: exchangeCapacity(limits, double, linesPerTile),
     entryAxes: [],
     partsOf: () => 1,

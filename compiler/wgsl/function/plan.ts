@@ -61,12 +61,15 @@ function fitted(pass: Pass, lines: number, threadsPerLine: number): Pass {
     lineDims,
     linesPerTile: lines,
     threadsPerLine,
-    rowByRow: false,
-    halved: false,
-    interleaved: false,
-    reloads: false,
-    preloads: false,
-    exchangeBytes: Number.POSITIVE_INFINITY,
+    tactics: {
+      ...pass.tactics,
+      alignToRows: false,
+      interleaveEntries: false,
+      halveExchanges: false,
+      reloadTwiddles: false,
+      preloadTables: false,
+      exchangeBytes: Number.POSITIVE_INFINITY,
+    },
   };
 }
 

@@ -4,9 +4,9 @@ import { plan } from "../../../compiler/api/plan.ts";
 import { tune } from "../../../compiler/api/tune/index.ts";
 import { verify } from "../../../compiler/api/verify/index.ts";
 import { resolve } from "../../../compiler/descriptor/resolve.ts";
-import { choiceOf, describeChoice } from "../../../compiler/plan/choice.ts";
 import { Planner } from "../../../compiler/plan/planner.ts";
-import { withEntry } from "../../../compiler/program/tuning.ts";
+import { summarizeRecipe } from "../../../compiler/program/explain.ts";
+import { withEntry } from "../../../compiler/program/tuning/tuning.ts";
 import { requestDevice } from "../../../compiler/tools/dawn.ts";
 
 /** The other processes keep the GPU warm. */
@@ -27,8 +27,8 @@ async function tuneCase({ descriptor, seconds }) {
   const { entry, candidates } = await tune(device, descriptor, { seconds, warmupMs: WARMUP_MS, exclusively });
   const { microseconds: us, defaultMicroseconds: defaultUs } = entry.measured;
   const best = new Planner(resolve(descriptor), entry.limits).best();
-  const [usual, winner] = [choiceOf(best, best.passes), entry].map(describeChoice);
-  return { entry, candidates, defaultUs, us, gain: defaultUs / us, usual, winner: winner === usual ? "" : winner };
+  const [usual, winner] = [best, entry].map(summarizeRecipe);
+  return { entry, candidates, defaultUs, us, gain: defaultUs / us, usual, winner: us === defaultUs ? "" : winner };
 }
 
 async function check(entry) {

@@ -1,4 +1,4 @@
-import { fits, TARGETS } from "../../../descriptor/target.ts";
+import { fits, limitsOf, TARGETS } from "../../../descriptor/target.ts";
 import { type Arguments, EXIT } from "../command.ts";
 import { deviceFor } from "../device.ts";
 import { DESCRIPTOR_EPILOGUE } from "../flags/descriptor-flags.ts";
@@ -28,28 +28,27 @@ export const syntax = {
 const importHeavy = async () => ({
   ...(await import("../../../api/tune/index.ts")),
   ...(await import("../../../api/plan.ts")),
-  ...(await import("../../../program/tuning.ts")),
-  ...(await import("../../../plan/choice.ts")),
+  ...(await import("../../../program/tuning/tuning.ts")),
+  ...(await import("../../../program/explain.ts")),
   ...(await import("../../../descriptor/parse.ts")),
   ...(await import("../../files/tuning-file.ts")),
   ...(await import("../progress.ts")),
 });
 
 export async function execute(args: Arguments<typeof syntax>): Promise<number> {
-  const { tune, plan, withEntry, describeChoice, parse, readTuningIfAny, saveEntry, withCountdown } =
-    await importHeavy();
+  const { tune, plan, withEntry, summarizeRecipe, parse, checkSaving, saveEntry, withCountdown } = await importHeavy();
   const seconds = args.seconds ?? DEFAULT_SECONDS;
   const path = args.out ?? DEFAULT_PATH;
   const descriptor = parse(descriptorFrom(args));
   const free = freeSizesFrom(args);
   const { target, arithmetic } = args;
-  // A bad tuning file should fail now, and not after the search.
-  await readTuningIfAny(path);
   using opener = deviceFor(args.target);
   const device = await opener.open();
   const script = await loadHookScript(args.hooks, descriptor, device);
   requireJavaScriptHooks(descriptor, script.hooks);
 
+  // A bad tuning file should fail now, and not after the search.
+  await checkSaving(path, { descriptor, limits: limitsOf(target ?? device.limits) });
   const search = tune(device, descriptor, { ...free, resources: script.resources, target, arithmetic, seconds });
   const { entry, candidates } = await (args.progress === false ? search : withCountdown(search, seconds));
 
@@ -64,7 +63,7 @@ export async function execute(args: Arguments<typeof syntax>): Promise<number> {
     adapter,
     `searched   ${candidates} ${candidates === 1 ? "pass" : "passes"}`,
     `default    ${defaultMicroseconds.toFixed(1)} us`,
-    `tuned      ${microseconds.toFixed(1)} us (${(defaultMicroseconds / microseconds).toFixed(2)}x): ${describeChoice(entry)}`,
+    `tuned      ${microseconds.toFixed(1)} us (${(defaultMicroseconds / microseconds).toFixed(2)}x): ${summarizeRecipe(entry)}`,
     `fits       ${targets.join(", ") || "only this device's limits; to tune for `generate`, add --target"}`,
     ...verdictLines(verdict),
     verdict.passed ? `wrote ${path}` : "Nothing was saved.",

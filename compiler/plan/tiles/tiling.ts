@@ -1,0 +1,90 @@
+/**
+ * What the tile search chose for a pass, as numbers alone, and the way from those back to a pass. That way depends on
+ * neither the cost model, nor what the search happens to try, nor the names of dimensions.
+ */
+import { productOf, range } from "../../math/number-theory.ts";
+import { type Butterfly, LINE, type Pass, type Stage } from "../../recipe/steps.ts";
+import { LARGEST_RADIX } from "../algorithms/lengths.ts";
+import type { Machine } from "../machine.ts";
+import type { PlacedPass } from "../passes/buffers.ts";
+import type { RadixSchedule } from "./radices.ts";
+import { type CostedPass, STAGINGS, TileSpace } from "./space.ts";
+import { type DftGroup, signatureOf } from "./stages.ts";
+
+export interface Tiling {
+  /** `radices` has one for each dimension that the pass transforms, and is empty in a stage without butterflies. */
+  stages: { radices: number[]; acrossLines: boolean }[];
+  threadsPerLine: number;
+  linesPerTile: number;
+  halveExchanges: boolean;
+  holdChannels: boolean;
+}
+
+type Radix = Pick<Butterfly, "dim" | "radix">;
+
+/** For each stage, its radix along each of the dimensions in the order of their names. */
+export function radixTable(stages: Radix[][]): number[][] {
+  const dims = [...new Set(stages.flat().map(({ dim }) => dim))].sort();
+  return stages.map((stage) =>
+    stage.length === 0 ? [] : dims.map((name) => stage.find(({ dim }) => dim === name)?.radix ?? 1),
+  );
+}
+
+export function tilingOf({ steps, threadsPerLine, linesPerTile, tactics }: Pass): Tiling {
+  const stages = steps.filter((step): step is Stage => step.kind === "stage");
+  const table = radixTable(stages.map(({ operations }) => operations.filter((each) => each.kind === "butterfly")));
+  return {
+    stages: stages.map(({ lanes }, place) => ({ radices: table[place], acrossLines: lanes[0] === LINE })),
+    threadsPerLine,
+    linesPerTile,
+    halveExchanges: tactics.halveExchanges,
+    holdChannels: tactics.holdChannels,
+  };
+}
+
+export const sameStages = (a: Tiling, b: Tiling): boolean => JSON.stringify(a.stages) === JSON.stringify(b.stages);
+
+/** For people. */
+export function describeTiling({ stages, threadsPerLine, linesPerTile }: Tiling): string {
+  const radices = stages.flatMap(({ radices }) => (radices.length > 0 ? [productOf(radices)] : []));
+  return `radices ${radices.join(", ") || "none"}; ${linesPerTile} lines of ${threadsPerLine} invocations`;
+}
+
+/** Takes the stages of a group's transforms from the front of `table`. Each transform takes the column of its length. */
+function takeSchedule(group: DftGroup, table: number[][]): RadixSchedule | undefined {
+  const points = productOf(group.map(({ size }) => size));
+  const count = range(table.length + 1).find((rows) => productOf(table.slice(0, rows).flat()) === points);
+  if (count === undefined) return undefined;
+  const rows = table.splice(0, count);
+  const lengths = rows[0].map((_, column) => productOf(rows.map((row) => row[column])));
+  const columns = new Map<string, number>();
+  for (const { dim, size } of group.toSorted((a, b) => (a.dim < b.dim ? -1 : 1))) {
+    const column = lengths.indexOf(size);
+    if (column < 0) return undefined;
+    columns.set(dim, column);
+    lengths[column] = 1;
+  }
+  const schedule = rows.map((row) => group.map(({ dim }) => row[columns.get(dim) as number]));
+  return group[0].transposed ? schedule.reverse() : schedule;
+}
+
+/**
+ * The passes with a tiling's radices and workgroup, one for each staging and order of lanes, fastest first. There are
+ * none if the radices do not multiply to the pass's lengths, or if the machine cannot run the workgroup.
+ */
+export function passesTiledLike(untiled: PlacedPass, machine: Machine, tiling: Tiling): CostedPass[] {
+  const table = tiling.stages.map(({ radices }) => radices).filter((radices) => radices.length > 0);
+  if (table.some((radices) => productOf(radices) > LARGEST_RADIX)) return [];
+  const space = new TileSpace(untiled, machine, tiling.holdChannels);
+  const schedules = new Map<string, RadixSchedule>();
+  for (const group of space.groups) {
+    const schedule = takeSchedule(group, table);
+    if (!schedule) return [];
+    schedules.set(signatureOf(group), schedule);
+  }
+  if (table.length > 0) return [];
+  const { linesPerTile: lines, threadsPerLine, halveExchanges } = tiling;
+  return STAGINGS.flatMap((staging) => space.candidates(schedules, staging, { lines, threadsPerLine, halveExchanges }))
+    .sort((a, b) => a.microseconds - b.microseconds)
+    .map(({ build }) => build());
+}

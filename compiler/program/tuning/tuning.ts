@@ -1,0 +1,132 @@
+/** The tuning file: for some descriptors, the recipe that measured fastest, which overrules the cost model's. */
+import * as v from "valibot";
+import { FftError, FormatError, LimitError } from "../../../runtime/errors.ts";
+import type { Limits, Variant } from "../../../runtime/program.ts";
+import type { Problem } from "../../descriptor/problem.ts";
+import { resolve } from "../../descriptor/resolve.ts";
+import { fits, limitsOf, TARGETS } from "../../descriptor/target.ts";
+import type { Recipe } from "../../plan/recipe.ts";
+import { type Hooks, limitsBeside } from "../../wgsl/hooks/hooks.ts";
+import { writeVariant } from "../variant.ts";
+import { type EntryHeader, entryError, recipeIn, type TuningEntry } from "./entry.ts";
+import { FORMAT_1_FIELDS, type Format1Entry, migrateEntry } from "./format-1.ts";
+
+/** Entries hold `Pass` values as they are, so a change to what one means needs a new format and a migration. */
+const TUNING_FORMAT = 2;
+
+/** Of any format. */
+export interface Tuning {
+  format: number;
+  entries: EntryHeader[];
+}
+
+/** Every device has at least these, and the planner counts on them. */
+const limitSchemas = () =>
+  Object.entries(TARGETS.compat).map(([name, least]) => [name, v.pipe(v.number(), v.integer(), v.minValue(least))]);
+
+const schemaOf = (format: number, fields: v.ObjectEntries) =>
+  v.object({
+    format: v.literal(format),
+    entries: v.array(
+      v.object({
+        descriptor: v.record(v.string(), v.unknown()),
+        limits: v.object(Object.fromEntries(limitSchemas())),
+        ...fields,
+      }),
+    ),
+  });
+
+/** The checksum vouches for the other fields of an entry. */
+const tuningSchema = v.variant("format", [
+  schemaOf(1, FORMAT_1_FIELDS),
+  schemaOf(TUNING_FORMAT, { checksum: v.string() }),
+]);
+
+export function checkTuning(given: unknown): Tuning {
+  const [issue] = v.safeParse(tuningSchema, given, { abortEarly: true }).issues ?? [];
+  if (!issue) return given as Tuning;
+  const field = v.getDotPath(issue);
+  if (field === "format" && typeof issue.input === "number" && issue.input > TUNING_FORMAT)
+    throw new FormatError(
+      `This tuning has format ${issue.input}, but ${TUNING_FORMAT} is the newest known. Update fftgen.`,
+    );
+  const fault = `${field ? `\`${field}\`` : "it"} is ${issue.received.slice(0, 60)}, but must be ${issue.expected}`;
+  throw new FormatError(`This is no tuning: ${fault}. Give the JSON that \`fftgen tune\` wrote, parsed.`);
+}
+
+const meaningOf = ({ descriptor, ...meaning }: Problem): string => JSON.stringify(meaning);
+
+function problemOf({ descriptor }: EntryHeader): Problem {
+  try {
+    return resolve(descriptor);
+  } catch (error) {
+    if (!(error instanceof FftError)) throw error;
+    throw new FormatError(`The tuning has an entry with a faulty descriptor; remove it. ${error.message}`);
+  }
+}
+
+/** Two descriptors are the same transform if they differ only in which defaults they spell out. */
+function isFor(problem: Problem, entry: EntryHeader): boolean {
+  const outward = ({ op, shape }: Problem["descriptor"]): string => JSON.stringify([op, shape]);
+  return (
+    outward(entry.descriptor) === outward(problem.descriptor) && meaningOf(problemOf(entry)) === meaningOf(problem)
+  );
+}
+
+/** An entry of a tuning in the present format. A migration plans, so only the entries that are needed get one. */
+const upToDate = ({ format }: Tuning, entry: EntryHeader): TuningEntry =>
+  format === 1 ? migrateEntry(entry as Format1Entry, problemOf(entry)) : (entry as TuningEntry);
+
+const isSame = (a: Limits, b: Limits): boolean => fits(a, b) && fits(b, a);
+
+const isTunedFor = (problem: Problem, limits: Limits, entry: EntryHeader): boolean =>
+  isSame(entry.limits, limits) && isFor(problem, entry);
+
+/** The entries, in the present format, that stay when a transform is tuned anew for some limits. */
+export function entriesBeside(tuning: Tuning | undefined, { descriptor, limits }: EntryHeader): TuningEntry[] {
+  if (!tuning) return [];
+  const problem = resolve(descriptor);
+  return tuning.entries.filter((old) => !isTunedFor(problem, limits, old)).map((old) => upToDate(tuning, old));
+}
+
+/** A new entry takes the place of the one for the same transform and limits. */
+export function withEntry(tuning: Tuning | undefined, entry: TuningEntry): Tuning {
+  const problem = resolve(entry.descriptor);
+  const others = entriesBeside(tuning, entry);
+  const place = tuning?.entries.findIndex((old) => isTunedFor(problem, entry.limits, old)) ?? -1;
+  return { format: TUNING_FORMAT, entries: others.toSpliced(place < 0 ? others.length : place, 0, entry) };
+}
+
+export interface TunedVariant {
+  recipe: Recipe;
+  /** What the recipe was planned within: a target's limits, less what the hooks take. */
+  limits: Limits;
+  variant: Variant;
+}
+
+/** An entry is built within its own limits, so that it gives the very shaders that were timed. */
+function build(problem: Problem, hooks: Hooks | undefined, entry: TuningEntry): TunedVariant {
+  const recipe = recipeIn(entry, problem);
+  const limits = limitsBeside(hooks, limitsOf(entry.limits));
+  try {
+    return { recipe, limits, variant: writeVariant(problem, recipe, limits, hooks).variant };
+  } catch (error) {
+    if (!(error instanceof LimitError)) throw error;
+    throw entryError(entry, "does not fit its own limits");
+  }
+}
+
+/** The entry for these very limits, or else the first whose shaders keep within them. */
+export function tunedFor(
+  problem: Problem,
+  hooks: Hooks | undefined,
+  limits: Limits,
+  tuning?: Tuning,
+): TunedVariant | undefined {
+  if (tuning === undefined) return undefined;
+  const entries = checkTuning(tuning).entries.filter((entry) => isFor(problem, entry));
+  const own = entries.find((entry) => isSame(entry.limits, limits));
+  return (own ? [own] : entries)
+    .map((entry) => build(problem, hooks, upToDate(tuning, entry)))
+    .find(({ variant }) => fits(variant.limits, limits));
+}
