@@ -7,6 +7,7 @@ import { describe, expect, test } from "vitest";
 import { TARGETS } from "../../compiler/index.ts";
 import plugin from "../../compiler/tools/plugin/index.ts";
 import { rewrite } from "../../compiler/tools/plugin/rewrite.ts";
+import * as runtime from "../../runtime/index.ts";
 import { testDevice } from "../support/device.ts";
 import { expectedValues, noise, relativeError, tensor } from "../support/numbers.ts";
 import { fftgen, linkPackage, workIn } from "./harness.ts";
@@ -214,3 +215,15 @@ test.each(['{ norm: "ortho" }', "null", "{ arithmetic: 0 }"])(
     );
   },
 );
+
+test("a long window is unpacked by the runtime that the plugin imports", async () => {
+  const window = [...noise(5000)];
+  const call = `return plan(device, ${JSON.stringify({ op: "fft", shape: [5000], input: { window } })});`;
+  const code = String(await rewrite(`${IMPORT} function make() { ${call} }`, "app.js", "compat"));
+  const library = { ...runtime, load: (_, program) => program };
+  const program = await new Function("__fftgen", "device", `${code.replace(/^import .*/gm, "")}; return make();`)(
+    library,
+  );
+  expect(code).toContain("unpackNumbers");
+  expect(program.descriptor.input.window).toEqual(window);
+});

@@ -5,7 +5,7 @@ import type { Descriptor } from "../../descriptor/schema.ts";
 import { importFile, isScriptName } from "../files/import-file.ts";
 import { type Arguments, UsageError } from "./command.ts";
 import { describesTransform, descriptorFrom } from "./flags/descriptor-from.ts";
-import type { MODULE_OR_DESCRIPTOR } from "./flags/execution.ts";
+import { type MODULE_OR_DESCRIPTOR, refuseUnusedArithmetic } from "./flags/execution.ts";
 
 async function storedProgram(path: string): Promise<runtime.Program> {
   const { program } = isScriptName(path)
@@ -33,12 +33,14 @@ export async function* plansOf(
       import("../files/tuning-file.ts"),
     ]);
     const { descriptor } = resolve(descriptorFrom(args));
+    refuseUnusedArithmetic(args.arithmetic, descriptor.precision);
     const tuning = await readTuning(args.tuning);
     yield await plan(await openDevice(), descriptor as Descriptor, { ...options, tuning });
     return;
   }
   if (args.tuning !== undefined) throw new UsageError("A module is already compiled. Give --tuning to `generate`.");
   const program = await storedProgram(args.module);
+  refuseUnusedArithmetic(args.arithmetic, program.precision);
   const device = await openDevice();
   const loadFrom = (first: number) =>
     runtime.load(device, { ...program, variants: program.variants.slice(first) }, runtime.allExtensions, options);

@@ -43,8 +43,8 @@ function prepare(path: string, others: PendingFile[]): PendingFile {
   const input = inputAt(path);
   if (input !== undefined) refuse(`this command reads it as ${input}, which would be overwritten`);
   const destination = realPath(path);
-  const twin = others.find((other) => other.destination === destination);
-  if (twin) refuse(`this command also writes it as ${twin.path}, which would be overwritten`);
+  const clash = others.find((other) => other.destination === destination);
+  if (clash) refuse(`this command also writes it as ${clash.path}, which would be overwritten`);
   // A rename would replace even a write-protected file.
   if (replaced) accessSync(destination, constants.W_OK);
   mkdirSync(dirname(destination), { recursive: true });

@@ -17,8 +17,9 @@ export class Downsampler {
   /** A cell that no finite value has reached is NaN. */
   readonly #lows: Float64Array[];
   readonly #highs: Float64Array[];
-  /** The values of the result that have passed, and of those in the plotted slice, how many had no place on a scale. */
+  /** How many values of the result have been added. */
   #seen = 0;
+  /** How many values in the plotted slice were NaN or infinite. */
   #notFinite = 0;
 
   constructor(problem: Problem, shape: number[], sampleRate?: number) {

@@ -36,7 +36,7 @@ export interface FileResult {
   plotNote?: string;
 }
 
-/** An empty batch stays empty. An STFT adds an axis, and its inverse takes one away. */
+/** The output's shape with each empty batch axis 0 again. Such an axis moves by one if it follows an STFT's time axis. */
 function resultShape({ task, output }: Problem, input: StoredArray): number[] {
   const shape = [...output.shape] as number[];
   const axes = axesOf(task);

@@ -61,3 +61,14 @@ test("doctor reports the limits and the arithmetic that passes", async () => {
   expect(report.targets).toEqual(["portable", "compat"]);
   expect(report.arithmetics).toContainEqual({ name: "integer", passed: true });
 });
+
+test.each(["--batch 4", "--length 4", "--hooks none.ts"])(
+  "verify refuses %s where it would have no effect",
+  async (flag) => {
+    const name = flag.slice(2).split(" ")[0];
+    expect(await fftgen(`verify --op fft --shape 2 ${flag}`)).toMatchObject({
+      code: 2,
+      err: expect.stringContaining(name),
+    });
+  },
+);

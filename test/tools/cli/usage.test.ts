@@ -124,6 +124,7 @@ test.each([
   ["run a.npy --input b.npy --op fft --out o.npy", /no flag --input/],
   ["run a.npy --op fft --out o.npy --sample-rate 8000", /only labels a plot/],
   ["verify --op fft --shape 8 --seed x", /`--seed` is "x"/],
+  ["verify --op fft --shape 8 --arithmetic fma", /only to f64/],
   ["verify a.ts --tuning t.json", /already compiled/],
   ["bench --op fft --shape null,8 --batch 4 --batch 1", /--batch is given twice/],
   ["bench --op fft --shape null,8 --batch 0", /`--batch` is "0"/],

@@ -32,6 +32,8 @@ test.each(["ts", "js"])("a %s module imports only the runtime, and transforms", 
   expect(importedFiles.map(({ fileName }) => fileName)).toEqual(["fftgen/runtime"]);
   const { create, program } = await importFile(`four.${format}`, { "fftgen/runtime": runtime });
   expect(program).toEqual(compile({ op: "fft", shape: [null, 4], input: { real: true } }));
+  const misused = create(await testDevice(), { norm: "ortho" });
+  await expect(misused).rejects.toThrow(/norm/);
   using plan = await create(await testDevice());
   expect([...(await plan.run(Float32Array.of(1, 2, 3, 4)))].map((value) => value + 0)).toEqual([
     10, 0, -2, 2, -2, 0, -2, -2,

@@ -3,7 +3,7 @@ import { type Arguments, EXIT } from "../command.ts";
 import { deviceFor } from "../device.ts";
 import { DESCRIPTOR_EPILOGUE } from "../flags/descriptor-flags.ts";
 import { descriptorFrom } from "../flags/descriptor-from.ts";
-import { EXECUTION_FLAGS, freeSizesFrom } from "../flags/execution.ts";
+import { EXECUTION_FLAGS, freeSizesFrom, refuseUnusedArithmetic } from "../flags/execution.ts";
 import { positiveFlag, switchFlag, textFlag } from "../flags/flag.ts";
 import { loadHookScript, requireJavaScriptHooks } from "../hook-script.ts";
 import { checkPlan, verdictLines } from "../verdict.ts";
@@ -42,6 +42,7 @@ export async function execute(args: Arguments<typeof syntax>): Promise<number> {
   const descriptor = parse(descriptorFrom(args));
   const free = freeSizesFrom(args);
   const { target, arithmetic } = args;
+  refuseUnusedArithmetic(arithmetic, descriptor.precision);
   using opener = deviceFor(args.target);
   const device = await opener.open();
   const script = await loadHookScript(args.hooks, descriptor, device);

@@ -1,6 +1,7 @@
 /** The flags of the commands that execute a transform on made-up data: `verify`, `bench` and `tune`. */
 import type { FreeSizes } from "../../../../runtime/plan.ts";
 import { ARITHMETIC_NAMES } from "../../module/settings.ts";
+import { UsageError } from "../command.ts";
 import { JSON_FLAG, TARGET_FLAG, TUNING_FLAG } from "./common.ts";
 import { DESCRIPTOR_EPILOGUE, descriptorFlags } from "./descriptor-flags.ts";
 import { choiceFlag, integerFlag, textFlag } from "./flag.ts";
@@ -23,6 +24,10 @@ export const MODULE_OR_DESCRIPTOR = {
   flags: { tuning: TUNING_FLAG, ...EXECUTION_FLAGS },
   epilogue: DESCRIPTOR_EPILOGUE,
 };
+
+export function refuseUnusedArithmetic(arithmetic: string | undefined, precision: unknown): void {
+  if (arithmetic && precision !== "f64") throw new UsageError("--arithmetic applies only to f64. Leave it out.");
+}
 
 export const freeSizesFrom = ({ batch, length }: FreeSizes): FreeSizes => ({
   ...(batch !== undefined && { batch }),

@@ -71,7 +71,7 @@ export function aliasesOf(program: Program): Alias[] {
   ];
 }
 
-/** Exactly those in use, for projects that forbid unused imports. */
+/** The types to import from the runtime: only those in use, since a project may forbid unused imports. */
 export const runtimeTypesIn = (aliases: Alias[]): string[] =>
   [...new Set(["LoadOptions", "Program", ...aliases.flatMap(({ type }) => type.match(RUNTIME_TYPES) ?? [])])].sort();
 

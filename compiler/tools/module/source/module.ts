@@ -6,7 +6,7 @@ import { extensionsOf } from "../../../program/extensions.ts";
 import { programSource } from "./literal.ts";
 import { aliasesOf, runtimeTypesIn, summaryOf } from "./module-types.ts";
 
-// To import this CommonJS package, Node would first scan all of TypeScript for exports, which takes half as long again.
+// `require` loads this CommonJS package in two thirds of the time, as `import` would first scan it for exports.
 const { IndentationText, Project, StructureKind, VariableDeclarationKind }: typeof morph = createRequire(
   import.meta.url,
 )("ts-morph");
