@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { COPY_SRC, STORAGE } from "../../runtime/device/gpu.ts";
-import { type BindOptions, type FftError, load, type Program } from "../../runtime/index.ts";
+import { type BindOptions, load, type Program, readBuffer } from "../../runtime/index.ts";
 import { testDevice } from "../support/device.ts";
+import { error } from "../support/errors.ts";
 import { bufferOf, ownDevice, play } from "../support/gpu.ts";
 import { ramp, rowsProgram } from "./programs.ts";
 
@@ -9,8 +10,6 @@ const device = await testDevice("portable");
 const plan = await load(device, rowsProgram());
 const buffer = (length = 8) => bufferOf(device, ramp(length));
 const good = () => ({ input: buffer(), output: buffer(), batch: 2 });
-const error = (code: FftError["code"], message: RegExp) =>
-  expect.objectContaining({ code, message: expect.stringMatching(message) });
 
 const shared = buffer();
 test.each<[string, object, RegExp]>([
@@ -26,6 +25,8 @@ test.each<[string, object, RegExp]>([
   ["a fractional offset", { outputOffset: 0.5 }, /outputOffset is 0.5/],
   ["a negative offset", { inputOffset: -1 }, /inputOffset is -1/],
   ["a misspelt option", { inputoffset: 4 }, /inputOffset.*remove "inputoffset"/],
+  ["a null offset", { inputOffset: null }, /inputOffset is null/],
+  ["resources that no hook declares", { resources: { gain: shared } }, /remove "gain"/],
   ["a size that is not free", { length: 4 }, /remove "length"/],
 ])("bind refuses %s", (_, change, message) => {
   expect(() => plan.bind({ ...good(), ...change } as BindOptions)).toThrow(error("BINDING", message));
@@ -39,6 +40,7 @@ test.each<[string, unknown, object, RegExp]>([
   ["an empty array", ramp(0), {}, /length 0/],
   ["part of a row", ramp(9), {}, /length 9, .*\[2,4\] needs 8/],
   ["a batch that the array does not have", ramp(8), { batch: 3 }, /length 8, .* needs 12/],
+  ["a null out", ramp(8), { out: null }, /output is missing/],
   ["a short out", ramp(8), { out: ramp(4) }, /output has length 4/],
 ])("run refuses %s", async (_, input, options, message) => {
   await expect(plan.run(input as Float32Array, options)).rejects.toThrow(error("DATA", message));
@@ -86,4 +88,27 @@ test.each(["input", "output"] as const)("a destroyed %s buffer rejects ready, an
 test("another device's buffer rejects ready", async () => {
   const bound = plan.bind({ ...good(), input: bufferOf(await ownDevice(), ramp(8)) });
   await expect(bound.ready).rejects.toThrow(error("DEVICE", /Device/));
+});
+
+test.each<[string, () => unknown, RegExp]>([
+  ["an unknown option of load", () => load(device, rowsProgram(), [], { norm: 1 }), /remove "norm"/],
+  ["options where load takes extensions", () => load(device, rowsProgram(), { arithmetic: "fma" }), /pass a list/],
+  ["a misspelt size", () => plan.sizes({ batch: 2, lenght: 3 }), /remove "lenght"/],
+  ["a number for the sizes", () => plan.sizes(2), /not Number/],
+  ["an array for run's options", () => plan.run(ramp(8), ramp(8)), /not Float32Array/],
+  ["a batch of zero", () => plan.run(ramp(8), { batch: 0 }), /batch is 0/],
+  ["a batch as text", () => plan.run(ramp(8), { batch: 2 }).then(() => plan.run(ramp(8), { batch: "2" })), /is "2"/],
+  ["false for onProgress", () => plan.run(ramp(8), { onProgress: false }), /onProgress is Boolean/],
+  ["resources of a run without hooks", () => plan.run(ramp(8), { resources: { gain: shared } }), /remove "gain"/],
+  ["encoding into the device", () => plan.bind(good()).encode(device), /command encoder/],
+  ["reading an array", () => readBuffer(device, ramp(4)), /buffer is Float32Array/],
+  ["reading from a negative offset", () => readBuffer(device, shared, -4), /byteOffset is -4/],
+  ["reading past the end", () => readBuffer(device, shared, 4, 32), /byteLength is 32.* to 28/],
+  ["reading with options", () => readBuffer(device, shared, { offset: 4 }), /byteOffset is/],
+])("%s is refused", async (_, call, message) => {
+  await expect(async () => call()).rejects.toThrow(error("BINDING", message));
+});
+
+test("reading zero bytes gives none", async () => {
+  expect((await readBuffer(device, shared, 8, 0)).byteLength).toBe(0);
 });

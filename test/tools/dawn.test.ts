@@ -33,6 +33,8 @@ test.runIf(hasSoftware("swiftshader") && hasSoftware("lavapipe"))("two software 
 test("an unknown choice is named", async () => {
   await expect(requestDevice({ target: "phone" })).rejects.toThrow(/"phone".*desktop, portable, compat/);
   await expect(requestDevice({ software: "warp" })).rejects.toThrow(/"warp".*lavapipe, swiftshader/);
+  await expect(requestDevice({ software: null })).rejects.toThrow(/null.*lavapipe, swiftshader/);
+  await expect(requestDevice({ powerPreference: "low-power" })).rejects.toThrow(/`powerPreference` is not an option/);
 });
 
 test("a device survives garbage collection, and the process exits by itself", async () => {
@@ -47,4 +49,14 @@ test.runIf(process.platform === "linux")("with no driver, the error says what to
   const env = { VK_DRIVER_FILES: "/missing.json", VK_ICD_FILENAMES: "/missing.json", FFTGEN_ADAPTER: "" };
   const stdout = await runScript("await requestDevice().catch((error) => console.log(String(error)));", env);
   expect(stdout).toMatch(/DeviceError: No WebGPU adapter.*mesa-lavapipe/);
+});
+
+test.each([
+  ["ERR_DLOPEN_FAILED", /DeviceError: Dawn's addon did not load.*glibc 2.34/],
+  ["MODULE_NOT_FOUND", /DeviceError: Dawn's addon did not load.*externals/],
+])("an addon that fails with %s is explained", async (code, message) => {
+  const stdout = await runScript(`
+    process.dlopen = () => { throw Object.assign(new Error("No addon."), { code: "${code}" }); };
+    await requestDevice().catch((error) => console.log(String(error)));`);
+  expect(stdout).toMatch(message);
 });
