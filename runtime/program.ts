@@ -162,7 +162,7 @@ export interface HookResource {
   /** For an array without a declared length: the bytes that the hooks are certain to index. */
   minBytes?: Size;
   /** For a buffer whose numbers are all of one type: that type. */
-  scalar?: "f32" | "i32" | "u32";
+  scalar?: "f32" | "f64" | "i32" | "u32";
 }
 
 export const ARITHMETIC_NAMES = ["native", "fma", "split", "integer"] as const;

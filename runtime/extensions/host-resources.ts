@@ -7,7 +7,7 @@ import { DataError } from "../errors.ts";
 import type { Features } from "../extension.ts";
 import type { HookResource, Precision } from "../program.ts";
 
-const ARRAY_TYPES = { f32: "Float32Array", i32: "Int32Array", u32: "Uint32Array" };
+const ARRAY_TYPES = { f32: "Float32Array", f64: "Float64Array", i32: "Int32Array", u32: "Uint32Array" };
 
 /** The bytes are uploaded as they are, so another type of number would be misread. Raw bytes suit any buffer. */
 function checkType({ name, scalar }: HookResource, array: ArrayBufferView, precision: Precision): void {

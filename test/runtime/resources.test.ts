@@ -10,7 +10,7 @@ const load = `@group(1) @binding(0) var<storage> weights: array<f32>;
 const store = `@group(1) @binding(1) var<storage, read_write> copy: array<f32>;
   fn store(value: Real, at: array<u32, 2>) -> Real { copy[at[0]] = value; return value; }`;
 /** Doubles each value. */
-const DOUBLING = { op: "dct", shape: [null, 1] } as const;
+const DOUBLING = { op: "dct", shape: [null, 1], axes: [1] } as const;
 
 test("run takes typed arrays as a hook's buffers, and fills those that the hook writes", async () => {
   const dct = await planned({ ...DOUBLING, input: { generated: true }, load, store });
@@ -56,4 +56,16 @@ test("compatibility mode's limits on textures are named, with their fixes", asyn
   const fft = await toTexture("rgba32float");
   const out = textureOf(fft.device, "rgba32float", [2, 2]);
   await expect(fft.run(ramp(8), { out })).rejects.toThrow(error("BINDING", /textureBindingViewDimension: "2d-array"/));
+});
+
+test("a buffer that a hook indexes past its end is refused, for the sizes of each call", async () => {
+  const dct = await planned({ ...DOUBLING, input: { generated: true }, load, store });
+  const run = (batch, weights, copy) => dct.run(undefined, { batch, resources: { weights, copy } });
+  const tooSmall = (name) =>
+    error("BINDING", new RegExp(`resources.${name} is too small: it has 12 bytes and needs 16`));
+  const short = bufferOf(dct.device, ramp(3));
+  await run(3, short, ramp(3));
+  await expect(run(4, short, ramp(4))).rejects.toThrow(tooSmall("weights"));
+  await expect(run(4, ramp(4), ramp(3))).rejects.toThrow(tooSmall("copy"));
+  await expect(run(3, new Int32Array(3), ramp(3))).rejects.toThrow(error("DATA", /Int32Array: pass a Float32Array/));
 });

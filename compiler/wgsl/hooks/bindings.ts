@@ -12,6 +12,7 @@ const ACCESS: Record<string, GPUStorageTextureAccess> = {
   write: "write-only",
   read_write: "read-write",
 };
+const BUFFER_SCALARS = ["f32", "f64", "i32", "u32"] as const;
 const UNSAMPLED_USE = /^texture(Load|Dimensions|Num)/;
 
 export const isSampler = ({ name }: Type): boolean => name === "sampler" || name === "sampler_comparison";
@@ -39,4 +40,19 @@ export function layoutOf({ binding, type, space, writable }: Variable, sampled: 
   if (space !== "uniform" && space !== "storage") return undefined;
   const kind = space === "storage" && !writable ? "read-only-storage" : space;
   return { binding, buffer: { type: kind, ...(type.size > 0 && { minBindingSize: type.size }) } };
+}
+
+/** The type of a buffer's numbers, if they all have the same. */
+export function scalarOf(type: Type): HookResource["scalar"] {
+  const scalars = new Set<string | undefined>();
+  // A set visits what is added to it meanwhile, and each struct only once.
+  const types = new Set([type]);
+  for (const { name, parameters, array, members } of types) {
+    if (array) types.add(array.element);
+    else if (members) for (const member of members.values()) types.add(member.type);
+    else if (name === "Real" || name === "Complex") scalars.add("f64");
+    else if (name === "atomic") scalars.add(parameters[0]);
+    else scalars.add(/^(vec|mat)/.test(name) ? `${name.at(-1)}32` : name);
+  }
+  return scalars.size === 1 ? BUFFER_SCALARS.find((scalar) => scalars.has(scalar)) : undefined;
 }

@@ -3,6 +3,7 @@ import { LimitError } from "../../../runtime/errors.ts";
 import type { HookResource, Limits } from "../../../runtime/program.ts";
 import { OPAQUE_PREFIX } from "../../../templates/opaque.ts";
 import type { HookName, Problem } from "../../descriptor/problem.ts";
+import { greatest } from "../../math/sizes.ts";
 import { workgroupBytesOf } from "../reader/reflection.ts";
 import { type Renamed, rename } from "./names.ts";
 import { hookError, readHook } from "./source.ts";
@@ -23,10 +24,11 @@ export interface Hooks {
 function mergeResources(hooks: Renamed[]): HookResource[] {
   const merged: (HookResource & { newName?: string; place: string })[] = [];
   for (const { hook, newNames } of hooks)
-    for (const { name, line, layout } of hook.resources) {
+    for (const { line, ...resource } of hook.resources) {
+      const { name, layout, minBytes } = resource;
       const newName = newNames.get(name);
       const other = merged.find((each) => each.name === name || each.layout.binding === layout.binding);
-      if (!other) merged.push({ name, layout, newName, place: `line ${line} of the ${hook.name} hook` });
+      if (!other) merged.push({ ...resource, newName, place: `line ${line} of the ${hook.name} hook` });
       else if (other.newName !== newName)
         throw hookError(
           hook.name,
@@ -34,8 +36,9 @@ function mergeResources(hooks: Renamed[]): HookResource[] {
           `\`${name}\` at binding ${layout.binding} clashes with \`${other.name}\` at binding ${other.layout.binding}, on ${other.place}. Give it a name and a binding of its own, or declare both alike, types included.`,
         );
       else if (layout.texture?.sampleType === "float") other.layout = layout;
+      else if (minBytes) other.minBytes = greatest(other.minBytes ?? 0, minBytes);
     }
-  return merged.map(({ name, layout }) => ({ name, layout })).sort((a, b) => a.layout.binding - b.layout.binding);
+  return merged.map(({ newName, place, ...resource }) => resource).sort((a, b) => a.layout.binding - b.layout.binding);
 }
 
 export function readHooks(problem: Problem): Hooks | undefined {

@@ -1,13 +1,14 @@
 /** Reads one hook's WGSL, and refuses what could not work inside a kernel. */
 import { HookError } from "../../../runtime/errors.ts";
-import type { HookResource } from "../../../runtime/program.ts";
+import type { HookResource, Size } from "../../../runtime/program.ts";
 import type { HookName, Problem } from "../../descriptor/problem.ts";
 import { type Declaration, declarationsOf } from "../reader/declarations.ts";
 import { type Reflection, reflect, type Variable } from "../reader/reflection.ts";
 import { parseDeclaration } from "../reader/syntax.ts";
 import { tokensOf, WgslMistake, withoutComments } from "../reader/tokens.ts";
 import { numberTypes } from "../reader/types.ts";
-import { isSampler, layoutOf, maySample } from "./bindings.ts";
+import { isSampler, layoutOf, maySample, scalarOf } from "./bindings.ts";
+import { reachOf } from "./reach.ts";
 
 /** A hook takes `values`, all of type `type`, and then their `position`. It returns one more of that type. */
 export interface Signature {
@@ -79,7 +80,11 @@ function checkSignature(hook: HookName, signature: Signature, problem: Problem, 
     );
 }
 
-function resourcesOf(declarations: Declaration[], { resources }: Reflection): HookSource["resources"] {
+function resourcesOf(
+  declarations: Declaration[],
+  { resources }: Reflection,
+  reach: Map<string, Size>,
+): HookSource["resources"] {
   const functions = declarations.flatMap(({ keyword, tokens }) => (keyword === "fn" ? tokens : []));
   const hasSampler = resources.some(({ type }) => isSampler(type));
   return resources.map((variable) => {
@@ -92,7 +97,8 @@ function resourcesOf(declarations: Declaration[], { resources }: Reflection): Ho
         line,
         `declare \`${name}\` with @group(1) and a @binding number: hooks have no other group.`,
       );
-    return { name, line, layout };
+    const [minBytes, scalar] = [reach.get(name), scalarOf(variable.type)];
+    return { name, line, layout, ...(minBytes && { minBytes }), ...(scalar && { scalar }) };
   });
 }
 
@@ -106,7 +112,8 @@ export function readHook(name: HookName, text: string, problem: Problem): HookSo
     const signature = signatureOf(name, problem);
     checkSignature(name, signature, problem, reflection);
     const { workgroupVariables } = reflection;
-    return { name, signature, declarations, resources: resourcesOf(declarations, reflection), workgroupVariables };
+    const resources = resourcesOf(declarations, reflection, reachOf(name, problem, declarations, reflection.resources));
+    return { name, signature, declarations, resources, workgroupVariables };
   } catch (error) {
     if (error instanceof WgslMistake) throw hookError(name, error.line, error.message);
     if (!(error instanceof RangeError)) throw error;

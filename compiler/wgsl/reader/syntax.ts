@@ -32,7 +32,7 @@ export interface Syntax {
 }
 
 const UPDATES = ["++", "--"];
-const ASSIGNMENTS = ["=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>="];
+export const ASSIGNMENTS = ["=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>="];
 
 /** What follows `var`, `let`, `const` or `override`. */
 function parseVariable(cursor: Cursor): Pick<Syntax, "qualifiers" | "type" | "value"> {

@@ -14,6 +14,10 @@ export interface Type {
   /** In bytes, or NaN if there is none or it is not known. An array of open length counts as one element. */
   size: number;
   alignment: number;
+  /** Of an array. It has no `length` if that is open. */
+  array?: { element: Type; stride: number; length?: number };
+  /** Of a struct, by name. */
+  members?: Map<string, { offset: number; type: Type }>;
 }
 
 const SCALARS = ["f32", "i32", "u32", "bool"];
@@ -48,14 +52,17 @@ export function typeResolver(
 ): (expression: Expression | undefined) => Type {
   function layOutStruct({ name, fields }: Definition): Type {
     let [end, structAlignment] = [0, 1];
+    const members: Type["members"] = new Map();
     for (const field of fields) {
       const type = resolve(field.type);
       const [size, alignment] = [field.attributes.get("size"), field.attributes.get("align")];
       const memberAlignment = alignment ? integer(alignment[0]) : type.alignment;
-      end = roundUp(end, memberAlignment) + (size ? integer(size[0]) : type.size);
+      const offset = roundUp(end, memberAlignment);
+      members.set(field.name, { offset, type });
+      end = offset + (size ? integer(size[0]) : type.size);
       structAlignment = Math.max(structAlignment, memberAlignment);
     }
-    return typeOf(`struct ${name}`, roundUp(end, structAlignment), structAlignment);
+    return { ...typeOf(`struct ${name}`, roundUp(end, structAlignment), structAlignment), members };
   }
 
   const declared = perDefinition((definition): Type => {
@@ -70,9 +77,12 @@ export function typeResolver(
     if (definition) return declared(definition);
     if (name === "Real" || name === "Complex") return numberTypes(precision)[name];
     if (name === "array") {
-      const { spelling, size, alignment } = resolve(template[0]);
+      const element = resolve(template[0]);
+      const { spelling, size, alignment } = element;
       const lengths = template.slice(1, 2).map(integer);
-      return typeOf(name, roundUp(size, alignment) * (lengths[0] ?? 1), alignment, [spelling, ...lengths.map(String)]);
+      const array = { element, stride: roundUp(size, alignment), length: lengths[0] };
+      const parameters = [spelling, ...lengths.map(String)];
+      return { ...typeOf(name, array.stride * (array.length ?? 1), alignment, parameters), array };
     }
     const parameters = template.slice(0, 2).map((each) => resolve(each).name);
     const size = SCALARS.includes(name) || name === "atomic" ? SCALAR_BYTES : Number.NaN;
