@@ -6,6 +6,7 @@ export * from "./errors.ts";
 export { allExtensions } from "./extensions/all.ts";
 export { convolution } from "./extensions/convolution.ts";
 export { doubles } from "./extensions/doubles.ts";
+export { expressions } from "./extensions/expressions.ts";
 export { hooks } from "./extensions/hooks.ts";
 export { primes } from "./extensions/primes.ts";
 export { textures } from "./extensions/textures.ts";

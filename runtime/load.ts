@@ -19,7 +19,7 @@ import {
   type Program,
   type Variant,
 } from "./program.ts";
-import { evaluateTable } from "./tables.ts";
+import { tableData } from "./tables.ts";
 
 function checkArguments(device: GPUDevice, extensions: unknown, options: LoadOptions): void {
   checkDevice(device);
@@ -65,8 +65,7 @@ function sizesOf(target: ProgramOnDevice, given: FreeSizes): Sizes {
 function createBuffer(context: Context, buffer: OwnedBuffer, doubles?: Doubles): GPUBuffer | undefined {
   if (buffer.kind === "scratch") return;
   if ("bytes" in buffer) return context.allocator.allocate(buffer.bytes);
-  const values = evaluateTable(buffer.formulas, context.features);
-  const data = buffer.kind === "table" ? (doubles?.pack(values) ?? new Float32Array(values)) : new Uint32Array(values);
+  const data = tableData(buffer, context.features, doubles?.pack);
   const table = context.allocator.allocate(data.byteLength);
   upload(context.device, table, data);
   return table;

@@ -59,7 +59,49 @@ export type Formula =
   /** Real values: a periodic window as `scipy.signal.get_window` makes it; Tukey's alpha is 0.5. */
   | { kind: "window"; name: WindowName; length: number }
   /** Real values, spelled out. */
-  | { kind: "values"; values: number[] };
+  | { kind: "values"; values: number[] }
+  | Expression;
+
+/** `length` values, whose real parts are the result of step `re`. Step `im` gives the imaginary parts, if there are any. */
+export interface Expression {
+  kind: "expression";
+  length: number;
+  steps: ExpressionStep[];
+  re: number;
+  im?: number;
+}
+
+/** Each gives a flat list of reals. `from` lists the earlier steps that are its operands. */
+export type ExpressionStep =
+  /** What JSON cannot hold is a string: "NaN", "Infinity", "-Infinity" or "-0". */
+  | { kind: "numbers"; values: (number | string)[] }
+  /** 0, 1, ..., size - 1. */
+  | { kind: "positions"; size: number }
+  /** A formula's real parts (0) or imaginary parts (1). */
+  | { kind: "part"; of: Formula; part: 0 | 1 }
+  /** The operands have one length, or length 1. */
+  | { kind: "pointwise"; name: RealFunction; from: number[] }
+  /**
+   * The operand has the shape [outer, size, inner]. The digits replace its middle axis, and read it at `offset` + their
+   * weighted sum. Beyond its ends lie zeros, or what `numpy.pad` puts there in the mode `edge`.
+   */
+  | {
+      kind: "remap";
+      size: number;
+      inner: number;
+      digits: [size: number, weight: number][];
+      offset: number;
+      edge: "zero" | "wrap" | "reflect" | "symmetric" | "edge";
+      from: number[];
+    }
+  /** Reduces the middle axis of [outer, size, inner]. */
+  | { kind: "reduce"; name: "add" | "maximum" | "minimum"; size: number; inner: number; from: number[] };
+
+/** As NumPy's of these names. A truth value is 0 or 1. */
+export type RealFunction =
+  | ("add" | "subtract" | "multiply" | "divide" | "negative" | "floorDivide" | "remainder" | "power" | "hypot")
+  | ("where" | "less" | "lessEqual" | "equal" | "maximum" | "minimum" | "sign" | "abs" | "floor")
+  | ("sqrt" | "exp" | "log" | "log10" | "log1p" | "sin" | "cos" | "tanh" | "arctan2");
 
 /**
  * The forward DFT of a formula, divided by its length, which is the product of `digits` and has no prime factor above
@@ -95,6 +137,8 @@ export type OwnedBuffer =
   /** Formulas end to end, as (re, im): of f32, or for f64 in the form that the chosen arithmetic reads. */
   | { kind: "table"; formulas: Formula[] }
   | { kind: "indexTable"; formulas: IndexFormula[] }
+  /** Formulas end to end, as a user's array: of f32, or IEEE doubles in f64. Only the real parts, unless `complex`. */
+  | { kind: "literals"; complex: boolean; formulas: Formula[] }
   /** Holds one chunk between dispatches. */
   | { kind: "scratch"; entryBytes: Size }
   /** The kernel's spectrum, which the set-up dispatches write. */

@@ -15,5 +15,10 @@ export const LIMITS = {
   filterbankWeights: 2 ** 22,
   /** Of a window's or a filterbank's values, whose squares must fit an f32. */
   magnitude: 1e15,
+  /** Of a pipeline's arrays that depend on no input: their elements together, and those of any step toward one. */
+  tableElements: 2 ** 26,
+  /** The operations that make all those arrays, and the elements that these operations compute. */
+  tableSteps: 2 ** 19,
+  tableWork: 2 ** 31,
   hookCharacters: 2 ** 17,
 } as const;

@@ -1,7 +1,7 @@
 import type { AnyFormula } from "../../runtime/extension.ts";
 import type { Program } from "../../runtime/program.ts";
 
-export type ExtensionName = "convolution" | "doubles" | "hooks" | "primes" | "textures" | "windows";
+export type ExtensionName = "convolution" | "doubles" | "expressions" | "hooks" | "primes" | "textures" | "windows";
 
 const EVALUATED_BY: Record<AnyFormula["kind"], ExtensionName[]> = {
   roots: [],
@@ -14,11 +14,14 @@ const EVALUATED_BY: Record<AnyFormula["kind"], ExtensionName[]> = {
   window: ["windows"],
   values: ["windows"],
   indices: ["windows"],
+  expression: ["expressions"],
 };
 
 const formulaExtensions = (formula: AnyFormula): ExtensionName[] => [
   ...EVALUATED_BY[formula.kind],
-  ...("of" in formula ? formulaExtensions(formula.of) : []),
+  ...(formula.kind === "expression" ? formula.steps : [formula]).flatMap((user) =>
+    "of" in user ? formulaExtensions(user.of) : [],
+  ),
 ];
 
 /** The optional exports of `fftgen/runtime` that `load` needs for a program, in alphabetical order. */

@@ -10,6 +10,7 @@ export function formulaLength(formula: Formula | IndexFormula): number {
       return formula.n;
     case "chirpFilter":
     case "window":
+    case "expression":
       return formula.length;
     case "raderFilter":
     case "powers":

@@ -1,10 +1,19 @@
 import type { Extension } from "../context.ts";
 import { convolution } from "./convolution.ts";
 import { doubles } from "./doubles.ts";
+import { expressions } from "./expressions.ts";
 import { hooks } from "./hooks.ts";
 import { primes } from "./primes.ts";
 import { textures } from "./textures.ts";
 import { windows } from "./windows.ts";
 
 /** Enough to load any program. */
-export const allExtensions: readonly Extension[] = [convolution, doubles, hooks, primes, textures, windows];
+export const allExtensions: readonly Extension[] = [
+  convolution,
+  doubles,
+  expressions,
+  hooks,
+  primes,
+  textures,
+  windows,
+];

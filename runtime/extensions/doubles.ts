@@ -1,7 +1,8 @@
 /** f64: the arithmetic that passes on the device, and tables in its form. */
 
 import type { Extension } from "../context.ts";
-import type { DoubleSupport } from "../program.ts";
+import type { Doubles } from "../extension.ts";
+import type { ArithmeticName, DoubleSupport } from "../program.ts";
 import { chooseArithmetic } from "./arithmetic.ts";
 
 /** Each value as a (high, low) pair of f32. */
@@ -14,9 +15,11 @@ export function toPairs(values: Float64Array): Float32Array {
   return pairs;
 }
 
+export const packerOf = (name: ArithmeticName): Doubles["pack"] => (name === "native" ? (values) => values : toPairs);
+
 export const doubles: Extension = {
   async doubles(device, program, forced) {
     const { name, prelude } = await chooseArithmetic(device, program.doubles as DoubleSupport, forced);
-    return { name, prelude, pack: name === "native" ? (values) => values : toPairs };
+    return { name, prelude, pack: packerOf(name) };
   },
 };

@@ -16,9 +16,10 @@ const NOISE_BLOCK = 2 ** 18;
 
 /** Twiddles can take longer to compute than a candidate takes to time, and their values do not bear on its time. */
 function blank(buffer: OwnedBuffer, double: boolean): OwnedBuffer {
-  if (buffer.kind !== "table") return buffer;
+  if (buffer.kind !== "table" && buffer.kind !== "literals") return buffer;
   const length = buffer.formulas.reduce((total, formula) => total + formulaLength(formula), 0);
-  return { kind: "spectrum", bytes: length * (double ? 16 : 8) };
+  const numbers = buffer.kind === "table" || buffer.complex ? 2 * length : length;
+  return { kind: "spectrum", bytes: numbers * (double ? 8 : 4) };
 }
 
 /** A program that takes as long as these dispatches of the variant, but computes nothing of use. */

@@ -3,7 +3,7 @@
 import { operandsOf, type Role } from "../../../runtime/binding/job.ts";
 import { ALIGNMENT, bytesOf } from "../../../runtime/device/gpu.ts";
 import { allExtensions } from "../../../runtime/extensions/all.ts";
-import { toPairs } from "../../../runtime/extensions/doubles.ts";
+import { packerOf } from "../../../runtime/extensions/doubles.ts";
 import type {
   ArithmeticName,
   Binding,
@@ -15,7 +15,7 @@ import type {
   Variable,
   Variant,
 } from "../../../runtime/program.ts";
-import { evaluateTable } from "../../../runtime/tables.ts";
+import { tableData } from "../../../runtime/tables.ts";
 import { ceilDivide, floorDivide, greatest, least, minus, plus, span, times } from "../../math/sizes.ts";
 import type { Files } from "./folder.ts";
 import { checksum } from "./header.ts";
@@ -54,9 +54,7 @@ function placeUserData(program: Program): { ranges: Ranges; known: Known } {
 }
 
 function tableBytes(buffer: Extract<OwnedBuffer, { formulas: unknown }>, arithmetic?: ArithmeticName): Uint8Array {
-  const values = evaluateTable(buffer.formulas, Object.assign({}, ...allExtensions));
-  if (buffer.kind === "indexTable") return bytesOf(new Uint32Array(values));
-  return bytesOf(arithmetic === "native" ? values : arithmetic ? toPairs(values) : new Float32Array(values));
+  return bytesOf(tableData(buffer, Object.assign({}, ...allExtensions), arithmetic && packerOf(arithmetic)));
 }
 
 function portEntry(port?: Port): Omit<Port, "entrySpan" | "entryStride"> | undefined {
