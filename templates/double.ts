@@ -43,6 +43,7 @@ fn fft_complex_fraction(z: Complex, binade: i32) -> Complex {
 const WORKING = /* wgsl */ `
 // The product by one is a guard: x must be the same f32 in each of its uses.
 fn fft_of(x: f32) -> Real { return fft_mul_exact(fft_constant(x, 0.0, 0.0), 1.0); }
+fn fft_from_words(words: vec3f) -> Real { return fft_constant(words.x, words.y, words.z); }
 fn fft_complex_mul(a: Complex, b: Complex) -> Complex {
   return Complex(
     fft_sub(fft_mul(complex_re(a), complex_re(b)), fft_mul(complex_im(a), complex_im(b))),

@@ -21,6 +21,12 @@ fn complex_div(a: Complex, b: Complex) -> Complex {
   let quotient = complex_mul(a, complex_conj(unit) / fft_power(unit)) * bitcast<f32>(0x7f000000u - fft_binade(b));
   return Complex(fft_if_finite(b, quotient.x), fft_if_finite(b, quotient.y));
 }
+// x times 2^exponent, in integers where x is subnormal, since a multiplication may read it as zero.
+fn fft_lift(x: f32, exponent: i32) -> f32 {
+  let bits = bitcast<u32>(x);
+  let size = max(bitcast<i32>(f32(bits & 0x7fffffu)) - ((149 - exponent) << 23u), 0);
+  return select(ldexp(x, exponent), bitcast<f32>(u32(size) | (bits & 0x80000000u)), (bits & 0x7f800000u) == 0u);
+}
 fn real_from_i32(n: i32) -> Real { return f32(n); }
 fn real_from_f32(x: f32) -> Real { return x; }
 fn real_to_f32(x: Real) -> f32 { return x; }

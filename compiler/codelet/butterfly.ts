@@ -1,69 +1,55 @@
-/** A butterfly on whole complex values: its WGSL function, and its operation counts. */
-import { Graph, isZero, type Node, type Real, real, scale } from "../ir/graph.ts";
+/** A butterfly on whole complex values: its function, and its operation counts. */
+import { type Arithmetic, countStatements } from "../ir/counts.ts";
+import { Graph, isNode, isZero, type Node, type Real, real, scale } from "../ir/graph.ts";
+import type { FunctionDefinition } from "../ir/kernel.ts";
+import { Scheduler } from "../ir/scheduler.ts";
+import { arrayOf } from "../ir/types.ts";
 import { range } from "../math/number-theory.ts";
-import { Printer } from "../wgsl/printer.ts";
 import { type Algebra, dft } from "./dft.ts";
 
-/** A DFT is linear, so the graph's real arithmetic serves for vectors too. */
+/** A DFT is linear, so the graph's real arithmetic serves for complex nodes too. */
 const vectorAlgebra = (graph: Graph): Algebra<Real> => ({
   add: (a, b) => graph.add(a, b),
   times: scale,
   timesI: (value) =>
-    isZero(value) ? value : scale(real(graph.wgsl`fft_times_i(${{ ...value, factor: 1 }})`), value.factor),
+    isZero(value) ? value : scale(real(graph.call("fft_times_i", graph.node({ ...value, factor: 1 }))), value.factor),
 });
 
-function operandsOf(node: Node): Node[] {
-  if (node.kind === "scale") return [node.of];
-  if (node.kind === "wgsl") return node.operands as Node[];
-  return "left" in node ? [node.left, node.right] : [];
+/** How often each node that the result needs is used. */
+function countUses(result: Node): Map<Node, number> {
+  const uses = new Map([[result, 1]]);
+  // A map's iterator also visits what is added on the way.
+  for (const node of uses.keys())
+    for (const operand of node.operands.filter(isNode)) uses.set(operand, (uses.get(operand) ?? 0) + 1);
+  return uses;
 }
 
-/** The bins, and how often each node that they need is used. */
-function derive(radix: number): { bins: Node[]; uses: Map<Node, number> } {
+function derive(radix: number): FunctionDefinition {
   const graph = new Graph();
-  const input = range(radix).map((j) => real(graph.inline`x[${`${j}`}]`));
-  const bins = dft(vectorAlgebra(graph), input).map((bin) => graph.node(bin));
-  const uses = new Map<Node, number>();
-  const use = (node: Node): void => void uses.set(node, (uses.get(node) ?? 0) + 1);
-  bins.forEach(use);
-  for (const node of uses.keys()) operandsOf(node).forEach(use);
-  return { bins, uses };
+  const type = arrayOf("complex", radix);
+  const legs = range(radix).map((leg) => real(graph.part(graph.variable("x", type), leg)));
+  const bins = dft(vectorAlgebra(graph), legs).map((bin) => graph.node(bin));
+  const result = graph.construct(type, bins);
+  const uses = countUses(result);
+  const code = new Scheduler((node) => uses.get(node) === 1);
+  code.return(result);
+  return { name: `fft_dft${radix}`, parameters: [{ name: "x", type }], result: type, body: code.statements };
 }
 
-export interface OperationCount {
-  adds: number;
-  multiplies: number;
-}
+const butterflies = new Map<number, { definition: FunctionDefinition; arithmetic: Arithmetic }>();
 
-const counts = new Map<number, OperationCount>();
-
-/** In real numbers. Changes of sign are free. */
-export function countOperations(radix: number): OperationCount {
-  let count = counts.get(radix);
-  if (!count) {
-    const nodes = [...derive(radix).uses.keys()];
-    count = {
-      adds: 2 * nodes.filter(({ kind }) => kind === "add" || kind === "sub").length,
-      multiplies: 2 * nodes.filter((node) => node.kind === "scale" && node.factor !== -1).length,
-    };
-    counts.set(radix, count);
+function butterflyOf(radix: number): { definition: FunctionDefinition; arithmetic: Arithmetic } {
+  let butterfly = butterflies.get(radix);
+  if (!butterfly) {
+    const definition = derive(radix);
+    const { adds, multiplies } = countStatements(definition.body);
+    butterfly = { definition, arithmetic: { adds, multiplies } };
+    butterflies.set(radix, butterfly);
   }
-  return count;
+  return butterfly;
 }
 
-const functions = new Map<string, string>();
+/** From an array of the legs to an array of the bins, in any precision. */
+export const butterflyFunction = (radix: number): FunctionDefinition => butterflyOf(radix).definition;
 
-export const butterflyName = (radix: number): string => `fft_dft${radix}`;
-
-export function butterflyFunction(radix: number, double: boolean): string {
-  let code = functions.get(`${radix} ${double}`);
-  if (!code) {
-    const { bins, uses } = derive(radix);
-    const printer = new Printer(double ? "doubleVectors" : "single", (node) => uses.get(node) === 1);
-    printer.line(`return array(${bins.map((bin) => printer.text(bin)).join(", ")});`);
-    const type = `array<Complex, ${radix}>`;
-    code = `fn ${butterflyName(radix)}(x: ${type}) -> ${type} {\n${printer.code}\n}`;
-    functions.set(`${radix} ${double}`, code);
-  }
-  return code;
-}
+export const countOperations = (radix: number): Arithmetic => butterflyOf(radix).arithmetic;

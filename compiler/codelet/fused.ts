@@ -3,38 +3,57 @@
  * root of unity, from its even and odd halves. A pair of values then costs six fused multiply-adds where it would cost
  * eight operations, and no leg is multiplied beforehand.
  */
-
+import { Graph, type Node, negate, real } from "../ir/graph.ts";
+import type { FunctionDefinition } from "../ir/kernel.ts";
+import type { LibraryName } from "../ir/library.ts";
+import { Scheduler } from "../ir/scheduler.ts";
+import { arrayOf } from "../ir/types.ts";
 import { range } from "../math/number-theory.ts";
 import { exactRoot } from "../math/roots.ts";
-import { literal } from "../wgsl/printer.ts";
-
-export const fusedName = (radix: number): string => `fft_twiddle_dft${radix}`;
 
 /** The powers of the root that it takes after its legs. */
 export const fusedExponents = (radix: number): number[] => range(Math.log2(radix)).map((level) => 2 ** level);
 
-const list = (count: number, item: (place: number) => string): string => range(count).map(item).join(", ");
-
-/** The WGSL functions that it calls, and then its own. That of radix 2 is among the templates. */
-export function fusedFunctions(radix: number): string[] {
-  if (radix === 2) return [];
+function derive(radix: number): FunctionDefinition {
+  const graph = new Graph();
   const [half, quarter] = [radix / 2, radix / 4];
-  const powers = fusedExponents(radix).map((exponent) => `w${exponent}`);
-  const halfOf = (parity: number): string =>
-    `${fusedName(half)}(array<Complex, ${half}>(${list(half, (leg) => `x[${2 * leg + parity}]`)}), ${powers.slice(1).join(", ")})`;
-  const rootOf = (bin: number): string =>
-    bin === 0 ? "w1" : `fft_cmul(w1, Complex(${exactRoot(radix, bin).map(literal).join(", ")}))`;
-  const pairOf = (bin: number): string => {
-    const root = bin < quarter ? `roots[${bin}]` : `-fft_times_i(roots[${bin - quarter}])`;
-    return `${fusedName(2)}(array<Complex, 2>(even[${bin}], odd[${bin}]), ${root})`;
-  };
-  const type = `array<Complex, ${radix}>`;
-  const code = `fn ${fusedName(radix)}(x: ${type}, ${powers.join(": Complex, ")}: Complex) -> ${type} {
-  let even = ${halfOf(0)};
-  let odd = ${halfOf(1)};
-  let roots = array(${list(quarter, rootOf)});
-  let y = array(${list(half, pairOf)});
-  return ${type}(${list(radix, (bin) => `y[${bin % half}][${Math.floor(bin / half)}]`)});
-}`;
-  return [...fusedFunctions(half), code];
+  const type = arrayOf("complex", radix);
+  const legs = graph.variable("x", type);
+  const powers = fusedExponents(radix).map((exponent) => graph.variable(`w${exponent}`, "complex"));
+  const [root, ...higherPowers] = powers;
+  const transform = (values: Node[], roots: Node[]): Node =>
+    graph.call(fusedFunction(values.length), graph.construct(arrayOf("complex", values.length), values), ...roots);
+
+  const [even, odd] = [0, 1].map((parity) =>
+    transform(
+      range(half).map((leg) => graph.part(legs, 2 * leg + parity)),
+      higherPowers,
+    ),
+  );
+  const firstQuadrant = range(quarter).map((bin) => {
+    const parts = exactRoot(radix, bin).map((part) => graph.constant("real", part));
+    return bin === 0 ? root : graph.call("fft_cmul", root, graph.construct("complex", parts));
+  });
+  const timesI = firstQuadrant.map((each) => graph.call("fft_times_i", each));
+  const secondQuadrant = timesI.map((each) => graph.node(negate(real(each))));
+  const pairs = [...firstQuadrant, ...secondQuadrant].map((twiddle, bin) =>
+    transform([graph.part(even, bin), graph.part(odd, bin)], [twiddle]),
+  );
+  const bins = range(radix).map((bin) => graph.part(pairs[bin % half], Math.floor(bin / half)));
+
+  const code = new Scheduler((node) => timesI.includes(node) || secondQuadrant.includes(node));
+  for (const node of [even, odd, ...firstQuadrant]) code.compute(node);
+  code.return(graph.construct(type, bins));
+  const parameters = [legs, ...powers].map(({ op, type }) => ({ name: op.name, type }));
+  return { name: `fft_twiddle_dft${radix}`, parameters, result: type, body: code.statements };
+}
+
+const functions = new Map<number, FunctionDefinition>();
+
+/** From an array of the legs and the `fusedExponents` powers of the root, to an array of the bins. */
+export function fusedFunction(radix: number): FunctionDefinition | LibraryName {
+  if (radix === 2) return "fft_twiddle_dft2";
+  const definition = functions.get(radix) ?? derive(radix);
+  functions.set(radix, definition);
+  return definition;
 }

@@ -1,6 +1,5 @@
 /** Complex arithmetic over the graph. A real value is a complex one whose imaginary part is the constant zero. */
-import type { Condition } from "./condition.ts";
-import { type Graph, negate, type Real, scale, ZERO } from "./graph.ts";
+import { type Graph, isNode, type Node, negate, type Predicate, type Real, real, scale, ZERO } from "./graph.ts";
 
 export interface Complex {
   re: Real;
@@ -30,10 +29,28 @@ export const multiply = (graph: Graph, a: Complex, b: Complex): Complex => ({
   im: graph.add(graph.mul(a.re, b.im), graph.mul(a.im, b.re)),
 });
 
-export const select = (graph: Graph, when: Condition, yes: Complex, no: Complex): Complex => ({
+export const select = (graph: Graph, when: Predicate, yes: Complex, no: Complex): Complex => ({
   re: graph.select(when, yes.re, no.re),
   im: graph.select(when, yes.im, no.im),
 });
+
+/** The parts of a node of type `complex`. */
+export const split = (graph: Graph, whole: Node): Complex => ({
+  re: real(graph.part(whole, 0)),
+  im: real(graph.part(whole, 1)),
+});
+
+/** The node of type `complex` that has this one as its part at `place`, if any. */
+function wholeOf({ op, operands: [whole] }: Node, place: number): Node | undefined {
+  return op.kind === "part" && op.place === place && isNode(whole) && whole.type === "complex" ? whole : undefined;
+}
+
+/** A node of type `complex`. Joining what was split gives the first node back. */
+export function join(graph: Graph, value: Complex): Node {
+  const [re, im] = [graph.node(value.re), graph.node(value.im)];
+  const whole = wholeOf(re, 0);
+  return whole && whole === wholeOf(im, 1) ? whole : graph.construct("complex", [re, im]);
+}
 
 /** For `dft`, on values whose parts are separate reals. */
 export const pairAlgebra = (graph: Graph) => ({

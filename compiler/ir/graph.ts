@@ -1,68 +1,117 @@
 /**
- * Real arithmetic as a graph of shared subexpressions, simplified as it is built.
+ * A kernel's values as a graph of shared subexpressions, simplified as it is built. Nodes have no order: a `Scheduler`
+ * gives them one, and those that no statement needs are never computed.
  *
- * A value is a constant factor times a node. Keeping the factor outside makes signs free, folds chains of constants
+ * A `Real` is a constant factor times a node. Keeping the factor outside makes signs free, folds chains of constants
  * and lets c x + c y become c (x + y), which is all that textbook butterflies need to reach their best counts.
  */
 import { type Condition, conditionKey } from "./condition.ts";
 import type { Comparison, Index } from "./integer.ts";
+import type {
+  ArrayDeclaration,
+  BinaryKind,
+  Comparator,
+  FunctionDefinition,
+  HookName,
+  Operator,
+  TextureDeclaration,
+} from "./kernel.ts";
+import { LIBRARY, type LibraryName } from "./library.ts";
+import { hasKernelPrecision, type SimpleType, type Type, typeName } from "./types.ts";
 
-type NodeShape =
-  | { kind: "constant"; value: number }
-  | { kind: "add" | "sub" | "mul"; left: Node; right: Node }
-  | { kind: "scale"; factor: number; of: Node }
-  /** WGSL of any type, with operands between its pieces of text. */
-  | { kind: "wgsl"; text: readonly string[]; operands: Operand[]; inline: boolean }
-  /** The sum of `term`, a Complex, for `counter` below `count`. */
-  | { kind: "loop"; counter: string; count: Index; term: Node };
+/** A loop that carries values from each turn to the next. */
+export interface Fold {
+  counter: string;
+  count: Index;
+  /** `next` may use the counter and every accumulator's `variable`. */
+  accumulators: { variable: Variable; initial: Node; next: Node }[];
+}
 
-export type Node = NodeShape & { id: number };
+export interface Node {
+  /** A `folded` node is what one accumulator holds after its loop. */
+  op: Operator | { kind: "folded"; fold: Fold; place: number };
+  type: Type;
+  operands: readonly Operand[];
+  /** Counts up as nodes are made. */
+  id: number;
+}
+
+export interface Variable extends Node {
+  op: { kind: "variable"; name: string };
+}
+
+/** An index is a u32, and comparisons of indices are a bool. */
 export type Operand = Node | Index | Comparison[];
+
+/** A condition on indices, which may be decided already, or any bool. */
+export type Predicate = Condition | Node;
+
+export const isNode = (operand: Operand): operand is Node => "op" in operand;
+
+export function typeOf(operand: Operand): Type {
+  if (isNode(operand)) return operand.type;
+  return Array.isArray(operand) ? "bool" : "u32";
+}
 
 /** `factor` times `node`, or the constant `factor`. */
 export interface Real {
-  kind: "real";
   factor: number;
   node?: Node;
 }
 
-export const constant = (factor: number): Real => ({ kind: "real", factor });
+export const constant = (factor: number): Real => ({ factor, node: undefined });
 export const ZERO = constant(0);
 export const isZero = (value: Real): boolean => value.factor === 0;
-export const real = (node: Node): Real => ({ kind: "real", factor: 1, node });
+export const real = (node: Node): Real => ({ factor: 1, node });
 
 export const scale = (value: Real, factor: number): Real =>
-  factor === 0 ? ZERO : { kind: "real", factor: value.factor * factor, node: value.node };
+  factor === 0 ? ZERO : { factor: value.factor * factor, node: value.node };
 
 export const negate = (value: Real): Real => scale(value, -1);
 
 function operandKey(operand: Operand): string {
-  if (Array.isArray(operand)) return conditionKey(operand);
-  return operand.kind === "index" ? operand.key : `#${operand.id}`;
+  if (isNode(operand)) return `#${operand.id}`;
+  return Array.isArray(operand) ? conditionKey(operand) : operand.key;
 }
+
+/** Throws unless the operands have exactly these types. */
+export function checkTypes(what: string, operands: readonly Operand[], expected: readonly Type[]): void {
+  const fits = (operand: Operand, place: number): boolean => typeName(typeOf(operand)) === typeName(expected[place]);
+  if (operands.length === expected.length && operands.every(fits)) return;
+  const given = operands.map((operand) => typeName(typeOf(operand)));
+  throw new Error(`fftgen has a bug: ${what} takes (${expected.map(typeName)}), and was given (${given})`);
+}
+
+function checkMachineType(what: string, type: Type): void {
+  if (hasKernelPrecision(type)) throw new Error(`fftgen has a bug: ${what} of a ${type} needs a library function`);
+}
+
+const partType = (type: Type): SimpleType => (typeof type === "string" ? "real" : type.element);
 
 export class Graph {
   readonly #nodes = new Map<string, Node>();
 
-  #intern(key: string, shape: NodeShape): Node {
+  /** `label` tells the operator from all others that may have the same operands. */
+  #intern(label: string, op: Node["op"], type: Type, operands: readonly Operand[]): Node {
+    let key = label;
+    for (const operand of operands) key += `;${operandKey(operand)}`;
     let node = this.#nodes.get(key);
     if (!node) {
-      node = shape as Node;
-      node.id = this.#nodes.size;
+      node = { op, type, operands, id: this.#nodes.size };
       this.#nodes.set(key, node);
     }
     return node;
   }
 
-  #binary(kind: "add" | "sub" | "mul", a: Node, b: Node): Node {
-    const [left, right] = a.id <= b.id ? [a, b] : [b, a];
-    return this.#intern(`${left.id}${kind}${right.id}`, { kind, left, right });
+  /** Operands are kept in the order that they were made, so that equal expressions are one node. */
+  #ordered(kind: "add" | "sub" | "mul", a: Node, b: Node): Node {
+    return this.#intern(kind, { kind }, a.type, a.id <= b.id ? [a, b] : [b, a]);
   }
 
   /** The value with its factor multiplied in. */
   node({ factor, node }: Real): Node {
-    if (!node || factor === 0) return this.#intern(`=${factor}`, { kind: "constant", value: factor });
-    return factor === 1 ? node : this.#intern(`${factor}*${node.id}`, { kind: "scale", factor, of: node });
+    if (!node || factor === 0) return this.constant("real", factor);
+    return factor === 1 ? node : this.#intern(`*${factor}`, { kind: "scale", factor }, node.type, [node]);
   }
 
   add(a: Real, b: Real): Real {
@@ -75,7 +124,7 @@ export class Graph {
     const sameSign = a.factor > 0 === b.factor > 0;
     // A difference is stored one way round, so that x - y and y - x are one node.
     const sign = Math.sign(sameSign || left.id < right.id ? a.factor : b.factor);
-    return { kind: "real", factor: sign * size, node: this.#binary(sameSign ? "add" : "sub", left, right) };
+    return { factor: sign * size, node: this.#ordered(sameSign ? "add" : "sub", left, right) };
   }
 
   sub(a: Real, b: Real): Real {
@@ -85,44 +134,105 @@ export class Graph {
   mul(a: Real, b: Real): Real {
     if (!a.node) return scale(b, a.factor);
     if (!b.node) return scale(a, b.factor);
-    return { kind: "real", factor: a.factor * b.factor, node: this.#binary("mul", a.node, b.node) };
+    return { factor: a.factor * b.factor, node: this.#ordered("mul", a.node, b.node) };
   }
 
-  select(when: Condition, yes: Real, no: Real): Real {
+  select(when: Predicate, yes: Real, no: Real): Real {
     if (!when) return no;
-    if (when.length === 0 || (yes.node === no.node && yes.factor === no.factor)) return yes;
-    return real(this.wgsl`select(${no}, ${yes}, ${when})`);
+    const always = Array.isArray(when) && when.length === 0;
+    if (always || (yes.node === no.node && yes.factor === no.factor)) return yes;
+    const otherwise = this.node(no);
+    return real(this.choose(when, this.node(yes), otherwise));
   }
 
-  /** A template tag. Strings are spliced in as text. */
-  wgsl(pieces: readonly string[], ...values: (Operand | Real | string)[]): Node {
-    return this.#wgsl(pieces, values, false);
+  /** As `select`, for values of any simple type. */
+  choose(when: Comparison[] | Node, yes: Operand, no: Operand): Node {
+    const type = typeOf(yes);
+    checkTypes("select", [no, when], [type, "bool"]);
+    return this.#intern("select", { kind: "select" }, type, [no, yes, when]);
   }
 
-  /** The same, for WGSL that is too slight to need a name. */
-  inline(pieces: readonly string[], ...values: (Operand | Real | string)[]): Node {
-    return this.#wgsl(pieces, values, true);
+  constant(type: SimpleType, value: number): Node {
+    return this.#intern(`${type}=${value}`, { kind: "constant", value }, type, []);
   }
 
-  #wgsl(pieces: readonly string[], values: (Operand | Real | string)[], inline: boolean): Node {
-    const text = [pieces[0]];
-    const operands: Operand[] = [];
-    for (const [place, value] of values.entries()) {
-      if (typeof value === "string") text[text.length - 1] += value + pieces[place + 1];
-      else {
-        operands.push(!Array.isArray(value) && value.kind === "real" ? this.node(value) : value);
-        text.push(pieces[place + 1]);
-      }
-    }
-    return this.#intern(`${text.join("$")}@${operands.map(operandKey).join(";")}`, {
-      kind: "wgsl",
-      text,
-      operands,
-      inline,
+  /** A name that a statement or a parameter gives. Nodes that use it are shared, so it must keep its value meanwhile. */
+  variable(name: string, type: Type): Variable {
+    return this.#intern(`$${name}`, { kind: "variable", name }, type, []) as Variable;
+  }
+
+  /** Of the machine's own types, with no simplification. */
+  binary(kind: BinaryKind, a: Operand, b: Operand): Node {
+    const type = typeOf(a);
+    checkMachineType(kind, type);
+    checkTypes(kind, [b], [kind === "shiftLeft" || kind === "shiftRight" ? "u32" : type]);
+    return this.#intern(kind, { kind }, type, [a, b]);
+  }
+
+  unary(kind: "abs" | "not", operand: Operand): Node {
+    checkMachineType(kind, typeOf(operand));
+    return this.#intern(kind, { kind }, typeOf(operand), [operand]);
+  }
+
+  compare(a: Operand, comparator: Comparator, b: Operand): Node {
+    checkMachineType(comparator, typeOf(a));
+    checkTypes(comparator, [b], [typeOf(a)]);
+    return this.#intern(comparator, { kind: "compare", comparator }, "bool", [a, b]);
+  }
+
+  cast(kind: "convert" | "bitcast", type: SimpleType, operand: Operand): Node {
+    checkMachineType(kind, typeOf(operand));
+    return this.#intern(`${kind} ${type}`, { kind }, type, [operand]);
+  }
+
+  construct(type: Type, parts: readonly Operand[]): Node {
+    checkTypes(
+      "construct",
+      parts,
+      parts.map(() => partType(type)),
+    );
+    return this.#intern(typeName(type), { kind: "construct" }, type, parts);
+  }
+
+  part(whole: Node, place: number): Node {
+    return this.#intern(`.${place}`, { kind: "part", place }, partType(whole.type), [whole]);
+  }
+
+  /** Loads of one address are one node, unless their `version` says that the array was written in between. */
+  load(array: ArrayDeclaration, address: Index, version = 0): Node {
+    return this.#intern(`${array.name}@${version}`, { kind: "load", array }, array.element, [address]);
+  }
+
+  /** At x, y and the layer. */
+  loadTexel(texture: TextureDeclaration, at: readonly Index[]): Node {
+    return this.#intern(`${texture.name}@`, { kind: "loadTexel", texture }, "color", at);
+  }
+
+  /** Of a library function or a generated one. It must have a result, and no effect. */
+  call(callee: LibraryName | FunctionDefinition, ...operands: Operand[]): Node {
+    const isLibrary = typeof callee === "string";
+    const name = isLibrary ? callee : callee.name;
+    const { result } = isLibrary ? LIBRARY[callee] : callee;
+    if (!result) throw new Error(`fftgen has a bug: ${name} has no result`);
+    checkTypes(name, operands, parameterTypes(callee));
+    const op: Operator = isLibrary ? { kind: "library", name: callee } : { kind: "call", callee };
+    return this.#intern(`${name}()`, op, result, operands);
+  }
+
+  /** A hook's result has the type of its first value. */
+  hook(name: HookName, values: readonly Node[], position: readonly Index[]): Node {
+    const coordinates = this.construct({ element: "u32", length: position.length }, position);
+    return this.#intern(`${name} hook`, { kind: "hook", name }, values[0].type, [...values, coordinates]);
+  }
+
+  /** What each accumulator holds after the loop. The counter's name must be the fold's own. */
+  fold(fold: Fold): Node[] {
+    return fold.accumulators.map(({ variable, initial, next }, place) => {
+      checkTypes("fold", [initial, next], [variable.type, variable.type]);
+      return this.#intern(`${fold.counter} fold ${place}`, { kind: "folded", fold, place }, variable.type, []);
     });
   }
-
-  loop(counter: string, count: Index, term: Node): Node {
-    return this.#intern(`loop ${counter}`, { kind: "loop", counter, count, term });
-  }
 }
+
+export const parameterTypes = (callee: LibraryName | FunctionDefinition): readonly Type[] =>
+  typeof callee === "string" ? LIBRARY[callee].parameters : callee.parameters.map(({ type }) => type);

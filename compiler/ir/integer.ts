@@ -4,13 +4,19 @@
  * The ranges let division, clamping and comparison resolve at compile time. That is what turns a general index map
  * into `base + constant` addresses, drops the work on known zeros, and shows that two steps share their registers.
  */
+import { type Comparator, type Operator, THREAD } from "./kernel.ts";
+
+/** Reads a u32 at an address: from an array, or through a generated function. */
+export type Lookup = Extract<Operator, { kind: "load" | "call" }>;
 
 export type AtomShape =
   | { kind: "variable"; name: string }
+  | { kind: "uniform"; name: string }
   | { kind: "quotient" | "remainder" | "least" | "product"; left: Index; right: Index }
   | { kind: "choice"; when: Comparison[]; yes: Index; no: Index }
-  /** Any other u32: `before`, the operand, `after`. */
-  | { kind: "opaque"; before: string; operand: Index; after: string };
+  | { kind: "lookup"; by: Lookup; address: Index }
+  /** The absolute value of an index that may be negative. */
+  | { kind: "magnitude"; of: Index };
 
 interface Ranged {
   /** Equal keys mean equal values. */
@@ -32,7 +38,7 @@ export interface Index extends Ranged {
 export interface Comparison {
   key: string;
   left: Index;
-  operator: "<" | ">=" | "==" | "!=";
+  operator: Comparator;
   right: Index;
 }
 
@@ -65,8 +71,16 @@ export function atom(shape: AtomShape, key: string, min: number, max: number): I
 
 export const variable = (name: string, max = U32_MAX): Index => atom({ kind: "variable", name }, name, 0, max);
 
-export const opaque = (before: string, operand: Index, after: string, max: number): Index =>
-  atom({ kind: "opaque", before, operand, after }, before + operand.key + after, 0, max);
+export const uniform = (name: string, max = U32_MAX): Index => atom({ kind: "uniform", name }, `given ${name}`, 0, max);
+
+/** An entry of a table of indices, none of which is above `max`. */
+export function lookup(by: Lookup, address: Index, max: number): Index {
+  const { name } = by.kind === "load" ? by.array : by.callee;
+  return atom({ kind: "lookup", by, address }, `${name}[${address.key}]`, 0, max);
+}
+
+export const magnitude = (of: Index): Index =>
+  of.min >= 0 ? of : atom({ kind: "magnitude", of }, `|${of.key}|`, 0, Math.max(of.max, -of.min));
 
 export const isConstant = (value: Index): boolean => value.terms.length === 0;
 
@@ -206,17 +220,24 @@ export function digitsOf(flat: Index, sizes: readonly IndexLike[]): Index[] {
   });
 }
 
-/** The value for one invocation of the first workgroup; tables count as scattered. */
+/** The value in one invocation of the first workgroup. Lookups and magnitudes count as random. */
 export function sample(value: Index, thread: number): number {
   let total = value.constant;
   for (const term of value.terms) total += term[1] * sampleAtom(term[0], thread);
   return total;
 }
 
+/** Knuth's, for multiplicative hashing. */
+const HASH_MULTIPLIER = 0x9e3779b1;
+
 function sampleAtom(atom: Atom, thread: number): number {
-  if (atom.kind === "variable") return atom.name === "thread" ? thread : 0;
+  if (atom.kind === "variable") return atom.name === THREAD ? thread : 0;
+  if (atom.kind === "uniform") return 0;
   if (atom.kind === "choice") return sample(atom.yes, thread);
-  if (atom.kind === "opaque") return (Math.imul(sample(atom.operand, thread) ** 2, 0x9e3779b1) >>> 8) % (atom.max + 1);
+  if (atom.kind === "lookup" || atom.kind === "magnitude") {
+    const operand = sample(atom.kind === "lookup" ? atom.address : atom.of, thread);
+    return (Math.imul(operand ** 2, HASH_MULTIPLIER) >>> 8) % (atom.max + 1);
+  }
   const left = sample(atom.left, thread);
   const right = sample(atom.right, thread);
   if (atom.kind === "product") return left * right;

@@ -1,8 +1,11 @@
-/** The uniforms, buffers, tables and workgroup variables of one shader, declared as they are first used. */
+/** The uniforms, buffers, tables and workgroup arrays of one kernel, declared as they are first used. */
 import type { Formula, IndexFormula, Size } from "../../runtime/program.ts";
+import { type Index, uniform } from "../ir/integer.ts";
+import type { ArrayDeclaration, TextureDeclaration } from "../ir/kernel.ts";
+import { bytesOf } from "../ir/types.ts";
 import { formulaLength } from "../recipe/formulas.ts";
-import type { KernelSettings } from "./context.ts";
-import { type Declared, Storage } from "./storage.ts";
+import type { KernelSettings } from "./settings.ts";
+import { type BufferType, Storage } from "./storage.ts";
 
 /** A binding, before the buffers of all passes are numbered. */
 export interface NamedBinding {
@@ -37,50 +40,79 @@ class Table<F extends Formula | IndexFormula> {
 export class Resources {
   readonly table = new Table<Formula>();
   readonly indices = new Table<IndexFormula>();
-  readonly workgroupVariables: string[] = [];
-  readonly functions = new Set<string>();
-  readonly #fields = new Map<string, { name: string; size: Size }>();
-  readonly #buffers = new Map<string, Storage>();
+  /** The array that all exchanges share. Its length grows to fit the largest. */
+  readonly exchange: ArrayDeclaration & { length: number } = {
+    name: "fft_exchange",
+    space: "workgroup",
+    element: "real",
+    writable: true,
+    length: 0,
+  };
+  readonly #ownArrays: ArrayDeclaration[] = [];
+  /** The names of the uniforms, by the JSON of their sizes. */
+  readonly #uniformNames = new Map<string, string>();
+  readonly #uniformSizes = new Map<string, Size>();
+  readonly #bound = new Map<string, Storage | TextureDeclaration>();
   readonly #settings: KernelSettings;
 
   constructor(settings: KernelSettings) {
     this.#settings = settings;
   }
 
-  uniform(size: Size, name = typeof size === "string" ? size : `size${this.#fields.size}`): string {
+  /** The first name that a size is given holds for the whole kernel. */
+  uniform(size: Size, { name, most }: { name?: string; most?: number } = {}): Index {
     const key = JSON.stringify(size);
-    const field = this.#fields.get(key) ?? { name, size };
-    this.#fields.set(key, field);
-    return `fft_sizes.${field.name}`;
+    const fresh = name ?? (typeof size === "string" ? size : `size${this.#uniformNames.size}`);
+    const chosen = this.#uniformNames.get(key) ?? fresh;
+    this.#uniformNames.set(key, chosen);
+    this.#uniformSizes.set(chosen, size);
+    return uniform(chosen, most);
   }
 
-  /** The first declaration of a buffer holds for the whole shader. */
-  declare(buffer: string, declared: Declared): Storage {
-    const { partsOf, partBytes } = this.#settings;
-    const storage =
-      this.#buffers.get(buffer) ?? new Storage(buffer, declared, declared.bytes ? partsOf(buffer) : 1, partBytes);
-    this.#buffers.set(buffer, storage);
+  /** All that were asked for. The simplifier may have dropped the uses of some. */
+  get uniformNames(): string[] {
+    return [...this.#uniformSizes.keys()];
+  }
+
+  sizeOf(uniformName: string): Size {
+    return this.#uniformSizes.get(uniformName) as Size;
+  }
+
+  /** The first type that a buffer is given holds for the whole kernel. */
+  buffer(buffer: string, type: BufferType): Storage {
+    const known = this.#bound.get(buffer);
+    if (known instanceof Storage) return known;
+    const { partsOf, partBytes, double } = this.#settings;
+    const storage = new Storage(buffer, type, partsOf(buffer), partBytes / bytesOf(type.element, double));
+    this.#bound.set(buffer, storage);
     return storage;
   }
 
-  /** The module-scope declarations for `code`, and its uniforms and bindings in the same order. */
-  finish(code: string): { declarations: string[]; uniforms: Size[]; bindings: NamedBinding[] } {
-    const used = [...this.#fields.values()].filter(({ name }) => code.includes(`fft_sizes.${name}`));
-    const fields = used.map(({ name }) => `${name}: u32`).join(", ");
-    const declarations = [`struct fft_Sizes { ${fields} }`, "@group(0) @binding(0) var<uniform> fft_sizes: fft_Sizes;"];
-    const bindings: NamedBinding[] = [];
-    for (const [buffer, storage] of this.#buffers) {
-      const { writable, parts } = storage;
-      for (let part = 0; part < parts; part++) {
-        bindings.push(parts > 1 ? { buffer, writable, part } : { buffer, writable });
-        declarations.push(`@group(0) @binding(${bindings.length}) ${storage.variable(part)};`);
-      }
-      declarations.push(...storage.functions());
-    }
-    return {
-      declarations: [...declarations, ...this.workgroupVariables, ...this.functions],
-      uniforms: used.map(({ size }) => size),
-      bindings,
-    };
+  texture(buffer: string, storedFormat?: string): TextureDeclaration {
+    const texture: TextureDeclaration = { name: `fft_${buffer}`, space: "texture", storedFormat };
+    this.#bound.set(buffer, texture);
+    return texture;
+  }
+
+  /** Workgroup memory beside the exchange array. */
+  workgroupArray(array: Pick<ArrayDeclaration, "name" | "element" | "atomic"> & { length: number }): ArrayDeclaration {
+    const declaration: ArrayDeclaration = { ...array, space: "workgroup", writable: true };
+    this.#ownArrays.push(declaration);
+    return declaration;
+  }
+
+  get workgroupArrays(): ArrayDeclaration[] {
+    return this.exchange.length > 0 ? [...this.#ownArrays, this.exchange] : [...this.#ownArrays];
+  }
+
+  get bindings(): { declaration: ArrayDeclaration | TextureDeclaration; binding: NamedBinding }[] {
+    return [...this.#bound].flatMap(([buffer, bound]): Resources["bindings"] => {
+      if (!(bound instanceof Storage))
+        return [{ declaration: bound, binding: { buffer, writable: bound.storedFormat !== undefined } }];
+      return bound.parts.map((declaration, part) => ({
+        declaration,
+        binding: { buffer, writable: declaration.writable, ...(bound.parts.length > 1 && { part }) },
+      }));
+    });
   }
 }

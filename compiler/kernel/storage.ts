@@ -1,112 +1,120 @@
-/** One buffer or texture of a shader. A buffer that outgrows a binding is spread over several, its *parts*. */
+/** One buffer of a kernel. A buffer that outgrows a binding is spread over several, its *parts*. */
 import { LimitError } from "../../runtime/errors.ts";
-import { type Index, sum } from "../ir/integer.ts";
+import { choose, equal, within } from "../ir/condition.ts";
+import { Graph, type Node } from "../ir/graph.ts";
+import { type Index, index, type Lookup, least, lookup, quotient, sum, variable } from "../ir/integer.ts";
+import type { ArrayDeclaration, FunctionDefinition } from "../ir/kernel.ts";
+import { Scheduler } from "../ir/scheduler.ts";
 import { range } from "../math/number-theory.ts";
 
-export interface Declared {
-  writable: boolean;
-  /** In WGSL: the type of one element, or of the texture. */
-  type: string;
-  /** A texture has none. */
-  bytes?: number;
-}
-
-/** The WGSL on either side of an address. */
-type Around = [before: string, after: string];
-type Access = [around: Around, address: Index];
+export type BufferType = Pick<ArrayDeclaration, "element" | "writable" | "atomic"> & { space: "buffer" | "table" };
 
 const MOST_PARTS = 64;
 
-export class Storage {
-  readonly writable: boolean;
-  readonly parts: number;
-  readonly #buffer: string;
-  readonly #declared: Declared;
-  readonly #perPart: number;
-  /** Whether some access finds its part only at run time. */
-  readonly #searches = { read: false, write: false };
+/** The parameters of the functions that find an address's part at run time. */
+const ADDRESS = { name: "i", type: "u32" } as const;
+const VALUE = "value";
 
-  constructor(buffer: string, declared: Declared, parts: number, partBytes: number) {
+function writePart(code: Scheduler, part: ArrayDeclaration, address: Index, value: Node): void {
+  if (part.atomic) code.atomic("xor", part, address, value);
+  else code.store(part, address, value);
+}
+
+export class Storage {
+  readonly parts: ArrayDeclaration[];
+  readonly #buffer: string;
+  readonly #type: BufferType;
+  readonly #elementsInPart: number;
+  #reader?: FunctionDefinition;
+  #writer?: FunctionDefinition;
+
+  constructor(buffer: string, type: BufferType, parts: number, elementsInPart: number) {
     if (parts > MOST_PARTS)
       throw new LimitError(`The ${buffer} would need ${parts} bindings on this target. Use a smaller transform.`);
-    this.parts = parts;
+    this.parts = range(parts).map((part) => ({ ...type, name: `fft_${buffer}${parts > 1 ? part : ""}` }));
     this.#buffer = buffer;
-    this.#declared = declared;
-    this.writable = declared.writable;
-    this.#perPart = partBytes / (declared.bytes ?? 1);
+    this.#type = type;
+    this.#elementsInPart = elementsInPart;
   }
 
-  name(part = 0): string {
-    return `fft_${this.#buffer}${this.parts > 1 ? part : ""}`;
+  read(graph: Graph, address: Index): Node {
+    const [by, place] = this.#lookup(address);
+    return by.kind === "load" ? graph.load(by.array, place) : graph.call(by.callee, place);
   }
 
-  get #atomic(): boolean {
-    return this.#declared.type === "atomic<u32>";
+  /** From a buffer of u32, none of which is above `max`. */
+  readIndex(address: Index, max: number): Index {
+    return lookup(...this.#lookup(address), max);
   }
 
-  /** The last part takes all that is left. */
-  #partOf(address: number): number {
-    return Math.max(0, Math.min(Math.floor(address / this.#perPart), this.parts - 1));
+  /** In a buffer of atomics, it flips the bits that are set in `value`. */
+  write(code: Scheduler, address: Index, value: Node): void {
+    const part = this.#knownPart(address);
+    if (part === undefined) {
+      this.#writer ??= this.#writerFunction();
+      code.invoke(this.#writer, address, value);
+    } else writePart(code, this.parts[part], this.#inPart(address, part), value);
   }
 
-  /** A plain access where the address's range tells its part, and otherwise a call. */
-  #access(kind: "read" | "write", address: Index, plain: (part: number) => Around, moreArguments = ""): Access {
-    if (this.parts === 1) return [plain(0), address];
-    const part = this.#partOf(address.max);
-    if (part === this.#partOf(address.min)) return [plain(part), sum(address, -part * this.#perPart)];
-    this.#searches[kind] = true;
-    return [[`fft_${kind}_${this.#buffer}(`, `${moreArguments})`], address];
+  #lookup(address: Index): [by: Lookup, address: Index] {
+    const part = this.#knownPart(address);
+    if (part !== undefined) return [{ kind: "load", array: this.parts[part] }, this.#inPart(address, part)];
+    this.#reader ??= this.#readerFunction();
+    return [{ kind: "call", callee: this.#reader }, address];
   }
 
-  #load(part: number): Around {
-    return this.#atomic ? [`atomicLoad(&${this.name(part)}[`, "])"] : [`${this.name(part)}[`, "]"];
+  /** The part, if the address's whole range lies in one. The last part takes all that is left. */
+  #knownPart({ min, max }: Index): number | undefined {
+    const last = this.parts.length - 1;
+    if (last === 0) return 0;
+    const partOf = (address: number): number => Math.max(0, Math.min(Math.floor(address / this.#elementsInPart), last));
+    return partOf(min) === partOf(max) ? partOf(min) : undefined;
   }
 
-  #store(part: number, value: string): Around {
-    return this.#atomic ? [`atomicXor(&${this.name(part)}[`, `], ${value})`] : [`${this.name(part)}[`, `] = ${value}`];
+  #inPart(address: Index, part: number): Index {
+    return sum(address, -part * this.#elementsInPart);
   }
 
-  read(address: Index): Access {
-    return this.#access("read", address, (part) => this.#load(part));
+  /** A chain of branches, which runs `access` for the part that holds the function's address. */
+  #branchByPart(code: Scheduler, access: (part: ArrayDeclaration, address: Index) => void, part = 0): void {
+    const address = variable(ADDRESS.name);
+    const here = (): void => access(this.parts[part], this.#inPart(address, part));
+    const later = (): void => this.#branchByPart(code, access, part + 1);
+    if (part === this.parts.length - 1) here();
+    else code.branch(within(address, (part + 1) * this.#elementsInPart) || [], here, later);
   }
 
-  /** On an array of atomics, it flips the given bits. */
-  write(address: Index, value: string): Access {
-    return this.#access("write", address, (part) => this.#store(part, value), `, ${value}`);
-  }
-
-  /** The declaration of one part, less its attributes. */
-  variable(part: number): string {
-    const { type, bytes } = this.#declared;
-    if (!bytes) return `var ${this.name()}: ${type}`;
-    return `var<storage, ${this.writable ? "read_write" : "read"}> ${this.name(part)}: array<${type}>`;
-  }
-
-  /** The body of a function that runs the statement for the part which holds `i`. */
-  #branches(statement: (part: number, address: string) => string): string {
-    const branches = range(this.parts).map((part) => {
-      const body = `{ ${statement(part, `i - ${part * this.#perPart}u`)}; }`;
-      return part === this.parts - 1 ? body : `if i < ${(part + 1) * this.#perPart}u ${body}`;
-    });
-    return branches.join("\n  else ");
+  /** Loads from every part, at address 0 in all but the right one, and selects that one's value. */
+  #selectByPart(graph: Graph): Node {
+    const address = variable(ADDRESS.name);
+    const holder = least(quotient(address, this.#elementsInPart), this.parts.length - 1);
+    const loadFrom = (part: number): Node =>
+      graph.load(this.parts[part], choose(equal(holder, part), this.#inPart(address, part), index(0)));
+    return range(this.parts.length - 1).reduce((earlier, previous) => {
+      const holds = equal(holder, previous + 1);
+      return holds ? graph.choose(holds, loadFrom(previous + 1), earlier) : earlier;
+    }, loadFrom(0));
   }
 
   /** Behind branches, each load waits for the one before. Loading from every part is faster, but could race with a store. */
-  #reader(): string {
-    if (this.writable) return this.#branches((part, address) => `return ${this.#load(part).join(address)}`);
-    const selected = range(this.parts)
-      .map((part) => this.#load(part).join(`select(0u, i - ${part * this.#perPart}u, part == ${part}u)`))
-      .reduce((earlier, value, part) => `select(${earlier}, ${value}, part == ${part}u)`);
-    return `let part = min(i / ${this.#perPart}u, ${this.parts - 1}u);\n  return ${selected};`;
+  #readerFunction(): FunctionDefinition {
+    const [graph, code] = [new Graph(), new Scheduler()];
+    if (this.#type.writable) this.#branchByPart(code, (part, address) => code.return(graph.load(part, address)));
+    else code.return(this.#selectByPart(graph));
+    return {
+      name: `fft_read_${this.#buffer}`,
+      parameters: [ADDRESS],
+      result: this.#type.element,
+      body: code.statements,
+    };
   }
 
-  /** The functions that the accesses so far have called. */
-  functions(): string[] {
-    const type = this.#atomic ? "u32" : this.#declared.type;
-    const writer = (): string => this.#branches((part, address) => this.#store(part, "value").join(address));
-    return [
-      ...(this.#searches.read ? [`fn fft_read_${this.#buffer}(i: u32) -> ${type} {\n  ${this.#reader()}\n}`] : []),
-      ...(this.#searches.write ? [`fn fft_write_${this.#buffer}(i: u32, value: ${type}) {\n  ${writer()}\n}`] : []),
-    ];
+  #writerFunction(): FunctionDefinition {
+    const code = new Scheduler();
+    const { element } = this.#type;
+    const value = new Graph().variable(VALUE, element);
+    this.#branchByPart(code, (part, address) => writePart(code, part, address, value));
+    const parameters = [ADDRESS, { name: VALUE, type: element }];
+    return { name: `fft_write_${this.#buffer}`, parameters, body: code.statements };
   }
 }

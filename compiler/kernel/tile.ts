@@ -9,42 +9,42 @@ import { all, type Condition } from "../ir/condition.ts";
 import { describeStep } from "../recipe/describe.ts";
 import { type Shape, shapeAfter } from "../recipe/shape.ts";
 import { isReduction, isReturning, LINE, type Stage, type Step } from "../recipe/steps.ts";
-import type { Held, Kernel, Position, View } from "./context.ts";
+import type { Held, KernelBuilder, Position, View } from "./builder.ts";
 import { Exchange, whenever } from "./exchange/exchange.ts";
 import { gather, scatter } from "./steps/maps.ts";
 import { pointwise } from "./steps/pointwise.ts";
 import { reduce } from "./steps/reductions.ts";
 import { Scaling } from "./steps/scaling.ts";
-import { runStage, type TileSizes } from "./steps/stage.ts";
+import { runStage, type StagePlace, type TileSizes } from "./steps/stage.ts";
 
 export class Tile {
-  readonly #kernel: Kernel;
+  readonly #builder: KernelBuilder;
   readonly #scaling: Scaling;
   #shape: Shape;
   #data: { view: View; exchange?: Exchange } | { held: Held[]; by: Stage };
   /** Comments on the steps whose code is not written yet. */
   #comments: string[] = [];
-  /** Writers of code that waits to learn which loads to issue before it. */
+  /** Code that is held back until the next stage has said which table loads to issue before it. */
   readonly #pending: (() => void)[] = [];
-  /** The store hook, which must run only for values that count. */
+  /** The store hook, which must run only for valid values. */
   #atStore: (at: Position, value: Complex) => Complex = (_, value) => value;
 
-  constructor(kernel: Kernel, source: View) {
-    this.#kernel = kernel;
-    this.#scaling = new Scaling(kernel);
-    this.#shape = kernel.pass.source.dims;
+  constructor(builder: KernelBuilder, shape: Shape, source: View) {
+    this.#builder = builder;
+    this.#scaling = new Scaling(builder);
+    this.#shape = shape;
     this.#data = { view: source };
   }
 
   get #sizes(): TileSizes {
-    const { lineDims, linesPerTile } = this.#kernel.pass;
+    const { lineDims, linesPerTile } = this.#builder.pass;
     const whole = this.#shape.filter(({ name }) => !lineDims.some((dim) => dim.name === name));
     return Object.fromEntries([...whole.map(({ name, size }) => [name, size]), [LINE, linesPerTile]]);
   }
 
   #asView(): { view: View; exchange?: Exchange } {
     if ("view" in this.#data) return this.#data;
-    const exchange = new Exchange(this.#kernel, this.#data.held, this.#sizes, this.#data.by);
+    const exchange = new Exchange(this.#builder, this.#data.held, this.#sizes, this.#data.by);
     return { view: exchange.read, exchange };
   }
 
@@ -64,43 +64,50 @@ export class Tile {
     const comments = this.#comments.splice(0);
     this.#pending.push(() => {
       this.#scaling.settle();
-      for (const text of comments) this.#kernel.comment(text);
+      for (const text of comments) this.#builder.code.comment(text);
     });
   }
 
+  /** Issues the prefetched loads, and then the code that was held back for them. */
   #write(): void {
-    this.#kernel.compute(this.#kernel.prefetched.splice(0));
+    this.#builder.compute(this.#builder.prefetched.splice(0));
     for (const write of this.#pending.splice(0)) write();
   }
 
-  apply(step: Step): void {
-    const kernel = this.#kernel;
+  /** The first of these steps' stages is taken to read from buffers, and the last to write to them. */
+  play(steps: readonly Step[]): void {
+    const stages = steps.filter(({ kind }) => kind === "stage");
+    for (const step of steps) this.#apply(step, { first: step === stages[0], last: step === stages.at(-1) });
+  }
+
+  #apply(step: Step, place: StagePlace): void {
+    const builder = this.#builder;
     if (step.kind === "stage") {
-      if (kernel.pass.tactics.reloadTwiddles && step.operations.some(isReturning))
-        kernel.tableOffset = kernel.hidden(0);
+      if (builder.pass.tactics.reloadTwiddles && step.operations.some(isReturning))
+        builder.tableOffset = builder.opaqueSize(0);
       this.#queue();
-      if (!kernel.pass.tactics.preloadTables) this.#write();
+      if (!builder.pass.tactics.preloadTables) this.#write();
       const { view, exchange } = this.#asView();
-      this.#data = { held: runStage(kernel, step, this.#sizes, view), by: step };
+      this.#data = { held: runStage(builder, step, place, this.#sizes, view), by: step };
       this.#pending.push(() => exchange?.settle(step));
     } else if (step.kind === "gather") {
       const { view, exchange } = this.#asView();
-      this.#data = { view: gather(kernel, step.map, view), exchange };
+      this.#data = { view: gather(builder, step.map, view), exchange };
     } else if (step.kind === "scatter") {
       const { held, by } = this.#asHeld();
-      this.#data = { held: held.flatMap((each) => scatter(kernel, step.map, each)), by };
+      this.#data = { held: held.flatMap((each) => scatter(builder, step.map, each)), by };
     } else if (isReduction(step)) {
       this.#queue();
       this.#write();
       const { view, exchange } = this.#asView();
-      this.#data = { view: reduce(kernel, step, exchange?.park() ?? view) };
+      this.#data = { view: reduce(builder, step, exchange?.park() ?? view) };
     } else if (step.kind === "normalizeExponent" || step.kind === "restoreExponent") {
-      if (!kernel.settings.double) return;
+      if (!builder.settings.double) return;
       this.#write();
       this.#scaling.settle();
       this.#map(this.#scaling[step.kind]());
     } else {
-      const change = (at: Position, value: Complex): Complex => pointwise(kernel, step, at, value);
+      const change = (at: Position, value: Complex): Complex => pointwise(builder, step, at, value);
       if (step.kind === "hook" && step.name === "store") this.#atStore = change;
       else this.#map(change);
     }
@@ -108,19 +115,25 @@ export class Tile {
     this.#shape = shapeAfter(this.#shape, step);
   }
 
-  /** Hands each value that counts to `store`, exactly once. */
-  finish(store: (at: Position, value: Complex) => void): void {
-    const kernel = this.#kernel;
+  /** Writes all the code that is still owed, and gives what this invocation then holds. */
+  results(): Held[] {
     const { held } = this.#asHeld();
     this.#queue();
     this.#write();
-    kernel.compute(held.map(({ value }) => value));
-    kernel.settleLoads();
-    kernel.comment("Store.");
+    this.#builder.compute(held.map(({ value }) => value));
+    return held;
+  }
+
+  /** Hands each valid value to `store`, exactly once. */
+  finish(store: (at: Position, value: Complex) => void): void {
+    const builder = this.#builder;
+    const held = this.results();
+    builder.finishLoads();
+    builder.code.comment("Store.");
     const tasks = held.map(({ at, value, valid, inJob }): [Condition, () => void] => [
       all(inJob, valid),
       () => store(at, this.#atStore(at, value)),
     ]);
-    whenever(kernel, tasks);
+    whenever(builder, tasks);
   }
 }

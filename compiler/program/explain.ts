@@ -1,6 +1,7 @@
 /** The plan, for people and for tools. */
 import type { Limits } from "../../runtime/program.ts";
 import type { Problem } from "../descriptor/problem.ts";
+import { workgroupBytesOf } from "../ir/counts.ts";
 import { productOf } from "../math/number-theory.ts";
 import { volume } from "../math/sizes.ts";
 import { flopsPerLine } from "../plan/cost/profile.ts";
@@ -44,7 +45,7 @@ export interface Explanation {
 }
 
 export function explainRecipe(problem: Problem, recipe: Recipe, limits: Limits): Explanation {
-  const { variant, shaders } = writeVariant(problem, recipe, limits, readHooks(problem));
+  const { variant, generated } = writeVariant(problem, recipe, limits, readHooks(problem));
   const double = problem.precision === "f64";
   const plain = (size: Parameters<typeof describeSize>[0]): number | string =>
     typeof size === "number" ? size : describeSize(size);
@@ -78,10 +79,9 @@ export function explainRecipe(problem: Problem, recipe: Recipe, limits: Limits):
         .map(describeStep),
       linesPerWorkgroup: pass.linesPerTile,
       operationsPerLine: Math.round(flopsPerLine(pass, double)),
-      invocations: shaders[place].invocations,
-      workgroupBytes: shaders[place].workgroupBytes,
-      tableBytes:
-        shaders[place].resources.table.length * (double ? 16 : 8) + shaders[place].resources.indices.length * 4,
+      invocations: generated[place].kernel.invocations,
+      workgroupBytes: workgroupBytesOf(generated[place].kernel),
+      tableBytes: generated[place].table.length * (double ? 16 : 8) + generated[place].indices.length * 4,
     })),
     kernelPasses: recipe.setup.length,
   };

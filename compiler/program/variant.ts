@@ -5,8 +5,9 @@ import { LimitError } from "../../runtime/errors.ts";
 import type { Binding, Dispatch, Limits, OwnedBuffer, Resource, Size, Variant } from "../../runtime/program.ts";
 import type { Problem } from "../descriptor/problem.ts";
 import { TARGETS } from "../descriptor/target.ts";
-import type { KernelSettings } from "../kernel/context.ts";
-import { type Shader, writeShader } from "../kernel/shader.ts";
+import { workgroupBytesOf } from "../ir/counts.ts";
+import { type GeneratedPass, generatePass } from "../kernel/generate.ts";
+import type { KernelSettings } from "../kernel/settings.ts";
 import { greatest, knownSize, span, times, volume } from "../math/sizes.ts";
 import { exchangeCapacity } from "../plan/machine.ts";
 import { workingFormat } from "../plan/passes/boundary.ts";
@@ -16,6 +17,7 @@ import { ENTRY, type Memory, type Pass } from "../recipe/steps.ts";
 import { elementBytes } from "../recipe/strides.ts";
 import type { Hooks } from "../wgsl/hooks/hooks.ts";
 import { link } from "../wgsl/link.ts";
+import { printShader } from "../wgsl/printer/module.ts";
 
 /** Enough for the GPU to stay busy on one chunk, and little beside the data that it serves. */
 const SCRATCH_LIMIT = 2 ** 28;
@@ -98,7 +100,7 @@ function header(
 export interface WrittenVariant {
   variant: Variant;
   /** For each of the variant's dispatches. */
-  shaders: Shader[];
+  generated: GeneratedPass[];
 }
 
 export function writeVariant(problem: Problem, recipe: Recipe, limits: Limits, hooks?: Hooks): WrittenVariant {
@@ -117,7 +119,7 @@ export function writeVariant(problem: Problem, recipe: Recipe, limits: Limits, h
     return placeOf(key);
   };
 
-  const write = (passes: Pass[], place: number): { shader: Shader; dispatch: Dispatch } => {
+  const write = (passes: Pass[], place: number): { generated: GeneratedPass; dispatch: Dispatch } => {
     const pass = passes[place];
     const setup = passes === recipe.setup;
     const label = `${setup ? "Kernel pass" : "Pass"} ${place + 1} of ${passes.length}`;
@@ -131,39 +133,42 @@ export function writeVariant(problem: Problem, recipe: Recipe, limits: Limits, h
       partBytes,
       inPlace: problem.inPlace,
     };
-    const shaderOf = (): Shader => writeShader(pass, settings, place % 2 === 1);
-    // Only the shader can tell how long its tables are; in the rare case that one outgrows a binding, write it again.
-    let shader = shaderOf();
-    const { table, indices } = shader.resources;
+    const generate = (): GeneratedPass => generatePass(pass, settings, place % 2 === 1);
+    // A table's length is known only afterwards. In the rare case that one outgrows a binding, generate the pass again.
+    let generated = generate();
+    const { table, indices } = generated;
     Object.assign(reach, { table: table.length * (double ? 16 : 8), indices: indices.length * 4 });
-    if (Math.max(reach.table, reach.indices) > partBytes) shader = shaderOf();
+    if (Math.max(reach.table, reach.indices) > partBytes) generated = generate();
+    const { kernel } = generated;
 
     const resourceOf = (buffer: string): Resource => {
       if (buffer === "table") return numberOf({ kind: "table", formulas: table.formulas });
       if (buffer === "indices") return numberOf({ kind: "indexTable", formulas: indices.formulas });
       return owned.has(buffer) ? placeOf(buffer) : (buffer as Resource);
     };
-    const bindings = shader.bindings.map(({ buffer, ...rest }): Binding => ({ resource: resourceOf(buffer), ...rest }));
-    const calls = new Set(shader.code.match(/\b(?:fft|real|complex|user)_\w+/g));
-    const { code: hookCode = "", needs: hookNeeds = [] } = hooks?.codeFor(calls) ?? {};
+    const bindings = generated.bindings.map(
+      ({ buffer, ...rest }): Binding => ({ resource: resourceOf(buffer), ...rest }),
+    );
+    const { code: hookCode = "", needs: hookNeeds = [] } = hooks?.codeFor(kernel.hooks) ?? {};
     const textures = [pass.source, pass.sink].filter(({ texture, absent }) => texture && !absent).length;
     need("maxStorageBuffersPerShaderStage", bindings.length - textures + (hookCode ? (hooks?.storageBuffers ?? 0) : 0));
-    need("maxComputeWorkgroupStorageSize", shader.workgroupBytes + (hooks?.workgroupBytes ?? 0));
-    need("maxComputeInvocationsPerWorkgroup", shader.invocations);
-    need("maxComputeWorkgroupSizeX", shader.invocations);
-    for (const { buffer } of shader.bindings)
+    need("maxComputeWorkgroupStorageSize", workgroupBytesOf(kernel) + (hooks?.workgroupBytes ?? 0));
+    need("maxComputeInvocationsPerWorkgroup", kernel.invocations);
+    need("maxComputeWorkgroupSizeX", kernel.invocations);
+    for (const { buffer } of generated.bindings)
       need("maxStorageBufferBindingSize", Math.min(reach[buffer] ?? 0, partBytes));
-    const body = hookCode + shader.code;
-    const code = `${header(problem, recipe, pass, label)}\n${link([...calls, ...hookNeeds], workingFormat(problem))}\n${body}`;
+    const shader = printShader(kernel);
+    const templates = link([...shader.templateNames, ...hookNeeds], workingFormat(problem));
+    const code = `${header(problem, recipe, pass, label)}\n${templates}\n${hookCode}${shader.code}`;
     return {
-      shader,
+      generated,
       dispatch: {
         label,
         code,
-        uniforms: shader.uniforms,
+        uniforms: generated.uniforms,
         bindings,
         hooks: hookCode !== "",
-        workgroups: shader.workgroups,
+        workgroups: generated.workgroups,
       },
     };
   };
@@ -174,7 +179,7 @@ export function writeVariant(problem: Problem, recipe: Recipe, limits: Limits, h
       `One pass needs ${needs.maxStorageBuffersPerShaderStage} storage bindings of up to ${partBytes} bytes, and the target has ${limits.maxStorageBuffersPerShaderStage}. Use a smaller transform, fewer buffers in hooks, or a device with higher limits.`,
     );
   return {
-    shaders: main.map(({ shader }) => shader),
+    generated: main.map(({ generated }) => generated),
     variant: {
       limits: needs,
       buffers: [...owned.values()],

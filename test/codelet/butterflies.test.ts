@@ -26,11 +26,11 @@ const FFTW = {
 };
 
 function evaluate(node: Node, inputs: Map<Node, number>): number {
-  if (node.kind === "constant") return node.value;
-  if (node.kind === "scale") return node.factor * evaluate(node.of, inputs);
-  if (!("left" in node)) return inputs.get(node);
-  const [left, right] = [evaluate(node.left, inputs), evaluate(node.right, inputs)];
-  return { add: left + right, sub: left - right, mul: left * right }[node.kind];
+  const { op } = node;
+  if (op.kind === "constant") return op.value;
+  if (op.kind === "variable") return inputs.get(node);
+  const [left, right] = node.operands.map((operand) => evaluate(operand as Node, inputs));
+  return op.kind === "scale" ? op.factor * left : { add: left + right, sub: left - right, mul: left * right }[op.kind];
 }
 
 const directSums = (x: number[][]) =>
@@ -57,7 +57,7 @@ test.each(RADICES)("radix %i gives the direct sums, before and after it is simpl
   const inputs = new Map<Node, number>();
   const symbols = x.map((value) => {
     const [re, im] = value.map((part) => {
-      const node = graph.wgsl`x${`${inputs.size}`}`;
+      const node = graph.variable(`x${inputs.size}`, "real");
       inputs.set(node, part);
       return real(node);
     });

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { all, type Condition, choose, either, equal, not, within } from "../../compiler/ir/condition.ts";
 import * as integer from "../../compiler/ir/integer.ts";
 
-const { difference, digitsOf, divide, index, least, product, sum, variable } = integer;
+const { difference, digitsOf, divide, index, least, magnitude, product, sum, variable } = integer;
 type Index = integer.Index;
 
 /** A symbolic value beside the plain one that it must equal. */
@@ -16,7 +16,8 @@ function evaluate({ terms, constant }: Index, values: Record<string, number>): n
   const atomValue = (atom: integer.Atom): number => {
     if (atom.kind === "variable") return values[atom.name];
     if (atom.kind === "choice") return evaluate(holds(atom.when, values) ? atom.yes : atom.no, values);
-    if (atom.kind === "opaque") throw new Error("no expression here is opaque");
+    if (atom.kind === "magnitude") return Math.abs(evaluate(atom.of, values));
+    if (atom.kind === "lookup" || atom.kind === "uniform") throw new Error(`no expression here has a ${atom.kind}`);
     // As in WGSL, where every operand is a u32.
     const [left, right] = [atom.left, atom.right].map((side) => evaluate(side, values) >>> 0);
     const results = { quotient: left / right, remainder: left % right, least: Math.min(left, right) };
@@ -57,6 +58,7 @@ function expressions(draw: (count: number) => number, values: Record<string, num
       () => [sum(product(x, n), leaf[0]), p * n + leaf[1]],
       () => [divide(x, n)[0], Math.floor(p / n)],
       () => [divide(x, n)[1], p % n],
+      () => (([y, q]): Twin => [magnitude(y), Math.abs(q)])(any(depth - 1)),
       () => [divide(x, sum(leaf[0], 1))[0], Math.floor(p / (leaf[1] + 1))],
       () => (([y, q]): Twin => [least(y, n), q < 0 ? n : Math.min(q, n)])(any(depth - 1)),
       () => {

@@ -44,7 +44,7 @@ test("a small transform reads like its textbook form", () => {
       let t1 = x[1] + x[3];
       let t2 = x[0] - x[2];
       let v0 = four_fft_times_i(x[1] - x[3]);
-      return array(t0 + t1, t2 - v0, t0 - t1, t2 + v0);
+      return array<vec2f, 4>(t0 + t1, t2 - v0, t0 - t1, t2 + v0);
     }
 
     fn four(values: array<vec2f, 4>) -> array<vec2f, 4> {

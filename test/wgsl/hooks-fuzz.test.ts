@@ -58,7 +58,7 @@ test("a damaged hook is read, or refused at one of its lines", () => {
   expect(read(HOOK).resources).toHaveLength(2);
   const survives = fc.property(damaged(HOOK), (text) => {
     try {
-      read(text).codeFor(new Set(["user_load"]));
+      read(text).codeFor(["load"]);
     } catch (error) {
       expect(error, text).toBeInstanceOf(HookError);
       expect(error.message).toMatch(/^load hook, line [1-9]\d?: /);

@@ -5,24 +5,26 @@
 
 import { type Complex, fromReal } from "../../ir/complex.ts";
 import { all, type Condition, conditionKey, within } from "../../ir/condition.ts";
-import { isZero, real, ZERO } from "../../ir/graph.ts";
+import { isZero, real, type Variable, ZERO } from "../../ir/graph.ts";
 import { type Index, least, product, sum } from "../../ir/integer.ts";
 import { range } from "../../math/number-theory.ts";
 import { LINE, type Operation, type Stage } from "../../recipe/steps.ts";
-import type { Held, Kernel, Position, View } from "../context.ts";
+import type { Held, KernelBuilder, Position, View } from "../builder.ts";
 import type { TileSizes } from "../steps/stage.ts";
 import { chooseLayout, type ExchangeLayout, type LayoutRequest } from "./layout.ts";
 
-/** Runs each task under its condition, with one `if` for all that share one. */
-export function whenever(kernel: Kernel, tasks: [when: Condition, task: () => void][]): void {
+/** Runs each task under its condition, with one branch for all that share one. */
+export function whenever(builder: KernelBuilder, tasks: [when: Condition, task: () => void][]): void {
   const groups = new Map<string, typeof tasks>();
   for (const entry of tasks) {
     if (!entry[0]) continue;
     const key = conditionKey(entry[0]);
-    if (!groups.get(key)?.push(entry)) groups.set(key, [entry]);
+    const group = groups.get(key) ?? [];
+    group.push(entry);
+    groups.set(key, group);
   }
   for (const group of groups.values())
-    kernel.printer.when(group[0][0] || [], () => {
+    builder.code.branch(group[0][0] || [], () => {
       for (const [, task] of group) task();
     });
 }
@@ -44,16 +46,17 @@ function cutsFor(operations: Operation[], dims: LayoutRequest["dims"], banks: nu
 }
 
 export class Exchange {
-  readonly #kernel: Kernel;
+  readonly #builder: KernelBuilder;
   readonly #held: Held[];
   readonly #sizes: TileSizes;
   readonly #writer: Stage;
   readonly #parts: (keyof Complex)[];
   readonly #known = new Map<string, Complex>();
-  readonly #requests: { at: Position; name: string }[] = [];
+  /** The reads that must go through workgroup memory, and the variable that each part is promised in. */
+  readonly #requests: { at: Position; variables: Variable[] }[] = [];
 
-  constructor(kernel: Kernel, held: Held[], sizes: TileSizes, writer: Stage) {
-    this.#kernel = kernel;
+  constructor(builder: KernelBuilder, held: Held[], sizes: TileSizes, writer: Stage) {
+    this.#builder = builder;
     this.#held = held;
     this.#sizes = sizes;
     this.#writer = writer;
@@ -78,11 +81,13 @@ export class Exchange {
     const key = this.#key(at);
     let value = this.#known.get(key);
     if (!value) {
-      const name = this.#kernel.printer.freshName("x");
-      const [re, im = ZERO] = this.#parts.map((part) => real(this.#kernel.graph.inline`${name + part}`));
+      const { code, graph } = this.#builder;
+      const name = code.freshName("x");
+      const variables = this.#parts.map((part) => graph.variable(name + part, "real"));
+      const [re, im = ZERO] = variables.map(real);
       value = { re, im };
       this.#known.set(key, value);
-      this.#requests.push({ at, name });
+      this.#requests.push({ at, variables });
     }
     return value;
   };
@@ -97,8 +102,8 @@ export class Exchange {
       ...reader.operations.filter((operation) => operation.kind === "butterfly" && operation.transposed),
     ].filter(({ dim, size }) => this.#sizes[dim] - size === 0 || this.#sizes[dim] - size === 1);
     const sides = [this.#held.map(({ at }) => at), readers];
-    const { banks } = this.#kernel.settings.device.workgroupMemory;
-    return chooseLayout(this.#kernel, { dims, cuts: cutsFor(sorted, dims, banks), sides });
+    const { banks } = this.#builder.settings.device.workgroupMemory;
+    return chooseLayout(this.#builder, { dims, cuts: cutsFor(sorted, dims, banks), sides });
   }
 
   #round(layout: ExchangeLayout, first: number, rows: number): (at: Position) => { when: Condition; address: Index } {
@@ -111,75 +116,79 @@ export class Exchange {
   }
 
   #write(part: keyof Complex, places: { when: Condition; address: Index }[]): void {
-    const kernel = this.#kernel;
-    const { printer, graph } = kernel;
-    if (kernel.exchangeInUse) kernel.barrier();
+    const builder = this.#builder;
+    const { code, graph, resources } = builder;
+    if (builder.exchangeVersion > 0) builder.barrier();
     const tasks = this.#held.map(({ value, valid }, place): [Condition, () => void] => [
       all(valid, places[place].when),
-      () =>
-        printer.line(
-          `fft_exchange[${printer.text(places[place].address)}] = ${printer.text(graph.node(value[part]))};`,
-        ),
+      () => code.store(resources.exchange, places[place].address, graph.node(value[part])),
     ]);
-    whenever(kernel, tasks);
-    kernel.barrier();
-    kernel.exchangeInUse = true;
+    whenever(builder, tasks);
+    builder.barrier();
+    builder.exchangeVersion++;
   }
 
   /** Brings the values that `read` has promised to `reader`. */
   settle(reader: Stage): void {
     if (this.#requests.length === 0) return;
-    const kernel = this.#kernel;
-    const { printer } = kernel;
-    kernel.compute(this.#held.map(({ value }) => value));
+    const builder = this.#builder;
+    const { code, graph } = builder;
+    const { exchange } = builder.resources;
+    builder.compute(this.#held.map(({ value }) => value));
     const layout = this.#layout(
       reader,
       this.#requests.map(({ at }) => at),
     );
     const rows = layout.rowsPerRound;
     const rounds = Math.ceil(layout.rows / rows);
-    kernel.exchangeSize = Math.max(kernel.exchangeSize, layout.length);
+    exchange.length = Math.max(exchange.length, layout.length);
     const places = range(rounds).map((round) => {
       const locate = this.#round(layout, round * rows, rows);
       return { writes: this.#held.map(({ at }) => locate(at)), reads: this.#requests.map(({ at }) => locate(at)) };
     });
-    kernel.comment(`Exchange through workgroup memory${rounds > 1 ? `, in ${rounds} rounds for each part` : ""}.`);
-    for (const part of this.#parts) {
-      const names = this.#requests.map(({ name }) => name + part);
-      const certain = names.map((_, request) =>
-        places.some(({ reads }) => reads[request].when && reads[request].when.length === 0),
-      );
-      for (const [request, name] of names.entries()) if (!certain[request]) printer.line(`var ${name}: Real;`);
+    code.comment(`Exchange through workgroup memory${rounds > 1 ? `, in ${rounds} rounds for each part` : ""}.`);
+    // A read whose round is known at compile time defines its variable. The others assign to theirs, in branches.
+    const certain = this.#requests.map((_, request) =>
+      places.some(({ reads }) => reads[request].when && reads[request].when.length === 0),
+    );
+    for (const [place, part] of this.#parts.entries()) {
+      const variables = this.#requests.map((request) => request.variables[place]);
+      for (const [request, variable] of variables.entries()) if (!certain[request]) code.declare(variable);
       for (const { writes, reads } of places) {
         this.#write(part, writes);
         const tasks = reads.map(({ when, address }, request): [Condition, () => void] => [
           when,
-          () =>
-            printer.line(
-              `${certain[request] ? "let " : ""}${names[request]} = fft_exchange[${printer.text(address)}];`,
-            ),
+          () => {
+            const value = graph.load(exchange, address, builder.exchangeVersion);
+            if (certain[request]) code.define(variables[request].op.name, value);
+            else code.assign(variables[request], value);
+          },
         ]);
-        whenever(kernel, tasks);
+        whenever(builder, tasks);
       }
     }
   }
 
-  /** Leaves a tile of reals in workgroup memory, for a loop to read at any position. The planner sees that it fits. */
+  /**
+   * Leaves a tile of reals in the exchange array, for a loop to read at any position until the next exchange. The planner
+   * makes sure that it fits.
+   */
   park(): View {
-    const kernel = this.#kernel;
+    const builder = this.#builder;
     const names = Object.keys(this.#sizes).sort((a, b) => Number(a === LINE) - Number(b === LINE));
     const address = (at: Position): Index =>
       names.reduceRight((above, name) => sum(product(above, this.#sizes[name]), at[name]), sum());
-    kernel.exchangeSize = Math.max(
-      kernel.exchangeSize,
+    const { exchange } = builder.resources;
+    exchange.length = Math.max(
+      exchange.length,
       names.reduce((size, name) => size * this.#sizes[name], 1),
     );
-    kernel.compute(this.#held.map(({ value }) => value));
+    builder.compute(this.#held.map(({ value }) => value));
     this.#write(
       "re",
       this.#held.map(({ at }) => ({ when: [], address: address(at) })),
     );
-    const epoch = kernel.printer.freshName("parked");
-    return (at) => fromReal(real(kernel.graph.wgsl`fft_exchange[${address(at)}] /* ${epoch} */`));
+    const version = builder.exchangeVersion;
+    return (at) => fromReal(real(builder.graph.load(exchange, address(at), version)));
   }
 }

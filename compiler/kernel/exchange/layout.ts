@@ -8,7 +8,7 @@
 import { divide, type Index, product, sum } from "../../ir/integer.ts";
 import { range } from "../../math/number-theory.ts";
 import { workgroupsSharing } from "../../recipe/device-model.ts";
-import type { Kernel, Position } from "../context.ts";
+import type { KernelBuilder, Position } from "../builder.ts";
 import { conflicts, sampleWarps } from "./banks.ts";
 
 interface LayoutDigit {
@@ -73,7 +73,7 @@ const FREE_BRANCHES = 0.35;
 const GOOD_ENOUGH = 0.07;
 
 /** The rounds for a tile of `size` numbers, which the target's limit alone would have take `needed`. */
-function roundsFor({ settings, pass }: Kernel, size: number, needed: number): number {
+function roundsFor({ settings, pass }: KernelBuilder, size: number, needed: number): number {
   return pass.tactics.halveExchanges && (size / needed) * (settings.double ? 8 : 4) > pass.tactics.exchangeBytes
     ? 2 * needed
     : needed;
@@ -83,35 +83,39 @@ const sizeOf = (digits: LayoutDigit[]): number => stridesOf(digits, [])[digits.l
 
 /** Each round takes some rows: positions of the slowest digit, or single numbers where one of those does not fit. */
 function roundsOf(
-  kernel: Kernel,
+  builder: KernelBuilder,
   digits: LayoutDigit[],
   strides: number[],
   size = sizeOf(digits),
 ): Omit<ExchangeLayout, "locate"> {
-  const { exchangeCapacity: capacity } = kernel.settings;
+  const { exchangeCapacity: capacity } = builder.settings;
   const whole = strides[digits.length];
   const top = digits.length - 1;
   const [rows, rowStride] = top < 0 || strides[top] > capacity ? [whole, 1] : [digits[top].size, strides[top]];
   const needed = whole <= capacity ? 1 : Math.ceil(rows / Math.floor(capacity / rowStride));
-  const rowsPerRound = Math.ceil(rows / roundsFor(kernel, size, needed));
+  const rowsPerRound = Math.ceil(rows / roundsFor(builder, size, needed));
   return { rows, rowStride, rowsPerRound, length: rowsPerRound === rows ? whole : rowsPerRound * rowStride };
 }
 
-function padded(kernel: Kernel, { sides }: LayoutRequest, digits: LayoutDigit[]): { strides: number[]; cost: number } {
-  const { device, double, exchangeCapacity } = kernel.settings;
+function padded(
+  builder: KernelBuilder,
+  { sides }: LayoutRequest,
+  digits: LayoutDigit[],
+): { strides: number[]; cost: number } {
+  const { device, double, exchangeCapacity } = builder.settings;
   const [banks, realBytes] = double ? [device.workgroupMemory.banks / 2, 8] : [device.workgroupMemory.banks, 4];
   const typical = sides.flatMap((side) => (side.length > 0 ? [side[0], side[side.length >> 1]] : []));
   const accesses = typical.map((at) => digits.map(({ of }) => of(at)));
-  const warps = sampleWarps(accesses, stridesOf(digits, []), kernel.threads, banks);
+  const warps = sampleWarps(accesses, stridesOf(digits, []), builder.threads, banks);
   const size = sizeOf(digits);
-  const fewestRounds = roundsFor(kernel, size, Math.ceil(size / exchangeCapacity));
+  const fewestRounds = roundsFor(builder, size, Math.ceil(size / exchangeCapacity));
   const expected = workgroupsSharing(
     device,
-    Math.max(kernel.pass.tactics.exchangeBytes, kernel.exchangeSize * realBytes),
+    Math.max(builder.pass.tactics.exchangeBytes, builder.resources.exchange.length * realBytes),
   );
   const costOf = (pads: number[], bound: number): number => {
     const strides = stridesOf(digits, pads);
-    const { rows, length, rowsPerRound } = roundsOf(kernel, digits, strides, size);
+    const { rows, length, rowsPerRound } = roundsOf(builder, digits, strides, size);
     const extraRounds = Math.max(0, Math.ceil(rows / rowsPerRound) / fewestRounds - 1);
     const crowding = Math.max(0, Math.log2(expected / workgroupsSharing(device, length * realBytes)));
     const ofSize =
@@ -131,8 +135,8 @@ function padded(kernel: Kernel, { sides }: LayoutRequest, digits: LayoutDigit[])
   return { strides: stridesOf(digits, pads), cost };
 }
 
-function layoutOf(kernel: Kernel, digits: LayoutDigit[], strides: number[]): ExchangeLayout {
-  const rounds = roundsOf(kernel, digits, strides);
+function layoutOf(builder: KernelBuilder, digits: LayoutDigit[], strides: number[]): ExchangeLayout {
+  const rounds = roundsOf(builder, digits, strides);
   const top = digits.length - 1;
   const address = (at: Position, count: number): Index =>
     sum(...digits.slice(0, count).map(({ of }, place) => product(of(at), strides[place])));
@@ -154,14 +158,14 @@ function branchesOf({ locate, rows, rowsPerRound }: ExchangeLayout, sides: Posit
   return branches / sides.flat().length;
 }
 
-export function chooseLayout(kernel: Kernel, request: LayoutRequest): ExchangeLayout {
+export function chooseLayout(builder: KernelBuilder, request: LayoutRequest): ExchangeLayout {
   const { dims, cuts, sides } = request;
-  let best = { layout: layoutOf(kernel, [], [1]), cost: Number.POSITIVE_INFINITY, branching: 0 };
+  let best = { layout: layoutOf(builder, [], [1]), cost: Number.POSITIVE_INFINITY, branching: 0 };
   const consider = (order: typeof dims, cut?: (typeof cuts)[number]): void => {
     if (best.cost < GOOD_ENOUGH) return;
     const digits = digitsFor(order, cut);
-    const { strides, cost } = padded(kernel, request, digits);
-    const layout = layoutOf(kernel, digits, strides);
+    const { strides, cost } = padded(builder, request, digits);
+    const layout = layoutOf(builder, digits, strides);
     const branching = BRANCH * Math.max(0, branchesOf(layout, sides) - FREE_BRANCHES);
     if (cost + branching < best.cost - 0.02) best = { layout, cost: cost + branching, branching };
   };

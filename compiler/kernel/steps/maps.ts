@@ -10,14 +10,14 @@ import {
   index,
   isConstant,
   least,
-  opaque,
+  magnitude,
   product,
   remainder,
   sum,
 } from "../../ir/integer.ts";
 import { powerModulo } from "../../math/number-theory.ts";
 import type { Digit, IndexMap } from "../../recipe/steps.ts";
-import type { Held, Kernel, Position, View } from "../context.ts";
+import type { Held, KernelBuilder, Position, View } from "../builder.ts";
 import { indexEntry } from "../tables.ts";
 
 export const weighted = (digits: readonly Omit<Digit, "size">[], at: Position): Index =>
@@ -31,15 +31,15 @@ interface Image {
 
 /** A butterfly's legs differ by constant factors, which cost less than a load from the table for each. */
 function powerAt(
-  kernel: Kernel,
+  builder: KernelBuilder,
   { outer, generator, exponents }: Extract<IndexMap, { kind: "rader" }>,
   flat: Index,
 ): Index {
   const prime = outer.size as number;
   const powers: Powers = { kind: "powers", prime, generator };
-  if (!exponents) return indexEntry(kernel, powers, flat, prime - 1);
+  if (!exponents) return indexEntry(builder, powers, flat, prime - 1);
   const entry = (digits: typeof exponents, at: Index): Index =>
-    indexEntry(kernel, { kind: "permuted", of: powers, digits }, at, prime - 1);
+    indexEntry(builder, { kind: "permuted", of: powers, digits }, at, prime - 1);
   const [[radix, weight], ...later] = exponents;
   const [leg, item] = divide(flat, (prime - 1) / radix);
   if (!isConstant(leg)) return entry(exponents, flat);
@@ -47,25 +47,22 @@ function powerAt(
   return remainder(product(first, powerModulo(generator, leg.constant * weight, prime)), prime);
 }
 
-function imageOf(kernel: Kernel, map: IndexMap, at: Position): Image {
-  const size = kernel.size(map.outer.size);
+function imageOf(builder: KernelBuilder, map: IndexMap, at: Position): Image {
+  const size = builder.size(map.outer.size);
   const flat = weighted(map.inner, at);
   switch (map.kind) {
     case "affine": {
       const position = sum(flat, map.offset);
       if (map.edge === "zero") return { position, exists: within(position, size) };
       if (map.edge === "wrap") return { position: remainder(position, size), exists: ALWAYS };
-      const inside =
-        position.min < 0
-          ? opaque("u32(abs(bitcast<i32>(", position, ")))", Math.max(position.max, -position.min))
-          : position;
+      const inside = magnitude(position);
       const back = difference(product(size, 2), sum(inside, 2));
       return { position: choose(within(inside, size), inside, back, size.max - 1), exists: ALWAYS };
     }
     case "rader": {
       const last = map.inner[map.inner.length - 1];
       const ordinary = within(at[last.name], last.size - 1);
-      const power = ordinary ? powerAt(kernel, map, least(flat, size.constant - 2)) : index(0);
+      const power = ordinary ? powerAt(builder, map, least(flat, size.constant - 2)) : index(0);
       return { position: choose(ordinary, power, index(0)), exists: either(ordinary, within(flat, last.size)) };
     }
     case "hermitian": {
@@ -82,22 +79,22 @@ function imageOf(kernel: Kernel, map: IndexMap, at: Position): Image {
 }
 
 /** Where the imaginary part of a pair lies. */
-function secondImage(kernel: Kernel, map: Extract<IndexMap, { kind: "pair" }>, at: Position): Image {
+function secondImage(builder: KernelBuilder, map: Extract<IndexMap, { kind: "pair" }>, at: Position): Image {
   const position = sum(product(at[map.inner[0].name], map.second.weight), map.second.offset);
-  return { position, exists: within(position, kernel.size(map.outer.size)) };
+  return { position, exists: within(position, builder.size(map.outer.size)) };
 }
 
-export function gather(kernel: Kernel, map: IndexMap, view: View): View {
-  const { graph } = kernel;
-  const size = kernel.size(map.outer.size);
+export function gather(builder: KernelBuilder, map: IndexMap, view: View): View {
+  const { graph } = builder;
+  const size = builder.size(map.outer.size);
   const read = (at: Position, { position, exists }: Image): Complex => {
     if (!exists) return COMPLEX_ZERO;
     const safe = exists.length > 0 ? least(position, sum(size, -1)) : position;
     return select(graph, exists, view({ ...at, [map.outer.name]: safe }), COMPLEX_ZERO);
   };
   return (at) => {
-    const value = read(at, imageOf(kernel, map, at));
-    if (map.kind === "pair") return { re: value.re, im: read(at, secondImage(kernel, map, at)).re };
+    const value = read(at, imageOf(builder, map, at));
+    if (map.kind === "pair") return { re: value.re, im: read(at, secondImage(builder, map, at)).re };
     if (map.kind !== "hermitian") return value;
     const bin = weighted(map.inner, at);
     const { im } = select(graph, within(bin, size), value, conjugate(value));
@@ -107,27 +104,27 @@ export function gather(kernel: Kernel, map: IndexMap, view: View): View {
   };
 }
 
-export function scatter(kernel: Kernel, map: IndexMap, held: Held): Held[] {
+export function scatter(builder: KernelBuilder, map: IndexMap, held: Held): Held[] {
   const { at, value } = held;
   const place = ({ position, exists }: Image, placed: Complex, unique = ALWAYS): Held[] => {
     const valid = all(held.valid, exists, unique);
     // Later steps may read tables at this position, even where it does not count.
-    const safe = exists && exists.length > 0 ? least(position, sum(kernel.size(map.outer.size), -1)) : position;
+    const safe = exists && exists.length > 0 ? least(position, sum(builder.size(map.outer.size), -1)) : position;
     return valid ? [{ ...held, at: { ...at, [map.outer.name]: safe }, value: placed, valid }] : [];
   };
-  const image = imageOf(kernel, map, at);
+  const image = imageOf(builder, map, at);
   if (map.kind === "pair") {
-    const second = secondImage(kernel, map, at);
+    const second = secondImage(builder, map, at);
     const mayMeet = map.second.weight === -1;
     const distinct = mayMeet ? not(equal(second.position, image.position)) : ALWAYS;
     return [...place(image, fromReal(value.re)), ...place(second, fromReal(value.im), distinct)];
   }
   if (map.kind !== "hermitian") return place(image, value);
   const bin = weighted(map.inner, at);
-  const lower = within(bin, kernel.size(map.outer.size));
+  const lower = within(bin, builder.size(map.outer.size));
   if (map.period === 1) return place({ position: bin, exists: lower }, value);
   // These lines hold both a bin and its mirror image.
   const digit = remainder(bin, map.period);
   const twice = either(equal(digit, 0), map.period % 2 === 0 && equal(digit, map.period / 2));
-  return place(image, select(kernel.graph, lower, value, conjugate(value)), either(lower, not(twice)));
+  return place(image, select(builder.graph, lower, value, conjugate(value)), either(lower, not(twice)));
 }

@@ -17,7 +17,7 @@ import { difference, divide, type Index, index, product, remainder, sum } from "
 import { range } from "../../math/number-theory.ts";
 import { roots } from "../../recipe/formulas.ts";
 import type { Butterfly, Operation } from "../../recipe/steps.ts";
-import type { Kernel, Position } from "../context.ts";
+import type { KernelBuilder, Position } from "../builder.ts";
 import { tableEntry } from "../tables.ts";
 import { twiddledDft } from "./twiddles.ts";
 
@@ -28,14 +28,14 @@ export interface Item {
 }
 
 /** Rader: the sum of all elements is bin 0 of the result, and element 0 is added to every other bin. */
-function foldSpare({ graph }: Kernel, prime: number, values: Complex[], first: Condition): Complex[] {
+function foldSpare({ graph }: KernelBuilder, prime: number, values: Complex[], first: Condition): Complex[] {
   const [total, spare] = [values[0], values[values.length - 1]];
   // The filter's bin 0 is -1 / (prime - 1), and is multiplied in next.
   const lifted = select(graph, first, subtract(graph, total, times(spare, prime - 1)), total);
   return [lifted, ...values.slice(1, -1), select(graph, first, add(graph, total, spare), COMPLEX_ZERO)];
 }
 
-function butterfly(kernel: Kernel, operation: Butterfly, item: Index, at: Position): Item {
+function butterfly(builder: KernelBuilder, operation: Butterfly, item: Index, at: Position): Item {
   const { size, radix, span, transposed, spare } = operation;
   const [group, bin] = divide(item, span);
   const strided = range(radix).map((leg) => sum(item, (leg * size) / radix));
@@ -44,10 +44,10 @@ function butterfly(kernel: Kernel, operation: Butterfly, item: Index, at: Positi
   return {
     reads: spare ? [...reads, index(size)] : reads,
     compute: (values) => {
-      const result = [...twiddledDft(kernel, operation, bin, at, values.slice(0, radix)), ...values.slice(radix)];
+      const result = [...twiddledDft(builder, operation, bin, at, values.slice(0, radix)), ...values.slice(radix)];
       if (!spare || transposed || span * radix < size) return result;
       return foldSpare(
-        kernel,
+        builder,
         spare,
         result,
         all(equal(item, 0), ...operation.earlier.map(({ name }) => equal(at[name], 0))),
@@ -62,15 +62,15 @@ function butterfly(kernel: Kernel, operation: Butterfly, item: Index, at: Positi
 
 /** Bins k and size - k come from the same two values, in either direction. */
 function realPostprocess(
-  kernel: Kernel,
+  builder: KernelBuilder,
   { size, inverse }: Extract<Operation, { kind: "realPostprocess" }>,
   item: Index,
 ): Item {
-  const { graph } = kernel;
+  const { graph } = builder;
   const opposite = difference(size, item);
   const edge = equal(item, 0);
   const centre = size % 2 === 0 && equal(item, size / 2);
-  const root = kernel.prefetch(tableEntry(kernel, roots(2 * size, Math.floor(size / 2) + 1), item), false);
+  const root = builder.prefetch(tableEntry(builder, roots(2 * size, Math.floor(size / 2) + 1), item), false);
   return {
     reads: [item, inverse ? opposite : remainder(opposite, size)],
     compute: (values) => {
@@ -97,9 +97,9 @@ function realPostprocess(
 }
 
 /** The item is the one at `at` in the operation's dimension. */
-export function workItem(kernel: Kernel, operation: Operation, at: Position): Item {
+export function workItem(builder: KernelBuilder, operation: Operation, at: Position): Item {
   const item = at[operation.dim];
   return operation.kind === "realPostprocess"
-    ? realPostprocess(kernel, operation, item)
-    : butterfly(kernel, operation, item, at);
+    ? realPostprocess(builder, operation, item)
+    : butterfly(builder, operation, item, at);
 }

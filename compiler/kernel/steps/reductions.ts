@@ -1,42 +1,44 @@
-/** Steps whose every output is a loop over inputs. They work on plain values, outside `normalizeExponent` and `restoreExponent`. */
+/** Steps whose every output is a loop over inputs. In f64 they work on values in the plain form. */
 import type { Formula, IndexFormula } from "../../../runtime/program.ts";
-import { type Complex, fromReal } from "../../ir/complex.ts";
+import { type Complex, fromReal, join, split } from "../../ir/complex.ts";
 import { choose, within } from "../../ir/condition.ts";
-import { type Real, real, ZERO } from "../../ir/graph.ts";
-import { difference, type Index, index, least, product, quotient, sum, variable } from "../../ir/integer.ts";
+import { type Node, real, ZERO } from "../../ir/graph.ts";
+import { difference, type Index, index, least, product, quotient, sum } from "../../ir/integer.ts";
 import { range } from "../../math/number-theory.ts";
 import type { Reduction } from "../../recipe/steps.ts";
-import type { Kernel, View } from "../context.ts";
+import type { KernelBuilder, View } from "../builder.ts";
 import { indexEntry, tableEntry } from "../tables.ts";
+import { plainForm } from "./scaling.ts";
 
 /** A running total's rounding error grows with its count of terms, so longer sums are taken in runs of this many. */
 const LONGEST_RUN = 512;
 
-function loop(kernel: Kernel, count: Index, term: (counter: Index) => Complex): Complex {
+function sumOver(builder: KernelBuilder, count: Index, term: (counter: Index) => Complex): Complex {
   if (count.max > LONGEST_RUN) {
-    return loop(kernel, quotient(sum(count, LONGEST_RUN - 1), LONGEST_RUN), (run) => {
+    return sumOver(builder, quotient(sum(count, LONGEST_RUN - 1), LONGEST_RUN), (run) => {
       const first = product(run, LONGEST_RUN);
-      return loop(kernel, least(difference(count, first), LONGEST_RUN), (step) => term(sum(first, step)));
+      return sumOver(builder, least(difference(count, first), LONGEST_RUN), (step) => term(sum(first, step)));
     });
   }
-  const counter = kernel.printer.freshName("k");
-  const outside = kernel.prefetched.length;
-  const summed = kernel.join(term(variable(counter, count.max - 1)));
-  // Loads that depend on the counter cannot be issued early.
-  kernel.prefetched.length = outside;
-  return kernel.split(kernel.graph.loop(counter, count, summed));
+  const { graph } = builder;
+  const [total] = builder.fold(count, [graph.constant("complex", 0)], (counter, [soFar]) => [
+    graph.call("complex_add", soFar, join(graph, term(counter))),
+  ]);
+  return split(graph, total);
 }
 
-function plainWeight(kernel: Kernel, formula: Formula, entry: Index): Real {
-  const { re } = tableEntry(kernel, formula, entry);
-  return kernel.settings.double ? real(kernel.graph.wgsl`fft_restore_exponent(${re}, fft_exponent_of_one)`) : re;
-}
+const plainWeight = (builder: KernelBuilder, formula: Formula, entry: Index): Node =>
+  plainForm(builder, tableEntry(builder, formula, entry).re);
 
 /** Each band keeps only the run from its first weight to its last, padded with zeros to whole strides. */
-function filterbank(kernel: Kernel, { dim, rows }: Extract<Reduction, { kind: "filterbank" }>, view: View): View {
-  const { graph } = kernel;
+function filterbank(
+  builder: KernelBuilder,
+  { dim, rows }: Extract<Reduction, { kind: "filterbank" }>,
+  view: View,
+): View {
+  const { graph } = builder;
   // A turn of the loop waits for its weights, so it takes several at once. In f64 that would be too much code.
-  const stride = kernel.settings.double ? 1 : 8;
+  const stride = builder.settings.double ? 1 : 8;
   const isSet = (weight: number): boolean => weight !== 0;
   const firsts = rows.map((row) => Math.max(0, row.findIndex(isSet)));
   const turns = rows.map((row, band) => Math.ceil((row.findLastIndex(isSet) + 1 - firsts[band]) / stride));
@@ -49,45 +51,46 @@ function filterbank(kernel: Kernel, { dim, rows }: Extract<Reduction, { kind: "f
   );
   const bins = rows[0].length;
   return (at) => {
-    const weighed = (step: Index): Real => {
-      const bin = least(sum(indexEntry(kernel, firstBins, at[dim], bins - 1), step), bins - 1);
-      const weight = plainWeight(kernel, weights, sum(indexEntry(kernel, runStarts, at[dim], end), step));
-      return real(graph.wgsl`real_mul(${view({ ...at, [dim]: bin }).re}, ${weight})`);
+    const weighed = (step: Index): Node => {
+      const bin = least(sum(indexEntry(builder, firstBins, at[dim], bins - 1), step), bins - 1);
+      const weight = plainWeight(builder, weights, sum(indexEntry(builder, runStarts, at[dim], end), step));
+      return graph.call("real_mul", graph.node(view({ ...at, [dim]: bin }).re), weight);
     };
-    const total = loop(kernel, indexEntry(kernel, runTurns, at[dim], Math.ceil(bins / stride)), (turn) => {
+    const total = sumOver(builder, indexEntry(builder, runTurns, at[dim], Math.ceil(bins / stride)), (turn) => {
       const terms = range(stride).map((step) => weighed(sum(product(turn, stride), step)));
-      return fromReal(terms.reduce((a, b) => real(graph.wgsl`real_add(${a}, ${b})`)));
+      return fromReal(real(terms.reduce((a, b) => graph.call("real_add", a, b))));
     });
     return fromReal(total.re);
   };
 }
 
-function overlapAdd(kernel: Kernel, step: Extract<Reduction, { kind: "overlapAdd" }>, view: View): View {
-  const { graph } = kernel;
+function overlapAdd(builder: KernelBuilder, step: Extract<Reduction, { kind: "overlapAdd" }>, view: View): View {
+  const { graph } = builder;
   const { frames, samples, time, hop, padding } = step;
   return (at) => {
     const padded = sum(at[time.name], padding);
     const early = within(padded, samples.size);
     const first = choose(early, index(0), quotient(least(difference(padded, samples.size - hop), 2 ** 31), hop));
-    const end = least(sum(quotient(padded, hop), 1), kernel.size(frames.size));
+    const end = least(sum(quotient(padded, hop), 1), builder.size(frames.size));
     const covered = within(first, end);
     const count = choose(covered, difference(end, first), index(0), Math.ceil(samples.size / hop));
     // The real part sums the samples, and the imaginary part the squared windows.
-    const total = loop(kernel, count, (later) => {
+    const total = sumOver(builder, count, (later) => {
       const frame = sum(first, later);
       const sample = least(difference(padded, product(frame, hop)), samples.size - 1);
-      const weight = plainWeight(kernel, step.window, sample);
+      const weight = plainWeight(builder, step.window, sample);
       return {
         re: view({ ...at, [frames.name]: frame, [samples.name]: sample }).re,
-        im: real(graph.wgsl`real_mul(${weight}, ${weight})`),
+        im: real(graph.call("real_mul", weight, weight)),
       };
     });
-    return fromReal(graph.select(covered, real(graph.wgsl`real_div(${total.re}, ${total.im})`), ZERO));
+    const normalized = graph.call("real_div", graph.node(total.re), graph.node(total.im));
+    return fromReal(graph.select(covered, real(normalized), ZERO));
   };
 }
 
-export function reduce(kernel: Kernel, step: Reduction, view: View): View {
-  if (step.kind === "filterbank") return filterbank(kernel, step, view);
-  if (step.kind === "overlapAdd") return overlapAdd(kernel, step, view);
-  return (at) => loop(kernel, kernel.size(step.over.size), (term) => view({ ...at, [step.over.name]: term }));
+export function reduce(builder: KernelBuilder, step: Reduction, view: View): View {
+  if (step.kind === "filterbank") return filterbank(builder, step, view);
+  if (step.kind === "overlapAdd") return overlapAdd(builder, step, view);
+  return (at) => sumOver(builder, builder.size(step.over.size), (term) => view({ ...at, [step.over.name]: term }));
 }

@@ -1,72 +1,109 @@
 /**
- * Gives emulated doubles their whole range. A pair of f32 has only f32's exponents, so between `normalizeExponent` and `restoreExponent`
- * each line is divided by the power of two of its largest value. Other precisions skip all of it.
+ * Gives emulated doubles their whole range. A pair of f32 has only f32's exponents, so between `normalizeExponent` and
+ * `restoreExponent` each line is divided by the power of two of its largest value. Other precisions skip all of it.
  */
 import type { Complex } from "../../ir/complex.ts";
+import { within } from "../../ir/condition.ts";
 import { isZero, type Node, type Real, real } from "../../ir/graph.ts";
-import type { Index } from "../../ir/integer.ts";
+import { type Index, index } from "../../ir/integer.ts";
+import type { ArrayDeclaration, Statement } from "../../ir/kernel.ts";
+import { Scheduler } from "../../ir/scheduler.ts";
 import { LINE } from "../../recipe/steps.ts";
-import type { Kernel, Position } from "../context.ts";
+import type { KernelBuilder, Position } from "../builder.ts";
 
+/** The exponent of each line, from one normalization. */
+interface Exponents {
+  name: string;
+  /** A lone invocation has one line, and keeps its exponent in a variable instead. */
+  array?: ArrayDeclaration;
+}
+
+/** The numbers of each line that this invocation holds, by the key of the line's index. */
 type Lines = Map<string, { line: Index; parts: Real[] }>;
 
+type Change = (at: Position, value: Complex) => Complex;
+
+/** The bits that `fft_exponent` gives for 1. */
+const EXPONENT_OF_ONE = 0x3ff00000;
+
+/** From the working form, for a value that was never divided by a power of two. */
+export function plainForm({ graph, settings }: KernelBuilder, value: Real): Node {
+  const node = graph.node(value);
+  return settings.double ? graph.call("fft_restore_exponent", node, index(EXPONENT_OF_ONE)) : node;
+}
+
+/** Workgroup memory starts as zeros, but a kernel that is called as a function may find an earlier call's exponents. */
+export function clearExponents({ resources, thread, pass }: KernelBuilder): Statement[] {
+  const arrays = resources.workgroupArrays.filter(({ atomic }) => atomic);
+  if (arrays.length === 0) return [];
+  const code = new Scheduler();
+  code.barrier("workgroup");
+  code.branch(within(thread, pass.linesPerTile) || [], () => {
+    for (const array of arrays) code.store(array, thread, index(0));
+  });
+  code.barrier("workgroup");
+  return code.statements;
+}
+
 export class Scaling {
-  readonly #kernel: Kernel;
-  /** The workgroup array that holds each line's exponent. A lone invocation keeps its one in a register. */
-  #exponents = "";
-  /** The values that await each array of exponents. With no butterfly between two normalizations, there are several. */
-  readonly #entered = new Map<string, Lines>();
+  readonly #builder: KernelBuilder;
+  #latest?: Exponents;
+  /** The values whose exponents are still to be found. With no stage between two normalizations, both wait here. */
+  readonly #waiting = new Map<Exponents, Lines>();
 
-  constructor(kernel: Kernel) {
-    this.#kernel = kernel;
+  constructor(builder: KernelBuilder) {
+    this.#builder = builder;
   }
 
-  #convert(direction: "normalize" | "restore", exponents: string, at: Position, { re, im }: Complex): Complex {
-    const { graph, threads } = this.#kernel;
-    const exponent = threads === 1 ? graph.inline`${exponents}` : graph.wgsl`atomicLoad(&${exponents}[${at[LINE]}])`;
+  #convert(direction: "normalize" | "restore", { name, array }: Exponents, at: Position, value: Complex): Complex {
+    const { graph } = this.#builder;
+    const exponent = array ? graph.load(array, at[LINE]) : graph.variable(name, "u32");
     const convert = (part: Real): Real =>
-      isZero(part) ? part : real(graph.wgsl`fft_${direction}_exponent(${part}, ${exponent})`);
-    return { re: convert(re), im: convert(im) };
+      isZero(part) ? part : real(graph.call(`fft_${direction}_exponent`, graph.node(part), exponent));
+    return { re: convert(value.re), im: convert(value.im) };
   }
 
-  /** Values that pass through the result may be used only after `settle`. */
-  normalizeExponent(): (at: Position, value: Complex) => Complex {
-    const { printer, resources, pass, threads } = this.#kernel;
-    const exponents = printer.freshName("fft_exponents");
+  /** The values that the result gives may be computed only after `settle`. */
+  normalizeExponent(): Change {
+    const { code, resources, pass, threads } = this.#builder;
+    const name = code.freshName("fft_exponents");
+    const exponents: Exponents = { name };
     if (threads > 1)
-      resources.workgroupVariables.push(`var<workgroup> ${exponents}: array<atomic<u32>, ${pass.linesPerTile}>;`);
-    this.#exponents = exponents;
+      exponents.array = resources.workgroupArray({ name, element: "u32", atomic: true, length: pass.linesPerTile });
+    this.#latest = exponents;
     return (at, value) => {
-      const lines: Lines = this.#entered.get(exponents) ?? new Map();
+      const lines: Lines = this.#waiting.get(exponents) ?? new Map();
       const entry = lines.get(at[LINE].key) ?? { line: at[LINE], parts: [] };
       entry.parts.push(...[value.re, value.im].filter((part) => !isZero(part)));
-      this.#entered.set(exponents, lines.set(at[LINE].key, entry));
+      lines.set(at[LINE].key, entry);
+      this.#waiting.set(exponents, lines);
       return this.#convert("normalize", exponents, at, value);
     };
   }
 
-  restoreExponent(): (at: Position, value: Complex) => Complex {
-    const exponents = this.#exponents;
+  restoreExponent(): Change {
+    const exponents = this.#latest;
+    if (!exponents) throw new Error("fftgen has a bug: an exponent is restored before it is normalized");
     return (at, value) => this.#convert("restore", exponents, at, value);
   }
 
-  /** Finds the exponent of each line, from the values that have entered. */
+  /** Finds the exponent of each line, from the values that have been normalized so far. */
   settle(): void {
-    for (const [exponents, lines] of this.#entered) this.#findExponents(exponents, lines);
-    this.#entered.clear();
+    for (const [exponents, lines] of this.#waiting) this.#findExponents(exponents, lines);
+    this.#waiting.clear();
   }
 
-  #findExponents(exponents: string, lines: Lines): void {
-    const { graph, printer, threads } = this.#kernel;
-    this.#kernel.comment("Find the largest exponent in each line.");
+  #findExponents({ name, array }: Exponents, lines: Lines): void {
+    const { graph, code } = this.#builder;
+    code.comment("Find the largest exponent in each line.");
     for (const { line, parts } of lines.values()) {
       if (parts.length === 0) continue;
       const largest = parts
-        .map((part): Node => graph.wgsl`fft_exponent(${part})`)
-        .reduce((a, b) => graph.wgsl`max(${a}, ${b})`);
-      if (threads === 1) printer.line(`let ${exponents} = ${printer.text(largest)};`);
-      else printer.line(`atomicMax(&${exponents}[${printer.text(line)}], ${printer.text(largest)});`);
+        .map((part) => graph.call("fft_exponent", graph.node(part)))
+        .reduce((a, b) => graph.binary("max", a, b));
+      if (array) code.atomic("max", array, line, largest);
+      else code.define(name, largest);
     }
-    if (threads > 1) this.#kernel.barrier();
+    if (array) this.#builder.barrier();
   }
 }

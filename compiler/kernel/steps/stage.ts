@@ -1,4 +1,4 @@
-/** Deals a stage's work items out to the invocations, and runs each. */
+/** Distributes a stage's work items among the invocations, and runs each. */
 
 import type { Complex } from "../../ir/complex.ts";
 import { ALWAYS, all, type Condition, within } from "../../ir/condition.ts";
@@ -18,19 +18,26 @@ import {
 import { productOf, range } from "../../math/number-theory.ts";
 import { itemsOf, rowsOf } from "../../recipe/shape.ts";
 import { type Dim, ENTRY, LINE, type Stage } from "../../recipe/steps.ts";
-import type { Held, Kernel, Position, View } from "../context.ts";
+import type { Held, KernelBuilder, Position, View } from "../builder.ts";
+import { TILE } from "../order.ts";
 import { workItem } from "./operations.ts";
 
 /** The sizes of the dimensions that a tile holds whole, and of its line dimension. */
 export type TileSizes = Readonly<Record<string, number>>;
 
+/** Where a stage comes among those of its tile. */
+export interface StagePlace {
+  first: boolean;
+  last: boolean;
+}
+
 /** The number of the tile's first line, and how many of its lines the job has. */
-function linesOf(kernel: Kernel): [first: Index, left: Index] {
-  const { linesPerTile, tactics } = kernel.pass;
-  const { rows, linesInRow } = rowsOf(kernel.pass);
-  const count = kernel.size(linesInRow);
+function linesOf(builder: KernelBuilder): [first: Index, left: Index] {
+  const { linesPerTile, tactics } = builder.pass;
+  const { rows, linesInRow } = rowsOf(builder.pass);
+  const count = builder.size(linesInRow);
   const tilesInRow = Math.ceil(count.max / linesPerTile);
-  const tile = variable("tile", tilesInRow * kernel.size(rows).max - 1);
+  const tile = variable(TILE, tilesInRow * builder.size(rows).max - 1);
   const [row, inRow] = tactics.alignToRows ? divide(tile, tilesInRow) : [index(0), tile];
   const start = product(inRow, linesPerTile);
   const full = linesPerTile === 1 || (isConstant(count) && count.constant % linesPerTile === 0);
@@ -42,17 +49,17 @@ function named(flat: Index, names: string[], sizes: IndexLike[]): Position {
 }
 
 /** Adds the position of a line of the tile in the dimensions that the tile does not hold. */
-function onLine(kernel: Kernel, inTile: Position, line: Index): Position {
+function onLine(builder: KernelBuilder, inTile: Position, line: Index): Position {
   const along = (flat: Index, dims: Dim[]): Position =>
     named(
       flat,
       dims.map(({ name }) => name),
-      dims.map(({ size }) => kernel.size(size)),
+      dims.map(({ size }) => builder.size(size)),
     );
-  const at = along(sum(linesOf(kernel)[0], line), kernel.pass.lineDims);
-  const { entryAxes } = kernel.settings;
+  const at = along(sum(linesOf(builder)[0], line), builder.pass.lineDims);
+  const { entryAxes } = builder.settings;
   const inBatch =
-    entryAxes.length > 0 && at[ENTRY] ? along(sum(at[ENTRY], kernel.size("firstEntry")), entryAxes.toReversed()) : {};
+    entryAxes.length > 0 && at[ENTRY] ? along(sum(at[ENTRY], builder.size("firstEntry")), entryAxes.toReversed()) : {};
   return { ...at, ...inBatch, ...inTile };
 }
 
@@ -67,44 +74,49 @@ interface WorkItem {
  * This invocation's work items. One that has run out repeats the last item, and writes nothing. In a last tile that is
  * partly empty, a missing line repeats the last, so that its loads stay inside the buffer.
  */
-function redistribute(kernel: Kernel, stage: Stage, counts: TileSizes): WorkItem[] {
+function redistribute(builder: KernelBuilder, stage: Stage, place: StagePlace, counts: TileSizes): WorkItem[] {
   const { lanes, crossesLines } = stage;
-  const { linesPerTile, threadsPerLine, steps } = kernel.pass;
-  const [, left] = linesOf(kernel);
+  const { linesPerTile, threadsPerLine } = builder.pass;
+  const [, left] = linesOf(builder);
   const dims = crossesLines ? lanes : lanes.filter((name) => name !== LINE);
   const sizes = dims.map((name) => counts[name]);
   const total = productOf(sizes);
   const [line, lane] =
-    lanes[0] === LINE ? divide(kernel.thread, linesPerTile).reverse() : divide(kernel.thread, threadsPerLine);
-  const [first, workers] = crossesLines ? [kernel.thread, kernel.threads] : [lane, threadsPerLine];
+    lanes[0] === LINE ? divide(builder.thread, linesPerTile).reverse() : divide(builder.thread, threadsPerLine);
+  const [first, workers] = crossesLines ? [builder.thread, builder.threads] : [lane, threadsPerLine];
   const lastOf = (count: Index): Index => sum(count, -1);
   return range(Math.ceil(total / workers)).map((round) => {
     const item = sum(first, round * workers);
     const live = within(item, total);
     const inTile = named(least(item, total - 1), dims, sizes);
     if (!crossesLines) {
-      const at = onLine(kernel, { ...inTile, [LINE]: line }, least(line, lastOf(left)));
+      const at = onLine(builder, { ...inTile, [LINE]: line }, least(line, lastOf(left)));
       return { reads: at, writes: at, live, inJob: within(line, left) };
     }
-    // Bounding the item rather than its line keeps the address one sum. Only the side in global memory needs it.
+    // Clamping the item, rather than its line, keeps an address one sum. Only accesses to buffers need the clamp.
     const items = product(left, total / linesPerTile);
     const [inner, outer] = [inTile, named(least(item, lastOf(items)), dims, sizes)].map((at) =>
-      onLine(kernel, at, at[LINE]),
+      onLine(builder, at, at[LINE]),
     );
-    const stages = steps.filter(({ kind }) => kind === "stage");
-    if (stage !== stages.at(-1)) return { reads: outer, writes: inner, live, inJob: ALWAYS };
-    return { reads: stage === stages[0] ? outer : inner, writes: outer, live: ALWAYS, inJob: within(item, items) };
+    if (!place.last) return { reads: outer, writes: inner, live, inJob: ALWAYS };
+    return { reads: place.first ? outer : inner, writes: outer, live: ALWAYS, inJob: within(item, items) };
   });
 }
 
-export function runStage(kernel: Kernel, stage: Stage, sizes: TileSizes, view: View): Held[] {
+export function runStage(
+  builder: KernelBuilder,
+  stage: Stage,
+  place: StagePlace,
+  sizes: TileSizes,
+  view: View,
+): Held[] {
   const { operations } = stage;
   const counts = {
     ...sizes,
     ...Object.fromEntries(operations.map((operation) => [operation.dim, itemsOf(operation).items])),
   };
-  return redistribute(kernel, stage, counts).flatMap(({ reads: from, writes: to, live, inJob }) => {
-    const items = operations.map((operation) => workItem(kernel, operation, from));
+  return redistribute(builder, stage, place, counts).flatMap(({ reads: from, writes: to, live, inJob }) => {
+    const items = operations.map((operation) => workItem(builder, operation, from));
 
     // The values form a small array with one axis for each operation, the last fastest.
     let inputs: Position[] = [from];
@@ -120,11 +132,11 @@ export function runStage(kernel: Kernel, stage: Stage, sizes: TileSizes, view: V
     let stride = values.length;
     for (const { reads, compute } of items) {
       stride /= reads.length;
-      for (const start of range(values.length).filter((place) => Math.floor(place / stride) % reads.length === 0)) {
+      for (const start of range(values.length).filter((slot) => Math.floor(slot / stride) % reads.length === 0)) {
         const results = compute(reads.map((_, leg) => values[start + leg * stride]));
         for (const [leg, result] of results.entries()) values[start + leg * stride] = result;
       }
     }
-    return outputs.flatMap(({ at, valid }, place) => (valid ? [{ at, value: values[place], valid, inJob }] : []));
+    return outputs.flatMap(({ at, valid }, slot) => (valid ? [{ at, value: values[slot], valid, inJob }] : []));
   });
 }

@@ -4,7 +4,7 @@ import type { Complex } from "../../ir/complex.ts";
 import { type Index, isConstant, quotient, sum } from "../../ir/integer.ts";
 import type { Butterfly } from "../../recipe/steps.ts";
 import { canFuse, loadedPowers, twiddleStep } from "../../recipe/twiddles.ts";
-import type { Kernel, Position } from "../context.ts";
+import type { KernelBuilder, Position } from "../builder.ts";
 import { tableEntry } from "../tables.ts";
 import { complexProduct, fusedDft, isFull, smallDft } from "./arithmetic.ts";
 
@@ -15,7 +15,7 @@ interface RootPowers {
 }
 
 /** The bin has one digit from each earlier pass and one from this, and each digit has its own small table. */
-function rootPowers(kernel: Kernel, operation: Butterfly, bin: Index, at: Position): RootPowers {
+function rootPowers(builder: KernelBuilder, operation: Butterfly, bin: Index, at: Position): RootPowers {
   const { radix, coprime, earlier, earlierBins } = operation;
   const span = operation.span / coprime;
   const order = earlierBins * span * radix;
@@ -23,41 +23,41 @@ function rootPowers(kernel: Kernel, operation: Butterfly, bin: Index, at: Positi
     { value: quotient(bin, coprime), count: span, step: earlierBins },
     ...earlier.map(({ name, size, weight }) => ({ value: at[name], count: size, step: weight })),
   ];
-  const all = digits.every(({ value }) => isConstant(value)) || (kernel.settings.double && earlier.length === 0);
+  const all = digits.every(({ value }) => isConstant(value)) || (builder.settings.double && earlier.length === 0);
   const multipliers = loadedPowers(radix, all);
   const tables = digits.map(
     ({ count, step }): Formula => ({ kind: "roots", order, multipliers, count, start: 0, step }),
   );
   const loaded = multipliers.map((_, row) =>
     digits
-      .map(({ value, count }, place) => kernel.prefetch(tableEntry(kernel, tables[place], sum(value, row * count))))
-      .reduce((a, b) => complexProduct(kernel, a, b)),
+      .map(({ value, count }, place) => builder.prefetch(tableEntry(builder, tables[place], sum(value, row * count))))
+      .reduce((a, b) => complexProduct(builder, a, b)),
   );
   const of = (exponent: number): Complex => {
     const row = multipliers.findLastIndex((multiplier) => multiplier <= exponent);
     const rest = exponent - multipliers[row];
-    return rest === 0 ? loaded[row] : complexProduct(kernel, loaded[row], of(rest));
+    return rest === 0 ? loaded[row] : complexProduct(builder, loaded[row], of(rest));
   };
   return { all, of };
 }
 
 export function twiddledDft(
-  kernel: Kernel,
+  builder: KernelBuilder,
   operation: Butterfly,
   bin: Index,
   at: Position,
   legs: Complex[],
 ): Complex[] {
   const { radix, inverse, transposed } = operation;
-  const powers = rootPowers(kernel, operation, bin, at);
-  if (!powers.all && canFuse(operation, kernel.settings.double) && legs.every(isFull))
-    return fusedDft(kernel, legs, powers.of, inverse);
+  const powers = rootPowers(builder, operation, bin, at);
+  if (!powers.all && canFuse(operation, builder.settings.double) && legs.every(isFull))
+    return fusedDft(builder, legs, powers.of, inverse);
   const step = twiddleStep(radix, powers.all);
   const twiddle = (values: Complex[]): Complex[] =>
     values.map((value, leg) =>
       [leg % step, leg - (leg % step)]
         .filter((exponent) => exponent > 0)
-        .reduce((turned, exponent) => complexProduct(kernel, turned, powers.of(exponent), inverse), value),
+        .reduce((turned, exponent) => complexProduct(builder, turned, powers.of(exponent), inverse), value),
     );
-  return transposed ? twiddle(smallDft(kernel, legs, inverse)) : smallDft(kernel, twiddle(legs), inverse);
+  return transposed ? twiddle(smallDft(builder, legs, inverse)) : smallDft(builder, twiddle(legs), inverse);
 }

@@ -1,19 +1,24 @@
 /**
  * Plays a planned pass between two arrays of the caller's. Of a transform's flat elements, the invocation `lane` of
- * `threadsPerLine` holds lane, lane + threadsPerLine, and so on: the order in which a stage with no butterflies deals.
+ * `threadsPerLine` holds lane, lane + threadsPerLine, and so on: as after a stage that only redistributes.
  */
 import type { Limits } from "../../../runtime/program.ts";
-import { type Complex, fromReal } from "../../ir/complex.ts";
+import { type Complex, fromReal, join, split } from "../../ir/complex.ts";
+import { countKernel, type KernelCounts } from "../../ir/counts.ts";
 import { real } from "../../ir/graph.ts";
 import { product, sample, sum } from "../../ir/integer.ts";
-import { Kernel, type Position } from "../../kernel/context.ts";
-import { declareWorkgroupMemory } from "../../kernel/shader.ts";
+import { type Kernel, THREAD } from "../../ir/kernel.ts";
+import { arrayOf, type Type } from "../../ir/types.ts";
+import { KernelBuilder, type Position } from "../../kernel/builder.ts";
+import { clearExponents } from "../../kernel/steps/scaling.ts";
 import { Tile } from "../../kernel/tile.ts";
 import { productOf } from "../../math/number-theory.ts";
 import { DEFAULT_DEVICE } from "../../plan/devices/index.ts";
 import { exchangeCapacity } from "../../plan/machine.ts";
 import { type Dim, ENTRY, LINE, type Memory, type Pass, type Stage } from "../../recipe/steps.ts";
 import { FunctionTables } from "./tables.ts";
+
+export type Level = "invocation" | "workgroup";
 
 /** What one invocation hands over, or gets back. */
 export interface Share {
@@ -27,24 +32,16 @@ export interface FunctionBody {
   pass: Pass;
   input: Share;
   output: Share;
-  declarations: string[];
-  /** Statements that read `thread` and `values`, and fill `result`. */
-  statements: string;
-  workgroupBytes: number;
+  kernel: Kernel;
+  counts: KernelCounts;
 }
 
 const dimsOf = ({ dims }: Memory, lines: Dim[]): Dim[] =>
   dims.filter(({ name }) => name !== ENTRY && !lines.some((line) => line.name === name));
 
-/** A second call finds the exponents of the first. */
-function clearExponents(variables: string[], lines: number): string {
-  const names = variables.flatMap((declaration) => declaration.match(/fft_exponents\d+/) ?? []);
-  if (names.length === 0) return "";
-  const stores = names.map((name) => `atomicStore(&${name}[thread], 0u);`).join(" ");
-  return `  workgroupBarrier();\n  if thread < ${lines}u { ${stores} }\n  workgroupBarrier();\n`;
-}
+const typeOf = ({ complex, values }: Share): Type => arrayOf(complex ? "complex" : "real", values);
 
-export function writeBody(planned: Pass, limits: Limits, double: boolean): FunctionBody {
+export function writeBody(planned: Pass, level: Level, limits: Limits, double: boolean): FunctionBody {
   const { source, sink, lineDims, linesPerTile, threadsPerLine } = planned;
   const redistribute = (memory: Memory): Stage => {
     const names = dimsOf(memory, lineDims).map(({ name }) => name);
@@ -61,8 +58,7 @@ export function writeBody(planned: Pass, limits: Limits, double: boolean): Funct
   };
 
   const pass = { ...planned, steps: [redistribute(source), ...planned.steps, redistribute(sink)] };
-  const tables = new FunctionTables();
-  const kernel = new Kernel(pass, {
+  const builder = new KernelBuilder(pass, {
     double,
     device: DEFAULT_DEVICE,
     exchangeCapacity: exchangeCapacity(limits, double, linesPerTile),
@@ -70,27 +66,33 @@ export function writeBody(planned: Pass, limits: Limits, double: boolean): Funct
     partsOf: () => 1,
     partBytes: 0,
     inPlace: false,
-    tables,
+    tables: new FunctionTables(double),
   });
-  const { graph, printer, resources } = kernel;
-  // An earlier call may still be reading.
-  kernel.exchangeInUse = true;
-  const tile = new Tile(kernel, (at): Complex => {
-    const value = graph.inline`values[${`${slotOf(source, at)}`}]`;
-    return source.complex ? kernel.split(value) : fromReal(real(value));
+  const { graph, code } = builder;
+  const [input, output] = [shareOf(source), shareOf(sink)];
+  const values = graph.variable("values", typeOf(input));
+  const result = graph.variable("result", typeOf(output));
+  code.declare(result);
+  // An earlier call may have filled the exchange array, and may still be reading it.
+  builder.exchangeVersion++;
+  const tile = new Tile(builder, source.dims, (at): Complex => {
+    const value = graph.part(values, slotOf(source, at));
+    return source.complex ? split(graph, value) : fromReal(real(value));
   });
-  for (const step of pass.steps) tile.apply(step);
-  tile.finish((at, value) => {
-    const stored = sink.complex ? kernel.join(value) : graph.node(value.re);
-    printer.line(`result[${slotOf(sink, at)}] = ${printer.text(stored)};`);
+  tile.play(pass.steps);
+  tile.finish((at, value) =>
+    code.assign(graph.part(result, slotOf(sink, at)), sink.complex ? join(graph, value) : graph.node(value.re)),
+  );
+  code.return(result);
+
+  const kernel = builder.finish({
+    name: "fft_function",
+    parameters: [
+      ...(level === "workgroup" ? [{ name: THREAD, type: "u32" as const }] : []),
+      { name: values.op.name, type: values.type },
+    ],
+    result: result.type,
+    body: [...clearExponents(builder), ...code.statements],
   });
-  const workgroupBytes = declareWorkgroupMemory(kernel);
-  return {
-    pass,
-    input: shareOf(source),
-    output: shareOf(sink),
-    declarations: [...tables.declarations, ...resources.workgroupVariables, ...resources.functions],
-    statements: clearExponents(resources.workgroupVariables, linesPerTile) + printer.code,
-    workgroupBytes,
-  };
+  return { pass, input, output, kernel, counts: countKernel(kernel) };
 }

@@ -6,12 +6,13 @@ import { limitsOf, type Target } from "../../descriptor/target.ts";
 import { range } from "../../math/number-theory.ts";
 import { doubleSupport } from "../doubles.ts";
 import { link } from "../link.ts";
+import { printAsFunction } from "../printer/module.ts";
 import { type Declaration, declarationsOf } from "../reader/declarations.ts";
 import { namesIn, tokensOf } from "../reader/tokens.ts";
 import { STANDALONE_NAMES, standalonePrelude } from "../standalone.ts";
-import type { FunctionBody, Share } from "./body.ts";
+import type { FunctionBody, Level, Share } from "./body.ts";
 import { checkName, prefixed } from "./names.ts";
-import { batchOf, type Level, planFunction } from "./plan.ts";
+import { batchOf, planFunction } from "./plan.ts";
 
 export interface FunctionOptions {
   /** The function's name, and the prefix of all else that it declares. */
@@ -22,7 +23,7 @@ export interface FunctionOptions {
   target?: Target;
 }
 
-const ENTRY_NAME = "fft_function";
+const OPAQUE_ENTRY = "fft_opaque_function";
 
 /** In f32 the aliases are spelled out: to naga, an array of an alias is not an array of the type that it names. */
 const PLAIN_TYPES = new Map([
@@ -34,23 +35,16 @@ const read = (code: string): Declaration[] => declarationsOf(tokensOf(code));
 
 const elementType = ({ complex }: Share): "Real" | "Complex" => (complex ? "Complex" : "Real");
 
-/** In f64 the caller's arrays are of the opaque types, and the body works on the kernels' types. */
-function entryOf({ input, output, statements }: FunctionBody, level: Level, opaque: boolean): string {
+/** In f64 the caller's arrays are of the opaque types, so a second function converts them for the kernel. */
+function opaqueEntry({ input, output, kernel }: FunctionBody, level: Level): string {
   const arrayType = (share: Share, prefix = ""): string => `array<${prefix}${elementType(share)}, ${share.values}>`;
   const converted = (array: string, share: Share, convert: string, prefix = ""): string =>
     `${arrayType(share, prefix)}(${range(share.values)
       .map((slot) => `${convert}(${array}[${slot}])`)
       .join(", ")})`;
-  const thread = level === "workgroup" ? "thread: u32, " : "";
-  const body = `  var result: ${arrayType(output)};\n${statements}`;
-  if (!opaque)
-    return `fn ${ENTRY_NAME}(${thread}values: ${arrayType(input)}) -> ${arrayType(output)} {
-${body}
-  return result;
-}`;
-  return `fn ${ENTRY_NAME}(${thread}given: ${arrayType(input, OPAQUE_PREFIX)}) -> ${arrayType(output, OPAQUE_PREFIX)} {
-  let values = ${converted("given", input, unwrapper(elementType(input)))};
-${body}
+  const [parameter, argument] = level === "workgroup" ? ["thread: u32, ", "thread, "] : ["", ""];
+  return `fn ${OPAQUE_ENTRY}(${parameter}given: ${arrayType(input, OPAQUE_PREFIX)}) -> ${arrayType(output, OPAQUE_PREFIX)} {
+  let result = ${kernel.main.name}(${argument}${converted("given", input, unwrapper(elementType(input)))});
   return ${converted("result", output, wrapper(elementType(output)), OPAQUE_PREFIX)};
 }`;
 }
@@ -64,7 +58,7 @@ function libraryFor(own: Declaration[], double: boolean): Declaration[] {
   );
 }
 
-function usageOf({ pass, input, output, workgroupBytes }: FunctionBody, level: Level): string[] {
+function usageOf({ pass, input, output, counts: { workgroupBytes } }: FunctionBody, level: Level): string[] {
   if (level === "invocation")
     return ["One invocation does it all, with no workgroup memory. Both arrays are in row-major order."];
   const { linesPerTile: lines, threadsPerLine: threads } = pass;
@@ -78,7 +72,7 @@ function usageOf({ pass, input, output, workgroupBytes }: FunctionBody, level: L
   ];
 }
 
-function constantsOf({ pass, input, output, workgroupBytes }: FunctionBody, level: Level): string[] {
+function constantsOf({ pass, input, output, counts: { workgroupBytes } }: FunctionBody, level: Level): string[] {
   const { linesPerTile, threadsPerLine } = pass;
   return Object.entries({
     INPUT_LENGTH: input.length,
@@ -100,11 +94,12 @@ export function writeFunction(
   const body = planFunction(problem, level, limitsOf(target));
 
   const constants = read(constantsOf(body, level).join("\n"));
-  const own = read(`\n${body.declarations.join("\n")}\n\n${entryOf(body, level, double)}`);
+  const own = read(`\n${printAsFunction(body.kernel).code}${double ? opaqueEntry(body, level) : ""}`);
   const declarations = [...constants, ...libraryFor(own, double), ...own];
   const preludes = double ? doubleSupport().arithmetics.map(({ prelude }) => prelude) : [];
   const beside = double ? read(standalonePrelude(preludes.join(""))) : [];
-  const code = prefixed(declarations, ENTRY_NAME, name, double ? STANDALONE_NAMES : PLAIN_TYPES, beside);
+  const entry = double ? OPAQUE_ENTRY : body.kernel.main.name;
+  const code = prefixed(declarations, entry, name, double ? STANDALONE_NAMES : PLAIN_TYPES, beside);
   const [lines, shape] = batchOf(problem);
   const header = [
     `${name}: ${lines > 1 ? `${lines} times ` : ""}${problem.descriptor.op} of ${shape.join(" x ")} in ${problem.precision}.`,

@@ -8,9 +8,7 @@ import { productOf } from "../../math/number-theory.ts";
 import { mostThreads } from "../../plan/machine.ts";
 import { Planner } from "../../plan/planner.ts";
 import { ENTRY, LINE, type Pass, type Step } from "../../recipe/steps.ts";
-import { type FunctionBody, writeBody } from "./body.ts";
-
-export type Level = "invocation" | "workgroup";
+import { type FunctionBody, type Level, writeBody } from "./body.ts";
 
 /** An invocation's two arrays must stay well within the 8 KiB that WGSL promises a function. */
 const INVOCATION_ELEMENTS = { f32: 256, f64: 128 };
@@ -38,7 +36,7 @@ export function batchOf({ task, input, descriptor, precision, inPlace, hooks }: 
   return [productOf(sizes.slice(0, first)), sizes.slice(first)];
 }
 
-/** Whether a step only deals out again what is in registers already, for the sake of GPU memory. */
+/** Whether a step only redistributes what is in registers already, for the sake of GPU memory. */
 const isStaging = (step: Step, place: number, steps: Step[]): boolean =>
   step.kind === "stage" &&
   step.operations.length === 0 &&
@@ -87,8 +85,8 @@ function candidatesOf({ descriptor, task, input }: Problem, shape: number[], lim
     .filter(({ lineDims }) => lineDims.every(({ name, size }) => name === ENTRY || size === 1));
 }
 
-const accessesOf = ({ statements, pass }: FunctionBody): number =>
-  (statements.split("fft_exchange[").length - 1) * pass.threadsPerLine;
+const accessesOf = ({ counts, pass }: FunctionBody): number =>
+  (counts.workgroupReads + counts.workgroupWrites) * pass.threadsPerLine;
 
 export function planFunction(problem: Problem, level: Level, limits: Limits): FunctionBody {
   const double = problem.precision === "f64";
@@ -117,7 +115,7 @@ export function planFunction(problem: Problem, level: Level, limits: Limits): Fu
   );
   for (const pass of [...distinct.values()].slice(0, level === "invocation" ? 1 : PASSES_TRIED)) {
     try {
-      bodies.push(writeBody(pass, half, double));
+      bodies.push(writeBody(pass, level, half, double));
     } catch (error) {
       if (!(error instanceof LimitError)) throw error;
       refusal = error;

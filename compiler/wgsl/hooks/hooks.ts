@@ -16,8 +16,8 @@ export interface Hooks {
   resources: HookResource[];
   storageBuffers: number;
   workgroupBytes: number;
-  /** The hooks among the functions that a kernel calls, where they go by `user_load`, `user_product` and `user_store`. */
-  codeFor: (calls: ReadonlySet<string>) => HookCode;
+  /** The code of the hooks that a kernel calls, as `user_load`, `user_product` and `user_store`. */
+  codeFor: (called: readonly HookName[]) => HookCode;
 }
 
 /** All hooks share one bind group, so a name or a binding must mean the same resource in each. */
@@ -55,9 +55,9 @@ export function readHooks(problem: Problem): Hooks | undefined {
     resources,
     storageBuffers: resources.filter(({ layout }) => layout.buffer?.type?.endsWith("storage")).length,
     workgroupBytes: workgroupBytesOf(workgroupVariables.values()),
-    codeFor: (calls) =>
+    codeFor: (called) =>
       splice(
-        hooks.filter(({ hook }) => calls.has(`user_${hook.name}`)),
+        hooks.filter(({ hook }) => called.includes(hook.name)),
         opaque,
       ),
   };

@@ -1,0 +1,126 @@
+/** What the parts of the generator share while they build one kernel. */
+import type { Size } from "../../runtime/program.ts";
+import type { Complex } from "../ir/complex.ts";
+import type { Condition } from "../ir/condition.ts";
+import { Graph, type Node } from "../ir/graph.ts";
+import { type Comparison, type Index, index, variable } from "../ir/integer.ts";
+import { type FunctionDefinition, type Kernel, THREAD } from "../ir/kernel.ts";
+import { Scheduler } from "../ir/scheduler.ts";
+import { usesOf } from "../ir/walk.ts";
+import type { Memory, Pass } from "../recipe/steps.ts";
+import { Resources } from "./resources.ts";
+import type { KernelSettings } from "./settings.ts";
+
+/** No size or offset is larger, so the sum of two fits a u32. */
+const LARGEST_SIZE = 2 ** 31;
+
+/** A position in each dimension, by name. */
+export type Position = Readonly<Record<string, Index>>;
+
+/** An array that is computed on demand. */
+export type View = (at: Position) => Complex;
+
+/** A value in this invocation's registers. Where `valid` does not hold, it is junk and is never written. */
+export interface Held {
+  at: Position;
+  value: Complex;
+  valid: Comparison[];
+  /** Whether its line exists: the last tile may have more lines than are left. Only the store tests this. */
+  inJob: Condition;
+}
+
+export class KernelBuilder {
+  readonly pass: Pass;
+  readonly settings: KernelSettings;
+  /** The arrays that its tiles are loaded from, and those that they are stored to. */
+  readonly sources: readonly Memory[];
+  readonly sinks: readonly Memory[];
+  readonly graph = new Graph();
+  readonly code = new Scheduler();
+  readonly resources: Resources;
+  readonly threads: number;
+  readonly thread: Index;
+  /** How often the exchange array has been filled. Once it has, an invocation may still be reading it. */
+  exchangeVersion = 0;
+  /** Whether an invocation may still be loading from a buffer what another is about to overwrite. */
+  loadsPending = false;
+  /** Added to every position in a table. An opaque zero makes the driver load entries again, rather than keep them. */
+  tableOffset = index(0);
+  /** Loads to issue before the next exchange. */
+  readonly prefetched: Complex[] = [];
+
+  constructor(pass: Pass, settings: KernelSettings) {
+    this.pass = pass;
+    this.settings = settings;
+    this.sources = [pass.source];
+    this.sinks = [pass.sink];
+    this.resources = new Resources(settings);
+    this.threads = pass.linesPerTile * pass.threadsPerLine;
+    this.thread = variable(THREAD, this.threads - 1);
+  }
+
+  /** A constant where the size is known, and otherwise a uniform that is at most `most`. */
+  size(size: Size, most = LARGEST_SIZE): Index {
+    return typeof size === "number" ? index(size) : this.resources.uniform(size, { most });
+  }
+
+  /** The same size in a uniform of its own, so that the driver cannot tell that the two are equal. */
+  opaqueSize(size: Size, most?: number): Index {
+    return this.size(["+", size, 0], most);
+  }
+
+  /** A barrier on workgroup memory. The invocations meet here anyway, so pending loads are finished too. */
+  barrier(): void {
+    this.finishLoads();
+    this.code.barrier("workgroup");
+  }
+
+  /** After this, an invocation may overwrite what the others have loaded. */
+  finishLoads(): void {
+    if (this.loadsPending) this.code.barrier("buffer");
+    this.loadsPending = false;
+  }
+
+  /** Issues a load an exchange early, if it is `worthwhile`: after the exchange, every invocation would wait for it. */
+  prefetch(value: Complex, worthwhile = true): Complex {
+    if (worthwhile || this.pass.tactics.preloadTables) this.prefetched.push(value);
+    return value;
+  }
+
+  /** Computes the values here, so that no later branch has to, and they are known after it. */
+  compute(values: readonly Complex[]): void {
+    for (const { re, im } of values) for (const part of [re, im]) this.code.compute(this.graph.node(part));
+  }
+
+  /** The values after `count` turns of a loop, each of which makes the `next` ones from those so far. */
+  fold(count: Index, initial: readonly Node[], next: (counter: Index, soFar: Node[]) => Node[]): Node[] {
+    const counter = this.code.freshName("k");
+    const variables = initial.map(({ type }) => this.graph.variable(this.code.freshName("total"), type));
+    const outside = this.prefetched.length;
+    const results = next(variable(counter, count.max - 1), variables);
+    // Loads that depend on the counter cannot be issued early.
+    this.prefetched.length = outside;
+    const accumulators = variables.map((each, place) => ({
+      variable: each,
+      initial: initial[place],
+      next: results[place],
+    }));
+    return this.graph.fold({ counter, count, accumulators });
+  }
+
+  /** The kernel with this `main`, which holds the statements of `code`. */
+  finish(main: FunctionDefinition): Kernel {
+    const { resources, settings } = this;
+    const { uniforms, functions, hooks } = usesOf(main.body);
+    return {
+      double: settings.double,
+      invocations: this.threads,
+      uniforms: resources.uniformNames.filter((name) => uniforms.has(name)),
+      bindings: resources.bindings.map(({ declaration }) => declaration),
+      arrays: [...(settings.tables?.arrays ?? []), ...resources.workgroupArrays],
+      functions: [...functions],
+      hooks: [...hooks],
+      main,
+    };
+  }
+}

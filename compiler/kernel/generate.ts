@@ -1,0 +1,46 @@
+/** Builds the kernel for one pass. */
+import type { Size } from "../../runtime/program.ts";
+import type { Index } from "../ir/integer.ts";
+import { GROUP_INDEX, type Kernel, THREAD } from "../ir/kernel.ts";
+import type { Pass } from "../recipe/steps.ts";
+import { KernelBuilder } from "./builder.ts";
+import { load, sharesBuffer, store } from "./memory.ts";
+import { takeTile } from "./order.ts";
+import type { NamedBinding, Resources } from "./resources.ts";
+import type { KernelSettings } from "./settings.ts";
+import { Tile } from "./tile.ts";
+
+/** A kernel, and what the runtime must give it. */
+export interface GeneratedPass extends Pick<Resources, "table" | "indices"> {
+  kernel: Kernel;
+  /** For each of the kernel's uniforms and bindings. */
+  uniforms: Size[];
+  bindings: NamedBinding[];
+  workgroups: Size;
+}
+
+export function generatePass(pass: Pass, settings: KernelSettings, descending: boolean): GeneratedPass {
+  const builder = new KernelBuilder(pass, settings);
+  const { code, resources, sources, sinks } = builder;
+  const workgroups = takeTile(builder, descending);
+  // The driver cannot see that this uniform is zero, so it cannot simplify what depends on it.
+  const opaqueZero = (): Index => resources.uniform(0, { name: "zero" });
+  if (settings.double) code.invoke("fft_start", opaqueZero());
+  if (sinks.some(({ format }) => format === "f16")) code.invoke("fft_probe_half", opaqueZero());
+
+  builder.loadsPending = builder.threads > 1 && sinks.some((sink) => sharesBuffer(builder, sink, sources));
+  const tile = new Tile(builder, pass.source.dims, (at) => load(builder, pass.source, at));
+  tile.play(pass.steps);
+  tile.finish((at, value) => store(builder, pass.sink, at, value));
+
+  const parameters = [THREAD, GROUP_INDEX].map((name) => ({ name, type: "u32" as const }));
+  const kernel = builder.finish({ name: "main", parameters, body: code.statements });
+  return {
+    kernel,
+    uniforms: kernel.uniforms.map((name) => resources.sizeOf(name)),
+    bindings: resources.bindings.map(({ binding }) => binding),
+    workgroups,
+    table: resources.table,
+    indices: resources.indices,
+  };
+}

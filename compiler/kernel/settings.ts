@@ -1,0 +1,30 @@
+/** What the generator needs to know beyond the pass. */
+import type { Formula, IndexFormula, Size } from "../../runtime/program.ts";
+import type { Complex } from "../ir/complex.ts";
+import type { Graph } from "../ir/graph.ts";
+import type { Index } from "../ir/integer.ts";
+import type { ArrayDeclaration } from "../ir/kernel.ts";
+import type { DeviceModel } from "../recipe/device-model.ts";
+
+/** Stands in for the runtime's tables, in a kernel that has no buffers. */
+export interface Tables {
+  /** The constant arrays that its entries have needed so far. */
+  readonly arrays: readonly ArrayDeclaration[];
+  entry(graph: Graph, formula: Formula, entry: Index): Complex;
+  index(formula: IndexFormula, entry: Index, max: number): Index;
+}
+
+export interface KernelSettings {
+  device: DeviceModel;
+  double: boolean;
+  /** The reals that fit in the workgroup's exchange array. */
+  exchangeCapacity: number;
+  /** The user's axes that the entry dimension stands for, slowest first. */
+  entryAxes: { name: string; size: Size }[];
+  /** The number of bindings over which a buffer is spread, and the bytes in each. */
+  partsOf: (buffer: string) => number;
+  partBytes: number;
+  /** The buffer called `output` is the one called `input`. */
+  inPlace: boolean;
+  tables?: Tables;
+}
