@@ -1,26 +1,38 @@
-/** `npm run calibrate -- TIMES.json [SECONDS] [SEED]`: adds the times of more passes, for `fit.ts` to learn from. */
+/** `npm run calibrate -- [--seconds N] [--seed N] [--out FILE]`: times more passes on this GPU, for `fit.ts` to learn from. */
 import { fork } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
+import { parseArgs } from "node:util";
 import { sizeOf } from "../../../compiler/reference/index.ts";
 import { seededRandom } from "../../../compiler/reference/random.ts";
 import { LISTED, shrink } from "../cases.ts";
 import { randomCases } from "../random-cases.ts";
-import { keyOf } from "./samples.ts";
+import { keyOf, NVIDIA_TIMINGS, readTimings, type Timing, writeTimings } from "./timings.ts";
 
-const [out, seconds = "60", seed = "1"] = process.argv.slice(2);
-const samples = existsSync(out) ? JSON.parse(readFileSync(out, "utf8")) : [];
-const random = seededRandom(Number(seed));
+const { values: flags } = parseArgs({
+  options: {
+    /** For compiling. Timing then takes about as long again. */
+    seconds: { type: "string", default: "60" },
+    seed: { type: "string", default: "1" },
+    out: { type: "string" },
+    /** Only the jobs whose names match this pattern. */
+    only: { type: "string", default: "" },
+  },
+});
+const out = flags.out ?? NVIDIA_TIMINGS;
+const timings = readTimings(out);
+const random = seededRandom(Number(flags.seed));
+
 const resized = (count, bytes, target?) =>
   randomCases(count, random)
     .flatMap((each) => shrink(each, bytes))
     .filter(({ descriptor }) => (descriptor.frame ?? 0) <= descriptor.shape.at(-1))
     .map((each) => ({ ...each, name: `${each.name} in ${bytes} bytes`, target, turns: 1 }));
-/** Several passes widen the choice, so those jobs get more turns. */
-const turnsFor = ({ descriptor }) => (sizeOf(descriptor.shape.slice(1)) > 2 ** 14 ? 3 : 1);
+/** A job of several passes has more to choose from, so it gets more turns. */
+const turnsFor = ({ descriptor }) => (sizeOf(descriptor.shape.slice(1)) > 2 ** 14 ? 2 : 1);
 const jobs = [
-  ...[...LISTED, ...randomCases(90, random)].map((each) => ({ ...each, target: undefined, turns: turnsFor(each) })),
+  ...LISTED.map((each) => ({ ...each, target: undefined, turns: 2 * turnsFor(each) })),
+  ...randomCases(90, random).map((each) => ({ ...each, turns: turnsFor(each) })),
   ...randomCases(12, random)
     .map((each) => ({ ...each, name: `${each.name} f64`, descriptor: { ...each.descriptor, precision: "f64" } }))
     .flatMap((each) => shrink(each, 2 ** 28))
@@ -28,12 +40,15 @@ const jobs = [
   ...resized(24, 2 ** 27, "portable"),
   ...resized(18, 2 ** 21),
   ...resized(24, 2 ** 15),
-].sort((a, b) => a.turns - b.turns);
+]
+  .filter(({ name }) => new RegExp(flags.only).test(name))
+  .sort((a, b) => b.turns - a.turns);
 
-const workers = Array.from({ length: availableParallelism() }, () => fork(new URL("worker.ts", import.meta.url)));
-const timed = samples.map(keyOf);
+const workerCount = Math.min(availableParallelism(), jobs.length);
+const workers = Array.from({ length: workerCount }, () => fork(new URL("worker.ts", import.meta.url)));
+const timed = timings.map(keyOf);
 const compiling = workers.map((worker, place) => {
-  worker.send({ jobs: jobs.filter((_, job) => job % workers.length === place), seconds: Number(seconds), timed });
+  worker.send({ jobs: jobs.filter((_, job) => job % workerCount === place), seconds: Number(flags.seconds), timed });
   return Promise.race([once(worker, "message"), once(worker, "exit")]);
 });
 await Promise.all(compiling);
@@ -41,9 +56,9 @@ await Promise.all(compiling);
 // One at a time, so that each has the GPU to itself.
 for (const [place, worker] of workers.filter(({ connected }) => connected).entries()) {
   worker.send({ warmupMs: place === 0 ? 2000 : 200 });
-  worker.on("message", (more: object[]) => samples.push(...more));
+  worker.on("message", (more: Timing[]) => timings.push(...more));
   // A process that ends makes the GPU clear its memory, which would disturb the next timings.
   await once(worker, "close");
-  writeFileSync(out, JSON.stringify(samples));
+  writeTimings(out, timings);
+  console.log(`${timings.length} passes timed after ${Math.round(process.uptime())} s`);
 }
-console.log(`${samples.length} passes timed`);

@@ -1,18 +1,25 @@
 /** Compiles its share of the passes that the tuner would try, then times them when it is given the GPU. */
 import { once } from "node:events";
 import { timeBinding } from "../../../compiler/api/timing.ts";
+import { dummyOf } from "../../../compiler/api/tune/harness.ts";
 import { Search } from "../../../compiler/api/tune/search.ts";
 import { resolve } from "../../../compiler/descriptor/resolve.ts";
 import { limitsOf } from "../../../compiler/descriptor/target.ts";
-import { tileName } from "../../../compiler/plan/choice.ts";
-import { Planner } from "../../../compiler/plan/planner.ts";
+import { Planner, priceOf } from "../../../compiler/plan/planner.ts";
+import { tilingOf } from "../../../compiler/plan/tiles/tiling.ts";
 import { assemble } from "../../../compiler/program/program.ts";
 import { writeVariant } from "../../../compiler/program/variant.ts";
 import { requestDevice } from "../../../compiler/tools/dawn.ts";
+import { ALIGNMENT } from "../../../runtime/device/gpu.ts";
+import { FftError } from "../../../runtime/errors.ts";
 import { allExtensions } from "../../../runtime/extensions/all.ts";
 import { load } from "../../../runtime/load.ts";
 import { emptyBuffer, randomBuffer } from "../data.ts";
-import { keyOf } from "./samples.ts";
+import { keyOf, structureOf } from "./timings.ts";
+
+/** Plans that the model thinks this much slower than its choice teach it little. */
+const HOPELESS = 1.3;
+const ROUNDS = { chosen: 9, rival: 3 };
 
 const message = async () => (await once(process, "message"))[0];
 const { jobs, seconds, timed } = await message();
@@ -20,47 +27,81 @@ const deadline = Date.now() + 1000 * seconds;
 const device = await requestDevice();
 const known = new Set(timed);
 
-function* candidates({ name, descriptor, target }) {
+/** First the passes of the planner's choice, which every round times again, and then its untimed rivals. */
+function* passesToTime({ name, descriptor, target }) {
   const problem = resolve(descriptor);
   const limits = limitsOf(target ?? device.limits);
   const planner = new Planner(problem, limits);
-  const { microseconds: best } = planner.best();
-  for (const { contest, way } of new Search(planner).next(Infinity)) {
-    const { candidate, place, favourites } = contest;
-    const recipe = planner.recipe(candidate, favourites.with(place, way));
-    if (recipe.microseconds > 1.3 * best) continue;
-    const label = {
-      job: { name, descriptor, limits },
-      route: candidate.algorithms.join("; "),
-      place,
-      tile: tileName(way),
-    };
-    if (known.has(keyOf(label))) continue;
+  const [best] = planner.rank();
+
+  function* offer({ candidate, passes }, place, chosen) {
+    const plan = structureOf(planner, candidate);
+    const label = { job: { name, descriptor, limits }, plan, place, tiling: tilingOf(passes[place].pass) };
+    if (known.has(keyOf(label)) && !chosen) return;
     known.add(keyOf(label));
-    const { variant } = writeVariant(problem, recipe, limits);
-    const alone = { ...variant, dispatches: [variant.dispatches[place]], setup: [], scratchLimit: 2 ** 31 };
-    yield { label, program: { ...assemble(problem, [alone]), kernel: undefined } };
+    const { variant } = writeVariant(problem, planner.recipe(candidate, passes), limits);
+    const unchunked = { ...variant, scratchLimit: 2 ** 31 };
+    yield { label, chosen, program: dummyOf(assemble(problem, [variant]), unchunked, [variant.dispatches[place]]) };
+  }
+
+  for (const place of best.passes.keys()) yield* offer(best, place, true);
+  for (const { contest, tiled } of new Search(planner).next(Infinity)) {
+    const rival = { candidate: contest.candidate, passes: contest.favourites.with(contest.place, tiled) };
+    if (priceOf(rival) <= HOPELESS * priceOf(best)) yield* offer(rival, contest.place, false);
   }
 }
 
-const sources = jobs.map((job) => ({ turns: job.turns, passes: candidates(job) }));
 const compiled = [];
-for (let turn = 0; Date.now() < deadline; turn++) {
-  const { turns, passes } = sources[turn % sources.length];
-  for (let count = 0; count < turns && Date.now() < deadline; count++) {
-    const { label, program } = passes.next().value ?? {};
-    if (label) compiled.push({ label, fft: await load(device, program, allExtensions) });
+
+/** Whether the job had a pass left. One that the target or the driver refuses is reported, and the others go on. */
+async function compileNext(passes) {
+  try {
+    const { done, value } = passes.next();
+    if (!done) compiled.push({ ...value, fft: await load(device, value.program, allExtensions) });
+    return !done;
+  } catch (error) {
+    if (!(error instanceof FftError)) throw error;
+    console.warn(error.message);
+    return true;
   }
+}
+
+/** Each plan would take scratch of its own, and hundreds of them outgrow the GPU. So all are handed the same buffers. */
+function bindWithScratch(fft, buffers, scratch) {
+  const { createBuffer } = device;
+  const unused = [...scratch];
+  device.createBuffer = (options) =>
+    options.usage & GPUBufferUsage.STORAGE && options.size > ALIGNMENT
+      ? unused.pop()
+      : createBuffer.call(device, options);
+  try {
+    return fft.bind(buffers);
+  } finally {
+    device.createBuffer = createBuffer;
+  }
+}
+
+const turns = jobs.flatMap((job) => Array(job.turns).fill(passesToTime(job)));
+while (turns.length > 0 && Date.now() < deadline) {
+  const passes = turns.shift();
+  const hadMore = await compileNext(passes);
+  if (hadMore) turns.push(passes);
 }
 
 process.send?.("compiled");
 const { warmupMs } = await message();
-const [input, output] = [randomBuffer(device, 2 ** 29), emptyBuffer(device, 2 ** 31)];
-const samples = [];
+const most = (side) => Math.max(...compiled.map(({ fft }) => fft[side]));
+const [input, output] = [randomBuffer(device, most("inputBytes")), emptyBuffer(device, most("outputBytes"))];
+const timings = [];
 // Memory is neither taken nor freed between timings, as the GPU clears it in the background.
-const bindings = compiled.map(({ fft }) => fft.bind({ input, output }));
-for (const [place, { label, fft }] of compiled.entries()) {
-  const timing = { warmupMs: place === 0 ? warmupMs : 0, rounds: 1, repeats: fft.inputBytes < 2 ** 25 ? 30 : 4 };
-  samples.push({ ...label, microseconds: await timeBinding(device, bindings[place], timing) });
+const scratch = [0, 1].map(() => randomBuffer(device, Math.max(most("scratchBytes"), ALIGNMENT)));
+const bindings = compiled.map(({ fft }) => bindWithScratch(fft, { input, output }, scratch));
+for (const [place, { label, chosen, fft }] of compiled.entries()) {
+  const microseconds = await timeBinding(device, bindings[place], {
+    warmupMs: place === 0 ? warmupMs : 0,
+    rounds: chosen ? ROUNDS.chosen : ROUNDS.rival,
+    repeats: fft.inputBytes < 2 ** 25 ? 30 : 4,
+  });
+  timings.push({ ...label, microseconds: Number(microseconds.toPrecision(4)) });
 }
-process.send?.(samples, () => process.exit());
+process.send?.(timings, () => process.exit());

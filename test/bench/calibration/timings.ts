@@ -1,0 +1,40 @@
+/**
+ * The file of timed passes. A pass is stored by its structure alone, so its timing outlives changes to the planner's
+ * names, to its search and to the cost model.
+ */
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { brotliCompressSync, brotliDecompressSync, constants } from "node:zlib";
+import type { Descriptor } from "../../../compiler/descriptor/schema.ts";
+import type { CandidatePlan } from "../../../compiler/plan/passes/untiled-pass.ts";
+import type { Planner } from "../../../compiler/plan/planner.ts";
+import type { Tiling } from "../../../compiler/plan/tiles/tiling.ts";
+import type { Limits } from "../../../runtime/program.ts";
+
+export const NVIDIA_TIMINGS = new URL("nvidia.json.br", import.meta.url);
+
+/** For each pass of a plan: the lengths that it transforms, in order, and whether it writes the buffer that it reads. */
+export type PlanStructure = { lengths: number[]; inPlace: boolean }[];
+
+export interface Timing {
+  job: { name: string; descriptor: Descriptor; limits: Limits };
+  plan: PlanStructure;
+  /** Of the pass in the plan. */
+  place: number;
+  tiling: Tiling;
+  microseconds: number;
+}
+
+export const structureOf = (planner: Planner, candidate: CandidatePlan): PlanStructure =>
+  planner.placedPasses(candidate).map(({ body, source, sink }) => ({
+    lengths: body.flatMap((step) => (step.kind === "dft" ? [step.size] : [])),
+    inPlace: source.buffer === sink.buffer,
+  }));
+
+export const keyOf = ({ job, plan, place, tiling }: Omit<Timing, "microseconds">): string =>
+  JSON.stringify([job, plan, place, tiling]);
+
+export const readTimings = (path: string | URL): Timing[] =>
+  existsSync(path) ? JSON.parse(brotliDecompressSync(readFileSync(path)).toString()) : [];
+
+export const writeTimings = (path: string | URL, timings: Timing[]): void =>
+  writeFileSync(path, brotliCompressSync(JSON.stringify(timings), { params: { [constants.BROTLI_PARAM_QUALITY]: 9 } }));
