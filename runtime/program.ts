@@ -56,8 +56,8 @@ export type Formula =
   | { kind: "raderFilter"; prime: number; generator: number }
   | Spectrum
   | Permuted<Spectrum>
-  /** Real values: a periodic window as `scipy.signal.get_window` makes it; Tukey's alpha is 0.5. */
-  | { kind: "window"; name: WindowName; length: number }
+  /** Real values. */
+  | ({ kind: "window"; length: number } & NamedWindow)
   /** Real values, spelled out. */
   | { kind: "values"; values: number[] }
   | Expression;
@@ -127,7 +127,18 @@ export interface Permuted<Of> {
   digits: [size: number, weight: number][];
 }
 
-export type WindowName = "hann" | "hamming" | "blackman" | "bartlett" | "tukey";
+export type WindowName =
+  | ("hann" | "hamming" | "blackman" | "blackmanharris" | "nuttall" | "flattop")
+  | ("bartlett" | "triang" | "cosine" | "boxcar" | "tukey" | "kaiser" | "gaussian");
+
+/** As `scipy.signal.get_window` makes it. */
+export interface NamedWindow {
+  name: WindowName;
+  /** Kaiser's beta, the Gaussian's standard deviation in samples, or Tukey's alpha, which is 0.5 by default. */
+  parameter?: number;
+  /** By default a window is periodic: the symmetric one that is a sample longer, without its last sample. */
+  symmetric?: boolean;
+}
 
 /** A list of u32. */
 export type IndexFormula = Powers | Permuted<Powers> | { kind: "indices"; values: number[] };

@@ -1,6 +1,7 @@
 /** Checks a public function's arguments against a valibot schema, and words what is wrong with them. */
 import * as v from "valibot";
 import { nearestChoice, refuse, refuseSize } from "./refuse.ts";
+import { WINDOW_CHOICES } from "./windows.ts";
 
 type Issue = v.BaseIssue<unknown>;
 
@@ -71,9 +72,11 @@ function refuseIssue(schema: object, wording: Wording, outermost: Issue): never 
       // A similar name often means something else, as "hfft" and "fft" do, so only the case is ever corrected.
       const lowered = String(issue.input).toLowerCase();
       const guess = choices.find((choice) => choice.toLowerCase() === lowered && choice !== String(issue.input));
-      const otherwise = keys.includes("window") ? ", or a list of the window's values" : "";
+      const listing = keys.includes("window")
+        ? `${WINDOW_CHOICES}, or a list of the window's values`
+        : choices.join(", ");
       const hint = guess ? ` Did you mean "${guess}"?` : "";
-      return refuse(field, `is ${got}, but must be one of ${choices.join(", ")}${otherwise}.${hint}`);
+      return refuse(field, `is ${got}, but must be one of ${listing}.${hint}`);
     }
     case "integer":
     case "safe_integer":

@@ -1,5 +1,5 @@
 /** A descriptor with every default filled in and every rule checked: what the planner solves. */
-import type { Port, Precision, Program, WindowName } from "../../runtime/program.ts";
+import type { NamedWindow, Port, Precision, Program } from "../../runtime/program.ts";
 
 /**
  * One of the user's arrays, in the user's own axes. The batch axis is `"batch"` and the time axis `"length"` where
@@ -15,7 +15,7 @@ export type HookName = (typeof HOOK_NAMES)[number];
 
 export const isHookName = (field: string): boolean => HOOK_NAMES.includes(field as HookName);
 
-export type Window = WindowName | number[];
+export type Window = NamedWindow | number[];
 
 export interface TransformedAxis {
   /** Counted from the front of the input's shape. */

@@ -1,6 +1,7 @@
 /** The descriptor's one definition: the validator, the TypeScript type and the JSON Schema all come from here. */
 import * as v from "valibot";
 import { LIMITS } from "./limits.ts";
+import { WINDOW_SPELLINGS, type WindowSpelling } from "./windows.ts";
 
 export const OPS = [
   "fft",
@@ -28,9 +29,10 @@ const field = <Schema extends v.GenericSchema>(schema: Schema, meaning: string) 
 const count = integer(1, LIMITS.integer);
 const length = integer(1, LIMITS.length);
 const weight = v.pipe(v.number(), v.minValue(-LIMITS.magnitude), v.maxValue(LIMITS.magnitude));
-const windowName = v.picklist(["hann", "hamming", "blackman", "bartlett", "tukey"]);
+const windowName = v.picklist(WINDOW_SPELLINGS);
+const windowWithParameter = v.strictTuple([windowName, weight]);
 const windowValues = list(weight, LIMITS.window);
-const window = v.union([windowName, windowValues]);
+const window = v.union([windowName, windowValues, windowWithParameter]);
 const hook = v.pipe(v.string(), v.minLength(1), v.maxLength(LIMITS.hookCharacters));
 
 const texture = v.strictObject({
@@ -51,8 +53,8 @@ const input = v.strictObject({
   ...layout,
   real: field(v.boolean(), "Real data for fft or ifft."),
   window: field(
-    v.union([windowName, windowValues, list(window, LIMITS.rank)]),
-    "A window's name, its values, or a list with one of those for each transformed axis.",
+    v.union([...window.options, list(window, LIMITS.rank)]),
+    "A window's name, its name and parameter, its values, or a list with one of those for each transformed axis.",
   ),
   generated: field(v.boolean(), "The load hook makes up the input, and no buffer is bound."),
 });
@@ -95,7 +97,7 @@ export const descriptorSchema = v.strictObject({
   complex: field(v.boolean(), "A convolution's signal and kernel are complex."),
   frame: field(integer(1, LIMITS.window), "The samples in one frame of an STFT."),
   hop: field(length, "The samples from one frame to the next. Default: a quarter of frame."),
-  window: field(window, "An STFT's window: a name or its values. Default: hann."),
+  window: field(window, "An STFT's window: a name, a name and its parameter, or values. Default: hann."),
   center: field(v.boolean(), "Frames are centred on their times, by reflecting the signal's ends. Default: true."),
   frames: field(count, "Keeps only the first so many frames of an STFT."),
 });
@@ -107,7 +109,7 @@ type Frozen<Value> = { readonly [Key in keyof Value]: Frozen<Value[Key]> };
 
 /** A list of numbers, or a typed array. */
 type Weights = readonly number[] | (ArrayBufferView & ArrayLike<number> & Iterable<number>);
-type GivenWindow = v.InferOutput<typeof windowName> | Weights;
+type GivenWindow = WindowSpelling | readonly [name: WindowSpelling, parameter: number] | Weights;
 
 type WithTypedArrays = Omit<Frozen<ValidDescriptor>, "window" | "input" | "output"> & {
   readonly window?: GivenWindow;

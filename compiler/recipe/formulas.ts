@@ -36,4 +36,4 @@ export const roots = (order: number, count: number, start = 0, step = 1): Formul
 });
 
 export const windowFormula = (window: Window, length: number): Formula =>
-  typeof window === "string" ? { kind: "window", name: window, length } : { kind: "values", values: window };
+  Array.isArray(window) ? { kind: "values", values: window } : { kind: "window", ...window, length };

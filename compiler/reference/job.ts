@@ -1,7 +1,6 @@
 /** A valid descriptor as the reference reads it. The defaults are repeated here so that the compiler's are checked too. */
 import type { Value } from "./tensor.ts";
-
-export type Window = string | readonly number[];
+import type { Window } from "./windows.ts";
 
 export interface ReferenceTask {
   op: string;
@@ -40,22 +39,4 @@ export function axesOf({ op, shape, axes, s, mode }: ReferenceTask): number[] {
 export function normFactor({ op, norm = "backward" }: ReferenceTask, gain: number): number {
   const scaledUnder = op.startsWith("i") ? "backward" : "forward";
   return norm === "ortho" ? gain ** -0.5 : norm === scaledUnder ? 1 / gain : 1;
-}
-
-/** Each takes the distance from the window's nearer end, as a fraction of its period. */
-const WINDOWS: Record<string, (edge: number) => number> = {
-  hann: (edge) => Math.sin(Math.PI * edge) ** 2,
-  hamming: (edge) => 0.08 + 0.92 * WINDOWS.hann(edge),
-  blackman: (edge) => WINDOWS.hann(edge) * (0.36 + 0.64 * WINDOWS.hann(edge)),
-  bartlett: (edge) => 2 * edge,
-  tukey: (edge) => (edge < 0.25 ? WINDOWS.hann(2 * edge) : 1),
-};
-
-/** A periodic window by name, or the user's values in the middle of `length`. */
-export function windowOf(window: Window, length: number): Float64Array {
-  const values = new Float64Array(length);
-  if (typeof window !== "string") values.set(window, (length - window.length) >> 1);
-  else if (length === 1) values[0] = 1;
-  else for (let j = 0; j < length; j++) values[j] = WINDOWS[window](Math.min(j, length - j) / length);
-  return values;
 }

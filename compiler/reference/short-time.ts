@@ -1,6 +1,7 @@
 /** `torch.stft` and `torch.istft`, laid out [..., frames, bins]. */
-import { axesOf, normFactor, type ReferenceTask, windowOf } from "./job.ts";
+import { axesOf, normFactor, type ReferenceTask } from "./job.ts";
 import { fromHalfSpectrum, gather, halfSpectrum, mapLines, scaled, type Tensor, weigh } from "./tensor.ts";
+import { windowOf } from "./windows.ts";
 
 function framingOf({ frame = 1, hop = frame >> 2 || 1, window = "hann", center = true }: ReferenceTask) {
   return { frame, hop, weights: windowOf(window, frame), margin: center ? frame >> 1 : 0 };

@@ -1,5 +1,5 @@
 /** The transforms of `scipy.fft`, with their windows, padding and shifts. */
-import { axesOf, normFactor, type ReferenceTask, type Window, windowOf } from "./job.ts";
+import { axesOf, normFactor, type ReferenceTask } from "./job.ts";
 import {
   centre,
   fourier,
@@ -13,10 +13,13 @@ import {
   weigh,
 } from "./tensor.ts";
 import { trigonometric } from "./trigonometric.ts";
+import { type Window, windowOf } from "./windows.ts";
 
 function windowFor({ input }: ReferenceTask, index: number): Window | undefined {
   const window = input?.window;
-  return (typeof window === "object" && typeof window[0] !== "number" ? window[index] : window) as Window | undefined;
+  // Only values, and a name with its parameter, end in a number.
+  const isList = typeof window === "object" && typeof window[window.length - 1] !== "number";
+  return (isList ? window[index] : window) as Window | undefined;
 }
 
 export function transform(job: ReferenceTask, input: Tensor): Tensor {

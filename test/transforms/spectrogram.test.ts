@@ -62,3 +62,9 @@ test.each<[string, Descriptor]>([
   expect(await expectRight(descriptor)).toMatchObject({ dispatches: 1 });
   await expectNoAllocationPerFrame(await planned(descriptor));
 });
+
+test.each([
+  { op: "fft", shape: [6, 9], input: { window: ["kaiser", 8.6] } },
+  { op: "rfft", shape: [6, 9], input: { window: [["gaussian_symmetric", 2], "flattop"] } },
+  { op: "istft", shape: [7, 9], frame: 16, window: ["tukey_symmetric", 0.25] },
+] as const)("a window with a parameter in $op", (descriptor) => expectRight(descriptor));

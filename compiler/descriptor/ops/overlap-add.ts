@@ -19,8 +19,10 @@ function lostSampleFinder({
   hop,
   padding,
 }: Framing): (frames: number, samples: number) => number | undefined {
-  const weights = typeof window === "string" ? Array.from(windowValues(window, frame)) : window;
-  const floor = NEGLIGIBLE * weights.reduce((most, weight) => Math.max(most, weight ** 2), 0);
+  const weights = Array.isArray(window) ? window : Array.from(windowValues(window, frame));
+  // A named window peaks at 1, though a very narrow one may do so between two samples.
+  const nominalPeak = Array.isArray(window) ? 0 : 1;
+  const floor = NEGLIGIBLE * weights.reduce((most, weight) => Math.max(most, weight ** 2), nominalPeak);
   /** How many of the weights j, j - hop, j - 2 hop, ... are not zero. */
   const counted = new Int32Array(frame);
   for (let j = 0; j < frame; j++) counted[j] = Number(weights[j] ** 2 > floor) + (j >= hop ? counted[j - hop] : 0);

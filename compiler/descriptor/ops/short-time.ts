@@ -4,13 +4,14 @@ import { floorDivide, minus, plus, times } from "../../math/sizes.ts";
 import type { Task, Window } from "../problem.ts";
 import { refuse, showList } from "../refuse.ts";
 import type { ValidDescriptor } from "../schema.ts";
+import { windowOf } from "../windows.ts";
 import { leastInvertibleFrames } from "./overlap-add.ts";
 import { axesFromFront, binsOf, inputShape, normScale, type ResolvedOp } from "./resolved-op.ts";
 
 type Framing = Extract<Task, { kind: "shortTime" }>;
 
 function centredWindow(window: Window, frame: number): Window {
-  if (typeof window === "string") return window;
+  if (!Array.isArray(window)) return window;
   if (window.length > frame) {
     refuse("window", `has ${window.length} values, more than \`frame\`. Give at most ${frame}, or a longer frame.`);
   }
@@ -39,7 +40,7 @@ function framingOf(descriptor: ValidDescriptor): Framing {
     axis: timeAxisOf(descriptor),
     frame,
     hop: descriptor.hop ?? Math.max(1, frame >> 2),
-    window: centredWindow(window, frame),
+    window: centredWindow(windowOf("window", window), frame),
     padding: center ? frame >> 1 : 0,
   };
 }

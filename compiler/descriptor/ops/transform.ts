@@ -3,19 +3,21 @@ import type { Size } from "../../../runtime/program.ts";
 import type { TransformedAxis, Window } from "../problem.ts";
 import { refuse, showList } from "../refuse.ts";
 import type { ValidDescriptor } from "../schema.ts";
+import { type GivenWindow, windowOf } from "../windows.ts";
 import { binsOf, checkedLength, inputShape, normScale, type ResolvedOp, transformedAxes } from "./resolved-op.ts";
 
 function windowsOf({ input, shape }: ValidDescriptor, axes: number[]): Window[] {
   const given = input?.window;
   if (given === undefined) return [];
-  if (typeof given === "string") return axes.map(() => given);
-  const windows = (typeof given[0] === "number" ? [given] : given) as Window[];
+  const isName = typeof given === "string" || (typeof given[0] === "string" && typeof given[1] === "number");
+  const listed = isName ? axes.map(() => given) : typeof given[0] === "number" ? [given] : given;
+  const windows = (listed as GivenWindow[]).map((window) => windowOf("input.window", window));
   if (windows.length !== axes.length) {
     refuse("input.window", `covers ${windows.length} of ${axes.length} transformed axes. List one window per axis.`);
   }
   windows.forEach((window, index) => {
     const size = shape[axes[index]];
-    if (typeof window === "string" || window.length === size) return;
+    if (!Array.isArray(window) || window.length === size) return;
     refuse("input.window", `has ${window.length} values for axis ${axes[index]}. Give ${size}, one per element.`);
   });
   return windows;

@@ -1,6 +1,7 @@
 /** Transforms, short-time transforms and convolutions. */
-import type { Formula, Size } from "../../../runtime/program.ts";
+import type { Size } from "../../../runtime/program.ts";
 import type { Task, Window } from "../../descriptor/problem.ts";
+import { windowFormula } from "../../recipe/formulas.ts";
 import type { GraphBuilder } from "../graph/builder.ts";
 import type { ArrayNode, Convolve, Transform } from "../graph/nodes.ts";
 import { broadcastTo, flip, frames, pad, resize } from "./axes.ts";
@@ -19,9 +20,6 @@ export function transform(builder: GraphBuilder, x: ArrayNode, request: Omit<Tra
   const variant = type && { type, orthogonal: orthogonal ?? false };
   return builder.node({ kind: "transform", family, inverse, axes, lengths, scale, ...variant }, operand);
 }
-
-export const windowFormula = (window: Window, length: number): Formula =>
-  typeof window === "string" ? { kind: "window", name: window, length } : { kind: "values", values: window };
 
 /** Multiplies an axis of known size by a window. */
 export function windowed(builder: GraphBuilder, x: ArrayNode, axis: number, window: Window): ArrayNode {

@@ -14,7 +14,7 @@ import type { Setting } from "./setting.ts";
 
 /** The window over a power of two near its peak. The inverse multiplies by a window twice, which could leave f32's range. */
 function normalized(window: Window): { weights: Window; unit: number } {
-  if (typeof window === "string") return { weights: window, unit: 1 };
+  if (!Array.isArray(window)) return { weights: window, unit: 1 };
   const peak = window.reduce((most, weight) => Math.max(most, Math.abs(weight)), 0);
   const unit = 2 ** Math.round(Math.log2(peak));
   return { weights: window.map((weight) => weight / unit), unit };
