@@ -10,7 +10,7 @@ type Field<Given, Name extends string> = Given extends unknown
 
 type ArrayOf<Precision> = Precision extends "f64" ? Float64Array : Precision extends "f16" ? HalfArray : Float32Array;
 
-/** Distributes, so a flag that may be either gives both. */
+/** A flag of type `boolean` gives the union of both branches. */
 type If<Flag, Then, Else> = Flag extends undefined | false ? Else : Then;
 
 type Planes<Layout, Values> = If<Field<Layout, "planar">, Planar<Values>, Values>;

@@ -19,11 +19,11 @@ import type { ArithmeticName, DoubleSupport } from "../program.ts";
 /** The shape of the self-test's data is part of the program format. */
 const POINTS = 16;
 const ROWS = 32;
-/** A sound arithmetic stays under half of this, and a broken one is a million times over. */
+/** Of the relative error. A working arithmetic stays under half of this, and a broken one is a million times larger. */
 const TOLERANCE = 2e-14;
-/** A device meets several texts only when modules come from several releases. */
+/** Results are cached by the shader's text, which differs for one arithmetic only between releases. */
 const CACHED_VERDICTS = 16;
-/** Deno grants the first under the second name. */
+/** Deno reports the feature `shader-f64` as `wgpu-shader-f64`. */
 const NATIVE_FEATURES = ["shader-f64", "wgpu-shader-f64"];
 
 /** Why an arithmetic failed, or nothing if it passed. */
@@ -31,7 +31,7 @@ type Verdict = string | undefined;
 
 const verdicts = new WeakMap<GPUDevice, Map<string, Promise<Verdict>>>();
 
-/** From 1e-240 to 1e225. */
+/** The rows' magnitudes run from 1e-240 to 1e225, to test the range too. */
 const rowScale = (row: number): number => 10 ** (15 * (row - ROWS / 2));
 
 function worstError(input: Float64Array, roots: Float64Array, output: Float64Array): number {

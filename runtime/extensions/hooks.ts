@@ -53,6 +53,9 @@ function checkAliases(hookResources: HookResource[], job: Job, ports: PortValues
     const value = resources[name];
     return isRange(value) ? value.buffer : value;
   };
+  // Two writable ranges of one buffer may be disjoint, which WebGPU checks.
+  const clash = (a: HookResource, b: HookResource): boolean =>
+    isWritable(a) !== isWritable(b) || (isWritable(a) && !isRange(resources[a.name]));
   const besideHooks = job.dispatches.flatMap(({ hooks, bindings }) => (hooks ? bindings : []));
   for (const resource of hookResources) {
     const object = objectOf(resource);
@@ -61,7 +64,7 @@ function checkAliases(hookResources: HookResource[], job: Job, ports: PortValues
         role === "output" || (isWritable(resource) && besideHooks.some((each) => each.resource === holder));
       return clashes && ports[holder] === object;
     });
-    const other = hookResources.find((each) => objectOf(each) === object && isWritable(each) !== isWritable(resource));
+    const other = hookResources.find((each) => each !== resource && objectOf(each) === object && clash(resource, each));
     const alias = port?.name ?? (other && `resources.${other.name}`);
     if (alias) {
       throw new BindingError(

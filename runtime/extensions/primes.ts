@@ -6,14 +6,14 @@ import { dft } from "./dft.ts";
 
 function chirp({ n }: { n: number }): Float64Array {
   const values = new Float64Array(2 * n);
-  // The square is kept modulo 2 n by its differences, as it would pass 2 ** 53.
+  // j * j can pass 2 ** 53, so it is kept modulo 2 n and updated by adding 2 j + 1.
   for (let j = 0, square = 0; j < n; square = (square + 2 * j + 1) % (2 * n), j++) storeRoot(values, j, 2 * n, square);
   return values;
 }
 
 function powers({ prime, generator }: { prime: number; generator: number }): Uint32Array {
   const values = new Uint32Array(prime - 1);
-  // Multiplying by each half of the generator keeps the products exact.
+  // Multiplying by the generator's high and low 16 bits in turn keeps each product below 2 ** 53.
   const high = generator >>> 16;
   const low = generator & 0xffff;
   for (let j = 0, power = 1; j < values.length; j++) {

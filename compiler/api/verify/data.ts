@@ -25,7 +25,7 @@ export function noise({ precision }: Problem, seed: number, amplitude = 1): () =
   };
 }
 
-/** The amplitude of input whose result is near 1, where the output has little range. */
+/** For f16 and texture outputs, which have little range: the input amplitude that gives results near 1. */
 export function amplitudeFor({ task, scale, precision, output }: Problem): number {
   if (precision !== "f16" && !output.texture) return 1;
   const terms =

@@ -1,4 +1,4 @@
-/** Between the bytes that a layout describes and the reference's packed arrays. */
+/** Converts between the bytes that a layout describes and the reference's packed arrays. */
 import { getFloat16, setFloat16 } from "@petamoriken/float16";
 import { scalarBytes } from "../../../runtime/binding/job.ts";
 import type { Port, Precision } from "../../../runtime/program.ts";

@@ -21,7 +21,10 @@ export interface Storage {
   fill(part: ArrayLayout, next: () => number): Promise<void>;
 }
 
-/** NaN in f16, two of them in f32 and four in f64. They differ, since arithmetic passes on the bits of a NaN. */
+/**
+ * 16-bit patterns that, repeated, are NaN in f16, f32 and f64 alike. Arithmetic keeps a NaN's bits, so the two differ,
+ * or a stray copy from the input's gaps to the output's would go unseen.
+ */
 export const POISON = { input: 0x7ffd, output: 0x7ffe };
 
 export const planesOf = (handle: Handle): GPUBuffer[] =>
@@ -86,7 +89,7 @@ const texelReader = (channels: string, [width, height]: number[]): string => `
   values[(id.z * ${height} + id.y) * ${width} + id.x] = textureLoad(image, id.xy, id.z, 0).${channels};
 }`;
 
-/** It reads as a packed f32 array of the chosen channels. */
+/** The texture is read as a packed f32 array of the chosen channels. */
 export function textureStorage(
   device: GPUDevice,
   handle: Texture,
