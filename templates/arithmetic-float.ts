@@ -1,32 +1,32 @@
 /**
  * Double-float arithmetic: a working value is the sum of two f32, `x` high and `y` low.
  *
- * WGSL lets a compiler reassociate, which cancels every error term. So each step whose rounding matters is *guarded*:
- * it involves a number that is known only at run time.
+ * WGSL lets a compiler reassociate, which would simplify every error term to zero. So each step whose rounding matters
+ * is *guarded*: it involves a number that is known only at run time.
  *
- * Sums are not renormalised. The low word stays near 2^-24 of the *line's* typical size, even where the high word
- * cancels, and an FFT's error is measured against that size. A product folds its cross terms into the high word, which
- * for one more operation stops the low words from growing stage by stage.
+ * Sums are not renormalised, which saves operations. Where the high word cancels, the low word stays near 2^-24 of the
+ * line's typical value, and an FFT's error is measured against that value anyway. A product adds its cross terms to the
+ * high word, at the cost of one operation, so that low words do not grow from stage to stage.
  */
 import { WORDS } from "./arithmetic-words.ts";
 
-/** Writes a guarded step. Steps that meet in one formula have different sites. */
+/** Writes a guarded sum or difference. `site` picks the run-time constant, which must differ within one formula. */
 type Step = (a: string, b: string, site: number) => string;
 
 export interface Style {
-  /** Declares `fft_start`, and `fft_product_error(a, b, product)`: a * b - product, for a product that is close. */
+  /** Declares `fft_start`, and `fft_product_error(a, b, product)`: the exact a * b - product. */
   declarations: string;
   plus: Step;
   minus: Step;
   /** A product by a power of two. Unguarded, its factors could be regrouped with the next product's, and rounded. */
   scaled(a: string, b: string): string;
-  /** A result of `fma` that the error terms depend on. */
+  /** Guards a result of `fma` from which error terms are computed. */
   fused(value: string): string;
 }
 
 /**
- * A guard costs nothing here: a sum is an `fma` by a one that the compiler cannot see. Each site has its own, or they
- * could be factored out. It is right only where `fma` stays one operation, which WGSL does not promise.
+ * A sum is written as an `fma` by a run-time one, so its guard is free. Each site has its own one, or a compiler could
+ * factor it out. This works only where `fma` rounds once, which WGSL does not promise.
  */
 export const FMA: Style = {
   declarations: /* wgsl */ `
@@ -45,7 +45,7 @@ fn fft_product_error(a: f32, b: f32, product: f32) -> f32 { return fma(a, b, -pr
   fused: (value) => value,
 };
 
-/** Bits are ORed with a zero, which no float optimiser sees through. The product is Dekker's, from 12-bit halves. */
+/** A guard ORs the bits with a run-time zero, which stops float rewrites. The product is Dekker's, from 12-bit halves. */
 export const SPLIT: Style = {
   declarations: /* wgsl */ `
 var<private> fft_zero: u32;
@@ -60,7 +60,7 @@ fn fft_product_error(a: f32, b: f32, product: f32) -> f32 {
   let q = fft_halves(b);
   return fft_guard(fft_guard(fft_guard(fft_guard(p.x * q.x - product) + p.x * q.y) + p.y * q.x) + p.y * q.y);
 }`,
-  // The later sites add up error terms, each guarded already.
+  // The other sites only add error terms, which are guarded already.
   plus: (a, b, site) => (site === 0 ? `fft_guard(${a} + ${b})` : `(${a} + (${b}))`),
   minus: (a, b) => `fft_guard(${a} - ${b})`,
   scaled: (a, b) => `fft_guard(${a} * ${b})`,
@@ -100,8 +100,9 @@ fn fft_normal(a: Real) -> Real {
 fn fft_estimate(a: Real) -> f32 { return bitcast<f32>(fft_normal(a).x); }`;
 
 /**
- * The high word is the first 24 digits, rounded, and the low word is what that left. Raising the exponent to `least`
- * serves twice: a subnormal loses its implicit bit, and a number 2^104 times smaller than its line's gets a unit of zero.
+ * Splits an IEEE double: the high word is its first 24 bits, rounded, and the low word is the rest. The exponent is
+ * raised to at least `least`, for two reasons. A subnormal then gets no implicit bit, and a number 2^104 times smaller
+ * than its line's largest gets a `unit` of zero, where the f32 exponent would otherwise wrap.
  */
 const decode = ({ scaled }: Style): string => /* wgsl */ `
 fn fft_decode(x: Real, exponent: i32) -> Real {
@@ -115,9 +116,10 @@ fn fft_decode(x: Real, exponent: i32) -> Real {
 }`;
 
 /**
- * The value becomes an integer in units of the result's last place: 23 digits, which adding 2^23 rounds into the bottom
- * of an f32, and a signed 30 more. That place is fixed among the subnormals, and halves when the high word is a power
- * of two and the low word pulls it down. The 428 is the bias of 128 and the 300 that the bits of 2^23 add.
+ * Builds an IEEE double. The value is scaled so that adding 2^23 rounds its first 23 bits into the bottom of an f32;
+ * `rest` is the next 30 bits, with a sign. `binade` is the exponent that sets the scale. It has a floor, for subnormal
+ * results, and is one less if the high word is a power of two and the low word has the other sign. The 428 removes a
+ * bias of 128, and the 300 that the exponent bits of 2^23 add to the high word.
  */
 const encode = ({ minus, fused }: Style): string => /* wgsl */ `
 fn fft_encode(a: Real, exponent: i32, invalid: bool) -> Real {

@@ -1,9 +1,9 @@
 /**
  * An arithmetic of integer operations, which no float optimiser or rounding mode can touch.
  *
- * A working value is a 64-bit two's complement integer m whose lowest byte is lent to an exponent e, and stands for
- * m * 2^(e - 188). The size of m is at most 2^62, and at least 2^61 unless more than 29 digits just cancelled.
- * Results are rounded down to 54 digits. A product is made of 14-bit limbs, as WGSL has no wide multiply.
+ * A working value is a 64-bit two's complement integer m whose lowest byte holds an exponent e in place of digits. It
+ * stands for m * 2^(e - 188). The magnitude of m is at most 2^62, and at least 2^61 unless more than 29 bits have just
+ * cancelled. Results are rounded down to 54 bits. A product is made of 14-bit limbs, as WGSL has no wide multiply.
  */
 import { WORDS } from "./arithmetic-words.ts";
 
@@ -11,12 +11,6 @@ export const INTEGER_ARITHMETIC = /* wgsl */ `${WORDS}
 fn fft_start(zero: u32) {}
 fn fft_digits(a: Real) -> vec2u { return vec2u(a.x & 0xffffff00u, a.y); }
 fn fft_place(a: Real) -> i32 { return i32(a.x & 0xffu); }
-fn fft_wide_sum(a: vec2u, b: vec2u) -> vec2u { return vec2u(a.x + b.x, a.y + b.y + u32(a.x + b.x < a.x)); }
-fn fft_shift_down(m: vec2u, count: i32) -> vec2u {
-  let n = u32(min(count, 63)) & 31u;
-  let high = u32(i32(m.y) >> n);
-  return select(vec2u((m.x >> n) | ((m.y << 1u) << (31u - n)), high), vec2u(high, u32(i32(m.y) >> 31u)), count > 31);
-}
 fn fft_float(m: vec2u, place: i32) -> Real {
   let n = u32(29 - firstLeadingBit(i32(m.y)));
   return Real(((m.x << n) & 0xffffff00u) | u32(max(place - i32(n), 0)), (m.y << n) | ((m.x >> 1u) >> (31u - n)));

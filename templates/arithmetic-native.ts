@@ -1,9 +1,11 @@
 /**
- * The device's own doubles, as wgpu offers them. Its `bitcast` and `frexp` of an f64 need 64-bit integers, which are
- * another feature, so a double's words are found by arithmetic. Plain transforms never ask for them.
+ * The device's own doubles, as wgpu offers them. `bitcast` and `frexp` of an f64 need 64-bit integers there, which are
+ * a separate feature, so a double's bits are found by arithmetic. That is slow, but plain transforms never need them.
  */
 
-export const NATIVE_ARITHMETIC = /* wgsl */ `
+import { WIDE_INTEGERS } from "./wide.ts";
+
+export const NATIVE_ARITHMETIC = /* wgsl */ `${WIDE_INTEGERS}
 alias Real = f64;
 alias Complex = vec2<f64>;
 const fft_native = true;

@@ -1,20 +1,23 @@
 /**
- * What the emulated arithmetics share: a `Real` at rest is the bits of an IEEE double.
+ * What the emulated arithmetics share: in buffers and in the public functions, a `Real` is the bits of an IEEE double.
  *
- * Every arithmetic's prelude declares these names, and the following on a *working form* of its own, which it carries
- * in the same type. A working value starts below 2 and may grow by 2^40; all bits clear is zero.
+ * Sums and products use a *working form* that each arithmetic chooses, and carries in the same type. A working value
+ * starts below 2 and may grow by 2^40. With all bits clear it is zero. Every arithmetic's prelude declares:
  *
- * - `fft_start(zero)`: takes a zero that the shader compiler cannot see, before any other call.
+ * - `fft_start(zero)`: must be called first, with a zero that the shader compiler does not know.
  * - `fft_add`, `fft_sub`, `fft_mul`, `fft_neg`, and `fft_mul_exact(a, power of two)`.
- * - `fft_constant(high, middle, low)`: their sum. `fft_from_table(word)`: an entry of the runtime's tables.
- * - `fft_normal(a)`: the same value, with its digits moved to the top. `fft_estimate(a)`: it, as an f32.
- * - `fft_decode(x, e)`: x / 2^(e - 1023), which must be below 2^40.
+ * - `fft_constant(high, middle, low)`: the sum of three f32. `fft_from_table(word)`: an entry of the runtime's tables.
+ * - `fft_normal(a)`: the same value, renormalised after cancellation. `fft_estimate(a)`: the value as an f32.
+ * - `fft_decode(x, e)`: the double x / 2^(e - 1023) as a working value, which must be below 2^40.
  * - `fft_encode(a, e, invalid)`: the double a * 2^(e - 1023) for any e, or NaN if `invalid`.
  *
- * `fft_assemble` finishes that: a size past the largest double's becomes infinity, or NaN, for which it must be past.
+ * `fft_assemble` is the last step of `fft_encode`. It adds the sign, and turns a magnitude beyond the largest double into
+ * infinity, or into NaN if `invalid`. For NaN, the caller must pass such a magnitude.
  */
 
-export const WORDS = /* wgsl */ `
+import { WIDE_INTEGERS } from "./wide.ts";
+
+export const WORDS = /* wgsl */ `${WIDE_INTEGERS}
 alias Real = vec2u;
 alias Complex = vec4u;
 const fft_native = false;

@@ -1,4 +1,4 @@
-/** What butterflies and twiddles do to whole complex values in the working form. */
+/** Operations on whole complex values, for butterflies and twiddles. In f64 they take the working form. */
 
 export const SINGLE_BUTTERFLIES = /* wgsl */ `
 fn fft_times_i(a: Complex) -> Complex { return Complex(-a.y, a.x); }

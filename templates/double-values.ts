@@ -40,16 +40,16 @@ fn fft_decibels(z: Complex) -> Real {
   if fft_estimate(fft_add(level, fft_of(300.0))) < 0.0 { level = fft_of(-300.0); }
   return fft_encode(level, 1023, binade == 2047);
 }
-// False for -0.
-fn fft_is_negative(x: Real) -> bool {
+// The high word, made odd if the low word is not zero. It compares with an even high word as the whole double would.
+fn fft_key(x: Real) -> u32 {
   let words = fft_words(x);
-  return (words.y | u32(words.x != 0u)) > 0x80000000u;
+  return words.y | u32(words.x != 0u);
 }
-// Folds z into the first octant, and turns it back by the nearest angle whose tangent is a number of quarters.
+// Reflects z into the first octant, and rotates it by the nearest atan(k / 4) so that the series converges. -0 counts as 0.
 fn fft_phase(z: Complex) -> Real {
   let binade = fft_complex_binade(z);
-  let left = fft_is_negative(complex_re(z));
-  let below = fft_is_negative(complex_im(z));
+  let left = fft_key(complex_re(z)) > 0x80000000u;
+  let below = fft_key(complex_im(z)) > 0x80000000u;
   let x = fft_mul_exact(fft_fraction(complex_re(z), binade), select(1.0, -1.0, left));
   let y = fft_mul_exact(fft_fraction(complex_im(z), binade), select(1.0, -1.0, below));
   let steep = fft_estimate(y) > fft_estimate(x);

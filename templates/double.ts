@@ -1,15 +1,15 @@
-/** Double precision on IEEE values, written once over the names that every arithmetic's prelude declares. */
+/** Double precision on IEEE values, in terms of the functions that every arithmetic's prelude declares. */
 
-/** A pass divides each line by a power of two on the way in, and multiplies on the way out. Native f64 has no need. */
+/** The working form has only f32's range, so values are divided by a power of two first. Native f64 skips that. */
 const SCALING = /* wgsl */ `
 fn fft_words(x: Real) -> vec2u { return real_to_double(x); }
-// The biased exponent. Subnormals get the one in the middle of their range, so that their squares keep every digit.
+// The biased exponent. Subnormals get one from the middle of their range, so that their squares do not underflow.
 fn fft_binade(x: Real) -> i32 {
   let exponent = i32((fft_words(x).y >> 20u) & 0x7ffu);
   return select(exponent, -25, exponent == 0);
 }
 fn fft_complex_binade(z: Complex) -> i32 { return max(fft_binade(complex_re(z)), fft_binade(complex_im(z))); }
-// The exponent's bits, left in place: the largest of many is shifted down once.
+// The exponent's bits, unshifted, so that finding the largest of many needs only one shift.
 fn fft_exponent(x: Real) -> u32 {
   if fft_native { return 0u; }
   return fft_words(x).y & 0x7ff00000u;
@@ -24,7 +24,7 @@ fn fft_restore_exponent(a: Real, exponent: u32) -> Real {
   if fft_native { return a; }
   return fft_encode(a, fft_biased(exponent), exponent == 0x7ff00000u);
 }
-// Leaves the product of two values that entered with these exponents.
+// Restores the product of two values that were normalised by these exponents.
 fn fft_restore_product(a: Real, first: u32, second: u32) -> Real {
   if fft_native { return a; }
   return fft_encode(a, fft_biased(first) + fft_biased(second) - 1023, max(first, second) == 0x7ff00000u);
@@ -33,15 +33,15 @@ fn fft_complex_exponent(z: Complex) -> u32 { return max(fft_exponent(complex_re(
 fn fft_complex_normalize(z: Complex, exponent: u32) -> Complex {
   return Complex(fft_normalize_exponent(complex_re(z), exponent), fft_normalize_exponent(complex_im(z), exponent));
 }
-// Scales in every arithmetic, so the result is safe to square and to estimate.
+// Unlike fft_normalize_exponent, this scales native doubles too, so the result is safe to square and to make an f32.
 fn fft_fraction(x: Real, binade: i32) -> Real { return fft_normal(fft_decode(x, binade)); }
 fn fft_complex_fraction(z: Complex, binade: i32) -> Complex {
   return Complex(fft_fraction(complex_re(z), binade), fft_fraction(complex_im(z), binade));
 }`;
 
-/** On working values. Each step of Newton's method adds the 21 or more digits that an f32 estimate has right. */
+/** Functions of working values. Each Newton step gains the 21 or more bits that an f32 estimate gets right. */
 const WORKING = /* wgsl */ `
-// The product by one is a guard: x must be the same f32 in each of its uses.
+// The product by one is a guard. Without it, a compiler could round x differently in each of its uses.
 fn fft_of(x: f32) -> Real { return fft_mul_exact(fft_constant(x, 0.0, 0.0), 1.0); }
 fn fft_from_words(words: vec3f) -> Real { return fft_constant(words.x, words.y, words.z); }
 fn fft_complex_mul(a: Complex, b: Complex) -> Complex {
@@ -52,7 +52,7 @@ fn fft_complex_mul(a: Complex, b: Complex) -> Complex {
 fn fft_norm(z: Complex) -> Real {
   return fft_add(fft_mul(complex_re(z), complex_re(z)), fft_mul(complex_im(z), complex_im(z)));
 }
-// Corrects an x whose product with the factor should be the goal.
+// One Newton step toward x * factor = goal, where slope is the reciprocal of the derivative.
 fn fft_refine(x: Real, factor: Real, goal: Real, slope: f32) -> Real {
   return fft_add(x, fft_of(fft_estimate(fft_sub(goal, fft_mul(x, factor))) * slope));
 }
@@ -129,7 +129,7 @@ fn real_from_i32(n: i32) -> Real { return real_from_double(fft_double_of(u32(abs
 fn real_from_f32(x: f32) -> Real { return real_from_double(fft_widen(x)); }
 fn real_to_f32(x: Real) -> f32 { return fft_narrow(real_to_double(x)); }`;
 
-/** The `pairs` layout: eight bytes that hold an f32 and what it left over. For the emulated arithmetics only. */
+/** The `pairs` layout: each number is the sum of a high and a low f32. For the emulated arithmetics only. */
 const PAIRS = /* wgsl */ `
 fn fft_from_pair(words: Real) -> Real {
   let largest = max(words.x & 0x7f800000u, words.y & 0x7f800000u) >> 23u;
@@ -149,8 +149,8 @@ fn fft_to_pair(words: Real) -> Real {
 export const DOUBLE = SCALING + WORKING + PUBLIC + PAIRS;
 
 /**
- * Users' own kernels have no uniform of ours to take the guard's zero from, so it comes from their operands, which all
- * pass through `fft_words`. No square is 2^17 modulo 2^32, and a compiler does not know that.
+ * A user's own kernel has no uniform of ours from which to take the guards' zero. So the zero is computed from the
+ * operands, which all pass through `fft_words`: no square is 2^17 modulo 2^32, but a compiler does not know that.
  */
 export const SELF_STARTING = /* wgsl */ `
 var<private> fft_seed: u32;

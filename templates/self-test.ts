@@ -1,8 +1,8 @@
 /**
- * The FFT that proves an arithmetic on a device. Some broken ones pass a lone two-sum, so this has the shape of a real
- * kernel: straight-line butterflies between a scaled load and store, with both constant and loaded twiddles.
+ * The FFT that tests an arithmetic on a device. A broken arithmetic may pass a single two-sum, so this has the shape of a
+ * real kernel: straight-line butterflies between a scaled load and store, with both constant and loaded twiddles.
  *
- * One result is also multiplied by a one that comes from a root and a quotient.
+ * To test square roots and division too, one result is multiplied by sqrt(3)^2 / 3.
  *
  * Each invocation transforms one row of 16 points in place. `roots[k]` is exp(-2 pi i k / 16).
  */

@@ -43,7 +43,7 @@ fn fft_binade(z: Complex) -> u32 { return clamp(fft_larger_part(z) & 0x7f800000u
 fn fft_unit(z: Complex) -> Complex {
   return clamp(z * bitcast<f32>(0x7f000000u - fft_binade(z)), vec2f(-4.0), vec2f(4.0));
 }
-// The result, unless z holds NaN or infinity, which min and max would lose.
+// The result, or else the NaN or infinity in z, which min, max and clamp may have turned into a number.
 fn fft_if_finite(z: Complex, result: Real) -> Real {
   let larger = fft_larger_part(z);
   return bitcast<f32>(select(bitcast<u32>(result), larger, larger >= 0x7f800000u));
@@ -56,7 +56,7 @@ fn fft_decibels(z: Complex) -> Real {
   let octaves = log2(max(fft_power(fft_unit(z)), 1e-30)) + f32(i32(fft_binade(z) >> 22u) - 254);
   return fft_if_finite(z, max(octaves * ${10 * Math.log10(2)}, -300.0));
 }
-// WGSL's atan2 may be 4096 ulps off. The polynomial is 4.4.49 of Abramowitz and Stegun.
+// WGSL's atan2 may be 4096 ulps off. The polynomial is 4.4.49 of Abramowitz and Stegun. -0 counts as 0.
 fn fft_phase(z: Complex) -> Real {
   let size = abs(fft_unit(z));
   let t = min(size.x, size.y) / max(max(size.x, size.y), 1e-30);

@@ -5,6 +5,7 @@ import { verify } from "../../compiler/api/verify/index.ts";
 import { doubleSupport } from "../../compiler/wgsl/doubles.ts";
 import { chooseArithmetic } from "../../runtime/extensions/arithmetic.ts";
 import { checkKernelDoubles, checkPublicDoubles } from "../precision/double-cases.ts";
+import { checkDoubleMath, checkSingleMath } from "../precision/math-cases.ts";
 import { checkHookLayout, checkOperatorsRefused, checkPreludeLayout } from "../precision/opaque-cases.ts";
 import { checkHalves, checkSingles } from "../precision/single-cases.ts";
 import { checkError, checkRange } from "../precision/transforms.ts";
@@ -24,6 +25,9 @@ Deno.test("native f64 is chosen only where the device has it", async () => {
 });
 
 Deno.test("the f32 functions", () => checkSingles(plain));
+Deno.test("the f32 math functions", () => checkSingleMath(plain));
+Deno.test("native: the math functions", () => checkDoubleMath(native, "native"));
+Deno.test("fma: the math functions", () => checkDoubleMath(native, "fma"));
 Deno.test("halves", () => checkHalves(plain));
 
 for (const name of ["native", "fma", "split", "integer"] as const) {

@@ -13,6 +13,8 @@ export interface Case {
   /** The largest error allowed; none by default. */
   bound?(size: number, ...row: Row): number;
   complex?: boolean;
+  /** Whether NaN must be NaN, and a zero must have its sign, even within the bound. */
+  strict?: boolean;
 }
 
 /** Every pair of the edges, then random rows: of like sizes, of any sizes, and nearly cancelling. */
@@ -41,7 +43,7 @@ export async function checkCases(
 ): Promise<void> {
   const expressions = cases.map(({ wgsl, complex }) => (complex ? wgsl : `Complex(${wgsl}, Real())`));
   const columns = await evaluate(device, complete, expressions, rows);
-  const failures = cases.flatMap(({ wgsl, expected, bound }, at) => {
+  const failures = cases.flatMap(({ wgsl, expected, bound, strict }, at) => {
     const results = new (rows instanceof Float64Array ? Float64Array : Float32Array)(columns[at]);
     const wrong: string[] = [];
     for (let j = 0; j < rows.length / 4; j++) {
@@ -50,7 +52,8 @@ export async function checkCases(
       const got = [...results.subarray(2 * j, 2 * j + wanted.length)];
       const size = Math.max(...wanted.map(Math.abs));
       const right = wanted.every((value, part) => {
-        if (!bound) return Object.is(value, got[part]);
+        const isSpecial = Number.isNaN(value) || (value === 0 && got[part] === 0);
+        if (!bound || (strict && isSpecial)) return Object.is(value, got[part]);
         if (Number.isNaN(value)) return !Number.isFinite(got[part]);
         return value === got[part] || (Number.isFinite(value) && Math.abs(value - got[part]) <= bound(size, ...row));
       });

@@ -1,0 +1,104 @@
+/**
+ * NumPy's scalar functions on a kernel's `Real`, the same text for f32 and f64. This file settles NaN, infinities and
+ * the signs of zeros. `single.ts` and `double.ts` compute the ordinary cases, in the functions named `fft_finite_`.
+ *
+ * A shader compiler may assume that NaN and infinity never occur, so they are found and made as integers. The *key* of
+ * a number is the 32 bits that hold its sign and exponent: see `fft_key`. Without the sign it is the number's *size*,
+ * and sizes are ordered as magnitudes are, with NaN above infinity.
+ */
+
+export const MATH = /* wgsl */ `
+fn fft_size(x: Real) -> u32 { return fft_key(x) & 0x7fffffffu; }
+fn fft_sign_bit(x: Real) -> u32 { return fft_key(x) & 0x80000000u; }
+fn fft_is_nan(x: Real) -> bool { return fft_size(x) > fft_infinite_key; }
+fn fft_either_nan(a: Real, b: Real) -> bool { return max(fft_size(a), fft_size(b)) > fft_infinite_key; }
+fn fft_less(a: Real, b: Real) -> bool { return fft_precedes(a, b) & !fft_either_nan(a, b); }
+fn fft_less_equal(a: Real, b: Real) -> bool { return !(fft_precedes(b, a) | fft_either_nan(a, b)); }
+fn fft_equal(a: Real, b: Real) -> bool { return fft_less_equal(a, b) & !fft_precedes(a, b); }
+fn fft_maximum(a: Real, b: Real) -> Real { return fft_replace(select(a, b, fft_precedes(a, b)), fft_either_nan(a, b), fft_nan_key); }
+fn fft_minimum(a: Real, b: Real) -> Real { return fft_replace(select(a, b, fft_precedes(b, a)), fft_either_nan(a, b), fft_nan_key); }
+fn fft_abs(x: Real) -> Real { return fft_with_sign(x, 0u); }
+fn fft_sign(x: Real) -> Real {
+  return fft_replace(x, !fft_is_nan(x), select(fft_unit_key | fft_sign_bit(x), 0u, fft_size(x) == 0u));
+}
+fn fft_sqrt(x: Real) -> Real {
+  let key = fft_key(x);
+  let is_own_root = (fft_size(x) == 0u) | (key == fft_infinite_key);
+  return fft_replace(real_sqrt(x), is_own_root | (key > fft_infinite_key), select(fft_nan_key, key, is_own_root));
+}
+fn fft_hypot(a: Real, b: Real) -> Real {
+  let is_infinite = (fft_size(a) == fft_infinite_key) | (fft_size(b) == fft_infinite_key);
+  return fft_replace(fft_magnitude(Complex(a, b)), is_infinite, fft_infinite_key);
+}
+fn fft_quotient(a: Real, b: Real) -> Real {
+  let is_infinite = (fft_size(a) >= fft_infinite_key) | (fft_size(b) == 0u);
+  let is_zero = (fft_size(b) >= fft_infinite_key) | (fft_size(a) == 0u);
+  let special = select(select(0u, fft_infinite_key, is_infinite), fft_nan_key, (is_infinite & is_zero) | fft_either_nan(a, b));
+  return fft_replace(fft_finite_quotient(a, b), is_infinite | is_zero, special | (fft_sign_bit(a) ^ fft_sign_bit(b)));
+}
+// The remainder has the sign of b.
+fn fft_remainder(a: Real, b: Real) -> Real {
+  let rest = complex_im(fft_long_division(a, b, false));
+  let wraps = (fft_sign_bit(a) != fft_sign_bit(b)) & (fft_size(rest) != 0u);
+  let wrapped = fft_replace(real_sub(fft_abs(b), rest), fft_size(b) == fft_infinite_key, fft_infinite_key);
+  let invalid = (fft_size(a) >= fft_infinite_key) | (fft_size(b) == 0u) | fft_is_nan(b);
+  return fft_replace(fft_with_sign(select(rest, wrapped, wraps), fft_sign_bit(b)), invalid, fft_nan_key);
+}
+// A rounded quotient may lie on the wrong side of a whole number, so it serves only where it has no fraction.
+fn fft_floor_divide(a: Real, b: Real) -> Real {
+  let rounded = fft_quotient(a, b);
+  let sign = fft_sign_bit(a) ^ fft_sign_bit(b);
+  let exact = fft_with_sign(complex_re(fft_long_division(a, b, sign != 0u)), sign);
+  let invalid = (fft_size(a) == fft_infinite_key) & (fft_size(b) != 0u);
+  return fft_replace(select(exact, rounded, fft_size(rounded) >= fft_whole_key), invalid, fft_nan_key);
+}
+fn fft_exp(x: Real) -> Real { return fft_replace(fft_finite_exp(x), fft_is_nan(x), fft_nan_key); }
+// The logarithm of x in some base, given what it is if x is positive and finite.
+fn fft_complete_log(x: Real, ordinary: Real) -> Real {
+  let is_zero = fft_size(x) == 0u;
+  let special = select(fft_nan_key, fft_infinite_key, fft_key(x) == fft_infinite_key);
+  return fft_replace(ordinary, is_zero | (fft_key(x) >= fft_infinite_key), select(special, fft_infinite_key | 0x80000000u, is_zero));
+}
+fn fft_log(x: Real) -> Real { return fft_complete_log(x, fft_finite_log(x)); }
+fn fft_log10(x: Real) -> Real { return fft_complete_log(x, fft_finite_log10(x)); }
+// The value of a function that is x, to the last place, near zero.
+fn fft_linear_near_zero(x: Real, value: Real) -> Real { return select(value, x, fft_size(x) < fft_tiny_key); }
+fn fft_log1p(x: Real) -> Real {
+  let sum = select(fft_one_plus(x), x, fft_size(x) >= fft_infinite_key);
+  return fft_linear_near_zero(x, fft_complete_log(sum, fft_finite_log1p(x, sum)));
+}
+fn fft_tanh(x: Real) -> Real {
+  let value = fft_with_sign(fft_finite_tanh(fft_abs(x)), fft_sign_bit(x));
+  return fft_replace(fft_linear_near_zero(x, value), fft_is_nan(x), fft_nan_key);
+}
+// Turns z by quarter turns, and conjugates it if the angle is negative. The result is NaN unless the angle is finite.
+fn fft_complete_cis(angle: Real, z: Complex, quarters: u32) -> Complex {
+  let turned = select(z, Complex(complex_im(z), complex_re(z)), (quarters & 1u) != 0u);
+  let re = fft_with_sign(complex_re(turned), fft_sign_bit(complex_re(turned)) ^ (((quarters + 1u) & 2u) << 30u));
+  let im = fft_with_sign(complex_im(turned), fft_sign_bit(complex_im(turned)) ^ ((quarters & 2u) << 30u) ^ fft_sign_bit(angle));
+  let invalid = fft_size(angle) >= fft_infinite_key;
+  return Complex(fft_replace(re, invalid, fft_nan_key), fft_replace(im, invalid, fft_nan_key));
+}
+fn fft_cos(x: Real) -> Real { return complex_re(fft_cis(x)); }
+fn fft_sin(x: Real) -> Real { return complex_im(fft_cis(x)); }
+// A point at infinity, or at the origin, is replaced by a finite one at the same angle.
+fn fft_arctan2(y: Real, x: Real) -> Real {
+  let larger = max(fft_size(x), fft_size(y));
+  let is_limit = (larger == 0u) | (larger == fft_infinite_key);
+  let run = fft_replace(x, is_limit, select(0u, fft_unit_key | fft_sign_bit(x), fft_size(x) == larger));
+  let rise = fft_replace(fft_abs(y), is_limit, select(0u, fft_unit_key, fft_size(y) == fft_infinite_key));
+  return fft_with_sign(fft_finite_arctan2(rise, run), fft_sign_bit(y));
+}
+fn fft_pow(x: Real, y: Real) -> Real {
+  let base = fft_size(x);
+  let is_whole = fft_equal(fft_floor(y), y);
+  let is_limit = (base == 0u) | (max(base, fft_size(y)) == fft_infinite_key);
+  let grows = (base > fft_unit_key) == (fft_sign_bit(y) == 0u);
+  let limit = select(select(0u, fft_infinite_key, grows), fft_unit_key, base == fft_unit_key);
+  let magnitude = fft_replace(fft_finite_pow(fft_abs(x), y), is_limit, limit);
+  let power = fft_with_sign(magnitude, select(0u, fft_sign_bit(x), is_whole & fft_is_odd(y)));
+  let invalid = fft_either_nan(x, y) | ((fft_sign_bit(x) != 0u) & !is_whole & !is_limit);
+  let is_one = (fft_size(y) == 0u) | (fft_key(x) == fft_unit_key);
+  return fft_replace(power, invalid | is_one, select(fft_nan_key, fft_unit_key, is_one));
+}
+`;
