@@ -4,6 +4,7 @@ export { readBuffer } from "../../runtime/device/read.ts";
 export * from "../../runtime/errors.ts";
 export type * from "../../runtime/plan.ts";
 export type { ArithmeticName, Precision, Program } from "../../runtime/program.ts";
+export type { PipelineDescriptor } from "../descriptor/pipeline-schema.ts";
 export type { Descriptor } from "../descriptor/schema.ts";
 export type { Target } from "../descriptor/target.ts";
 export { nextFastLength, prevFastLength, type Tuning } from "../index.ts";

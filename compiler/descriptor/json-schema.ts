@@ -1,9 +1,14 @@
-/** Apart from the schema, so that a bundle which only plans leaves the converter out. */
+/** Apart from the schemas, so that a bundle which only plans leaves the converter out. */
 import { type JsonSchema, toJsonSchema } from "@valibot/to-json-schema";
+import * as v from "valibot";
+import { pipelineSchema } from "./pipeline-schema.ts";
 import { descriptorSchema } from "./schema.ts";
 
-/** The descriptor's JSON Schema, for editors and for other languages. */
+export const plainJsonSchema = (): JsonSchema => toJsonSchema(descriptorSchema);
+
+/** The JSON Schema of any descriptor, for editors and for other languages. */
 export const descriptorJsonSchema = (): JsonSchema => ({
   title: "fftgen descriptor",
-  ...toJsonSchema(descriptorSchema),
+  type: "object",
+  ...toJsonSchema(v.variant("op", [descriptorSchema, pipelineSchema])),
 });

@@ -20,5 +20,8 @@ export const LIMITS = {
   /** The operations that make all those arrays, and the elements that these operations compute. */
   tableSteps: 2 ** 19,
   tableWork: 2 ** 31,
+  /** A pipeline's inputs, and likewise its outputs. */
+  namedArrays: 64,
+  nameCharacters: 64,
   hookCharacters: 2 ** 17,
 } as const;

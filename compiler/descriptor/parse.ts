@@ -1,15 +1,26 @@
 /** Checks a descriptor against the schema. */
+import * as v from "valibot";
 import { LIMITS } from "./limits.ts";
 import { clip, isRecord, parseWith, type Wording } from "./options.ts";
-import { refuseSize } from "./refuse.ts";
+import { namesIn, refusePipelineFields, refusePlainFields } from "./pipeline-fields.ts";
+import { isPipeline, pipelineSchemaFor, type ValidPipeline } from "./pipeline-schema.ts";
+import { refuse, refuseSize } from "./refuse.ts";
 import { descriptorSchema, OPS, type ValidDescriptor } from "./schema.ts";
+
+const ALL_OPS = [...OPS, "pipeline"] as const;
+
+/** Lists every op in the message about an unknown one. */
+const anyOpSchema = v.strictObject({ ...descriptorSchema.entries, op: v.picklist(ALL_OPS) });
 
 const WORDING: Wording = {
   name: "descriptor",
   member: "a field of a descriptor",
   required: {
-    op: `one of ${OPS.join(", ")}`,
+    op: `one of ${ALL_OPS.join(", ")}`,
     shape: "the input's shape, such as [1024] or [null, 256, 256]",
+    source: 'the text, such as "y = abs(rfft(x))"',
+    inputs: "each input by name, such as { x: { shape: [1024] } }",
+    outputs: "each output by name, such as { y: {} }",
     format: 'a texture format, such as "rgba32float"',
   },
   typedArrayAdvice: "only a window or a filterbank's row may be a typed array. Use Array.from().",
@@ -57,8 +68,25 @@ function withPlainWeights(descriptor: unknown): unknown {
   return withPlainLists({ ...descriptor, input, output }, "window");
 }
 
-/** A copy of the descriptor, with its fields in the schema's order and none `undefined`. */
+/** A copy, with its fields in the schema's order and none `undefined`. */
+const validCopy = <Valid>(schema: v.GenericSchema, descriptor: unknown): Valid =>
+  JSON.parse(JSON.stringify(parseWith(schema, descriptor, WORDING)));
+
+/** For a plain op. */
 export function parse(descriptor: unknown): ValidDescriptor {
+  if (isPipeline(descriptor)) refuse("op", 'is "pipeline", but only a single transform can be used here.');
+  refusePipelineFields(descriptor);
   refuseBulk(descriptor);
-  return JSON.parse(JSON.stringify(parseWith(descriptorSchema, withPlainWeights(descriptor), WORDING)));
+  return validCopy(anyOpSchema, withPlainWeights(descriptor));
 }
+
+/** Checks all but the source's text, so it needs no parser. */
+export function parsePipeline(descriptor: unknown): ValidPipeline {
+  const [inputs, outputs] = [namesIn(descriptor, "inputs"), namesIn(descriptor, "outputs")];
+  refusePlainFields(descriptor);
+  refuseBulk(descriptor);
+  return validCopy(pipelineSchemaFor(inputs, outputs), descriptor);
+}
+
+export const parseAny = (descriptor: unknown): ValidDescriptor | ValidPipeline =>
+  isPipeline(descriptor) ? parsePipeline(descriptor) : parse(descriptor);

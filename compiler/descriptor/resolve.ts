@@ -1,8 +1,8 @@
 /** From what the user wrote to what the planner solves: every default filled in, every rule checked. */
 import { refuseForeignFields } from "./applicability.ts";
-import { checkGeneratedInput, checkSharedBuffer, layOut } from "./layout/arrays.ts";
+import { checkGeneratedInput, checkSharedBuffer, layOutSide } from "./layout/arrays.ts";
 import { entriesInPlace, mergeableRank } from "./layout/entries.ts";
-import { parameterRanges } from "./layout/parameters.ts";
+import { type CheckedArray, parameterRanges } from "./layout/parameters.ts";
 import { resolveConvolution } from "./ops/convolution.ts";
 import { filterbankOf } from "./ops/filterbank.ts";
 import type { ResolvedOp } from "./ops/resolved-op.ts";
@@ -29,15 +29,19 @@ export function resolve(given: unknown): Problem {
 
   const stored = { ...resolved.output, complex: resolved.output.complex && value === "complex" };
   const banded = filterbank && { shape: stored.shape.with(filterbank.axis, filterbank.rows.length), complex: false };
-  const input = layOut(descriptor, "input", resolved.input);
-  const output = layOut(descriptor, "output", banded ?? stored);
+  const input = layOutSide(descriptor, "input", resolved.input);
+  const output = layOutSide(descriptor, "output", banded ?? stored);
   if (filterbank) output.shift = false;
   const readsInput = !descriptor.input?.generated;
   if (!readsInput) checkGeneratedInput(descriptor);
   if (inPlace) checkSharedBuffer(input, output);
   const arrays = { task: resolved.task, input, output };
   const entryRank = mergeableRank(arrays);
-  const entries = { entryRank, parameters: parameterRanges(arrays, entryRank, resolved.leastLength) };
+  const checked: CheckedArray[] = [
+    { ...input, entryRank, field: "shape", title: "an input" },
+    { ...output, entryRank, field: "shape", title: "an output", stridesField: "output.strides" },
+  ];
+  const entries = { entryRank, parameters: parameterRanges(checked, { length: resolved.leastLength }) };
 
   return {
     descriptor,

@@ -1,4 +1,4 @@
-/** The descriptor's one definition: the validator, the TypeScript type and the JSON Schema all come from here. */
+/** A plain op's descriptor: the validator, the TypeScript type and the JSON Schema all come from here. */
 import * as v from "valibot";
 import { LIMITS } from "./limits.ts";
 import { WINDOW_SPELLINGS, type WindowSpelling } from "./windows.ts";
@@ -23,10 +23,10 @@ export type Op = (typeof OPS)[number];
 const integer = (least: number, most: number) => v.pipe(v.number(), v.integer(), v.minValue(least), v.maxValue(most));
 const list = <Item extends v.GenericSchema>(item: Item, most: number) =>
   v.pipe(v.array(item), v.minLength(1), v.maxLength(most));
-const field = <Schema extends v.GenericSchema>(schema: Schema, meaning: string) =>
+export const field = <Schema extends v.GenericSchema>(schema: Schema, meaning: string) =>
   v.optional(v.pipe(schema, v.description(meaning)));
 
-const count = integer(1, LIMITS.integer);
+export const count = integer(1, LIMITS.integer);
 const length = integer(1, LIMITS.length);
 const weight = v.pipe(v.number(), v.minValue(-LIMITS.magnitude), v.maxValue(LIMITS.magnitude));
 const windowName = v.picklist(WINDOW_SPELLINGS);
@@ -40,7 +40,7 @@ const texture = v.strictObject({
   channels: field(v.string(), 'One channel for real data and two for complex. Default: "r" or "rg".'),
 });
 
-const layout = {
+export const layout = {
   strides: field(list(integer(0, LIMITS.integer), LIMITS.rank), "One per axis, in elements. Default: packed."),
   offset: field(integer(0, LIMITS.integer), "Elements before the first one."),
   planar: field(v.boolean(), "Real and imaginary parts lie in two buffers."),
@@ -67,6 +67,8 @@ const output = v.strictObject({
     "A matrix with one row per band and one column per bin.",
   ),
 });
+
+export type Layout = v.InferOutput<v.StrictObjectSchema<typeof layout, undefined>>;
 
 export const descriptorSchema = v.strictObject({
   op: v.pipe(v.picklist(OPS), v.description("The transform, named as in SciPy.")),
@@ -105,7 +107,7 @@ export const descriptorSchema = v.strictObject({
 /** A descriptor that has passed the schema. */
 export type ValidDescriptor = v.InferOutput<typeof descriptorSchema>;
 
-type Frozen<Value> = { readonly [Key in keyof Value]: Frozen<Value[Key]> };
+export type Frozen<Value> = { readonly [Key in keyof Value]: Frozen<Value[Key]> };
 
 /** A list of numbers, or a typed array. */
 type Weights = readonly number[] | (ArrayBufferView & ArrayLike<number> & Iterable<number>);

@@ -1,5 +1,5 @@
 /** Arithmetic on sizes that may depend on the parameters of `bind`. Known numbers stay numbers. */
-import type { Size } from "../../runtime/program.ts";
+import type { Size, Variable } from "../../runtime/program.ts";
 import { evaluate } from "../../runtime/size.ts";
 
 function fold(size: Exclude<Size, number | string>): Size {
@@ -16,6 +16,9 @@ export const least = (a: Size, b: Size): Size => fold(["min", a, b]);
 export const greatest = (a: Size, b: Size): Size => fold(["max", a, b]);
 export const volume = (sizes: readonly Size[]): Size => sizes.reduce(times, 1);
 export const sameSize = (a: Size, b: Size): boolean => a === b || JSON.stringify(a) === JSON.stringify(b);
+
+export const dependsOn = (size: Size, variable: Variable): boolean =>
+  typeof size === "object" ? dependsOn(size[1], variable) || dependsOn(size[2], variable) : size === variable;
 
 /** A size that cannot depend on the parameters of `bind`. */
 export function knownSize(size: Size): number {

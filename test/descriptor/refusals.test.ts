@@ -29,7 +29,7 @@ const MISTAKES: [unknown, RegExp][] = [
   [stft({ window: ["kaiser", 800] }), /beta 800, which must be at most 700/],
   [stft({ window: ["gaussian", 0] }), /must be above 0/],
   [fft({ input: { window: ["hann", 2] } }), /`input.window` is hann, which has no parameter/],
-  [fft({ op: "hfft" }), /stft, istft\.$/],
+  [fft({ op: "hfft" }), /stft, istft, pipeline\.$/],
   [fft({ shape: Int32Array.of(16) }), /`shape` is a Int32Array.*Array.from/],
   [stft({ window: Float32Array.of(1, Number.NaN) }), /`window\[1\]` is NaN/],
   [fft({ shape: 8 }), /`shape` is 8, but must be of type Array/],

@@ -78,9 +78,12 @@ test("a short STFT window is centred in its frame", () => {
 });
 
 test("the JSON Schema describes every field", () => {
-  const { properties = {}, required, additionalProperties } = descriptorJsonSchema();
-  expect([required, additionalProperties]).toEqual([["op", "shape"], false]);
-  for (const field of Object.values(properties)) expect(field).toHaveProperty("description");
+  const { oneOf } = descriptorJsonSchema();
+  expect(oneOf).toHaveLength(2);
+  for (const { properties, additionalProperties } of oneOf) {
+    expect(additionalProperties).toBe(false);
+    for (const field of Object.values(properties)) expect(field).toHaveProperty("description");
+  }
 });
 
 test("windows and a filterbank's rows may be typed arrays", () => {

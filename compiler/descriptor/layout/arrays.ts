@@ -1,29 +1,37 @@
 /** Where the elements of the user's arrays lie. */
-import type { Port, TextureFormat } from "../../../runtime/program.ts";
+import type { Port, Precision, TextureFormat } from "../../../runtime/program.ts";
 import { packedStrides } from "../../math/sizes.ts";
 import type { ArrayType } from "../ops/resolved-op.ts";
 import type { UserArray } from "../problem.ts";
 import { refuse, showList } from "../refuse.ts";
-import type { ValidDescriptor } from "../schema.ts";
+import type { Layout, ValidDescriptor } from "../schema.ts";
 
 export type PortName = "input" | "output";
 
-const BUFFER_FIELDS = ["strides", "offset", "planar", "pairs"] as const;
+/** What a descriptor says of one array. */
+export interface GivenLayout {
+  /** The layout's path in the descriptor, such as "input" or "inputs.x". */
+  field: string;
+  side: PortName;
+  layout: Layout;
+  precision: Precision;
+  /** For messages: how to make this array real. */
+  realFix: string;
+}
+
+export const BUFFER_FIELDS = ["strides", "offset", "planar", "pairs"] as const;
 
 export const channelsOf = (format: TextureFormat): string => format.slice(0, format.search(/\d/));
 
-function textureOf(descriptor: ValidDescriptor, side: PortName, complex: boolean): Port["texture"] {
-  const { precision = "f32", [side]: layout } = descriptor;
-  if (!layout?.texture) return undefined;
-  const field = `${side}.texture`;
+function textureOf({ field: owner, side, layout, precision, realFix }: GivenLayout, complex: boolean): Port["texture"] {
+  if (!layout.texture) return undefined;
+  const field = `${owner}.texture`;
   const clash = BUFFER_FIELDS.find((name) => layout[name]);
-  if (clash) refuse(`${side}.${clash}`, `describes a buffer, but the ${side} is a texture. Remove one of the two.`);
+  if (clash) refuse(`${owner}.${clash}`, `describes a buffer, but the ${side} is a texture. Remove one of the two.`);
   if (precision !== "f32") refuse(field, `needs \`precision\` "f32", not "${precision}". Its format sets the storage.`);
-  if (descriptor.inPlace) refuse(field, "cannot be used in place. Remove `inPlace`.");
   const usual = complex ? "rg" : "r";
   const { format, channels = usual } = layout.texture;
   const offered = channelsOf(format);
-  const realFix = side === "input" ? "`input.real` or a real op" : "`output.value`";
   if (offered.length < usual.length) {
     refuse(`${field}.format`, `${format} has one channel, but the ${side} is complex. Use rg32float, or ${realFix}.`);
   }
@@ -37,24 +45,29 @@ function textureOf(descriptor: ValidDescriptor, side: PortName, complex: boolean
   return { format, channels };
 }
 
-export function layOut(
-  descriptor: ValidDescriptor,
-  side: PortName,
-  { shape, complex, paddedShape }: ArrayType,
-): UserArray {
-  const { strides, offset = 0, planar = false, pairs = false, shift = false } = descriptor[side] ?? {};
+export function layOut(given: GivenLayout, { shape, complex, paddedShape }: ArrayType): Omit<UserArray, "shift"> {
+  const { field, side, precision } = given;
+  const { strides, offset = 0, planar = false, pairs = false } = given.layout;
   if (strides && strides.length !== shape.length) {
     refuse(
-      `${side}.strides`,
+      `${field}.strides`,
       `${showList(strides)} does not fit the ${side}'s ${shape.length} axes. Give one per axis.`,
     );
   }
-  if (planar && !complex) refuse(`${side}.planar`, `splits complex data, but the ${side} is real. Remove it.`);
-  if (pairs && descriptor.precision !== "f64")
-    refuse(`${side}.pairs`, 'needs `precision` "f64". Set that, or remove it.');
-  const texture = textureOf(descriptor, side, complex);
-  const layout = { strides: strides ?? packedStrides(paddedShape ?? shape), offset, planar, pairs, shift };
+  if (planar && !complex) refuse(`${field}.planar`, `splits complex data, but the ${side} is real. Remove it.`);
+  if (pairs && precision !== "f64") refuse(`${field}.pairs`, 'needs `precision` "f64". Set that, or remove it.');
+  const texture = textureOf(given, complex);
+  const layout = { strides: strides ?? packedStrides(paddedShape ?? shape), offset, planar, pairs };
   return { shape, complex, ...layout, ...(texture && { texture }) };
+}
+
+/** One side of a plain op. */
+export function layOutSide(descriptor: ValidDescriptor, side: PortName, type: ArrayType): UserArray {
+  const { precision = "f32", inPlace, [side]: layout = {} } = descriptor;
+  if (layout.texture && inPlace) refuse(`${side}.texture`, "cannot be used in place. Remove `inPlace`.");
+  const realFix = side === "input" ? "`input.real` or a real op" : "`output.value`";
+  const { texture, ...array } = layOut({ field: side, side, layout, precision, realFix }, type);
+  return { ...array, shift: layout.shift ?? false, ...(texture && { texture }) };
 }
 
 export function checkSharedBuffer(input: UserArray, output: UserArray): void {

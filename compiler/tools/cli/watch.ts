@@ -5,7 +5,7 @@ import { basename, extname, resolve } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { watch as watchFiles } from "chokidar";
 
-const SOURCES = /\.([cm]?[jt]s|jsonc?|wgsl|npy)$/i;
+const SOURCES = /\.([cm]?[jt]s|jsonc?|wgsl|npy|py)$/i;
 /** An editor may save in several steps. */
 const SETTLE_MS = 50;
 

@@ -229,8 +229,11 @@ test("the config's JSON Schema holds the descriptor's", async () => {
   workIn();
   await fftgen("schema --out .");
   const [whole, part] = ["config", "descriptor"].map((name) => JSON.parse(read(`${name}.schema.json`)));
-  expect(whole.properties.transforms.additionalProperties.properties).toEqual(part.properties);
-  expect(part.required).toEqual(["op", "shape"]);
+  expect(whole.properties.transforms.additionalProperties.oneOf).toEqual(part.oneOf);
+  expect(part.oneOf.map(({ required }) => required)).toEqual([
+    ["op", "shape"],
+    ["op", "inputs", "source", "outputs"],
+  ]);
 });
 
 test("--watch outlives a broken config, and follows its repair", async () => {

@@ -1,9 +1,9 @@
 /** The descriptor as flags, derived from its schema. */
-import { descriptorJsonSchema } from "../../../descriptor/json-schema.ts";
+import { plainJsonSchema } from "../../../descriptor/json-schema.ts";
 import { type Flag, textFlag } from "./flag.ts";
 import { type Field, fieldsOf, flagOf } from "./schema-flags.ts";
 
-export const DESCRIPTOR_FIELDS: readonly Field[] = fieldsOf(descriptorJsonSchema());
+export const DESCRIPTOR_FIELDS: readonly Field[] = fieldsOf(plainJsonSchema());
 
 export const DESCRIPTOR_EPILOGUE =
   "A list is written 8,8 or null,1024. A window or a filterbank may be the path of a .npy or .json file.";
