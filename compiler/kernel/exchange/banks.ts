@@ -1,9 +1,9 @@
-/** Plays a few accesses to workgroup memory against its banks. */
+/** Estimates the bank conflicts of a layout, by simulating a few warps of a few accesses to workgroup memory. */
 import { type Index, sample } from "../../ir/integer.ts";
 
 /**
- * For a few warps of each access, the distinct positions that the lanes touch: their digits, end to end. An access is
- * its digits, which `strides` tell apart.
+ * An access is the digits of an address. For a few warps of each, this gives the digits of every lane, end to end. Lanes
+ * that share an address, by the unpadded `strides`, are served by one broadcast, so only the first is kept.
  */
 export function sampleWarps(accesses: Index[][], strides: number[], threads: number, banks: number): number[][] {
   const warps = Math.ceil(threads / banks);
@@ -28,7 +28,7 @@ export function sampleWarps(accesses: Index[][], strides: number[], threads: num
   );
 }
 
-/** Accesses beyond the one that each warp needs. */
+/** The mean number of extra turns that a warp takes, because several of its lanes hit one bank. */
 export function conflicts(warps: number[][], strides: number[], banks: number): number {
   const digits = strides.length - 1;
   const hits = new Uint8Array(banks);

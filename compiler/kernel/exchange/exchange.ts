@@ -1,6 +1,7 @@
 /**
  * Moves values between invocations through one array of reals in workgroup memory: the real parts, then the imaginary
- * ones, each in as many rounds as the array's size demands. A value that is already in the right invocation stays put.
+ * ones, each in as many rounds as the array's size demands. A value that is already in the right invocation stays
+ * in its register, and one that no invocation reads is not written.
  */
 
 import { type Complex, fromReal } from "../../ir/complex.ts";
@@ -29,7 +30,14 @@ export function whenever(builder: KernelBuilder, tasks: [when: Condition, task: 
     });
 }
 
-/** After a forward butterfly's run of bins, or before a transposed one's, and at multiples of that. */
+/** Whether the two positions can be equal in any two invocations, as far as their ranges tell. */
+const mayCoincide = (a: Position, b: Position, dims: string[]): boolean =>
+  dims.every((name) => a[name].min <= b[name].max && b[name].min <= a[name].max);
+
+/**
+ * Where padding may cure bank conflicts. A butterfly stage writes runs of consecutive bins (or reads them, if it is
+ * transposed), so neighbouring invocations jump at the end of a run, and at multiples of that.
+ */
 function cutsFor(operations: Operation[], dims: LayoutRequest["dims"], banks: number): LayoutRequest["cuts"] {
   const cuts = operations.flatMap((operation) => {
     if (operation.kind !== "butterfly") return [];
@@ -61,7 +69,7 @@ export class Exchange {
     this.#sizes = sizes;
     this.#writer = writer;
     this.#parts = held.every(({ value }) => isZero(value.im)) ? ["re"] : ["re", "im"];
-    // Of two values at one position, only one counts; which, only workgroup memory can tell.
+    // Of two values at one position only one is valid, and which is known only at run time. So both are exchanged.
     const doubled: string[] = [];
     for (const { at, value } of held) {
       const key = this.#key(at);
@@ -77,6 +85,7 @@ export class Exchange {
     return key;
   }
 
+  /** A value from this invocation's registers if it is there, and otherwise variables that `settle` will define. */
   readonly read: View = (at) => {
     const key = this.#key(at);
     let value = this.#known.get(key);
@@ -92,8 +101,8 @@ export class Exchange {
     return value;
   };
 
-  #layout(reader: Stage, readers: Position[]): ExchangeLayout {
-    // A stage without butterflies has an index for each value, and those are simplest in its own order.
+  #layout(reader: Stage, reads: Position[]): ExchangeLayout {
+    // A stage without butterflies computes an address for each value. In its own order, they differ only by constants.
     const order = (this.#writer.operations.length === 0 ? this.#writer : reader).lanes;
     const inner = Object.keys(this.#sizes).sort((a, b) => order.indexOf(a) - order.indexOf(b));
     const dims = inner.map((name) => ({ name, size: this.#sizes[name] })).filter(({ size }) => size > 1);
@@ -101,7 +110,7 @@ export class Exchange {
       ...this.#writer.operations.filter((operation) => operation.kind === "butterfly" && !operation.transposed),
       ...reader.operations.filter((operation) => operation.kind === "butterfly" && operation.transposed),
     ].filter(({ dim, size }) => this.#sizes[dim] - size === 0 || this.#sizes[dim] - size === 1);
-    const sides = [this.#held.map(({ at }) => at), readers];
+    const sides = [this.#held.map(({ at }) => at), reads];
     const { banks } = this.#builder.settings.device.workgroupMemory;
     return chooseLayout(this.#builder, { dims, cuts: cutsFor(sorted, dims, banks), sides });
   }
@@ -115,11 +124,11 @@ export class Exchange {
     };
   }
 
-  #write(part: keyof Complex, places: { when: Condition; address: Index }[]): void {
+  #write(held: Held[], part: keyof Complex, places: { when: Condition; address: Index }[]): void {
     const builder = this.#builder;
     const { code, graph, resources } = builder;
     if (builder.exchangeVersion > 0) builder.barrier();
-    const tasks = this.#held.map(({ value, valid }, place): [Condition, () => void] => [
+    const tasks = held.map(({ value, valid }, place): [Condition, () => void] => [
       all(valid, places[place].when),
       () => code.store(resources.exchange, places[place].address, graph.node(value[part])),
     ]);
@@ -128,23 +137,23 @@ export class Exchange {
     builder.exchangeVersion++;
   }
 
-  /** Brings the values that `read` has promised to `reader`. */
+  /** Writes the code that defines the variables which `read` has promised to `reader`. */
   settle(reader: Stage): void {
     if (this.#requests.length === 0) return;
     const builder = this.#builder;
     const { code, graph } = builder;
     const { exchange } = builder.resources;
     builder.compute(this.#held.map(({ value }) => value));
-    const layout = this.#layout(
-      reader,
-      this.#requests.map(({ at }) => at),
-    );
+    const dims = Object.keys(this.#sizes);
+    const wanted = this.#requests.map(({ at }) => at);
+    const moving = this.#held.filter(({ at }) => wanted.some((other) => mayCoincide(at, other, dims)));
+    const layout = this.#layout(reader, wanted);
     const rows = layout.rowsPerRound;
     const rounds = Math.ceil(layout.rows / rows);
     exchange.length = Math.max(exchange.length, layout.length);
     const places = range(rounds).map((round) => {
       const locate = this.#round(layout, round * rows, rows);
-      return { writes: this.#held.map(({ at }) => locate(at)), reads: this.#requests.map(({ at }) => locate(at)) };
+      return { writes: moving.map(({ at }) => locate(at)), reads: wanted.map(locate) };
     });
     code.comment(`Exchange through workgroup memory${rounds > 1 ? `, in ${rounds} rounds for each part` : ""}.`);
     // A read whose round is known at compile time defines its variable. The others assign to theirs, in branches.
@@ -155,7 +164,7 @@ export class Exchange {
       const variables = this.#requests.map((request) => request.variables[place]);
       for (const [request, variable] of variables.entries()) if (!certain[request]) code.declare(variable);
       for (const { writes, reads } of places) {
-        this.#write(part, writes);
+        this.#write(moving, part, writes);
         const tasks = reads.map(({ when, address }, request): [Condition, () => void] => [
           when,
           () => {
@@ -185,6 +194,7 @@ export class Exchange {
     );
     builder.compute(this.#held.map(({ value }) => value));
     this.#write(
+      this.#held,
       "re",
       this.#held.map(({ at }) => ({ when: [], address: address(at) })),
     );

@@ -13,7 +13,7 @@ import { conflicts, sampleWarps } from "./banks.ts";
 
 interface LayoutDigit {
   size: number;
-  /** Where it counts the runs of a cut dimension: the positions that the last run lacks. */
+  /** For the upper digit of a cut dimension whose size is no multiple of the cut: the positions that its last run lacks. */
   missing?: number;
   of: (at: Position) => Index;
 }
@@ -31,7 +31,7 @@ export interface ExchangeLayout {
 export interface LayoutRequest {
   /** Fastest first. */
   dims: { name: string; size: number }[];
-  /** Places where the writers' or readers' lanes jump; the first keeps both sides simplest. */
+  /** Where a dimension may be split into two digits with padding between. Earlier ones give simpler addresses. */
   cuts: { name: string; at: number }[];
   /** The writes and the reads, each by all lanes at once. */
   sides: Position[][];
@@ -52,7 +52,7 @@ function digitsFor(dims: LayoutRequest["dims"], cut?: LayoutRequest["cuts"][numb
   );
 }
 
-/** The last is the length of the whole. Padding after the last row, and positions that it lacks, take no room. */
+/** The stride of each digit, and then the length of the whole. Nothing after the last position takes room. */
 function stridesOf(digits: LayoutDigit[], pads: number[]): number[] {
   const strides = [1];
   let extent = 1;
@@ -63,16 +63,20 @@ function stridesOf(digits: LayoutDigit[], pads: number[]): number[] {
   return strides;
 }
 
-/** In conflicts for each access: what half the workgroups would cost, which is less among many, and one more round. */
+// Costs are in bank conflicts for each access.
+/** Of halving the workgroups that run at once. It is divided by the root of their number, as many hide waits better. */
 const HALVED_OCCUPANCY = 4;
 const EXTRA_ROUND = 0.75;
-/** The same for one more branch for each access, beyond the few that cost next to nothing. */
+/** Of one branch for each access. The first `FREE_BRANCHES` for each access cost next to nothing. */
 const BRANCH = 2;
 const FREE_BRANCHES = 0.35;
 /** A layout that costs less is not worth improving. */
 const GOOD_ENOUGH = 0.07;
 
-/** The rounds for a tile of `size` numbers, which the target's limit alone would have take `needed`. */
+/**
+ * The rounds for a tile of `size` reals, of which the target's limit demands `needed`. Only the largest exchange sets the
+ * size of workgroup memory, so smaller ones are not halved.
+ */
 function roundsFor({ settings, pass }: KernelBuilder, size: number, needed: number): number {
   return pass.tactics.halveExchanges && (size / needed) * (settings.double ? 8 : 4) > pass.tactics.exchangeBytes
     ? 2 * needed
@@ -97,6 +101,7 @@ function roundsOf(
   return { rows, rowStride, rowsPerRound, length: rowsPerRound === rows ? whole : rowsPerRound * rowStride };
 }
 
+/** Searches the padding after each digit, one digit at a time, for the least cost. */
 function padded(
   builder: KernelBuilder,
   { sides }: LayoutRequest,
@@ -145,7 +150,7 @@ function layoutOf(builder: KernelBuilder, digits: LayoutDigit[], strides: number
   return { ...rounds, locate: (at) => ({ row: digits[top].of(at), column: address(at, top) }) };
 }
 
-/** For each access: the branches that are needed where only the invocation knows an access's round. */
+/** The mean number of branches for each access. One whose round is known only at run time has a branch in each. */
 function branchesOf({ locate, rows, rowsPerRound }: ExchangeLayout, sides: Position[][]): number {
   if (rowsPerRound === rows) return 0;
   const roundOf = (row: number): number => Math.floor(Math.min(row, rows - 1) / rowsPerRound);

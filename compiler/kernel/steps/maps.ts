@@ -23,13 +23,16 @@ import { indexEntry } from "../tables.ts";
 export const weighted = (digits: readonly Omit<Digit, "size">[], at: Position): Index =>
   sum(...digits.map(({ name, weight }) => product(at[name], weight)));
 
-/** Where an inner position lies, and whether it lies anywhere. */
+/** The outer position that an inner one maps to. It does not exist where the inner one is padding. */
 interface Image {
   position: Index;
   exists: Condition;
 }
 
-/** A butterfly's legs differ by constant factors, which cost less than a load from the table for each. */
+/**
+ * Rader's permutation: the generator to the power `flat`, modulo the prime. The powers for a butterfly's legs differ by
+ * constant factors, so one table load serves them all.
+ */
 function powerAt(
   builder: KernelBuilder,
   { outer, generator, exponents }: Extract<IndexMap, { kind: "rader" }>,
@@ -108,7 +111,7 @@ export function scatter(builder: KernelBuilder, map: IndexMap, held: Held): Held
   const { at, value } = held;
   const place = ({ position, exists }: Image, placed: Complex, unique = ALWAYS): Held[] => {
     const valid = all(held.valid, exists, unique);
-    // Later steps may read tables at this position, even where it does not count.
+    // Later steps may read tables at this position, even where the value is not valid.
     const safe = exists && exists.length > 0 ? least(position, sum(builder.size(map.outer.size), -1)) : position;
     return valid ? [{ ...held, at: { ...at, [map.outer.name]: safe }, value: placed, valid }] : [];
   };
@@ -123,7 +126,7 @@ export function scatter(builder: KernelBuilder, map: IndexMap, held: Held): Held
   const bin = weighted(map.inner, at);
   const lower = within(bin, builder.size(map.outer.size));
   if (map.period === 1) return place({ position: bin, exists: lower }, value);
-  // These lines hold both a bin and its mirror image.
+  // Where the digit is its own mirror image, a bin and its conjugate are both held. Only the lower one is written.
   const digit = remainder(bin, map.period);
   const twice = either(equal(digit, 0), map.period % 2 === 0 && equal(digit, map.period / 2));
   return place(image, select(builder.graph, lower, value, conjugate(value)), either(lower, not(twice)));

@@ -27,7 +27,10 @@ export interface Item {
   writes: { position: Index; valid: Condition }[];
 }
 
-/** Rader: the sum of all elements is bin 0 of the result, and element 0 is added to every other bin. */
+/**
+ * Rader's element 0 is the last of `values`. Where `first` holds, the first is the sum of all other elements. Their total
+ * becomes the result's bin 0, and element 0 is added to that sum so that the convolution adds it to every other bin.
+ */
 function foldSpare({ graph }: KernelBuilder, prime: number, values: Complex[], first: Condition): Complex[] {
   const [total, spare] = [values[0], values[values.length - 1]];
   // The filter's bin 0 is -1 / (prime - 1), and is multiplied in next.
@@ -36,7 +39,10 @@ function foldSpare({ graph }: KernelBuilder, prime: number, values: Complex[], f
 }
 
 function butterfly(builder: KernelBuilder, operation: Butterfly, item: Index, at: Position): Item {
-  const { size, radix, span, transposed, spare } = operation;
+  const { size, radix, span, transposed } = operation;
+  // Item 0 carries Rader's spare element. An item that cannot be that one must not ask an exchange for it.
+  const isFirst = equal(item, 0);
+  const spare = isFirst ? operation.spare : undefined;
   const [group, bin] = divide(item, span);
   const strided = range(radix).map((leg) => sum(item, (leg * size) / radix));
   const sorted = range(radix).map((leg) => sum(product(group, span * radix), bin, leg * span));
@@ -45,22 +51,19 @@ function butterfly(builder: KernelBuilder, operation: Butterfly, item: Index, at
     reads: spare ? [...reads, index(size)] : reads,
     compute: (values) => {
       const result = [...twiddledDft(builder, operation, bin, at, values.slice(0, radix)), ...values.slice(radix)];
-      if (!spare || transposed || span * radix < size) return result;
-      return foldSpare(
-        builder,
-        spare,
-        result,
-        all(equal(item, 0), ...operation.earlier.map(({ name }) => equal(at[name], 0))),
-      );
+      const reachesSpectrum = !transposed && span * radix === size;
+      if (!spare || !reachesSpectrum) return result;
+      const holdsBinZero = all(isFirst, ...operation.earlier.map(({ name }) => equal(at[name], 0)));
+      return foldSpare(builder, spare, result, holdsBinZero);
     },
     writes: [
       ...writes.map((position) => ({ position, valid: ALWAYS })),
-      ...(spare ? [{ position: index(size), valid: equal(item, 0) }] : []),
+      ...(spare ? [{ position: index(size), valid: isFirst }] : []),
     ],
   };
 }
 
-/** Bins k and size - k come from the same two values, in either direction. */
+/** Between the FFT of packed pairs of reals and their spectrum. Bins k and size - k come from the same two values. */
 function realPostprocess(
   builder: KernelBuilder,
   { size, inverse }: Extract<Operation, { kind: "realPostprocess" }>,
@@ -96,7 +99,7 @@ function realPostprocess(
   };
 }
 
-/** The item is the one at `at` in the operation's dimension. */
+/** `at` gives the item's number in the operation's dimension, and its position in the others. */
 export function workItem(builder: KernelBuilder, operation: Operation, at: Position): Item {
   const item = at[operation.dim];
   return operation.kind === "realPostprocess"

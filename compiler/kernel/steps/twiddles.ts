@@ -1,4 +1,4 @@
-/** A butterfly with its twiddles: each leg's power of the root for the bin found so far. */
+/** A butterfly with its twiddles. Leg j is multiplied by the j-th power of a root, which depends on the bin so far. */
 import type { Formula } from "../../../runtime/program.ts";
 import type { Complex } from "../../ir/complex.ts";
 import { type Index, isConstant, quotient, sum } from "../../ir/integer.ts";
@@ -14,7 +14,7 @@ interface RootPowers {
   of: (exponent: number) => Complex;
 }
 
-/** The bin has one digit from each earlier pass and one from this, and each digit has its own small table. */
+/** The bin has one digit from each earlier pass and one from this. The root is a product from a small table for each. */
 function rootPowers(builder: KernelBuilder, operation: Butterfly, bin: Index, at: Position): RootPowers {
   const { radix, coprime, earlier, earlierBins } = operation;
   const span = operation.span / coprime;

@@ -36,7 +36,7 @@ export function batchOf({ task, input, descriptor, precision, inPlace, hooks }: 
   return [productOf(sizes.slice(0, first)), sizes.slice(first)];
 }
 
-/** Whether a step only redistributes what is in registers already, for the sake of GPU memory. */
+/** Whether a step only redistributes values to coalesce accesses to buffers, which a function does not have. */
 const isStaging = (step: Step, place: number, steps: Step[]): boolean =>
   step.kind === "stage" &&
   step.operations.length === 0 &&
