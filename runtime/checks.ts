@@ -38,6 +38,11 @@ export function checkFreeSizes({ parameters }: Program, given: FreeSizes): FreeS
   return free;
 }
 
+export const leastSizes = ({ parameters }: Program): FreeSizes => ({
+  batch: parameters.batch?.[0],
+  length: parameters.length?.[0],
+});
+
 /** The buffer must have at least one of the flags in `usage`. */
 export function checkBuffer(name: string, value: unknown, bytes: number, usage = STORAGE): GPUBuffer {
   const buffer = value as GPUBuffer | undefined;

@@ -4,7 +4,7 @@ import type { CompiledPipeline } from "./device/pipelines.ts";
 import type { Features } from "./extension.ts";
 import type { SplitJob } from "./host/pieces.ts";
 import type { TransferQueue } from "./host/queue.ts";
-import type { Plan } from "./plan.ts";
+import type { Plan, PlanBase } from "./plan.ts";
 import type { Dispatch } from "./program.ts";
 
 /** The private state of a plan. */
@@ -23,6 +23,8 @@ export interface Context extends ProgramOnDevice {
 
 /** An optional part of the runtime, to pass to `load`. */
 export interface Extension extends Partial<Features> {
-  /** Turns a plan into a `ConvolutionPlan`. */
+  /** Turns a plain plan into a `ConvolutionPlan`. */
   convolution?(plan: Plan, context: Context): void;
+  /** Turns what every plan has into a `PipelinePlan`. */
+  pipeline?(plan: PlanBase, context: Context): void;
 }

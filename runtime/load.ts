@@ -1,24 +1,19 @@
-import { bind } from "./binding/bind.ts";
 import { chunksOf } from "./binding/chunks.ts";
-import { jobOf, type Operand, type ProgramOnDevice, rangeOf } from "./binding/job.ts";
-import { checkDevice, checkFreeSizes, checkNames, kindOf } from "./checks.ts";
+import { idsOf, isPipeline, jobOf, setupJobOf } from "./binding/job.ts";
+import { checkDevice, checkNames, kindOf, leastSizes } from "./checks.ts";
 import type { Context, Extension } from "./context.ts";
 import { createAllocator } from "./device/allocator.ts";
 import { settle, upload, watch } from "./device/gpu.ts";
 import { pipelineOf } from "./device/pipelines.ts";
-import { BindingError, FormatError, PrecisionError, StateError, UnsupportedError } from "./errors.ts";
+import { BindingError, PrecisionError, StateError, UnsupportedError } from "./errors.ts";
 import { type Doubles, need } from "./extension.ts";
+import { addPlainCalls } from "./faces/plain.ts";
+import { currentProgram, type StoredProgram } from "./format-1/program.ts";
+import { splitJob } from "./host/pieces.ts";
 import { createTransferQueue } from "./host/queue.ts";
-import { startRun } from "./host/run.ts";
-import type { FreeSizes, LoadOptions, Plan, Sizes } from "./plan.ts";
-import {
-  ARITHMETIC_NAMES,
-  type Limits,
-  type OwnedBuffer,
-  PROGRAM_FORMAT,
-  type Program,
-  type Variant,
-} from "./program.ts";
+import { startJob } from "./host/run.ts";
+import type { LoadOptions, Plan, PlanBase } from "./plan.ts";
+import { ARITHMETIC_NAMES, type Limits, type OwnedBuffer, type Program, type Variant } from "./program.ts";
 import { tableData } from "./tables.ts";
 
 function checkArguments(device: GPUDevice, extensions: unknown, options: LoadOptions): void {
@@ -37,9 +32,6 @@ function checkArguments(device: GPUDevice, extensions: unknown, options: LoadOpt
 }
 
 function chooseVariant({ limits }: GPUDevice, program: Program): Variant {
-  if (program?.format !== PROGRAM_FORMAT) {
-    throw new FormatError(`This runtime reads format ${PROGRAM_FORMAT}, not ${program?.format}: generate again.`);
-  }
   let shortfall = "";
   for (const variant of program.variants) {
     const name = (Object.keys(variant.limits) as (keyof Limits)[]).find((key) => limits[key] < variant.limits[key]);
@@ -47,19 +39,6 @@ function chooseVariant({ limits }: GPUDevice, program: Program): Variant {
     shortfall = `${name} is ${limits[name]}, not ${variant.limits[name]}`;
   }
   throw new UnsupportedError(`This device's ${shortfall}: raise it in requiredLimits, or use a smaller target.`);
-}
-
-function sizesOf(target: ProgramOnDevice, given: FreeSizes): Sizes {
-  const { program, variant } = target;
-  const job = jobOf(program, variant, checkFreeSizes(program, given));
-  const output = job.operands.at(-1) as Operand;
-  const chunkEntries = chunksOf(target, job)[0]?.[1] ?? 0;
-  return {
-    inputBytes: rangeOf(job, "input")[1],
-    outputBytes: rangeOf(job, output.resource)[1],
-    scratchBytes: job.scratch.reduce((sum, bytes) => sum + bytes * chunkEntries, 0),
-    outputShape: output.shape,
-  };
 }
 
 function createBuffer(context: Context, buffer: OwnedBuffer, doubles?: Doubles): GPUBuffer | undefined {
@@ -74,11 +53,12 @@ function createBuffer(context: Context, buffer: OwnedBuffer, doubles?: Doubles):
 /** Makes a program ready on a device. `extensions` are the optional parts of the runtime that it needs. */
 export async function load<Result = Plan>(
   device: GPUDevice,
-  program: Program,
+  stored: StoredProgram,
   extensions: readonly Extension[] = [],
   options: LoadOptions = {},
 ): Promise<Result> {
   checkArguments(device, extensions, options);
+  const program = currentProgram(stored);
   const variant = chooseVariant(device, program);
   const features: Extension = Object.assign({}, ...extensions);
   const watcher = watch(device);
@@ -103,25 +83,12 @@ export async function load<Result = Plan>(
       if (watcher.loss) throw watcher.loss;
     },
   };
-  const smallest = sizesOf(context, { batch: 1, length: program.parameters.length?.[0] });
+  // A program whose smallest job outgrows the device is refused before anything is compiled.
+  chunksOf(context, jobOf(context, leastSizes(program)));
   const doubles = program.doubles && (await need(features, "doubles")(device, program, options.arithmetic));
-  const plan: Plan = {
-    ...smallest,
-    outputShape: program.output.shape.map((size) => (typeof size === "number" ? size : null)),
-    device,
-    program,
-    variant,
-    arithmetic: doubles?.name,
-    sizes(free = {}) {
-      checkNames("sizes", free, Object.keys(program.parameters));
-      return sizesOf(context, free);
-    },
-    run: async (input, runOptions) => startRun(context, input, runOptions),
-    bind: (given = {}) => ({ ...bind(context, given), plan, options: { ...given } }),
-    destroy,
-    [Symbol.dispose]: destroy,
-  };
-  if (program.kernel) need(features, "convolution")(plan, context);
+  const plan: PlanBase = { device, program, variant, arithmetic: doubles?.name, destroy, [Symbol.dispose]: destroy };
+  (isPipeline(program) ? need(features, "pipeline") : addPlainCalls)(plan, context);
+  if (program.ports.kernel) need(features, "convolution")(plan as Plan, context);
 
   const compiling = [...variant.dispatches, ...variant.setup].map(async (dispatch) => {
     context.pipelines.set(dispatch, await pipelineOf(device, program, dispatch, doubles?.prelude ?? "", features));
@@ -133,6 +100,8 @@ export async function load<Result = Plan>(
     });
   try {
     await settle([...compiling, fillTables()]);
+    const setsUpNow = variant.setup.length > 0 && idsOf(program, "constant").length === 0;
+    if (setsUpNow) await startJob(context, splitJob(context, setupJobOf(context)), {});
     context.assertAlive();
   } catch (error) {
     destroy();

@@ -92,6 +92,18 @@ export interface Sizes<Shape = number[]> {
   readonly outputShape: Shape;
 }
 
+/** What a plain plan and a pipeline's have in common. */
+export interface PlanBase extends Disposable {
+  readonly device: GPUDevice;
+  readonly program: Program;
+  /** The one of the program's variants that suits the device. */
+  readonly variant: Variant;
+  /** How f64 is computed here; undefined in other precisions. */
+  readonly arithmetic: ArithmeticName | undefined;
+  /** Frees all that the plan owns. Its bindings stop working, and pending runs reject. */
+  destroy(): void;
+}
+
 /**
  * A compiled transform on one device. Where the descriptor has `null`, so has `outputShape`, and the byte counts are
  * those of a batch of one at the shortest length; `sizes` gives them for any other.
@@ -102,20 +114,12 @@ export interface Plan<
   Resources = HookResources,
   Shape = readonly (number | null)[],
 > extends Sizes<Shape>,
-    Disposable {
-  readonly device: GPUDevice;
-  readonly program: Program;
-  /** The one of the program's variants that suits the device. */
-  readonly variant: Variant;
-  /** How f64 is computed here; undefined in other precisions. */
-  readonly arithmetic: ArithmeticName | undefined;
+    PlanBase {
   sizes(free?: FreeSizes): Sizes;
   /** Uploads, transforms and reads back. It uses its inputs as they are at the call, so they may be changed at once. */
   run(input: Input, options?: RunOptions<Output, Resources>): Promise<Output>;
   /** Ties the transform to GPU buffers or textures, and throws what can be seen to be wrong at once. */
   bind(options: BindOptions<Input, Output, Resources>): Bound;
-  /** Frees all that the plan owns. Its bindings stop working, and pending runs reject. */
-  destroy(): void;
 }
 
 export interface ConvolutionPlan<

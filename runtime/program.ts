@@ -5,7 +5,7 @@
  * device's bindings, and runs every dispatch once per chunk. It plans nothing.
  */
 
-export const PROGRAM_FORMAT = 1;
+export const PROGRAM_FORMAT = 2;
 
 export type Variable =
   /** The size of a leading `null` axis, as given to `bind` or `run`. */
@@ -15,10 +15,8 @@ export type Variable =
   /** The entries in this chunk, and the number of its first one. */
   | "entries"
   | "firstEntry"
-  /** Elements from the start of the bound range to the first element of this chunk. */
-  | "inputOffset"
-  | "outputOffset"
-  | "kernelOffset";
+  /** After a port's id: the elements from the start of its bound range to the first element of this chunk. */
+  | `${string}Offset`;
 
 /** An integer that may depend on the parameters of `bind`. `/` rounds down. */
 export type Size = number | Variable | [operator: "+" | "-" | "*" | "/" | "min" | "max", left: Size, right: Size];
@@ -27,8 +25,16 @@ export type Precision = "f16" | "f32" | "f64";
 
 export type TextureFormat = "r32float" | "rg32float" | "rgba16float" | "rgba32float" | "rgba8unorm";
 
+/** Only the set-up reads a constant, such as a convolution's kernel. */
+export type Role = "input" | "constant" | "output";
+
 /** One of the user's arrays. Strides and offsets count elements; a complex value is one element. */
 export interface Port {
+  /** The user's name for it; in a plain op, its id. An output may have the name of an input. */
+  name: string;
+  role: Role;
+  /** An output of i32, whatever the precision. */
+  integer?: true;
   shape: Size[];
   strides: Size[];
   offset: number;
@@ -37,7 +43,10 @@ export interface Port {
   planar: boolean;
   /** f64 only: each number is a (high, low) pair of f32 rather than an IEEE double. */
   pairs: boolean;
-  /** The distance between entries, and the distance from an entry's first element to just past its last. */
+  /**
+   * The distance between entries, and the distance from an entry's first element to just past its last. An array that
+   * all entries share has the stride 0 and its whole span.
+   */
   entryStride: Size;
   entrySpan: Size;
   /** Bound as a `2d-array` view: sampled (`unfilterable-float`) as input, write-only storage as output. */
@@ -150,18 +159,18 @@ export type OwnedBuffer =
   | { kind: "indexTable"; formulas: IndexFormula[] }
   /** Formulas end to end, as a user's array: of f32, or IEEE doubles in f64. Only the real parts, unless `complex`. */
   | { kind: "literals"; complex: boolean; formulas: Formula[] }
-  /** Holds one chunk between dispatches. */
-  | { kind: "scratch"; entryBytes: Size }
-  /** The kernel's spectrum, which the set-up dispatches write. */
-  | { kind: "spectrum"; bytes: number }
-  /** A stream's history: zero at first and after `reset()`. */
+  /** Holds values between dispatches. A chunk needs `entryBytes * entries + bytes`, and the set-up `setupBytes`. */
+  | { kind: "scratch"; entryBytes: Size; bytes?: Size; setupBytes?: number }
+  /** Written by the set-up, as a kernel's spectrum is. */
+  | { kind: "constant"; bytes: number }
+  /** Kept from run to run, as a stream's history is: zero at first and after `reset()`. */
   | { kind: "state"; bytes: number };
 
 /**
- * In place, the one buffer is called `input`, and its bound range covers both ports. `inputIm` and `outputIm` are the
- * imaginary halves of planar data. A number is an index into the variant's `buffers`.
+ * A port's id, the id and `Im` for the imaginary half of planar data, or an index into the variant's `buffers`. In
+ * place, the one buffer is called `input`, and its bound range covers both ports.
  */
-export type Resource = "input" | "inputIm" | "output" | "outputIm" | "kernel" | number;
+export type Resource = string | number;
 
 export interface Binding {
   resource: Resource;
@@ -201,13 +210,18 @@ export interface Variant {
   buffers: OwnedBuffer[];
   /** The size of a binding's `part`; a multiple of 256. */
   partBytes: number;
-  /** A chunk's scratch stays within this many bytes, unless one entry needs more. */
+  /** The `entryBytes` of a chunk's scratch add up to at most this, unless one entry needs more. */
   scratchLimit: number;
+  /** Each distinct dispatch, once. */
   dispatches: Dispatch[];
-  /** Run once by `setKernel`, as one chunk of one entry. It touches `kernel`, tables, scratch and the spectrum. */
+  /** Indices into `dispatches`, in the order in which they are played for each chunk. A loop repeats them. */
+  sequence: number[];
+  /**
+   * Played when the constants are set, or by `load` if there are none, as one chunk of one entry. It reads constant
+   * ports and tables, uses scratch, and writes the `constant` buffers.
+   */
   setup: Dispatch[];
-  /** The bytes that the set-up needs in each scratch buffer. */
-  setupScratchBytes: number;
+  setupSequence: number[];
 }
 
 /** A resource that the user's hooks declare in group 1. */
@@ -236,12 +250,13 @@ export interface Program {
   /** The descriptor that this was compiled from, for `verify` and for messages. */
   descriptor: Record<string, unknown>;
   precision: Precision;
+  /** Whether the ports `input` and `output` share one buffer. */
   inPlace: boolean;
-  /** Absent when a `load` hook makes up the input. */
-  input?: Port;
-  output: Port;
-  /** A convolution's kernel, packed. Absent when a `product` hook stands in for it. */
-  kernel?: Port;
+  /**
+   * By id, so that no user's text goes into a shader. A plain op has `output`, and `input` and `kernel` unless hooks
+   * stand in for them. A pipeline numbers its own: `input0`, `constant1`, `output0`. A dispatch need not bind each.
+   */
+  ports: Record<string, Port>;
   /** The parameters that `bind` needs, with the range of each. */
   parameters: { batch?: [least: number, most: number]; length?: [least: number, most: number] };
   entries: Size;

@@ -1,3 +1,4 @@
+import type { FreeSizes } from "./plan.ts";
 import type { Size, Variable } from "./program.ts";
 
 type Operator = Exclude<Size, number | Variable>[0];
@@ -14,8 +15,8 @@ const operations: Record<Operator, (left: number, right: number) => number> = {
 export type Variables = Partial<Record<Variable, number>>;
 
 /** The value of a size; NaN if it depends on a variable that is not given. */
-export function evaluate(size: Size, variables: Variables): number {
+export function evaluate(size: Size, variables: Variables | FreeSizes): number {
   if (typeof size === "number") return size;
-  if (typeof size === "string") return variables[size] ?? NaN;
+  if (typeof size === "string") return (variables as Variables)[size] ?? NaN;
   return operations[size[0]](evaluate(size[1], variables), evaluate(size[2], variables));
 }

@@ -31,7 +31,7 @@ export function defaultSizes(plan: Plan, given: FreeSizes): FreeSizes {
   const { inputBytes, outputBytes } = plan.sizes({ batch: batches?.[0], length });
   const bytes = DEFAULT_BYTES[plan.device.adapterInfo.isFallbackAdapter ? "software" : "hardware"];
   // A texture takes no buffer, and each entry of its batch takes at least one of the device's few layers.
-  const hasTexture = plan.program.input?.texture || plan.program.output.texture;
+  const hasTexture = plan.program.ports.input?.texture || plan.program.ports.output.texture;
   const { batch = batches && clamp(hasTexture ? 1 : bytes / Math.max(inputBytes, outputBytes), batches) } = given;
   return { batch, length };
 }
@@ -47,7 +47,7 @@ export async function timePlan(plan: Plan, given: TimeOptions = {}): Promise<Tim
   try {
     const kernel = kernelLayoutOf(problem);
     if (kernel) await harness.useKernel(await kernelOf(kernel, next));
-    const input = program.input && (await harness.allocate("input"));
+    const input = program.ports.input && (await harness.allocate("input"));
     const output = program.inPlace ? undefined : await harness.allocate("output");
     await input?.fill(harness.layouts.input, next);
     const bound = await harness.bind(input, output);

@@ -31,9 +31,9 @@ export function extensionsOf(program: Program): ExtensionName[] {
     .flatMap(({ buffers }) => buffers)
     .flatMap((buffer): AnyFormula[] => ("formulas" in buffer ? buffer.formulas : []));
   const names = new Set(formulas.flatMap(formulaExtensions));
-  if (program.kernel) names.add("convolution");
+  if (program.ports.kernel) names.add("convolution");
   if (program.doubles) names.add("doubles");
   if (descriptor.load || descriptor.product || descriptor.store) names.add("hooks");
-  if (program.input?.texture || program.output.texture) names.add("textures");
+  if (Object.values(program.ports).some(({ texture }) => texture)) names.add("textures");
   return [...names].sort();
 }

@@ -16,6 +16,8 @@ function kernelPort({ task, input }: Problem): Port | undefined {
   if (task.kind !== "convolution" || !task.kernelShape) return undefined;
   const shape = task.kernelShape;
   return {
+    name: "kernel",
+    role: "constant",
     shape,
     strides: packedStrides(shape),
     offset: 0,
@@ -36,9 +38,7 @@ export function assemble(problem: Problem, variants: Variant[], hooks?: Hooks): 
     descriptor,
     precision,
     inPlace,
-    ...(problem.readsInput && { input: ports.input }),
-    output: ports.output,
-    ...(kernel && { kernel }),
+    ports: { ...(problem.readsInput && { input: ports.input }), output: ports.output, ...(kernel && { kernel }) },
     parameters,
     entries: volume(entryAxes.map(({ size }) => size)),
     hookResources: hooks?.resources ?? [],

@@ -44,8 +44,12 @@ function ownedBuffers({ boundary, passes: main, setup: first }: Recipe): Map<str
   const owned = new Map<string, OwnedBuffer>();
   for (const name of ["scratch0", "scratch1"])
     if (memoriesOf([...main, ...first], name).length > 0)
-      owned.set(name, { kind: "scratch", entryBytes: largestOf(main, name) });
-  if (first.length > 0) owned.set("spectrum", { kind: "spectrum", bytes: knownSize(largestOf(first, "spectrum")) });
+      owned.set(name, {
+        kind: "scratch",
+        entryBytes: largestOf(main, name),
+        ...(first.length > 0 && { setupBytes: knownSize(largestOf(first, name)) }),
+      });
+  if (first.length > 0) owned.set("spectrum", { kind: "constant", bytes: knownSize(largestOf(first, "spectrum")) });
   const stateBytes = knownSize(largestOf(main, "state"));
   if (stateBytes > 0)
     owned.set("state", {
@@ -186,8 +190,9 @@ export function writeVariant(problem: Problem, recipe: Recipe, limits: Limits, h
       partBytes: Math.min(partBytes, roundUp(needs.maxStorageBufferBindingSize, ALIGNMENT)),
       scratchLimit: SCRATCH_LIMIT,
       dispatches: main.map(({ dispatch }) => dispatch),
+      sequence: [...main.keys()],
       setup: setup.map(({ dispatch }) => dispatch),
-      setupScratchBytes: knownSize(greatest(largestOf(recipe.setup, "scratch0"), largestOf(recipe.setup, "scratch1"))),
+      setupSequence: [...setup.keys()],
     },
   };
 }

@@ -1,14 +1,12 @@
 /** Ties a job to the user's own buffers and textures. */
-import { checkBuffer, checkFreeSizes, checkInteger, checkNames } from "../checks.ts";
+import { checkBuffer, checkNames } from "../checks.ts";
 import type { Context } from "../context.ts";
 import { commandsOf, settle, submit } from "../device/gpu.ts";
 import { BindingError, StateError } from "../errors.ts";
 import { type HookValues, need } from "../extension.ts";
-import type { BindOptions, Recording } from "../plan.ts";
+import type { Recording } from "../plan.ts";
 import { type BoundDispatches, bindDispatches, encodeDispatches, type JobResources } from "./dispatches.ts";
-import { type Job, jobOf, type Offsets, type PortValues, planeOf, type Role, rangeOf } from "./job.ts";
-
-type Given = Partial<Record<Role, unknown>> & { resources?: HookValues };
+import { isPipeline, type Job, type Operand, type PortValues, planeOf, rangeOf } from "./job.ts";
 
 export function checkResourceNames({ program }: Context, resources: HookValues = {}): void {
   checkNames(
@@ -23,51 +21,74 @@ export const hookEntriesOf = (context: Context, job: Job, ports: PortValues, res
     ? need(context.features, "hookEntries")(context, job, ports, resources)
     : [];
 
-/** `checks` receives those that need an answer from the GPU. */
-function resourcesOf(context: Context, job: Job, given: Given, checks: Promise<void>[]): JobResources {
+/** Two inputs may lie in one buffer, and an output may replace the input of its name. */
+const mayShare = (earlier: Operand, later: Operand): boolean =>
+  earlier.id !== later.id &&
+  (later.role !== "output" || (earlier.port.name === later.port.name && !later.port.texture));
+
+/** Refuses one buffer or texture for two operands that cannot share it. `planes` is by resource. */
+export function checkSharing({ program }: Context, operands: Operand[], planes: PortValues): void {
+  for (const [place, later] of operands.entries()) {
+    const isSame = ({ resource }: Operand): boolean =>
+      resource !== later.resource && planes[resource] === planes[later.resource];
+    const earlier = operands.slice(0, place).find((each) => isSame(each) && !mayShare(each, later));
+    if (!earlier) continue;
+    const fix = isPipeline(program) ? "give the output the input's name" : "plan with inPlace";
+    const kind = later.port.texture ? "texture: use two" : `buffer: use two, or ${fix}`;
+    throw new BindingError(`${earlier.name} and ${later.name} are the same ${kind}.`);
+  }
+}
+
+/** Checks the buffer or texture of an operand. `checks` receives those that need an answer from the GPU. */
+export const resourceOf = (context: Context, job: Job, operand: Operand, value: unknown, checks: Promise<void>[]) =>
+  operand.port.texture
+    ? need(context.features, "textureView")(context.device, operand, value, checks)
+    : checkBuffer(operand.name, value, rangeOf(job, operand.resource)[1]);
+
+function resourcesOf(
+  context: Context,
+  job: Job,
+  values: PortValues,
+  hookValues: HookValues | undefined,
+  checks: Promise<void>[],
+): JobResources {
   const ports: JobResources["ports"] = {};
-  const values: PortValues = {};
-  const names = new Map<unknown, string>();
+  const planes: PortValues = {};
   for (const operand of job.operands) {
-    const { name, resource, role, port } = operand;
+    const { resource } = operand;
     // In place, the output's buffer is the input's.
     if (ports[resource]) continue;
-    const value = planeOf(operand, given[role]);
-    values[resource] = value;
-    ports[resource] = port.texture
-      ? need(context.features, "textureView")(context.device, operand, value, checks)
-      : checkBuffer(name, value, rangeOf(job, resource)[1]);
-    if (names.has(value)) {
-      throw new BindingError(`${names.get(value)} and ${name} are the same buffer: use two, or plan with inPlace.`);
-    }
-    names.set(value, name);
+    planes[resource] = planeOf(operand, values);
+    ports[resource] = resourceOf(context, job, operand, planes[resource], checks);
   }
-  checkResourceNames(context, given.resources);
-  return { ports, hookEntries: hookEntriesOf(context, job, values, given.resources) };
+  checkSharing(context, job.operands, planes);
+  checkResourceNames(context, hookValues);
+  return { ports, origins: {}, hookEntries: hookEntriesOf(context, job, planes, hookValues) };
 }
 
-/** Checks the offsets, and that `options` has nothing but these ports, their offsets and the `others`. */
-export function checkPorts(what: string, options: Offsets, roles: Role[], others: string[]): void {
-  const offsets = roles.map((role) => `${role}Offset` as const);
-  checkNames(what, options, [...roles, ...offsets, ...others]);
-  for (const name of offsets) if (options[name] !== undefined) checkInteger(name, options[name]);
-}
-
-export function bindJob(context: Context, job: Job, given: Given): Recording {
+/** `values` is by port id. `bindCalls` may add dispatches of its own to the job's. */
+export function bindJob(
+  context: Context,
+  job: Job,
+  values: PortValues,
+  hookValues?: HookValues,
+  bindCalls = bindDispatches,
+): Recording {
   const { device, allocator } = context;
   context.assertAlive();
   const checks: Promise<void>[] = [];
-  const resources = resourcesOf(context, job, given, checks);
+  const resources = resourcesOf(context, job, values, hookValues, checks);
   let bound!: BoundDispatches;
   let failure: Error | undefined;
   const accepted = allocator.guard(() => {
-    bound = bindDispatches(context, job, resources);
+    bound = bindCalls(context, job, resources);
+    const distinct = [...new Set(bound.calls)];
     // Some mistakes show only when commands are finished, so finish them once and drop them.
-    commandsOf(device, (encoder) => encodeDispatches(bound.calls, encoder));
+    commandsOf(device, (encoder) => encodeDispatches(distinct, encoder));
     // A destroyed buffer shows only on submission, so submit the bind groups without a dispatch.
     submit(device, (encoder) => {
       const pass = encoder.beginComputePass();
-      for (const { groups } of bound.calls) for (const group of groups) pass.setBindGroup(0, group);
+      for (const { groups } of distinct) for (const group of groups) pass.setBindGroup(0, group);
       pass.end();
     });
   });
@@ -90,11 +111,4 @@ export function bindJob(context: Context, job: Job, given: Given): Recording {
     destroy,
     [Symbol.dispose]: destroy,
   };
-}
-
-export function bind(context: Context, options: BindOptions): Recording {
-  const { program, variant } = context;
-  const roles: Role[] = program.inPlace ? ["input"] : program.input ? ["input", "output"] : ["output"];
-  checkPorts("bind", options, roles, [...Object.keys(program.parameters), "resources"]);
-  return bindJob(context, jobOf(program, variant, checkFreeSizes(program, options), options), options);
 }

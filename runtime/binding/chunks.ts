@@ -27,7 +27,7 @@ function bindingLoad({ device: { limits }, program, variant }: ProgramOnDevice, 
 }
 
 export function chunksOf(target: ProgramOnDevice, job: Job, whole: Chunk = [0, job.entries]): Chunk[] {
-  const entryScratch = job.scratch.reduce((sum, bytes) => sum + bytes, 0);
+  const entryScratch = job.scratch.reduce((sum, [perEntry]) => sum + perEntry, 0);
   let most = entryScratch ? target.variant.scratchLimit / entryScratch : whole[1];
   for (;;) {
     const chunks = split(whole, most);
@@ -41,4 +41,10 @@ export function chunksOf(target: ProgramOnDevice, job: Job, whole: Chunk = [0, j
     }
     most = chunks[0][1] / excess;
   }
+}
+
+/** The scratch of the job's largest chunk. */
+export function scratchBytesOf(target: ProgramOnDevice, job: Job): number {
+  const entries = chunksOf(target, job)[0]?.[1] ?? 0;
+  return job.scratch.reduce((sum, [perEntry, fixed]) => sum + perEntry * entries + fixed, 0);
 }

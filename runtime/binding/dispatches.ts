@@ -6,14 +6,17 @@ import { ALIGNMENT, COPY_DST, roundUp, UNIFORM, upload } from "../device/gpu.ts"
 import type { CompiledPipeline } from "../device/pipelines.ts";
 import { BindingError } from "../errors.ts";
 import type { Commands } from "../plan.ts";
-import type { Binding, Resource } from "../program.ts";
+import type { Binding, Dispatch } from "../program.ts";
 import { evaluate, type Variables } from "../size.ts";
 import { type Chunk, chunksOf } from "./chunks.ts";
 import { type Job, rangeOf } from "./job.ts";
 
 /** What a job's bind groups hold besides the plan's own buffers. */
 export interface JobResources {
-  ports: Partial<Record<Resource, GPUBuffer | GPUTextureView>>;
+  /** By resource. */
+  ports: Record<string, GPUBuffer | GPUTextureView>;
+  /** For a buffer that holds only part of an array: the array's byte at which it starts. */
+  origins: Record<string, number>;
   /** Group 1. */
   hookEntries: GPUBindGroupEntry[];
 }
@@ -26,16 +29,17 @@ export interface DispatchCall {
 }
 
 export interface BoundDispatches {
+  /** In the order of playing. A dispatch that is repeated is the same object each time. */
   calls: DispatchCall[];
   /** The uniform buffer and any placeholders for empty bindings. Only these calls use them. */
   buffers: GPUBuffer[];
 }
 
-/** With `piece`, only those entries are dispatched, and each port's buffer starts at the piece's range. */
+/** With `piece`, only those entries are dispatched. */
 export function bindDispatches(
   context: Context,
   job: Job,
-  { ports, hookEntries }: JobResources,
+  { ports, origins, hookEntries }: JobResources,
   piece?: Chunk,
 ): BoundDispatches {
   const { device, variant, allocator } = context;
@@ -43,7 +47,7 @@ export function bindDispatches(
   const uniformBytes = roundUp(4 * Math.max(1, ...job.dispatches.map(({ uniforms }) => uniforms.length)), ALIGNMENT);
   const values = new Uint32Array((chunks.length * job.dispatches.length * uniformBytes) / 4);
   const buffers = [allocator.allocate(values.byteLength, UNIFORM | COPY_DST)];
-  const calls: DispatchCall[] = [];
+  let usedBytes = 0;
 
   function bindingOf({ resource, part }: Binding, chunk: Chunk): GPUBindingResource {
     let [start, end] = rangeOf(job, resource, ...chunk);
@@ -61,35 +65,39 @@ export function bindDispatches(
       buffers.push(buffer);
       return { buffer };
     }
-    return { buffer, offset: start - (piece ? rangeOf(job, resource, ...piece)[0] : 0), size: end - start };
+    return { buffer, offset: start - (origins[resource] ?? 0), size: end - start };
   }
 
-  for (const chunk of chunks) {
-    const variables: Variables = { ...job.free, firstEntry: chunk[0], entries: chunk[1] };
-    for (const { role, resource, start, stride, elementBytes } of job.operands) {
-      const bytes = start + chunk[0] * stride - rangeOf(job, resource, ...chunk)[0];
-      variables[`${role}Offset`] = bytes && bytes / elementBytes;
-    }
-    for (const dispatch of job.dispatches) {
-      const workgroups = evaluate(dispatch.workgroups, variables);
-      if (workgroups <= 0) continue;
-      const offset = calls.length * uniformBytes;
-      values.set(
-        dispatch.uniforms.map((size) => evaluate(size, variables)),
-        offset / 4,
-      );
-      const own = [
-        { buffer: buffers[0], offset, size: uniformBytes },
-        ...dispatch.bindings.map((binding) => bindingOf(binding, chunk)),
-      ].map((resource, binding) => ({ binding, resource }));
-      const { pipeline, layouts } = context.pipelines.get(dispatch) as CompiledPipeline;
-      const groups = layouts.map((layout, group) =>
-        device.createBindGroup({ layout, entries: group ? hookEntries : own }),
-      );
-      const y = Math.ceil(workgroups / device.limits.maxComputeWorkgroupsPerDimension);
-      calls.push({ pipeline, groups, x: Math.ceil(workgroups / y), y });
-    }
+  function callOf(dispatch: Dispatch, chunk: Chunk, variables: Variables): DispatchCall | undefined {
+    const workgroups = evaluate(dispatch.workgroups, variables);
+    if (workgroups <= 0) return;
+    const offset = usedBytes;
+    usedBytes += uniformBytes;
+    values.set(
+      dispatch.uniforms.map((size) => evaluate(size, variables)),
+      offset / 4,
+    );
+    const own = [
+      { buffer: buffers[0], offset, size: uniformBytes },
+      ...dispatch.bindings.map((binding) => bindingOf(binding, chunk)),
+    ].map((resource, binding) => ({ binding, resource }));
+    const { pipeline, layouts } = context.pipelines.get(dispatch) as CompiledPipeline;
+    const groups = layouts.map((layout, group) =>
+      device.createBindGroup({ layout, entries: group ? hookEntries : own }),
+    );
+    const y = Math.ceil(workgroups / device.limits.maxComputeWorkgroupsPerDimension);
+    return { pipeline, groups, x: Math.ceil(workgroups / y), y };
   }
+
+  const calls = chunks.flatMap((chunk) => {
+    const variables: Variables = { ...job.free, firstEntry: chunk[0], entries: chunk[1] };
+    for (const { id, resource, start, stride, elementBytes } of job.operands) {
+      const bytes = start + chunk[0] * stride - rangeOf(job, resource, ...chunk)[0];
+      variables[`${id}Offset`] = bytes && bytes / elementBytes;
+    }
+    const distinct = job.dispatches.map((dispatch) => callOf(dispatch, chunk, variables));
+    return job.sequence.flatMap((index) => distinct[index] ?? []);
+  });
   upload(device, buffers[0], values);
   return { calls, buffers };
 }

@@ -4,7 +4,7 @@ import { checkNames, kindOf } from "../checks.ts";
 import { ALIGNMENT, roundUp } from "../device/gpu.ts";
 import { BindingError } from "../errors.ts";
 import type { FreeSizes } from "../plan.ts";
-import type { Dispatch, Port, Precision, Program, Resource, Variant } from "../program.ts";
+import type { Dispatch, Port, Precision, Program, Resource, Role, Variant } from "../program.ts";
 import { evaluate } from "../size.ts";
 
 /** A program and the variant chosen for a device: all that is needed to work out sizes. */
@@ -14,17 +14,18 @@ export interface ProgramOnDevice {
   variant: Variant;
 }
 
-export type Role = "input" | "output" | "kernel";
-export type Offsets = Partial<Record<`${Role}Offset`, number>>;
+/** In elements, by port id. */
+export type Offsets = Record<string, number | undefined>;
 
 /** A port, or one plane of a planar port. */
 export interface Operand {
+  id: string;
   role: Role;
   plane?: "re" | "im";
-  /** For messages: `input`, `output.re` and so on. */
+  /** For messages: `input`, `output.re`, `inputs.gain` and so on. */
   name: string;
   /** The buffer that holds it: in place, the input's. */
-  resource: Resource;
+  resource: string;
   port: Port;
   shape: number[];
   /** In elements, as given to `bind`. */
@@ -39,36 +40,50 @@ export interface Operand {
   span: number;
 }
 
-/** What the user passed for each plane of each port. */
-export type PortValues = Partial<Record<Resource, unknown>>;
+/** What the user passed, not yet checked: by port id, or by resource once the planes are taken apart. */
+export type PortValues = Record<string, unknown>;
 
 /** Dispatches to run, with every size known. */
 export interface Job {
   dispatches: Dispatch[];
+  sequence: number[];
   free: FreeSizes;
   entries: number;
+  /** Inputs come before outputs. */
   operands: Operand[];
-  /** The bytes that one entry needs in each of the variant's buffers; zero where it is not scratch. */
-  scratch: number[];
+  /** The bytes needed in each of the variant's buffers; zeros where it is not scratch. */
+  scratch: [perEntry: number, fixed: number][];
 }
 
 export type Range = [start: number, end: number];
 
-export const arrayTypeOf = (precision: Precision, { pairs }: Port) =>
-  precision === "f16" ? Uint16Array : precision === "f32" || pairs ? Float32Array : Float64Array;
+export function arrayTypeOf(precision: Precision, { pairs, integer }: Port) {
+  if (integer) return Int32Array;
+  return precision === "f16" ? Uint16Array : precision === "f32" || pairs ? Float32Array : Float64Array;
+}
 
 export const scalarBytes = (precision: Precision): number => ({ f16: 2, f32: 4, f64: 8 })[precision];
 
-export function operandsOf(program: Program, role: Role, free: FreeSizes, offset = 0, shift = 0): Operand[] {
-  const port = program[role];
-  if (!port) return [];
-  const elementBytes = port.texture ? 0 : scalarBytes(program.precision) * (port.complex && !port.planar ? 2 : 1);
-  const holder = program.inPlace && role === "output" ? "input" : role;
+export const isPipeline = ({ descriptor }: Program): boolean => descriptor.op === "pipeline";
+
+export const idsOf = ({ ports }: Program, role: Role): string[] =>
+  Object.keys(ports).filter((id) => ports[id].role === role);
+
+/** A port as messages call it. */
+export const labelOf = (program: Program, { name, role }: Port): string =>
+  isPipeline(program) ? `${role}s.${name}` : name;
+
+export function operandsOf(program: Program, id: string, free: FreeSizes, offset = 0, shift = 0): Operand[] {
+  const port = program.ports[id];
+  const numberBytes = port.integer ? 4 : scalarBytes(program.precision);
+  const elementBytes = port.texture ? 0 : numberBytes * (port.complex && !port.planar ? 2 : 1);
+  const holder = program.inPlace && id === "output" ? "input" : id;
   return (port.planar ? (["re", "im"] as const) : [undefined]).map((plane) => ({
-    role,
+    id,
+    role: port.role,
     plane,
-    name: plane ? `${role}.${plane}` : role,
-    resource: (plane === "im" ? `${holder}Im` : holder) as Resource,
+    name: labelOf(program, port) + (plane ? `.${plane}` : ""),
+    resource: plane === "im" ? `${holder}Im` : holder,
     port,
     shape: port.shape.map((size) => evaluate(size, free)),
     offset,
@@ -79,22 +94,34 @@ export function operandsOf(program: Program, role: Role, free: FreeSizes, offset
   }));
 }
 
-export function jobOf(program: Program, variant: Variant, free: FreeSizes, offsets: Offsets = {}): Job {
-  const { inputOffset = 0, outputOffset } = offsets;
-  const inputs = operandsOf(program, "input", free, inputOffset);
-  const shift = program.inPlace ? inputOffset * inputs[0].elementBytes : 0;
-  const outputs = operandsOf(program, "output", free, outputOffset, shift);
+export function jobOf({ program, variant }: ProgramOnDevice, free: FreeSizes, offsets: Offsets = {}): Job {
+  const inputs = idsOf(program, "input").flatMap((id) => operandsOf(program, id, free, offsets[id]));
+  const shift = program.inPlace ? inputs[0].offset * inputs[0].elementBytes : 0;
+  const outputs = idsOf(program, "output").flatMap((id) => operandsOf(program, id, free, offsets[id], shift));
   if (shift % outputs[0].elementBytes) {
-    throw new BindingError(`inputOffset is ${inputOffset}, but must be even where complex values replace real ones.`);
+    throw new BindingError(`inputOffset is ${offsets.input}, but must be even where complex values replace real ones.`);
   }
   return {
     dispatches: variant.dispatches,
+    sequence: variant.sequence,
     free,
     entries: evaluate(program.entries, free),
     operands: [...inputs, ...outputs],
-    scratch: variant.buffers.map((buffer) => (buffer.kind === "scratch" ? evaluate(buffer.entryBytes, free) : 0)),
+    scratch: variant.buffers.map((buffer) =>
+      buffer.kind === "scratch" ? [evaluate(buffer.entryBytes, free), evaluate(buffer.bytes ?? 0, free)] : [0, 0],
+    ),
   };
 }
+
+/** The dispatches that compute all that depends only on constants. */
+export const setupJobOf = ({ program, variant }: ProgramOnDevice, offsets: Offsets = {}): Job => ({
+  dispatches: variant.setup,
+  sequence: variant.setupSequence,
+  free: {},
+  entries: 1,
+  operands: idsOf(program, "constant").flatMap((id) => operandsOf(program, id, {}, offsets[id])),
+  scratch: variant.buffers.map((buffer) => [0, buffer.kind === "scratch" ? (buffer.setupBytes ?? 0) : 0]),
+});
 
 /** From the first byte of some entries to just past their last. */
 export const extentOf = ({ start, stride, span }: Operand, first: number, count: number): Range => [
@@ -104,7 +131,7 @@ export const extentOf = ({ start, stride, span }: Operand, first: number, count:
 
 /** The aligned range of a buffer that holds some entries; empty for a texture or an owned buffer of fixed size. */
 export function rangeOf(job: Job, resource: Resource, first = 0, count = job.entries): Range {
-  if (typeof resource === "number") return [0, roundUp(job.scratch[resource] * count, 4)];
+  if (typeof resource === "number") return [0, roundUp(job.scratch[resource][0] * count + job.scratch[resource][1], 4)];
   let start = Infinity;
   let end = 0;
   for (const operand of job.operands) {
@@ -117,8 +144,9 @@ export function rangeOf(job: Job, resource: Resource, first = 0, count = job.ent
 }
 
 /** An operand's share of what the user passed for its port. */
-export function planeOf({ role, plane }: Operand, data: unknown): unknown {
+export function planeOf({ id, name, plane }: Operand, values: PortValues): unknown {
+  const data = values[id];
   if (!plane) return data;
-  if (kindOf(data) === "Object") checkNames(role, data, ["re", "im"]);
+  if (kindOf(data) === "Object") checkNames(name.slice(0, -".re".length), data, ["re", "im"]);
   return (data as Record<string, unknown> | undefined)?.[plane];
 }

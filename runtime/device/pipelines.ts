@@ -1,6 +1,6 @@
 import { remember } from "../cache.ts";
 import { type Features, need } from "../extension.ts";
-import type { Dispatch, Program } from "../program.ts";
+import type { Dispatch, Port, Program } from "../program.ts";
 import { COMPUTE_STAGE, deviceError, guarded, settle } from "./gpu.ts";
 
 const CACHED_PIPELINES = 128;
@@ -18,7 +18,7 @@ const caches = new WeakMap<GPUDevice, Map<string, Promise<CompiledPipeline>>>();
 /** Layouts are explicit because an automatic one drops the bindings that a shader happens not to use. */
 function layoutEntries(program: Program, { bindings, hooks }: Dispatch, features: Partial<Features>): LayoutEntry[][] {
   const own = bindings.map(({ resource, writable }, index): LayoutEntry => {
-    const port = resource === "input" || resource === "output" ? program[resource] : undefined;
+    const port = program.ports[resource] as Port | undefined;
     return {
       binding: index + 1,
       ...(port?.texture

@@ -1,5 +1,5 @@
 import type { Extension } from "../context.ts";
-import { convolution } from "./convolution.ts";
+import { convolution } from "../faces/convolution.ts";
 import { doubles } from "./doubles.ts";
 import { expressions } from "./expressions.ts";
 import { hooks } from "./hooks.ts";

@@ -1,5 +1,5 @@
 /** Textures as ports. The last two axes are the rows and columns, and any before them the array layers. */
-import type { Operand } from "../binding/job.ts";
+import { labelOf, type Operand } from "../binding/job.ts";
 import type { Extension } from "../context.ts";
 import { BindingError, UnsupportedError } from "../errors.ts";
 import type { Port, TextureFormat } from "../program.ts";
@@ -27,9 +27,12 @@ export const textures: Extension = {
   textureLayout,
 
   textureView(device, operand, value, checks) {
-    const { name, role, port, offset } = operand;
+    const { id, name, role, port, offset } = operand;
     const writable = role === "output";
-    if (offset) throw new BindingError(`${name} is a texture, which takes no offset: remove ${role}Offset.`);
+    if (offset) {
+      const option = name === id ? `${id}Offset` : `${role}Offsets.${port.name}`;
+      throw new BindingError(`${name} is a texture, which takes no offset: remove ${option}.`);
+    }
     const view = viewOf(name, value, writable ? "STORAGE_BINDING" : "TEXTURE_BINDING", viewDimension);
     if (view === value) {
       const check = viewSize(device, view, textureLayout(port, writable)).then((size) => checkSize(operand, size));
@@ -47,10 +50,13 @@ export const textures: Extension = {
   },
 
   // A browser from before compatibility mode cannot be told from one that is in it, so only the failure shows.
-  textureError({ output }, cause) {
-    if (output.texture?.format !== "rg32float" || !/rg32float.*storage/i.test(cause.message)) return;
+  textureError(program, cause) {
+    const port = Object.values(program.ports).find(
+      ({ role, texture }) => role === "output" && texture?.format === "rg32float",
+    );
+    if (!port || !/rg32float.*storage/i.test(cause.message)) return;
     return new UnsupportedError(
-      'Compatibility mode cannot write rg32float textures: use "rgba32float" for output.texture.format.',
+      `Compatibility mode cannot write rg32float textures: use "rgba32float" for ${labelOf(program, port)}.texture.format.`,
       { cause },
     );
   },

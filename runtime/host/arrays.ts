@@ -23,7 +23,7 @@ export interface HostLayout {
 }
 
 export function hostLayoutOf(program: Program, job: Job, operand: Operand): HostLayout {
-  const { port, role, resource, shape, elementBytes } = operand;
+  const { id, port, resource, shape, elementBytes } = operand;
   const axes = shape
     .map((size, axis): [number, number] => [size, evaluate(port.strides[axis], job.free) * elementBytes])
     .filter(([size]) => size > 1)
@@ -34,30 +34,31 @@ export function hostLayoutOf(program: Program, job: Job, operand: Operand): Host
   const endOf = (each: Operand): number => extentOf(each, 0, job.entries)[1];
   const needed = endOf(operand);
   const packed = needed === shape.reduce((product, size) => product * size, elementBytes);
-  const described = program.descriptor[role] as { strides?: number[] } | undefined;
+  const described = program.descriptor[id] as { strides?: number[] } | undefined;
   const paddedByDefault = program.inPlace && !described?.strides && !port.offset;
   // In place, an array may also be as long as the one buffer, with the last row's padding.
   const bufferBytes = Math.max(...job.operands.filter((each) => each.resource === resource).map(endOf));
   return { operand, runBytes, axes, needed, lengths: packed || paddedByDefault ? [needed, bufferBytes] : undefined };
 }
 
-/** Checks an array's type and length, and returns its bytes. */
-export function checkArray(
-  { precision }: Program,
-  { operand, needed, lengths }: HostLayout,
-  value: unknown,
-): Uint8Array {
-  const { name, shape, port } = operand;
-  const Values = arrayTypeOf(precision, port);
+export function checkArrayType({ precision }: Program, { name, port }: Operand, value: unknown): HostArray {
+  const wanted = arrayTypeOf(precision, port).name;
   const kind = kindOf(value);
-  if (kind !== Values.name && !(precision === "f16" && kind === "Float16Array")) {
-    throw new DataError(`${name} is ${kind}: pass a ${Values.name} for ${precision}, or use bind() for a GPUBuffer.`);
-  }
-  const array = value as HostArray;
+  if (kind === wanted || (wanted === "Uint16Array" && kind === "Float16Array")) return value as HostArray;
+  const numbers = port.integer ? "indices" : precision;
+  throw new DataError(`${name} is ${kind}: pass a ${wanted} for ${numbers}, or use bind() for a GPUBuffer.`);
+}
+
+/** Checks an array's type and length, and returns its bytes. */
+export function checkArray(program: Program, { operand, needed, lengths }: HostLayout, value: unknown): Uint8Array {
+  const { name, shape, port } = operand;
+  const array = checkArrayType(program, operand, value);
   const fits = lengths ? lengths.includes(array.byteLength) : array.byteLength >= needed;
   if (!fits) {
     const wanted = `${port.complex ? "complex" : "real"} data of shape [${shape}]`;
-    const counts = [...new Set(lengths ?? [needed])].map((bytes) => bytes / Values.BYTES_PER_ELEMENT);
+    const counts = [...new Set(lengths ?? [needed])].map(
+      (bytes) => bytes / arrayTypeOf(program.precision, port).BYTES_PER_ELEMENT,
+    );
     throw new DataError(`${name} has length ${array.length}, but ${wanted} needs ${counts.join(" or, padded, ")}.`);
   }
   return bytesOf(array);

@@ -1,8 +1,9 @@
 /** Works out a job from the size of `run`'s input, and splits it into pieces: runs of entries that are uploaded together. */
 import { type Chunk, split } from "../binding/chunks.ts";
-import { extentOf, type Job, jobOf, type ProgramOnDevice } from "../binding/job.ts";
-import { checkFreeSizes } from "../checks.ts";
+import { type Job, operandsOf, type ProgramOnDevice } from "../binding/job.ts";
 import type { FreeSizes } from "../plan.ts";
+import type { Program } from "../program.ts";
+import { evaluate } from "../size.ts";
 import { type HostLayout, hostLayoutOf } from "./arrays.ts";
 
 const PIECE_BYTES = 2 ** 26;
@@ -14,25 +15,32 @@ export interface SplitJob {
   layouts: HostLayout[];
 }
 
-/** Fills in the one free size that was left out: the largest that the input can hold, as its extent is linear in it. */
-function inferFreeSizes({ program, variant }: ProgramOnDevice, inputBytes: number, given: FreeSizes): FreeSizes {
-  const name = program.parameters.batch && given.batch === undefined ? "batch" : "length";
+/**
+ * The largest value of one free size at which a port fits in `bytes`, as its extent is linear in it. There is none if
+ * the port does not depend on that size, or depends on another that is not known either.
+ */
+export function inferSize(
+  program: Program,
+  id: string,
+  bytes: number,
+  name: keyof FreeSizes,
+  known: FreeSizes,
+): number | undefined {
   const least = program.parameters[name]?.[0];
-  if (!least || given[name] !== undefined || !program.input) return given;
+  if (least === undefined) return;
   const [small, large] = [least, least + 1].map((size) => {
-    const { operands, entries } = jobOf(program, variant, { ...given, [name]: size });
-    return extentOf(operands[0], 0, entries)[1];
+    const free = { ...known, [name]: size };
+    const [{ port, shape, start, elementBytes }] = operandsOf(program, id, free);
+    const last = shape.reduce((sum, count, axis) => sum + (count - 1) * evaluate(port.strides[axis], free), 0);
+    return start + (last + 1) * elementBytes;
   });
-  const extra = Math.max(0, Math.floor((inputBytes - small) / (large - small)));
-  return large > small ? { ...given, [name]: least + extra } : given;
+  return large > small ? least + Math.max(0, Math.floor((bytes - small) / (large - small))) : undefined;
 }
 
-export function splitJobOf(target: ProgramOnDevice, inputBytes: number, given: FreeSizes): SplitJob {
-  const { device, program, variant } = target;
-  const job = jobOf(program, variant, checkFreeSizes(program, inferFreeSizes(target, inputBytes, given)));
+export function splitJob({ device, program }: ProgramOnDevice, job: Job): SplitJob {
   // A piece is read back as one range of bytes, so entries whose outputs interleave must stay in one piece.
   const interleaved = job.operands.some(({ role, span, stride }) => role === "output" && span > stride);
-  const entryBytes = interleaved ? 0 : Math.max(...job.operands.map(({ stride }) => stride));
+  const entryBytes = interleaved ? 0 : Math.max(0, ...job.operands.map(({ stride }) => stride));
   const pieceBytes = Math.min(PIECE_BYTES, device.limits.maxBufferSize / 2);
   return {
     job,

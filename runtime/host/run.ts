@@ -1,36 +1,38 @@
 /** `run`: host arrays in, host arrays out. It sees every input as it was at the call. */
-import { checkResourceNames, hookEntriesOf } from "../binding/bind.ts";
+import { checkSharing, hookEntriesOf, resourceOf } from "../binding/bind.ts";
 import type { Chunk } from "../binding/chunks.ts";
 import type { JobResources } from "../binding/dispatches.ts";
 import { arrayTypeOf, type PortValues, planeOf, rangeOf } from "../binding/job.ts";
 import { remember } from "../cache.ts";
 import { checkInteger, checkNames, kindOf } from "../checks.ts";
 import type { Context } from "../context.ts";
-import { settle } from "../device/gpu.ts";
+import { settle, upload } from "../device/gpu.ts";
 import { BindingError, DataError } from "../errors.ts";
 import { type HookValues, need } from "../extension.ts";
-import type { Data, HostArray, Planar, RunOptions } from "../plan.ts";
+import type { RunOptions } from "../plan.ts";
 import { checkArray, checkInferredBatch } from "./arrays.ts";
-import { splitJobOf } from "./pieces.ts";
+import type { SplitJob } from "./pieces.ts";
 import type { Task } from "./queue.ts";
 import { type HostOperand, type Transfer, transfer } from "./transfer.ts";
 
 const CACHED_JOBS = 8;
 
-function checkCall(context: Context, input: unknown, options: RunOptions): void {
-  const { parameters, input: inputPort } = context.program;
+type CallOptions = Pick<RunOptions, "batch" | "length" | "resources" | "onProgress">;
+
+export const rememberJob = (context: Context, key: string, create: () => SplitJob): SplitJob =>
+  remember(context.splitJobs, CACHED_JOBS, key, create);
+
+/** Checks what the options of every `run` have, and that they have nothing but that and the `others`. */
+export function checkRunOptions(context: Context, options: CallOptions, others: string[]): void {
+  const { parameters } = context.program;
   context.assertAlive();
-  checkNames("run", options, [...Object.keys(parameters), "out", "resources", "onProgress"]);
+  checkNames("run", options, [...Object.keys(parameters), ...others, "onProgress"]);
   for (const name of ["batch", "length"] as const) {
     if (options[name] !== undefined) checkInteger(name, options[name], ...(parameters[name] as [number, number]));
   }
-  const { resources, onProgress } = options;
-  if (resources !== undefined) checkResourceNames(context, resources);
+  const { onProgress } = options;
   if (onProgress !== undefined && typeof onProgress !== "function") {
     throw new BindingError(`onProgress is ${kindOf(onProgress)}: pass a function.`);
-  }
-  if (!inputPort && input !== undefined) {
-    throw new DataError(`input is ${kindOf(input)}, but the load hook generates it: pass undefined, then the options.`);
   }
 }
 
@@ -45,17 +47,44 @@ function withOwnInputs(work: Transfer, piece: Chunk): Transfer {
   return { ...work, arrays };
 }
 
+/** Does work while the arrays lie whole in buffers of their own. */
+function withUploaded(
+  { device, allocator }: Context,
+  arrays: HostOperand[],
+  work: (buffers: JobResources["ports"]) => Promise<void>,
+): Promise<void> {
+  const buffers: Record<string, GPUBuffer> = {};
+  const uploadAndWork = async (): Promise<void> => {
+    const uploaded = allocator.guard(() => {
+      for (const { layout, bytes } of arrays) {
+        const buffer = allocator.allocate(layout.needed);
+        buffers[layout.operand.resource] = buffer;
+        upload(device, buffer, bytes.subarray(0, layout.needed));
+      }
+    });
+    await settle([uploaded, work(buffers)]);
+  };
+  return uploadAndWork().finally(() => allocator.free(Object.values(buffers)));
+}
+
 /**
  * The user may change any input as soon as this returns. So a piece that has to wait takes a copy of the host arrays,
  * and work that uses the user's GPU objects, which cannot be copied in general, does not wait.
  */
-export function transferPieces(
+function transferPieces(
   context: Context,
   work: Transfer,
   pieces: Chunk[],
   onProgress?: RunOptions["onProgress"],
 ): Promise<void> {
   const { queue } = context;
+  const isShared = ({ layout: { operand } }: HostOperand): boolean => operand.role === "input" && operand.stride === 0;
+  if (pieces.length > 1 && work.arrays.some(isShared)) {
+    const arrays = work.arrays.filter((array) => !isShared(array));
+    return withUploaded(context, work.arrays.filter(isShared), (shared) =>
+      transferPieces(context, { ...work, arrays, shared }, pieces, onProgress),
+    );
+  }
   let copied: Transfer | undefined;
   let doneEntries = 0;
   return settle(
@@ -69,54 +98,63 @@ export function transferPieces(
   );
 }
 
-/** Throws if the call is refused, and then nothing has run. The promise rejects if the work fails later. */
-export function startRun(context: Context, input: unknown, options: RunOptions = {}): Promise<Data> {
-  checkCall(context, input, options);
-  const { device, program, features } = context;
-  const { batch, length, out, resources = {}, onProgress } = options;
-  const firstPlane = ((input as Planar<HostArray>)?.re ?? input) as HostArray | undefined;
-  const inputBytes = firstPlane?.byteLength ?? 0;
-  const { job, pieces, layouts } = remember(context.splitJobs, CACHED_JOBS, `${inputBytes} ${batch} ${length}`, () =>
-    splitJobOf(context, inputBytes, options),
-  );
-  const Result = (
-    kindOf(firstPlane) === "Float16Array" ? firstPlane?.constructor : arrayTypeOf(program.precision, program.output)
-  ) as Float32ArrayConstructor;
-
+/**
+ * Plays a job on what the user passed for each port, and adds to `values` a new array for each output that it lacks.
+ * Throws if the call is refused, and then nothing has run. The promise rejects if the work fails later.
+ */
+export function startJob(
+  context: Context,
+  { job, pieces, layouts }: SplitJob,
+  values: PortValues,
+  { batch, resources = {}, onProgress }: CallOptions = {},
+): Promise<void> {
+  const { program, features } = context;
+  const infersPaddedBatch = program.inPlace && program.parameters.batch && batch === undefined;
   const arrays: HostOperand[] = [];
-  const results: Record<string, unknown> = {};
-  const textures: PortValues = {};
-  const views: JobResources["ports"] = {};
+  const created: PortValues = {};
+  const outNames = new Map<unknown, string>();
+  const onDevice: PortValues = {};
+  const ports: JobResources["ports"] = {};
   const checks: Promise<void>[] = [];
+  // Results in f16 are a Float16Array if an input is, and otherwise their bits.
+  let Half: unknown;
   for (const layout of layouts) {
     const { operand } = layout;
-    const isOutput = operand.role === "output";
-    let value = planeOf(operand, isOutput ? out : input);
-    if (operand.port.texture) {
-      textures[operand.resource] = value;
-      views[operand.resource] = need(features, "textureView")(device, operand, value, checks);
+    const { id, role, port, plane, name, resource } = operand;
+    let value = planeOf(operand, values);
+    if (port.texture || (role === "constant" && kindOf(value) === "GPUBuffer")) {
+      onDevice[resource] = value;
+      ports[resource] = resourceOf(context, job, operand, value, checks);
       continue;
     }
-    if (isOutput && out === undefined) value = new Result(layout.needed / Result.BYTES_PER_ELEMENT);
+    if (role === "output" && values[id] === undefined) {
+      const Result = ((!port.integer && Half) || arrayTypeOf(program.precision, port)) as Float32ArrayConstructor;
+      value = new Result(layout.needed / Result.BYTES_PER_ELEMENT);
+      created[id] = plane ? { ...(created[id] as object), [plane]: value } : value;
+    }
     const bytes = checkArray(program, layout, value);
-    if (isOutput) results[operand.plane ?? "re"] = value;
-    else if (program.inPlace && program.parameters.batch && batch === undefined) checkInferredBatch(layout, bytes);
     arrays.push({ layout, bytes, skipped: 0 });
+    if (role === "output") {
+      const outName = name.replace(/^outputs?/, "out");
+      if (outNames.has(value)) throw new DataError(`${outNames.get(value)} and ${outName} are one array: use two.`);
+      outNames.set(value, outName);
+    } else if (role === "input" && infersPaddedBatch) checkInferredBatch(layout, bytes);
+    if (kindOf(value) === "Float16Array") Half = (value as object).constructor;
   }
-  if (results.im && results.im === results.re) throw new DataError("out.re and out.im are one array: use two.");
-  const result = (out ?? (results.im ? results : results.re)) as Data;
+  Object.assign(values, created);
 
-  const hasHookResources = program.hookResources.length > 0;
-  const hasTextures = arrays.length < layouts.length;
-  if (!hasHookResources && !hasTextures) {
-    return transferPieces(context, { job, arrays }, pieces, onProgress).then(() => result);
+  const usesHookResources = program.hookResources.length > 0 && job.operands.at(-1)?.role === "output";
+  if (!usesHookResources && arrays.length === layouts.length) {
+    return transferPieces(context, { job, arrays }, pieces, onProgress);
   }
-  const transferWith = (onDevice: HookValues): Promise<void> => {
-    const userResources = { ports: views, hookEntries: hookEntriesOf(context, job, textures, onDevice) };
+  checkSharing(
+    context,
+    job.operands.filter(({ resource }) => onDevice[resource]),
+    onDevice,
+  );
+  const transferWith = (hookValues: HookValues): Promise<void> => {
+    const userResources = { ports, hookEntries: hookEntriesOf(context, job, onDevice, hookValues) };
     return settle([transferPieces(context, { job, arrays, userResources }, pieces, onProgress), ...checks]);
   };
-  const done = hasHookResources
-    ? need(features, "withHostResources")(context, resources, transferWith)
-    : transferWith({});
-  return done.then(() => result);
+  return usesHookResources ? need(features, "withHostResources")(context, resources, transferWith) : transferWith({});
 }

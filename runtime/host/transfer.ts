@@ -19,8 +19,10 @@ export interface HostOperand {
 export interface Transfer {
   job: Job;
   arrays: HostOperand[];
-  /** The textures and hook resources, if there are any. */
-  userResources?: JobResources;
+  /** The user's own buffers, textures and hook resources, if there are any. */
+  userResources?: Omit<JobResources, "origins">;
+  /** By resource: the inputs that all pieces share, already uploaded whole. */
+  shared?: JobResources["ports"];
 }
 
 /** Dawn allocates afresh for each larger `writeBuffer`, which takes several times as long as mapping a buffer again. */
@@ -73,20 +75,22 @@ function reserve(context: Context, set: BufferSet, name: string, bytes: number, 
 
 function submitPiece(
   context: Context,
-  { job, arrays, userResources }: Transfer,
+  { job, arrays, userResources, shared }: Transfer,
   piece: Chunk,
   set: BufferSet,
 ): Submission {
   const { device } = context;
-  const ports = { ...userResources?.ports };
+  const ports = { ...userResources?.ports, ...shared };
+  const origins: JobResources["origins"] = {};
   const writes: StagingCopy[] = [];
   const reads: StagingCopy[] = [];
   for (const array of arrays) {
     const { name, resource, role } = array.layout.operand;
     const [origin, end] = rangeOf(job, resource, ...piece);
     const size = end - origin;
-    const storage = reserve(context, set, resource as string, size);
+    const storage = reserve(context, set, resource, size);
     ports[resource] = storage;
+    origins[resource] = origin;
     if (role === "output") {
       reads.push({ array, storage, origin, size, staging: reserve(context, set, name, size, MAP_READ | COPY_DST) });
       continue;
@@ -100,11 +104,11 @@ function submitPiece(
     } else upload(device, storage, bytes);
   }
 
-  // The user's textures and resources may differ from call to call.
-  if (userResources || cachedDispatches.get(set)?.piece !== piece) dropDispatches(context, set);
+  // Buffers and textures that are not the set's own differ from call to call.
+  if (userResources || shared || cachedDispatches.get(set)?.piece !== piece) dropDispatches(context, set);
   const hookEntries = userResources?.hookEntries ?? [];
   const bound = cachedDispatches.get(set) ?? {
-    ...bindDispatches(context, job, { ports, hookEntries }, piece),
+    ...bindDispatches(context, job, { ports, origins, hookEntries }, piece),
     piece,
     runs: 0,
   };

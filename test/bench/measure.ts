@@ -26,7 +26,7 @@ export async function bindRandom(fft: Plan, { descriptor, resources }: Case, own
     return resource;
   };
   function port(side: "input" | "output") {
-    const { texture, planar, shape } = program[side];
+    const { texture, planar, shape } = program.ports[side];
     if (texture) return own(randomTexture(device, textureSizeOf(shape as number[]), texture.format));
     const make = side === "input" ? randomBuffer : emptyBuffer;
     const plane = () => own(make(device, fft[`${side}Bytes`], program.precision));
@@ -37,7 +37,7 @@ export async function bindRandom(fft: Plan, { descriptor, resources }: Case, own
     await fft.setKernel(own(randomBuffer(device, bytes, program.precision)));
   }
   const bound = fft.bind({
-    ...(program.input && { input: port("input") }),
+    ...(program.ports.input && { input: port("input") }),
     ...(!program.inPlace && { output: port("output") }),
     ...(resources && { resources: resources(device) }),
   });

@@ -29,7 +29,9 @@ export async function checkRange(
 ) {
   const job = { op, shape: [null, ...row], precision: "f64" } as const;
   const planned = (await plan(device, job, options)) as Plan;
-  const [inParts, outParts] = [planned.program.input, planned.program.output].map((port) => (port?.complex ? 2 : 1));
+  const [inParts, outParts] = [planned.program.ports.input, planned.program.ports.output].map((port) =>
+    port?.complex ? 2 : 1,
+  );
   const random = seededRandom(3);
   const x = zeros([1, ...row]);
   const values = Float64Array.from({ length: inParts * x.re.length }, () => 2 * random() - 1);

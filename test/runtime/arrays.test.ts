@@ -56,7 +56,7 @@ test("exactly the elements of any layout that lie in a range are copied", () => 
       span += (size - 1) * stride;
     }
     const program = { ...rowsProgram(), entries: 1 };
-    program.output = { ...program.output, shape, strides, offset, entrySpan: span };
+    program.ports.output = { ...program.ports.output, shape, strides, offset, entrySpan: span };
     const job = jobOf(program, program.variants[0], { batch: 1 });
     const [from, to] = [upTo(span), upTo(span)].map((place) => offset + place).sort((a, b) => a - b);
     const [source, actual, expected] = [ramp(offset + span), poison(offset + span), poison(offset + span)];

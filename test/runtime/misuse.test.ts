@@ -71,7 +71,7 @@ test("load takes the first variant that the device meets, and names the limit if
 
 test("load refuses an unknown format, a missing extension and what is no device", async () => {
   const program = rowsProgram();
-  await expect(load(device, { ...program, format: 2 } as unknown as Program)).rejects.toThrow(error("FORMAT", /not 2/));
+  await expect(load(device, { ...program, format: 3 } as unknown as Program)).rejects.toThrow(error("FORMAT", /not 3/));
   await expect(load(Promise.resolve(device) as never, program)).rejects.toThrow(error("DEVICE", /Promise.*await/));
   program.variants[0].buffers.push({ kind: "table", formulas: [{ kind: "chirp", n: 3 }] });
   await expect(load(device, program)).rejects.toThrow(error("UNSUPPORTED", /chirp/));

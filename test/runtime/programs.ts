@@ -1,6 +1,6 @@
 /** A hand-written program, so that the runtime is tested apart from the compiler. */
 import { TARGETS } from "../../compiler/descriptor/target.ts";
-import type { Binding, Dispatch, Port, Program, Resource } from "../../runtime/program.ts";
+import type { Binding, Dispatch, Port, Program, Resource, Role } from "../../runtime/program.ts";
 
 export interface Rows {
   width?: number;
@@ -15,7 +15,9 @@ export interface Rows {
 /** Adds each row's number to its values, by way of scratch. */
 export function rowsProgram(options: Rows = {}): Program {
   const { width = 4, outputStride = width, parts, partBytes = 256, workgroupSize = 64, inPlace = false } = options;
-  const port = (stride: number): Port => ({
+  const port = (role: Role, stride: number): Port => ({
+    name: role,
+    role,
     shape: ["batch", width],
     strides: [stride, 1],
     offset: 0,
@@ -54,12 +56,11 @@ export function rowsProgram(options: Rows = {}): Program {
     workgroups: ["/", ["+", ["*", "entries", width], workgroupSize - 1], workgroupSize],
   });
   return {
-    format: 1,
+    format: 2,
     descriptor: {},
     precision: "f32",
     inPlace,
-    input: port(width),
-    output: port(outputStride),
+    ports: { input: port("input", width), output: port("output", outputStride) },
     parameters: { batch: [1, 2 ** 31 - 1] },
     entries: "batch",
     hookResources: [],
@@ -79,8 +80,9 @@ export function rowsProgram(options: Rows = {}): Program {
             "0",
           ),
         ],
+        sequence: [0, 1],
         setup: [],
-        setupScratchBytes: 0,
+        setupSequence: [],
       },
     ],
   };

@@ -19,13 +19,15 @@ function blank(buffer: OwnedBuffer, double: boolean): OwnedBuffer {
   if (buffer.kind !== "table" && buffer.kind !== "literals") return buffer;
   const length = buffer.formulas.reduce((total, formula) => total + formulaLength(formula), 0);
   const numbers = buffer.kind === "table" || buffer.complex ? 2 * length : length;
-  return { kind: "spectrum", bytes: numbers * (double ? 8 : 4) };
+  return { kind: "constant", bytes: numbers * (double ? 8 : 4) };
 }
 
-/** A program that takes as long as these dispatches of the variant, but computes nothing of use. */
-export function dummyOf(program: Program, variant: Variant, dispatches: Dispatch[] = variant.dispatches): Program {
+/** A program that takes as long as the variant, or as `only` these of its dispatches, but computes nothing of use. */
+export function dummyOf(program: Program, variant: Variant, only?: Dispatch[]): Program {
   const buffers = variant.buffers.map((buffer) => blank(buffer, program.precision === "f64"));
-  return { ...program, kernel: undefined, variants: [{ ...variant, buffers, dispatches, setup: [] }] };
+  const ports = Object.fromEntries(Object.entries(program.ports).filter(([, { role }]) => role !== "constant"));
+  const played = only && { dispatches: only, sequence: [...only.keys()] };
+  return { ...program, ports, variants: [{ ...variant, ...played, buffers, setup: [], setupSequence: [] }] };
 }
 
 async function fillWithNoise(device: GPUDevice, problem: Problem, handle: Handle): Promise<void> {
@@ -48,7 +50,7 @@ export async function timingHarnessFor(plan: Plan, problem: Problem, given: Time
   const options: BindOptions = { ...defaultSizes(plan, given), resources: given.resources };
   const harness = new VerifyHarness(plan, problem, options);
   try {
-    if (program.input) options.input = (await harness.allocate("input")).handle;
+    if (program.ports.input) options.input = (await harness.allocate("input")).handle;
     if (!program.inPlace) options.output = (await harness.allocate("output")).handle;
     if (options.input && !problem.input.texture) await fillWithNoise(device, problem, options.input as Handle);
   } catch (error) {

@@ -68,8 +68,8 @@ export async function kernelOf(layout: ArrayLayout, source: ConvolutionPlan | ((
 }
 
 /** A kernel as `setKernel` takes it. */
-export const kernelArray = ({ precision, kernel }: Program, { planes }: Snapshot): HostArray =>
-  new (arrayTypeOf(precision, kernel as Port))(planes[0].buffer as ArrayBuffer);
+export const kernelArray = ({ precision, ports: { kernel } }: Program, { planes }: Snapshot): HostArray =>
+  new (arrayTypeOf(precision, kernel as Port))(planes[0].buffer as ArrayBuffer) as HostArray;
 
 export const streamAxisOf = ({ task }: Problem): number | undefined =>
   task.kind === "convolution" && task.mode === "stream" ? task.axes[0].axis : undefined;

@@ -69,7 +69,7 @@ function userMemory(problem: Problem, side: "input" | "output", entryRank: numbe
   };
   // A bound range starts at the last aligned byte before the data: in place, before both sides' data.
   if (single) memory.mostOffset = ALIGNMENT / elementBytes(memory) + (problem.inPlace ? array.offset : 0);
-  return { memory, port: { ...array, entryStride, entrySpan } };
+  return { memory, port: { name: side, role: side, ...array, entryStride, entrySpan } };
 }
 
 export function boundaryOf(problem: Problem): Boundary {

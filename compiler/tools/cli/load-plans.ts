@@ -1,17 +1,20 @@
 /** What `verify` and `bench` work on: a descriptor's plan, or the variants of a generated module. */
 import { FileError, UnsupportedError } from "../../../runtime/errors.ts";
+import { currentProgram } from "../../../runtime/format-1/program.ts";
 import * as runtime from "../../../runtime/index.ts";
+import type { Program } from "../../../runtime/program.ts";
 import type { Descriptor } from "../../descriptor/schema.ts";
 import { importFile, isScriptName } from "../files/import-file.ts";
 import { type Arguments, UsageError } from "./command.ts";
 import { describesTransform, descriptorFrom } from "./flags/descriptor-from.ts";
 import { type MODULE_OR_DESCRIPTOR, refuseUnusedArithmetic } from "./flags/execution.ts";
 
-async function storedProgram(path: string): Promise<runtime.Program> {
+async function storedProgram(path: string): Promise<Program> {
   const { program } = isScriptName(path)
     ? await importFile(path, { "fftgen/runtime": runtime })
     : { program: undefined };
-  if (Array.isArray((program as runtime.Program | undefined)?.variants)) return program as runtime.Program;
+  if (Array.isArray((program as runtime.Program | undefined)?.variants))
+    return currentProgram(program as runtime.Program);
   throw new FileError(
     `${path} is not a module from \`fftgen generate\`: name its .ts or .js file, which exports \`program\`.`,
   );

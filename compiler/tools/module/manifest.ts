@@ -1,6 +1,6 @@
 /** The `wgsl` format: a program as shaders, tables and a list of dispatches, for a host with no JavaScript. */
 
-import { operandsOf, type Role } from "../../../runtime/binding/job.ts";
+import { operandsOf } from "../../../runtime/binding/job.ts";
 import { ALIGNMENT, bytesOf } from "../../../runtime/device/gpu.ts";
 import { allExtensions } from "../../../runtime/extensions/all.ts";
 import { packerOf } from "../../../runtime/extensions/doubles.ts";
@@ -41,11 +41,11 @@ const wholeWords = (bytes: Size): Size => times(ceilDivide(bytes, 4), 4);
 function placeUserData(program: Program): { ranges: Ranges; known: Known } {
   const ranges: Ranges = {};
   const known: Known = { entries: program.entries, firstEntry: 0 };
-  const operands = (["input", "output", "kernel"] as Role[]).flatMap((role) => operandsOf(program, role, {}));
-  for (const { role, resource, port, start, elementBytes } of operands) {
+  const operands = Object.keys(program.ports).flatMap((id) => operandsOf(program, id, {}));
+  for (const { id, resource, port, start, elementBytes } of operands) {
     const first = Math.min(...operands.filter((other) => other.resource === resource).map((other) => other.start));
     const origin = first - (first % ALIGNMENT);
-    known[`${role}Offset`] = port.texture ? 0 : (start - origin) / elementBytes;
+    known[`${id}Offset`] = port.texture ? 0 : (start - origin) / elementBytes;
     const end = wholeWords(plus(times(span(port.shape, port.strides), elementBytes), start));
     if (!port.texture)
       ranges[resource] = { start: origin, end: ranges[resource] ? greatest(ranges[resource].end, end) : end };
@@ -87,12 +87,13 @@ export function manifestFiles(name: string, program: Program, wanted: Arithmetic
   const { ranges, known } = placeUserData(program);
   const checksums: Record<string, string> = {};
 
-  function ownedEntry(buffer: OwnedBuffer, variant: Variant): { kind: string; bytes: Size; file?: string } {
-    if ("bytes" in buffer) return { kind: buffer.kind, bytes: wholeWords(buffer.bytes) };
+  function ownedEntry(buffer: OwnedBuffer): { kind: string; bytes: Size; file?: string } {
+    if (buffer.kind === "constant" || buffer.kind === "state")
+      return { kind: buffer.kind, bytes: wholeWords(buffer.bytes) };
     if (buffer.kind === "scratch") {
       return {
         kind: "scratch",
-        bytes: wholeWords(greatest(times(buffer.entryBytes, program.entries), variant.setupScratchBytes)),
+        bytes: wholeWords(greatest(times(buffer.entryBytes, program.entries), buffer.setupBytes ?? 0)),
       };
     }
     const bytes = tableBytes(buffer, arithmetic?.name);
@@ -102,7 +103,7 @@ export function manifestFiles(name: string, program: Program, wanted: Arithmetic
   }
 
   function variantEntry(variant: Variant) {
-    const owned = variant.buffers.map((buffer, index) => ({ name: `buffer${index}`, ...ownedEntry(buffer, variant) }));
+    const owned = variant.buffers.map((buffer, index) => ({ name: `buffer${index}`, ...ownedEntry(buffer) }));
     const limits = { ...variant.limits };
     function bindingEntry({ resource, writable, part }: Binding, index: number, bindings: Binding[]) {
       const range = typeof resource === "number" ? { start: 0, end: owned[resource].bytes } : ranges[resource];
@@ -139,9 +140,9 @@ export function manifestFiles(name: string, program: Program, wanted: Arithmetic
 
   const { descriptor, precision, parameters, hookResources } = program;
   const ports = {
-    input: portEntry(program.input),
-    output: portEntry(program.output),
-    kernel: portEntry(program.kernel),
+    input: portEntry(program.ports.input),
+    output: portEntry(program.ports.output),
+    kernel: portEntry(program.ports.kernel),
   };
   const variants = program.variants.map(variantEntry);
   const manifest = {

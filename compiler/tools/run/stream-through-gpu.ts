@@ -59,7 +59,8 @@ export function needsDoubles(problem: Problem, array: StoredArray, blocks: Block
 
 /** Resolves to the scaling that the kernel was given, if it needed one. */
 async function setKernelFrom(plan: Plan, problem: Problem, kernel: StoredArray): Promise<Scaling | undefined> {
-  const { precision, kernel: port } = plan.program;
+  const { precision } = plan.program;
+  const port = plan.program.ports.kernel;
   const { shape, complex } = port as Port & { shape: number[] };
   const data = readBlock(precision, complex, kernel, { shape, fill: (out) => readRows(kernel, 0, 0, out) });
   const scaling = scaleIntoRange(problem, { data, shape, complex });
@@ -107,7 +108,7 @@ export async function streamThroughGpu(plan: Plan, source: Source, receiver: Rec
   }
 
   async function download(shape: number[], inputScaling?: Scaling): Promise<void> {
-    const { complex } = program.output;
+    const { complex } = program.ports.output;
     const scalars = productOf(shape) * (complex ? 2 : 1);
     const Stored = precision === "f16" ? Float16Array : floatsOf(precision);
     const bytes = scalars * Stored.BYTES_PER_ELEMENT;

@@ -46,11 +46,11 @@ function resourceType({ layout }: HookResource): string {
 
 export function aliasesOf(program: Program): Alias[] {
   const fields = program.hookResources.map((resource) => `${propertyKey(resource.name)}: ${resourceType(resource)}`);
-  const shape = program.output.shape.map((size) => (typeof size === "number" ? size : "null"));
+  const shape = program.ports.output.shape.map((size) => (typeof size === "number" ? size : "null"));
   return [
-    portAlias("Input", program, program.input),
-    portAlias("Output", program, program.output),
-    ...(program.kernel ? [portAlias("Kernel", program, program.kernel)] : []),
+    portAlias("Input", program, program.ports.input),
+    portAlias("Output", program, program.ports.output),
+    ...(program.ports.kernel ? [portAlias("Kernel", program, program.ports.kernel)] : []),
     {
       name: "Resources",
       type: fields.length > 0 ? `{ ${fields.join("; ")} }` : "Record<string, never>",
@@ -63,7 +63,7 @@ export function aliasesOf(program: Program): Alias[] {
     },
     {
       name: "Transform",
-      type: program.kernel
+      type: program.ports.kernel
         ? "ConvolutionPlan<Input, Output, Resources, OutputShape, Kernel>"
         : "Plan<Input, Output, Resources, OutputShape>",
       doc: "This transform, ready on one device.",

@@ -1,0 +1,45 @@
+/** The calls that a convolution's plan adds: its kernel is a constant port, and a stream's history is state. */
+import { bindJob } from "../binding/bind.ts";
+import { setupJobOf } from "../binding/job.ts";
+import { kindOf } from "../checks.ts";
+import type { Context, Extension } from "../context.ts";
+import type { ConvolutionPlan, Plan } from "../plan.ts";
+import { createPlanMemory, type Failures } from "./memory.ts";
+import { checkPorts, startRun } from "./plain.ts";
+
+const FAILURES: Failures = {
+  noConstants: "This convolution has no kernel yet: call setKernel first.",
+  constantsFailed: "Setting this convolution's kernel failed: call setKernel again.",
+  runFailed: "An earlier block of this stream failed, so its history is incomplete: call reset().",
+  runRefused: "The block before this was refused.",
+};
+
+function addConvolutionCalls(base: Plan, context: Context): void {
+  const plan = base as { -readonly [Key in keyof ConvolutionPlan]: ConvolutionPlan[Key] };
+  const memory = createPlanMemory(context, FAILURES);
+  const { bind } = base;
+
+  plan.setKernel = async (kernel) => {
+    if (kindOf(kernel) === "GPUBuffer") plan.kernel = { buffer: kernel as GPUBuffer, offset: 0 };
+    else if (ArrayBuffer.isView(kernel)) plan.kernel = (kernel as Float32Array).slice?.();
+    try {
+      await memory.setConstants(() => ({ kernel }));
+    } finally {
+      if (memory.lacksConstants()) plan.kernel = undefined;
+    }
+  };
+
+  plan.bindKernel = (options) => {
+    const offsets = checkPorts("bindKernel", options, ["kernel"], []);
+    const source = { buffer: options.kernel, offset: offsets.kernel ?? 0 };
+    return memory.writing(bindJob(context, setupJobOf(context, offsets), options), () => {
+      plan.kernel = source;
+    });
+  };
+
+  plan.bind = (options) => memory.reading(bind(options));
+  plan.run = (input, options) => memory.run(() => startRun(context, input, options));
+  plan.reset = memory.reset;
+}
+
+export const convolution: Extension = { convolution: addConvolutionCalls };

@@ -1,0 +1,91 @@
+/** The calls of a plain op's plan, whose ports are `input` and `output`. */
+import { bindJob, checkResourceNames } from "../binding/bind.ts";
+import { scratchBytesOf } from "../binding/chunks.ts";
+import { jobOf, type Offsets, type Operand, rangeOf } from "../binding/job.ts";
+import { checkFreeSizes, checkInteger, checkNames, kindOf, leastSizes } from "../checks.ts";
+import type { Context } from "../context.ts";
+import { DataError } from "../errors.ts";
+import { inferSize, splitJob } from "../host/pieces.ts";
+import { checkRunOptions, rememberJob, startJob } from "../host/run.ts";
+import type {
+  BindOptions,
+  Data,
+  FreeSizes,
+  HostArray,
+  Plan,
+  Planar,
+  PlanBase,
+  Recording,
+  RunOptions,
+  Sizes,
+} from "../plan.ts";
+import type { Program } from "../program.ts";
+
+/** Checks that `options` has nothing but these ports, their offsets and the `others`, and returns the offsets. */
+export function checkPorts(what: string, options: object, ids: string[], others: string[]): Offsets {
+  checkNames(what, options, [...ids, ...ids.map((id) => `${id}Offset`), ...others]);
+  const offsets: Offsets = {};
+  for (const id of ids) {
+    const offset = (options as Offsets)[`${id}Offset`];
+    if (offset !== undefined) offsets[id] = checkInteger(`${id}Offset`, offset);
+  }
+  return offsets;
+}
+
+function sizesOf(context: Context, given: FreeSizes): Sizes {
+  const job = jobOf(context, checkFreeSizes(context.program, given));
+  const output = job.operands.at(-1) as Operand;
+  return {
+    inputBytes: rangeOf(job, "input")[1],
+    outputBytes: rangeOf(job, output.resource)[1],
+    scratchBytes: scratchBytesOf(context, job),
+    outputShape: output.shape,
+  };
+}
+
+function bind(context: Context, options: BindOptions): Recording {
+  const { program } = context;
+  const ids = program.inPlace ? ["input"] : program.ports.input ? ["input", "output"] : ["output"];
+  const offsets = checkPorts("bind", options, ids, [...Object.keys(program.parameters), "resources"]);
+  const { input, output, resources } = options;
+  return bindJob(context, jobOf(context, checkFreeSizes(program, options), offsets), { input, output }, resources);
+}
+
+/** Fills in the one free size that was left out. */
+function inferFreeSizes(program: Program, inputBytes: number, given: FreeSizes): FreeSizes {
+  const name = program.parameters.batch && given.batch === undefined ? "batch" : "length";
+  if (given[name] !== undefined || !program.ports.input) return given;
+  return { ...given, [name]: inferSize(program, "input", inputBytes, name, given) };
+}
+
+/** Throws if the call is refused, and then nothing has run. The promise rejects if the work fails later. */
+export function startRun(context: Context, input: unknown, options: RunOptions = {}): Promise<Data> {
+  const { program } = context;
+  checkRunOptions(context, options, ["out", "resources"]);
+  const { batch, length, out, resources } = options;
+  if (resources !== undefined) checkResourceNames(context, resources);
+  if (!program.ports.input && input !== undefined) {
+    throw new DataError(`input is ${kindOf(input)}, but the load hook generates it: pass undefined, then the options.`);
+  }
+  const inputBytes = ((input as Planar<HostArray>)?.re ?? input)?.byteLength ?? 0;
+  const job = rememberJob(context, `${inputBytes} ${batch} ${length}`, () =>
+    splitJob(context, jobOf(context, checkFreeSizes(program, inferFreeSizes(program, inputBytes, options)))),
+  );
+  const values = { input, output: out };
+  return startJob(context, job, values, options).then(() => values.output as Data);
+}
+
+export function addPlainCalls(base: PlanBase, context: Context): void {
+  const { program } = context;
+  const calls: Omit<Plan, keyof PlanBase> = {
+    ...sizesOf(context, leastSizes(program)),
+    outputShape: program.ports.output.shape.map((size) => (typeof size === "number" ? size : null)),
+    sizes(free = {}) {
+      checkNames("sizes", free, Object.keys(program.parameters));
+      return sizesOf(context, free);
+    },
+    run: async (input, options) => startRun(context, input, options),
+    bind: (options = {}) => ({ ...bind(context, options), plan: base as Plan, options: { ...options } }),
+  };
+  Object.assign(base, calls);
+}
