@@ -16,5 +16,6 @@ export type { StoredProgram as Program } from "./format-1/program.ts";
 export { lets, times } from "./format-1/shorthand.ts";
 export { load } from "./load.ts";
 export { unpackNumbers } from "./packed-numbers.ts";
+export type * from "./pipeline-plan.ts";
 export type * from "./plan.ts";
 export type { ArithmeticName, Precision, Variant } from "./program.ts";

@@ -23,7 +23,7 @@ export type Texture = GPUTexture | GPUTextureView;
 export type Data = HostArray | Planar<HostArray> | Texture;
 
 /** The type that `bind` takes where `run` takes `Host`. */
-export type OnDevice<Host> = Host extends HostArray
+export type OnDevice<Host> = Host extends HostArray | Int32Array
   ? GPUBuffer
   : Host extends Planar<unknown>
     ? Planar<GPUBuffer>

@@ -57,7 +57,7 @@ test("exactly the elements of any layout that lie in a range are copied", () => 
     }
     const program = { ...rowsProgram(), entries: 1 };
     program.ports.output = { ...program.ports.output, shape, strides, offset, entrySpan: span };
-    const job = jobOf(program, program.variants[0], { batch: 1 });
+    const job = jobOf({ program, variant: program.variants[0] }, { batch: 1 });
     const [from, to] = [upTo(span), upTo(span)].map((place) => offset + place).sort((a, b) => a - b);
     const [source, actual, expected] = [ramp(offset + span), poison(offset + span), poison(offset + span)];
     for (const place of places) if (place >= from && place < to) expected[place] = place;
