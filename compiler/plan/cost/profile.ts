@@ -38,16 +38,20 @@ export function profileStages(
     return sizes;
   };
   /** An exchange lies before the first gather or filterbank that follows a stage. */
-  let beforeGather: Record<string, number> | undefined;
+  let exchange: { sizes: Record<string, number>; complex: boolean } | undefined;
+  /** Since the last stage. On the way back from a spectrum, each gather undoes a scatter. */
+  let scattersLessGathers = 0;
   for (const step of steps) {
     const last = profiles.at(-1);
     const feedsNext = step.kind === "gather" || step.kind === "filterbank";
-    if (feedsNext) beforeGather ??= tileSizes();
+    if (feedsNext) exchange ??= { sizes: tileSizes(), complex };
     if (step.kind === "stage") {
       const stage = profileOf(step.operations, tileSizes(), complex, double);
-      stage.exchanged = productOf(Object.values(beforeGather ?? stage.sizes));
-      beforeGather = undefined;
-      stage.inRegisters = undoes(previous, step.operations);
+      stage.exchanged = productOf(Object.values(exchange?.sizes ?? stage.sizes));
+      stage.exchangedParts = (exchange?.complex ?? complex) ? 2 : 1;
+      exchange = undefined;
+      stage.inRegisters = scattersLessGathers === 0 && undoes(previous, step.operations);
+      scattersLessGathers = 0;
       stage.returning = hasForwardStage && step.operations.some(isReturning);
       if (stage.returning) stage.rereads = stage.tableReads;
       hasForwardStage ||= step.operations.some((operation) => operation.kind === "butterfly" && !operation.transposed);
@@ -55,7 +59,7 @@ export function profileStages(
       profiles.push(stage);
       previous = step.operations;
     } else {
-      if ("map" in step) previous = [];
+      if ("map" in step) scattersLessGathers += step.kind === "scatter" ? 1 : -1;
       if (last && !feedsNext) addStep(last, step, double);
       else waiting.push(step);
     }

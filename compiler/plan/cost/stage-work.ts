@@ -35,8 +35,11 @@ export interface StageProfile {
   scattered: boolean;
   /** Whether it is on the way back from a spectrum that the same pass reached. */
   returning: boolean;
-  /** The positions in one line of the exchange that feeds it. */
+  /** The exchange that feeds it: the positions in one line, and whether each has one part or two. */
   exchanged: number;
+  exchangedParts: number;
+  /** In f64: how often the lines' exponents are found beside it. */
+  normalizations: number;
   /** Real additions and multiplications in the butterflies alone. */
   flops: number;
 }
@@ -96,6 +99,7 @@ export function addStep(stage: StageProfile, step: Exclude<Step, { kind: "stage"
   if (double && step.kind === "product") stage.arithmetic += IEEE_ARITHMETIC * stage.values;
   if (double && (step.kind === "hook" || (step.kind === "product" && step.at)))
     stage.arithmetic += IEEE_ARITHMETIC * stage.values;
+  if (double && step.kind === "normalizeExponent") stage.normalizations++;
   stage.scattered ||= scattered;
   // Half of Bluestein's values are padding.
   if (stage.returning && step.kind === "multiply" && step.by.kind === "chirp") stage.rereads += stage.values / 2;
@@ -146,6 +150,8 @@ export function profileOf(
     inRegisters: false,
     returning: false,
     exchanged: 0,
+    exchangedParts: 0,
+    normalizations: 0,
     scattered: false,
   };
   for (const operation of operations) {

@@ -1,7 +1,7 @@
 /** Estimates what one tile of a pass asks of the GPU, without generating its shader. */
 import { gcd, isPowerOfTwo } from "../../math/number-theory.ts";
 import { LINE } from "../../recipe/steps.ts";
-import { exchangeCapacity, type Machine } from "../machine.ts";
+import { exchangeCapacity, exponentBytes, type Machine } from "../machine.ts";
 import type { TileCounts, Transfer } from "./counts.ts";
 import { type Geometry, stageCrossesLines, type Workgroup } from "./geometry.ts";
 import { shouldReloadTwiddles } from "./occupancy.ts";
@@ -150,11 +150,9 @@ export function countTile(
       const parts = Math.min(before.partsOut, stage.partsIn);
       const [writes, reads] = [warps * written * parts * wordsPerPart, warps * held * parts * wordsPerPart];
       counts.sharedAccesses += writes + reads;
-      counts.workgroupBytes = Math.max(
-        counts.workgroupBytes,
-        (padded * 4 * wordsPerPart) / turns + (double ? 4 * lines : 0),
-      );
-      counts.barriers += 2 * parts * turns;
+      counts.workgroupBytes = Math.max(counts.workgroupBytes, (padded * 4 * wordsPerPart) / turns);
+      // A barrier before and after the writes of each round. The very first has no earlier reads to wait for.
+      counts.barriers += 2 * stage.exchangedParts * turns - (counts.barriers === 0 ? 1 : 0);
       counts.maskedAccesses += (turns - 1) * writes;
       const linesAcross = across ? Math.min(lines, banks) : 1;
       if (!isPowerOfTwo(size) && linesAcross < banks) counts.oddAccesses += writes;
@@ -163,6 +161,11 @@ export function countTile(
     }
     [written, crossedLines] = [held, crossesLines];
   }
+  // A lone invocation keeps its exponents in registers.
+  const exponentArrays =
+    lines * threadsPerLine > 1 ? stages.reduce((total, stage) => total + stage.normalizations, 0) : 0;
+  counts.barriers += exponentArrays;
+  counts.workgroupBytes += exponentArrays * exponentBytes(lines);
   if (counts.keptWords > 0 && shouldReloadTwiddles(counts, device))
     Object.assign(counts, { keptWords: 0, reloadTwiddles: true });
   else counts.tableReads -= keptReads;

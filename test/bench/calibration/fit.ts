@@ -1,91 +1,85 @@
-/** `npm run calibrate:fit -- TIMES.json...`: fits the cost model's weights to timed passes, and rewrites them. */
+/**
+ * `npm run calibrate:fit`: fits the cost model's weights to the committed timings, and rewrites them. It needs no GPU
+ * and draws nothing at random, so the same timings and counts always give the same weights.
+ */
 import { readFileSync, writeFileSync } from "node:fs";
+import { mean, sum } from "d3-array";
 import { timeOf } from "../../../compiler/plan/cost/time.ts";
-import { WEIGHTS } from "../../../compiler/plan/devices/nvidia-weights.ts";
-import { seededRandom } from "../../../compiler/reference/random.ts";
-import { LISTED } from "../cases.ts";
-import { groupBy, readSamples } from "./samples.ts";
+import { NVIDIA } from "../../../compiler/plan/devices/nvidia.ts";
+import { lossOf } from "./loss.ts";
+import { timedJobs, timeOfChoice } from "./samples.ts";
+import { NVIDIA_TIMINGS, readTimings } from "./timings.ts";
 
-const groups = readSamples(process.argv.slice(2));
-const mean = (values) => values.reduce((total, value) => total + value, 0) / values.length;
-const robust = (error) => Math.sqrt(error ** 2 + 0.02 ** 2);
+const WEIGHTS_FILE = new URL("../../../compiler/plan/devices/nvidia-weights.ts", import.meta.url);
+/** From an earlier fit, to about 10,000 other timings. */
+const START = JSON.parse(readFileSync(new URL("starting-weights.json", import.meta.url), "utf8"));
+/** The pull towards the starting weights. Without it, the planner moves to tiles that nobody has timed. */
+const PRIOR = 30;
+/** One in so many of the unlisted jobs is kept out of the fit, to show how it does on shapes that it has not seen. */
+const HELD_OUT = 4;
+const STEPS = 80;
+const FIRST_STEP = 0.05;
+const DIFFERENCE = 1e-5;
+const DIGITS = 3;
 
-const routes = groupBy(groups, ([{ job, route }]) => JSON.stringify([job, route]));
-/** For each job, the routes of which every pass was timed. */
-const jobs = groupBy(
-  routes.filter((passes) => passes.length === passes[0][0].passes),
-  ([[{ job }]]) => JSON.stringify(job),
-);
-const total = (values) => values.reduce((sum, value) => sum + value, 0);
+const names = Object.keys(START);
+/** The fit moves the logarithms of the weights, which keeps them positive and on one scale. */
+const deviceAt = (logarithms, round = (weight) => weight) => ({
+  ...NVIDIA,
+  weights: Object.fromEntries(names.map((name, place) => [name, round(START[name] * Math.exp(logarithms[place]))])),
+});
 
-/** The predicted and the measured time of the choice, where any way within a percent might be chosen. */
-function choose(ways) {
-  const predicted = Math.min(...ways.map((way) => way.predicted));
-  const odds = ways.map((way) => (predicted / way.predicted) ** 150);
-  return { predicted, microseconds: total(ways.map((way, place) => odds[place] * way.microseconds)) / total(odds) };
+/** Adam, on gradients by finite differences, with a step that shrinks to nothing. */
+function minimize(loss) {
+  const [point, momentum, variance] = [0, 1, 2].map(() => names.map(() => 0));
+  for (let step = 1; step <= STEPS; step++) {
+    const here = loss(point);
+    const gradient = point.map((value, place) => (loss(point.with(place, value + DIFFERENCE)) - here) / DIFFERENCE);
+    for (const [place, slope] of gradient.entries()) {
+      momentum[place] += 0.2 * (slope - momentum[place]);
+      variance[place] += 0.01 * (slope * slope - variance[place]);
+      const direction = momentum[place] / (1 - 0.8 ** step) / Math.sqrt(variance[place] / (1 - 0.99 ** step));
+      point[place] -= FIRST_STEP * (1 - step / STEPS) * direction;
+    }
+  }
+  return point;
 }
 
-/** What counts is the time of the plan that the model picks; its errors count less, and least where a group shares them. */
-function loss(weights) {
-  // A weight that the timings say little about stays near its present value.
-  let sum = total(Object.keys(WEIGHTS).map((name) => Math.log(weights[name] / WEIGHTS[name]) ** 2));
-  for (const group of groups) {
-    for (const sample of group) sample.predicted = timeOf(sample.demands, weights);
-    const errors = group.map(({ predicted, microseconds }) => Math.log(predicted / microseconds));
-    const shared = mean(errors);
-    group.choice = choose(group);
-    sum +=
-      total(errors.map((error) => robust(error) + robust(error - shared))) +
-      6 * group.length * Math.log(group.choice.microseconds);
-  }
-  for (const job of jobs) {
-    const wholes = job.map((passes) => ({
-      predicted: total(passes.map(({ choice }) => choice.predicted)),
-      microseconds: total(passes.map(({ choice }) => choice.microseconds)),
-    }));
-    // The listed cases are the common shapes.
-    sum +=
-      (LISTED.some(({ name }) => name === job[0][0][0].job.name) ? 300 : 50) * Math.log(choose(wholes).microseconds);
-  }
-  return sum;
-}
+const percent = (logarithm) => `${(100 * Math.expm1(logarithm)).toFixed(1)}%`;
 
-function report(weights) {
-  const errors = groups
-    .flat()
-    .map(({ demands, microseconds }) => Math.abs(Math.log(timeOf(demands, weights) / microseconds)));
-  const regrets = groups
-    .filter((group) => group.length >= 3)
-    .map((group) => {
-      const [chosen] = group.toSorted((a, b) => timeOf(a.demands, weights) - timeOf(b.demands, weights));
-      return Math.log(chosen.microseconds / Math.min(...group.map(({ microseconds }) => microseconds)));
-    });
-  const percent = (values) => `${(100 * mean(values)).toFixed(1)}%`;
+function report(label, jobs, start, fitted) {
+  const samples = jobs.flatMap(({ plans }) => plans.flat(2));
+  const error = (device) =>
+    percent(mean(samples, ({ counts, microseconds }) => Math.abs(Math.log(timeOf(counts, device) / microseconds))));
+  const changes = jobs.map((job) => Math.log(timeOfChoice(job, fitted) / timeOfChoice(job, start)));
+  const timed = changes.filter(Number.isFinite);
   console.log(
-    `${errors.length} passes: mean error ${percent(errors)}; the chosen one trails the best by ${percent(regrets)}`,
+    `${label}: ${jobs.length} jobs, ${samples.length} passes; mean error ${error(start)} to ${error(fitted)}`,
+  );
+  console.log(
+    `  time of the chosen plans: ${percent(mean(timed))} on average, ${percent(Math.max(...timed))} at worst; ${jobs.length - timed.length} not timed`,
   );
 }
 
-const random = seededRandom(1);
-const names = Object.keys(WEIGHTS);
-const steps = Object.fromEntries(names.map((name) => [name, 0.3]));
-let [best, least] = [WEIGHTS, loss(WEIGHTS)];
-report(best);
-for (let trial = 0; trial < 110 * names.length; trial++) {
-  const changed = [
-    names[trial % names.length],
-    ...(random() < 0.5 ? [names[Math.floor(random() * names.length)]] : []),
-  ];
-  const weights = { ...best };
-  for (const name of changed)
-    weights[name] = Number((best[name] * Math.exp(steps[name] * (2 * random() - 1))).toPrecision(3));
-  const value = loss(weights);
-  steps[changed[0]] = Math.min(1, Math.max(0.03, steps[changed[0]] * (value < least ? 1.5 : 0.92)));
-  if (value < least) [best, least] = [weights, value];
-}
-report(best);
-const path = new URL("../../../compiler/plan/devices/nvidia-weights.ts", import.meta.url);
+const start = deviceAt(names.map(() => 0));
+const jobs = timedJobs(readTimings(NVIDIA_TIMINGS), start);
+const unlisted = jobs.filter(({ listed }) => !listed);
+const heldOut = unlisted.filter((_, place) => place % HELD_OUT === 0);
+const training = jobs.filter((job) => !heldOut.includes(job));
+
+const best = minimize((logarithms) => {
+  const device = deviceAt(logarithms);
+  return PRIOR * sum(logarithms, (value) => value * value) + sum(training, (job) => lossOf(job, device));
+});
+const fitted = deviceAt(best, (weight) => Number(weight.toPrecision(DIGITS)));
 writeFileSync(
-  path,
-  readFileSync(path, "utf8").replace(/^ {2}(\w+): [\d.e-]+,/gm, (_, name) => `  ${name}: ${best[name]},`),
+  WEIGHTS_FILE,
+  readFileSync(WEIGHTS_FILE, "utf8").replace(/^ {2}(\w+): .+,$/gm, (_, name) => `  ${name}: ${fitted.weights[name]},`),
 );
+
+const groups = {
+  Listed: jobs.filter(({ listed }) => listed),
+  "Other fitted": training.filter(({ listed }) => !listed),
+  "Held out": heldOut,
+};
+for (const [label, group] of Object.entries(groups)) report(label, group, start, fitted);

@@ -9,6 +9,7 @@ import { Planner, priceOf } from "../../../compiler/plan/planner.ts";
 import { tilingOf } from "../../../compiler/plan/tiles/tiling.ts";
 import { assemble } from "../../../compiler/program/program.ts";
 import { writeVariant } from "../../../compiler/program/variant.ts";
+import { seededRandom } from "../../../compiler/reference/random.ts";
 import { requestDevice } from "../../../compiler/tools/dawn.ts";
 import { ALIGNMENT } from "../../../runtime/device/gpu.ts";
 import { FftError } from "../../../runtime/errors.ts";
@@ -19,13 +20,26 @@ import { keyOf, structureOf } from "./timings.ts";
 
 /** Plans that the model thinks this much slower than its choice teach it little. */
 const HOPELESS = 1.3;
-const ROUNDS = { chosen: 9, rival: 3 };
+/** The choices of so many models with shaken weights are timed early, as a refit is likeliest to move to those. */
+const SHAKEN_MODELS = 24;
+const SHAKE = 0.3;
+const ROUNDS = { chosen: 9, rival: 5 };
 
 const message = async () => (await once(process, "message"))[0];
 const { jobs, seconds, timed } = await message();
 const deadline = Date.now() + 1000 * seconds;
 const device = await requestDevice();
 const known = new Set(timed);
+
+const random = seededRandom(timed.length + 1);
+
+function shaken(model) {
+  const weights = Object.entries(model.weights).map(([name, weight]) => [
+    name,
+    weight * Math.exp(SHAKE * (2 * random() - 1)),
+  ]);
+  return { ...model, weights: Object.fromEntries(weights) };
+}
 
 /** First the passes of the planner's choice, which every round times again, and then its untimed rivals. */
 function* passesToTime({ name, descriptor, target }) {
@@ -45,6 +59,10 @@ function* passesToTime({ name, descriptor, target }) {
   }
 
   for (const place of best.passes.keys()) yield* offer(best, place, true);
+  for (let model = 0; model < SHAKEN_MODELS; model++) {
+    const [near] = new Planner(problem, limits, shaken(planner.machine.device)).rank();
+    for (const place of near.passes.keys()) yield* offer(near, place, false);
+  }
   for (const { contest, tiled } of new Search(planner).next(Infinity)) {
     const rival = { candidate: contest.candidate, passes: contest.favourites.with(contest.place, tiled) };
     if (priceOf(rival) <= HOPELESS * priceOf(best)) yield* offer(rival, contest.place, false);

@@ -1,0 +1,67 @@
+/** Joins timings to the planner's present counts, so that a fit follows every change to the cost model. */
+import { group, median } from "d3-array";
+import { resolve } from "../../../compiler/descriptor/resolve.ts";
+import type { TileCounts } from "../../../compiler/plan/cost/counts.ts";
+import { Planner } from "../../../compiler/plan/planner.ts";
+import { passesTiledLike, sameStages, tilingOf } from "../../../compiler/plan/tiles/tiling.ts";
+import type { DeviceModel } from "../../../compiler/recipe/device-model.ts";
+import { LISTED } from "../cases.ts";
+import { keyOf, structureOf, type Timing } from "./timings.ts";
+
+export interface Sample {
+  key: string;
+  counts: TileCounts;
+  microseconds: number;
+}
+
+export interface TimedJob {
+  job: Timing["job"];
+  listed: boolean;
+  /** For each plan, for each of its passes, the tiles that were timed. */
+  plans: Sample[][][];
+}
+
+const groupsOf = <Item>(items: Item[], by: (item: Item) => unknown): Item[][] => [
+  ...group(items, (item) => JSON.stringify(by(item))).values(),
+];
+
+const plannerFor = ({ descriptor, limits }: Timing["job"], device: DeviceModel): Planner =>
+  new Planner(resolve(descriptor), limits, device);
+
+/** Several timings of one tile become one sample. */
+function samplesOf(untiled, machine, timings: Timing[]): Sample[] {
+  return groupsOf(timings, keyOf).flatMap((repeats) => {
+    const [{ tiling }] = repeats;
+    const found = passesTiledLike(untiled, machine, tiling).find(({ pass }) => sameStages(tilingOf(pass), tiling));
+    const microseconds = median(repeats, (each) => each.microseconds);
+    return found ? [{ key: keyOf(repeats[0]), counts: found.counts, microseconds }] : [];
+  });
+}
+
+/** Plans and tiles that the planner can no longer build are left out. */
+export function timedJobs(timings: Timing[], device: DeviceModel): TimedJob[] {
+  return groupsOf(timings, ({ job }) => job).map((ofJob) => {
+    const [{ job }] = ofJob;
+    const planner = plannerFor(job, device);
+    const byStructure = group(planner.candidatePlans, (candidate) => JSON.stringify(structureOf(planner, candidate)));
+    const plans = groupsOf(ofJob, ({ plan }) => plan).flatMap((ofPlan) => {
+      const [candidate] = byStructure.get(JSON.stringify(ofPlan[0].plan)) ?? [];
+      if (!candidate) return [];
+      const ofPass = group(ofPlan, ({ place }) => place);
+      const placed = planner.placedPasses(candidate);
+      return [placed.map((untiled, place) => samplesOf(untiled, planner.machine, ofPass.get(place) ?? []))];
+    });
+    return { job, listed: LISTED.some(({ name }) => name === job.name), plans };
+  });
+}
+
+/** The measured time of the plan that a device model chooses, or NaN if one of its passes was never timed. */
+export function timeOfChoice({ job, plans }: TimedJob, device: DeviceModel): number {
+  const planner = plannerFor(job, device);
+  const [{ candidate, passes }] = planner.rank();
+  const plan = structureOf(planner, candidate);
+  return passes.reduce((total, { pass }, place) => {
+    const chosen = keyOf({ job, plan, place, tiling: tilingOf(pass) });
+    return total + (plans.flat(2).find(({ key }) => key === chosen)?.microseconds ?? Number.NaN);
+  }, 0);
+}
