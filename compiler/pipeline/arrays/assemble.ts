@@ -12,11 +12,12 @@ import { sumOfSizes } from "./unknown-sizes.ts";
 /** The parts agree along the other axes. Along this one, only the last may have an unknown size. */
 export function concatenate(builder: GraphBuilder, parts: readonly ArrayNode[], axis: number): ArrayNode {
   const total = parts.map(({ shape }) => shape[axis]).reduce(sumOfSizes);
-  let whole = broadcastTo(builder, number(builder, 0, parts[0].type), parts[0].shape.with(axis, total));
+  const { type } = parts.find((part) => part.type === "complex") ?? parts[0];
+  let whole = broadcastTo(builder, number(builder, 0, type), parts[0].shape.with(axis, total));
   let start = 0;
   for (const part of parts) {
     const size = part.shape[axis];
-    const addsNothing = size === 0 || (isNumber(part, 0) && part.type === whole.type);
+    const addsNothing = size === 0 || isNumber(part, 0);
     if (!addsNothing) whole = pointwise(builder, "add", whole, resize(builder, part, axis, total, start));
     start += size as number;
   }

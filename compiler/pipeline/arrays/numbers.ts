@@ -1,4 +1,6 @@
 /** Numbers in the graph, and the pointwise functions of numbers, in doubles. */
+import { REAL_FUNCTIONS } from "../../../runtime/extensions/expressions.ts";
+import type { RealFunction } from "../../../runtime/program.ts";
 import type { GraphBuilder } from "../graph/builder.ts";
 import type { ArrayNode, ElementType, PointwiseFunction } from "../graph/nodes.ts";
 import { staysInside } from "./remap.ts";
@@ -32,15 +34,6 @@ export function isNumber(x: ArrayNode, value: number): boolean {
   return found?.re === value && found.im === 0;
 }
 
-/** It has the divisor's sign, as in Python. */
-function remainder(a: number, b: number): number {
-  const truncated = a % b;
-  return truncated !== 0 && truncated < 0 !== b < 0 ? truncated + b : truncated;
-}
-
-/** The quotient that goes with `remainder`. Flooring a / b would be one too high where that rounds up. */
-const floorDivide = (a: number, b: number): number => (b === 0 ? a / b : Math.round((a - remainder(a, b)) / b));
-
 const real = (re: number): ComplexNumber => ({ re, im: 0 });
 
 function multiply(a: ComplexNumber, b: ComplexNumber): ComplexNumber {
@@ -60,9 +53,9 @@ function divide(a: ComplexNumber, b: ComplexNumber): ComplexNumber {
 type Fold = (...operands: ComplexNumber[]) => ComplexNumber;
 
 const ofReals =
-  (compute: (...operands: number[]) => number | boolean): Fold =>
-  (...operands) =>
-    real(Number(compute(...operands.map(({ re }) => re))));
+  (name: RealFunction): Fold =>
+  (a, b = a) =>
+    real(REAL_FUNCTIONS[name](a.re, b.re, 0));
 
 export const FOLDS: Record<PointwiseFunction, Fold> = {
   add: (a, b) => ({ re: a.re + b.re, im: a.im + b.im }),
@@ -71,25 +64,25 @@ export const FOLDS: Record<PointwiseFunction, Fold> = {
   divide,
   negative: ({ re, im }) => ({ re: -re, im: -im }),
   where: (condition, a, b) => (condition.re !== 0 ? a : b),
-  maximum: ofReals(Math.max),
-  minimum: ofReals(Math.min),
-  floorDivide: ofReals(floorDivide),
-  remainder: ofReals(remainder),
-  sign: ofReals(Math.sign),
-  less: ofReals((a, b) => a < b),
-  lessEqual: ofReals((a, b) => a <= b),
-  equal: ofReals((a, b) => a === b),
-  sqrt: ofReals(Math.sqrt),
-  exp: ofReals(Math.exp),
-  log: ofReals(Math.log),
-  log10: ofReals(Math.log10),
-  log1p: ofReals(Math.log1p),
-  sin: ofReals(Math.sin),
-  cos: ofReals(Math.cos),
-  tanh: ofReals(Math.tanh),
-  arctan2: ofReals(Math.atan2),
-  power: ofReals((base, exponent) => (base === 1 ? 1 : base ** exponent)),
-  floor: ofReals(Math.floor),
+  maximum: ofReals("maximum"),
+  minimum: ofReals("minimum"),
+  floorDivide: ofReals("floorDivide"),
+  remainder: ofReals("remainder"),
+  sign: ofReals("sign"),
+  less: ofReals("less"),
+  lessEqual: ofReals("lessEqual"),
+  equal: ofReals("equal"),
+  sqrt: ofReals("sqrt"),
+  exp: ofReals("exp"),
+  log: ofReals("log"),
+  log10: ofReals("log10"),
+  log1p: ofReals("log1p"),
+  sin: ofReals("sin"),
+  cos: ofReals("cos"),
+  tanh: ofReals("tanh"),
+  arctan2: ofReals("arctan2"),
+  power: ofReals("power"),
+  floor: ofReals("floor"),
   real: ({ re }) => real(re),
   imag: ({ im }) => real(im),
   abs: ({ re, im }) => real(Math.hypot(re, im)),

@@ -1,0 +1,116 @@
+/** `stft` and `istft`. Their arguments become a descriptor of that op, so that its checks and defaults hold here too. */
+
+import { windowValues } from "../../../../runtime/extensions/windows.ts";
+import type { Size } from "../../../../runtime/program.ts";
+import { LIMITS } from "../../../descriptor/limits.ts";
+import { resolveShortTime } from "../../../descriptor/ops/short-time.ts";
+import { parse } from "../../../descriptor/parse.ts";
+import type { Task } from "../../../descriptor/problem.ts";
+import { type GivenWindow, namedWindow } from "../../../descriptor/windows.ts";
+import { windowFormula } from "../../../recipe/formulas.ts";
+import { numberOf } from "../../arrays/numbers.ts";
+import { istft, stft } from "../../arrays/signals.ts";
+import { refuse } from "../refusal.ts";
+import {
+  isAbsent,
+  isTrue,
+  knownNumber,
+  knownSize,
+  perAxis,
+  refuseArgument,
+  toAxis,
+  toFloat,
+  toInteger,
+} from "../values/arguments.ts";
+import { inexact, nonEmpty, toArray } from "../values/casts.ts";
+import type { Context } from "../values/context.ts";
+import type { NdArray } from "../values/ndarray.ts";
+import { type Callable, Sequence, type Value } from "../values/values.ts";
+import { ofArray } from "./shapes.ts";
+import { builtin } from "./signature.ts";
+
+type Framing = Extract<Task, { kind: "shortTime" }>;
+
+/** Checking a window takes time, which counts against the limit on steps at this rate. */
+const SAMPLES_PER_STEP = 16;
+
+/** A window's name, alone or with its parameter. */
+function spelledWindow(value: Value): string | [string, number] | undefined {
+  if (typeof value === "string") return value;
+  const [name, ...parameters] = value instanceof Sequence && value.type === "tuple" ? value.items : [];
+  if (typeof name !== "string" || parameters.length > 1) return undefined;
+  return parameters.length === 0 ? name : [name, toFloat(parameters[0], "A window's parameter")];
+}
+
+/** A window as a descriptor gives it: by name, or spelled out. */
+function windowField(context: Context, value: Value): GivenWindow {
+  const spelled = spelledWindow(value);
+  if (spelled !== undefined) return spelled;
+  const { node, shape } = toArray(context, value);
+  const [length] = shape;
+  const isShortVector =
+    node.type === "real" && shape.length === 1 && typeof length === "number" && length <= LIMITS.window;
+  const formula = node.operation.kind === "table" ? node.operation.formula : undefined;
+  const level = numberOf(node);
+  if (isShortVector) context.spend(length / SAMPLES_PER_STEP);
+  if (isShortVector && formula?.kind === "values") return formula.values;
+  if (isShortVector && formula?.kind === "window") return Array.from(windowValues(formula, length));
+  if (isShortVector && level) return Array(length).fill(level.re);
+  return refuse("`window` must be a name, a name with its parameter, a list of numbers, or from `get_window`.");
+}
+
+/** `size` with `actual` in place of the descriptor's null time axis. */
+function substituted(size: Size, actual: Size): Size {
+  if (typeof size !== "object") return size === "length" ? actual : size;
+  return [size[0], substituted(size[1], actual), substituted(size[2], actual)];
+}
+
+function shortTime(op: "stft" | "istft"): Callable {
+  const extent = op === "stft" ? "frames" : "s";
+  const signature = `${op}(x, *, frame, hop?, window?, center?, ${extent}?, norm?, axis?, axes?)`;
+  return ofArray(signature, (context, x: NdArray, givenFrame, hop, window, center, size, norm, givenAxis, axes) => {
+    const own = op === "stft" ? 1 : 2;
+    if (nonEmpty(x).rank < own)
+      refuse(`\`${op}\` takes an array of ${op === "stft" ? "samples" : "[frames, bins]"}. Give one.`);
+    if (op === "stft" && x.kind === "complex") refuse("`stft` takes reals. Transform `.real` and `.imag` separately.");
+    const named = [givenAxis, axes].flatMap((value) => (isAbsent(value) ? [] : perAxis(value)));
+    if (named.length > 1) refuse(`\`${op}\` has one time axis. Name only that.`);
+    const axis = Math.min(toAxis(named[0] ?? -1n, x.rank), x.rank - own);
+    const time = x.shape[axis];
+    const frame = toInteger(givenFrame, "`frame`", 1);
+    context.spend(frame / SAMPLES_PER_STEP);
+    const sizes = isAbsent(size) ? undefined : perAxis(size).map((each) => toInteger(each, `\`${extent}\``));
+    const descriptor = parse({
+      op,
+      shape: [
+        typeof time === "number" ? time : null,
+        ...(op === "istft" ? [knownSize(x.shape, axis + 1, "the bins")] : []),
+      ],
+      axes: [0],
+      frame,
+      hop: isAbsent(hop) ? undefined : toInteger(hop, "`hop`"),
+      window: isAbsent(window) ? undefined : windowField(context, window),
+      center: center === undefined || isTrue(center),
+      [extent]: op === "stft" && sizes?.length === 1 ? sizes[0] : sizes,
+      norm:
+        isAbsent(norm) || typeof norm === "string" ? (norm ?? undefined) : refuseArgument("`norm`", "a string", norm),
+    });
+    const { task, scale, output, leastLength = 1 } = resolveShortTime(descriptor);
+    context.require(time, leastLength);
+    const [framing, count] = [{ ...(task as Framing), axis }, substituted(output.shape[0], time)];
+    const result = (op === "stft" ? stft : istft)(context.builder, inexact(context, x), framing, count, scale);
+    return context.array(result, op === "stft" ? "complex" : "float");
+  });
+}
+
+export const SHORT_TIME: Callable[] = [shortTime("stft"), shortTime("istft")];
+
+export const GET_WINDOW = builtin("get_window(window, Nx, fftbins?)", (context, given, count, fftbins = true) => {
+  const length = toInteger(count, "`Nx`", 1);
+  const spelled =
+    knownNumber(given) === undefined ? spelledWindow(given) : (["kaiser", toFloat(given, "`window`")] as const);
+  if (spelled === undefined)
+    refuseArgument("`window`", "a name such as 'hann', or a pair such as ('kaiser', 8.6)", given);
+  const formula = windowFormula(namedWindow("window", spelled, !isTrue(fftbins)), length);
+  return context.array(context.builder.node({ kind: "table", formula, shape: [length], type: "real" }), "float");
+});

@@ -1,0 +1,18 @@
+/** The front end and its parser are loaded only when a pipeline is compiled. Import them through this file alone. */
+import { DescriptorError } from "../../../runtime/errors.ts";
+
+type FrontEnd = typeof import("./lower.ts");
+
+let loaded: FrontEnd | undefined;
+
+/** Loads the Python parser, which only pipelines need. */
+export async function preparePipelines(): Promise<void> {
+  loaded ??= await import("./lower.ts");
+}
+
+export function frontEnd(): FrontEnd {
+  if (loaded) return loaded;
+  throw new DescriptorError(
+    "Pipelines need the Python parser: `await preparePipelines()` once before you compile them.",
+  );
+}
