@@ -41,7 +41,7 @@ export interface PipelineBindOptions<Inputs = NamedData, Outputs = NamedResults>
 
 export interface BoundPipeline<Inputs = NamedData> extends Recording {
   readonly plan: PipelinePlan;
-  /** What `bind` was given. */
+  /** What `bind` was given, with the numbers as they were last set. */
   readonly options: PipelineBindOptions;
   /** Changes inputs that were bound as plain numbers, for all commands that are submitted from now on. */
   set(numbers: { [Name in keyof Inputs as number extends Inputs[Name] ? Name : never]?: number }): void;
@@ -63,6 +63,8 @@ export interface PipelineSizes<Inputs = NamedData, Outputs = NamedResults, Const
 
 /** A compiled pipeline on one device. */
 export interface PipelinePlan<Inputs = NamedData, Outputs = NamedResults, Constants = NamedData> extends PlanBase {
+  /** The current constants: copies of the host arrays that were set, or the GPU objects and their offsets in elements. */
+  readonly constants: Record<string, { data: Data | OnDevice<Data>; offset: number }> | undefined;
   sizes(free?: FreeSizes): PipelineSizes<Inputs, Outputs, Constants>;
   /** Takes every constant, and computes all that depends only on them. It applies to later calls, which fail if it does. */
   setConstants(

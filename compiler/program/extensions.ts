@@ -1,7 +1,9 @@
+import { isPipeline } from "../../runtime/binding/job.ts";
 import type { AnyFormula } from "../../runtime/extension.ts";
 import type { Program } from "../../runtime/program.ts";
 
-export type ExtensionName = "convolution" | "doubles" | "expressions" | "hooks" | "primes" | "textures" | "windows";
+export type ExtensionName =
+  "convolution" | "doubles" | "expressions" | "hooks" | "pipeline" | "primes" | "textures" | "windows";
 
 const EVALUATED_BY: Record<AnyFormula["kind"], ExtensionName[]> = {
   roots: [],
@@ -32,6 +34,7 @@ export function extensionsOf(program: Program): ExtensionName[] {
     .flatMap((buffer): AnyFormula[] => ("formulas" in buffer ? buffer.formulas : []));
   const names = new Set(formulas.flatMap(formulaExtensions));
   if (program.ports.kernel) names.add("convolution");
+  if (isPipeline(program)) names.add("pipeline");
   if (program.doubles) names.add("doubles");
   if (descriptor.load || descriptor.product || descriptor.store) names.add("hooks");
   if (Object.values(program.ports).some(({ texture }) => texture)) names.add("textures");

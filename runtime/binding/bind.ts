@@ -1,12 +1,15 @@
 /** Ties a job to the user's own buffers and textures. */
 import { checkBuffer, checkNames } from "../checks.ts";
 import type { Context } from "../context.ts";
+import { encodeDispatches } from "../device/calls.ts";
 import { commandsOf, settle, submit } from "../device/gpu.ts";
 import { BindingError, StateError } from "../errors.ts";
 import { type HookValues, need } from "../extension.ts";
 import type { Recording } from "../plan.ts";
-import { type BoundDispatches, bindDispatches, encodeDispatches, type JobResources } from "./dispatches.ts";
+import { type BoundDispatches, bindDispatches, type JobResources } from "./dispatches.ts";
 import { isPipeline, type Job, type Operand, type PortValues, planeOf, rangeOf } from "./job.ts";
+
+export const BINDING_DESTROYED = "This binding was destroyed: bind again.";
 
 export function checkResourceNames({ program }: Context, resources: HookValues = {}): void {
   checkNames(
@@ -97,7 +100,7 @@ export function bindJob(
     throw error;
   });
   const destroy = (): void => {
-    failure = new StateError("This binding was destroyed: bind again.");
+    failure = new StateError(BINDING_DESTROYED);
     allocator.free(bound.buffers);
   };
   allocator.releaseWith(bound, bound.buffers);

@@ -1,11 +1,9 @@
 /** Turns a job into bind groups and grids, once, so that encoding it takes nothing but WebGPU's own calls. */
 
-import { kindOf } from "../checks.ts";
 import type { Context } from "../context.ts";
+import type { DispatchCall } from "../device/calls.ts";
 import { ALIGNMENT, COPY_DST, roundUp, UNIFORM, upload } from "../device/gpu.ts";
 import type { CompiledPipeline } from "../device/pipelines.ts";
-import { BindingError } from "../errors.ts";
-import type { Commands } from "../plan.ts";
 import type { Binding, Dispatch } from "../program.ts";
 import { evaluate, type Variables } from "../size.ts";
 import { type Chunk, chunksOf } from "./chunks.ts";
@@ -19,13 +17,6 @@ export interface JobResources {
   origins: Record<string, number>;
   /** Group 1. */
   hookEntries: GPUBindGroupEntry[];
-}
-
-export interface DispatchCall {
-  pipeline: GPUComputePipeline;
-  groups: GPUBindGroup[];
-  x: number;
-  y: number;
 }
 
 export interface BoundDispatches {
@@ -100,18 +91,4 @@ export function bindDispatches(
   });
   upload(device, buffers[0], values);
   return { calls, buffers };
-}
-
-export function encodeDispatches(calls: DispatchCall[], commands: Commands): void {
-  const pass = (commands as GPUCommandEncoder)?.beginComputePass?.() ?? (commands as GPUComputePassEncoder);
-  if (!pass?.dispatchWorkgroups) {
-    throw new BindingError(`encode was given ${kindOf(commands)}: pass a command encoder or a compute pass.`);
-  }
-  for (const { pipeline, groups, x, y } of calls) {
-    pass.setPipeline(pipeline);
-    pass.setBindGroup(0, groups[0]);
-    if (groups[1]) pass.setBindGroup(1, groups[1]);
-    pass.dispatchWorkgroups(x, y);
-  }
-  if (pass !== commands) pass.end();
 }

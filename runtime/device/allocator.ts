@@ -11,6 +11,7 @@ export interface Allocator {
   guard(work: () => void): Promise<void>;
   /** Frees some buffers, or all. */
   free(buffers?: GPUBuffer[]): void;
+  owns(buffer: GPUBuffer): boolean;
   /** Stops tracking the buffers once `user` is garbage collected, so that they can be collected too. */
   releaseWith(user: object, buffers: GPUBuffer[]): void;
 }
@@ -49,6 +50,7 @@ export function createAllocator(device: GPUDevice): Allocator {
   return {
     allocate,
     free,
+    owns: (buffer) => owned.has(buffer),
     releaseWith: (user, buffers) => orphans.register(user, buffers),
     scratch(index, bytes, limit) {
       let outgrown = 0;

@@ -1,5 +1,6 @@
 import type { Extension } from "../context.ts";
 import { convolution } from "../faces/convolution.ts";
+import { pipeline } from "../faces/pipeline/pipeline.ts";
 import { doubles } from "./doubles.ts";
 import { expressions } from "./expressions.ts";
 import { hooks } from "./hooks.ts";
@@ -13,6 +14,7 @@ export const allExtensions: readonly Extension[] = [
   doubles,
   expressions,
   hooks,
+  pipeline,
   primes,
   textures,
   windows,

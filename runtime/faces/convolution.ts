@@ -4,8 +4,8 @@ import { setupJobOf } from "../binding/job.ts";
 import { kindOf } from "../checks.ts";
 import type { Context, Extension } from "../context.ts";
 import type { ConvolutionPlan, Plan } from "../plan.ts";
-import { createPlanMemory, type Failures } from "./memory.ts";
 import { checkPorts, startRun } from "./plain.ts";
+import { createRetained, type Failures } from "./retained.ts";
 
 const FAILURES: Failures = {
   noConstants: "This convolution has no kernel yet: call setKernel first.",
@@ -16,30 +16,30 @@ const FAILURES: Failures = {
 
 function addConvolutionCalls(base: Plan, context: Context): void {
   const plan = base as { -readonly [Key in keyof ConvolutionPlan]: ConvolutionPlan[Key] };
-  const memory = createPlanMemory(context, FAILURES);
+  const retained = createRetained(context, FAILURES);
   const { bind } = base;
 
   plan.setKernel = async (kernel) => {
     if (kindOf(kernel) === "GPUBuffer") plan.kernel = { buffer: kernel as GPUBuffer, offset: 0 };
     else if (ArrayBuffer.isView(kernel)) plan.kernel = (kernel as Float32Array).slice?.();
     try {
-      await memory.setConstants(() => ({ kernel }));
+      await retained.setConstants(() => ({ kernel }));
     } finally {
-      if (memory.lacksConstants()) plan.kernel = undefined;
+      if (retained.lacksConstants()) plan.kernel = undefined;
     }
   };
 
   plan.bindKernel = (options) => {
     const offsets = checkPorts("bindKernel", options, ["kernel"], []);
     const source = { buffer: options.kernel, offset: offsets.kernel ?? 0 };
-    return memory.writing(bindJob(context, setupJobOf(context, offsets), options), () => {
+    return retained.writing(bindJob(context, setupJobOf(context, offsets), options), () => {
       plan.kernel = source;
     });
   };
 
-  plan.bind = (options) => memory.reading(bind(options));
-  plan.run = (input, options) => memory.run(() => startRun(context, input, options));
-  plan.reset = memory.reset;
+  plan.bind = (options) => retained.reading(bind(options));
+  plan.run = (input, options) => retained.run(() => startRun(context, input, options));
+  plan.reset = retained.reset;
 }
 
 export const convolution: Extension = { convolution: addConvolutionCalls };

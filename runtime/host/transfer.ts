@@ -1,8 +1,9 @@
 /** One round trip to the GPU: upload a piece of the batch, run the dispatches on it, and read its output back. */
 import type { Chunk } from "../binding/chunks.ts";
-import { type BoundDispatches, bindDispatches, encodeDispatches, type JobResources } from "../binding/dispatches.ts";
+import { type BoundDispatches, bindDispatches, type JobResources } from "../binding/dispatches.ts";
 import { extentOf, type Job, rangeOf } from "../binding/job.ts";
 import type { Context } from "../context.ts";
+import { encodeDispatches } from "../device/calls.ts";
 import { COPY_DST, COPY_SRC, commandsOf, deviceError, MAP_READ, MAP_WRITE, settle, upload } from "../device/gpu.ts";
 import { FftError } from "../errors.ts";
 import { copyElements, type HostLayout } from "./arrays.ts";

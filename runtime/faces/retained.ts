@@ -18,7 +18,7 @@ export interface Failures {
   runRefused: string;
 }
 
-export interface PlanMemory {
+export interface Retained {
   /** Plays the set-up on the constants, by port id, that `take` gives. If it throws, that is a failure too. */
   setConstants(take: () => PortValues): Promise<void>;
   /** Whether the last attempt to set the constants is known to have failed, or there was none. */
@@ -58,7 +58,7 @@ async function afterWrites<Result>(running: Promise<Result>, constants: Write, s
   return running;
 }
 
-export function createPlanMemory(context: Context, failures: Failures): PlanMemory {
+export function createRetained(context: Context, failures: Failures): Retained {
   const { device, program, variant, queue, allocator } = context;
   const stateBuffers = variant.buffers.flatMap(({ kind }, index) => (kind === "state" ? [index] : []));
   const hasState = stateBuffers.length > 0;

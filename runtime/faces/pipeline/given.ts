@@ -1,0 +1,86 @@
+/** The arrays that `run` and `setConstants` are given: what they say of their own shapes, and the free sizes that follow. */
+import { operandsOf, type PortValues, planeOf } from "../../binding/job.ts";
+import { checkFreeSizes, checkNames } from "../../checks.ts";
+import { DataError } from "../../errors.ts";
+import { checkArrayType } from "../../host/arrays.ts";
+import { inferSize } from "../../host/pieces.ts";
+import type { FreeSizes } from "../../plan.ts";
+import type { Program } from "../../program.ts";
+import { evaluate } from "../../size.ts";
+import { labelOfId } from "./named.ts";
+import { numberAsArray } from "./numbers.ts";
+
+/** By port id. */
+export interface GivenArrays {
+  values: PortValues;
+  /** Those that came as `{ data, shape }`. */
+  shapes: Map<string, number[]>;
+}
+
+const isWrapped = (value: unknown): value is { data: unknown; shape?: unknown; complex?: unknown } =>
+  typeof value === "object" && value !== null && "data" in value;
+
+/** Takes the data out of `{ data, shape, complex }`, and turns numbers into arrays. */
+export function unwrap(program: Program, given: PortValues): GivenArrays {
+  const { values, shapes }: GivenArrays = { values: {}, shapes: new Map() };
+  for (const [id, value] of Object.entries(given)) {
+    const port = program.ports[id];
+    const data = isWrapped(value) ? value.data : value;
+    values[id] = port.role === "output" ? data : numberAsArray(program, id, data);
+    if (!isWrapped(value)) continue;
+    const label = labelOfId(program, id);
+    checkNames(label, value, ["data", "shape", "complex"]);
+    const { shape, complex = port.complex } = value;
+    if (complex !== port.complex) {
+      throw new DataError(`${label} has complex: ${complex}, but the plan has complex: ${port.complex} there.`);
+    }
+    if (shape === undefined) continue;
+    if (!Array.isArray(shape) || shape.length !== port.shape.length || !shape.every(Number.isInteger)) {
+      throw new DataError(`${label}.shape is ${JSON.stringify(shape)}: pass a list of ${port.shape.length} integers.`);
+    }
+    shapes.set(id, shape);
+  }
+  return { values, shapes };
+}
+
+export function checkShapes(program: Program, { shapes }: GivenArrays, free: FreeSizes): void {
+  for (const [id, shape] of shapes) {
+    const needed = program.ports[id].shape.map((size) => evaluate(size, free));
+    if (needed.some((size, axis) => size !== shape[axis])) {
+      throw new DataError(`${labelOfId(program, id)} has the shape [${shape}], but the plan needs [${needed}].`);
+    }
+  }
+}
+
+/** What one input says of a free size: by its shape if it gave one, and otherwise by its length. */
+function sizeFrom(program: Program, given: GivenArrays, id: string, name: keyof FreeSizes, known: FreeSizes) {
+  const { role, shape, texture } = program.ports[id];
+  if (role !== "input" || !shape.includes(name)) return;
+  const stated = given.shapes.get(id)?.[shape.indexOf(name)];
+  if (stated !== undefined || texture) return stated;
+  const [operand] = operandsOf(program, id, known);
+  const { byteLength } = checkArrayType(program, operand, planeOf(operand, given.values));
+  return inferSize(program, id, byteLength, name, known);
+}
+
+/** Fills in the free sizes that were left out. All inputs must agree on them. */
+export function inferFreeSizes(program: Program, given: GivenArrays, { batch, length }: FreeSizes): FreeSizes {
+  const free: FreeSizes = { batch, length };
+  // An input that has both axes can tell either once the other is known.
+  for (const name of ["batch", "length", "batch"] as const) {
+    if (free[name] !== undefined) continue;
+    let witness = "";
+    for (const id of Object.keys(given.values)) {
+      const size = sizeFrom(program, given, id, name, free);
+      if (size === undefined) continue;
+      if (witness && size !== free[name]) {
+        throw new DataError(
+          `${witness} has a ${name} of ${free[name]}, but ${labelOfId(program, id)} of ${size}: check their lengths, or pass ${name}.`,
+        );
+      }
+      witness = labelOfId(program, id);
+      free[name] = size;
+    }
+  }
+  return checkFreeSizes(program, free);
+}
