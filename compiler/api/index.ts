@@ -2,6 +2,7 @@
 
 export { readBuffer } from "../../runtime/device/read.ts";
 export * from "../../runtime/errors.ts";
+export type * from "../../runtime/pipeline-plan.ts";
 export type * from "../../runtime/plan.ts";
 export type { ArithmeticName, Precision, Program } from "../../runtime/program.ts";
 export type { PipelineDescriptor } from "../descriptor/pipeline-schema.ts";

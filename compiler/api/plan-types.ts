@@ -1,6 +1,7 @@
 /** The exact array types of a plan whose descriptor is written out in the call. Any other gets the loose ones. */
+import type { PipelinePlan, Shaped } from "../../runtime/pipeline-plan.ts";
 import type { ConvolutionPlan, HalfArray, HookResources, Plan, Planar, Texture } from "../../runtime/plan.ts";
-import type { Descriptor } from "../descriptor/schema.ts";
+import type { AnyDescriptor, PipelineDescriptor } from "../descriptor/pipeline-schema.ts";
 
 type Field<Given, Name extends string> = Given extends unknown
   ? Name extends keyof Given
@@ -28,6 +29,36 @@ type DataOf<Given, Layout> = If<
 type Input<Given> = DataOf<Given, Field<Given, "input">>;
 type Output<Given> = DataOf<Given, Field<Given, "output">>;
 
-export type PlanFor<Given extends Descriptor> = Given["op"] extends "convolve" | "correlate"
+type PlainPlanFor<Given extends AnyDescriptor> = Given["op"] extends "convolve" | "correlate"
   ? ConvolutionPlan<Input<Given>, Output<Given>, HookResources, Plan["outputShape"], ArrayOf<Field<Given, "precision">>>
   : Plan<Input<Given>, Output<Given>>;
+
+type RoleOf<Layout> = If<Field<Layout, "state">, "state", If<Field<Layout, "constant">, "constant", "input">>;
+
+/** An input of shape [] may be given as a number. */
+type NumberFor<Layout> = readonly [] extends Readonly<Field<Layout, "shape">> ? number : never;
+
+type Named<Given extends PipelineDescriptor, Role, Inputs = Given["inputs"]> = {
+  -readonly [Name in keyof Inputs as Role extends RoleOf<Inputs[Name]> ? Name : never]:
+    | DataOf<Given, Inputs[Name]>
+    | NumberFor<Inputs[Name]>;
+};
+
+/** Only the source says whether an output holds integers. Those are never planar, pairs or a texture. */
+type IntegersFor<Layout> = If<
+  Field<Layout, "planar">,
+  never,
+  If<Field<Layout, "pairs">, never, If<Field<Layout, "texture">, never, Int32Array>>
+>;
+
+type Results<Given extends PipelineDescriptor, Outputs = Given["outputs"]> = {
+  -readonly [Name in keyof Outputs]: Shaped<DataOf<Given, Outputs[Name]> | IntegersFor<Outputs[Name]>>;
+};
+
+type PipelinePlanFor<Given extends PipelineDescriptor> = string extends keyof Given["inputs"]
+  ? PipelinePlan
+  : PipelinePlan<Named<Given, "input">, Results<Given>, Named<Given, "constant">>;
+
+export type PlanFor<Given extends AnyDescriptor> = Given extends PipelineDescriptor
+  ? PipelinePlanFor<Given>
+  : PlainPlanFor<Given>;

@@ -1,0 +1,152 @@
+/** From a pipeline's descriptor to what the planner solves: the source lowered, and every rule checked. */
+import type { Precision, Size } from "../../runtime/program.ts";
+import { BUFFER_FIELDS, layOut } from "../descriptor/layout/arrays.ts";
+import { type CheckedArray, parameterRanges } from "../descriptor/layout/parameters.ts";
+import { parsePipeline } from "../descriptor/parse.ts";
+import type { ValidPipeline } from "../descriptor/pipeline-schema.ts";
+import { refuse, showList } from "../descriptor/refuse.ts";
+import type { Layout } from "../descriptor/schema.ts";
+import { dependsOn, packedStrides } from "../math/sizes.ts";
+import { factorsOf } from "./arrays/unknown-sizes.ts";
+import type { Computation, NamedArray } from "./computation.ts";
+import { hasIndependentEntries } from "./entry-graph.ts";
+import { type ArrayGraph, type ArrayNode, nodesOf, rootsOf } from "./graph/nodes.ts";
+import type { DeclaredInput, LoweredSource } from "./python/lower.ts";
+import { frontEnd } from "./python/prepare.ts";
+
+type GivenInput = ValidPipeline["inputs"][string];
+type NullSize = "batch" | "length";
+
+const roleOf = ({ constant, state }: GivenInput): NamedArray["role"] =>
+  constant ? "constant" : state ? "state" : "input";
+
+function checkInput(name: string, input: GivenInput): void {
+  const field = `inputs.${name}`;
+  const { shape, constant, state } = input;
+  if (constant && state) refuse(field, "is both `constant` and `state`. Keep one.");
+  if (shape.includes(null) && roleOf(input) !== "input") {
+    refuse(`${field}.shape`, `is ${showList(shape)}, but \`${roleOf(input)}\` needs a fixed shape. Give every size.`);
+  }
+  if (shape.slice(1).filter((size) => size === null).length > 1) {
+    refuse(`${field}.shape`, `is ${showList(shape)}, but only a leading batch and one time axis may be null.`);
+  }
+  const laidOut = state && [...BUFFER_FIELDS, "texture" as const].find((key) => input[key]);
+  if (laidOut) refuse(`${field}.${laidOut}`, "does not apply to state, which the plan keeps to itself. Remove it.");
+}
+
+function declare(inputs: ValidPipeline["inputs"], leading: NullSize): Record<string, DeclaredInput> {
+  const declared = Object.entries(inputs).map(([name, { shape, complex = false, state = false }]) => [
+    name,
+    { shape: shape.map((size, axis) => size ?? (axis === 0 ? leading : "length")), complex, state },
+  ]);
+  return Object.fromEntries(declared);
+}
+
+/** Whether the source cuts the leading null axis into frames, or adds frames up along it. */
+function framesTheBatch(graph: ArrayGraph): boolean {
+  const countsFrames = (size: Size): boolean =>
+    factorsOf([size]).unknown.some((factor) => factor !== "batch" && dependsOn(factor, "batch"));
+  return nodesOf(rootsOf(graph)).some(({ operation, operands }) => {
+    if (operation.kind === "overlapAdd") return dependsOn(operands[0].shape[operation.axis], "batch");
+    // The blocks of a long argmax are no frames: only they repeat the edge.
+    if (operation.kind !== "remap" || operation.digits.length === 1 || operation.edge === "edge") return false;
+    return operation.digits.some(({ size }) => countsFrames(size));
+  });
+}
+
+/** As in `stft`, a leading null is the time axis if it is used as one, and if no other axis is. */
+function lowerWithNulls({ inputs, source, outputs }: ValidPipeline) {
+  const lowerWith = (leading: NullSize) => {
+    const declared = declare(inputs, leading);
+    return { declared, ...frontEnd().lowerSource(source, declared, Object.keys(outputs)) };
+  };
+  const batched = lowerWith("batch");
+  const hasTimeAxis = Object.values(batched.declared).some(({ shape }) => shape.includes("length"));
+  return !hasTimeAxis && framesTheBatch(batched.graph) ? lowerWith("length") : batched;
+}
+
+const fieldOf = ({ role, name }: Pick<NamedArray, "role" | "name">): string =>
+  `${role === "output" ? "outputs" : "inputs"}.${name}`;
+
+function namedArray(
+  identity: Pick<NamedArray, "role" | "name" | "integer">,
+  layout: Layout,
+  type: { shape: Size[]; complex: boolean },
+  precision: Precision,
+): NamedArray {
+  const field = fieldOf(identity);
+  const side = identity.role === "output" ? "output" : "input";
+  const floatsOnly = identity.integer && (["pairs", "texture"] as const).find((key) => layout[key]);
+  if (floatsOnly) {
+    refuse(`${field}.${floatsOnly}`, "holds floats, but this output is of integers. Multiply it by 1.0 in `source`.");
+  }
+  if (layout.texture && type.shape.length === 0) {
+    refuse(`${field}.texture`, `needs an array with an axis, but the ${side} is one number. Remove it.`);
+  }
+  const realFix = side === "input" ? "leave out `complex`" : "store its `abs` or its `real`";
+  return { ...identity, ...layOut({ field, side, layout, precision, realFix }, type) };
+}
+
+function withIds(arrays: NamedArray[]): Computation["arrays"] {
+  const counts = { input: 0, constant: 0, state: 0, output: 0 };
+  return Object.fromEntries(arrays.map((array) => [`${array.role}${counts[array.role]++}`, array]));
+}
+
+/** The values inside the source whose sizes `bind` sets, one of each shape and type. */
+function freeValuesOf(graph: ArrayGraph): ArrayNode[] {
+  const free = nodesOf(rootsOf(graph)).filter(({ shape }) => shape.some((size) => typeof size !== "number"));
+  return [...new Map(free.map((node) => [JSON.stringify([node.shape, node.type]), node])).values()];
+}
+
+function parametersOf(arrays: NamedArray[], lowered: LoweredSource, mostEntryAxes: number): Computation["parameters"] {
+  const { graph, least, most } = lowered;
+  const cutsBatch = hasIndependentEntries(graph);
+  // The planner chooses the entries. A range must hold for the fewest axes that it may take, and a fixed shape is
+  // refused here only if no choice could do.
+  const entryRankOf = (shape: readonly Size[]): number =>
+    shape.every((size) => typeof size === "number")
+      ? Math.max(0, Math.min(mostEntryAxes, shape.length - 1))
+      : Number(cutsBatch && shape[0] === "batch");
+  const given = arrays.map((array): CheckedArray => {
+    const [field, entryRank] = [fieldOf(array), entryRankOf(array.shape)];
+    if (array.role !== "output") return { ...array, entryRank, field: `${field}.shape`, title: "an input" };
+    return { ...array, entryRank, field, title: "an output", stridesField: `${field}.strides` };
+  });
+  const inner = freeValuesOf(graph).map(({ shape, type }): CheckedArray => {
+    const packed = { shape: [...shape], strides: packedStrides(shape), complex: type === "complex" };
+    return { ...packed, entryRank: entryRankOf(shape), field: "source", title: "an array" };
+  });
+  const ranges = Object.entries(parameterRanges([...given, ...inner], least));
+  return Object.fromEntries(ranges.map(([name, range]) => [name, [range[0], Math.min(range[1], most)]]));
+}
+
+/** Needs `await preparePipelines()`. Throws a `DescriptorError` or a `LimitError` that names the field and the fix. */
+export function resolvePipeline(given: unknown): Computation {
+  const descriptor = parsePipeline(given);
+  const { inputs, outputs, precision = "f32" } = descriptor;
+  for (const [name, input] of Object.entries(inputs)) checkInput(name, input);
+  const lowered = lowerWithNulls(descriptor);
+  const { declared, graph, builder } = lowered;
+  const read = Object.entries(inputs).map(([name, input]) => {
+    const { shape, complex } = declared[name];
+    return namedArray({ name, role: roleOf(input) }, input, { shape, complex }, precision);
+  });
+  const written = Object.entries(outputs).map(([name, layout]) => {
+    const { shape, type } = graph.outputs[name];
+    const identity = { name, role: "output" as const, ...(type === "integer" && { integer: true }) };
+    return namedArray(identity, layout, { shape: [...shape], complex: type === "complex" }, precision);
+  });
+  const arrays = [...read, ...written];
+  const mostEntryAxes = Math.min(...written.map(({ shape }) => shape.length));
+  return {
+    descriptor,
+    precision,
+    arrays: withIds(arrays),
+    graph,
+    builder,
+    inPlace: false,
+    hooks: {},
+    parameters: parametersOf(arrays, lowered, mostEntryAxes),
+    mostEntryAxes,
+  };
+}
