@@ -1,9 +1,11 @@
 /** `fftgen/compiler`: pure, and runs in a browser. */
 import type { Program } from "../runtime/program.ts";
 import { namesOnly, parseOptions } from "./descriptor/options.ts";
+import type { AnyDescriptor } from "./descriptor/pipeline-schema.ts";
 import { resolve } from "./descriptor/resolve.ts";
 import type { Descriptor } from "./descriptor/schema.ts";
 import { limitsOf, type Target } from "./descriptor/target.ts";
+import { computationOf } from "./pipeline/index.ts";
 import { Planner } from "./plan/planner.ts";
 import { type Explanation, explainRecipe } from "./program/explain.ts";
 import { writeProgram } from "./program/program.ts";
@@ -12,8 +14,10 @@ import { type FunctionOptions, writeFunction } from "./wgsl/function/function.ts
 import { limitsBeside, readHooks } from "./wgsl/hooks/hooks.ts";
 
 export type { Program } from "../runtime/program.ts";
+export type { AnyDescriptor, PipelineDescriptor } from "./descriptor/pipeline-schema.ts";
 export type { Descriptor } from "./descriptor/schema.ts";
 export { TARGETS, type Target, type TargetName } from "./descriptor/target.ts";
+export { preparePipelines } from "./pipeline/python/prepare.ts";
 export { nextFastLength, prevFastLength } from "./plan/fast-length.ts";
 export { type Explanation, formatExplanation } from "./program/explain.ts";
 export type { Tuning } from "./program/tuning/tuning.ts";
@@ -33,9 +37,9 @@ const compileOptionsSchema = namesOnly(["target", "tuning"]);
 const functionOptionsSchema = namesOnly(["name", "level", "target"]);
 
 /** With no target, the program serves `desktop`, `portable` and `compat`. List several targets best first. */
-export function compile(descriptor: Descriptor, options?: CompileOptions): Program {
+export function compile(descriptor: AnyDescriptor, options?: CompileOptions): Program {
   const { target, tuning } = parseOptions("compile", compileOptionsSchema, options) as CompileOptions;
-  return writeProgram(resolve(descriptor), target === undefined ? undefined : [target].flat(), tuning);
+  return writeProgram(computationOf(descriptor), target === undefined ? undefined : [target].flat(), tuning);
 }
 
 /** WGSL to put in your own shader: a function that transforms the values which its caller holds. */
@@ -44,13 +48,13 @@ export function compileFunction(descriptor: Descriptor, options: FunctionOptions
   return writeFunction(resolve(descriptor), given);
 }
 
-export function explain(descriptor: Descriptor, options: CompileOptions & { target?: Target } = {}): Explanation {
+export function explain(descriptor: AnyDescriptor, options: CompileOptions & { target?: Target } = {}): Explanation {
   parseOptions("explain", compileOptionsSchema, options);
   const { target = "desktop", tuning } = options;
-  const problem = resolve(descriptor);
-  const hooks = readHooks(problem);
-  const tuned = tunedFor(problem, hooks, limitsOf(target), tuning);
+  const computation = computationOf(descriptor);
+  const hooks = readHooks(computation.op);
+  const tuned = tunedFor(computation, hooks, limitsOf(target), tuning);
   const limits = tuned?.limits ?? limitsBeside(hooks, limitsOf(target));
-  const explanation = explainRecipe(problem, tuned?.recipe ?? new Planner(problem, limits).best(), limits);
+  const explanation = explainRecipe(computation, tuned?.recipe ?? new Planner(computation, limits).best(), limits);
   return tuning ? { ...explanation, tuned: tuned !== undefined } : explanation;
 }

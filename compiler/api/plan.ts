@@ -7,7 +7,6 @@ import type { Program } from "../../runtime/program.ts";
 import { namesOnly, parseOptions } from "../descriptor/options.ts";
 import { parseAny } from "../descriptor/parse.ts";
 import { type AnyDescriptor, isPipeline } from "../descriptor/pipeline-schema.ts";
-import type { Descriptor } from "../descriptor/schema.ts";
 import { limitsOf } from "../descriptor/target.ts";
 import { type CompileOptions, compile } from "../index.ts";
 import { preparePipelines } from "../pipeline/python/prepare.ts";
@@ -40,7 +39,7 @@ export async function plan<const Given extends AnyDescriptor>(
   const target = [given].flat().map((each) => (typeof each === "string" ? each : limitsOf(each)));
   if (isPipeline(valid)) await preparePipelines();
   const program = remember(programs, CACHED_PROGRAMS, JSON.stringify([valid, target, { tuning }]), () =>
-    compile(valid as Descriptor, { target, tuning }),
+    compile(valid as AnyDescriptor, { target, tuning }),
   );
   return load(device, program, allExtensions, { arithmetic });
 }

@@ -20,7 +20,9 @@ const COMPLEX_PRODUCT = {
   arithmetic: { adds: 2, multiplies: 4 },
 } as const;
 const REAL_OF_COMPLEX = { parameters: ["complex"], result: "real" } as const;
-const CHANGE_OF_FORM = { parameters: ["real"], result: "real" } as const;
+const OF_A_REAL = { parameters: ["real"], result: "real" } as const;
+const OF_TWO_REALS = { parameters: ["real", "real"], result: "real" } as const;
+const COMPARISON = { parameters: ["real", "real"], result: "bool" } as const;
 const PAIR = arrayOf("complex", 2);
 
 const SIGNATURES = {
@@ -35,7 +37,6 @@ const SIGNATURES = {
   real_add: { parameters: ["real", "real"], result: "real", arithmetic: { adds: 1, multiplies: 0 } },
   real_mul: { parameters: ["real", "real"], result: "real", arithmetic: { adds: 0, multiplies: 1 } },
   real_div: { parameters: ["real", "real"], result: "real" },
-  real_sqrt: { parameters: ["real"], result: "real" },
   real_from_i32: { parameters: ["i32"], result: "real" },
   complex_add: { parameters: ["complex", "complex"], result: "complex", arithmetic: { adds: 2, multiplies: 0 } },
   complex_mul: COMPLEX_PRODUCT,
@@ -43,6 +44,39 @@ const SIGNATURES = {
   fft_power: REAL_OF_COMPLEX,
   fft_decibels: REAL_OF_COMPLEX,
   fft_phase: REAL_OF_COMPLEX,
+  real_neg: { parameters: ["real"], result: "real", arithmetic: { adds: 0, multiplies: 0 } },
+  real_to_f32: { parameters: ["real"], result: "f32" },
+  complex_div: { parameters: ["complex", "complex"], result: "complex" },
+  /** The number with these bits, the upper word first. An f32 has only that one. */
+  fft_of_words: { parameters: ["u32", "u32"], result: "real" },
+  /** Of two pairs of a number and its index, the one with the larger number, a NaN, or else the smaller index. */
+  fft_peak: { parameters: ["complex", "complex"], result: "complex" },
+
+  // In the plain form, as NumPy has them.
+  fft_abs: OF_A_REAL,
+  fft_sign: OF_A_REAL,
+  fft_floor: OF_A_REAL,
+  fft_sqrt: OF_A_REAL,
+  fft_exp: OF_A_REAL,
+  fft_log: OF_A_REAL,
+  fft_log10: OF_A_REAL,
+  fft_log1p: OF_A_REAL,
+  fft_sin: OF_A_REAL,
+  fft_cos: OF_A_REAL,
+  fft_tanh: OF_A_REAL,
+  fft_cis: { parameters: ["real"], result: "complex" },
+  fft_sum: OF_TWO_REALS,
+  fft_product: OF_TWO_REALS,
+  fft_quotient: OF_TWO_REALS,
+  fft_floor_divide: OF_TWO_REALS,
+  fft_remainder: OF_TWO_REALS,
+  fft_pow: OF_TWO_REALS,
+  fft_arctan2: OF_TWO_REALS,
+  fft_maximum: OF_TWO_REALS,
+  fft_minimum: OF_TWO_REALS,
+  fft_less: COMPARISON,
+  fft_less_equal: COMPARISON,
+  fft_equal: COMPARISON,
 
   // Only in f32.
   /** Times a power of two, also where the value is subnormal. */
@@ -63,10 +97,10 @@ const SIGNATURES = {
   /** From working to plain, multiplied by it. */
   fft_restore_exponent: { parameters: ["real", "u32"], result: "real" },
   /** From a table's entry to the working form. */
-  fft_from_table: CHANGE_OF_FORM,
+  fft_from_table: OF_A_REAL,
   /** Between the `pairs` layout and the plain form. */
-  fft_from_pair: CHANGE_OF_FORM,
-  fft_to_pair: CHANGE_OF_FORM,
+  fft_from_pair: OF_A_REAL,
+  fft_to_pair: OF_A_REAL,
 } as const;
 
 export type LibraryName = keyof typeof SIGNATURES;

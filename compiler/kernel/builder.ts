@@ -7,7 +7,9 @@ import { type Comparison, type Index, index, variable } from "../ir/integer.ts";
 import { type FunctionDefinition, type Kernel, THREAD } from "../ir/kernel.ts";
 import { Scheduler } from "../ir/scheduler.ts";
 import { usesOf } from "../ir/walk.ts";
-import type { Memory, Pass } from "../recipe/steps.ts";
+import { memoriesOf } from "../recipe/chains.ts";
+import type { Pass } from "../recipe/pass.ts";
+import type { Memory } from "../recipe/steps.ts";
 import { Resources } from "./resources.ts";
 import type { KernelSettings } from "./settings.ts";
 
@@ -16,6 +18,9 @@ const LARGEST_SIZE = 2 ** 31;
 
 /** A position in each dimension, by name. */
 export type Position = Readonly<Record<string, Index>>;
+
+/** A dimension of size 1 need not have a position. */
+export const coordinate = (at: Position, name: string): Index => at[name] ?? index(0);
 
 /** An array that is computed on demand. */
 export type View = (at: Position) => Complex;
@@ -32,7 +37,7 @@ export interface Held {
 export class KernelBuilder {
   readonly pass: Pass;
   readonly settings: KernelSettings;
-  /** The arrays that its tiles are loaded from, and those that they are stored to. */
+  /** The arrays that it loads from, and those that it stores to. */
   readonly sources: readonly Memory[];
   readonly sinks: readonly Memory[];
   readonly graph = new Graph();
@@ -52,8 +57,7 @@ export class KernelBuilder {
   constructor(pass: Pass, settings: KernelSettings) {
     this.pass = pass;
     this.settings = settings;
-    this.sources = [pass.source];
-    this.sinks = [pass.sink];
+    ({ read: this.sources, written: this.sinks } = memoriesOf(pass.chains));
     this.resources = new Resources(settings);
     this.threads = pass.linesPerTile * pass.threadsPerLine;
     this.thread = variable(THREAD, this.threads - 1);

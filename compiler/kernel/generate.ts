@@ -2,8 +2,10 @@
 import type { Size } from "../../runtime/program.ts";
 import type { Index } from "../ir/integer.ts";
 import { GROUP_INDEX, type Kernel, THREAD } from "../ir/kernel.ts";
-import type { Pass } from "../recipe/steps.ts";
-import { KernelBuilder } from "./builder.ts";
+import type { Pass } from "../recipe/pass.ts";
+import { isField } from "../recipe/steps.ts";
+import { KernelBuilder, type Position } from "./builder.ts";
+import { Fields } from "./fields.ts";
 import { load, sharesBuffer, store } from "./memory.ts";
 import { takeTile } from "./order.ts";
 import type { NamedBinding, Resources } from "./resources.ts";
@@ -29,9 +31,14 @@ export function generatePass(pass: Pass, settings: KernelSettings, descending: b
   if (sinks.some(({ format }) => format === "f16")) code.invoke("fft_probe_half", opaqueZero());
 
   builder.loadsPending = builder.threads > 1 && sinks.some((sink) => sharesBuffer(builder, sink, sources));
-  const tile = new Tile(builder, pass.source.dims, (at) => load(builder, pass.source, at));
-  tile.play(pass.steps);
-  tile.finish((at, value) => store(builder, pass.sink, at, value));
+  const fields = new Fields(builder);
+  for (const { source, steps, sink } of pass.chains) {
+    const data = isField(source) ? fields.held(source) : (at: Position) => load(builder, source, at);
+    const tile = new Tile(builder, source.dims, data, fields);
+    tile.play(steps);
+    if (isField(sink)) fields.keep(sink, tile.results());
+    else tile.finish((at, value) => store(builder, sink, at, value));
+  }
 
   const parameters = [THREAD, GROUP_INDEX].map((name) => ({ name, type: "u32" as const }));
   const kernel = builder.finish({ name: "main", parameters, body: code.statements });

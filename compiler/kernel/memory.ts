@@ -3,7 +3,8 @@ import { COMPLEX_ZERO, type Complex, fromReal, join, split } from "../ir/complex
 import { constant, type Real, real } from "../ir/graph.ts";
 import { divide, type Index, product, sum } from "../ir/integer.ts";
 import type { Memory } from "../recipe/steps.ts";
-import type { KernelBuilder, Position } from "./builder.ts";
+import { coordinate, type KernelBuilder, type Position } from "./builder.ts";
+import { fromInteger, toInteger } from "./expressions/integers.ts";
 import type { BufferType, Storage } from "./storage.ts";
 
 /** In place, the runtime knows the one buffer as the input. */
@@ -49,16 +50,18 @@ function placesOf(builder: KernelBuilder, memory: Memory, at: Position): [storag
     memory.format === "f16"
       ? // Two halves share a word, and the other half may be another workgroup's, or outside the array.
         { space: "buffer", writable, element: "u32", atomic: writable && !vector }
-      : { space: "buffer", writable, element: vector ? "complex" : "real" };
+      : { space: "buffer", writable, element: memory.format === "i32" ? "i32" : vector ? "complex" : "real" };
   return places.map(([name, place]) => [builder.resources.buffer(name, type), place]);
 }
 
 /** The texel's x, y and layer. The last two axes are the picture, and the others number the layers. */
 function texelOf(builder: KernelBuilder, { axes }: NonNullable<Memory["texture"]>, at: Position): Index[] {
-  const [x, y] = [1, 2].map((fromEnd) => (axes.length >= fromEnd ? at[axes[axes.length - fromEnd].name] : sum()));
+  const [x, y] = [1, 2].map((fromEnd) =>
+    axes.length >= fromEnd ? coordinate(at, axes[axes.length - fromEnd].name) : sum(),
+  );
   const layer = axes
     .slice(0, -2)
-    .reduce((above, { name, size }) => sum(product(above, builder.size(size)), at[name]), sum());
+    .reduce((above, { name, size }) => sum(product(above, builder.size(size)), coordinate(at, name)), sum());
   return [x, y, layer];
 }
 
@@ -74,6 +77,7 @@ export function load(builder: KernelBuilder, memory: Memory, at: Position): Comp
     return fromParts([...memory.texture.channels].map((channel) => real(graph.part(color, CHANNELS.indexOf(channel)))));
   }
   const places = placesOf(builder, memory, at);
+  if (memory.format === "i32") return fromInteger(graph, places[0][0].read(graph, places[0][1]));
   let parts: Real[];
   if (isVector(builder, memory)) {
     const [[storage, address]] = places;
@@ -122,7 +126,8 @@ export function store(builder: KernelBuilder, memory: Memory, at: Position, valu
     return;
   }
   for (const [part, [storage, address]] of places.entries()) {
-    if (memory.format === "f16") storeHalf(builder, storage, address, parts[part]);
+    if (memory.format === "i32") storage.write(code, address, toInteger(graph, value));
+    else if (memory.format === "f16") storeHalf(builder, storage, address, parts[part]);
     else storage.write(code, address, graph.node(parts[part]));
   }
 }

@@ -31,7 +31,7 @@ export class Storage {
   constructor(buffer: string, type: BufferType, parts: number, elementsInPart: number) {
     if (parts > MOST_PARTS)
       throw new LimitError(`The ${buffer} would need ${parts} bindings on this target. Use a smaller transform.`);
-    this.parts = range(parts).map((part) => ({ ...type, name: `fft_${buffer}${parts > 1 ? part : ""}` }));
+    this.parts = range(parts).map((part) => ({ ...type, name: `fft_${buffer}${parts > 1 ? `_part${part}` : ""}` }));
     this.#buffer = buffer;
     this.#type = type;
     this.#elementsInPart = elementsInPart;

@@ -1,62 +1,94 @@
 /**
- * Plays a pass's steps over one tile.
+ * Plays a chain's steps over one tile.
  *
  * The data is either a *view*, which computes any position on demand, or *held* in registers at known positions. A
  * gather wraps the view, a scatter relabels what is held, and a stage turns a view into held values.
  */
-import type { Complex } from "../ir/complex.ts";
+import { COMPLEX_ZERO, type Complex } from "../ir/complex.ts";
 import { all, type Condition } from "../ir/condition.ts";
 import { describeStep } from "../recipe/describe.ts";
 import { type Shape, shapeAfter } from "../recipe/shape.ts";
-import { isReduction, isReturning, LINE, type Stage, type Step } from "../recipe/steps.ts";
-import type { Held, KernelBuilder, Position, View } from "./builder.ts";
+import {
+  isField,
+  isReduction,
+  isReturning,
+  type Operand,
+  type Pointwise,
+  type Reduction,
+  type Reshape,
+  type Stage,
+  type Step,
+  type ViewStep,
+} from "../recipe/steps.ts";
+import { elementsOf } from "../recipe/strides.ts";
+import type { KernelBuilder, Position, View } from "./builder.ts";
 import { Exchange, whenever } from "./exchange/exchange.ts";
-import { gather, scatter } from "./steps/maps.ts";
-import { pointwise } from "./steps/pointwise.ts";
-import { reduce } from "./steps/reductions.ts";
+import { expressionOf } from "./expressions/expression.ts";
+import { Fields, type HeldValues } from "./fields.ts";
+import { load } from "./memory.ts";
+import { gather, reshaped, scatter } from "./steps/maps.ts";
+import { NEAR_ELEMENTS, pointwise } from "./steps/pointwise.ts";
+import { isUnrolled, reduce } from "./steps/reductions.ts";
 import { Scaling } from "./steps/scaling.ts";
-import { runStage, type StagePlace, type TileSizes } from "./steps/stage.ts";
+import { runStage, type StagePlace, type TileSizes, tileSizes } from "./steps/stage.ts";
+
+type Change = (at: Position, value: Complex) => Complex;
+type PlainPointwise = Exclude<Pointwise, { kind: "normalizeExponent" | "restoreExponent" }>;
 
 export class Tile {
   readonly #builder: KernelBuilder;
+  readonly #fields: Fields;
   readonly #scaling: Scaling;
   #shape: Shape;
-  #data: { view: View; exchange?: Exchange } | { held: Held[]; by: Stage };
+  #data: View | HeldValues;
+  /** The exchanges that the data reads from. Each must be settled once it knows all the positions that are asked of it. */
+  readonly #open: Exchange[] = [];
   /** Comments on the steps whose code is not written yet. */
-  #comments: string[] = [];
+  readonly #comments: string[] = [];
   /** Code that is held back until the next stage has said which table loads to issue before it. */
   readonly #pending: (() => void)[] = [];
   /** The store hook, which must run only for valid values. */
-  #atStore: (at: Position, value: Complex) => Complex = (_, value) => value;
+  #atStore: Change = (_, value) => value;
 
-  constructor(builder: KernelBuilder, shape: Shape, source: View) {
+  constructor(builder: KernelBuilder, shape: Shape, source: View | HeldValues, fields = new Fields(builder)) {
     this.#builder = builder;
+    this.#fields = fields;
     this.#scaling = new Scaling(builder);
     this.#shape = shape;
-    this.#data = { view: source };
+    this.#data = source;
   }
 
   get #sizes(): TileSizes {
-    const { lineDims, linesPerTile } = this.#builder.pass;
-    const whole = this.#shape.filter(({ name }) => !lineDims.some((dim) => dim.name === name));
-    return Object.fromEntries([...whole.map(({ name, size }) => [name, size]), [LINE, linesPerTile]]);
+    return tileSizes(this.#builder.pass, this.#shape);
   }
 
-  #asView(): { view: View; exchange?: Exchange } {
-    if ("view" in this.#data) return this.#data;
-    const exchange = new Exchange(this.#builder, this.#data.held, this.#sizes, this.#data.by);
-    return { view: exchange.read, exchange };
+  #exchange({ held, by }: HeldValues): Exchange {
+    return new Exchange(this.#builder, held, this.#sizes, by);
   }
 
-  #asHeld(): { held: Held[]; by: Stage } {
-    if ("held" in this.#data) return this.#data;
+  #asView(): View {
+    if (typeof this.#data === "function") return this.#data;
+    const exchange = this.#exchange(this.#data);
+    this.#open.push(exchange);
+    return exchange.read;
+  }
+
+  #asHeld(): HeldValues {
+    if (typeof this.#data !== "function") return this.#data;
     throw new Error("fftgen has a bug: a stage must come before a scatter or a store");
   }
 
-  #map(change: (at: Position, value: Complex) => Complex): void {
+  #settleLater(reader: Stage): void {
+    for (const exchange of this.#open.splice(0)) this.#pending.push(() => exchange.settle(reader));
+  }
+
+  #map(change: Change): void {
     const data = this.#data;
-    if ("view" in data) this.#data = { ...data, view: (at) => change(at, data.view(at)) };
-    else this.#data = { ...data, held: data.held.map((held) => ({ ...held, value: change(held.at, held.value) })) };
+    if (typeof data === "function") this.#data = (at) => change(at, data(at));
+    else {
+      this.#data = { ...data, held: data.held.map((held) => ({ ...held, value: change(held.at, held.value) })) };
+      this.#settleLater(data.by);
+    }
   }
 
   /** Queues what must come before the code of the steps so far. */
@@ -74,6 +106,60 @@ export class Tile {
     for (const write of this.#pending.splice(0)) write();
   }
 
+  #sourceView({ source }: Operand): View {
+    const builder = this.#builder;
+    if (!isField(source)) {
+      if (source.absent) return () => COMPLEX_ZERO;
+      return (at) => builder.prefetch(load(builder, source, at), elementsOf(source) > NEAR_ELEMENTS);
+    }
+    const { view, exchange } = this.#fields.view(source);
+    this.#open.push(exchange);
+    return view;
+  }
+
+  #viewAfter(view: View, step: ViewStep): View {
+    if (step.kind === "gather") return gather(this.#builder, step.map, view);
+    if (step.kind === "reshape") return (at) => view(reshaped(this.#builder, step.to, step.from, at));
+    const change = this.#changeBy(step);
+    return (at) => change(at, view(at));
+  }
+
+  #changeBy(step: PlainPointwise): Change {
+    if (step.kind !== "expression") return (at, value) => pointwise(this.#builder, step, at, value);
+    const open = (operand: Operand): View =>
+      operand.steps.reduce((view, each) => this.#viewAfter(view, each), this.#sourceView(operand));
+    return expressionOf(this.#builder, step.terms, open);
+  }
+
+  #stage(step: Stage, place: StagePlace): void {
+    const builder = this.#builder;
+    const { reloadTwiddles, preloadTables } = builder.pass.tactics;
+    if (reloadTwiddles && step.operations.some(isReturning)) builder.tableOffset = builder.opaqueSize(0);
+    this.#queue();
+    if (!preloadTables) this.#write();
+    this.#data = { held: runStage(builder, step, place, this.#sizes, this.#asView()), by: step };
+    this.#settleLater(step);
+  }
+
+  #reshape(step: Reshape): void {
+    const data = this.#data;
+    if (typeof data === "function") this.#data = this.#viewAfter(data, step);
+    else
+      this.#data = {
+        ...data,
+        held: data.held.map((held) => ({ ...held, at: reshaped(this.#builder, step.from, step.to, held.at) })),
+      };
+  }
+
+  /** A loop cannot read registers, so what is held is first left in workgroup memory. */
+  #reduce(step: Reduction): void {
+    const data = this.#data;
+    this.#queue();
+    this.#write();
+    const view = typeof data === "function" || isUnrolled(step) ? this.#asView() : this.#exchange(data).park();
+    this.#data = reduce(this.#builder, step, view);
+  }
+
   /** The first of these steps' stages is taken to read from buffers, and the last to write to them. */
   play(steps: readonly Step[]): void {
     const stages = steps.filter(({ kind }) => kind === "stage");
@@ -82,52 +168,37 @@ export class Tile {
 
   #apply(step: Step, place: StagePlace): void {
     const builder = this.#builder;
-    if (step.kind === "stage") {
-      if (builder.pass.tactics.reloadTwiddles && step.operations.some(isReturning))
-        builder.tableOffset = builder.opaqueSize(0);
-      this.#queue();
-      if (!builder.pass.tactics.preloadTables) this.#write();
-      const { view, exchange } = this.#asView();
-      this.#data = { held: runStage(builder, step, place, this.#sizes, view), by: step };
-      this.#pending.push(() => exchange?.settle(step));
-    } else if (step.kind === "gather") {
-      const { view, exchange } = this.#asView();
-      this.#data = { view: gather(builder, step.map, view), exchange };
-    } else if (step.kind === "scatter") {
+    if (step.kind === "stage") this.#stage(step, place);
+    else if (step.kind === "gather") this.#data = this.#viewAfter(this.#asView(), step);
+    else if (step.kind === "scatter") {
       const { held, by } = this.#asHeld();
       this.#data = { held: held.flatMap((each) => scatter(builder, step.map, each)), by };
-    } else if (isReduction(step)) {
-      this.#queue();
-      this.#write();
-      const { view, exchange } = this.#asView();
-      this.#data = { view: reduce(builder, step, exchange?.park() ?? view) };
-    } else if (step.kind === "normalizeExponent" || step.kind === "restoreExponent") {
+    } else if (step.kind === "reshape") this.#reshape(step);
+    else if (isReduction(step)) this.#reduce(step);
+    else if (step.kind === "normalizeExponent" || step.kind === "restoreExponent") {
       if (!builder.settings.double) return;
       this.#write();
       this.#scaling.settle();
       this.#map(this.#scaling[step.kind]());
-    } else {
-      const change = (at: Position, value: Complex): Complex => pointwise(builder, step, at, value);
-      if (step.kind === "hook" && step.name === "store") this.#atStore = change;
-      else this.#map(change);
-    }
+    } else if (step.kind === "hook" && step.name === "store") this.#atStore = this.#changeBy(step);
+    else this.#map(this.#changeBy(step));
     this.#comments.push(describeStep(step));
     this.#shape = shapeAfter(this.#shape, step);
   }
 
   /** Writes all the code that is still owed, and gives what this invocation then holds. */
-  results(): Held[] {
-    const { held } = this.#asHeld();
+  results(): HeldValues {
+    const values = this.#asHeld();
     this.#queue();
     this.#write();
-    this.#builder.compute(held.map(({ value }) => value));
-    return held;
+    this.#builder.compute(values.held.map(({ value }) => value));
+    return values;
   }
 
   /** Hands each valid value to `store`, exactly once. */
   finish(store: (at: Position, value: Complex) => void): void {
     const builder = this.#builder;
-    const held = this.results();
+    const { held } = this.results();
     builder.finishLoads();
     builder.code.comment("Store.");
     const tasks = held.map(({ at, value, valid, inJob }): [Condition, () => void] => [

@@ -32,3 +32,13 @@ export const packedStrides = (shape: readonly Size[]): Size[] => shape.map((_, a
 /** The distance from an array's first element to just past its last. */
 export const span = (shape: readonly Size[], strides: readonly Size[]): Size =>
   shape.reduce<Size>((sum, size, axis) => plus(sum, times(minus(size, 1), strides[axis])), 1);
+
+export const sameShape = (a: readonly Size[], b: readonly Size[]): boolean =>
+  a.length === b.length && a.every((size, axis) => sameSize(size, b[axis]));
+
+/**
+ * A typical value for a size that only `bind` knows. It may guide a cost, but proves nothing: whatever decides safety or
+ * sizes a buffer uses `knownSize`, or holds for every value.
+ */
+export const sizeForCost = (size: Size, entries = 4096): number =>
+  typeof size === "number" ? size : evaluate(size, { batch: 4096, length: 2 ** 20, entries });

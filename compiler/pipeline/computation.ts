@@ -1,8 +1,8 @@
 /** What the planner solves: a graph, and where its inputs and outputs lie. Plain ops and pipelines both resolve to one. */
-import type { Precision, Program } from "../../runtime/program.ts";
+import type { Precision, Program, Size } from "../../runtime/program.ts";
 import type { Problem, UserArray } from "../descriptor/problem.ts";
 import type { GraphBuilder } from "./graph/builder.ts";
-import type { ArrayGraph } from "./graph/nodes.ts";
+import type { ArrayGraph, ArrayNode } from "./graph/nodes.ts";
 
 export interface NamedArray extends Omit<UserArray, "shift"> {
   /** The user's name for it, as the graph has it. An output may have the name of an input. */
@@ -13,6 +13,14 @@ export interface NamedArray extends Omit<UserArray, "shift"> {
   integer?: boolean;
   /** Whether the `load` hook makes up an input, so that nothing is read. */
   generated?: boolean;
+}
+
+/** The parts that the runtime may cut a job into. */
+export interface Entries {
+  /** The sizes of the leading axes that number them. */
+  shape: Size[];
+  /** The ids of the arrays that have a part for each. */
+  arrays: string[];
 }
 
 export interface Computation {
@@ -28,8 +36,37 @@ export interface Computation {
   builder: GraphBuilder;
   /** Whether the arrays `input` and `output` share one buffer. */
   inPlace: boolean;
-  hooks: Problem["hooks"];
+  /** The plain op that it was lowered from, which has the text of its hooks. */
+  op?: Problem;
   parameters: Program["parameters"];
-  /** The most leading axes that may number the entries. The planner takes fewer where the graph mixes them. */
-  mostEntryAxes: number;
+  entries: Entries;
+}
+
+function idOf({ arrays }: Pick<Computation, "arrays">, name: string, isOutput: boolean): string {
+  const id = Object.keys(arrays).find(
+    (each) => arrays[each].name === name && (arrays[each].role === "output") === isOutput,
+  );
+  if (id === undefined) throw new Error(`fftgen has a bug: no array is called ${name}`);
+  return id;
+}
+
+export const idOfInput = (computation: Pick<Computation, "arrays">, name: string): string =>
+  idOf(computation, name, false);
+export const idOfOutput = (computation: Pick<Computation, "arrays">, name: string): string =>
+  idOf(computation, name, true);
+
+/** Of `nodes`, which has operands first, those whose size and values are the same in every run. */
+export function constantNodes<Node extends ArrayNode<{ kind: string; name?: string }>>(
+  nodes: Node[],
+  computation: Pick<Computation, "arrays">,
+): Set<Node> {
+  const constants = new Set<ArrayNode<unknown>>();
+  const varies = ({ kind, name = "" }: Node["operation"]): boolean =>
+    kind === "size" || (kind === "input" && computation.arrays[idOfInput(computation, name)].role !== "constant");
+  for (const node of nodes) {
+    const hasFixedShape = node.shape.every((size) => typeof size === "number");
+    if (hasFixedShape && !varies(node.operation) && node.operands.every((operand) => constants.has(operand)))
+      constants.add(node);
+  }
+  return constants as Set<Node>;
 }

@@ -8,11 +8,12 @@ import { refuse, showList } from "../descriptor/refuse.ts";
 import type { Layout } from "../descriptor/schema.ts";
 import { dependsOn, packedStrides } from "../math/sizes.ts";
 import { factorsOf } from "./arrays/unknown-sizes.ts";
-import type { Computation, NamedArray } from "./computation.ts";
-import { hasIndependentEntries } from "./entry-graph.ts";
-import { type ArrayGraph, type ArrayNode, nodesOf, rootsOf } from "./graph/nodes.ts";
-import type { DeclaredInput, LoweredSource } from "./python/lower.ts";
+import { type Computation, constantNodes, type NamedArray } from "./computation.ts";
+import { entriesOf, splitByEntries } from "./entries.ts";
+import { type ArrayGraph, nodesOf, rootsOf } from "./graph/nodes.ts";
+import type { DeclaredInput } from "./python/lower.ts";
 import { frontEnd } from "./python/prepare.ts";
+import { rewritten } from "./rewrites/index.ts";
 
 type GivenInput = ValidPipeline["inputs"][string];
 type NullSize = "batch" | "length";
@@ -92,61 +93,52 @@ function withIds(arrays: NamedArray[]): Computation["arrays"] {
   return Object.fromEntries(arrays.map((array) => [`${array.role}${counts[array.role]++}`, array]));
 }
 
-/** The values inside the source whose sizes `bind` sets, one of each shape and type. */
-function freeValuesOf(graph: ArrayGraph): ArrayNode[] {
-  const free = nodesOf(rootsOf(graph)).filter(({ shape }) => shape.some((size) => typeof size !== "number"));
-  return [...new Map(free.map((node) => [JSON.stringify([node.shape, node.type]), node])).values()];
-}
-
-function parametersOf(arrays: NamedArray[], lowered: LoweredSource, mostEntryAxes: number): Computation["parameters"] {
-  const { graph, least, most } = lowered;
-  const cutsBatch = hasIndependentEntries(graph);
-  // The planner chooses the entries. A range must hold for the fewest axes that it may take, and a fixed shape is
-  // refused here only if no choice could do.
-  const entryRankOf = (shape: readonly Size[]): number =>
-    shape.every((size) => typeof size === "number")
-      ? Math.max(0, Math.min(mostEntryAxes, shape.length - 1))
-      : Number(cutsBatch && shape[0] === "batch");
-  const given = arrays.map((array): CheckedArray => {
-    const [field, entryRank] = [fieldOf(array), entryRankOf(array.shape)];
+/** What 32-bit indices must reach: each array and each value inside the source, or one entry of those that are cut. */
+function checkedArrays({ arrays, graph, entries }: Pick<Computation, "arrays" | "graph" | "entries">): CheckedArray[] {
+  const given = Object.entries(arrays).map(([id, array]): CheckedArray => {
+    const [field, entryRank] = [fieldOf(array), entries.arrays.includes(id) ? entries.shape.length : 0];
     if (array.role !== "output") return { ...array, entryRank, field: `${field}.shape`, title: "an input" };
     return { ...array, entryRank, field, title: "an output", stridesField: `${field}.strides` };
   });
-  const inner = freeValuesOf(graph).map(({ shape, type }): CheckedArray => {
-    const packed = { shape: [...shape], strides: packedStrides(shape), complex: type === "complex" };
-    return { ...packed, entryRank: entryRankOf(shape), field: "source", title: "an array" };
-  });
-  const ranges = Object.entries(parameterRanges([...given, ...inner], least));
-  return Object.fromEntries(ranges.map(([name, range]) => [name, [range[0], Math.min(range[1], most)]]));
+  const nodes = nodesOf(rootsOf(graph));
+  const constants = constantNodes(nodes, { arrays });
+  const { perEntry } = splitByEntries(nodes, rootsOf(graph), entries.shape, (node) => constants.has(node));
+  const inner = nodes.map((node) => ({
+    shape: [...node.shape],
+    complex: node.type === "complex",
+    entryRank: perEntry.has(node) ? entries.shape.length : 0,
+  }));
+  const distinct = [...new Map(inner.map((each) => [JSON.stringify(each), each])).values()];
+  return [
+    ...given,
+    ...distinct.map((each) => ({ ...each, strides: packedStrides(each.shape), field: "source", title: "an array" })),
+  ];
+}
+
+export interface ResolvedPipeline extends Computation {
+  /** Before any rewrite, which makes it the one to judge results by. */
+  graphAsWritten: ArrayGraph;
 }
 
 /** Needs `await preparePipelines()`. Throws a `DescriptorError` or a `LimitError` that names the field and the fix. */
-export function resolvePipeline(given: unknown): Computation {
+export function resolvePipeline(given: unknown): ResolvedPipeline {
   const descriptor = parsePipeline(given);
   const { inputs, outputs, precision = "f32" } = descriptor;
   for (const [name, input] of Object.entries(inputs)) checkInput(name, input);
-  const lowered = lowerWithNulls(descriptor);
-  const { declared, graph, builder } = lowered;
+  const { declared, graph: graphAsWritten, builder, least, most } = lowerWithNulls(descriptor);
   const read = Object.entries(inputs).map(([name, input]) => {
     const { shape, complex } = declared[name];
     return namedArray({ name, role: roleOf(input) }, input, { shape, complex }, precision);
   });
   const written = Object.entries(outputs).map(([name, layout]) => {
-    const { shape, type } = graph.outputs[name];
+    const { shape, type } = graphAsWritten.outputs[name];
     const identity = { name, role: "output" as const, ...(type === "integer" && { integer: true }) };
     return namedArray(identity, layout, { shape: [...shape], complex: type === "complex" }, precision);
   });
-  const arrays = [...read, ...written];
-  const mostEntryAxes = Math.min(...written.map(({ shape }) => shape.length));
-  return {
-    descriptor,
-    precision,
-    arrays: withIds(arrays),
-    graph,
-    builder,
-    inPlace: false,
-    hooks: {},
-    parameters: parametersOf(arrays, lowered, mostEntryAxes),
-    mostEntryAxes,
-  };
+  const arrays = withIds([...read, ...written]);
+  const graph = rewritten(graphAsWritten, builder);
+  const entries = entriesOf({ graph, arrays }, Math.min(...written.map(({ shape }) => shape.length)));
+  const ranges = Object.entries(parameterRanges(checkedArrays({ arrays, graph, entries }), least));
+  const parameters = Object.fromEntries(ranges.map(([name, [low, high]]) => [name, [low, Math.min(high, most)]]));
+  return { descriptor, precision, arrays, graph, graphAsWritten, builder, inPlace: false, parameters, entries };
 }

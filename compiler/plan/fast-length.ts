@@ -1,7 +1,7 @@
 /** Lengths to pad or crop to, for users who are free to choose. */
 import * as v from "valibot";
 import { parseArgument, parseOptions } from "../descriptor/options.ts";
-import { fastLengths } from "./algorithms/lengths.ts";
+import { fastLengths } from "../math/fast-lengths.ts";
 
 export interface FastLengthOptions {
   /** Whether the transform is of real data. Default: false. */

@@ -1,23 +1,18 @@
-/** From a problem to its recipe: the plain data that says what each pass does. */
+/** From a computation to its recipe: the plain data that says what each pass does. */
+import { remember } from "../../runtime/cache.ts";
 import { LimitError } from "../../runtime/errors.ts";
 import type { Limits } from "../../runtime/program.ts";
-import { evaluate } from "../../runtime/size.ts";
-import type { Problem } from "../descriptor/problem.ts";
-import { volume } from "../math/sizes.ts";
+import { sizeForCost, volume } from "../math/sizes.ts";
+import type { Computation, Entries } from "../pipeline/computation.ts";
 import type { DeviceModel } from "../recipe/device-model.ts";
-import type { Pass } from "../recipe/steps.ts";
-import { sizeForCost } from "../recipe/strides.ts";
+import type { TileBudget } from "./algorithms/cooley-tukey.ts";
 import { largestPrime } from "./algorithms/lengths.ts";
 import { DEFAULT_DEVICE } from "./devices/index.ts";
 import { exchangeCapacity, type Machine, mostThreads, valuesPerThread } from "./machine.ts";
-import { type Boundary, boundaryOf, workingFormat } from "./passes/boundary.ts";
-import { type PlacedPass, placeBuffers, type SharedBuffer } from "./passes/buffers.ts";
-import { convolutionPlans } from "./passes/ops/convolution.ts";
-import type { Setting } from "./passes/ops/setting.ts";
-import { shortTimePlans } from "./passes/ops/short-time.ts";
-import { streamPlans } from "./passes/ops/stream.ts";
-import { transformPlans } from "./passes/ops/transform.ts";
-import type { CandidatePlan, UntiledPass } from "./passes/untiled-pass.ts";
+import { type Fusion, fusionLevels } from "./passes/fusion/scope.ts";
+import { type Lowering, loweringsOf } from "./passes/lowering/lower.ts";
+import { schedule, turnsAround, type UntiledPlan } from "./passes/schedule.ts";
+import { bindingsOf, type UntiledPass } from "./passes/untiled-pass.ts";
 import type { Recipe } from "./recipe.ts";
 import { leastTime, planPass } from "./tiles/search.ts";
 import type { CostedPass } from "./tiles/space.ts";
@@ -37,140 +32,214 @@ const TILED = { likely: 5, unlikely: 2 };
 /** A later candidate must promise at most this share of the best price so far: a gain beyond the model's own error. */
 const PROMISE = { likely: 0.98, unlikely: 0.9 };
 
+/** A graph of more passes than this is tiled in only a few ways, so that planning takes no longer than reading it. */
+const LONG_PLAN = { passes: 24, tiled: 1 };
+
+export interface CandidatePlan {
+  lowering: Lowering;
+  fusion: Fusion;
+  /** Whether every pass writes other buffers than it reads. */
+  apart: boolean;
+}
+
 export interface TiledPlan {
   candidate: CandidatePlan;
+  /** For each distinct pass. */
   passes: CostedPass[];
+  /** What plans are ranked by, in microseconds. */
+  price: number;
 }
 
-const totalTime = (passes: CostedPass[]): number => passes.reduce((total, { microseconds }) => total + microseconds, 0);
-/** What plans are ranked by, in microseconds. */
-export const priceOf = ({ candidate, passes }: TiledPlan): number =>
-  totalTime(passes) * (candidate.apart ? 1 + PRICE_OF_SCRATCH : 1) + passes.length * PRICE_OF_DISPATCH;
-
-function candidatePlansOf(setting: Setting): CandidatePlan[] {
-  const { task } = setting.problem;
-  if (task.kind === "shortTime") return shortTimePlans(setting, task);
-  if (task.kind === "convolution") return (task.mode === "stream" ? streamPlans : convolutionPlans)(setting, task);
-  return transformPlans(setting, task);
+export interface PlannerOptions {
+  device?: DeviceModel;
+  /** Stores every value, to check fusion against. */
+  unfused?: boolean;
 }
 
-/** Whether a pass goes to a spectrum and back. Then the scratch is larger than the data anyway. */
-const turnsAround = ({ body }: UntiledPass): boolean =>
-  [true, false].every((transposed) => body.some((step) => step.kind === "dft" && step.transposed === transposed));
+export const algorithmsOf = ({ lowering, apart }: CandidatePlan): string[] => [
+  ...lowering.algorithms,
+  ...(apart ? ["no pass in place"] : []),
+];
 
-/** The same plan with no pass in place, where that keeps scratch within the size of the data. */
-function apartFrom(candidate: CandidatePlan): CandidatePlan[] {
-  const passes = candidate.drafts.length;
-  if (passes !== 2 && !(passes === 3 && turnsAround(candidate.drafts[1]))) return [];
-  return [{ ...candidate, algorithms: [...candidate.algorithms, "no pass in place"], apart: true }];
+const byPrice = (a: TiledPlan, b: TiledPlan): number => a.price - b.price;
+
+/** The elements of one entry, and the entries that a chunk is expected to have. */
+function typicalChunk({ arrays, parameters }: Computation, entries: Entries): { entryElements: number; count: number } {
+  const cut = entries.arrays.map((id) => arrays[id]);
+  const inputs = cut.filter(({ role }) => role === "input");
+  const elements = (inputs.length > 0 ? inputs : cut).map(({ shape }) =>
+    sizeForCost(volume(shape.slice(entries.shape.length))),
+  );
+  const entryElements = Math.max(...elements);
+  const isOpen = parameters.batch && entries.shape.includes("batch");
+  return {
+    entryElements,
+    count: isOpen ? Math.ceil(TYPICAL_ELEMENTS / entryElements) : sizeForCost(volume(entries.shape)),
+  };
 }
 
 export class Planner {
   readonly machine: Machine;
-  readonly #problem: Problem;
-  readonly #boundary: Boundary;
+  readonly #computation: Computation;
+  readonly #entries: Entries;
+  readonly #budget: TileBudget;
+  /** From the most fused down. */
+  readonly #fusions: Fusion[];
   readonly #likely: CandidatePlan[];
+  readonly #untiled = new WeakMap<CandidatePlan, UntiledPlan>();
+  /** The best tile for each pass, by its JSON. The candidates of a pipeline have many passes in common. */
+  readonly #tiles = new Map<string, CostedPass[]>();
 
-  constructor(problem: Problem, limits: Limits, device: DeviceModel = DEFAULT_DEVICE) {
-    const double = problem.precision === "f64";
-    const boundary = boundaryOf(problem);
-    const entryElements = sizeForCost(volume(boundary.input.dims.slice(1).map(({ size }) => size)));
-    const entries = problem.parameters.batch
-      ? Math.ceil(TYPICAL_ELEMENTS / entryElements)
-      : sizeForCost(volume(boundary.entryAxes.map(({ size }) => size)));
+  constructor(
+    computation: Computation,
+    limits: Limits,
+    { device = DEFAULT_DEVICE, unfused = false }: PlannerOptions = {},
+  ) {
+    const double = computation.precision === "f64";
+    const { entries } = computation;
+    const { entryElements, count } = typicalChunk(computation, entries);
     const tile = Math.min(device.registers.fullWorkgroup, mostThreads(limits)) * valuesPerThread({ device, double });
-    const small = entries * entryElements <= device.smallJobElements;
-    this.#problem = problem;
-    this.machine = { device, limits, double, entries, small };
-    this.#boundary = boundary;
-    this.#likely = candidatePlansOf({
-      problem,
-      boundary,
-      budget: { tile, reals: exchangeCapacity(limits, double, 1), largestPrime: largestPrime(double), shared: false },
-    })
-      .filter(({ estimate }) => Number.isFinite(estimate))
-      .sort((a, b) => a.estimate - b.estimate);
+    this.machine = { device, limits, double, entries: count, small: count * entryElements <= device.smallJobElements };
+    this.#computation = computation;
+    this.#entries = entries;
+    this.#budget = {
+      tile,
+      reals: exchangeCapacity(limits, double, 1),
+      largestPrime: largestPrime(double),
+      shared: false,
+    };
+    this.#fusions = fusionLevels(double).slice(unfused ? -1 : 0);
+    this.#likely = loweringsOf(computation, this.#budget).map((lowering) => ({
+      lowering,
+      fusion: this.#fusions[0],
+      apart: false,
+    }));
     if (this.#likely.length === 0)
       throw new LimitError("This transform is too long for the target. Use a shorter one.");
   }
 
-  /** Every candidate that `rank` may give, the most promising first. */
-  get candidatePlans(): CandidatePlan[] {
-    return this.#likely.flatMap((candidate) => [candidate, ...apartFrom(candidate)]);
-  }
-
-  #place(candidate: CandidatePlan, list: "drafts" | "setup"): PlacedPass[] {
-    const { inPlace, input, output, task, parameters } = this.#problem;
-    const entries = volume(this.#boundary.entryAxes.map(({ size }) => size));
-    const shared: SharedBuffer = {
-      offsets: [input.offset, output.offset],
-      mostEntries: evaluate(entries, { batch: parameters.batch?.[1] }),
-    };
-    return placeBuffers(candidate[list], {
-      format: workingFormat(this.#problem),
-      mayPad: task.kind !== "complex" || candidate.drafts.some(turnsAround),
-      apart: list === "drafts" && candidate.apart === true,
-      ...(inPlace && list === "drafts" && { shared }),
+  /** A candidate's passes, with their buffers but no tiles. Where one would need too many bindings, it fuses less. */
+  untiled(candidate: CandidatePlan): UntiledPlan {
+    const known = this.#untiled.get(candidate);
+    if (known) return known;
+    const bindings = this.machine.limits.maxStorageBuffersPerShaderStage;
+    const plan = schedule({
+      computation: this.#computation,
+      entries: this.#entries,
+      budget: this.#budget,
+      bindings,
+      ...candidate,
     });
+    const [lessFused] = this.#lessFused(candidate);
+    const bindsTooMuch = [...plan.passes, ...plan.setup.passes].some((pass) => bindingsOf(pass) > bindings);
+    const fitting = bindsTooMuch && lessFused ? this.untiled(lessFused) : plan;
+    this.#untiled.set(candidate, fitting);
+    return fitting;
   }
 
-  /** A candidate's passes, with their buffers but no tiles. */
-  placedPasses(candidate: CandidatePlan): PlacedPass[] {
-    return this.#place(candidate, "drafts");
+  #lessFused(candidate: CandidatePlan): CandidatePlan[] {
+    return this.#fusions.slice(this.#fusions.indexOf(candidate.fusion) + 1).map((fusion) => ({ ...candidate, fusion }));
+  }
+
+  /** The same plan with no pass in place, where that keeps scratch within the size of the data or it is larger anyway. */
+  #apartFrom(candidate: CandidatePlan): CandidatePlan[] {
+    const { passes, sequence } = this.untiled(candidate);
+    const goesThereAndBack = passes.slice(1, -1).some(({ chains }) => chains.some(turnsAround));
+    return sequence.length === 2 || goesThereAndBack ? [{ ...candidate, apart: true }] : [];
+  }
+
+  /** Every choice of algorithms, the most promising first, in place and apart. */
+  get candidatePlans(): CandidatePlan[] {
+    return this.#likely.flatMap((candidate) => [candidate, ...this.#apartFrom(candidate)]);
+  }
+
+  /** The same with no two transforms in one pass. */
+  separated(candidate: CandidatePlan): CandidatePlan[] {
+    return this.#lessFused(candidate).filter(({ fusion }) => fusion.transforms === 1);
   }
 
   /** Each pass of a candidate with each of its best `count` tiles. */
   alternatives(candidate: CandidatePlan, count: number): CostedPass[][] {
-    return this.placedPasses(candidate).map((untiled) => planPass(untiled, this.machine, count));
+    return this.untiled(candidate).passes.map((untiled) => planPass(untiled, this.machine, count));
   }
 
   recipe(candidate: CandidatePlan, passes: CostedPass[]): Recipe {
-    const tileSetup = (untiled: PlacedPass): Pass => planPass(untiled, { ...this.machine, entries: 1 })[0].pass;
+    const { sequence, notes, setup, buffers } = this.untiled(candidate);
+    const tiledSetup = setup.passes.map((untiled) => planPass(untiled, { ...this.machine, entries: 1 })[0].pass);
     return {
       device: this.machine.device,
-      algorithms: candidate.algorithms,
-      boundary: this.#boundary,
+      algorithms: algorithmsOf(candidate),
+      notes,
       passes: passes.map(({ pass }) => pass),
-      setup: this.#place(candidate, "setup").map(tileSetup),
+      sequence,
+      setup: { passes: tiledSetup, sequence: setup.sequence },
+      buffers,
     };
+  }
+
+  priced(candidate: CandidatePlan, passes: CostedPass[]): TiledPlan {
+    const { sequence } = this.untiled(candidate);
+    const microseconds = sequence.reduce((total, pass) => total + passes[pass].microseconds, 0);
+    return {
+      candidate,
+      passes,
+      price: microseconds * (candidate.apart ? 1 + PRICE_OF_SCRATCH : 1) + sequence.length * PRICE_OF_DISPATCH,
+    };
+  }
+
+  #bestTile(untiled: UntiledPass): CostedPass | undefined {
+    const search = (): CostedPass[] => planPass(untiled, this.machine);
+    return (
+      this.#computation.op ? search() : remember(this.#tiles, Number.POSITIVE_INFINITY, JSON.stringify(untiled), search)
+    )[0];
   }
 
   /** Tiles a candidate's passes, unless one has no tile or they would take more than `bound` microseconds. */
   #tile(candidate: CandidatePlan, bound: number): TiledPlan[] {
-    const placed = this.placedPasses(candidate);
-    const floors = placed.map((untiled) => leastTime(untiled, this.machine));
+    const { passes: untiled, sequence } = this.untiled(candidate);
+    const times = untiled.map((pass) => leastTime(pass, this.machine));
     const passes: CostedPass[] = [];
-    for (const [place, untiled] of placed.entries()) {
-      const atLeast = floors.slice(place).reduce((total, floor) => total + floor, totalTime(passes));
-      if (atLeast > bound) return [];
-      const [best] = planPass(untiled, this.machine);
+    for (const [place, pass] of untiled.entries()) {
+      const atLeast = sequence.reduce((total, each) => total + times[each], 0);
+      const best = atLeast > bound ? undefined : this.#bestTile(pass);
       if (!best) return [];
       passes.push(best);
+      times[place] = best.microseconds;
     }
-    return [{ candidate, passes }];
+    return [this.priced(candidate, passes)];
   }
 
   /** Tiles the likeliest candidates of each number of passes, and gives them best first. `breadth` widens the search. */
   rank(breadth = 1): TiledPlan[] {
     const tried = new Map<number, number>();
     const plans: TiledPlan[] = [];
-    const bound = (share: number): number => Math.min(...plans.map(priceOf)) * (breadth > 1 ? breadth : share);
+    const bound = (share: number): number =>
+      Math.min(...plans.map(({ price }) => price)) * (breadth > 1 ? breadth : share);
+    const [{ lowering: likeliest }] = this.#likely;
+    const isLong = likeliest.passCount > LONG_PLAN.passes;
     for (const candidate of this.#likely) {
-      const passCount = candidate.drafts.length;
+      const { passCount, estimate } = candidate.lowering;
       const count = tried.get(passCount) ?? 0;
-      const leeway = passCount === 1 ? LEEWAY.onePass : LEEWAY.severalPasses;
-      const likely = candidate.estimate <= this.#likely[0].estimate * (1 + leeway * breadth);
+      const leeway = passCount <= 1 ? LEEWAY.onePass : LEEWAY.severalPasses;
+      const likely = estimate <= likeliest.estimate * (1 + leeway * breadth);
       if (count >= (likely ? TILED.likely * breadth : TILED.unlikely)) continue;
+      if (isLong && plans.length >= LONG_PLAN.tiled * breadth) break;
       tried.set(passCount, count + 1);
       // The rough estimate does not see that a small job may gain from more and smaller tiles.
       plans.push(...this.#tile(candidate, bound(likely || this.machine.small ? PROMISE.likely : PROMISE.unlikely)));
     }
+    // A tile of several fields may not fit its registers.
+    const crowded = plans.sort(byPrice)[0]?.passes.some(({ pass }) => pass.chains.length > 1) ?? true;
+    const [lessFused] = this.#lessFused(plans[0]?.candidate ?? this.#likely[0]);
+    if (crowded && lessFused) plans.push(...this.#tile(lessFused, bound(PROMISE.likely)));
     if (plans.length === 0) throw new LimitError("No plan for this transform fits the target's workgroups.");
-    plans.sort((a, b) => priceOf(a) - priceOf(b));
-    const inPlace = plans.filter(({ passes }) => passes.some(({ counts }) => counts.inPlace)).slice(0, breadth + 2);
-    for (const candidate of inPlace.flatMap((each) => apartFrom(each.candidate)))
+    const inPlace = plans
+      .sort(byPrice)
+      .filter(({ passes }) => passes.some(({ counts }) => counts.inPlace))
+      .slice(0, breadth + 2);
+    for (const candidate of inPlace.flatMap((each) => this.#apartFrom(each.candidate)))
       plans.push(...this.#tile(candidate, bound(1)));
-    return plans.sort((a, b) => priceOf(a) - priceOf(b));
+    return plans.sort(byPrice);
   }
 
   best(): Recipe {

@@ -1,14 +1,16 @@
 /** What planning yields: the plain data from which a variant's shaders are written. */
+import type { OwnedBuffer } from "../../runtime/program.ts";
 import type { DeviceModel } from "../recipe/device-model.ts";
-import type { Pass } from "../recipe/steps.ts";
-import type { Boundary } from "./passes/boundary.ts";
+import type { Pass, PassNotes } from "../recipe/pass.ts";
+import type { Sequenced } from "./passes/schedule.ts";
 
-export interface Recipe {
+export interface Recipe extends Sequenced<Pass> {
   device: DeviceModel;
-  /** For people: the algorithm for each axis. */
+  /** For people: the algorithm for each axis, and something on each pass. */
   algorithms: string[];
-  boundary: Boundary;
-  passes: Pass[];
-  /** The passes that compute a convolution kernel's spectrum. */
-  setup: Pass[];
+  notes: PassNotes[];
+  /** The passes that compute what depends only on constants. */
+  setup: Sequenced<Pass>;
+  /** By the names that the passes know them by. Tables are not among them, as kernels ask for their own. */
+  buffers: Record<string, OwnedBuffer>;
 }

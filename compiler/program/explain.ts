@@ -1,18 +1,21 @@
 /** The plan, for people and for tools. */
 import type { Limits } from "../../runtime/program.ts";
-import type { Problem } from "../descriptor/problem.ts";
 import { workgroupBytesOf } from "../ir/counts.ts";
 import { productOf } from "../math/number-theory.ts";
-import { volume } from "../math/sizes.ts";
+import { sizeForCost, volume } from "../math/sizes.ts";
+import type { Computation } from "../pipeline/computation.ts";
 import { flopsPerLine } from "../plan/cost/profile.ts";
 import type { Recipe } from "../plan/recipe.ts";
 import { describeTiling, tilingOf } from "../plan/tiles/tiling.ts";
+import { memoriesOf } from "../recipe/chains.ts";
 import { describeSize, describeStep } from "../recipe/describe.ts";
-import { sizeForCost } from "../recipe/strides.ts";
+import { type PassNotes, stepsIn } from "../recipe/pass.ts";
+import type { Memory } from "../recipe/steps.ts";
 import { readHooks } from "../wgsl/hooks/hooks.ts";
 import { writeVariant } from "./variant.ts";
 
-export interface PassExplanation {
+/** The notes are only for a pipeline. */
+export interface PassExplanation extends Partial<PassNotes> {
   reads: string;
   writes: string;
   /** For each stage of butterflies, the product of its radices. */
@@ -28,7 +31,9 @@ export interface PassExplanation {
 
 export interface Explanation {
   descriptor: Record<string, unknown>;
+  /** Of the first output. A pipeline has all by name in `outputs`. */
   outputShape: (number | string)[];
+  outputs?: Record<string, (number | string)[]>;
   limits: Limits;
   /** For each axis, in the order that they are transformed. */
   algorithms: string[];
@@ -36,45 +41,56 @@ export interface Explanation {
   scratchBytesPerEntry: (number | string)[];
   /** For the whole job, where its size is fixed. */
   operations?: number;
-  /** One for each dispatch. */
+  /** One for each distinct dispatch, and for a pipeline the order that they run in. */
   passes: PassExplanation[];
-  /** The dispatches of `setKernel`. */
+  sequence?: number[];
+  /** The dispatches of `setKernel` or `setConstants`. */
   kernelPasses: number;
   /** Where a tuning was given, whether one of its entries applies. */
   tuned?: boolean;
 }
 
-export function explainRecipe(problem: Problem, recipe: Recipe, limits: Limits): Explanation {
-  const { variant, generated } = writeVariant(problem, recipe, limits, readHooks(problem));
-  const double = problem.precision === "f64";
+export function explainRecipe(computation: Computation, recipe: Recipe, limits: Limits): Explanation {
+  const { variant, generated } = writeVariant(computation, recipe, limits, readHooks(computation.op));
+  const double = computation.precision === "f64";
   const plain = (size: Parameters<typeof describeSize>[0]): number | string =>
     typeof size === "number" ? size : describeSize(size);
-  const entries = sizeForCost(volume(recipe.boundary.entryAxes.map(({ size }) => size)));
-  const operations = recipe.passes.reduce(
-    (total, pass) =>
-      total + flopsPerLine(pass, double) * sizeForCost(volume(pass.lineDims.map(({ size }) => size)), entries),
-    0,
-  );
+  const entries = sizeForCost(volume(computation.entries.shape));
+  const operations = recipe.sequence
+    .map((place) => recipe.passes[place])
+    .reduce(
+      (total, pass) =>
+        total + flopsPerLine(pass, double) * sizeForCost(volume(pass.lineDims.map(({ size }) => size)), entries),
+      0,
+    );
+  const outputs = Object.values(computation.arrays).filter(({ role }) => role === "output");
+  const namesOf = (memories: Memory[]): string =>
+    [...new Set(memories.map(({ buffer }) => computation.arrays[buffer]?.name ?? buffer))].join(", ");
   return {
-    descriptor: problem.descriptor,
-    outputShape: problem.output.shape.map(plain),
+    descriptor: computation.descriptor,
+    outputShape: outputs[0].shape.map(plain),
+    ...(!computation.op && {
+      outputs: Object.fromEntries(outputs.map(({ name, shape }) => [name, shape.map(plain)])),
+      sequence: recipe.sequence,
+    }),
     limits: variant.limits,
     algorithms: recipe.algorithms,
     scratchBytesPerEntry: variant.buffers.flatMap((buffer) =>
       buffer.kind === "scratch" ? [plain(buffer.entryBytes)] : [],
     ),
-    ...(Object.keys(problem.parameters).length === 0 && { operations: Math.round(operations) }),
+    ...(Object.keys(computation.parameters).length === 0 && { operations: Math.round(operations) }),
     passes: recipe.passes.map((pass, place) => ({
-      reads: pass.source.buffer,
-      writes: pass.sink.buffer,
-      radices: pass.steps
+      reads: namesOf(memoriesOf(pass.chains).read) || "nothing",
+      writes: namesOf(memoriesOf(pass.chains).written),
+      ...(!computation.op && recipe.notes[place]),
+      radices: stepsIn(pass)
         .flatMap((step) =>
           step.kind === "stage"
             ? [productOf(step.operations.map((each) => (each.kind === "butterfly" ? each.radix : 1)))]
             : [],
         )
         .filter((radix) => radix > 1),
-      steps: pass.steps
+      steps: stepsIn(pass)
         .filter(({ kind }) => double || (kind !== "normalizeExponent" && kind !== "restoreExponent"))
         .map(describeStep),
       linesPerWorkgroup: pass.linesPerTile,
@@ -83,7 +99,7 @@ export function explainRecipe(problem: Problem, recipe: Recipe, limits: Limits):
       workgroupBytes: workgroupBytesOf(generated[place].kernel),
       tableBytes: generated[place].table.length * (double ? 16 : 8) + generated[place].indices.length * 4,
     })),
-    kernelPasses: recipe.setup.length,
+    kernelPasses: recipe.setup.sequence.length,
   };
 }
 
@@ -91,30 +107,46 @@ export function explainRecipe(problem: Problem, recipe: Recipe, limits: Limits):
 export const summarizeRecipe = ({ algorithms, passes }: Pick<Recipe, "algorithms" | "passes">): string =>
   `${algorithms.join("; ") || "copying"}: ${passes.map((pass) => `[${describeTiling(tilingOf(pass))}]`).join(" ")}`;
 
-export function formatExplanation({
-  descriptor,
-  outputShape,
-  algorithms,
-  scratchBytesPerEntry,
-  operations,
-  passes,
-  kernelPasses,
-  tuned,
-}: Explanation): string {
-  const shape = (descriptor.shape as (number | null)[]).map((size) => size ?? "any").join(" x ");
+function describeJob({ descriptor, outputShape, outputs }: Explanation): string {
+  const precision = descriptor.precision ?? "f32";
+  const describeShape = (shape: (number | string | null)[]): string =>
+    shape.map((size) => size ?? "any").join(" x ") || "a number";
+  if (!outputs)
+    return `${descriptor.op} of ${describeShape(descriptor.shape as number[])} to ${describeShape(outputShape)}, in ${precision}`;
+  return `pipeline to ${Object.entries(outputs)
+    .map(([name, shape]) => `${name} (${describeShape(shape)})`)
+    .join(", ")}, in ${precision}`;
+}
+
+function describePass(
+  pass: PassExplanation,
+  place: number,
+  { passes, sequence = [], descriptor }: Explanation,
+): string[] {
+  const { lines = [], stores = [] } = pass;
+  const source = String(descriptor.source).split(/\r\n?|\n/);
+  const runs = sequence.filter((each) => each === place).length;
   return [
-    `${descriptor.op} of ${shape} to ${outputShape.join(" x ")}, in ${descriptor.precision ?? "f32"}`,
+    "",
+    `Pass ${place + 1} of ${passes.length}${runs > 1 ? `, run ${runs} times` : ""}: ${pass.reads} to ${pass.writes}, radices ${pass.radices.join(", ") || "none"}`,
+    ...lines.map((line) => `  Line ${line}: ${source[line - 1]?.trim()}`),
+    ...stores.map(({ line, reason }) => `  Stores a value${line ? ` of line ${line}` : ""}, as ${reason}`),
+    `  Each workgroup: ${pass.linesPerWorkgroup} lines of ${pass.operationsPerLine} operations, ${pass.invocations} invocations, ${pass.workgroupBytes} bytes`,
+    `  Tables: ${pass.tableBytes} bytes`,
+    ...pass.steps.map((step) => `  - ${step}`),
+  ];
+}
+
+export function formatExplanation(explanation: Explanation): string {
+  const { algorithms, scratchBytesPerEntry, operations, passes, sequence, kernelPasses, tuned } = explanation;
+  return [
+    describeJob(explanation),
     ...(tuned === undefined ? [] : [`Tuning: ${tuned ? "applied" : "no entry for this transform fits the target"}`]),
     `Algorithms: ${algorithms.join("; ") || "none"}`,
     `Scratch: ${scratchBytesPerEntry.length > 0 ? `${scratchBytesPerEntry.join(" + ")} bytes for each entry of the batch` : "none"}`,
     ...(operations === undefined ? [] : [`Real operations in butterflies: ${operations}`]),
-    ...(kernelPasses > 0 ? [`Dispatches in setKernel: ${kernelPasses}`] : []),
-    ...passes.flatMap((pass, place) => [
-      "",
-      `Pass ${place + 1} of ${passes.length}: ${pass.reads} to ${pass.writes}, radices ${pass.radices.join(", ") || "none"}`,
-      `  Each workgroup: ${pass.linesPerWorkgroup} lines of ${pass.operationsPerLine} operations, ${pass.invocations} invocations, ${pass.workgroupBytes} bytes`,
-      `  Tables: ${pass.tableBytes} bytes`,
-      ...pass.steps.map((step) => `  - ${step}`),
-    ]),
+    ...(sequence ? [`Dispatches in each run: ${sequence.length}`] : []),
+    ...(kernelPasses > 0 ? [`Dispatches in ${sequence ? "the set-up" : "setKernel"}: ${kernelPasses}`] : []),
+    ...passes.flatMap((pass, place) => describePass(pass, place, explanation)),
   ].join("\n");
 }

@@ -3,101 +3,65 @@
 import { ALIGNMENT, roundUp } from "../../runtime/device/gpu.ts";
 import { LimitError } from "../../runtime/errors.ts";
 import type { Binding, Dispatch, Limits, OwnedBuffer, Resource, Size, Variant } from "../../runtime/program.ts";
-import type { Problem } from "../descriptor/problem.ts";
 import { TARGETS } from "../descriptor/target.ts";
 import { workgroupBytesOf } from "../ir/counts.ts";
 import { type GeneratedPass, generatePass } from "../kernel/generate.ts";
 import type { KernelSettings } from "../kernel/settings.ts";
-import { greatest, knownSize, span, times, volume } from "../math/sizes.ts";
+import type { Computation, Entries } from "../pipeline/computation.ts";
 import { exchangeCapacity } from "../plan/machine.ts";
-import { workingFormat } from "../plan/passes/boundary.ts";
+import { arrayMemory, workingFormat } from "../plan/passes/storage/memory.ts";
 import type { Recipe } from "../plan/recipe.ts";
 import { describeSize } from "../recipe/describe.ts";
-import { ENTRY, type Memory, type Pass } from "../recipe/steps.ts";
+import { formulaLength } from "../recipe/formulas.ts";
+import type { Pass } from "../recipe/pass.ts";
+import { axisName } from "../recipe/shape.ts";
 import { elementBytes } from "../recipe/strides.ts";
 import type { Hooks } from "../wgsl/hooks/hooks.ts";
 import { link } from "../wgsl/link.ts";
 import { printShader } from "../wgsl/printer/module.ts";
+import { portsOf } from "./ports.ts";
 
 /** Enough for the GPU to stay busy on one chunk, and little beside the data that it serves. */
 const SCRATCH_LIMIT = 2 ** 28;
 
-/** The bytes of one entry, or of all where there are no entries. */
-function bytesOf(memory: Memory): Size {
-  const entry = memory.dims.find(({ name }) => name === ENTRY);
-  const extent =
-    entry?.stride ??
-    span(
-      memory.dims.map(({ size }) => size),
-      memory.dims.map(({ stride }) => stride),
-    );
-  return times(extent, elementBytes(memory));
-}
+const known = (size: Size = 0): number => (typeof size === "number" ? size : 0);
 
-const memoriesOf = (passes: Pass[], buffer: string): Memory[] =>
-  passes.flatMap(({ source, sink }) => [source, sink]).filter((memory) => memory.buffer === buffer);
-
-const largestOf = (passes: Pass[], buffer: string): Size => memoriesOf(passes, buffer).map(bytesOf).reduce(greatest, 0);
-
-/** The buffers that the plan owns, by name; tables come later. */
-function ownedBuffers({ boundary, passes: main, setup: first }: Recipe): Map<string, OwnedBuffer> {
-  const owned = new Map<string, OwnedBuffer>();
-  for (const name of ["scratch0", "scratch1"])
-    if (memoriesOf([...main, ...first], name).length > 0)
-      owned.set(name, {
-        kind: "scratch",
-        entryBytes: largestOf(main, name),
-        ...(first.length > 0 && { setupBytes: knownSize(largestOf(first, name)) }),
-      });
-  if (first.length > 0) owned.set("spectrum", { kind: "constant", bytes: knownSize(largestOf(first, "spectrum")) });
-  const stateBytes = knownSize(largestOf(main, "state"));
-  if (stateBytes > 0)
-    owned.set("state", {
-      kind: "state",
-      bytes: stateBytes * knownSize(volume(boundary.entryAxes.map(({ size }) => size))),
-    });
-  return owned;
+function ownedReach(buffer: OwnedBuffer, double: boolean, setup: boolean): number {
+  if (buffer.kind === "scratch")
+    return setup ? known(buffer.setupBytes) : known(buffer.entryBytes) + known(buffer.bytes);
+  if (buffer.kind !== "literals") return "bytes" in buffer ? buffer.bytes : 0;
+  const elements = buffer.formulas.reduce((total, formula) => total + formulaLength(formula), 0);
+  return elements * (buffer.complex ? 2 : 1) * (double ? 8 : 4);
 }
 
 /** The most bytes that one binding of each buffer must reach. Sizes that come from `bind` are checked there. */
 function reachOf(
-  problem: Problem,
-  recipe: Recipe,
-  owned: Map<string, OwnedBuffer>,
+  computation: Computation,
+  entries: Entries,
+  { buffers }: Recipe,
   setup: boolean,
 ): Record<string, number> {
-  const known = (size: Size): number => (typeof size === "number" ? size : 0);
-  const { boundary } = recipe;
-  const [input, output] = (["input", "output"] as const).map((side) => {
-    const { entrySpan, offset } = boundary.ports[side];
-    return (known(entrySpan) + (problem.inPlace ? offset : 0)) * elementBytes(boundary[side]) + ALIGNMENT;
-  });
-  const shared = problem.inPlace ? Math.max(input, output) : input;
-  const reach: Record<string, number> = {
-    input: shared,
-    inputIm: shared,
-    output,
-    outputIm: output,
-    kernel: known(largestOf(recipe.setup, "kernel")),
-  };
-  for (const [name, buffer] of owned)
-    reach[name] =
-      buffer.kind === "scratch"
-        ? known(setup ? largestOf(recipe.setup, name) : buffer.entryBytes)
-        : "bytes" in buffer
-          ? buffer.bytes
-          : 0;
+  const { inPlace, precision } = computation;
+  const reach: Record<string, number> = {};
+  for (const [id, { entrySpan, offset }] of Object.entries(portsOf(computation, entries))) {
+    const bytes =
+      (known(entrySpan) + (inPlace ? offset : 0)) * elementBytes(arrayMemory(computation, id, entries)) + ALIGNMENT;
+    const buffer = inPlace && id === "output" ? "input" : id;
+    reach[buffer] = Math.max(reach[buffer] ?? 0, bytes);
+    reach[`${buffer}Im`] = reach[buffer];
+  }
+  for (const [name, buffer] of Object.entries(buffers)) reach[name] = ownedReach(buffer, precision === "f64", setup);
   return reach;
 }
 
 function header(
-  problem: Problem,
+  { op, precision }: Computation,
   { algorithms }: Recipe,
   { linesPerTile, threadsPerLine }: Pass,
   label: string,
 ): string {
-  const shape = problem.input.shape.map(describeSize).join(" x ");
-  return `// ${problem.descriptor.op} of ${shape} in ${problem.precision}, by ${algorithms.join("; ") || "copying"}.
+  const job = op ? `${op.descriptor.op} of ${op.input.shape.map(describeSize).join(" x ")}` : "A pipeline";
+  return `// ${job} in ${precision}, by ${algorithms.join("; ") || (op ? "copying" : "arithmetic alone")}.
 // ${label}: each workgroup takes ${linesPerTile} of the lines, with ${threadsPerLine} of its invocations on each.`;
 }
 
@@ -107,10 +71,11 @@ export interface WrittenVariant {
   generated: GeneratedPass[];
 }
 
-export function writeVariant(problem: Problem, recipe: Recipe, limits: Limits, hooks?: Hooks): WrittenVariant {
-  const double = problem.precision === "f64";
+export function writeVariant(computation: Computation, recipe: Recipe, limits: Limits, hooks?: Hooks): WrittenVariant {
+  const double = computation.precision === "f64";
   const partBytes = Math.floor(Math.min(limits.maxStorageBufferBindingSize, 2 ** 31) / ALIGNMENT) * ALIGNMENT;
-  const owned = ownedBuffers(recipe);
+  const { entries } = computation;
+  const owned = new Map(Object.entries(recipe.buffers));
   const placeOf = (name: string): number => [...owned.keys()].indexOf(name);
   const needs: Limits = { ...TARGETS.compat };
   const need = (limit: keyof Limits, value: number): void => {
@@ -125,19 +90,20 @@ export function writeVariant(problem: Problem, recipe: Recipe, limits: Limits, h
 
   const write = (passes: Pass[], place: number): { generated: GeneratedPass; dispatch: Dispatch } => {
     const pass = passes[place];
-    const setup = passes === recipe.setup;
-    const label = `${setup ? "Kernel pass" : "Pass"} ${place + 1} of ${passes.length}`;
-    const reach = reachOf(problem, recipe, owned, setup);
+    const setup = passes === recipe.setup.passes;
+    const label = `${setup ? "Set-up pass" : "Pass"} ${place + 1} of ${passes.length}`;
+    const reach = reachOf(computation, entries, recipe, setup);
     const settings: KernelSettings = {
       device: recipe.device,
       double,
       exchangeCapacity: exchangeCapacity(limits, double, pass.linesPerTile),
-      entryAxes: setup ? [] : recipe.boundary.entryAxes,
+      entryAxes: setup ? [] : entries.shape.map((size, axis) => ({ name: axisName(axis), size })),
       partsOf: (buffer) => Math.max(1, Math.ceil((reach[buffer] ?? 0) / partBytes)),
       partBytes,
-      inPlace: problem.inPlace,
+      inPlace: computation.inPlace,
     };
-    const generate = (): GeneratedPass => generatePass(pass, settings, place % 2 === 1);
+    const generate = (): GeneratedPass =>
+      generatePass(pass, settings, (setup ? recipe.setup : recipe).sequence.indexOf(place) % 2 === 1);
     // A table's length is known only afterwards. In the rare case that one outgrows a binding, generate the pass again.
     let generated = generate();
     const { table, indices } = generated;
@@ -154,7 +120,7 @@ export function writeVariant(problem: Problem, recipe: Recipe, limits: Limits, h
       ({ buffer, ...rest }): Binding => ({ resource: resourceOf(buffer), ...rest }),
     );
     const { code: hookCode = "", needs: hookNeeds = [] } = hooks?.codeFor(kernel.hooks) ?? {};
-    const textures = [pass.source, pass.sink].filter(({ texture, absent }) => texture && !absent).length;
+    const textures = kernel.bindings.filter(({ space }) => space === "texture").length;
     need("maxStorageBuffersPerShaderStage", bindings.length - textures + (hookCode ? (hooks?.storageBuffers ?? 0) : 0));
     need("maxComputeWorkgroupStorageSize", workgroupBytesOf(kernel) + (hooks?.workgroupBytes ?? 0));
     need("maxComputeInvocationsPerWorkgroup", kernel.invocations);
@@ -162,8 +128,8 @@ export function writeVariant(problem: Problem, recipe: Recipe, limits: Limits, h
     for (const { buffer } of generated.bindings)
       need("maxStorageBufferBindingSize", Math.min(reach[buffer] ?? 0, partBytes));
     const shader = printShader(kernel);
-    const templates = link([...shader.templateNames, ...hookNeeds], workingFormat(problem));
-    const code = `${header(problem, recipe, pass, label)}\n${templates}\n${hookCode}${shader.code}`;
+    const templates = link([...shader.templateNames, ...hookNeeds], workingFormat(computation.precision));
+    const code = `${header(computation, recipe, pass, label)}\n${templates}\n${hookCode}${shader.code}`;
     return {
       generated,
       dispatch: {
@@ -177,7 +143,9 @@ export function writeVariant(problem: Problem, recipe: Recipe, limits: Limits, h
     };
   };
 
-  const [main, setup] = [recipe.passes, recipe.setup].map((passes) => passes.map((_, place) => write(passes, place)));
+  const [main, setup] = [recipe.passes, recipe.setup.passes].map((passes) =>
+    passes.map((_, place) => write(passes, place)),
+  );
   if (needs.maxStorageBuffersPerShaderStage > limits.maxStorageBuffersPerShaderStage)
     throw new LimitError(
       `One pass needs ${needs.maxStorageBuffersPerShaderStage} storage bindings of up to ${partBytes} bytes, and the target has ${limits.maxStorageBuffersPerShaderStage}. Use a smaller transform, fewer buffers in hooks, or a device with higher limits.`,
@@ -190,9 +158,9 @@ export function writeVariant(problem: Problem, recipe: Recipe, limits: Limits, h
       partBytes: Math.min(partBytes, roundUp(needs.maxStorageBufferBindingSize, ALIGNMENT)),
       scratchLimit: SCRATCH_LIMIT,
       dispatches: main.map(({ dispatch }) => dispatch),
-      sequence: [...main.keys()],
+      sequence: recipe.sequence,
       setup: setup.map(({ dispatch }) => dispatch),
-      setupSequence: [...setup.keys()],
+      setupSequence: recipe.setup.sequence,
     },
   };
 }

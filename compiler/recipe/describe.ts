@@ -1,6 +1,6 @@
 /** Steps in words, for `explain` and for the comments in a shader. */
 import type { Size } from "../../runtime/program.ts";
-import type { Dim, IndexMap, Operation, Step } from "./steps.ts";
+import type { Dim, IndexMap, Operation, Step, Term } from "./steps.ts";
 
 export function describeSize(size: Size): string {
   return typeof size === "object" ? `(${describeSize(size[1])} ${size[0]} ${describeSize(size[2])})` : `${size}`;
@@ -21,6 +21,50 @@ function describeOperation(operation: Operation): string {
   return `${direction}radix-${operation.radix} butterflies along ${operation.dim}`;
 }
 
+const SIGNS: Record<string, string> = {
+  add: "+",
+  subtract: "-",
+  multiply: "*",
+  divide: "/",
+  less: "<",
+  lessEqual: "<=",
+  equal: "==",
+};
+/** A longer formula is cut short. Its shared parts could make it grow exponentially. */
+const LONGEST_FORMULA = 100;
+
+/** The stream is x. */
+function describeExpression(terms: Term[], streamed = "x"): string {
+  const texts: string[] = [];
+  const textOf = (term: Term): string => {
+    if (term.kind === "streamed") return streamed;
+    if (term.kind === "position") return term.dim;
+    if (term.kind === "size") return describeSize(term.size);
+    if (term.kind === "number") {
+      const [re, im] = [term.re, term.im].map((part) => Number(Number(part).toPrecision(6)));
+      return im === 0 ? `${re}` : `complex(${re}, ${im})`;
+    }
+    if (term.kind === "operand") {
+      const { source, steps } = term.operand;
+      const name = "field" in source ? source.field : source.buffer;
+      return steps.reduce(
+        (text, step) => (step.kind === "expression" ? describeExpression(step.terms, text) : text),
+        name,
+      );
+    }
+    const parts = term.of.map((place) => texts[place]);
+    const name = term.kind === "call" ? term.name : "product";
+    const isLast = texts.length === terms.length - 1 && streamed === "x";
+    if (!SIGNS[name]) return `${name}(${parts.join(", ")})`;
+    return isLast ? parts.join(` ${SIGNS[name]} `) : `(${parts.join(` ${SIGNS[name]} `)})`;
+  };
+  for (const term of terms) {
+    const text = textOf(term);
+    texts.push(text.length > LONGEST_FORMULA ? `${text.slice(0, LONGEST_FORMULA)}...` : text);
+  }
+  return texts[texts.length - 1];
+}
+
 function words(step: Step): string {
   switch (step.kind) {
     case "stage":
@@ -39,12 +83,14 @@ function words(step: Step): string {
       return `scale ${step.only ? `position ${step.only.position} ` : ""}by ${Number(step.factor.toPrecision(6))}`;
     case "rescale":
       return `scale by 2^${step.exponent} to stay within range`;
-    case "value":
-      return `take the ${step.value}`;
+    case "expression":
+      return `compute ${describeExpression(step.terms)}`;
+    case "reshape":
+      return `see ${step.from.map(describeDim).join(" x ")} as ${step.to.map(describeDim).join(" x ")}`;
     case "hook":
       return `call the ${step.name} hook`;
-    case "sum":
-      return `sum over ${describeDim(step.over)}`;
+    case "fold":
+      return `take the ${step.name} over ${describeDim(step.over)}`;
     case "filterbank":
       return `sum the bins into ${step.rows.length} bands`;
     default:
@@ -55,13 +101,11 @@ function words(step: Step): string {
 const FIXED_WORDS = {
   alternate: "negate the odd positions",
   conjugate: "conjugate",
-  level: "take the level in decibels",
   realBins: "make the DC and Nyquist bins real",
   realPart: "keep the real parts",
   imaginaryPart: "keep the imaginary parts",
   normalizeExponent: "divide each line by a power of two",
   restoreExponent: "restore each line's power of two",
-  product: "multiply by the kernel's spectrum",
   overlapAdd: "add the overlapping frames",
 };
 

@@ -1,23 +1,19 @@
 /** What each step does to the dimensions of the data. */
 import type { Size } from "../../runtime/program.ts";
 import { volume } from "../math/sizes.ts";
-import type { Dim, Operation, Pass, Step, UntiledStep } from "./steps.ts";
+import type { Pass } from "./pass.ts";
+import type { Dim, Operation, Step, UntiledStep } from "./steps.ts";
 
 /** Slowest first. */
 export type Shape = readonly Dim[];
 
 export const axisName = (axis: number): string => `axis${axis}`;
 
-export function sizeOf(shape: Shape, name: string): Size {
-  const dim = shape.find((candidate) => candidate.name === name);
-  if (!dim) throw new Error(`fftgen has a bug: no dimension ${name} among ${shape.map((each) => each.name)}`);
-  return dim.size;
-}
-
-/** The new dimensions take the place of the last old one. */
+/** The new dimensions take the place of the last old one. A dimension of size 1 need not be in the shape. */
 function replace(shape: Shape, old: readonly { name: string }[], fresh: Shape): Shape {
   const isOld = (dim: Dim): boolean => old.some(({ name }) => name === dim.name);
   const place = shape.findLastIndex(isOld);
+  if (place < 0) return [...shape, ...fresh.map(({ name, size }) => ({ name, size }))];
   return shape.flatMap((dim, at) =>
     at === place ? fresh.map(({ name, size }) => ({ name, size })) : isOld(dim) ? [] : [dim],
   );
@@ -38,7 +34,9 @@ export function shapeAfter(shape: Shape, step: Step | UntiledStep | Operation): 
       return resize(shape, step.dim, step.inverse ? step.size : step.size + 1);
     case "filterbank":
       return resize(shape, step.dim, step.rows.length);
-    case "sum":
+    case "reshape":
+      return replace(shape, step.from, step.to);
+    case "fold":
       return replace(shape, [step.over], []);
     case "overlapAdd":
       return replace(shape, [step.frames, step.samples], [step.time]);
@@ -55,8 +53,9 @@ export function complexAfter(complex: boolean, step: Step | UntiledStep): boolea
       return step.map.kind === "pair" ? step.kind === "gather" : complex;
     case "realPart":
     case "imaginaryPart":
-    case "value":
       return false;
+    case "expression":
+      return step.terms[step.terms.length - 1].type === "complex";
     case "multiply":
       return complex || !isRealFormula(step.by);
     case "dft":

@@ -4,7 +4,9 @@
  * A gather or scatter only changes index arithmetic, and a pointwise step only adds arithmetic. A stage is the one step
  * that moves values: it redistributes them among the invocations, through workgroup memory where it must.
  */
+
 import type { Formula, Size } from "../../runtime/program.ts";
+import type { Edge, ElementType, PointwiseFunction, ReductionFunction } from "../pipeline/graph/nodes.ts";
 
 export interface Dim {
   name: string;
@@ -26,8 +28,7 @@ export type IndexMap = { outer: Dim } & (
       /** Slowest first, as they lie in scratch. */
       inner: Digit<Size>[];
       offset: number;
-      /** Beyond the outer dimension's ends: nothing, its periodic copies, or its mirror images. */
-      edge: "zero" | "wrap" | "reflect";
+      edge: Edge;
     }
   /**
    * Powers of the generator. The last digit has one spare position, for element 0. Within one tile, the exponent is the
@@ -102,34 +103,69 @@ export type Pointwise =
   /** In f64, the steps from `normalizeExponent` to `restoreExponent` work on values divided by a power of two, one for each line. */
   | { kind: "normalizeExponent" }
   | { kind: "restoreExponent" }
-  | { kind: "value"; value: "magnitude" | "power" | "db" | "phase" }
-  /** From a power to decibels. */
-  | { kind: "level" }
-  | { kind: "hook"; name: "load" | "store"; complex: boolean; at: string[] }
-  /** With the kernel's spectrum, by the `product` hook where that is given the position `at`. */
-  | { kind: "product"; spectrum?: Memory; at?: Digit[][] };
+  /** The user's WGSL. Each coordinate that it is told is the sum of some weighted digits. */
+  | { kind: "hook"; name: "load" | "store"; complex: boolean; at: Coordinate[] }
+  /** Any arithmetic on the value and on other arrays at its position. The last term is the result. */
+  | { kind: "expression"; terms: Term[] };
 
-/** Each output is a loop over inputs. */
+export type Coordinate = Omit<Digit, "size">[];
+
+/** `of` lists earlier terms by their places. In f64, all are plain doubles. */
+export type Term = { type: ElementType } & (
+  | { kind: "streamed" }
+  | { kind: "operand"; operand: Operand }
+  /** A part that is not finite is spelled as JavaScript does. */
+  | { kind: "number"; re: number | string; im: number | string }
+  | { kind: "position"; dim: string }
+  | { kind: "size"; size: Size }
+  | { kind: "call"; name: PointwiseFunction; of: number[] }
+  /** Of the signal's spectrum, and the kernel's if there is one. */
+  | { kind: "productHook"; at: Coordinate[]; of: number[] }
+);
+
+/** An array that an expression reads beside the stream, at the same position by name. */
+export interface Operand {
+  source: Memory | Field;
+  steps: ViewStep[];
+}
+
+/** A fold of at most so many values is written out, and can read them from the tile. A longer one is a loop over memory. */
+export const LONGEST_FOLD = 32;
+
+/** Each output combines several inputs. */
 export type Reduction =
-  | { kind: "sum"; over: Dim }
+  | { kind: "fold"; name: ReductionFunction; type: ElementType; over: Dim }
   | { kind: "filterbank"; dim: string; rows: number[][] }
   /** Frames that are already windowed, over the sum of the squared windows. */
   | { kind: "overlapAdd"; frames: Dim; samples: Digit; time: Dim; hop: number; padding: number; window: Formula };
 
 export const isReduction = (step: { kind: string }): step is Reduction =>
-  step.kind === "sum" || step.kind === "filterbank" || step.kind === "overlapAdd";
+  step.kind === "fold" || step.kind === "filterbank" || step.kind === "overlapAdd";
 
 export type Remap = { kind: "gather"; map: IndexMap } | { kind: "scatter"; map: IndexMap };
 
-export type Step = Remap | Pointwise | Reduction | Stage;
+/** The same elements in the same row-major order. */
+export interface Reshape {
+  kind: "reshape";
+  from: Dim[];
+  to: Dim[];
+}
+
+/** The steps that can compute any one position on demand. */
+export type ViewStep =
+  Extract<Remap, { kind: "gather" }> | Reshape | Extract<Pointwise, { kind: "hook" | "expression" }>;
+
+export type Step = Remap | Reshape | Pointwise | Reduction | Stage;
 
 /** Before the tile planner has chosen radices and lanes. */
-export type UntiledStep = Remap | Pointwise | Reduction | Dft | Extract<Operation, { kind: "realPostprocess" }>;
+export type UntiledStep =
+  Remap | Reshape | Pointwise | Reduction | Dft | Extract<Operation, { kind: "realPostprocess" }>;
 export type Dft = { kind: "dft" } & Transform;
 
 /** An array in GPU memory. Dimensions that it does not list are broadcast. */
 export interface Memory {
-  buffer: "input" | "output" | "kernel" | "spectrum" | "state" | "scratch0" | "scratch1";
+  /** The id of one of the user's arrays, or the name of a buffer that the plan owns. */
+  buffer: string;
   /** Slowest first; strides count elements. */
   dims: (Dim & { stride: Size })[];
   offset: Size;
@@ -137,41 +173,20 @@ export interface Memory {
   mostOffset?: number;
   complex: boolean;
   planar: boolean;
-  format: "f16" | "f32" | "f64" | "pairs";
+  format: "f16" | "f32" | "f64" | "pairs" | "i32";
   texture?: { format: string; channels: string; axes: Dim[] };
-  /** The `load` hook makes up the values. */
+  /** It holds nothing, and reads as zeros: a hook or an expression makes up the values. */
   absent?: boolean;
 }
 
+/** An array that a tile keeps in registers, for a later chain of its pass. Each use names its dimensions anew. */
+export interface Field {
+  field: string;
+  dims: Dim[];
+  complex: boolean;
+}
+
+export const isField = (array: Memory | Field): array is Field => "field" in array;
+
 /** The dimension that numbers the entries of a chunk. It stands for the leading batch axes. */
 export const ENTRY = "entry";
-
-/** Choices that change how fast a pass runs, and never its result. */
-export interface PassTactics {
-  /** Each row of lines, along the fastest of `lineDims`, starts a new tile, so that tiles stay aligned to padded rows. */
-  alignToRows: boolean;
-  /** The entries take turns, because one entry's data alone would push the tables out of the cache. */
-  interleaveEntries: boolean;
-  /** Large exchanges take twice the rounds in half the workgroup memory, so that more workgroups run at once. */
-  halveExchanges: boolean;
-  /** A tile holds a few interleaved channels whole, where each would otherwise be a line. */
-  holdChannels: boolean;
-  /** The stages after a spectrum load their twiddles again, because registers are too few to keep them. */
-  reloadTwiddles: boolean;
-  /** All table loads come first. In a job of few tiles, each later load would stall on a cache miss. */
-  preloadTables: boolean;
-  /** The workgroup memory that exchanges should keep within, for as many workgroups to run as the planner expects. */
-  exchangeBytes: number;
-}
-
-/** One dispatch: each workgroup loads a tile, applies the steps, and stores it. */
-export interface Pass {
-  source: Memory;
-  sink: Memory;
-  steps: Step[];
-  /** The dimensions that no stage mixes, fastest first. Each position in them is a line. */
-  lineDims: Dim[];
-  linesPerTile: number;
-  threadsPerLine: number;
-  tactics: PassTactics;
-}

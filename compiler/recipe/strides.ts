@@ -1,27 +1,9 @@
 /** Follows an array's strides through index maps, to the dimensions of a tile. */
 import type { Size } from "../../runtime/program.ts";
-import { evaluate } from "../../runtime/size.ts";
-import { minus, plus, times } from "../math/sizes.ts";
+import { minus, packedStrides, plus, sizeForCost, times } from "../math/sizes.ts";
 import { type IndexMap, isReduction, type Memory, type Step, type UntiledStep } from "./steps.ts";
 
-/**
- * A typical value for a size that only `bind` knows. It may guide a cost, but proves nothing: whatever decides safety or
- * sizes a buffer uses `knownSize`, or holds for every value.
- */
-export const sizeForCost = (size: Size, entries = 4096): number =>
-  typeof size === "number"
-    ? size
-    : evaluate(size, {
-        batch: 4096,
-        length: 2 ** 20,
-        entries,
-        firstEntry: 0,
-        inputOffset: 0,
-        outputOffset: 0,
-        kernelOffset: 0,
-      });
-
-const NUMBER_BYTES = { f16: 2, f32: 4, f64: 8, pairs: 8 };
+const NUMBER_BYTES = { f16: 2, f32: 4, f64: 8, pairs: 8, i32: 4 };
 
 /** Within one buffer: planar data has two. */
 export const elementBytes = ({ format, complex, planar }: Memory): number =>
@@ -56,11 +38,17 @@ export function traceStrides(
   let exact = !memory.texture;
   const shifts: number[] = [];
   for (const step of steps) {
-    if (isReduction(step)) exact = false;
+    if (isReduction(step) || step.kind === "reshape" || ("map" in step && step.kind !== through)) exact = false;
+    if (step.kind === "reshape") {
+      const [near, far] = through === "gather" ? [step.from, step.to] : [step.to, step.from];
+      const least = strides[near.findLast(({ size }) => size !== 1)?.name ?? ""] ?? 0;
+      const packed = packedStrides(far.map(({ size }) => size));
+      for (const [axis, { name }] of far.entries()) strides[name] = times(least, packed[axis]);
+    }
     if (step.kind === "overlapAdd") strides[step.time.name] = strides[step.samples.name];
-    if (step.kind !== through) continue;
+    if (step.kind !== through || !("map" in step)) continue;
     const { map } = step;
-    const outer = strides[map.outer.name];
+    const outer = strides[map.outer.name] ?? 0;
     for (const { name, weight } of map.inner)
       strides[name] =
         map.kind === "rader" ? SCATTERED : times(outer, Math.abs(weight) * (map.kind === "evenOdd" ? 2 : 1));

@@ -27,6 +27,7 @@ const fft_unit_key = 0x3ff00000u;
 const fft_tiny_key = 0x3c900000u;
 // 2^52: a number from here on has no fraction.
 const fft_whole_key = 0x43300000u;
+fn fft_of_words(upper: u32, lower: u32) -> Real { return real_from_double(vec2u(lower, upper)); }
 // x, or the number with this key if the condition holds.
 fn fft_replace(x: Real, condition: bool, key: u32) -> Real { return select(x, real_from_double(vec2u(0u, key)), condition); }
 fn fft_with_sign(x: Real, sign: u32) -> Real { return select(x, real_neg(x), fft_sign_bit(x) != sign); }

@@ -14,6 +14,7 @@ const fft_unit_key = 0x3f800000u;
 const fft_tiny_key = 0x33000000u;
 // 2^31: a quotient from here on has no fraction, and one below it fits a u32.
 const fft_whole_key = 0x4f000000u;
+fn fft_of_words(upper: u32, lower: u32) -> Real { return bitcast<f32>(upper); }
 fn fft_key(x: Real) -> u32 { return bitcast<u32>(x); }
 // x, or the number with this key if the condition holds.
 fn fft_replace(x: Real, condition: bool, key: u32) -> Real { return bitcast<f32>(select(fft_key(x), key, condition)); }

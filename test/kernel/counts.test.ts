@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { resolve } from "../../compiler/descriptor/resolve.ts";
 import { type Descriptor, TARGETS } from "../../compiler/index.ts";
 import { countKernel, countStatements } from "../../compiler/ir/counts.ts";
 import { KernelBuilder } from "../../compiler/kernel/builder.ts";
 import { load } from "../../compiler/kernel/memory.ts";
 import { Tile } from "../../compiler/kernel/tile.ts";
+import { computationOf } from "../../compiler/pipeline/index.ts";
 import { Planner } from "../../compiler/plan/planner.ts";
 import { writeVariant } from "../../compiler/program/variant.ts";
 
@@ -17,13 +17,13 @@ const LIMITS = {
 
 /** The best single pass whose algorithm matches. */
 function onePass(descriptor: Descriptor, algorithm = /./) {
-  const problem = resolve(descriptor);
-  const planner = new Planner(problem, LIMITS);
+  const computation = computationOf(descriptor);
+  const planner = new Planner(computation, LIMITS);
   const candidate = planner.candidatePlans.find(
-    ({ algorithms, drafts }) => drafts.length === 1 && algorithm.test(algorithms.join()),
+    ({ lowering }) => lowering.passCount === 1 && algorithm.test(lowering.algorithms.join()),
   );
   const recipe = planner.recipe(candidate, planner.alternatives(candidate, 1).flat());
-  const { generated, variant } = writeVariant(problem, recipe, LIMITS);
+  const { generated, variant } = writeVariant(computation, recipe, LIMITS);
   return {
     device: recipe.device,
     pass: recipe.passes[0],

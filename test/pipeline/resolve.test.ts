@@ -10,7 +10,7 @@ const resolved = (inputs: object, source: string, y = {}, precision = "f32") =>
 const real = (...shape: (number | null)[]) => ({ x: { shape } });
 
 test("arrays get ids by role, and outputs their shapes and types from the source", () => {
-  const { arrays, mostEntryAxes } = resolvePipeline({
+  const { arrays, entries } = resolvePipeline({
     op: "pipeline",
     inputs: {
       x: { shape: [null, 8], strides: [10, 1], offset: 2 },
@@ -34,7 +34,7 @@ test("arrays get ids by role, and outputs their shapes and types from the source
     output1: { name: "peak", shape: ["batch"], integer: true },
     output2: { name: "loud", integer: true },
   });
-  expect(mostEntryAxes).toBe(1);
+  expect(entries.shape).toEqual([]);
 });
 
 test.each([

@@ -3,8 +3,8 @@ import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { verify } from "../../compiler/api/verify/index.ts";
-import { resolve } from "../../compiler/descriptor/resolve.ts";
 import { productOf } from "../../compiler/math/number-theory.ts";
+import { computationOf } from "../../compiler/pipeline/index.ts";
 import { tilingOf } from "../../compiler/plan/tiles/tiling.ts";
 import { tunedFor } from "../../compiler/program/tuning/tuning.ts";
 import { importFile } from "../../compiler/tools/files/import-file.ts";
@@ -42,14 +42,18 @@ test("each stored choice is still built with its radices and workgroups, whateve
   expect(tuning.entries).toHaveLength(60);
   const transforming = (passes) => passes.filter(({ radices }) => radices.length > 0);
   for (const { descriptor, limits, algorithms, passes } of tuning.entries) {
-    const { recipe } = tunedFor(resolve(descriptor), undefined, limits, tuning);
+    const { recipe } = tunedFor(computationOf(descriptor), undefined, limits, tuning);
     const built = recipe.passes.map(tilingOf).map(({ stages, threadsPerLine, linesPerTile }) => ({
       radices: stages.flatMap(({ radices }) => (radices.length > 0 ? [productOf(radices)] : [])),
       workgroup: [threadsPerLine, linesPerTile],
     }));
     expect(transforming(built)).toEqual(transforming(passes.map(numbersOf)));
     if (algorithms.includes("no pass in place"))
-      expect(recipe.passes.filter(({ source, sink }) => source.buffer === sink.buffer)).toEqual([]);
+      expect(
+        recipe.passes
+          .flatMap(({ chains }) => chains)
+          .filter(({ source, sink }) => source.buffer && source.buffer === sink.buffer),
+      ).toEqual([]);
   }
 });
 

@@ -1,6 +1,6 @@
-import { resolve } from "../../compiler/descriptor/resolve.ts";
 import { type Descriptor, TARGETS, type TargetName, type Tuning } from "../../compiler/index.ts";
-import { Planner } from "../../compiler/plan/planner.ts";
+import { computationOf } from "../../compiler/pipeline/index.ts";
+import { algorithmsOf, Planner } from "../../compiler/plan/planner.ts";
 import type { Recipe } from "../../compiler/plan/recipe.ts";
 import { entryOf } from "../../compiler/program/tuning/entry.ts";
 import { withEntry } from "../../compiler/program/tuning/tuning.ts";
@@ -20,9 +20,10 @@ export const tuningInWords = (
 
 /** A tuning that insists on an algorithm in so many passes, whatever the cost model prefers. */
 export function insistOn(algorithm: RegExp, passes: number, descriptor: Descriptor, target: TargetName): Tuning {
-  const planner = new Planner(resolve(descriptor), TARGETS[target]);
+  const planner = new Planner(computationOf(descriptor), TARGETS[target]);
   for (const candidate of planner.candidatePlans) {
-    if (candidate.drafts.length !== passes || !algorithm.test(candidate.algorithms.join("; "))) continue;
+    if (!algorithm.test(algorithmsOf(candidate).join("; ")) || planner.untiled(candidate).passes.length !== passes)
+      continue;
     const tiled = planner.alternatives(candidate, 1).flat();
     if (tiled.length === passes) return tuningOf(descriptor, target, planner.recipe(candidate, tiled));
   }

@@ -3,8 +3,8 @@ import { expect, test } from "vitest";
 import { plan } from "../../compiler/api/plan.ts";
 import { Search } from "../../compiler/api/tune/search.ts";
 import { verify } from "../../compiler/api/verify/index.ts";
-import { resolve } from "../../compiler/descriptor/resolve.ts";
 import { compile, explain, TARGETS } from "../../compiler/index.ts";
+import { computationOf } from "../../compiler/pipeline/index.ts";
 import { Planner } from "../../compiler/plan/planner.ts";
 import { importFile } from "../../compiler/tools/files/import-file.ts";
 import * as runtime from "../../runtime/index.ts";
@@ -16,7 +16,7 @@ const ROWS = { op: "fft", shape: [null, 64] } as const;
 
 /** A tuning whose choice is not the planner's default. */
 function unusualTuning(descriptor, target) {
-  const planner = new Planner(resolve(descriptor), TARGETS[target]);
+  const planner = new Planner(computationOf(descriptor), TARGETS[target]);
   const [{ candidate, passes }] = planner.rank();
   const [alternatives] = planner.alternatives(candidate, Number.POSITIVE_INFINITY);
   const other = alternatives.find(({ pass }) => pass.linesPerTile !== passes[0].pass.linesPerTile);
@@ -30,7 +30,7 @@ test.each([
   { op: "stft", shape: [2, null], frame: 16, hop: 4, output: { value: "power", filterbank: [Array(9).fill(0.1)] } },
   { op: "convolve", shape: [2, 64], axes: [1], mode: "stream", kernelShape: [1, 500] },
 ])("the stored plan of $op gives the same program, however its JSON is laid out", (descriptor) => {
-  const tuning = tuningOf(descriptor, "portable", new Planner(resolve(descriptor), TARGETS.portable).best());
+  const tuning = tuningOf(descriptor, "portable", new Planner(computationOf(descriptor), TARGETS.portable).best());
   const reversed = (_, value) =>
     value?.constructor === Object ? Object.fromEntries(Object.entries(value).reverse()) : value;
   const options = { target: "portable", tuning: JSON.parse(JSON.stringify(tuning, reversed, 2)) } as const;
@@ -51,7 +51,7 @@ test.each([
 });
 
 test("the search starts with the default, offers each tile once, and follows the measurements", () => {
-  const planner = new Planner(resolve({ op: "fft", shape: [null, 67] }), TARGETS.portable);
+  const planner = new Planner(computationOf({ op: "fft", shape: [null, 67] }), TARGETS.portable);
   const search = new Search(planner);
   const offered = search.next(Number.POSITIVE_INFINITY);
   expect(offered[0].tiled.pass).toEqual(planner.best().passes[0]);

@@ -1,6 +1,5 @@
 /** Which passes to time next, and which have won so far. A pass's time does not depend on how the others run. */
-import type { CandidatePlan } from "../../plan/passes/untiled-pass.ts";
-import type { Planner } from "../../plan/planner.ts";
+import type { CandidatePlan, Planner } from "../../plan/planner.ts";
 import type { CostedPass } from "../../plan/tiles/space.ts";
 import { tilingOf } from "../../plan/tiles/tiling.ts";
 

@@ -13,26 +13,25 @@ type Arrays = Pick<Problem, "task" | "input" | "output">;
 type Entries = Pick<Problem, "entryRank" | "parameters">;
 type Range = [least: number, most: number];
 
+type Strided = Pick<UserArray, "shape" | "strides">;
+
+/** Whether one stride steps through all of an array's first `rank` axes. */
+export function followsOn({ shape, strides }: Strided, rank: number): boolean {
+  const axes = [...shape.keys()].filter((axis) => axis < rank && shape[axis] !== 1);
+  return axes.every(
+    (axis, place) => place === 0 || sameSize(strides[axes[place - 1]], times(strides[axis], shape[axis])),
+  );
+}
+
 /** How many leading batch axes one stride steps through, in both arrays. */
 export function mergeableRank(arrays: Arrays): number {
   const { task, input, output } = arrays;
   const batchRank = Math.min(input.shape.length, ...axesOf(task), ...broadcastAxesOf(arrays));
-  let outer: number | undefined;
-  for (let axis = 0; axis < batchRank; axis++) {
-    if (input.shape[axis] === 1) continue;
-    const follows = ({ shape, strides }: UserArray): boolean =>
-      outer === undefined || sameSize(strides[outer], times(strides[axis], shape[axis]));
-    if (!follows(input) || !follows(output)) return axis;
-    outer = axis;
-  }
-  return batchRank;
+  return lastPassing(0, batchRank, (rank) => followsOn(input, rank) && followsOn(output, rank));
 }
 
 /** In elements: the distance between entries, and from an entry's first element to just past its last. */
-export function entryExtentOf(
-  { shape, strides }: UserArray,
-  entryRank: number,
-): { entryStride: Size; entrySpan: Size } {
+export function entryExtentOf({ shape, strides }: Strided, entryRank: number): { entryStride: Size; entrySpan: Size } {
   const innermost = shape.slice(0, entryRank).findLastIndex((size) => size !== 1);
   return {
     entryStride: innermost < 0 ? 0 : strides[innermost],

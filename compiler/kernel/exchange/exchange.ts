@@ -66,7 +66,7 @@ export class Exchange {
   constructor(builder: KernelBuilder, held: Held[], sizes: TileSizes, writer: Stage) {
     this.#builder = builder;
     this.#held = held;
-    this.#sizes = sizes;
+    this.#sizes = Object.fromEntries(Object.entries(sizes).filter(([, size]) => size > 1));
     this.#writer = writer;
     this.#parts = held.every(({ value }) => isZero(value.im)) ? ["re"] : ["re", "im"];
     // Of two values at one position only one is valid, and which is known only at run time. So both are exchanged.
@@ -105,7 +105,7 @@ export class Exchange {
     // A stage without butterflies computes an address for each value. In its own order, they differ only by constants.
     const order = (this.#writer.operations.length === 0 ? this.#writer : reader).lanes;
     const inner = Object.keys(this.#sizes).sort((a, b) => order.indexOf(a) - order.indexOf(b));
-    const dims = inner.map((name) => ({ name, size: this.#sizes[name] })).filter(({ size }) => size > 1);
+    const dims = inner.map((name) => ({ name, size: this.#sizes[name] }));
     const sorted = [
       ...this.#writer.operations.filter((operation) => operation.kind === "butterfly" && !operation.transposed),
       ...reader.operations.filter((operation) => operation.kind === "butterfly" && operation.transposed),

@@ -5,23 +5,24 @@ import { ALWAYS, all, type Condition, choose, either, equal, not, within } from 
 import { ZERO } from "../../ir/graph.ts";
 import {
   difference,
+  digitsOf,
   divide,
   type Index,
   index,
   isConstant,
   least,
-  magnitude,
   product,
   remainder,
   sum,
 } from "../../ir/integer.ts";
 import { powerModulo } from "../../math/number-theory.ts";
-import type { Digit, IndexMap } from "../../recipe/steps.ts";
-import type { Held, KernelBuilder, Position, View } from "../builder.ts";
+import type { Digit, Dim, IndexMap } from "../../recipe/steps.ts";
+import { coordinate, type Held, type KernelBuilder, type Position, type View } from "../builder.ts";
 import { indexEntry } from "../tables.ts";
+import { extended } from "./edges.ts";
 
 export const weighted = (digits: readonly Omit<Digit, "size">[], at: Position): Index =>
-  sum(...digits.map(({ name, weight }) => product(at[name], weight)));
+  sum(...digits.map(({ name, weight }) => product(coordinate(at, name), weight)));
 
 /** The outer position that an inner one maps to. It does not exist where the inner one is padding. */
 interface Image {
@@ -57,10 +58,7 @@ function imageOf(builder: KernelBuilder, map: IndexMap, at: Position): Image {
     case "affine": {
       const position = sum(flat, map.offset);
       if (map.edge === "zero") return { position, exists: within(position, size) };
-      if (map.edge === "wrap") return { position: remainder(position, size), exists: ALWAYS };
-      const inside = magnitude(position);
-      const back = difference(product(size, 2), sum(inside, 2));
-      return { position: choose(within(inside, size), inside, back, size.max - 1), exists: ALWAYS };
+      return { position: extended(position, size, map.edge), exists: ALWAYS };
     }
     case "rader": {
       const last = map.inner[map.inner.length - 1];
@@ -130,4 +128,18 @@ export function scatter(builder: KernelBuilder, map: IndexMap, held: Held): Held
   const digit = remainder(bin, map.period);
   const twice = either(equal(digit, 0), map.period % 2 === 0 && equal(digit, map.period / 2));
   return place(image, select(builder.graph, lower, value, conjugate(value)), either(lower, not(twice)));
+}
+
+/** The position in the dimensions `to` of the element that lies at `at` in the dimensions `from`. */
+export function reshaped(builder: KernelBuilder, from: Dim[], to: Dim[], at: Position): Position {
+  const flat = from.reduce(
+    (above, { name, size }) => sum(product(above, builder.size(size)), coordinate(at, name)),
+    sum(),
+  );
+  const fastestFirst = to.toReversed();
+  const digits = digitsOf(
+    flat,
+    fastestFirst.map(({ size }) => builder.size(size)),
+  );
+  return { ...at, ...Object.fromEntries(fastestFirst.map(({ name }, place) => [name, digits[place]])) };
 }

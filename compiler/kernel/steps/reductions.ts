@@ -1,30 +1,54 @@
-/** Steps whose every output is a loop over inputs. In f64 they work on values in the plain form. */
+/** Steps whose every output combines several inputs. In f64 they work on values in the plain form. */
 import type { Formula, IndexFormula } from "../../../runtime/program.ts";
-import { type Complex, fromReal, join, split } from "../../ir/complex.ts";
+import { COMPLEX_ZERO, type Complex, fromReal, join, split } from "../../ir/complex.ts";
 import { choose, within } from "../../ir/condition.ts";
 import { type Node, real, ZERO } from "../../ir/graph.ts";
 import { difference, type Index, index, least, product, quotient, sum } from "../../ir/integer.ts";
 import { range } from "../../math/number-theory.ts";
-import type { Reduction } from "../../recipe/steps.ts";
-import type { KernelBuilder, View } from "../builder.ts";
+import { LONGEST_FOLD, type Reduction } from "../../recipe/steps.ts";
+import { coordinate, type KernelBuilder, type View } from "../builder.ts";
+import { combine } from "../expressions/functions.ts";
+import { PlainArithmetic } from "../expressions/plain.ts";
 import { indexEntry, tableEntry } from "../tables.ts";
 import { plainForm } from "./scaling.ts";
 
 /** A running total's rounding error grows with its count of terms, so longer sums are taken in runs of this many. */
 const LONGEST_RUN = 512;
 
-function sumOver(builder: KernelBuilder, count: Index, term: (counter: Index) => Complex): Complex {
+type Term = (counter: Index) => Complex;
+
+function loopOver(
+  builder: KernelBuilder,
+  count: Index,
+  initial: Complex,
+  term: Term,
+  add: (a: Complex, b: Complex) => Complex,
+): Complex {
   if (count.max > LONGEST_RUN) {
-    return sumOver(builder, quotient(sum(count, LONGEST_RUN - 1), LONGEST_RUN), (run) => {
+    const runAt = (run: Index): Complex => {
       const first = product(run, LONGEST_RUN);
-      return sumOver(builder, least(difference(count, first), LONGEST_RUN), (step) => term(sum(first, step)));
-    });
+      return loopOver(
+        builder,
+        least(difference(count, first), LONGEST_RUN),
+        initial,
+        (step) => term(sum(first, step)),
+        add,
+      );
+    };
+    return loopOver(builder, quotient(sum(count, LONGEST_RUN - 1), LONGEST_RUN), initial, runAt, add);
   }
   const { graph } = builder;
-  const [total] = builder.fold(count, [graph.constant("complex", 0)], (counter, [soFar]) => [
-    graph.call("complex_add", soFar, join(graph, term(counter))),
+  const [total] = builder.fold(count, [join(graph, initial)], (counter, [soFar]) => [
+    join(graph, add(split(graph, soFar), term(counter))),
   ]);
   return split(graph, total);
+}
+
+function sumOver(builder: KernelBuilder, count: Index, term: Term): Complex {
+  const { graph } = builder;
+  return loopOver(builder, count, COMPLEX_ZERO, term, (a, b) =>
+    split(graph, graph.call("complex_add", join(graph, a), join(graph, b))),
+  );
 }
 
 const plainWeight = (builder: KernelBuilder, formula: Formula, entry: Index): Node =>
@@ -52,14 +76,18 @@ function filterbank(
   const bins = rows[0].length;
   return (at) => {
     const weighed = (step: Index): Node => {
-      const bin = least(sum(indexEntry(builder, firstBins, at[dim], bins - 1), step), bins - 1);
-      const weight = plainWeight(builder, weights, sum(indexEntry(builder, runStarts, at[dim], end), step));
+      const bin = least(sum(indexEntry(builder, firstBins, coordinate(at, dim), bins - 1), step), bins - 1);
+      const weight = plainWeight(builder, weights, sum(indexEntry(builder, runStarts, coordinate(at, dim), end), step));
       return graph.call("real_mul", graph.node(view({ ...at, [dim]: bin }).re), weight);
     };
-    const total = sumOver(builder, indexEntry(builder, runTurns, at[dim], Math.ceil(bins / stride)), (turn) => {
-      const terms = range(stride).map((step) => weighed(sum(product(turn, stride), step)));
-      return fromReal(real(terms.reduce((a, b) => graph.call("real_add", a, b))));
-    });
+    const total = sumOver(
+      builder,
+      indexEntry(builder, runTurns, coordinate(at, dim), Math.ceil(bins / stride)),
+      (turn) => {
+        const terms = range(stride).map((step) => weighed(sum(product(turn, stride), step)));
+        return fromReal(real(terms.reduce((a, b) => graph.call("real_add", a, b))));
+      },
+    );
     return fromReal(total.re);
   };
 }
@@ -89,8 +117,34 @@ function overlapAdd(builder: KernelBuilder, step: Extract<Reduction, { kind: "ov
   };
 }
 
+type Fold = Extract<Reduction, { kind: "fold" }>;
+
+/** Whether a reduction is written out, and so may read its values from other invocations. */
+export const isUnrolled = (step: Reduction): boolean =>
+  step.kind === "fold" && typeof step.over.size === "number" && step.over.size <= LONGEST_FOLD;
+
+function fold(builder: KernelBuilder, step: Fold, view: View): View {
+  const { graph, settings } = builder;
+  const plain = new PlainArithmetic(graph, settings.double);
+  const { name, type, over } = step;
+  const count = builder.size(over.size);
+  const pairwise = (values: Complex[]): Complex => {
+    const half = values.length >> 1;
+    return half === 0
+      ? values[0]
+      : combine(plain, name, type, pairwise(values.slice(0, half)), pairwise(values.slice(half)));
+  };
+  return (at) => {
+    const term = (position: Index): Complex => view({ ...at, [over.name]: position });
+    if (isUnrolled(step)) return pairwise(range(count.constant).map((position) => term(index(position))));
+    // A maximum may take its first value twice.
+    const first = name === "sum" ? COMPLEX_ZERO : term(index(0));
+    const total = loopOver(builder, count, first, term, (a, b) => combine(plain, name, type, a, b));
+    return type === "real" ? fromReal(total.re) : total;
+  };
+}
+
 export function reduce(builder: KernelBuilder, step: Reduction, view: View): View {
   if (step.kind === "filterbank") return filterbank(builder, step, view);
-  if (step.kind === "overlapAdd") return overlapAdd(builder, step, view);
-  return (at) => sumOver(builder, builder.size(step.over.size), (term) => view({ ...at, [step.over.name]: term }));
+  return step.kind === "overlapAdd" ? overlapAdd(builder, step, view) : fold(builder, step, view);
 }

@@ -16,7 +16,8 @@ import {
   variable,
 } from "../../ir/integer.ts";
 import { productOf, range } from "../../math/number-theory.ts";
-import { itemsOf, rowsOf } from "../../recipe/shape.ts";
+import type { Pass } from "../../recipe/pass.ts";
+import { itemsOf, rowsOf, type Shape } from "../../recipe/shape.ts";
 import { type Dim, ENTRY, LINE, type Stage } from "../../recipe/steps.ts";
 import type { Held, KernelBuilder, Position, View } from "../builder.ts";
 import { TILE } from "../order.ts";
@@ -24,6 +25,11 @@ import { workItem } from "./operations.ts";
 
 /** The sizes of the dimensions that a tile holds whole, and of its line dimension. */
 export type TileSizes = Readonly<Record<string, number>>;
+
+export function tileSizes({ lineDims, linesPerTile }: Pass, shape: Shape): TileSizes {
+  const whole = shape.filter(({ name }) => !lineDims.some((dim) => dim.name === name));
+  return Object.fromEntries([...whole.map(({ name, size }) => [name, size]), [LINE, linesPerTile]]);
+}
 
 /** Where a stage comes among those of its tile. */
 export interface StagePlace {

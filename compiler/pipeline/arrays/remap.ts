@@ -1,4 +1,5 @@
 /** Makes `remap` nodes in a normal form, and composes two remaps of an axis into one where that is exact. */
+import type { Size } from "../../../runtime/program.ts";
 import { sameSize } from "../../math/sizes.ts";
 import type { GraphBuilder } from "../graph/builder.ts";
 import type { ArrayNode, Remap } from "../graph/nodes.ts";
@@ -24,8 +25,10 @@ function reach({ digits, offset }: RemapRequest): [first: number, last: number] 
 }
 
 /** Whether a remap of `x` is known to read only positions that `x` has. */
-export function staysInside(x: ArrayNode, request: RemapRequest): boolean {
-  const size = x.shape[request.axis];
+export const staysInside = (x: ArrayNode, request: RemapRequest): boolean =>
+  staysWithin(x.shape[request.axis], request);
+
+export function staysWithin(size: Size, request: RemapRequest): boolean {
   const [first, last] = reach(request);
   return request.edge === "inside" || (first >= 0 && last < (typeof size === "number" ? size : 1));
 }

@@ -38,13 +38,22 @@ export function stft(builder: GraphBuilder, x: ArrayNode, framing: Framing, coun
   return transform(builder, pieces, { family: "real", inverse: false, axes: [axis + 1], lengths: [frame], scale });
 }
 
+/** A window over a power of two near its peak. The inverse multiplies by a window twice, which could leave f32's range. */
+function normalized(window: Window): { weights: Window; unit: number } {
+  if (!Array.isArray(window)) return { weights: window, unit: 1 };
+  const peak = window.reduce((most, weight) => Math.max(most, Math.abs(weight)), 0);
+  const unit = 2 ** Math.round(Math.log2(peak));
+  return { weights: window.map((weight) => weight / unit), unit };
+}
+
 /** Replaces [frames, bins] by `size` samples. */
 export function istft(builder: GraphBuilder, z: ArrayNode, framing: Framing, size: Size, scale: number): ArrayNode {
-  const { axis, frame, hop, window, padding } = framing;
+  const { axis, frame, hop, padding } = framing;
+  const { weights, unit } = normalized(framing.window);
   const pieces = transform(builder, z, { family: "real", inverse: true, axes: [axis + 1], lengths: [frame], scale });
   return builder.node(
-    { kind: "overlapAdd", axis, hop, padding, size, window: windowFormula(window, frame) },
-    windowed(builder, pieces, axis + 1, window),
+    { kind: "overlapAdd", axis, hop, padding, size, window: windowFormula(weights, frame) },
+    pointwise(builder, "multiply", windowed(builder, pieces, axis + 1, weights), 1 / unit),
   );
 }
 

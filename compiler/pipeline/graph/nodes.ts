@@ -124,14 +124,45 @@ export interface ArrayGraph<Operation = ArrayOperation> {
   nextState: Record<string, ArrayNode<Operation>>;
 }
 
-/** The roots and all that they depend on, operands first. It does not recurse, as unrolled loops run deep. */
-export function nodesOf<Operation>(roots: Iterable<ArrayNode<Operation>>): ArrayNode<Operation>[] {
+/**
+ * The roots and all that they depend on, operands first, but nothing beneath a node that `isGiven`. It does not recurse,
+ * as unrolled loops run deep.
+ */
+export function nodesOf<Operation>(
+  roots: Iterable<ArrayNode<Operation>>,
+  isGiven?: (node: ArrayNode<Operation>) => boolean,
+): ArrayNode<Operation>[] {
   const reached = new Set(roots);
-  for (const node of reached) for (const operand of node.operands) reached.add(operand);
+  for (const node of reached) if (!isGiven?.(node)) for (const operand of node.operands) reached.add(operand);
   return [...reached].sort((a, b) => a.id - b.id);
+}
+
+/** For each node, those of `nodes` that have it as an operand, once for each time. */
+export function usersOf<Node extends { operands: readonly Node[] }>(nodes: Node[]): Map<Node, Node[]> {
+  const users = new Map<Node, Node[]>();
+  for (const node of nodes)
+    for (const operand of node.operands) {
+      const list = users.get(operand) ?? [];
+      list.push(node);
+      users.set(operand, list);
+    }
+  return users;
+}
+
+export function mapRoots<From, To>(
+  { outputs, nextState }: ArrayGraph<From>,
+  map: (root: ArrayNode<From>) => ArrayNode<To>,
+): ArrayGraph<To> {
+  const mapped = (roots: typeof outputs) =>
+    Object.fromEntries(Object.entries(roots).map(([name, root]) => [name, map(root)]));
+  return { outputs: mapped(outputs), nextState: mapped(nextState) };
 }
 
 export const rootsOf = <Operation>({ outputs, nextState }: ArrayGraph<Operation>): ArrayNode<Operation>[] => [
   ...Object.values(outputs),
   ...Object.values(nextState),
 ];
+
+/** Whether a node only rearranges its operand, or pads it. */
+export const isView = ({ operation: { kind } }: ArrayNode<{ kind: string }>): boolean =>
+  kind === "remap" || kind === "permute" || kind === "merge";

@@ -3,7 +3,7 @@
  * phase made from indices and constants stays accurate however large it grows, and a mask is exact.
  */
 import type { GraphBuilder } from "../graph/builder.ts";
-import { type ArrayGraph, type ArrayNode, nodesOf, rootsOf } from "../graph/nodes.ts";
+import { type ArrayGraph, type ArrayNode, isView, mapRoots, nodesOf, rootsOf } from "../graph/nodes.ts";
 import { type Constant, constantOf } from "./tabulation/constants.ts";
 import { type FactoringContext, factoringOf } from "./tabulation/factoring.ts";
 import { Parts } from "./tabulation/parts.ts";
@@ -21,8 +21,6 @@ function constantsAmong(nodes: readonly ArrayNode[], parts: Parts): Map<ArrayNod
   }
   return constants;
 }
-
-const isView = ({ operation: { kind } }: ArrayNode): boolean => ["remap", "permute", "merge"].includes(kind);
 
 const isPointwise = ({ operation }: ArrayNode, ...names: string[]): boolean =>
   operation.kind === "pointwise" && names.includes(operation.name);
@@ -73,7 +71,5 @@ export function tabulate(graph: ArrayGraph, builder: GraphBuilder): ArrayGraph {
   }
   builder.line = line;
 
-  const rewriteAll = (named: Record<string, ArrayNode>): Record<string, ArrayNode> =>
-    Object.fromEntries(Object.entries(named).map(([name, node]) => [name, rewrittenOf(node)]));
-  return { outputs: rewriteAll(graph.outputs), nextState: rewriteAll(graph.nextState) };
+  return mapRoots(graph, rewrittenOf);
 }

@@ -1,4 +1,4 @@
-/** A route is one way to transform one axis: a axisPass for each trip through memory that it takes. */
+/** One way to transform one axis, as its share of each pass that it takes; and ways to rearrange such steps. */
 import type { IndexMap, Remap, UntiledStep } from "../../recipe/steps.ts";
 
 export interface Work {
@@ -22,7 +22,7 @@ export interface AxisPass extends Work {
 export interface AxisAlgorithm {
   name: string;
   axisPasses: AxisPass[];
-  /** Rough instructions for each element of the axis, to rank routes before they are planned in full. */
+  /** Rough instructions for each element of the axis, to rank algorithms before they are tiled. */
   effort: number;
 }
 
@@ -40,25 +40,25 @@ const opensDims = (step: UntiledStep): boolean =>
 
 /** Adds steps at both ends. They join the body where they can, which spares other axes the work on padding. */
 export function surround(
-  route: AxisAlgorithm,
+  algorithm: AxisAlgorithm,
   before: UntiledStep[],
   after: UntiledStep[],
-  name = route.name,
+  name = algorithm.name,
 ): AxisAlgorithm {
-  const axisPasses = route.axisPasses.map((axisPass) => ({ ...axisPass }));
+  const axisPasses = algorithm.axisPasses.map((axisPass) => ({ ...axisPass }));
   const [first, last] = [axisPasses[0], axisPasses[axisPasses.length - 1]];
   if (first.load.length > 0 || before.some(opensDims)) first.load = [...before, ...first.load];
   else first.body = [...before, ...first.body];
   if (last.store.length > 0) last.store = [...last.store, ...after];
   else last.body = [...last.body, ...after];
-  return { ...route, name, axisPasses };
+  return { ...algorithm, name, axisPasses };
 }
 
-/** Keeps a route of several axisPasses from sharing passes. */
-export const isolate = (route: AxisAlgorithm): AxisAlgorithm =>
-  route.axisPasses.length === 1
-    ? route
-    : { ...route, axisPasses: route.axisPasses.map((axisPass) => ({ ...axisPass, alone: true })) };
+/** Keeps an algorithm of several passes from sharing them with other axes. */
+export const isolate = (algorithm: AxisAlgorithm): AxisAlgorithm =>
+  algorithm.axisPasses.length === 1
+    ? algorithm
+    : { ...algorithm, axisPasses: algorithm.axisPasses.map((axisPass) => ({ ...axisPass, alone: true })) };
 
 function transposeStep(step: UntiledStep): UntiledStep {
   if (step.kind === "gather") return scattering(step.map);
@@ -91,9 +91,11 @@ export const conjugateWork = <W extends Work>(work: W): W => ({
   store: work.store.map(conjugateStep),
 });
 
+/** The same transform from its last step to its first, which a DFT's symmetry allows. */
+export const reverse = <W extends Work>(works: W[]): W[] => works.map(transpose).reverse();
+
 /** The way back: the inverse transform, not normalised. */
-export const invert = <W extends Work>(works: W[]): W[] =>
-  works.map((work) => conjugateWork(transpose(work))).reverse();
+export const invert = <W extends Work>(works: W[]): W[] => reverse(works).map(conjugateWork);
 
 /** There and back, where the last trip out and the first trip back are one if no map stands between them. */
 export function turnAround<W extends Work>(there: W[], turn: UntiledStep[], back: W[]): W[] {
@@ -103,4 +105,20 @@ export function turnAround<W extends Work>(there: W[], turn: UntiledStep[], back
       ? [{ ...last, body: [...last.body, ...turn, ...first.body], store: first.store }]
       : [{ ...last, store: [...last.store, ...turn] }, first];
   return [...there.slice(0, -1), ...middle, ...back.slice(1)];
+}
+
+/** With more steps before the first load and after the last store. */
+export function withSteps(works: Work[], before: UntiledStep[], after: UntiledStep[]): Work[] {
+  const loading = works.with(0, { ...works[0], load: [...before, ...works[0].load] });
+  const last = loading[loading.length - 1];
+  return loading.with(-1, { ...last, store: [...last.store, ...after] });
+}
+
+/** The dimensions that a tile must hold whole to run these steps. */
+export function tileDims(body: UntiledStep[]): Set<string> {
+  const names = body.flatMap((step) => {
+    if ("map" in step) return [step.map.outer, ...step.map.inner].map(({ name }) => name);
+    return step.kind === "dft" || step.kind === "realPostprocess" ? [step.dim] : [];
+  });
+  return new Set(names);
 }

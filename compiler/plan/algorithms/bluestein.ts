@@ -1,5 +1,6 @@
 /** Any length, as a convolution with a chirp at a padded length. The padding is never stored, read or added. */
 
+import { fastLengths } from "../../math/fast-lengths.ts";
 import { slice, whole } from "../../recipe/maps.ts";
 import type { UntiledStep } from "../../recipe/steps.ts";
 import {
@@ -13,7 +14,6 @@ import {
 } from "./axis-algorithm.ts";
 import { filterProduct } from "./circular.ts";
 import { smoothAlgorithms, type TileBudget } from "./cooley-tukey.ts";
-import { fastLengths } from "./lengths.ts";
 
 export function bluesteinAlgorithms(dim: string, n: number, budget: TileBudget): AxisAlgorithm[] {
   const chirp: UntiledStep = { kind: "multiply", by: { kind: "chirp", n }, at: whole(dim, n), conjugate: false };
@@ -27,12 +27,12 @@ export function bluesteinAlgorithms(dim: string, n: number, budget: TileBudget):
     smoothAlgorithms(dim, length, { ...budget, shared: false }, false).map(({ name, axisPasses, effort, bins }) => {
       const pad = slice(dim, n, length).map(gathering);
       const product = filterProduct({ kind: "chirpFilter", n, length }, bins);
-      const route = {
+      const algorithm = {
         name: `Bluestein ${n} (${name})`,
         axisPasses: turnAround(axisPasses, [product], invert(axisPasses)),
         effort: ((2 * effort + 6) * length) / n,
       };
-      return isolate(surround(route, [chirp, ...pad], [...transposeSteps(pad), chirp]));
+      return isolate(surround(algorithm, [chirp, ...pad], [...transposeSteps(pad), chirp]));
     }),
   );
 }

@@ -14,8 +14,8 @@ import {
 import { roughPart } from "./lengths.ts";
 import { raderAlgorithms } from "./rader.ts";
 
-export const singleTrips = <R extends AxisAlgorithm>(routes: R[]): R[] =>
-  routes.filter(({ axisPasses }) => axisPasses.length === 1);
+export const singleTrips = <R extends AxisAlgorithm>(algorithms: R[]): R[] =>
+  algorithms.filter(({ axisPasses }) => axisPasses.length === 1);
 
 const convolutionAlgorithms = (dim: string, n: number, budget: TileBudget): AxisAlgorithm[] => [
   ...raderAlgorithms(dim, n, budget),
@@ -33,9 +33,11 @@ function roughChains(dim: string, n: number, rough: number, budget: TileBudget):
           ...(length <= budget.tile ? [[length]] : []),
           ...digitChoices(length, { ...budget, shared: false }).slice(0, 3),
         ];
-  return singleTrips(convolutionAlgorithms(digitName(dim, 0), rough, budget)).flatMap((route) => {
-    const base: Omit<Chain, "tail" | "joined"> = { dim, head: { route, size: rough, bins: rough }, ordered: true };
-    const fitting = divisors(rest).filter((factor) => factor > 1 && factor * route.axisPasses[0].size <= budget.tile);
+  return singleTrips(convolutionAlgorithms(digitName(dim, 0), rough, budget)).flatMap((algorithm) => {
+    const base: Omit<Chain, "tail" | "joined"> = { dim, head: { algorithm, size: rough, bins: rough }, ordered: true };
+    const fitting = divisors(rest).filter(
+      (factor) => factor > 1 && factor * algorithm.axisPasses[0].size <= budget.tile,
+    );
     const companions = fitting
       .filter((factor) => factor === rest || (rest > budget.tile / 16 && factor <= 16))
       .slice(-3);

@@ -2,11 +2,13 @@
  * A length as a product of digits, each transformed in a pass of its own. The twiddles between them ride on the later
  * digits' butterflies, and the transpose is no more than the order in which the first pass stores.
  */
+
+import { smoothEffort } from "../../math/fast-lengths.ts";
 import { divisors, productOf } from "../../math/number-theory.ts";
 import { affine } from "../../recipe/maps.ts";
 import type { Dft, Digit, UntiledStep } from "../../recipe/steps.ts";
 import { type AxisAlgorithm, type AxisPass, gathering, inOneTile, scattering } from "./axis-algorithm.ts";
-import { misalignment, smoothEffort, splits } from "./lengths.ts";
+import { misalignment, splits } from "./lengths.ts";
 
 /** What a planner allows one axis. */
 export interface TileBudget {
@@ -19,7 +21,7 @@ export interface TileBudget {
   shared: boolean;
 }
 
-/** A route, and where each bin is after it: the digits of its number, in the order that they were found. */
+/** A algorithm, and where each bin is after it: the digits of its number, in the order that they were found. */
 export interface DigitAlgorithm extends AxisAlgorithm {
   bins: Digit[];
 }
@@ -41,8 +43,8 @@ export const digitName = (dim: string, place: number): string => `${dim}_${place
 
 export interface Chain {
   dim: string;
-  /** The first digit needs no twiddles, so any route in one tile may transform it. It yields `bins` of its bins. */
-  head: { route: AxisAlgorithm; size: number; bins: number };
+  /** The first digit needs no twiddles, so any algorithm in one tile may transform it. It yields `bins` of its bins. */
+  head: { algorithm: AxisAlgorithm; size: number; bins: number };
   /** The other digits, whose prime factors all have butterflies. */
   tail: number[];
   /** Whether the second digit shares the first one's tile. */
@@ -65,7 +67,7 @@ export function chain({ dim, head, tail, joined, ordered }: Chain): DigitAlgorit
     weight: productOf(sizes.slice(0, place)),
   }));
   const axisPasses: AxisPass[] = [
-    { ...head.route.axisPasses[0], contiguous: false },
+    { ...head.algorithm.axisPasses[0], contiguous: false },
     ...tail.map((size, place) => ({
       load: [],
       body: [
@@ -92,9 +94,9 @@ export function chain({ dim, head, tail, joined, ordered }: Chain): DigitAlgorit
   if (first === last) Object.assign(first, { body: [...split, ...first.body, ...merge], contiguous: true });
   else [first.load, last.store] = [split, merge];
   const effort =
-    head.route.effort +
+    head.algorithm.effort +
     (tail.reduce((total, size) => total + smoothEffort(size) + misalignment(size) + 6, 0) * head.bins) / head.size;
-  return { name: [head.route.name, ...tail].join(" x "), axisPasses, effort, bins };
+  return { name: [head.algorithm.name, ...tail].join(" x "), axisPasses, effort, bins };
 }
 
 /** Splits of n into the fewest digits that make good tiles, and into one more. */
@@ -115,8 +117,8 @@ export function digitChoices(n: number, { tile, shared }: TileBudget): number[][
   ];
 }
 
-export const unsplit = (route: AxisAlgorithm, name: string, size: number): DigitAlgorithm => ({
-  ...route,
+export const unsplit = (algorithm: AxisAlgorithm, name: string, size: number): DigitAlgorithm => ({
+  ...algorithm,
   bins: [{ name, size, weight: 1 }],
 });
 
@@ -125,7 +127,7 @@ export function smoothAlgorithms(dim: string, n: number, budget: TileBudget, ord
   const chains = digitChoices(n, budget).map(([size, ...tail]) =>
     chain({
       dim,
-      head: { route: directAlgorithm(digitName(dim, 0), size), size, bins: size },
+      head: { algorithm: directAlgorithm(digitName(dim, 0), size), size, bins: size },
       tail,
       joined: false,
       ordered,

@@ -6,7 +6,7 @@
  */
 import { primeFactors, primitiveRoot, productOf } from "../../math/number-theory.ts";
 import type { UntiledStep } from "../../recipe/steps.ts";
-import { type AxisAlgorithm, type AxisPass, gathering, isolate, transpose, turnAround } from "./axis-algorithm.ts";
+import { type AxisAlgorithm, type AxisPass, gathering, isolate, reverse, turnAround } from "./axis-algorithm.ts";
 import { filterProduct } from "./circular.ts";
 import { smoothAlgorithms, type TileBudget } from "./cooley-tukey.ts";
 import { roughPart } from "./lengths.ts";
@@ -33,7 +33,7 @@ export function raderAlgorithms(dim: string, prime: number, budget: TileBudget):
       const product = filterProduct({ kind: "raderFilter", prime, generator }, bins);
       return isolate({
         name: `Rader ${prime} (${name})`,
-        axisPasses: turnAround(forward, [product], forward.map(transpose).reverse()),
+        axisPasses: turnAround(forward, [product], reverse(forward)),
         effort: 2 * effort + (axisPasses.length === 1 ? 40 : 250),
       });
     },

@@ -1,11 +1,13 @@
 /** Every way to take n reals to their n / 2 + 1 bins. Inverted, each takes the bins back. */
+
+import { LARGEST_RADIX } from "../../math/fast-lengths.ts";
 import { divisors } from "../../math/number-theory.ts";
 import { whole } from "../../recipe/maps.ts";
 import type { UntiledStep } from "../../recipe/steps.ts";
 import { type AxisAlgorithm, gathering, isolate, scattering, surround } from "./axis-algorithm.ts";
 import { complexAlgorithms, singleTrips } from "./complex.ts";
 import { chain, type DigitAlgorithm, digitChoices, digitName, type TileBudget, unsplit } from "./cooley-tukey.ts";
-import { LARGEST_RADIX, roughPart } from "./lengths.ts";
+import { roughPart } from "./lengths.ts";
 
 export const binsOf = (n: number): number => (n >> 1) + 1;
 
@@ -14,8 +16,8 @@ const lowerHalf = (name: string, n: number, period: number): UntiledStep =>
 
 /** A complex transform with no imaginary input and half its output unused, of which the simplifier drops what it can. */
 const promoted = (dim: string, n: number, budget: TileBudget): AxisAlgorithm[] =>
-  complexAlgorithms(dim, n, budget).map((route) =>
-    isolate(surround(route, [{ kind: "realPart" }], [lowerHalf(dim, n, 1)], `real ${route.name}`)),
+  complexAlgorithms(dim, n, budget).map((algorithm) =>
+    isolate(surround(algorithm, [{ kind: "realPart" }], [lowerHalf(dim, n, 1)], `real ${algorithm.name}`)),
   );
 
 /** Neighbouring reals as one complex value, a transform of half the length, and post-processing to part them again. */
@@ -27,14 +29,14 @@ function packed(dim: string, n: number, budget: TileBudget): AxisAlgorithm[] {
     inner: whole(dim, size, 2),
     second: { offset: 1, weight: 2 },
   });
-  return singleTrips(complexAlgorithms(dim, size, budget)).map((route) => ({
+  return singleTrips(complexAlgorithms(dim, size, budget)).map((algorithm) => ({
     ...surround(
-      route,
+      algorithm,
       [pack],
       [{ kind: "realPostprocess", dim, size, inverse: false }],
-      `real ${n} (packed ${route.name})`,
+      `real ${n} (packed ${algorithm.name})`,
     ),
-    effort: route.effort / 2 + 12,
+    effort: algorithm.effort / 2 + 12,
   }));
 }
 
@@ -57,8 +59,10 @@ function realChains(
   const n = tail.reduce((total, factor) => total * factor, size);
   return inTile(digitName(dim, 0), size, budget)
     .slice(0, 2)
-    .map((route) => chain({ dim, head: { route, size, bins: binsOf(size) }, tail, joined, ordered }))
-    .map((route) => (ordered ? { ...route, ...isolate(surround(route, [], [lowerHalf(dim, n, size)])) } : route));
+    .map((algorithm) => chain({ dim, head: { algorithm, size, bins: binsOf(size) }, tail, joined, ordered }))
+    .map((algorithm) =>
+      ordered ? { ...algorithm, ...isolate(surround(algorithm, [], [lowerHalf(dim, n, size)])) } : algorithm,
+    );
 }
 
 /** With `ordered` false, a long axis may leave its bins as digits, some of which are past the middle bin. */
@@ -72,7 +76,7 @@ export function realAlgorithms(dim: string, n: number, budget: TileBudget, order
     ...heads.flatMap((size) => realChains(dim, size, [n / size], budget, true, true)),
   ]
     .filter(({ axisPasses }) => axisPasses[0].size <= budget.tile)
-    .map((route) => unsplit(route, dim, binsOf(n)));
+    .map((algorithm) => unsplit(algorithm, dim, binsOf(n)));
   if (short.length > 0 && n <= budget.tile / 2) return short;
 
   // Packing halves the first digit's tile, so it can take an extra factor of two.
@@ -92,6 +96,8 @@ export function realAlgorithms(dim: string, n: number, budget: TileBudget, order
     .filter(([size, ...tail]) => size <= 2 * budget.tile && tail.every((factor) => factor <= budget.tile))
     .flatMap(([size, ...tail]) => realChains(dim, size, tail, budget, false, ordered));
   const fallback =
-    rough > 1 || long.length === 0 ? promoted(dim, n, budget).map((route) => unsplit(route, dim, binsOf(n))) : [];
+    rough > 1 || long.length === 0
+      ? promoted(dim, n, budget).map((algorithm) => unsplit(algorithm, dim, binsOf(n)))
+      : [];
   return [...short, ...long, ...fallback];
 }

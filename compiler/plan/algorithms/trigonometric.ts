@@ -21,8 +21,8 @@ export interface Trigonometric {
   orthogonal: boolean;
 }
 
-const around = (routes: AxisAlgorithm[], before: UntiledStep[], after: UntiledStep[]): AxisAlgorithm[] =>
-  routes.map((route) => surround(route, before, after));
+const around = (algorithms: AxisAlgorithm[], before: UntiledStep[], after: UntiledStep[]): AxisAlgorithm[] =>
+  algorithms.map((algorithm) => surround(algorithm, before, after));
 
 const twiddle = (dim: string, order: number, count: number, start = 0, step = 1): UntiledStep => ({
   kind: "multiply",
@@ -69,15 +69,15 @@ function cosine23(dim: string, n: number, type: 2 | 3, orthogonal: boolean, budg
     inner: whole(dim, binsOf(n)),
     second: { offset: n, weight: -1 },
   });
-  const routes = around(
+  const algorithms = around(
     realAlgorithms(dim, n, budget),
     [gathering(evenOdd(dim, n))],
     [twiddle(dim, 4 * n, binsOf(n)), { kind: "conjugate" }, unpair],
   );
   const first = orthogonal ? [0] : [];
-  if (type === 2) return around(routes, [], [DOUBLE, ...weigh(dim, Math.SQRT1_2, first)]);
+  if (type === 2) return around(algorithms, [], [DOUBLE, ...weigh(dim, Math.SQRT1_2, first)]);
   return around(
-    routes.map((route) => ({ ...route, axisPasses: invert(route.axisPasses) })),
+    algorithms.map((algorithm) => ({ ...algorithm, axisPasses: invert(algorithm.axisPasses) })),
     weigh(dim, Math.SQRT2, first),
     [],
   );
@@ -125,6 +125,6 @@ export const trigonometricAlgorithms = (
   transform: Trigonometric,
   budget: TileBudget,
 ): AxisAlgorithm[] =>
-  algorithmsOf(dim, n, transform, { ...budget, shared: false }).map((route) =>
-    isolate({ ...route, name: `${transform.family.toUpperCase()}-${transform.type} by ${route.name}` }),
+  algorithmsOf(dim, n, transform, { ...budget, shared: false }).map((algorithm) =>
+    isolate({ ...algorithm, name: `${transform.family.toUpperCase()}-${transform.type} by ${algorithm.name}` }),
   );

@@ -18,7 +18,11 @@ const WIDE_LINE = 16;
 const ALIGNED_THREADS = 4;
 
 /** Where a line's own invocations would fill their accesses badly, a stage without butterflies pools those of all lines. */
-export function stageCrossesLines({ values }: StageProfile, lanes: string[], workgroup: Workgroup): boolean {
+export function stageCrossesLines(
+  { values, mayCrossLines }: StageProfile,
+  lanes: string[],
+  workgroup: Workgroup,
+): boolean {
   const fillsBadly = workgroup.threadsPerLine < WIDE_LINE || workgroup.threadsPerLine % ALIGNED_THREADS !== 0;
-  return values === 1 && lanes[0] !== LINE && workgroup.lines > 1 && fillsBadly;
+  return mayCrossLines && values === 1 && lanes[0] !== LINE && workgroup.lines > 1 && fillsBadly;
 }

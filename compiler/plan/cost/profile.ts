@@ -1,14 +1,16 @@
 /** Follows a pass's steps to the work in each of its stages, whatever the size of its workgroup. */
 import { productOf } from "../../math/number-theory.ts";
+import { sizeForCost } from "../../math/sizes.ts";
+import { fieldsReadBy } from "../../recipe/chains.ts";
+import type { Chain, Pass } from "../../recipe/pass.ts";
 import { complexAfter, type Shape, shapeAfter } from "../../recipe/shape.ts";
-import { type Dim, isReturning, type Memory, type Operation, type Pass, type Step } from "../../recipe/steps.ts";
-import { sizeForCost } from "../../recipe/strides.ts";
+import { type Dim, isField, isReturning, type Operation, type Step } from "../../recipe/steps.ts";
 import { addStep, profileOf, type StageProfile } from "./stage-work.ts";
 
 /** A step whose stage, if it is one, has no lanes yet. */
 export type ScheduledStep = Exclude<Step, { kind: "stage" }> | { kind: "stage"; operations: Operation[] };
 
-/** Whether the second stage undoes the first, and so finds its values in the same registers. */
+/** Whether the second stage runs the first one's last butterflies the other way, and so finds its values in the same registers. */
 const undoes = (a: Operation[], b: Operation[]): boolean =>
   a.length > 0 &&
   a.length === b.length &&
@@ -16,39 +18,51 @@ const undoes = (a: Operation[], b: Operation[]): boolean =>
     const second = b[place];
     if (first.dim !== second.dim) return false;
     if (first.kind === "realPostprocess") return second.kind === "realPostprocess" && !first.inverse && second.inverse;
-    return second.kind === "butterfly" && !first.transposed && second.transposed && first.radix === second.radix;
+    return second.kind === "butterfly" && first.transposed !== second.transposed && first.radix === second.radix;
   });
 
-export function profileStages(
-  source: Memory,
-  steps: ScheduledStep[],
+/** What a chain leaves in a field: the stage that holds it, and that stage's operations. */
+interface Made {
+  stage: StageProfile;
+  operations: Operation[];
+  numbers: number;
+}
+
+function tileSizes(shape: Shape, lineDims: Dim[]): Record<string, number> {
+  const sizes: Record<string, number> = {};
+  for (const { name, size } of shape) if (!lineDims.some((dim) => dim.name === name)) sizes[name] = sizeForCost(size);
+  return sizes;
+}
+
+function profileChain(
+  { source, steps, sink }: Chain<ScheduledStep>,
+  from: Made | undefined,
   lineDims: Dim[],
   double: boolean,
-): StageProfile[] {
+): { profiles: StageProfile[]; made: Made } {
   const profiles: StageProfile[] = [];
   let shape: Shape = source.dims;
   let complex = source.complex;
-  let previous: Operation[] = [];
+  let last = from?.stage;
+  let previous = from?.operations ?? [];
   let hasForwardStage = false;
+  const folds = steps.some(({ kind }) => kind === "fold");
   /** The steps whose work falls to the next stage. */
   const waiting: Exclude<Step, { kind: "stage" }>[] = [];
-  const tileSizes = (): Record<string, number> => {
-    const sizes: Record<string, number> = {};
-    for (const { name, size } of shape) if (!lineDims.some((dim) => dim.name === name)) sizes[name] = sizeForCost(size);
-    return sizes;
-  };
-  /** An exchange lies before the first gather or filterbank that follows a stage. */
+  /** An exchange lies before the first step after a stage that reads other positions. */
   let exchange: { sizes: Record<string, number>; complex: boolean } | undefined;
   /** Since the last stage. On the way back from a spectrum, each gather undoes a scatter. */
   let scattersLessGathers = 0;
   for (const step of steps) {
-    const last = profiles.at(-1);
-    const feedsNext = step.kind === "gather" || step.kind === "filterbank";
-    if (feedsNext) exchange ??= { sizes: tileSizes(), complex };
+    const feedsNext = step.kind === "gather" || step.kind === "filterbank" || step.kind === "fold";
+    if (feedsNext) exchange ??= { sizes: tileSizes(shape, lineDims), complex };
     if (step.kind === "stage") {
-      const stage = profileOf(step.operations, tileSizes(), complex, double);
+      const stage = profileOf(step.operations, tileSizes(shape, lineDims), complex, double);
+      stage.loads = !last;
+      stage.mayCrossLines = !folds;
       stage.exchanged = productOf(Object.values(exchange?.sizes ?? stage.sizes));
       stage.exchangedParts = (exchange?.complex ?? complex) ? 2 : 1;
+      stage.resident = last !== undefined && waiting.some(({ kind }) => kind === "filterbank");
       exchange = undefined;
       stage.inRegisters = scattersLessGathers === 0 && undoes(previous, step.operations);
       scattersLessGathers = 0;
@@ -57,7 +71,7 @@ export function profileStages(
       hasForwardStage ||= step.operations.some((operation) => operation.kind === "butterfly" && !operation.transposed);
       for (const earlier of waiting.splice(0)) addStep(stage, earlier, double);
       profiles.push(stage);
-      previous = step.operations;
+      [last, previous] = [stage, step.operations];
     } else {
       if ("map" in step) scattersLessGathers += step.kind === "scatter" ? 1 : -1;
       if (last && !feedsNext) addStep(last, step, double);
@@ -66,9 +80,34 @@ export function profileStages(
     shape = shapeAfter(shape, step as Step);
     complex = complexAfter(complex, step as Step);
   }
-  return profiles;
+  const stage = last as StageProfile;
+  stage.stores ||= !isField(sink);
+  return { profiles, made: { stage, operations: previous, numbers: stage.items * stage.values * stage.partsOut } };
+}
+
+/** The stages of all chains, in order. */
+export function profileStages(chains: Chain<ScheduledStep>[], lineDims: Dim[], double: boolean): StageProfile[] {
+  if (chains.length === 1) return profileChain(chains[0], undefined, lineDims, double).profiles;
+  const fields = new Map<string, Made>();
+  return chains.flatMap((chain, place) => {
+    const { source, sink } = chain;
+    const { profiles, made } = profileChain(
+      chain,
+      isField(source) ? fields.get(source.field) : undefined,
+      lineDims,
+      double,
+    );
+    const needed = new Set([
+      ...fieldsReadBy(chain).slice(Number(isField(source))),
+      ...chains.slice(place + 1).flatMap(fieldsReadBy),
+    ]);
+    const waiting = [...needed].reduce((total, field) => total + (fields.get(field)?.numbers ?? 0), 0);
+    for (const stage of profiles) Object.assign(stage, { waiting, mayCrossLines: false });
+    if (isField(sink)) fields.set(sink.field, made);
+    return profiles;
+  });
 }
 
 /** Real additions and multiplications in the butterflies of one line. */
-export const flopsPerLine = ({ source, steps, lineDims }: Pass, double: boolean): number =>
-  profileStages(source, steps, lineDims, double).reduce((total, { items, flops }) => total + items * flops, 0);
+export const flopsPerLine = ({ chains, lineDims }: Pass, double: boolean): number =>
+  profileStages(chains, lineDims, double).reduce((total, { items, flops }) => total + items * flops, 0);

@@ -1,12 +1,16 @@
 /** The work of one stage: its butterflies, and the pointwise steps and maps beside them. */
 import { countOperations } from "../../codelet/butterfly.ts";
 import { productOf } from "../../math/number-theory.ts";
+import { sizeForCost } from "../../math/sizes.ts";
+import { operandsOf } from "../../recipe/chains.ts";
 import { formulaLength } from "../../recipe/formulas.ts";
 import { itemsOf } from "../../recipe/shape.ts";
 import type { Operation, Step } from "../../recipe/steps.ts";
-import { elementsOf } from "../../recipe/strides.ts";
+import { isField } from "../../recipe/steps.ts";
+import { elementBytes, elementsOf } from "../../recipe/strides.ts";
 import { canFuse, loadedPowers } from "../../recipe/twiddles.ts";
 import { butterflyEffort } from "../algorithms/lengths.ts";
+import { expressionWork, IEEE_ARITHMETIC } from "./expression-work.ts";
 
 export interface StageProfile {
   /** The work items along each dimension of a line, and in all. */
@@ -38,6 +42,15 @@ export interface StageProfile {
   /** The exchange that feeds it: the positions in one line, and whether each has one part or two. */
   exchanged: number;
   exchangedParts: number;
+  /** Whether it takes its values from buffers, and whether it hands them to buffers. */
+  loads: boolean;
+  stores: boolean;
+  /** Whether an invocation may take values of other lines than its own, which a field or a fold could not follow. */
+  mayCrossLines: boolean;
+  /** The numbers of one line that wait in fields meanwhile. */
+  waiting: number;
+  /** Whether all of the exchange that feeds it must lie in workgroup memory at once, for a loop to read. */
+  resident: boolean;
   /** In f64: how often the lines' exponents are found beside it. */
   normalizations: number;
   /** Real additions and multiplications in the butterflies alone. */
@@ -46,6 +59,7 @@ export interface StageProfile {
 
 /** In instructions, with fused multiply-adds. */
 const COMPLEX_PRODUCT = 4;
+const COMPARISON = 7;
 const RADER_INDEXING = 4;
 /** The reads with which a filterbank's band finds its weights, and those that round their count up. */
 const BAND_OVERHEAD = 8;
@@ -82,44 +96,43 @@ function operationWork(operation: Operation, double: boolean): OperationWork {
 
 const STEP_ARITHMETIC: Partial<Record<Step["kind"], number>> = {
   multiply: COMPLEX_PRODUCT,
-  product: COMPLEX_PRODUCT,
   scale: 1,
-  value: 6,
   gather: 1,
   scatter: 1,
 };
-
-/** A product of IEEE doubles converts each operand and result. A hook is taken to do as much. */
-const IEEE_ARITHMETIC = 50;
 
 /** Adds a step's work on each of a stage's values. */
 export function addStep(stage: StageProfile, step: Exclude<Step, { kind: "stage" }>, double: boolean): void {
   const scattered = "map" in step && step.map.kind === "rader";
   stage.arithmetic += (scattered ? RADER_INDEXING : (STEP_ARITHMETIC[step.kind] ?? 0)) * stage.values;
-  if (double && step.kind === "product") stage.arithmetic += IEEE_ARITHMETIC * stage.values;
-  if (double && (step.kind === "hook" || (step.kind === "product" && step.at)))
-    stage.arithmetic += IEEE_ARITHMETIC * stage.values;
+  if (step.kind === "expression") stage.arithmetic += expressionWork(step.terms, double) * stage.values;
+  if (double && step.kind === "hook") stage.arithmetic += IEEE_ARITHMETIC * stage.values;
   if (double && step.kind === "normalizeExponent") stage.normalizations++;
   stage.scattered ||= scattered;
   // Half of Bluestein's values are padding.
   if (stage.returning && step.kind === "multiply" && step.by.kind === "chirp") stage.rereads += stage.values / 2;
   if (scattered) stage.tableReads++;
+  if (step.kind === "fold")
+    stage.arithmetic += sizeForCost(step.over.size) * (step.name === "sum" ? 1 : COMPARISON) * stage.values;
   if (step.kind === "filterbank") {
     // Bands overlap by about half, so each bin is read twice.
     const weights = BAND_OVERHEAD + (2 * step.rows[0].length) / step.rows.length;
     stage.tableReads += weights;
     stage.arithmetic += COMPLEX_PRODUCT * weights;
   }
+  // In f32, the bytes of each table or array that gives a factor for each value.
+  const beside = operandsOf(step).flatMap((array) =>
+    isField(array) || array.absent || elementsOf(array) === 1 ? [] : [array],
+  );
   const factors =
     step.kind === "multiply"
-      ? formulaLength(step.by)
-      : step.kind === "product" && step.spectrum
-        ? elementsOf(step.spectrum)
-        : 0;
-  if (factors === 0) return;
-  stage.tableReads += stage.values;
-  stage.factorReads += stage.values;
-  stage.factorBytes += 8 * factors;
+      ? [8 * formulaLength(step.by)]
+      : beside.map((array) => (elementsOf(array) * elementBytes(array)) / (double ? 2 : 1));
+  for (const bytes of factors) {
+    stage.tableReads += stage.values;
+    stage.factorReads += stage.values;
+    stage.factorBytes += bytes;
+  }
 }
 
 export function profileOf(
@@ -152,6 +165,11 @@ export function profileOf(
     exchanged: 0,
     exchangedParts: 0,
     normalizations: 0,
+    loads: false,
+    stores: false,
+    waiting: 0,
+    mayCrossLines: true,
+    resident: false,
     scattered: false,
   };
   for (const operation of operations) {

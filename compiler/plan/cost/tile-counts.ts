@@ -11,6 +11,9 @@ import { type MemoryAccess, tileReach, tileRun, warpAccess } from "./traffic.ts"
 export interface PassTraffic {
   load: MemoryAccess;
   store: MemoryAccess;
+  /** How many such arrays all the chains together load, and store. */
+  loads: number;
+  stores: number;
   lineCount: number;
   /** The lines in the fastest of their dimensions; all of them if only `bind` knows. */
   rowLines: number;
@@ -63,6 +66,18 @@ function transferOf(
   };
 }
 
+function repeated(transfer: Transfer, times: number): Transfer {
+  if (times === 1) return transfer;
+  const { bytes, accesses, cacheLines, sectors } = transfer;
+  return {
+    ...transfer,
+    bytes: bytes * times,
+    accesses: accesses * times,
+    cacheLines: cacheLines * times,
+    sectors: sectors * times,
+  };
+}
+
 export function countTile(
   stages: StageProfile[],
   geometry: Geometry,
@@ -76,6 +91,7 @@ export function countTile(
   const wordsPerPart = double ? 2 : 1;
   const capacity = exchangeCapacity(limits, double, lines);
   const last = stages.length - 1;
+  const storing = stages.findLastIndex(({ stores }) => stores);
   const tilesInRow = Math.ceil(traffic.rowLines / lines);
   const alignToRows =
     traffic.rowLines < traffic.lineCount &&
@@ -109,8 +125,11 @@ export function countTile(
     tableReads: 0,
     factorReads: 0,
     factorBytes: 0,
-    load: transferOf(from, stages[0], stages[0].partsIn, lanes[0], geometry),
-    store: transferOf(to, stages[last], stages[last].partsOut, lanes[last], geometry),
+    load: repeated(transferOf(from, stages[0], stages[0].partsIn, lanes[0], geometry), traffic.loads),
+    store: repeated(
+      transferOf(to, stages[storing], stages[storing].partsOut, lanes[storing], geometry),
+      traffic.stores,
+    ),
   };
   const unhalved = geometry.halveExchanges
     ? HALVED_SHARE * Math.max(...stages.slice(1).map(({ exchanged }) => exchanged))
@@ -122,7 +141,7 @@ export function countTile(
     const [items, held] = [warps * rounds, rounds * stage.values];
     const across = lanes[place][0] === LINE;
     const crossesLines = stageCrossesLines(stage, lanes[place], geometry);
-    counts.words = Math.max(counts.words, held * stage.partsOut * wordsPerPart);
+    counts.words = Math.max(counts.words, (held * stage.partsOut + stage.waiting / threadsPerLine) * wordsPerPart);
     const { twiddles } = stage;
     const shares = threadsPerLine % twiddles.period === 0;
     const spared = (rounds - 1) * (shares ? twiddles.reads : twiddles.lineReads);
@@ -140,7 +159,7 @@ export function countTile(
     counts.factorBytes += stage.factorBytes * wordsPerPart;
     counts.indexing += items * ((crossesLines ? 2 : 0) + (isPowerOfTwo(stage.items) ? 0.25 : 1));
 
-    if (place > 0 && !stage.inRegisters && (threadsPerLine > 1 || crossesLines || crossedLines)) {
+    if (!stage.loads && !stage.inRegisters && (threadsPerLine > 1 || crossesLines || crossedLines)) {
       const before = stages[place - 1];
       const size = lines * stage.exchanged;
       // Rows of a round length need padding to miss each other's banks, unless the lanes run across many lines.

@@ -1,9 +1,10 @@
 /** How well one side of a pass, its loads or its stores, suits global memory. */
 
 import { gcd } from "../../math/number-theory.ts";
+import { sizeForCost } from "../../math/sizes.ts";
 import type { DeviceModel } from "../../recipe/device-model.ts";
 import { type Dim, LINE, type Memory } from "../../recipe/steps.ts";
-import { bytesMoved, elementBytes, SCATTERED, sizeForCost, type Trace } from "../../recipe/strides.ts";
+import { bytesMoved, elementBytes, SCATTERED, type Trace } from "../../recipe/strides.ts";
 import type { Machine } from "../machine.ts";
 
 /** A longer run is no better than one of so many elements. */

@@ -1,42 +1,49 @@
-/** A plan before its buffers, radices and tile sizes are chosen. */
+/** A pass before its radices and its workgroup are chosen. */
+import { isInBuffer, memoriesOf } from "../../recipe/chains.ts";
+import type { Dim, Field, Memory, UntiledStep } from "../../recipe/steps.ts";
+import { bytesMoved } from "../../recipe/strides.ts";
 
-import type { Memory, UntiledStep } from "../../recipe/steps.ts";
-import type { Work } from "../algorithms/axis-algorithm.ts";
-
-export interface UntiledPass extends Work {
-  /** On plain values, before and after the rest: hooks, reductions and `value`. */
-  prologue?: UntiledStep[];
-  epilogue?: UntiledStep[];
-  /** Left out, the pass reads what the one before it wrote, wherever that suits. */
-  source?: Memory;
-  sink?: Memory;
+export interface UntiledChain {
+  source: Memory | Field;
+  /** These may reach across tiles, so they come before the first transform. */
+  before: UntiledStep[];
+  /** From the first transform to the last. These stay within the tile. */
+  body: UntiledStep[];
+  /** These may reach across tiles again. */
+  after: UntiledStep[];
+  sink: Memory | Field;
 }
 
-export interface CandidatePlan {
-  /** The algorithm for each axis. */
-  algorithms: string[];
-  /** The rough cost by which candidatePlans are short-listed. */
-  estimate: number;
-  drafts: UntiledPass[];
-  /** Passes that compute the kernel's spectrum. */
-  setup: UntiledPass[];
-  /** Whether every pass writes another buffer than it reads. */
-  apart?: boolean;
+export interface UntiledPass {
+  chains: UntiledChain[];
+  /** The dimensions that no step mixes, slowest first. */
+  lines: Dim[];
 }
 
-export const emptyPass = (): UntiledPass => ({ load: [], body: [], store: [] });
+export const stepsOf = ({ before, body, after }: UntiledChain): UntiledStep[] => [...before, ...body, ...after];
 
-/** A draft's steps before its body, and after it. */
-export function endsOf(draft: UntiledPass): { before: UntiledStep[]; after: UntiledStep[] } {
-  const { prologue = [], load, body, store, epilogue = [] } = draft;
-  const computes = [...load, ...body, ...store].length > 0;
-  return {
-    before: [...prologue, ...(computes ? [{ kind: "normalizeExponent" } as const] : []), ...load],
-    after: [...store, ...(computes ? [{ kind: "restoreExponent" } as const] : []), ...epilogue],
+export const memoriesIn = ({ chains }: UntiledPass): { read: Memory[]; written: Memory[] } =>
+  memoriesOf(chains.map((chain) => ({ ...chain, steps: stepsOf(chain) })));
+
+/** The storage bindings that a pass takes, if no buffer is in parts. */
+export function bindingsOf(pass: UntiledPass): number {
+  const { read, written } = memoriesIn(pass);
+  const planes = new Map(
+    [...read, ...written].map(({ buffer, planar, texture }) => [buffer, texture ? 0 : planar ? 2 : 1]),
+  );
+  const steps = pass.chains.flatMap(stepsOf);
+  const hasTable = steps.some(
+    ({ kind }) => kind === "dft" || kind === "multiply" || kind === "filterbank" || kind === "overlapAdd",
+  );
+  const hasIndices = steps.some((step) => step.kind === "filterbank" || ("map" in step && step.map.kind === "rader"));
+  return [...planes.values()].reduce<number>((total, count) => total + count, Number(hasTable) + Number(hasIndices));
+}
+
+/** The bytes that a pass's chains start from and end in. An array that several start from counts once. */
+export function streamedBytes({ chains }: UntiledPass, entries: number): { loaded: number; stored: number } {
+  const total = (arrays: (Memory | Field)[]): number => {
+    const bytes = new Map(arrays.filter(isInBuffer).map((memory) => [memory.buffer, bytesMoved(memory, entries)]));
+    return [...bytes.values()].reduce((sum, each) => sum + each, 0);
   };
-}
-
-export function stepsOf(draft: UntiledPass): UntiledStep[] {
-  const { before, after } = endsOf(draft);
-  return [...before, ...draft.body, ...after];
+  return { loaded: total(chains.map(({ source }) => source)), stored: total(chains.map(({ sink }) => sink)) };
 }

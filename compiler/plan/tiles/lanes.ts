@@ -48,8 +48,8 @@ function lanesFor(side: MemoryAccess, names: string[]): string[] {
 /** The choices of lanes for all stages. Where a table gives the order, lanes across lines avoid its bank conflicts. */
 export function laneOrders(stages: StageProfile[], load: MemoryAccess, store: MemoryAccess): string[][][] {
   const last = stages.length - 1;
-  const natural = stages.map(({ sizes }, place) =>
-    lanesFor(place === last && last > 0 ? store : load, Object.keys(sizes)),
+  const natural = stages.map(({ sizes, loads, stores }) =>
+    lanesFor(stores && !loads ? store : load, Object.keys(sizes)),
   );
   if (!stages.some(({ scattered }) => scattered) || last < 2 || natural[1][0] === LINE) return [natural];
   return [

@@ -1,8 +1,9 @@
 /** Choices for splitting the transforms of one or more dimensions into stages of butterflies. */
 
 import { remember } from "../../../runtime/cache.ts";
+import { fewestStages } from "../../math/fast-lengths.ts";
 import { divisors, gcd, primeFactors, productOf, range } from "../../math/number-theory.ts";
-import { butterflyEffort, fewestStages } from "../algorithms/lengths.ts";
+import { butterflyEffort } from "../algorithms/lengths.ts";
 import { type Machine, valuesPerThread } from "../machine.ts";
 
 /** For each stage, the radix along each dimension; 1 where it leaves a dimension alone. */

@@ -1,9 +1,8 @@
 /** Looks for the fastest tiles for a pass, by improving the radices of one group of transforms at a time. */
-import { bytesMoved } from "../../recipe/strides.ts";
 import type { Transfer } from "../cost/counts.ts";
 import { transferTime } from "../cost/time.ts";
 import type { Machine } from "../machine.ts";
-import type { PlacedPass } from "../passes/buffers.ts";
+import { streamedBytes, type UntiledPass } from "../passes/untiled-pass.ts";
 import { hasFreeOrder } from "./coprime.ts";
 import { schedulesFor } from "./radices.ts";
 import { type CostedPass, type RadixSchedules, STAGINGS, type TileCandidate, TileSpace } from "./space.ts";
@@ -16,8 +15,10 @@ const MAX_OVERSTORE = 1.2;
 const GOOD_ENOUGH = 1.008;
 
 /** No tile beats moving the pass's bytes. */
-export const leastTime = ({ source, sink }: PlacedPass, { device, entries }: Machine): number =>
-  transferTime(bytesMoved(source, entries) + bytesMoved(sink, entries), device);
+export function leastTime(untiled: UntiledPass, { device, entries }: Machine): number {
+  const { loaded, stored } = streamedBytes(untiled, entries);
+  return transferTime(loaded + stored, device);
+}
 
 const fastestOf = (candidates: TileCandidate[]): TileCandidate | undefined =>
   candidates.reduce<TileCandidate | undefined>(
@@ -67,7 +68,7 @@ function search(space: TileSpace, machine: Machine, goodEnough?: number): TileCa
 }
 
 /** The pass with each of its best `count` tiles, best first. */
-export function planPass(untiled: PlacedPass, machine: Machine, count = 1): CostedPass[] {
+export function planPass(untiled: UntiledPass, machine: Machine, count = 1): CostedPass[] {
   const space = new TileSpace(untiled, machine);
   const goodEnough = count > 1 ? undefined : GOOD_ENOUGH * leastTime(untiled, machine);
   return [space, ...(space.channels ? [new TileSpace(untiled, machine, true)] : [])]

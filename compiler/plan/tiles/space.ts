@@ -1,9 +1,11 @@
 /** The candidate tiles for one pass: radices, staging, lanes and workgroup, each with the cost model's time. */
 
 import { productOf } from "../../math/number-theory.ts";
+import { sizeForCost } from "../../math/sizes.ts";
+import type { Chain, Pass } from "../../recipe/pass.ts";
 import { type Shape, shapeAfter } from "../../recipe/shape.ts";
-import { type Dim, isReduction, LINE, type Pass, type Step, type UntiledStep } from "../../recipe/steps.ts";
-import { elementBytes, sizeForCost, traceStrides } from "../../recipe/strides.ts";
+import { type Dim, isField, isReduction, LINE, type Memory, type Step } from "../../recipe/steps.ts";
+import { bytesMoved, elementBytes, traceStrides } from "../../recipe/strides.ts";
 import type { TileCounts } from "../cost/counts.ts";
 import { type Geometry, stageCrossesLines } from "../cost/geometry.ts";
 import { exchangeAllowance, isLimitedByMemory, shouldPreloadTables } from "../cost/occupancy.ts";
@@ -13,12 +15,11 @@ import { countTile, type PassTraffic } from "../cost/tile-counts.ts";
 import { evictsTables, timeOf } from "../cost/time.ts";
 import { type MemoryAccess, memoryAccessOf } from "../cost/traffic.ts";
 import type { Machine } from "../machine.ts";
-import { type PlacedPass, tileDims } from "../passes/buffers.ts";
-import { endsOf } from "../passes/untiled-pass.ts";
+import { streamedBytes, type UntiledChain, type UntiledPass } from "../passes/untiled-pass.ts";
 import { fitOrders } from "./coprime.ts";
 import { channelsOf, laneOrders, orderLines } from "./lanes.ts";
 import type { RadixSchedule } from "./radices.ts";
-import { type DftGroup, groupDfts, holdBeforeScatters, REDISTRIBUTE, signatureOf, stagesOf } from "./stages.ts";
+import { type DftGroup, groupDfts, REDISTRIBUTE, signatureOf, stagesOf, withValuesHeld } from "./stages.ts";
 import { canRun, type TileLines, workgroupsFor } from "./workgroups.ts";
 
 export interface CostedPass {
@@ -47,42 +48,50 @@ export const STAGINGS: Staging[] = [
   [true, true],
 ];
 
+/** The steps that a staged load comes after: they may read anywhere, and read other arrays. */
+const readsMemory = (step: ScheduledStep): boolean =>
+  ["gather", "reshape", "hook", "expression"].includes(step.kind) || isReduction(step);
+const relabels = ({ kind }: ScheduledStep): boolean => kind === "scatter" || kind === "reshape";
+
 export class TileSpace {
   /** The dimension of interleaved channels, if there is one that a tile could hold whole. */
   readonly channels?: string;
   readonly #holdChannels: boolean;
-  readonly #untiled: PlacedPass;
+  readonly #chains: UntiledChain[];
+  readonly #bodies: ReturnType<typeof groupDfts>[];
   readonly #machine: Machine;
-  readonly #ends: ReturnType<typeof endsOf>;
+  /** The chain whose load stands for all, and the one whose store does. */
+  readonly #ends: Record<"load" | "store", { chain: number; memory: Memory; times: number }>;
+  readonly #inPlace: boolean;
   readonly #lineDims: Dim[];
   readonly #lineCount: number;
-  readonly #body: ReturnType<typeof groupDfts>;
   readonly #sides = new Map<string, MemoryAccess>();
 
-  constructor(untiled: PlacedPass, machine: Machine, holdChannels = false) {
-    this.#untiled = untiled;
+  constructor(untiled: UntiledPass, machine: Machine, holdChannels = false) {
+    const { chains, lines } = untiled;
+    const storing = chains.findLastIndex(({ sink }) => !isField(sink));
+    const [source, sink] = [chains[0].source, chains[storing].sink] as Memory[];
+    const { loaded, stored } = streamedBytes(untiled, machine.entries);
+    const timesOf = (memory: Memory, bytes: number): number => bytes / bytesMoved(memory, machine.entries) || 1;
+    this.#chains = chains;
+    this.#bodies = chains.map(({ body }) => groupDfts(body));
     this.#machine = machine;
-    this.#ends = endsOf(untiled);
-    this.#body = groupDfts(untiled.body);
-    const inTile = tileDims(untiled);
-    const start = this.#ends.before.reduce(shapeAfter, untiled.source.dims as Shape);
+    this.#ends = {
+      load: { chain: 0, memory: source, times: source.absent ? 1 : timesOf(source, loaded) },
+      store: { chain: storing, memory: sink, times: timesOf(sink, stored) },
+    };
+    this.#inPlace = source.buffer === sink.buffer;
     const traces = [
-      traceStrides(untiled.source, this.#ends.before, "gather"),
-      traceStrides(untiled.sink, this.#ends.after.toReversed(), "scatter"),
+      traceStrides(source, chains[0].before, "gather"),
+      traceStrides(sink, chains[storing].after.toReversed(), "scatter"),
     ];
     const sides = traces.map(({ strides }) =>
       Object.fromEntries(Object.entries(strides).map(([name, stride]) => [name, sizeForCost(stride)])),
     );
-    const mixed = new Set([...inTile].filter((name) => start.some((dim) => dim.name === name && dim.size !== 1)));
-    const lineDims = orderLines(
-      start.filter(({ name }) => !inTile.has(name)).map(({ name, size }) => ({ name, size })),
-      sides,
-      mixed,
-    );
-    const ends = [untiled.source, untiled.sink].map((memory, side) => ({
-      strides: sides[side],
-      bytes: elementBytes(memory),
-    }));
+    const start = chains[0].before.reduce(shapeAfter, source.dims as Shape);
+    const mixed = start.filter(({ name, size }) => size !== 1 && !lines.some((line) => line.name === name));
+    const lineDims = orderLines(lines, sides, new Set(mixed.map(({ name }) => name)));
+    const ends = [source, sink].map((memory, side) => ({ strides: sides[side], bytes: elementBytes(memory) }));
     // In f64 a line has one exponent, which channels must not share.
     if (!machine.double) this.channels = channelsOf(lineDims, ends, machine.device.memory.burstBytes);
     this.#holdChannels = holdChannels && this.channels !== undefined;
@@ -91,21 +100,20 @@ export class TileSpace {
   }
 
   get groups(): DftGroup[] {
-    return this.#body.filter((entry) => Array.isArray(entry));
+    return this.#bodies.flatMap((body) => body.filter((entry) => Array.isArray(entry)));
   }
 
   /** The steps on one side depend only on whether it is staged. */
-  #side(side: "load" | "store", staged: boolean, steps: ScheduledStep[]): MemoryAccess {
+  #side(side: "load" | "store", staged: boolean, chains: Chain<ScheduledStep>[]): MemoryAccess {
     let found = this.#sides.get(side + staged);
     if (!found) {
+      const { chain, memory } = this.#ends[side];
+      const { steps } = chains[chain];
       const inwards = (side === "load" ? steps : steps.toReversed()) as Step[];
-      const memory = side === "load" ? this.#untiled.source : this.#untiled.sink;
+      const firstStage = inwards.findIndex(({ kind }) => kind === "stage");
       const trace = traceStrides(
         memory,
-        inwards.slice(
-          0,
-          inwards.findIndex(({ kind }) => kind === "stage"),
-        ),
+        firstStage < 0 ? inwards : inwards.slice(0, firstStage),
         side === "load" ? "gather" : "scatter",
       );
       found = memoryAccessOf(memory, trace, this.#lineDims, this.#lineCount, this.#machine);
@@ -114,34 +122,31 @@ export class TileSpace {
     return found;
   }
 
-  #steps(schedules: RadixSchedules, [stagesLoad, stagesStore]: Staging): ScheduledStep[] {
-    const plain = (steps: UntiledStep[]): ScheduledStep[] => steps as ScheduledStep[];
-    const body = this.#body.flatMap((entry): ScheduledStep[] => {
+  #scheduled(place: number, schedules: RadixSchedules, [stagesLoad, stagesStore]: Staging): Chain<ScheduledStep> {
+    const { source, sink } = this.#chains[place];
+    let [before, after] = [this.#chains[place].before, this.#chains[place].after] as ScheduledStep[][];
+    const body = this.#bodies[place].flatMap((entry): ScheduledStep[] => {
       if (Array.isArray(entry)) return stagesOf(entry, schedules.get(signatureOf(entry)) ?? []);
       return [entry.kind === "realPostprocess" ? { kind: "stage", operations: [entry] } : entry];
     });
-    // Staging lies as near to memory as it can: there f64 is not yet scaled, and `value` may have halved the data.
-    const before = plain(this.#ends.before);
-    const gathered = before.findLastIndex(
-      (step) => step.kind === "gather" || step.kind === "hook" || isReduction(step),
-    );
-    const after = plain(this.#ends.after);
-    const scatter = after.findIndex(({ kind }) => kind === "scatter");
-    const staged = stagesStore ? after.toSpliced(scatter < 0 ? after.length : scatter, 0, REDISTRIBUTE) : after;
-    return holdBeforeScatters([
-      ...(stagesLoad ? before.toSpliced(gathered + 1, 0, REDISTRIBUTE) : before),
-      ...body,
-      ...staged,
-    ]);
+    // Staging lies as near to memory as it can: there f64 is not yet scaled, and an expression may have halved the data.
+    if (stagesLoad && body.length > 0 && !isField(source))
+      before = before.toSpliced(before.findLastIndex(readsMemory) + 1, 0, REDISTRIBUTE);
+    if (stagesStore && body.length > 0 && !isField(sink))
+      after = after.toSpliced(after.some(relabels) ? after.findIndex(relabels) : after.length, 0, REDISTRIBUTE);
+    const needsHeld = (step: ScheduledStep, at: number): boolean =>
+      step.kind === "restoreExponent" ||
+      (step.kind === "reshape" && at >= before.length + body.length) ||
+      (step.kind === "filterbank" && !this.#lineDims.some(({ name }) => name === step.dim));
+    return { source, steps: withValuesHeld([...before, ...body, ...after], isField(source), needsHeld), sink };
   }
 
   /** One for each promising workgroup and order of lanes, or only for the workgroup that is given. */
   candidates(schedules: RadixSchedules, staging: Staging, given?: Omit<Geometry, "lanes">): TileCandidate[] {
     const { device, double } = this.#machine;
-    const { source, sink, epilogue } = this.#untiled;
-    const steps = this.#steps(schedules, staging);
-    const stages = profileStages(source, steps, this.#lineDims, double);
-    const [load, store] = [this.#side("load", staging[0], steps), this.#side("store", staging[1], steps)];
+    const chains = this.#chains.map((_, place) => this.#scheduled(place, schedules, staging));
+    const stages = profileStages(chains, this.#lineDims, double);
+    const [load, store] = [this.#side("load", staging[0], chains), this.#side("store", staging[1], chains)];
     const orders = laneOrders(stages, load, store);
     const row = this.#lineDims.find(({ size }) => size !== 1)?.size;
     const traffic: PassTraffic = {
@@ -149,12 +154,14 @@ export class TileSpace {
       store,
       lineCount: this.#lineCount,
       rowLines: typeof row === "number" ? row : this.#lineCount,
-      inPlace: source.buffer === sink.buffer,
+      loads: this.#ends.load.times,
+      stores: this.#ends.store.times,
+      inPlace: this.#inPlace,
     };
     const tile: TileLines = {
       count: this.#lineCount,
       across: orders[0].some(([fastest]) => fastest === LINE),
-      resident: epilogue?.some(({ kind }) => kind === "filterbank") === true,
+      resident: stages.some(({ resident }) => resident),
     };
     const workgroups = given
       ? [given].filter((workgroup) => canRun(stages, tile, workgroup, this.#machine))
@@ -163,7 +170,7 @@ export class TileSpace {
     const add = (geometry: Geometry): TileCounts => {
       const counts = countTile(stages, geometry, traffic, this.#machine);
       const microseconds = timeOf(counts, device);
-      const build = (): CostedPass => ({ pass: this.#pass(steps, stages, geometry, counts), counts, microseconds });
+      const build = (): CostedPass => ({ pass: this.#pass(chains, stages, geometry, counts), counts, microseconds });
       candidates.push({ microseconds, counts, build });
       return counts;
     };
@@ -176,22 +183,22 @@ export class TileSpace {
     return candidates;
   }
 
-  #pass(scheduled: ScheduledStep[], stages: StageProfile[], geometry: Geometry, counts: TileCounts): Pass {
+  #pass(scheduled: Chain<ScheduledStep>[], stages: StageProfile[], geometry: Geometry, counts: TileCounts): Pass {
     const { device, entries } = this.#machine;
     const distributions = geometry.lanes.map((lanes, place) => ({
       lanes,
       crossesLines: stageCrossesLines(stages[place], lanes, geometry),
     }));
     let stage = 0;
-    const steps = scheduled.map(
-      (step): Step => (step.kind === "stage" ? { ...step, ...distributions[stage++] } : step),
-    );
-    const { source, sink } = this.#untiled;
+    const chains = scheduled.map(({ source, steps, sink }) => {
+      const distributed = steps.map(
+        (step): Step => (step.kind === "stage" ? { ...step, ...distributions[stage++] } : step),
+      );
+      return { source, steps: fitOrders(distributed), sink };
+    });
     const { lines, threadsPerLine, halveExchanges } = geometry;
     return {
-      source,
-      sink,
-      steps: fitOrders(steps),
+      chains,
       lineDims: this.#lineDims,
       linesPerTile: lines,
       threadsPerLine,

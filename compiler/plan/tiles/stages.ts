@@ -64,15 +64,26 @@ export function stagesOf(group: DftGroup, schedule: RadixSchedule): ScheduledSte
 /** A stage that only redistributes the values among the invocations. */
 export const REDISTRIBUTE: ScheduledStep = { kind: "stage", operations: [] };
 
-/** Scatters and the store need values in registers, so a stage goes before any that would find none there. */
-export function holdBeforeScatters(steps: ScheduledStep[]): ScheduledStep[] {
-  let held = false;
+/**
+ * Adds a stage before each step that needs its values in registers and would find none there: the store, a scatter,
+ * and the others that `needsHeld`. Each level of a reduction but the last is held too, to spread it over invocations.
+ */
+export function withValuesHeld(
+  steps: ScheduledStep[],
+  startsHeld: boolean,
+  needsHeld: (step: ScheduledStep, place: number) => boolean,
+): ScheduledStep[] {
+  const lastFold = steps.findLastIndex(({ kind }) => kind === "fold");
   const result: ScheduledStep[] = [];
-  for (const step of steps) {
-    if (step.kind === "scatter" && !held) result.push(REDISTRIBUTE);
+  let held = startsHeld;
+  for (const [place, step] of steps.entries()) {
+    const needs = step.kind === "scatter" || needsHeld(step, place);
+    if (needs && !held) result.push(REDISTRIBUTE);
     result.push(step);
-    if (step.kind === "stage" || step.kind === "scatter") held = true;
-    else if (step.kind === "gather" || isReduction(step)) held = false;
+    held = (held || needs || step.kind === "stage") && step.kind !== "gather" && !isReduction(step);
+    if (step.kind !== "fold" || place === lastFold) continue;
+    result.push(REDISTRIBUTE);
+    held = true;
   }
   return held ? result : [...result, REDISTRIBUTE];
 }

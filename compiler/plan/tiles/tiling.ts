@@ -2,11 +2,13 @@
  * What the tile search chose for a pass, as numbers alone, and the way from those back to a pass. That way depends on
  * neither the cost model, nor what the search happens to try, nor the names of dimensions.
  */
+
+import { LARGEST_RADIX } from "../../math/fast-lengths.ts";
 import { productOf, range } from "../../math/number-theory.ts";
-import { type Butterfly, LINE, type Pass, type Stage } from "../../recipe/steps.ts";
-import { LARGEST_RADIX } from "../algorithms/lengths.ts";
+import { type Pass, stepsIn } from "../../recipe/pass.ts";
+import { type Butterfly, LINE, type Stage } from "../../recipe/steps.ts";
 import type { Machine } from "../machine.ts";
-import type { PlacedPass } from "../passes/buffers.ts";
+import type { UntiledPass } from "../passes/untiled-pass.ts";
 import type { RadixSchedule } from "./radices.ts";
 import { type CostedPass, STAGINGS, TileSpace } from "./space.ts";
 import { type DftGroup, signatureOf } from "./stages.ts";
@@ -30,8 +32,9 @@ export function radixTable(stages: Radix[][]): number[][] {
   );
 }
 
-export function tilingOf({ steps, threadsPerLine, linesPerTile, tactics }: Pass): Tiling {
-  const stages = steps.filter((step): step is Stage => step.kind === "stage");
+export function tilingOf(pass: Pass): Tiling {
+  const { threadsPerLine, linesPerTile, tactics } = pass;
+  const stages = stepsIn(pass).filter((step): step is Stage => step.kind === "stage");
   const table = radixTable(stages.map(({ operations }) => operations.filter((each) => each.kind === "butterfly")));
   return {
     stages: stages.map(({ lanes }, place) => ({ radices: table[place], acrossLines: lanes[0] === LINE })),
@@ -72,7 +75,7 @@ function takeSchedule(group: DftGroup, table: number[][]): RadixSchedule | undef
  * The passes with a tiling's radices and workgroup, one for each staging and order of lanes, fastest first. There are
  * none if the radices do not multiply to the pass's lengths, or if the machine cannot run the workgroup.
  */
-export function passesTiledLike(untiled: PlacedPass, machine: Machine, tiling: Tiling): CostedPass[] {
+export function passesTiledLike(untiled: UntiledPass, machine: Machine, tiling: Tiling): CostedPass[] {
   const table = tiling.stages.map(({ radices }) => radices).filter((radices) => radices.length > 0);
   if (table.some((radices) => productOf(radices) > LARGEST_RADIX)) return [];
   const space = new TileSpace(untiled, machine, tiling.holdChannels);

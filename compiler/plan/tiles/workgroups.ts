@@ -1,5 +1,4 @@
 /** The shapes of workgroup that are worth costing for a list of stages. */
-import { productOf } from "../../math/number-theory.ts";
 import type { Workgroup } from "../cost/geometry.ts";
 import type { StageProfile } from "../cost/stage-work.ts";
 import { exchangeCapacity, type Machine, mostThreads, valuesPerThread } from "../machine.ts";
@@ -9,7 +8,7 @@ export interface TileLines {
   count: number;
   /** Whether lanes run across lines. Otherwise more lines only fill warps. */
   across: boolean;
-  /** Whether all of a tile must lie in workgroup memory at once, for a reduction in its last stage to loop over. */
+  /** Whether all of a tile must lie in workgroup memory at once, for a reduction to loop over. */
   resident: boolean;
 }
 
@@ -27,8 +26,8 @@ const LEAST_WARP_SHARE = 0.75;
 /** The complex values that one invocation holds at most. */
 function heldBy(stages: StageProfile[], threads: number): number {
   let held = 0;
-  for (const { items, values, partsOut } of stages)
-    held = Math.max(held, (Math.ceil(items / threads) * values * partsOut) / 2);
+  for (const { items, values, partsOut, waiting } of stages)
+    held = Math.max(held, (Math.ceil(items / threads) * values * partsOut + waiting / threads) / 2);
   return held;
 }
 
@@ -52,7 +51,9 @@ function keepsToLimits(stages: StageProfile[], tile: TileLines, workgroup: Workg
   const { limits, double } = machine;
   if (lines * threadsPerLine > mostThreads(limits)) return false;
   if (!tile.resident || lines === 1) return true;
-  return lines * productOf(Object.values(stages[stages.length - 2].sizes)) <= exchangeCapacity(limits, double, lines);
+  return stages.every(
+    ({ resident, exchanged }) => !resident || lines * exchanged <= exchangeCapacity(limits, double, lines),
+  );
 }
 
 /** Whether a workgroup that the search did not propose keeps to the limits, and compiles in reasonable time. */

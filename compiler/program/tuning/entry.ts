@@ -4,11 +4,8 @@ import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import canonicalize from "canonicalize";
 import { FormatError } from "../../../runtime/errors.ts";
 import type { Limits } from "../../../runtime/program.ts";
-import type { Problem } from "../../descriptor/problem.ts";
 import { DEVICE_MODELS } from "../../plan/devices/index.ts";
-import { boundaryOf } from "../../plan/passes/boundary.ts";
 import type { Recipe } from "../../plan/recipe.ts";
-import type { Pass } from "../../recipe/steps.ts";
 
 /** What the entries of every format have. */
 export interface EntryHeader {
@@ -18,12 +15,9 @@ export interface EntryHeader {
   measured?: { adapter: string; microseconds: number; defaultMicroseconds: number };
 }
 
-export interface TuningEntry extends EntryHeader {
+export interface TuningEntry extends EntryHeader, Omit<Recipe, "device"> {
   /** The name of the device model that its shaders are written for. */
   gpu: string;
-  algorithms: string[];
-  passes: Pass[];
-  setup: Pass[];
   checksum: string;
 }
 
@@ -33,21 +27,21 @@ const CHECKSUM_DIGITS = 16;
  * The kernel generator trusts its passes, so nothing but a checksum tells that they still compute the descriptor. It is
  * taken over canonical JSON, which a formatter that reorders keys leaves the same.
  */
-function checksumOf({ descriptor, limits, gpu, algorithms, passes, setup }: Omit<TuningEntry, "checksum">): string {
-  const text = canonicalize({ descriptor, limits, gpu, algorithms, passes, setup }) as string;
+function checksumOf({ measured: _, checksum: __, ...guarded }: Partial<TuningEntry>): string {
+  const text = canonicalize(guarded) as string;
   return bytesToHex(sha256(utf8ToBytes(text))).slice(0, CHECKSUM_DIGITS);
 }
 
 export function entryOf({ descriptor, limits, measured }: EntryHeader, recipe: Recipe): TuningEntry {
-  const { device, algorithms, passes, setup } = recipe;
-  const entry = { descriptor, limits, measured, gpu: device.name, algorithms, passes, setup };
+  const { device, ...rest } = recipe;
+  const entry = { descriptor, limits, measured, gpu: device.name, ...rest };
   const stored: typeof entry = JSON.parse(JSON.stringify(entry));
   return { ...stored, checksum: checksumOf(stored) };
 }
 
 export const entryError = ({ descriptor }: EntryHeader, fault: string): FormatError =>
   new FormatError(
-    `The tuning of ${descriptor.op} ${JSON.stringify(descriptor.shape)} ${fault}. Remove the entry, or run \`fftgen tune\` for it again.`,
+    `The tuning of ${descriptor.op} ${JSON.stringify(descriptor.shape ?? descriptor.inputs)} ${fault}. Remove the entry, or run \`fftgen tune\` for it again.`,
   );
 
 function isIntact(entry: TuningEntry): boolean {
@@ -59,10 +53,10 @@ function isIntact(entry: TuningEntry): boolean {
   }
 }
 
-export function recipeIn(entry: TuningEntry, problem: Problem): Recipe {
+export function recipeIn(entry: TuningEntry): Recipe {
   if (!isIntact(entry)) throw entryError(entry, "was edited or damaged: its checksum does not match");
-  const { gpu, algorithms, passes, setup } = entry;
+  const { gpu, algorithms, notes, passes, sequence, setup, buffers } = entry;
   const device = DEVICE_MODELS.find(({ name }) => name === gpu);
   if (!device) throw entryError(entry, "is for a family of GPUs that only a newer fftgen knows");
-  return { device, algorithms, boundary: boundaryOf(problem), passes, setup };
+  return { device, algorithms, notes, passes, sequence, setup, buffers };
 }

@@ -4,11 +4,11 @@
  */
 import * as v from "valibot";
 import { LimitError } from "../../../runtime/errors.ts";
-import type { Problem } from "../../descriptor/problem.ts";
 import { limitsOf } from "../../descriptor/target.ts";
+import type { Computation } from "../../pipeline/computation.ts";
 import type { Machine } from "../../plan/machine.ts";
-import type { PlacedPass } from "../../plan/passes/buffers.ts";
-import { Planner, priceOf, type TiledPlan } from "../../plan/planner.ts";
+import type { UntiledPass } from "../../plan/passes/untiled-pass.ts";
+import { Planner, type TiledPlan } from "../../plan/planner.ts";
 import { planPass } from "../../plan/tiles/search.ts";
 import type { CostedPass } from "../../plan/tiles/space.ts";
 import { passesTiledLike, radixTable, sameStages, type Tiling, tilingOf } from "../../plan/tiles/tiling.ts";
@@ -51,19 +51,19 @@ function parsePass(words: string): Tiling | undefined {
 const hasButterflies = ({ stages }: Tiling): boolean => stages.some(({ radices }) => radices.length > 0);
 
 /** With the stored staging and lanes, or else with the fastest. */
-function closestPass(untiled: PlacedPass, machine: Machine, tiling: Tiling | undefined): CostedPass | undefined {
+function closestPass(untiled: UntiledPass, machine: Machine, tiling: Tiling | undefined): CostedPass | undefined {
   if (!tiling) return undefined;
   const passes = passesTiledLike(untiled, machine, tiling);
   return passes.find(({ pass }) => sameStages(tilingOf(pass), tiling)) ?? passes[0];
 }
 
 /** Passes with butterflies must match one to one, in order. The others take the stored workgroups where they can. */
-function tileAsStored(placed: PlacedPass[], machine: Machine, tilings: Tiling[]): CostedPass[] | undefined {
+function tileAsStored(placed: UntiledPass[], machine: Machine, tilings: Tiling[]): CostedPass[] | undefined {
   const transforming = tilings.filter(hasButterflies);
   const copying = tilings.filter((tiling) => !hasButterflies(tiling));
   const passes: CostedPass[] = [];
   for (const untiled of placed) {
-    const pass = untiled.body.some(({ kind }) => kind === "dft")
+    const pass = untiled.chains.some(({ body }) => body.some(({ kind }) => kind === "dft"))
       ? closestPass(untiled, machine, transforming.shift())
       : (closestPass(untiled, machine, copying.shift()) ?? planPass(untiled, machine)[0]);
     if (!pass) return undefined;
@@ -76,23 +76,23 @@ const numbersIn = (algorithms: string[]): string => `${algorithms.join().match(/
 
 /** Of the plans with the stored passes: in place or not as stored, then with the same lengths by name, then the fastest. */
 function closestPlan(planner: Planner, algorithms: string[], tilings: Tiling[]): TiledPlan | undefined {
-  const plans = planner.candidatePlans.flatMap((candidate) => {
-    const passes = tileAsStored(planner.placedPasses(candidate), planner.machine, tilings);
-    return passes ? [{ candidate, passes }] : [];
+  // A stream had one transform in each pass.
+  const candidates = planner.candidatePlans.flatMap((candidate) => [candidate, ...planner.separated(candidate)]);
+  const plans = candidates.flatMap((candidate) => {
+    const passes = tileAsStored(planner.untiled(candidate).passes, planner.machine, tilings);
+    return passes ? [planner.priced(candidate, passes)] : [];
   });
   const placedAlike = ({ candidate }: TiledPlan): number =>
-    Number((candidate.apart === true) === algorithms.includes(NO_PASS_IN_PLACE));
+    Number(candidate.apart === algorithms.includes(NO_PASS_IN_PLACE));
   const namedAlike = ({ candidate }: TiledPlan): number =>
-    Number(numbersIn(candidate.algorithms) === numbersIn(algorithms));
-  return plans.sort(
-    (a, b) => placedAlike(b) - placedAlike(a) || namedAlike(b) - namedAlike(a) || priceOf(a) - priceOf(b),
-  )[0];
+    Number(numbersIn(candidate.lowering.algorithms) === numbersIn(algorithms));
+  return plans.sort((a, b) => placedAlike(b) - placedAlike(a) || namedAlike(b) - namedAlike(a) || a.price - b.price)[0];
 }
 
-export function migrateEntry(entry: Format1Entry, problem: Problem): TuningEntry {
+export function migrateEntry(entry: Format1Entry, computation: Computation): TuningEntry {
   const tilings = entry.passes.map(parsePass);
   try {
-    const planner = new Planner(problem, limitsBeside(readHooks(problem), limitsOf(entry.limits)));
+    const planner = new Planner(computation, limitsBeside(readHooks(computation.op), limitsOf(entry.limits)));
     const plan = tilings.every((tiling) => tiling !== undefined) && closestPlan(planner, entry.algorithms, tilings);
     if (plan) return entryOf(entry, planner.recipe(plan.candidate, plan.passes));
   } catch (error) {

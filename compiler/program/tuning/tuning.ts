@@ -2,9 +2,9 @@
 import * as v from "valibot";
 import { FftError, FormatError, LimitError } from "../../../runtime/errors.ts";
 import type { Limits, Variant } from "../../../runtime/program.ts";
-import type { Problem } from "../../descriptor/problem.ts";
-import { resolve } from "../../descriptor/resolve.ts";
 import { fits, limitsOf, TARGETS } from "../../descriptor/target.ts";
+import type { Computation } from "../../pipeline/computation.ts";
+import { computationOf } from "../../pipeline/index.ts";
 import type { Recipe } from "../../plan/recipe.ts";
 import { type Hooks, limitsBeside } from "../../wgsl/hooks/hooks.ts";
 import { writeVariant } from "../variant.ts";
@@ -54,11 +54,12 @@ export function checkTuning(given: unknown): Tuning {
   throw new FormatError(`This is no tuning: ${fault}. Give the JSON that \`fftgen tune\` wrote, parsed.`);
 }
 
-const meaningOf = ({ descriptor, ...meaning }: Problem): string => JSON.stringify(meaning);
+const meaningOf = ({ op, descriptor, precision, arrays }: Computation): string =>
+  JSON.stringify(op ? { ...op, descriptor: undefined } : [descriptor.source, precision, arrays]);
 
-function problemOf({ descriptor }: EntryHeader): Problem {
+function computationIn({ descriptor }: EntryHeader): Computation {
   try {
-    return resolve(descriptor);
+    return computationOf(descriptor);
   } catch (error) {
     if (!(error instanceof FftError)) throw error;
     throw new FormatError(`The tuning has an entry with a faulty descriptor; remove it. ${error.message}`);
@@ -66,34 +67,35 @@ function problemOf({ descriptor }: EntryHeader): Problem {
 }
 
 /** Two descriptors are the same transform if they differ only in which defaults they spell out. */
-function isFor(problem: Problem, entry: EntryHeader): boolean {
-  const outward = ({ op, shape }: Problem["descriptor"]): string => JSON.stringify([op, shape]);
+function isFor(computation: Computation, entry: EntryHeader): boolean {
+  const outward = ({ op, shape, source }: Computation["descriptor"]): string => JSON.stringify([op, shape, source]);
   return (
-    outward(entry.descriptor) === outward(problem.descriptor) && meaningOf(problemOf(entry)) === meaningOf(problem)
+    outward(entry.descriptor) === outward(computation.descriptor) &&
+    meaningOf(computationIn(entry)) === meaningOf(computation)
   );
 }
 
 /** An entry of a tuning in the present format. A migration plans, so only the entries that are needed get one. */
 const upToDate = ({ format }: Tuning, entry: EntryHeader): TuningEntry =>
-  format === 1 ? migrateEntry(entry as Format1Entry, problemOf(entry)) : (entry as TuningEntry);
+  format === 1 ? migrateEntry(entry as Format1Entry, computationIn(entry)) : (entry as TuningEntry);
 
 const isSame = (a: Limits, b: Limits): boolean => fits(a, b) && fits(b, a);
 
-const isTunedFor = (problem: Problem, limits: Limits, entry: EntryHeader): boolean =>
-  isSame(entry.limits, limits) && isFor(problem, entry);
+const isTunedFor = (computation: Computation, limits: Limits, entry: EntryHeader): boolean =>
+  isSame(entry.limits, limits) && isFor(computation, entry);
 
 /** The entries, in the present format, that stay when a transform is tuned anew for some limits. */
 export function entriesBeside(tuning: Tuning | undefined, { descriptor, limits }: EntryHeader): TuningEntry[] {
   if (!tuning) return [];
-  const problem = resolve(descriptor);
-  return tuning.entries.filter((old) => !isTunedFor(problem, limits, old)).map((old) => upToDate(tuning, old));
+  const computation = computationOf(descriptor);
+  return tuning.entries.filter((old) => !isTunedFor(computation, limits, old)).map((old) => upToDate(tuning, old));
 }
 
 /** A new entry takes the place of the one for the same transform and limits. */
 export function withEntry(tuning: Tuning | undefined, entry: TuningEntry): Tuning {
-  const problem = resolve(entry.descriptor);
+  const computation = computationOf(entry.descriptor);
   const others = entriesBeside(tuning, entry);
-  const place = tuning?.entries.findIndex((old) => isTunedFor(problem, entry.limits, old)) ?? -1;
+  const place = tuning?.entries.findIndex((old) => isTunedFor(computation, entry.limits, old)) ?? -1;
   return { format: TUNING_FORMAT, entries: others.toSpliced(place < 0 ? others.length : place, 0, entry) };
 }
 
@@ -105,11 +107,11 @@ export interface TunedVariant {
 }
 
 /** An entry is built within its own limits, so that it gives the very shaders that were timed. */
-function build(problem: Problem, hooks: Hooks | undefined, entry: TuningEntry): TunedVariant {
-  const recipe = recipeIn(entry, problem);
+function build(computation: Computation, hooks: Hooks | undefined, entry: TuningEntry): TunedVariant {
+  const recipe = recipeIn(entry);
   const limits = limitsBeside(hooks, limitsOf(entry.limits));
   try {
-    return { recipe, limits, variant: writeVariant(problem, recipe, limits, hooks).variant };
+    return { recipe, limits, variant: writeVariant(computation, recipe, limits, hooks).variant };
   } catch (error) {
     if (!(error instanceof LimitError)) throw error;
     throw entryError(entry, "does not fit its own limits");
@@ -118,15 +120,15 @@ function build(problem: Problem, hooks: Hooks | undefined, entry: TuningEntry): 
 
 /** The entry for these very limits, or else the first whose shaders keep within them. */
 export function tunedFor(
-  problem: Problem,
+  computation: Computation,
   hooks: Hooks | undefined,
   limits: Limits,
   tuning?: Tuning,
 ): TunedVariant | undefined {
   if (tuning === undefined) return undefined;
-  const entries = checkTuning(tuning).entries.filter((entry) => isFor(problem, entry));
+  const entries = checkTuning(tuning).entries.filter((entry) => isFor(computation, entry));
   const own = entries.find((entry) => isSame(entry.limits, limits));
   return (own ? [own] : entries)
-    .map((entry) => build(problem, hooks, upToDate(tuning, entry)))
+    .map((entry) => build(computation, hooks, upToDate(tuning, entry)))
     .find(({ variant }) => fits(variant.limits, limits));
 }

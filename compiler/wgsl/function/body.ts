@@ -15,7 +15,8 @@ import { Tile } from "../../kernel/tile.ts";
 import { productOf } from "../../math/number-theory.ts";
 import { DEFAULT_DEVICE } from "../../plan/devices/index.ts";
 import { exchangeCapacity } from "../../plan/machine.ts";
-import { type Dim, ENTRY, LINE, type Memory, type Pass, type Stage } from "../../recipe/steps.ts";
+import type { Pass } from "../../recipe/pass.ts";
+import { type Dim, ENTRY, LINE, type Memory, type Stage } from "../../recipe/steps.ts";
 import { FunctionTables } from "./tables.ts";
 
 export type Level = "invocation" | "workgroup";
@@ -42,7 +43,13 @@ const dimsOf = ({ dims }: Memory, lines: Dim[]): Dim[] =>
 const typeOf = ({ complex, values }: Share): Type => arrayOf(complex ? "complex" : "real", values);
 
 export function writeBody(planned: Pass, level: Level, limits: Limits, double: boolean): FunctionBody {
-  const { source, sink, lineDims, linesPerTile, threadsPerLine } = planned;
+  const {
+    chains: [chain],
+    lineDims,
+    linesPerTile,
+    threadsPerLine,
+  } = planned;
+  const [source, sink] = [chain.source, chain.sink] as Memory[];
   const redistribute = (memory: Memory): Stage => {
     const names = dimsOf(memory, lineDims).map(({ name }) => name);
     return { kind: "stage", operations: [], lanes: [...names.reverse(), LINE], crossesLines: false };
@@ -57,7 +64,8 @@ export function writeBody(planned: Pass, level: Level, limits: Limits, double: b
     return { complex: memory.complex, length, values: Math.ceil(length / threadsPerLine) };
   };
 
-  const pass = { ...planned, steps: [redistribute(source), ...planned.steps, redistribute(sink)] };
+  const steps = [redistribute(source), ...chain.steps, redistribute(sink)];
+  const pass = { ...planned, chains: [{ source, steps, sink }] };
   const builder = new KernelBuilder(pass, {
     double,
     device: DEFAULT_DEVICE,
@@ -79,7 +87,7 @@ export function writeBody(planned: Pass, level: Level, limits: Limits, double: b
     const value = graph.part(values, slotOf(source, at));
     return source.complex ? split(graph, value) : fromReal(real(value));
   });
-  tile.play(pass.steps);
+  tile.play(steps);
   tile.finish((at, value) =>
     code.assign(graph.part(result, slotOf(sink, at)), sink.complex ? join(graph, value) : graph.node(value.re)),
   );

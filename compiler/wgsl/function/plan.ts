@@ -3,11 +3,12 @@ import { LimitError } from "../../../runtime/errors.ts";
 import type { Limits } from "../../../runtime/program.ts";
 import type { Problem } from "../../descriptor/problem.ts";
 import { refuse, refuseSize, showList } from "../../descriptor/refuse.ts";
-import { resolve } from "../../descriptor/resolve.ts";
 import { productOf } from "../../math/number-theory.ts";
+import { computationOf } from "../../pipeline/index.ts";
 import { mostThreads } from "../../plan/machine.ts";
 import { Planner } from "../../plan/planner.ts";
-import { ENTRY, LINE, type Pass, type Step } from "../../recipe/steps.ts";
+import { type Pass, stepsIn } from "../../recipe/pass.ts";
+import { ENTRY, LINE, type Step } from "../../recipe/steps.ts";
 import { type FunctionBody, type Level, writeBody } from "./body.ts";
 
 /** An invocation's two arrays must stay well within the 8 KiB that WGSL promises a function. */
@@ -44,7 +45,7 @@ const isStaging = (step: Step, place: number, steps: Step[]): boolean =>
 
 /** Keeps each transform with its own invocations, as the caller's data order does. */
 function fitted(pass: Pass, lines: number, threadsPerLine: number): Pass {
-  const steps = pass.steps
+  const steps = stepsIn(pass)
     .filter((...entry) => !isStaging(...entry))
     .map(
       (step): Step =>
@@ -55,7 +56,7 @@ function fitted(pass: Pass, lines: number, threadsPerLine: number): Pass {
   const lineDims = pass.lineDims.map((dim) => (dim.name === ENTRY ? { ...dim, size: lines } : dim));
   return {
     ...pass,
-    steps,
+    chains: [{ ...pass.chains[0], steps }],
     lineDims,
     linesPerTile: lines,
     threadsPerLine,
@@ -75,9 +76,9 @@ function fitted(pass: Pass, lines: number, threadsPerLine: number): Pass {
 function candidatesOf({ descriptor, task, input }: Problem, shape: number[], limits: Limits): Pass[] {
   const dropped = input.shape.length - shape.length;
   const axes = "axes" in task ? task.axes.map(({ axis }) => axis - dropped + 1) : [];
-  const planner = new Planner(resolve({ ...descriptor, shape: [null, ...shape], axes }), limits);
+  const planner = new Planner(computationOf({ ...descriptor, shape: [null, ...shape], axes }), limits);
   return planner.candidatePlans
-    .filter(({ drafts }) => drafts.length === 1)
+    .filter((candidate) => planner.untiled(candidate).passes.length === 1)
     .slice(0, PLANS_TRIED)
     .flatMap((candidate) => planner.alternatives(candidate, Number.POSITIVE_INFINITY)[0])
     .sort((a, b) => a.microseconds - b.microseconds)
@@ -102,7 +103,7 @@ export function planFunction(problem: Problem, level: Level, limits: Limits): Fu
   const distinct = new Map<string, Pass>();
   for (const candidate of candidatesOf(problem, shape, limits)) {
     const pass = fitted(candidate, lines, level === "invocation" ? 1 : candidate.threadsPerLine);
-    const stages = pass.steps.flatMap((step) => (step.kind === "stage" ? step.operations : []));
+    const stages = stepsIn(pass).flatMap((step) => (step.kind === "stage" ? step.operations : []));
     const key = JSON.stringify([pass.threadsPerLine, stages]);
     if (lines * pass.threadsPerLine <= mostThreads(limits) && !distinct.has(key)) distinct.set(key, pass);
   }

@@ -41,7 +41,8 @@ function mergeResources(hooks: Renamed[]): HookResource[] {
   return merged.map(({ newName, place, ...resource }) => resource).sort((a, b) => a.layout.binding - b.layout.binding);
 }
 
-export function readHooks(problem: Problem): Hooks | undefined {
+export function readHooks(problem: Problem | undefined): Hooks | undefined {
+  if (!problem) return undefined;
   const texts = Object.entries(problem.hooks) as [HookName, string][];
   if (texts.length === 0) return undefined;
   const opaque = problem.precision === "f64";

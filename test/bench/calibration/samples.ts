@@ -1,6 +1,6 @@
 /** Joins timings to the planner's present counts, so that a fit follows every change to the cost model. */
 import { group, median } from "d3-array";
-import { resolve } from "../../../compiler/descriptor/resolve.ts";
+import { computationOf } from "../../../compiler/pipeline/index.ts";
 import type { TileCounts } from "../../../compiler/plan/cost/counts.ts";
 import { Planner } from "../../../compiler/plan/planner.ts";
 import { passesTiledLike, sameStages, tilingOf } from "../../../compiler/plan/tiles/tiling.ts";
@@ -26,7 +26,7 @@ const groupsOf = <Item>(items: Item[], by: (item: Item) => unknown): Item[][] =>
 ];
 
 const plannerFor = ({ descriptor, limits }: Timing["job"], device: DeviceModel): Planner =>
-  new Planner(resolve(descriptor), limits, device);
+  new Planner(computationOf(descriptor), limits, { device });
 
 /** Several timings of one tile become one sample. */
 function samplesOf(untiled, machine, timings: Timing[]): Sample[] {
@@ -48,7 +48,7 @@ export function timedJobs(timings: Timing[], device: DeviceModel): TimedJob[] {
       const [candidate] = byStructure.get(JSON.stringify(ofPlan[0].plan)) ?? [];
       if (!candidate) return [];
       const ofPass = group(ofPlan, ({ place }) => place);
-      const placed = planner.placedPasses(candidate);
+      const placed = planner.untiled(candidate).passes;
       return [placed.map((untiled, place) => samplesOf(untiled, planner.machine, ofPass.get(place) ?? []))];
     });
     return { job, listed: LISTED.some(({ name }) => name === job.name), plans };

@@ -5,8 +5,7 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { brotliCompressSync, brotliDecompressSync, constants } from "node:zlib";
 import type { Descriptor } from "../../../compiler/descriptor/schema.ts";
-import type { CandidatePlan } from "../../../compiler/plan/passes/untiled-pass.ts";
-import type { Planner } from "../../../compiler/plan/planner.ts";
+import type { CandidatePlan, Planner } from "../../../compiler/plan/planner.ts";
 import type { Tiling } from "../../../compiler/plan/tiles/tiling.ts";
 import type { Limits } from "../../../runtime/program.ts";
 
@@ -25,7 +24,7 @@ export interface Timing {
 }
 
 export const structureOf = (planner: Planner, candidate: CandidatePlan): PlanStructure =>
-  planner.placedPasses(candidate).map(({ body, source, sink }) => ({
+  planner.untiled(candidate).passes.map(({ chains: [{ body, source, sink }] }) => ({
     lengths: body.flatMap((step) => (step.kind === "dft" ? [step.size] : [])),
     inPlace: source.buffer === sink.buffer,
   }));

@@ -3,9 +3,9 @@ import { once } from "node:events";
 import { timeBinding } from "../../../compiler/api/timing.ts";
 import { dummyOf } from "../../../compiler/api/tune/harness.ts";
 import { Search } from "../../../compiler/api/tune/search.ts";
-import { resolve } from "../../../compiler/descriptor/resolve.ts";
 import { limitsOf } from "../../../compiler/descriptor/target.ts";
-import { Planner, priceOf } from "../../../compiler/plan/planner.ts";
+import { computationOf } from "../../../compiler/pipeline/index.ts";
+import { Planner } from "../../../compiler/plan/planner.ts";
 import { tilingOf } from "../../../compiler/plan/tiles/tiling.ts";
 import { assemble } from "../../../compiler/program/program.ts";
 import { writeVariant } from "../../../compiler/program/variant.ts";
@@ -43,9 +43,9 @@ function shaken(model) {
 
 /** First the passes of the planner's choice, which every round times again, and then its untimed rivals. */
 function* passesToTime({ name, descriptor, target }) {
-  const problem = resolve(descriptor);
+  const computation = computationOf(descriptor);
   const limits = limitsOf(target ?? device.limits);
-  const planner = new Planner(problem, limits);
+  const planner = new Planner(computation, limits);
   const [best] = planner.rank();
 
   function* offer({ candidate, passes }, place, chosen) {
@@ -53,19 +53,19 @@ function* passesToTime({ name, descriptor, target }) {
     const label = { job: { name, descriptor, limits }, plan, place, tiling: tilingOf(passes[place].pass) };
     if (known.has(keyOf(label)) && !chosen) return;
     known.add(keyOf(label));
-    const { variant } = writeVariant(problem, planner.recipe(candidate, passes), limits);
+    const { variant } = writeVariant(computation, planner.recipe(candidate, passes), limits);
     const unchunked = { ...variant, scratchLimit: 2 ** 31 };
-    yield { label, chosen, program: dummyOf(assemble(problem, [variant]), unchunked, [variant.dispatches[place]]) };
+    yield { label, chosen, program: dummyOf(assemble(computation, [variant]), unchunked, [variant.dispatches[place]]) };
   }
 
   for (const place of best.passes.keys()) yield* offer(best, place, true);
   for (let model = 0; model < SHAKEN_MODELS; model++) {
-    const [near] = new Planner(problem, limits, shaken(planner.machine.device)).rank();
+    const [near] = new Planner(computation, limits, { device: shaken(planner.machine.device) }).rank();
     for (const place of near.passes.keys()) yield* offer(near, place, false);
   }
   for (const { contest, tiled } of new Search(planner).next(Infinity)) {
-    const rival = { candidate: contest.candidate, passes: contest.favourites.with(contest.place, tiled) };
-    if (priceOf(rival) <= HOPELESS * priceOf(best)) yield* offer(rival, contest.place, false);
+    const rival = planner.priced(contest.candidate, contest.favourites.with(contest.place, tiled));
+    if (rival.price <= HOPELESS * best.price) yield* offer(rival, contest.place, false);
   }
 }
 

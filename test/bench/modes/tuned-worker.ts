@@ -3,7 +3,7 @@ import { on } from "node:events";
 import { plan } from "../../../compiler/api/plan.ts";
 import { tune } from "../../../compiler/api/tune/index.ts";
 import { verify } from "../../../compiler/api/verify/index.ts";
-import { resolve } from "../../../compiler/descriptor/resolve.ts";
+import { computationOf } from "../../../compiler/pipeline/index.ts";
 import { Planner } from "../../../compiler/plan/planner.ts";
 import { summarizeRecipe } from "../../../compiler/program/explain.ts";
 import { withEntry } from "../../../compiler/program/tuning/tuning.ts";
@@ -26,7 +26,7 @@ async function exclusively(work) {
 async function tuneCase({ descriptor, seconds }) {
   const { entry, candidates } = await tune(device, descriptor, { seconds, warmupMs: WARMUP_MS, exclusively });
   const { microseconds: us, defaultMicroseconds: defaultUs } = entry.measured;
-  const best = new Planner(resolve(descriptor), entry.limits).best();
+  const best = new Planner(computationOf(descriptor), entry.limits).best();
   const [usual, winner] = [best, entry].map(summarizeRecipe);
   return { entry, candidates, defaultUs, us, gain: defaultUs / us, usual, winner: us === defaultUs ? "" : winner };
 }

@@ -1,20 +1,19 @@
 /**
- * Picks a route for each axis and packs their axisPasses into passes, so that one pass can finish an axis, take whole
- * axes, and begin the next. A beam search on a rough cost; its few survivors are then planned in full.
+ * Picks an algorithm for each axis and packs their shares into passes, so that one pass can finish an axis, take whole
+ * axes, and begin the next. It is a beam search on a rough cost; the few survivors are then tiled in full.
  */
+import type { AxisAlgorithm, AxisPass, Work } from "../../algorithms/axis-algorithm.ts";
+import type { TileBudget } from "../../algorithms/cooley-tukey.ts";
 
-import type { AxisAlgorithm, AxisPass, Work } from "../algorithms/axis-algorithm.ts";
-import type { TileBudget } from "../algorithms/cooley-tukey.ts";
-
-export interface AxisChoice<R extends AxisAlgorithm> {
-  routes: R[];
+export interface AxisChoice<Algorithm extends AxisAlgorithm> {
+  algorithms: Algorithm[];
   /** Whether neighbours along the axis are neighbours in memory. */
   innermost: boolean;
 }
 
-export interface PassPartition<R extends AxisAlgorithm> {
-  routes: R[];
-  /** For each pass, the axis and the number of each of its axisPasses. */
+export interface PassPartition<Algorithm extends AxisAlgorithm> {
+  algorithms: Algorithm[];
+  /** For each pass, its shares: the axis, and the number of the share among that axis's. */
   passes: [axis: number, axisPass: number][][];
   /** In copies of the data. */
   estimate: number;
@@ -25,11 +24,11 @@ interface Tile {
   /** The elements that lie side by side in memory. */
   run: number;
   effort: number;
-  /** Whether no other axisPass may join it. */
+  /** Whether no other axis may join it. */
   closed: boolean;
 }
 
-interface Partial<R extends AxisAlgorithm> extends PassPartition<R> {
+interface PartialPartition<Algorithm extends AxisAlgorithm> extends PassPartition<Algorithm> {
   closedCost: number;
   open?: Tile;
 }
@@ -47,18 +46,18 @@ function roughCost({ size, run, effort }: Tile, { tile }: TileBudget): number {
   return best;
 }
 
-function extend<R extends AxisAlgorithm>(
-  state: Partial<R>,
-  route: R,
+function extend<Algorithm extends AxisAlgorithm>(
+  state: PartialPartition<Algorithm>,
+  algorithm: Algorithm,
   innermost: boolean,
   join: boolean,
   budget: TileBudget,
-): Partial<R> | undefined {
-  const axis = state.routes.length;
+): PartialPartition<Algorithm> | undefined {
+  const axis = state.algorithms.length;
   const passes = [...state.passes];
   let { closedCost, open } = state;
-  for (const [place, axisPass] of route.axisPasses.entries()) {
-    const effort = route.effort / route.axisPasses.length;
+  for (const [place, axisPass] of algorithm.axisPasses.entries()) {
+    const effort = algorithm.effort / algorithm.axisPasses.length;
     if (place === 0 && join) {
       if (!open || open.closed || axisPass.alone || open.size * axisPass.size > budget.tile) return undefined;
       open = { ...open, size: open.size * axisPass.size, effort: open.effort + effort - 10 };
@@ -76,19 +75,21 @@ function extend<R extends AxisAlgorithm>(
     if (innermost && axisPass.contiguous) open.run = axisPass.size;
   }
   const estimate = closedCost + (open ? roughCost(open, budget) : 0);
-  return { routes: [...state.routes, route], passes, closedCost, open, estimate };
+  return { algorithms: [...state.algorithms, algorithm], passes, closedCost, open, estimate };
 }
 
 /** Best first. */
-export function partitionIntoPasses<R extends AxisAlgorithm>(
-  axes: AxisChoice<R>[],
+export function partitionIntoPasses<Algorithm extends AxisAlgorithm>(
+  axes: AxisChoice<Algorithm>[],
   budget: TileBudget,
-): PassPartition<R>[] {
-  let beam: Partial<R>[] = [{ routes: [], passes: [], closedCost: 0, estimate: 0 }];
-  for (const { routes, innermost } of axes) {
+): PassPartition<Algorithm>[] {
+  let beam: PartialPartition<Algorithm>[] = [{ algorithms: [], passes: [], closedCost: 0, estimate: 0 }];
+  for (const { algorithms, innermost } of axes) {
     const next = beam
       .flatMap((state) =>
-        routes.flatMap((route) => [true, false].map((join) => extend(state, route, innermost, join, budget))),
+        algorithms.flatMap((algorithm) =>
+          [true, false].map((join) => extend(state, algorithm, innermost, join, budget)),
+        ),
       )
       .filter((state) => state !== undefined)
       .sort((a, b) => a.estimate - b.estimate);
@@ -107,16 +108,22 @@ export function partitionIntoPasses<R extends AxisAlgorithm>(
 
 const isPlainSplit = ({ load, alone }: AxisPass): boolean => !alone && load.length === 1;
 
-/** The passes of a cut, made from `routes`: the cut's own, or those with more steps around them. */
-export function joinAxisPasses({ passes }: PassPartition<AxisAlgorithm>, routes: AxisAlgorithm[]): Work[] {
+/** The passes of a partition, made from `algorithms`: its own, or those with more steps around them. */
+export function joinAxisPasses({ passes }: PassPartition<AxisAlgorithm>, algorithms: AxisAlgorithm[]): Work[] {
   const works = passes.map((): Work => ({ load: [], body: [], store: [] }));
   for (const [pass, members] of passes.entries())
     for (const [axis, place] of members) {
-      const axisPass = routes[axis].axisPasses[place];
+      const axisPass = algorithms[axis].axisPasses[place];
       // When the first pass reorders every axis's digits, all later ones can work in place.
       works[isPlainSplit(axisPass) ? 0 : pass].load.push(...axisPass.load);
       works[pass].body.push(...axisPass.body);
       works[pass].store.push(...axisPass.store);
     }
   return works.length > 0 ? works : [{ load: [], body: [], store: [] }];
+}
+
+/** Whether its first pass loads, and its last stores, each value within the tile that transforms it. */
+export function canSharePasses(partition: PassPartition<AxisAlgorithm>): boolean {
+  const works = joinAxisPasses(partition, partition.algorithms);
+  return works[0].load.length === 0 && works[works.length - 1].store.length === 0;
 }

@@ -1,0 +1,78 @@
+/** Arithmetic on values as buffers hold them. In f32 the graph simplifies it. In f64 each operation is a call. */
+import { type Complex, fromReal, join, split } from "../../ir/complex.ts";
+import { constant, type Graph, isZero, type Node, negate, type Real, real, ZERO } from "../../ir/graph.ts";
+import { index } from "../../ir/integer.ts";
+import type { LibraryName } from "../../ir/library.ts";
+
+/** The graph folds constant factors into each other. Two within this range cannot leave f32's. */
+const LARGEST_FACTOR = 1e15;
+
+const isModerate = (factor: number): boolean =>
+  Math.abs(factor) <= LARGEST_FACTOR && Math.abs(factor) >= 1 / LARGEST_FACTOR;
+
+export class PlainArithmetic {
+  readonly graph: Graph;
+  readonly #double: boolean;
+  /** The bool behind each real that is 1 or 0. */
+  readonly #truths = new Map<Node | undefined, Node>();
+
+  constructor(graph: Graph, double: boolean) {
+    this.graph = graph;
+    this.#double = double;
+  }
+
+  call(name: LibraryName, ...operands: Real[]): Node {
+    return this.graph.call(name, ...operands.map((operand) => this.graph.node(operand)));
+  }
+
+  /** A literal may be no NaN or infinity, and in f64 has only f32's exponents. So other numbers are given as their bits. */
+  number(value: number): Real {
+    if (value === 0) return ZERO;
+    if (!this.#double && isModerate(value)) return constant(value);
+    const bits = new DataView(new ArrayBuffer(8));
+    if (this.#double) bits.setFloat64(0, value);
+    else bits.setFloat32(0, value);
+    return real(this.graph.call("fft_of_words", index(bits.getUint32(0)), index(bits.getUint32(4))));
+  }
+
+  add(a: Real, b: Real): Real {
+    if (isZero(a) || isZero(b)) return isZero(a) ? b : a;
+    return this.#double ? real(this.call("fft_sum", a, b)) : this.graph.add(a, b);
+  }
+
+  negate(a: Real): Real {
+    return this.#double && !isZero(a) ? real(this.call("real_neg", a)) : negate(a);
+  }
+
+  multiply(a: Real, b: Real): Real {
+    if (isZero(a) || isZero(b)) return ZERO;
+    if (this.#double) return real(this.call("fft_product", a, b));
+    const product = this.graph.mul(a, b);
+    return isModerate(product.factor) ? product : real(this.graph.node(product));
+  }
+
+  complexAdd(a: Complex, b: Complex): Complex {
+    return { re: this.add(a.re, b.re), im: this.add(a.im, b.im) };
+  }
+
+  complexMultiply(a: Complex, b: Complex): Complex {
+    const { graph } = this;
+    if ([a.re, a.im, b.re, b.im].every(({ node }) => node))
+      return split(graph, graph.call("complex_mul", join(graph, a), join(graph, b)));
+    return {
+      re: this.add(this.multiply(a.re, b.re), this.negate(this.multiply(a.im, b.im))),
+      im: this.add(this.multiply(a.re, b.im), this.multiply(a.im, b.re)),
+    };
+  }
+
+  /** 1 or 0. */
+  fromBool(bool: Node): Complex {
+    const value = this.graph.select(bool, this.number(1), ZERO);
+    this.#truths.set(value.node, bool);
+    return fromReal(value);
+  }
+
+  toBool(value: Real): Node {
+    return this.#truths.get(value.node) ?? this.graph.unary("not", this.call("fft_equal", value, ZERO));
+  }
+}

@@ -1,0 +1,69 @@
+/**
+ * Cuts an axis of independent transforms into blocks, from before the transforms on. One tile can then hold a block,
+ * and combine its lines: as Welch's method sums the spectra of frames.
+ */
+import { productOf } from "../../math/number-theory.ts";
+import { insertAxis } from "../arrays/permute.ts";
+import { type RemapRequest, remap } from "../arrays/remap.ts";
+import type { GraphBuilder } from "../graph/builder.ts";
+import type { ArrayNode, ArrayOperation, Transform } from "../graph/nodes.ts";
+
+/** More nodes than this would not fit one pass. */
+const LARGEST_REGION = 64;
+
+/** The nodes above `ends` that treat each position along the axis alone, and that nothing but `ends` depends on. */
+export function regionAbove(
+  ends: ArrayNode[],
+  axis: number,
+  usersOf: (node: ArrayNode) => ArrayNode[] | undefined,
+): Set<ArrayNode> {
+  const region = new Set<ArrayNode>();
+  const isAlongAxis = ({ operation, shape }: ArrayNode): boolean =>
+    shape[axis] !== 1 &&
+    (operation.kind === "pointwise" ||
+      ((operation.kind === "transform" || operation.kind === "reduce") && !operation.axes.includes(axis)));
+  const isOwn = (user: ArrayNode): boolean => region.has(user) || ends.includes(user);
+  const pending = ends.flatMap(({ operands }) => operands);
+  while (pending.length > 0 && region.size < LARGEST_REGION) {
+    // All of a node's users are later nodes, so the latest is decided first.
+    const node = pending.sort((a, b) => a.id - b.id).pop() as ArrayNode;
+    if (region.has(node) || !isAlongAxis(node) || !usersOf(node)?.every(isOwn)) continue;
+    region.add(node);
+    pending.push(...node.operands);
+  }
+  return region;
+}
+
+/** The complex values in the largest transform of a region; 0 if it has none. */
+export function largestTransformIn(region: Set<ArrayNode>): number {
+  const pointsOf = ({ family, lengths }: Transform): number => productOf(lengths) / (family === "complex" ? 1 : 2);
+  return Math.max(0, ...[...region].map(({ operation }) => (operation.kind === "transform" ? pointsOf(operation) : 0)));
+}
+
+/** Gives a function from a node to its `blocks`: a remap of two digits, which is done before the region. */
+export function blocksOf(
+  builder: GraphBuilder,
+  region: Set<ArrayNode>,
+  blocks: RemapRequest,
+  rebuilt: (node: ArrayNode) => ArrayNode,
+): (node: ArrayNode) => ArrayNode {
+  const { axis } = blocks;
+  const shifted = (operation: ArrayOperation): ArrayOperation =>
+    operation.kind === "transform" || operation.kind === "reduce"
+      ? { ...operation, axes: operation.axes.map((each) => each + Number(each > axis)) }
+      : operation;
+  const done = new Map<ArrayNode, ArrayNode>();
+  function make(node: ArrayNode): ArrayNode {
+    if (node.shape[axis] === 1) return insertAxis(builder, rebuilt(node), axis);
+    if (!region.has(node)) return remap(builder, rebuilt(node), blocks);
+    const operands = node.operands.map(inBlocks);
+    builder.line = node.line;
+    return builder.node(shifted(node.operation), ...operands);
+  }
+  function inBlocks(node: ArrayNode): ArrayNode {
+    const result = done.get(node) ?? make(node);
+    done.set(node, result);
+    return result;
+  }
+  return inBlocks;
+}

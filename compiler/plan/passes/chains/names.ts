@@ -1,0 +1,37 @@
+/** Gives the members of a pass one name for each line, and keeps those names from all other dimensions. */
+import { axisName } from "../../../recipe/shape.ts";
+import type { Work } from "../../algorithms/axis-algorithm.ts";
+import type { Group, Seat } from "../fusion/groups.ts";
+
+export const lineNamesOf = ({ seats }: Group): string[] =>
+  (seats.find(({ member }) => member.node.operation.kind === "work") ?? seats[0]).lines.map(
+    ({ name, to }, line) => name ?? axisName(to ?? line),
+  );
+
+export const apartFromLines = (name: string, lineNames: string[]): string =>
+  lineNames.includes(name) ? `${name}_held` : name;
+
+/** For a node with `rank` axes, given the axis of each line. */
+export function namesAlongLines(rank: number, lineAxes: (number | undefined)[], lineNames: string[]): string[] {
+  return Array.from(
+    { length: rank },
+    (_, axis) => lineNames[lineAxes.indexOf(axis)] ?? apartFromLines(axisName(axis), lineNames),
+  );
+}
+
+/** From a transform's own names to the pass's. */
+export const renamingOf =
+  ({ lines }: Seat, lineNames: string[]) =>
+  (own: string): string =>
+    lineNames[lines.findIndex(({ name }) => name === own)] ?? apartFromLines(own, lineNames);
+
+/** Steps name a dimension under `name` or `dim`. A formula, under `by`, names none. */
+export function renamed(work: Work, rename: (own: string) => string): Work {
+  const visit = (value: unknown, key: string): unknown => {
+    if (typeof value === "string") return key === "name" || key === "dim" ? rename(value) : value;
+    if (typeof value !== "object" || key === "by") return value;
+    if (Array.isArray(value)) return value.map((each) => visit(each, key));
+    return Object.fromEntries(Object.entries(value as object).map(([inner, each]) => [inner, visit(each, inner)]));
+  };
+  return visit(work, "") as Work;
+}

@@ -1,0 +1,209 @@
+/**
+ * Puts members that can share a tile into one *group*, which becomes one pass.
+ *
+ * Two groups join along the lines on which every value that passes between them keeps its position. Their other lines
+ * become part of the tile, if it can hold them.
+ */
+import type { Size } from "../../../../runtime/program.ts";
+import { productOf } from "../../../math/number-theory.ts";
+import { sameSize } from "../../../math/sizes.ts";
+import type { AxisMap } from "../../../pipeline/graph/axes-kept.ts";
+import type { LoweredNode } from "../lowering/lowered-graph.ts";
+import { type Feeds, feedsOf, feedsThrough } from "./feeds.ts";
+import { longExpressions } from "./long-expressions.ts";
+import { elementwiseMember, type Line, type Member, memberOf } from "./members.ts";
+import type { Scope } from "./scope.ts";
+
+/** A member, with its line for each of the group's. */
+export interface Seat {
+  member: Member;
+  lines: Line[];
+  /** What feeds its operand. */
+  feeds: Feeds;
+}
+
+export interface Group {
+  /** Operands first. */
+  seats: Seat[];
+  /** The values of one line that the tile must hold at once, for each field. */
+  tile: number;
+  /** The arrays that it may have to hold side by side. */
+  fields: number;
+}
+
+/** Each fold is little code, but a pass must not grow without end. */
+const MOST_MEMBERS = 16;
+
+export const lineSizesOf = ({ seats }: Group): Size[] => seats[0].lines.map(({ size }) => size);
+
+const firstIdOf = ({ seats }: Group): number => seats[0].member.node.id;
+const lastIdOf = ({ seats }: Group): number => seats[seats.length - 1].member.node.id;
+
+export const groupOfOne = (member: Member, feeds: Feeds = new Map()): Group => ({
+  seats: [{ member, lines: member.lines, feeds }],
+  tile: member.tile,
+  fields: 1,
+});
+
+/** Whether line `a` of one seat and line `b` of another must, or may, be one line. */
+type Agreement = (a: number, b: number) => boolean;
+
+const sourceAxis = ({ from }: Line, axes: AxisMap): number | undefined => (from === undefined ? undefined : axes[from]);
+
+class Grouping {
+  readonly #scope: Scope;
+  readonly #groups = new Map<LoweredNode, Group>();
+
+  constructor(scope: Scope) {
+    this.#scope = scope;
+  }
+
+  #producersOf({ seats }: Group): Group[] {
+    const sources = seats.flatMap(({ feeds }) => [...feeds.keys()]);
+    return [...new Set(sources.flatMap((source) => this.#groups.get(source) ?? []))];
+  }
+
+  /** Whether `later` depends on `earlier` through some third group, which would have to run between the two. */
+  #hasDetour(earlier: Group, later: Group): boolean {
+    const reached = new Set(this.#producersOf(later).filter((group) => group !== earlier && group !== later));
+    for (const group of reached)
+      for (const producer of this.#producersOf(group)) {
+        if (producer === earlier) return true;
+        reached.add(producer);
+      }
+    return false;
+  }
+
+  /** What each value that `consumer` takes from `producer` demands of their lines; undefined if one cannot stay in a tile. */
+  #handOvers(producer: Group, consumer: Group): Agreement[] | undefined {
+    const agreements: Agreement[] = [];
+    for (const giver of producer.seats)
+      for (const taker of consumer.seats) {
+        const axes = taker.feeds.get(giver.member.node);
+        if (!axes) continue;
+        if (!giver.member.givesInTile || !taker.member.takesFromTile) return undefined;
+        agreements.push((a, b) => sourceAxis(taker.lines[b], axes) === giver.lines[a].to);
+      }
+    return agreements;
+  }
+
+  /** Joins two groups on the lines that all `agreements` allow. */
+  #join(first: Group, second: Group, agreements: Agreement[], fields: number, mayGrow: boolean): boolean {
+    const { budget, fusion, entryRankOf } = this.#scope;
+    const [entryRank, other] = [first, second].map(({ seats }) => entryRankOf(seats[0].member.node));
+    const seats = [...first.seats, ...second.seats];
+    const transforms = seats.filter(({ member }) => member.node.operation.kind === "work").length;
+    if (entryRank !== other || transforms > fusion.transforms || seats.length > MOST_MEMBERS) return false;
+
+    const [sizes, otherSizes] = [first, second].map(lineSizesOf);
+    const pairs = sizes.flatMap((size, a) => {
+      const agrees = (b: number): boolean =>
+        Math.min(a, b) < (entryRank ?? 0) ? a === b : agreements.every((agreement) => agreement(a, b));
+      const b = otherSizes.findIndex((otherSize, line) => sameSize(size, otherSize) && agrees(line));
+      return b < 0 ? [] : [[a, b]];
+    });
+    const growths = [sizes, otherSizes].map((own, side) => {
+      const unpaired = own.filter((_, line) => !pairs.some((pair) => pair[side] === line));
+      return productOf(unpaired.map((size) => (typeof size === "number" ? size : Number.POSITIVE_INFINITY)));
+    });
+    const grows = growths.some((growth) => growth > 1);
+    if (grows && (!mayGrow || seats.some(({ member }) => member.isResident))) return false;
+    const tile = Math.max(first.tile * growths[0], second.tile * growths[1]);
+    if (fields > fusion.fields || tile * fields > budget.tile) return false;
+    if (this.#hasDetour(first, second) || this.#hasDetour(second, first)) return false;
+
+    const reseated = [first, second].flatMap((group, side) =>
+      group.seats.map((seat) => ({ ...seat, lines: pairs.map((pair) => seat.lines[pair[side]]) })),
+    );
+    const joined = { seats: reseated.sort((a, b) => a.member.node.id - b.member.node.id), tile, fields };
+    for (const { member } of joined.seats) this.#groups.set(member.node, joined);
+    return true;
+  }
+
+  #groupOf(node: LoweredNode): Group {
+    return this.#groups.get(node) as Group;
+  }
+
+  /** Adds a member, and joins it to those that make its operand where it can. */
+  add(member: Member, feeds: Feeds): void {
+    const { node } = member;
+    this.#groups.set(node, groupOfOne(member, feeds));
+    if (this.#scope.fusion.transforms === 0) return;
+    // The latest first, since it may depend on the others.
+    for (const source of [...feeds.keys()].sort((a, b) => b.id - a.id)) {
+      const [producer, own] = [this.#groups.get(source), this.#groupOf(node)];
+      if (!producer || producer === own) continue;
+      const [forth, back] = [this.#handOvers(producer, own), this.#handOvers(own, producer)];
+      if (!forth || !back) continue;
+      const agreements = [
+        ...forth,
+        ...back.map(
+          (agreement): Agreement =>
+            (a, b) =>
+              agreement(b, a),
+        ),
+      ];
+      // The operands of one member wait for it side by side. A fold's result is too small to count.
+      const waits = own.seats.length > 1 && source.operation.kind === "work";
+      const fields = Math.max(producer.fields, own.fields + Number(waits));
+      this.#join(producer, own, agreements, fields, true);
+    }
+  }
+
+  /** Joins transforms that read one large array in the same tiles, so that all but the first find it in the cache. */
+  joinSiblings(): void {
+    const latestReader = new Map<LoweredNode, LoweredNode>();
+    for (const node of [...this.#groups.keys()]) {
+      const seatOf = (each: LoweredNode): Seat =>
+        this.#groupOf(each).seats.find(({ member }) => member.node === each) as Seat;
+      const isWhole = (source: LoweredNode, { feeds, member }: Seat): boolean =>
+        member.lines.every((line) => line.size === 1 || sourceAxis(line, feeds.get(source) as AxisMap) !== undefined);
+      if (node.operation.kind !== "work") continue;
+      for (const source of seatOf(node).feeds.keys()) {
+        if (!isWhole(source, seatOf(node))) continue;
+        const sibling = latestReader.get(source);
+        latestReader.set(source, node);
+        if (!sibling) continue;
+        const [first, second] = [sibling, node].map((each) => this.#groupOf(each));
+        const areApart =
+          first !== second && !this.#producersOf(first).includes(second) && !this.#producersOf(second).includes(first);
+        if (!areApart || first.tile !== second.tile) continue;
+        const axisOf = (seat: Seat, line: number) => sourceAxis(seat.lines[line], seat.feeds.get(source) as AxisMap);
+        const readAlike: Agreement = (a, b) => axisOf(seatOf(sibling), a) === axisOf(seatOf(node), b);
+        this.#join(first, second, [readAlike], Math.max(first.fields, second.fields), false);
+      }
+    }
+  }
+
+  /** Each group after those that it depends on. */
+  inOrder(): Group[] {
+    const ordered = new Set<Group>();
+    const pending = [...new Set(this.#groups.values())].sort((a, b) => lastIdOf(b) - lastIdOf(a));
+    for (let group = pending.pop(); group; group = pending.pop()) {
+      const missing = this.#producersOf(group).filter((producer) => producer !== group && !ordered.has(producer));
+      if (missing.length > 0) pending.push(group, ...missing.sort((a, b) => firstIdOf(b) - firstIdOf(a)));
+      else ordered.add(group);
+    }
+    return [...ordered];
+  }
+}
+
+/** The groups, in the order to run them. */
+export function groupsOf(scope: Scope): Group[] {
+  const members = new Map<LoweredNode, Member>();
+  for (const node of scope.nodes) {
+    const member = scope.isGiven(node) ? undefined : memberOf(node, scope.budget);
+    if (member) members.set(node, member);
+  }
+  const long = longExpressions(scope, (node) => members.has(node));
+  for (const node of long) members.set(node, elementwiseMember(node, false));
+  const seenFrom = feedsOf(scope, (node) => members.has(node));
+
+  const grouping = new Grouping(scope);
+  for (const node of scope.nodes) {
+    const member = members.get(node);
+    if (member) grouping.add(member, long.has(node) ? feedsThrough(node, seenFrom) : seenFrom(node.operands[0]));
+  }
+  if (scope.fusion.fields > 1) grouping.joinSiblings();
+  return grouping.inOrder();
+}

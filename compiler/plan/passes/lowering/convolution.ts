@@ -1,0 +1,148 @@
+/** A convolution as the product of two spectra. Nothing else sees those, so their bins stay in any order that suits. */
+
+import { convolutionLifts } from "../../../math/headroom.ts";
+import { productOf } from "../../../math/number-theory.ts";
+import { knownSize } from "../../../math/sizes.ts";
+import type { ArrayNode, Convolve } from "../../../pipeline/graph/nodes.ts";
+import { axisName } from "../../../recipe/shape.ts";
+import { gathering, invert, surround, type Work, withSteps } from "../../algorithms/axis-algorithm.ts";
+import { complexAlgorithms } from "../../algorithms/complex.ts";
+import { type DigitAlgorithm, smoothAlgorithms, type TileBudget, unsplit } from "../../algorithms/cooley-tukey.ts";
+import { roughPart } from "../../algorithms/lengths.ts";
+import { binsOf, realAlgorithms } from "../../algorithms/real.ts";
+import { type ConvolvedAxis, type Framing, framingsOf } from "./framings.ts";
+import { rescaling, scaling } from "./headroom.ts";
+import { byPosition, type LoweredGraph, type LoweredNode, type Named } from "./lowered-graph.ts";
+import { inMemoryOrder } from "./memory-order.ts";
+import { joinAxisPasses, type PassPartition, partitionIntoPasses } from "./partition.ts";
+import type { Choice, Site, Surroundings } from "./site.ts";
+
+/** In copies: what the passes there and back save by being one. */
+const SHARED_TURN = 0.7;
+
+/** A hook is promised the bins of a real transform up to the middle one, so for it those must be put in order. */
+function spectralAlgorithms(
+  { dim, real }: ConvolvedAxis,
+  length: number,
+  hooked: boolean,
+  budget: TileBudget,
+): DigitAlgorithm[] {
+  if (real) {
+    const algorithms = realAlgorithms(dim, length, budget, hooked);
+    return hooked ? algorithms.map((algorithm) => unsplit(algorithm, dim, binsOf(length))) : algorithms;
+  }
+  if (roughPart(length, budget) === 1) return smoothAlgorithms(dim, length, budget, false);
+  return complexAlgorithms(dim, length, budget).map((algorithm) => unsplit(algorithm, dim, length));
+}
+
+/** Over the work on the result alone. Padding that only the middle pass adds and drops costs the others nothing. */
+function overheadOf({ algorithms, passes }: PassPartition<DigitAlgorithm>, framings: Framing[]): number {
+  const staysInTile = (axis: number): boolean =>
+    algorithms[axis].axisPasses.length === 1 && framings[axis].signal.every(({ inner }) => inner.length === 1);
+  const late = (passes.at(-1) ?? []).flatMap(([axis]) => (staysInTile(axis) ? [framings[axis]] : []));
+  const [all, inTile] = [framings, late].map((each) => productOf(each.map(({ overhead }) => overhead)));
+  const trips = Math.max(1, 2 * passes.length - 1);
+  return (all * (1 + (trips - 1) / inTile)) / trips;
+}
+
+/** The kernel's spectrum, with an axis of size 1 for each of the signal's blocks. */
+function alignedWith(graph: LoweredGraph, { names }: Named, kernel: Named): LoweredNode {
+  const order = names.map((name) => (kernel.names.includes(name) ? kernel.names.indexOf(name) : null));
+  return graph.node({ kind: "permute", order }, kernel.node);
+}
+
+export function convolutionSite(node: ArrayNode, convolve: Convolve, around: Surroundings): Site {
+  const { computation } = around;
+  const { circular, hooked = false } = convolve;
+  const [signal, kernel] = node.operands;
+  const budget = { ...around.budget, shared: convolve.axes.length > 1 };
+  const isReal = node.type === "real";
+  const first = hooked && isReal ? convolve.axes.at(-1) : undefined;
+  const axes = inMemoryOrder(computation, signal, convolve.axes, first).map(
+    ({ axis, start, size, innermost }, place) => ({
+      dim: axisName(axis),
+      samples: knownSize(signal.shape[axis]),
+      taps: kernel ? knownSize(kernel.shape[axis]) : 1,
+      start,
+      results: size,
+      circular,
+      real: isReal && place === 0,
+      innermost,
+    }),
+  );
+
+  function lower(
+    graph: LoweredGraph,
+    operands: LoweredNode[],
+    partition: PassPartition<DigitAlgorithm>,
+    framings: Framing[],
+  ) {
+    const toSpectrum = (array: "signal" | "kernel" | "result"): Work[] =>
+      joinAxisPasses(
+        partition,
+        partition.algorithms.map((algorithm, place) => surround(algorithm, framings[place][array].map(gathering), [])),
+      );
+    const points = productOf(framings.map(({ length }) => length));
+    const taps = productOf(axes.map((axis) => axis.taps));
+    // A `product` hook sees the true spectra.
+    const lifts = convolutionLifts(computation.precision === "f32" && !hooked, points, taps);
+    const [spectrum, filter] = operands.map((operand, place) => {
+      const array = place === 0 ? "signal" : "kernel";
+      const { samples, spectrum: inSpectrum } = lifts[array];
+      // What is computed once can afford to keep subnormal values.
+      const lift = rescaling(samples, around.isConstant(node.operands[place]));
+      return graph.works(
+        withSteps(toSpectrum(array), lift, rescaling(inSpectrum - samples)),
+        byPosition(operand),
+        "complex",
+      );
+    });
+    const spectra = [spectrum.node, ...(filter ? [alignedWith(graph, spectrum, filter)] : [])];
+    const coordinateOf = (dim: string) => {
+      const digits = partition.algorithms[axes.findIndex((axis) => axis.dim === dim)]?.bins ?? [
+        { name: dim, weight: 1 },
+      ];
+      return digits.map(({ name, weight }) => ({ axis: spectrum.names.indexOf(name), weight }));
+    };
+    const product = hooked
+      ? graph.productHook({ kind: "productHook", at: byPosition(operands[0]).names.map(coordinateOf) }, spectra)
+      : graph.node({ kind: "pointwise", name: "multiply" }, ...spectra);
+    const finishing = [...scaling(1 / points), ...rescaling(-lifts.signal.spectrum - lifts.kernel.spectrum)];
+    return graph.works(
+      withSteps(invert(toSpectrum("result")), [], finishing),
+      { node: product, names: spectrum.names },
+      node.type,
+    ).node;
+  }
+
+  function choices(): Choice[] {
+    const options = axes.map((axis) => framingsOf(axis, hooked, budget));
+    const combinations = options[0].map((_, choice) => options.map((framings) => framings[choice]));
+    const distinct = new Map(combinations.map((framings) => [framings.map(({ length }) => length).join(), framings]));
+    return [...distinct.values()].flatMap((framings) => {
+      const offered = axes.map((axis, place) => ({
+        algorithms: spectralAlgorithms(axis, framings[place].length, hooked, budget),
+        innermost: axis.innermost,
+      }));
+      return partitionIntoPasses(offered, budget).map(
+        (partition): Choice => ({
+          algorithms: partition.algorithms.map(({ name }, place) =>
+            framings[place] === options[place][0] ? name : `overlap-save ${name}`,
+          ),
+          estimate: (2 * partition.estimate - SHARED_TURN) * overheadOf(partition, framings),
+          passCount: Math.max(1, 2 * partition.passes.length - 1),
+          canSharePasses: true,
+          lower: (graph, operands) => lower(graph, operands, partition, framings),
+        }),
+      );
+    });
+  }
+
+  let known: Choice[] | undefined;
+  return {
+    operands: node.operands,
+    result: node,
+    key: JSON.stringify([axes, hooked]),
+    choices: () => (known ??= choices()),
+  };
+}

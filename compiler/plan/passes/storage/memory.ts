@@ -1,0 +1,122 @@
+/** Where arrays lie. A `Memory` here has its dimensions in the order of its node's axes, until a pass names them. */
+import { ALIGNMENT } from "../../../../runtime/device/gpu.ts";
+import type { Precision, Size } from "../../../../runtime/program.ts";
+import { entryExtentOf } from "../../../descriptor/layout/entries.ts";
+import { packedStrides, span, times, volume } from "../../../math/sizes.ts";
+import type { Computation, Entries } from "../../../pipeline/computation.ts";
+import type { ArrayType } from "../../../pipeline/graph/inference.ts";
+import { axisName, type Shape } from "../../../recipe/shape.ts";
+import { type Dim, ENTRY, type Memory } from "../../../recipe/steps.ts";
+import { elementBytes } from "../../../recipe/strides.ts";
+import type { LoweredNode } from "../lowering/lowered-graph.ts";
+
+/** What one pass finds in memory, and where its results go. */
+export interface Storage {
+  /** The size of the entry dimension. */
+  entries: Size;
+  has(node: LoweredNode): boolean;
+  source(node: LoweredNode): Memory;
+  sinks(node: LoweredNode): Memory[];
+  blank(dims: Shape): Memory;
+}
+
+/** Rows of more elements than this may be padded, to a multiple of `ROW_ALIGNMENT`. */
+const SHORT_ROW = 128;
+const ROW_ALIGNMENT = 16;
+
+export const workingFormat = (precision: Precision): "f32" | "f64" => (precision === "f64" ? "f64" : "f32");
+
+export const entrySizeOf = ({ shape }: Entries): Size => (volume(shape) === 1 ? 1 : "entries");
+
+/** With a name for each of the array's axes. Those that number the entries have no dimension. */
+export function named(memory: Memory, names: string[]): Memory {
+  const { dims, texture } = memory;
+  const nameOf = ({ name }: Dim, place: number): string =>
+    name === ENTRY ? name : names[names.length - dims.length + place];
+  return {
+    ...memory,
+    dims: dims.map((dim, place) => ({ ...dim, name: nameOf(dim, place) })),
+    ...(texture && {
+      texture: { ...texture, axes: texture.axes.map(({ size }, axis) => ({ name: names[axis], size })) },
+    }),
+  };
+}
+
+export function packedMemory(buffer: string, dims: Shape, complex: boolean, format: Memory["format"]): Memory {
+  const strides = packedStrides(dims.map(({ size }) => size));
+  return {
+    buffer,
+    dims: dims.map(({ name, size }, axis) => ({ name, size, stride: strides[axis] })),
+    offset: 0,
+    complex,
+    planar: false,
+    format,
+  };
+}
+
+export interface OwnedLayout {
+  precision: Precision;
+  /** Given where the array has a part for each entry. */
+  entries?: Entries;
+  /** Rows of a half spectrum, or of Rader's digits, are one past a round number. Padded, they start on whole bursts. */
+  mayPad: boolean;
+}
+
+/** An array in a buffer of the plan's own. */
+export function ownedMemory(
+  buffer: string,
+  { shape, type }: ArrayType,
+  { precision, entries, mayPad }: OwnedLayout,
+): Memory {
+  const axes = shape.map((size, axis) => ({ name: axisName(axis), size })).slice(entries?.shape.length);
+  const dims = entries ? [{ name: ENTRY, size: entrySizeOf(entries) }, ...axes] : axes;
+  const format = type === "integer" ? "i32" : workingFormat(precision);
+  const row = axes.at(-1);
+  const pads = mayPad && axes.length > 1 && typeof row?.size === "number" && row.size > SHORT_ROW;
+  if (!pads) return packedMemory(buffer, dims, type === "complex", format);
+  const padded = { ...row, size: Math.ceil((row.size as number) / ROW_ALIGNMENT) * ROW_ALIGNMENT };
+  const memory = packedMemory(buffer, dims.with(-1, padded), type === "complex", format);
+  return { ...memory, dims: memory.dims.with(-1, { ...row, stride: 1 }) };
+}
+
+/** The bytes that an owned array takes: for each entry, or in all. */
+export function bytesOf(memory: Memory): { entryBytes: Size; bytes: Size } {
+  const { dims } = memory;
+  if (dims[0]?.name === ENTRY) return { entryBytes: times(dims[0].stride, elementBytes(memory)), bytes: 0 };
+  const extent = span(
+    dims.map(({ size }) => size),
+    dims.map(({ stride }) => stride),
+  );
+  return { entryBytes: 0, bytes: times(extent, elementBytes(memory)) };
+}
+
+/** One of the user's arrays, or the state. */
+export function arrayMemory({ arrays, precision, inPlace }: Computation, id: string, entries: Entries): Memory {
+  const array = arrays[id];
+  const { role, shape, strides, complex, planar, pairs, texture, integer, generated } = array;
+  const isCut = entries.arrays.includes(id);
+  if (role === "state") {
+    const memory = ownedMemory(
+      id,
+      { shape, type: complex ? "complex" : "real" },
+      { precision, entries, mayPad: false },
+    );
+    return { ...memory, offset: times("firstEntry", memory.dims[0].stride) };
+  }
+  const axes = shape.map((size, axis) => ({ name: axisName(axis), size, stride: strides[axis] }));
+  const rank = entries.shape.length;
+  const entry = { name: ENTRY, size: entrySizeOf(entries), stride: entryExtentOf(array, rank).entryStride };
+  const memory: Memory = {
+    buffer: id,
+    dims: isCut ? [entry, ...axes.slice(rank)] : axes,
+    offset: `${id}Offset`,
+    complex,
+    planar,
+    format: integer ? "i32" : pairs ? "pairs" : precision,
+    ...(texture && { texture: { ...texture, axes: axes.map(({ name, size }) => ({ name, size })) } }),
+    ...(generated && { absent: true }),
+  };
+  // A bound range starts at the last aligned byte before the data: in place, before both sides' data.
+  if (!isCut || entry.size === 1) memory.mostOffset = ALIGNMENT / elementBytes(memory) + (inPlace ? array.offset : 0);
+  return memory;
+}

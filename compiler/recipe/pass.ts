@@ -1,0 +1,45 @@
+/** A pass with all its choices made, as the kernel generator takes it. */
+import type { Dim, Field, Memory, Step } from "./steps.ts";
+
+/** Choices that change how fast a pass runs, and never its result. */
+export interface PassTactics {
+  /** Each row of lines, along the fastest of `lineDims`, starts a new tile, so that tiles stay aligned to padded rows. */
+  alignToRows: boolean;
+  /** The entries take turns, because one entry's data alone would push the tables out of the cache. */
+  interleaveEntries: boolean;
+  /** Large exchanges take twice the rounds in half the workgroup memory, so that more workgroups run at once. */
+  halveExchanges: boolean;
+  /** A tile holds a few interleaved channels whole, where each would otherwise be a line. */
+  holdChannels: boolean;
+  /** The stages after a spectrum load their twiddles again, because registers are too few to keep them. */
+  reloadTwiddles: boolean;
+  /** All table loads come first. In a job of few tiles, each later load would stall on a cache miss. */
+  preloadTables: boolean;
+  /** The workgroup memory that exchanges should keep within, for as many workgroups to run as the planner expects. */
+  exchangeBytes: number;
+}
+
+/** One array's way through a tile. */
+export interface Chain<ChainStep = Step> {
+  source: Memory | Field;
+  steps: ChainStep[];
+  sink: Memory | Field;
+}
+
+/** One dispatch: each workgroup takes a tile, and runs the chains on it one after the other. Most passes have one. */
+export interface Pass {
+  chains: Chain[];
+  /** The dimensions that no stage mixes, fastest first. Each position in them is a line. */
+  lineDims: Dim[];
+  linesPerTile: number;
+  threadsPerLine: number;
+  tactics: PassTactics;
+}
+
+/** For people: the lines of a pipeline's source that a pass computes, and why it stores each value that it does. */
+export interface PassNotes {
+  lines: number[];
+  stores: { line?: number; reason: string }[];
+}
+
+export const stepsIn = ({ chains }: Pass): Step[] => chains.flatMap(({ steps }) => steps);
