@@ -30,8 +30,7 @@ export interface PipelineRunOptions<Outputs = NamedResults> extends FreeSizes, P
 }
 
 export interface PipelineBindOptions<Inputs = NamedData, Outputs = NamedResults> extends FreeSizes {
-  /** Left out if the pipeline has none but constants and state. */
-  inputs?: Buffers<Inputs>;
+  inputs: Buffers<Inputs>;
   /** One that has an input's name may be that input's buffer. */
   outputs: { [Name in keyof Outputs]: OnDevice<DataOf<Outputs[Name]>> };
   /** In elements, added to each layout's own offset. */
@@ -74,7 +73,7 @@ export interface PipelinePlan<Inputs = NamedData, Outputs = NamedResults, Consta
   bindConstants(options: { constants: Buffers<Constants>; constantOffsets?: Offsets<Constants> }): Recording;
   /** Uploads, computes and reads back. It uses its inputs as they are at the call, so they may be changed at once. */
   run(
-    inputs?: { [Name in keyof Inputs]: GivenArray<Inputs[Name]> },
+    inputs: { [Name in keyof Inputs]: GivenArray<Inputs[Name]> },
     options?: PipelineRunOptions<Outputs>,
   ): Promise<Outputs>;
   /** Ties the pipeline to GPU buffers, textures and numbers, and throws what can be seen to be wrong at once. */

@@ -12,15 +12,16 @@ function evaluate(size: Size, parameters: Record<string, number>): number {
   ] as number;
 }
 
-/** Resolves to the bytes of the output, which start as NaN. */
+/** `data` is by buffer name. Resolves to the bytes of the buffer `output`, which start as NaN unless `data` fills them. */
 export async function runManifest(
   device: GPUDevice,
   path: string,
   data: Record<string, BufferSource>,
   parameters = {},
+  output = "output",
 ): Promise<ArrayBuffer> {
   const manifest = JSON.parse(readFileSync(path, "utf8"));
-  if (manifest.format !== 1) throw new Error(`Unknown format ${manifest.format}`);
+  if (![1, 2].includes(manifest.format)) throw new Error(`Unknown format ${manifest.format}`);
   const beside = (name: string) => readFileSync(join(dirname(path), name));
   const number = (size: Size) => evaluate(size, parameters);
   const { STORAGE, UNIFORM, COPY_SRC, COPY_DST, MAP_READ } = GPUBufferUsage;
@@ -39,14 +40,12 @@ export async function runManifest(
   );
   const buffers: Record<string, GPUBuffer> = {};
   for (const { name, bytes, file } of variant.buffers) {
-    const poison = name === "output" ? new Uint8Array(number(bytes)).fill(255) : undefined;
+    const poison = name === output ? new Uint8Array(number(bytes)).fill(255) : undefined;
     buffers[name] = createBuffer(number(bytes), file ? beside(file) : (data[name] ?? poison));
   }
 
-  const encoder = device.createCommandEncoder();
-  const pass = encoder.beginComputePass();
-  for (const { shader, uniforms, bindings, workgroups } of [...variant.setup, ...variant.dispatches]) {
-    if (number(workgroups) <= 0) continue;
+  /** Makes the pipeline and the bind group once, and gives a function that records the dispatch. */
+  function prepare({ shader, uniforms, bindings, workgroups }) {
     const types = ["uniform", ...bindings.map(({ writable }) => (writable ? "storage" : "read-only-storage"))];
     const layout = device.createBindGroupLayout({
       entries: types.map((type, binding) => ({ binding, visibility: GPUShaderStage.COMPUTE, buffer: { type } })),
@@ -58,19 +57,32 @@ export async function runManifest(
         number(size) > 0 ? { buffer: buffers[buffer], offset, size: number(size) } : { buffer: createBuffer(256) },
     }));
     entries.push({ binding: 0, resource: { buffer: createBuffer(256, Uint32Array.from(uniforms, number)) } });
-    pass.setPipeline(
-      device.createComputePipeline({
-        layout: device.createPipelineLayout({ bindGroupLayouts: [layout] }),
-        compute: { module, entryPoint: "main" },
-      }),
-    );
-    pass.setBindGroup(0, device.createBindGroup({ layout, entries }));
-    const rows = Math.ceil(number(workgroups) / 65535);
-    pass.dispatchWorkgroups(Math.ceil(number(workgroups) / rows), rows);
+    const pipeline = device.createComputePipeline({
+      layout: device.createPipelineLayout({ bindGroupLayouts: [layout] }),
+      compute: { module, entryPoint: "main" },
+    });
+    const group = device.createBindGroup({ layout, entries });
+    const count = number(workgroups);
+    return (pass: GPUComputePassEncoder) => {
+      if (count <= 0) return;
+      pass.setPipeline(pipeline);
+      pass.setBindGroup(0, group);
+      const rows = Math.ceil(count / 65535);
+      pass.dispatchWorkgroups(Math.ceil(count / rows), rows);
+    };
   }
+
+  const encoder = device.createCommandEncoder();
+  const pass = encoder.beginComputePass();
+  function play(dispatches, sequence = dispatches.keys()) {
+    const prepared = dispatches.map(prepare);
+    for (const index of sequence) prepared[index](pass);
+  }
+  play(variant.setup, variant.setupSequence);
+  play(variant.dispatches, variant.sequence);
   pass.end();
 
-  const result = variant.buffers.find(({ name }) => name === (manifest.descriptor.inPlace ? "input" : "output"));
+  const result = variant.buffers.find(({ name }) => name === (manifest.descriptor.inPlace ? "input" : output));
   const readable = device.createBuffer({ size: number(result.bytes), usage: MAP_READ | COPY_DST });
   encoder.copyBufferToBuffer(buffers[result.name], 0, readable, 0, readable.size);
   device.queue.submit([encoder.finish()]);

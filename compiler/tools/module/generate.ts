@@ -1,4 +1,6 @@
 /** From named descriptors to files. Nothing is written until all of them have compiled. */
+import { parsePipeline } from "../../descriptor/parse.ts";
+import { isPipeline } from "../../descriptor/pipeline-schema.ts";
 import { refuse } from "../../descriptor/refuse.ts";
 import { resolve } from "../../descriptor/resolve.ts";
 import type { Descriptor } from "../../descriptor/schema.ts";
@@ -57,7 +59,9 @@ export async function generate(
   const placeOf = (name: string): string | undefined => config && `${config}, transform "${name}"`;
   refuseUnusedSettings(settings);
   await within(config, () => checkNames(transforms.map(({ name }) => name)));
-  for (const { name, descriptor } of transforms) await within(placeOf(name), () => resolve(descriptor));
+  // Compiling takes a while, so first look for the mistakes that show at once.
+  for (const { name, descriptor } of transforms)
+    await within(placeOf(name), () => (isPipeline(descriptor) ? parsePipeline(descriptor) : resolve(descriptor)));
   const tuning = await readTuning(settings.tuning);
   const files: Files = new Map();
   for (const { name, descriptor } of transforms) {

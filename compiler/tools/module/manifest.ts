@@ -16,11 +16,15 @@ import type {
   Variant,
 } from "../../../runtime/program.ts";
 import { tableData } from "../../../runtime/tables.ts";
+import { productOf } from "../../math/number-theory.ts";
 import { ceilDivide, floorDivide, greatest, least, minus, plus, span, times } from "../../math/sizes.ts";
 import type { Files } from "./folder.ts";
 import { checksum } from "./header.ts";
 
-const MANIFEST_FORMAT = 1;
+const MANIFEST_FORMAT = 2;
+
+/** A window or filterbank of more weights than this goes into a file. */
+const MOST_INLINE_WEIGHTS = 1024;
 
 type Known = Partial<Record<Variable, Size>>;
 
@@ -57,10 +61,27 @@ function tableBytes(buffer: Extract<OwnedBuffer, { formulas: unknown }>, arithme
   return bytesOf(tableData(buffer, Object.assign({}, ...allExtensions), arithmetic && packerOf(arithmetic)));
 }
 
-function portEntry(port?: Port): Omit<Port, "entrySpan" | "entryStride"> | undefined {
-  if (!port) return undefined;
-  const { entrySpan, entryStride, ...layout } = port;
-  return layout;
+const portEntry = ({ entrySpan, entryStride, ...layout }: Port): Omit<Port, "entrySpan" | "entryStride"> => layout;
+
+const isNumbers = (value: unknown): value is number[] =>
+  Array.isArray(value) && value.every((item) => typeof item === "number");
+
+/** The shape of a list of numbers, or of equally long rows of them. */
+function weightShape(value: unknown): number[] | undefined {
+  if (isNumbers(value)) return [value.length];
+  if (!Array.isArray(value) || !value.every((row) => isNumbers(row) && row.length === value[0].length))
+    return undefined;
+  return [value.length, value[0].length];
+}
+
+/** A copy of the descriptor, with `{ file, shape }` in place of each large list of weights. */
+function withWeightFiles(descriptor: unknown, store: (bytes: Uint8Array) => string): unknown {
+  const replacer = (_: string, value: unknown): unknown => {
+    const shape = weightShape(value);
+    if (!shape || productOf(shape) <= MOST_INLINE_WEIGHTS) return value;
+    return { file: store(bytesOf(Float64Array.from((value as number[]).flat()))), shape };
+  };
+  return JSON.parse(JSON.stringify(descriptor, replacer));
 }
 
 /** Gives each distinct content one numbered file. */
@@ -75,31 +96,35 @@ function fileStore(files: Files, stem: string, extension: string): (content: str
   };
 }
 
-/** Puts each list of numbers on one line, as a filterbank would otherwise take a line for each weight. */
+/** Puts each list of numbers on one line, as each number would otherwise take a line. */
 const withNumbersInline = (json: string): string =>
   json.replace(/\[\n[-+\de.,\s]+\]/g, (list) => list.replace(/\s+/g, ""));
 
 export function manifestFiles(name: string, program: Program, wanted: ArithmeticName = "integer"): Files {
   const files: Files = new Map();
   const storeShader = fileStore(files, `${name}.shader`, "wgsl");
-  const storeTable = fileStore(files, `${name}.table`, "bin");
+  const storeBinary = fileStore(files, `${name}.table`, "bin");
   const arithmetic = program.doubles?.arithmetics.find((entry) => entry.name === wanted);
   const { ranges, known } = placeUserData(program);
   const checksums: Record<string, string> = {};
 
-  function ownedEntry(buffer: OwnedBuffer): { kind: string; bytes: Size; file?: string } {
-    if (buffer.kind === "constant" || buffer.kind === "state")
-      return { kind: buffer.kind, bytes: wholeWords(buffer.bytes) };
-    if (buffer.kind === "scratch") {
-      return {
-        kind: "scratch",
-        bytes: wholeWords(greatest(times(buffer.entryBytes, program.entries), buffer.setupBytes ?? 0)),
-      };
-    }
-    const bytes = tableBytes(buffer, arithmetic?.name);
-    const file = storeTable(bytes);
+  function storeTable(bytes: Uint8Array): string {
+    const file = storeBinary(bytes);
     checksums[file] = checksum(bytes);
-    return { kind: "table", bytes: bytes.length, file };
+    return file;
+  }
+
+  function ownedEntry(buffer: OwnedBuffer): { kind: string; bytes: Size; file?: string } {
+    if ("formulas" in buffer) {
+      const bytes = tableBytes(buffer, arithmetic?.name);
+      return { kind: "table", bytes: bytes.length, file: storeTable(bytes) };
+    }
+    if (buffer.kind !== "scratch") return { kind: buffer.kind, bytes: wholeWords(buffer.bytes) };
+    const { entryBytes, bytes = 0, setupBytes = 0 } = buffer;
+    return {
+      kind: "scratch",
+      bytes: wholeWords(greatest(plus(times(entryBytes, program.entries), bytes), setupBytes)),
+    };
   }
 
   function variantEntry(variant: Variant) {
@@ -134,24 +159,21 @@ export function manifestFiles(name: string, program: Program, wanted: Arithmetic
       limits,
       buffers: [...Object.entries(ranges).map(([name, { end }]) => ({ name, kind: "user", bytes: end })), ...owned],
       setup: variant.setup.map(dispatchEntry({ ...known, entries: 1 })),
+      setupSequence: variant.setupSequence,
       dispatches: variant.dispatches.map(dispatchEntry(known)),
+      sequence: variant.sequence,
     };
   }
 
-  const { descriptor, precision, parameters, hookResources } = program;
-  const ports = {
-    input: portEntry(program.ports.input),
-    output: portEntry(program.ports.output),
-    kernel: portEntry(program.ports.kernel),
-  };
+  const { precision, parameters, hookResources } = program;
   const variants = program.variants.map(variantEntry);
   const manifest = {
     format: MANIFEST_FORMAT,
-    descriptor,
+    descriptor: withWeightFiles(program.descriptor, storeTable),
     precision,
     arithmetic: arithmetic?.name,
     parameters,
-    ...ports,
+    ports: Object.fromEntries(Object.entries(program.ports).map(([id, port]) => [id, portEntry(port)])),
     hookResources,
     variants,
     checksums,

@@ -3,8 +3,8 @@
 import * as v from "valibot";
 import { DescriptorError } from "../../../runtime/errors.ts";
 import { parseWith } from "../../descriptor/options.ts";
+import type { AnyDescriptor } from "../../descriptor/pipeline-schema.ts";
 import { refuse } from "../../descriptor/refuse.ts";
-import type { Descriptor } from "../../descriptor/schema.ts";
 import { TARGET_NAMES, type TargetName } from "../../descriptor/target.ts";
 
 export const CONFIG_FORMAT = 1;
@@ -54,8 +54,8 @@ export const configSchema = v.strictObject({
 
 export interface Config extends Settings {
   version?: typeof CONFIG_FORMAT;
-  /** Each name is also that of its files. A hook may be the path of a `.wgsl` file. */
-  transforms: Record<string, Descriptor>;
+  /** Each name is also that of its files. A hook may be the path of a `.wgsl` file, and a source that of a `.py` file. */
+  transforms: Record<string, AnyDescriptor>;
 }
 
 export function parseConfig(given: unknown): v.InferOutput<typeof configSchema> {

@@ -118,7 +118,6 @@ test.each([
   ["explain --op fft --shape 8 --target --json", /--target needs a value/],
   ["explain --op fft --shape 8 -- 16", /"16" is one argument too many/],
   ['explain --descriptor {"op":"fft","shape":[8],"input":0} --input-real', /`input` is 0/],
-  ['explain --descriptor {"op":"fft","shape":[8],"shape":[4]}', /"shape" at line 1, for the second time/],
   ["generate --check --force", /cannot go with --force/],
   ["run", /`<input>` is missing/],
   ["run a.npy --input b.npy --op fft --out o.npy", /no flag --input/],

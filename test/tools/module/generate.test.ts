@@ -213,8 +213,7 @@ test.each([
   ["c.json", config({}, { format: "rust" }), /`format` is "rust"/],
   ["c.json", config({}, { version: 2, novelty: 1 }), /version 2.*Update fftgen/],
   ["c.json", '{\n  "out": "a"\n  "transforms": {} }', /comma expected at line 3/],
-  ["c.json", '{ "transforms": { "x": {},\n"x": {} } }', /"x" at line 2, for the second time/],
-  ["c.json", '{ "transforms": { "__proto__": {} } }', /reserves/],
+  ["c.json", '{ "transforms": { "__proto__": {} } }', /transform "__proto__".*`op` is missing/],
   ["c.json", config({}, { out: "" }), /`out` is empty/],
   ["c.json", "{}", /`transforms` is missing/],
   ["c.json", "[".repeat(100_000), /nested too deeply/],
@@ -223,6 +222,16 @@ test.each([
 ])("a bad config names its fault: %#", async (path, text, cause) => {
   workIn({ [path]: text });
   expect(await fftgen(`generate ${path}`)).toMatchObject({ code: 2, err: expect.stringMatching(cause) });
+});
+
+test("of a key that a config repeats, the last counts, with a warning that names it", async () => {
+  const transform = (size) => `"x": { "op": "fft", "shape": [${size}] }`;
+  workIn({ "c.json": `{ "target": "compat", "transforms": { ${transform(2)},\n${transform(4)} } }` });
+  expect(await fftgen("generate c.json")).toMatchObject({
+    code: 0,
+    err: expect.stringMatching(/warning: c.json repeats the key "x" at line 2/),
+  });
+  expect(readFileSync("x.ts", "utf8")).toContain("OutputShape = readonly [4]");
 });
 
 test("the config's JSON Schema holds the descriptor's", async () => {

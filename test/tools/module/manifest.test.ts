@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { expect, test } from "vitest";
 import { sizeOf } from "../../../compiler/reference/index.ts";
 import { testDevice } from "../../support/device.ts";
@@ -45,4 +45,18 @@ test("the bindings of a batch whose entries each outgrow one still reach its end
   const last = dispatches[0].bindings.findLast(({ buffer }) => buffer === "input");
   expect(last.offset + last.size).toBe(4 * 2 ** 27);
   expect(limits.maxStorageBufferBindingSize).toBeGreaterThanOrEqual(last.size);
+});
+
+test("a large filterbank lies in a file, and not in the manifest's text", async () => {
+  const [bands, bins] = [40, 257];
+  const weights = [...noise(bands * bins)];
+  const filterbank = Array.from({ length: bands }, (_, band) => weights.slice(band * bins, (band + 1) * bins));
+  workIn({ "d.json": JSON.stringify({ op: "rfft", shape: [512], output: { value: "power", filterbank } }) });
+  const line = "generate --format wgsl --name t --target portable --descriptor d.json";
+  await fftgen(line);
+  expect(statSync("t.json").size).toBeLessThan(10_000);
+  const { file, shape } = JSON.parse(readFileSync("t.json", "utf8")).descriptor.output.filterbank;
+  expect(shape).toEqual([bands, bins]);
+  expect([...new Float64Array(Uint8Array.from(readFileSync(file)).buffer)]).toEqual(weights);
+  expect(await fftgen(`${line} --check`)).toMatchObject({ code: 0 });
 });

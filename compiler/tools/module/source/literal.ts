@@ -1,4 +1,4 @@
-/** Prints a program as JavaScript, with its WGSL in template literals that a person can read. */
+/** Prints a program as JavaScript, with its WGSL and source in template literals that a person can read. */
 import type { Program } from "../../../../runtime/program.ts";
 import { packWeights } from "./pack-weights.ts";
 
@@ -11,9 +11,18 @@ export interface ProgramSource {
 }
 
 const LINE_WIDTH = 110;
-const CONSTANT_NAMES: Record<string, string> = { code: "shader", prelude: "prelude", selfTest: "selfTest" };
+const CONSTANT_NAMES: Record<string, string> = {
+  code: "shader",
+  prelude: "prelude",
+  selfTest: "selfTest",
+  source: "source",
+};
 
-export const propertyKey = (key: string): string => (/^[a-z]\w*$/i.test(key) ? key : JSON.stringify(key));
+export function propertyKey(key: string): string {
+  // Even in quotes, this key would set the prototype.
+  if (key === "__proto__") return `["${key}"]`;
+  return /^[a-z]\w*$/i.test(key) ? key : JSON.stringify(key);
+}
 
 /** A parser would turn a raw carriage return into a newline, and a file cannot hold a lone surrogate. */
 function templateLiteral(text: string): string {
@@ -48,8 +57,10 @@ export function programSource(program: Program, qualifier = ""): ProgramSource {
     namesByInitializer.set(`${qualifier}unpackNumbers("${packed.base64}", ${packed.bytesPerNumber})`, "weights");
 
   function print(value: unknown, key: string, indent: string): string {
-    if (typeof value === "string" && value.includes("\n"))
-      return constant(`/* wgsl */ ${templateLiteral(value)}`, CONSTANT_NAMES[key] ?? "hook");
+    if (typeof value === "string" && value.includes("\n")) {
+      const language = key === "source" ? "python" : "wgsl";
+      return constant(`/* ${language} */ ${templateLiteral(value)}`, CONSTANT_NAMES[key] ?? "hook");
+    }
     const slices = packed?.slices.get(value);
     // Variants repeat a table, but the descriptor has each list once.
     if (slices && key === "values") return constant(`weights(${print(slices, "", "")})`, "table");

@@ -1,6 +1,6 @@
 /** The exact types and the doc comments of a generated module. */
-import { arrayTypeOf } from "../../../../runtime/binding/job.ts";
-import type { HookResource, Port, Program, Size } from "../../../../runtime/program.ts";
+import { arrayTypeOf, idsOf, isPipeline } from "../../../../runtime/binding/job.ts";
+import type { HookResource, Port, Program, Role, Size } from "../../../../runtime/program.ts";
 import { isHookName } from "../../../descriptor/problem.ts";
 import { propertyKey } from "./literal.ts";
 
@@ -10,7 +10,8 @@ export interface Alias {
   doc: string;
 }
 
-const RUNTIME_TYPES = /\b(BufferResource|ConvolutionPlan|HalfArray|Plan|Planar|Texture)\b(?!:)/g;
+const RUNTIME_TYPES = /\b(BufferResource|ConvolutionPlan|HalfArray|PipelinePlan|Plan|Planar|Shaped|Texture)\b(?!:)/g;
+const QUOTED = /"[^"]*"/g;
 
 function sizeText(size: Size, nested = false): string {
   if (typeof size !== "object") return String(size);
@@ -21,22 +22,48 @@ function sizeText(size: Size, nested = false): string {
 }
 
 function portDoc(port: Port): string {
-  const what = `${port.complex ? "Complex" : "Real"} values of shape [${port.shape.map((size) => sizeText(size)).join(", ")}]`;
+  const what = `${port.integer ? "Integer" : port.complex ? "Complex" : "Real"} values of shape [${port.shape.map((size) => sizeText(size)).join(", ")}]`;
   if (port.texture) return `${what}, in the channels "${port.texture.channels}" of a ${port.texture.format} texture.`;
   const storage = [
     port.complex && (port.planar ? "in two planes" : "stored as re, im"),
     port.pairs && "each number a (high, low) pair",
-    `with strides [${port.strides.map((size) => sizeText(size)).join(", ")}]`,
+    port.strides.length > 0 && `with strides [${port.strides.map((size) => sizeText(size)).join(", ")}]`,
     port.offset > 0 && `from element ${port.offset}`,
   ];
   return `${[what, ...storage.filter(Boolean)].join(", ")}.`;
 }
 
-function portAlias(name: string, { precision }: Program, port?: Port): Alias {
-  if (!port) return { name, type: "undefined", doc: "The `load` hook makes up the input." };
-  const array = precision === "f16" ? "HalfArray" : arrayTypeOf(precision, port).name;
-  return { name, type: port.texture ? "Texture" : port.planar ? `Planar<${array}>` : array, doc: portDoc(port) };
+function dataType({ precision }: Program, port: Port): string {
+  const array = precision === "f16" && !port.integer ? "HalfArray" : arrayTypeOf(precision, port).name;
+  return port.texture ? "Texture" : port.planar ? `Planar<${array}>` : array;
 }
+
+function portAlias(name: string, program: Program, port?: Port): Alias {
+  if (!port) return { name, type: "undefined", doc: "The `load` hook makes up the input." };
+  return { name, type: dataType(program, port), doc: portDoc(port) };
+}
+
+/** What a pipeline's `run` takes or gives under a port's name. */
+function namedType(program: Program, port: Port): string {
+  const data = dataType(program, port);
+  if (port.role !== "output") return port.shape.length === 0 && !port.texture ? `number | ${data}` : data;
+  return `Shaped<${data}, [${port.shape.map((size) => (typeof size === "number" ? size : "number")).join(", ")}]>`;
+}
+
+function namedTypes(program: Program, role: Role): string {
+  const fields = idsOf(program, role).map((id) => {
+    const port = program.ports[id];
+    return `  /** ${portDoc(port)} */\n  ${propertyKey(port.name)}: ${namedType(program, port)};\n`;
+  });
+  return fields.length > 0 ? `{\n${fields.join("")}}` : "Record<string, never>";
+}
+
+const pipelineAliases = (program: Program): Alias[] => [
+  { name: "Inputs", type: namedTypes(program, "input"), doc: "What `run` takes." },
+  { name: "Constants", type: namedTypes(program, "constant"), doc: "What `setConstants` takes." },
+  { name: "Outputs", type: namedTypes(program, "output"), doc: "What `run` gives." },
+  { name: "Transform", type: "PipelinePlan<Inputs, Outputs, Constants>", doc: "This pipeline, ready on one device." },
+];
 
 function resourceType({ layout }: HookResource): string {
   if (layout.buffer) return "BufferResource";
@@ -44,7 +71,7 @@ function resourceType({ layout }: HookResource): string {
   return layout.externalTexture ? "GPUExternalTexture" : "Texture";
 }
 
-export function aliasesOf(program: Program): Alias[] {
+function plainAliases(program: Program): Alias[] {
   const fields = program.hookResources.map((resource) => `${propertyKey(resource.name)}: ${resourceType(resource)}`);
   const shape = program.ports.output.shape.map((size) => (typeof size === "number" ? size : "null"));
   return [
@@ -71,16 +98,27 @@ export function aliasesOf(program: Program): Alias[] {
   ];
 }
 
+export const aliasesOf = (program: Program): Alias[] => (isPipeline(program) ? pipelineAliases : plainAliases)(program);
+
 /** The types to import from the runtime: only those in use, since a project may forbid unused imports. */
 export const runtimeTypesIn = (aliases: Alias[]): string[] =>
-  [...new Set(["LoadOptions", "Program", ...aliases.flatMap(({ type }) => type.match(RUNTIME_TYPES) ?? [])])].sort();
+  [
+    ...new Set([
+      "LoadOptions",
+      "Program",
+      ...aliases.flatMap(({ type }) => type.replace(QUOTED, "").match(RUNTIME_TYPES) ?? []),
+    ]),
+  ].sort();
 
-/** The descriptor for a doc comment. Hooks and weights are left out, so no text of the user's can end the comment. */
+/** The descriptor for a doc comment. Code and weights are left out, so no text of the user's can end the comment. */
 export function summaryOf({ descriptor }: Program): string {
-  const brief = (key: string, value: unknown): unknown =>
-    isHookName(key) || key === "filterbank" || (Array.isArray(value) && value.length > 32) ? "..." : value;
+  const isCode = (key: string, value: unknown): boolean =>
+    typeof value === "string" && (isHookName(key) || key === "source");
+  const isWeights = (key: string, value: unknown): boolean =>
+    Array.isArray(value) && (key === "filterbank" || value.length > 32);
+  const brief = (key: string, value: unknown): unknown => (isCode(key, value) || isWeights(key, value) ? "..." : value);
   return JSON.stringify(descriptor, brief)
     .replace(/"(\w+)":/g, " $1: ")
     .replace(/,(?! )/g, ", ")
-    .replaceAll("}", " }");
+    .replace(/(?<!\{)\}/g, " }");
 }

@@ -29,7 +29,7 @@ function weightLists({ descriptor, variants }: Program): number[][] {
   const { window, input, output } = descriptor as Record<string, Record<string, unknown> | undefined>;
   const tables = variants
     .flatMap(({ buffers }) => buffers)
-    .flatMap((buffer) => (buffer.kind === "table" ? buffer.formulas : []))
+    .flatMap((buffer) => (buffer.kind === "table" || buffer.kind === "literals" ? buffer.formulas : []))
     .map((formula) => formula.kind === "values" && formula.values);
   return listsIn([window, input?.window, output?.filterbank, tables]);
 }
