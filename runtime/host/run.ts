@@ -6,7 +6,7 @@ import { arrayTypeOf, type PortValues, planeOf, rangeOf } from "../binding/job.t
 import { remember } from "../cache.ts";
 import { checkInteger, checkNames, kindOf } from "../checks.ts";
 import type { Context } from "../context.ts";
-import { settle, upload } from "../device/gpu.ts";
+import { settle } from "../device/gpu.ts";
 import { BindingError, DataError } from "../errors.ts";
 import { type HookValues, need } from "../extension.ts";
 import type { RunOptions } from "../plan.ts";
@@ -47,44 +47,17 @@ function withOwnInputs(work: Transfer, piece: Chunk): Transfer {
   return { ...work, arrays };
 }
 
-/** Does work while the arrays lie whole in buffers of their own. */
-function withUploaded(
-  { device, allocator }: Context,
-  arrays: HostOperand[],
-  work: (buffers: JobResources["ports"]) => Promise<void>,
-): Promise<void> {
-  const buffers: Record<string, GPUBuffer> = {};
-  const uploadAndWork = async (): Promise<void> => {
-    const uploaded = allocator.guard(() => {
-      for (const { layout, bytes } of arrays) {
-        const buffer = allocator.allocate(layout.needed);
-        buffers[layout.operand.resource] = buffer;
-        upload(device, buffer, bytes.subarray(0, layout.needed));
-      }
-    });
-    await settle([uploaded, work(buffers)]);
-  };
-  return uploadAndWork().finally(() => allocator.free(Object.values(buffers)));
-}
-
 /**
  * The user may change any input as soon as this returns. So a piece that has to wait takes a copy of the host arrays,
  * and work that uses the user's GPU objects, which cannot be copied in general, does not wait.
  */
-function transferPieces(
+export function transferPieces(
   context: Context,
   work: Transfer,
   pieces: Chunk[],
   onProgress?: RunOptions["onProgress"],
 ): Promise<void> {
   const { queue } = context;
-  const isShared = ({ layout: { operand } }: HostOperand): boolean => operand.role === "input" && operand.stride === 0;
-  if (pieces.length > 1 && work.arrays.some(isShared)) {
-    const arrays = work.arrays.filter((array) => !isShared(array));
-    return withUploaded(context, work.arrays.filter(isShared), (shared) =>
-      transferPieces(context, { ...work, arrays, shared }, pieces, onProgress),
-    );
-  }
   let copied: Transfer | undefined;
   let doneEntries = 0;
   return settle(
@@ -107,6 +80,7 @@ export function startJob(
   { job, pieces, layouts }: SplitJob,
   values: PortValues,
   { batch, resources = {}, onProgress }: CallOptions = {},
+  transferAll = transferPieces,
 ): Promise<void> {
   const { program, features } = context;
   const infersPaddedBatch = program.inPlace && program.parameters.batch && batch === undefined;
@@ -145,7 +119,7 @@ export function startJob(
 
   const usesHookResources = program.hookResources.length > 0 && job.operands.at(-1)?.role === "output";
   if (!usesHookResources && arrays.length === layouts.length) {
-    return transferPieces(context, { job, arrays }, pieces, onProgress);
+    return transferAll(context, { job, arrays }, pieces, onProgress);
   }
   checkSharing(
     context,
@@ -154,7 +128,7 @@ export function startJob(
   );
   const transferWith = (hookValues: HookValues): Promise<void> => {
     const userResources = { ports, hookEntries: hookEntriesOf(context, job, onDevice, hookValues) };
-    return settle([transferPieces(context, { job, arrays, userResources }, pieces, onProgress), ...checks]);
+    return settle([transferAll(context, { job, arrays, userResources }, pieces, onProgress), ...checks]);
   };
   return usesHookResources ? need(features, "withHostResources")(context, resources, transferWith) : transferWith({});
 }

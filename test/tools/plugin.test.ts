@@ -26,7 +26,7 @@ globalThis.transform = async (device: GPUDevice, samples: Float32Array) => {
 `;
 
 const gzipped = (code: string) => gzipSync(code).length;
-const isCompiler = (path: string) => /\/(compiler|templates)\/|valibot/.test(path);
+const isCompiler = (path: string) => /\/(compiler|templates)\/|valibot|lezer/.test(path);
 
 /** For the browser, so that any Node module fails the build. */
 async function withEsbuild(plugins: esbuild.Plugin[], splitting = false) {
@@ -110,6 +110,28 @@ test("the same source runs without the plugin, on a compiler under 90 KB", async
   await expectTransform((await withEsbuild([])).code);
   const { all } = await withEsbuild([], true);
   expect(all.reduce((sum, { text }) => sum + gzipped(text), 0)).toBeLessThan(90_000);
+});
+
+test("a pipeline in a template literal is compiled at build time, and the bundle holds no parser", async () => {
+  const app = `import { plan } from "fftgen";
+    globalThis.doubled = async (device, x) => {
+      const pipeline = await plan(device, {
+        op: "pipeline",
+        inputs: { x: { shape: [4] } },
+        source: \`
+          z = rfft(x)
+          y = irfft(2 * z)\`,
+        outputs: { y: {} },
+      });
+      return pipeline.run({ x });
+    };`;
+  workIn({ "app.ts": app });
+  linkPackage();
+  const { code, sources } = await withEsbuild([plugin.esbuild()]);
+  expect(sources.filter(isCompiler)).toEqual([]);
+  await import(/* @vite-ignore */ `data:text/javascript,${encodeURIComponent(code)}`);
+  const { y } = await globalThis.doubled(await testDevice(), Float32Array.of(1, 2, 3, 4));
+  expect(relativeError(y.data, [2, 4, 6, 8])).toBeLessThan(3e-7);
 });
 
 test("a module of 1024 points is under 15 KB with the runtime, and holds no compiler", async () => {

@@ -12,6 +12,7 @@ import { createRetained, type Failures } from "../retained.ts";
 import { bind, bindConstants } from "./bind.ts";
 import { checkShapes, inferFreeSizes, unwrap } from "./given.ts";
 import { byId, byName } from "./named.ts";
+import { transferWithSharedInputs } from "./shared-inputs.ts";
 
 const FAILURES: Failures = {
   noConstants: "This pipeline has no constants yet: call setConstants first.",
@@ -51,7 +52,9 @@ function startRun(context: Context, inputs: unknown, options: PipelineRunOptions
     const { shape, port } = operandOf(split.job.operands, id);
     return { data: given.values[id] as Shaped["data"], shape: [...shape], complex: port.complex };
   };
-  return startJob(context, split, given.values, options).then(() => byName(program, "output", resultOf));
+  return startJob(context, split, given.values, options, transferWithSharedInputs).then(() =>
+    byName(program, "output", resultOf),
+  );
 }
 
 /** Host arrays are copied, and GPU objects are not. */

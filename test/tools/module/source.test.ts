@@ -1,4 +1,5 @@
 import { readFileSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import fc from "fast-check";
 import ts from "typescript";
 import { expect, test } from "vitest";
@@ -8,7 +9,7 @@ import { moduleText } from "../../../compiler/tools/module/source/module.ts";
 import * as runtime from "../../../runtime/index.ts";
 import { testDevice } from "../../support/device.ts";
 import { noise } from "../../support/numbers.ts";
-import { fftgen, linkPackage, workIn } from "../harness.ts";
+import { fftgen, linkPackage, ROOT, workIn } from "../harness.ts";
 import { npy } from "../samples.ts";
 
 const programIn = (text: string) =>
@@ -115,7 +116,11 @@ test("any text survives in a module as text, and is stored once", () => {
       ...base.variants[0],
       dispatches: [{ ...base.variants[0].dispatches[0], code, label: pieces.join("") }],
     };
-    const program = { ...base, descriptor: { ...base.descriptor, load: code }, variants: [variant, variant] };
+    const program = {
+      ...base,
+      descriptor: { ...base.descriptor, load: code, ["__proto__"]: { source: `\n${pieces.join("")}` } },
+      variants: [variant, variant],
+    };
     const text = Buffer.from(moduleText(program, "js")).toString();
     expect(text.match(/UNIQUE/g)).toHaveLength(1);
     expect(programIn(text)).toEqual(program);
@@ -132,10 +137,20 @@ test("modules pass tsc --strict, and their types refuse the wrong data", async (
     blur: { op: "convolve", shape: [8], kernelShape: [3] },
     packed: { op: "rfft", shape: [8192], input: { window: Array(8192).fill(0.5) } },
     hooked: { op: "fft", shape: [4], load },
+    peaks: {
+      op: "pipeline",
+      inputs: { x: { shape: [null, 8] }, gain: { shape: [] }, Plané: { shape: [5], constant: true } },
+      source: "z = gain * rfft(x) * Plané  # */\npeak = argmax(abs(z), axis=1)",
+      outputs: { z: { planar: true }, peak: {} },
+    },
   };
   workIn({ "fftgen.config.json": JSON.stringify({ transforms }), "package.json": '{ "type": "module" }' });
   linkPackage();
+  const { program: stored } = await importFile(join(ROOT, "test/stored/format-1/stream.js"), {
+    "fftgen/runtime": runtime,
+  });
   const uses = (folder: string) => `
+    import type { PipelinePlan, Program } from "fftgen/runtime";
     ${Object.keys(transforms)
       .map((name) => `import * as ${name} from "./${folder}/${name}.js";`)
       .join("\n")}
@@ -155,7 +170,29 @@ test("modules pass tsc --strict, and their types refuse the wrong data", async (
       // @ts-expect-error
       (await hooked.create(device)).bind({ input: buffer, output: buffer, resources: { loss: buffer } });
       await packed.create(device, {});
-      return shape;
+
+      const finder = await peaks.create(device);
+      const x = new Float32Array(8);
+      await finder.setConstants({ Plané: buffer });
+      const { z, peak } = await finder.run({ x, gain: 2 });
+      const found: [Int32Array, Float32Array, [number, 5]] = [peak.data, z.data.im, z.shape];
+      await finder.run({ x: { data: x, shape: [1, 8] }, gain: x }, { out: { peak } });
+      // @ts-expect-error
+      finder.run({ x });
+      // @ts-expect-error
+      finder.run({ x: 1, gain: 1 });
+      // @ts-expect-error
+      finder.run({ x: peak, gain: 1 });
+      const outputs = { z: { re: buffer, im: buffer }, peak: buffer };
+      const bound = finder.bind({ inputs: { x: buffer, gain: 1 }, outputs, batch: finder.sizes().inputs.x.bytes });
+      bound.set({ gain: 2 });
+      // @ts-expect-error
+      bound.set({ x: 2 });
+      // @ts-expect-error
+      finder.bind({ inputs: { x: buffer, gain: 1 }, outputs: { peak: buffer } });
+      const loose: PipelinePlan = finder;
+      const firstRelease: Program = ${JSON.stringify(stored)};
+      return [shape, found, loose, firstRelease];
     }`;
   for (const format of ["ts", "js"]) {
     expect((await fftgen(`generate --format ${format} --out ${format}`)).err).toBe("");
@@ -176,7 +213,7 @@ test("modules pass tsc --strict, and their types refuse the wrong data", async (
   const ours = program
     .getSourceFiles()
     .filter(({ fileName }) => /(^|\/)(use-|ts\/|js\/)/.test(fileName) && !fileName.includes("node_modules"));
-  expect(ours).toHaveLength(12);
+  expect(ours).toHaveLength(14);
   const faults = ours.flatMap((file) => [
     ...program.getSyntacticDiagnostics(file),
     ...program.getSemanticDiagnostics(file),

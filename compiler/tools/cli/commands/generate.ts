@@ -1,7 +1,7 @@
 import { dirname, join, relative } from "node:path";
 import { toJsonSchema } from "@valibot/to-json-schema";
 import { parseOptions } from "../../../descriptor/options.ts";
-import { resolve } from "../../../descriptor/resolve.ts";
+import { parseAny } from "../../../descriptor/parse.ts";
 import type { Changes } from "../../module/folder.ts";
 import type { ModuleRequest } from "../../module/generate.ts";
 import { findConfig, loadConfig } from "../../module/load-config.ts";
@@ -40,6 +40,11 @@ function settingsFrom(args: Record<string, unknown>): Settings {
   return parseOptions("generate", settingsSchema, Object.fromEntries(values));
 }
 
+function defaultName(descriptor: ReturnType<typeof parseAny>): string {
+  if (descriptor.op === "pipeline") return descriptor.op;
+  return `${descriptor.op}_${descriptor.shape.map((size) => size ?? "n").join("x")}`.slice(0, 64);
+}
+
 async function requestFrom(args: Arguments<typeof syntax>): Promise<ModuleRequest> {
   const settings = settingsFrom(args);
   if (!describesTransform(args)) {
@@ -49,12 +54,8 @@ async function requestFrom(args: Arguments<typeof syntax>): Promise<ModuleReques
   }
   if (args.config !== undefined)
     throw new UsageError(`Give either the config ${args.config} or a descriptor, not both.`);
-  const { descriptor } = resolve(descriptorFrom(args));
-  const sizes = (descriptor.shape as (number | null)[]).map((size) => size ?? "n").join("x");
-  return {
-    settings,
-    transforms: [{ name: args.name ?? `${descriptor.op}_${sizes}`.slice(0, 64), descriptor }],
-  };
+  const descriptor = parseAny(descriptorFrom(args));
+  return { settings, transforms: [{ name: args.name ?? defaultName(descriptor), descriptor }] };
 }
 
 function report({ written, removed, kept, unchanged }: Changes, folder: string, check: boolean): number {
