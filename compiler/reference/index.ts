@@ -1,11 +1,11 @@
 /**
- * A plain CPU oracle in f64, against which the GPU's results are judged. It imports nothing from the rest of the
+ * A plain CPU oracle in f64, against which the GPU's results are judged. It imports no code from the rest of the
  * project, and knows nothing of layouts: its arrays are packed.
  */
 import { convolution } from "./convolution.ts";
 import { axesOf, type HookTwins, type ReferenceTask } from "./job.ts";
 import { istft, stft } from "./short-time.ts";
-import { mapLines, mapValues, realPart, type Tensor, type Value } from "./tensor.ts";
+import { banded, mapValues, realPart, type Tensor, type Value } from "./tensor.ts";
 import { transform } from "./transform.ts";
 
 export type { HookTwins, ReferenceTask } from "./job.ts";
@@ -20,12 +20,6 @@ const VALUES: Record<string, (value: Value) => number> = {
   db: ([re, im]) => re * re + im * im,
   phase: ([re, im]) => Math.atan2(im, re),
 };
-
-function banded(x: Tensor, axis: number, rows: readonly (readonly number[])[]): Tensor {
-  return mapLines(x, axis, rows.length, (from, to) => {
-    to.re.set(rows.map((row) => row.reduce((sum, weight, bin) => sum + weight * from.re[bin], 0)));
-  });
-}
 
 function compute(job: ReferenceTask, x: Tensor, kernel?: Tensor, product?: HookTwins["product"]): Tensor {
   if (job.op === "convolve" || job.op === "correlate") return convolution(job, x, kernel, product);

@@ -18,13 +18,15 @@ export function stft(job: ReferenceTask, x: Tensor): Tensor {
   return scaled(halfSpectrum(framed, axis + 1), normFactor(job, frame));
 }
 
-export function istft(job: ReferenceTask, x: Tensor): Tensor {
-  const { frame, hop, weights, margin } = framingOf(job);
-  const axis = Math.min(axesOf(job)[0], x.shape.length - 2);
-  const frames = x.shape[axis];
-  const length = job.s?.[0] ?? frame + hop * (frames - 1) - 2 * margin;
-  const pieces = weigh(scaled(fromHalfSpectrum(x, axis + 1, frame), normFactor(job, frame)), axis + 1, weights);
-  return mapLines({ ...pieces, shape: x.shape.toSpliced(axis, 2, frames * frame) }, axis, length, (from, to) => {
+/** Adds the windowed frames into `length` samples, and divides by the like sum of the squared window. */
+export function overlapAdd(
+  pieces: Tensor,
+  axis: number,
+  length: number,
+  { hop, weights, margin }: { hop: number; weights: Float64Array; margin: number },
+): Tensor {
+  const [frames, frame] = pieces.shape.slice(axis);
+  return mapLines({ ...pieces, shape: pieces.shape.toSpliced(axis, 2, frames * frame) }, axis, length, (from, to) => {
     const envelope = new Float64Array(length);
     from.re.forEach((value, j) => {
       const time = Math.floor(j / frame) * hop + (j % frame) - margin;
@@ -34,4 +36,13 @@ export function istft(job: ReferenceTask, x: Tensor): Tensor {
     });
     for (let time = 0; time < length; time++) if (envelope[time] > 0) to.re[time] /= envelope[time];
   });
+}
+
+export function istft(job: ReferenceTask, x: Tensor): Tensor {
+  const { frame, hop, weights, margin } = framingOf(job);
+  const axis = Math.min(axesOf(job)[0], x.shape.length - 2);
+  const frames = x.shape[axis];
+  const length = job.s?.[0] ?? frame + hop * (frames - 1) - 2 * margin;
+  const pieces = weigh(scaled(fromHalfSpectrum(x, axis + 1, frame), normFactor(job, frame)), axis + 1, weights);
+  return overlapAdd(pieces, axis, length, { hop, weights, margin });
 }

@@ -116,3 +116,10 @@ export function centre(x: Tensor, axis: number): Tensor {
   const length = x.shape[axis];
   return gather(x, axis, length, (j) => (j + length - (length >> 1)) % length);
 }
+
+/** Row b weighs the reals along `axis` into band b. */
+export function banded(x: Tensor, axis: number, rows: readonly (readonly number[])[]): Tensor {
+  return mapLines(x, axis, rows.length, (from, to) => {
+    to.re.set(rows.map((row) => row.reduce((sum, weight, bin) => sum + weight * from.re[bin], 0)));
+  });
+}

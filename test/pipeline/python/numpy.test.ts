@@ -1,0 +1,17 @@
+import { describe, test } from "vitest";
+import { hasScipy } from "../../support/python.ts";
+import { randomPipeline } from "../../support/random-pipeline/generate.ts";
+import { caseOf, expectNumpy } from "./harness.ts";
+import { PROGRAMS } from "./programs.ts";
+
+const RANDOM_PROGRAMS = 200;
+
+describe.runIf(hasScipy())("a source gives what NumPy and SciPy give", { timeout: 60_000 }, () => {
+  describe.each(Object.entries(PROGRAMS))("%s", (_, sources) => {
+    test.each(sources)("%s", (source) => expectNumpy(caseOf(source)));
+  });
+
+  test.each(Array.from({ length: RANDOM_PROGRAMS }, (_, seed) => seed))("random program %i", (seed) =>
+    expectNumpy(randomPipeline(seed)),
+  );
+});
