@@ -101,6 +101,6 @@ export function power(builder: GraphBuilder, given: ArrayNode, exponent: ArrayNo
   if (base.type !== "complex") return make("power", base, exponent);
   const general = elementary(builder, "exp", make("multiply", exponent, log(make, base)));
   const zero = number(builder, 0);
-  const ofZero = make("where", make("less", 0, make("real", exponent)), 0, Number.NaN);
+  const ofZero = make("where", make("less", 0, make("real", exponent)), 0, make("complex", Number.NaN, Number.NaN));
   return make("where", equal(builder, base, zero), make("where", equal(builder, exponent, zero), 1, ofZero), general);
 }

@@ -10,8 +10,9 @@ export interface ComplexNumber {
   readonly im: number;
 }
 
+/** Adding 0 turns -0 into 0, which the builder takes for the same number. */
 export const number = (builder: GraphBuilder, re: number, type: ElementType = "real", im = 0): ArrayNode =>
-  builder.node({ kind: "number", re, im, type });
+  builder.node({ kind: "number", re: re + 0, im: im + 0, type });
 
 /** Enough for a broadcast along every axis. It keeps the time linear. */
 const SEARCH_DEPTH = 40;

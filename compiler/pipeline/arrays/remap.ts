@@ -10,7 +10,7 @@ export interface RemapRequest extends Omit<Remap, "kind" | "edge"> {
   edge: Remap["edge"] | "inside";
 }
 
-/** How many permutes and remaps of other axes are searched for a remap to compose with. It keeps the time linear. */
+/** How many permutes and remaps are searched for those to compose with. It keeps the time linear. */
 const SEARCH_DEPTH = 6;
 
 /** The least and the greatest position that is read. */
@@ -71,10 +71,15 @@ function composed(builder: GraphBuilder, x: ArrayNode, outer: RemapRequest, dept
   const { weight } = inner.digits[digit];
   const digits = outer.digits.map((each) => ({ size: each.size, weight: each.weight * weight }));
   const offset = inner.offset + outer.offset * weight;
-  return remap(builder, operands[0], { ...inner, digits: inner.digits.toSpliced(digit, 1, ...digits), offset });
+  return remap(
+    builder,
+    operands[0],
+    { ...inner, digits: inner.digits.toSpliced(digit, 1, ...digits), offset },
+    depth + 1,
+  );
 }
 
-export function remap(builder: GraphBuilder, x: ArrayNode, request: RemapRequest): ArrayNode {
+export function remap(builder: GraphBuilder, x: ArrayNode, request: RemapRequest, depth = 0): ArrayNode {
   const { axis } = request;
   const size = x.shape[axis];
   // Adding 0 turns -0 into 0. The weight of a single position has no effect, so it gets one value.
@@ -85,5 +90,5 @@ export function remap(builder: GraphBuilder, x: ArrayNode, request: RemapRequest
   if (isIdentity) return x;
   const normal = { axis, digits, offset, edge: request.edge };
   const edge = normal.edge === "inside" || staysInside(x, normal) ? "zero" : normal.edge;
-  return composed(builder, x, normal, 0) ?? builder.node({ kind: "remap", ...normal, edge }, x);
+  return composed(builder, x, normal, depth) ?? builder.node({ kind: "remap", ...normal, edge }, x);
 }

@@ -23,9 +23,9 @@ export const INPUTS: Record<string, CaseInput> = {
 /** One line is an expression, and several assign `y`. */
 export const caseOf = (text: string): PipelineCase => ({
   source: text.includes("\n") ? text : `y = ${text}`,
-  inputs: INPUTS,
+  inputs: Object.fromEntries(Object.entries(INPUTS).filter(([name]) => new RegExp(`\\b${name}\\b`).test(text))),
   outputs: ["y"],
-  sizes: { batch: 3, length: 29 },
+  sizes: { batch: 3, length: 290 },
 });
 
 const TOLERANCE = 1e-13;

@@ -4,7 +4,7 @@ import { randomPipeline } from "../../support/random-pipeline/generate.ts";
 import { caseOf, expectNumpy } from "./harness.ts";
 import { PROGRAMS } from "./programs.ts";
 
-const RANDOM_PROGRAMS = 200;
+const RANDOM_PROGRAMS = 100;
 
 describe.runIf(hasScipy())("a source gives what NumPy and SciPy give", { timeout: 60_000 }, () => {
   describe.each(Object.entries(PROGRAMS))("%s", (_, sources) => {

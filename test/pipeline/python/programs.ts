@@ -284,7 +284,7 @@ for row in m.copy():
 assert y.shape == (7,), f"bad {y.shape}"; y = y + \\
     1
 
-import numpy as xp, matplotlib.pyplot as plt
+import numpy as xp, os.path as unused
 import scipy.fft
 from scipy import signal
 from numpy.fft import (rfft as forward, irfft)

@@ -43,7 +43,7 @@ def shared(name):
     def call(*values, **keywords):
         items = values[0] if len(values) == 1 and isinstance(values[0], (tuple, list, range)) else values
         plain = not keywords and builtins.all(np.ndim(item) == 0 for item in items)
-        return getattr(builtins if plain and (name != "sum" or items is not values) else np, name)(*values, **keywords)
+        return getattr(builtins if plain and (items is not values or (name != "sum" and len(items) > 1)) else np, name)(*values, **keywords)
 
     return call
 

@@ -75,7 +75,7 @@ export const TRANSFORMS: [number, Step][] = [
       const axes = someAxes(setting, 2);
       const type = draws.integer(axes.some((axis) => x.shape[axis] === 1) ? 2 : 1, 4);
       const call = axes.length > 1 ? `n(${x.name}, axes=${tuple(axes)}` : `(${x.name}, axis=${axes[0]}`;
-      const orthogonalize = draws.pick(["", "", ", orthogonalize=True", ", orthogonalize=False"]);
+      const orthogonalize = x.complex ? "" : draws.pick(["", "", ", orthogonalize=True", ", orthogonalize=False"]);
       return `${draws.pick(["dct", "idct", "dst", "idst"])}${call}, type=${type}${norm(draws)}${orthogonalize})`;
     },
   ],

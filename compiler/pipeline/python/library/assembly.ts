@@ -43,6 +43,7 @@ function rolled(context: Context, x: NdArray, shift: Value, axis?: Value): NdArr
 
 const centring = (name: string, sign: number): Callable =>
   ofArray(`${name}(x, axes?)`, (context, x, axes?: Value) => {
+    if (x.rank === 0) refuse(`\`${name}\` takes an array with an axis, not a single number. Give it one.`);
     const shift = (y: ArrayNode, axis: number): ArrayNode =>
       roll(context.builder, y, axis, sign * (knownSize(x.shape, axis, `\`${name}\``) >> 1));
     return context.created(axesOrAll(x, axes).reduce(shift, nonEmpty(x).node), x.kind);
@@ -66,6 +67,7 @@ const PAD_MODES = ["constant", "edge", "reflect", "symmetric", "wrap"] as const;
 
 function padded(context: Context, x: NdArray, padWidth: Value, givenMode: Value = "constant", values?: Value): NdArray {
   const { builder } = context;
+  if (x.rank === 0) refuse("`pad` takes an array with an axis, not a single number. Give it one.");
   const mode = toChoice(givenMode, "`mode`", PAD_MODES);
   if (mode !== "constant" && values !== undefined)
     refuse("`constant_values` applies only in mode 'constant'. Remove it.");
@@ -79,6 +81,10 @@ function padded(context: Context, x: NdArray, padWidth: Value, givenMode: Value 
   };
   const padAxis = (y: NdArray, [first, last]: Value[], axis: number): NdArray => {
     const [before, after] = [toInteger(first, "`pad_width`", 0), toSize(context, last, "`pad_width`")];
+    // Kernels reflect only once along a null axis, so that must be long enough for it.
+    const reflects = (mode === "reflect" || mode === "symmetric") && typeof y.shape[axis] !== "number";
+    if (reflects)
+      context.require(y.shape[axis], Math.max(before, toInteger(last, "`pad_width`")) + Number(mode === "reflect"));
     if (mode !== "constant") return context.array(pad(builder, y.node, axis, [before, after], mode), x.kind);
     const [low, high] = fills[axis];
     if (low === high) return padConstant(y, axis, [before, after], low);

@@ -100,7 +100,8 @@ function numpyFunction(name: "convolve" | "correlate", defaultMode: Mode): Calla
     const { builder } = context;
     const [a, v] = [first, second].map((value) => {
       const x = nonEmpty(toArray(context, value));
-      if (x.rank > 1) refuse(`\`np.${name}\` takes vectors. Use \`fftconvolve(a, b, axes=-1)\` for rows.`);
+      if (x.rank > 1 || (x.rank === 0 && name === "correlate"))
+        refuse(`\`np.${name}\` takes vectors. Use \`fftconvolve(a, b, axes=-1)\` for rows.`);
       return context.array(withRank(builder, x.node, 1), x.kind);
     });
     const [n, m] = [a, v].map(({ shape }) => checkLength(knownSize(shape, 0, "a convolution")));

@@ -9,11 +9,11 @@ import { arithmetic } from "../operators/operators.ts";
 import { refuse } from "../refusal.ts";
 import {
   isAbsent,
-  isTrue,
   knownNumber,
   perAxis,
   refuseArgument,
   toChoice,
+  toFlag,
   toFloat,
   toInteger,
   toKind,
@@ -22,7 +22,7 @@ import {
 } from "../values/arguments.ts";
 import { broadcastsTo, cast, nonEmpty, toArray } from "../values/casts.ts";
 import type { Context } from "../values/context.ts";
-import { type Kind, NdArray, widest } from "../values/ndarray.ts";
+import { isWider, type Kind, NdArray, widest } from "../values/ndarray.ts";
 import { type Callable, showShape, tuple, UnknownSize, type Value } from "../values/values.ts";
 import { builtin } from "./signature.ts";
 
@@ -43,7 +43,7 @@ function arange(context: Context, first?: Value, second?: Value, third?: Value, 
   const step = third ?? 1n;
   if (stop === undefined) refuse("`arange` needs `stop`. It takes (start, stop, step, dtype).");
   const [from, by] = [toFloat(start, "`start`"), toFloat(step, "`step`")];
-  const areIntegers = [start, stop, step].every((value) => toArray(context, value).kind === "int");
+  const areIntegers = [start, stop, step].every((value) => !isWider(toArray(context, value).kind, "int"));
   const kind = kindOr(dtype, areIntegers ? "int" : "float");
   if (kind === "bool" || (kind === "int" && !areIntegers))
     refuse(`\`arange\` cannot count these as ${kind}. Leave \`dtype\` out.`);
@@ -76,7 +76,7 @@ function linspace(
     if (end.rank > 0) refuseArgument("Each end of `linspace`", "a number", value);
     return cast(context, end, widest([end.kind, "float"]));
   });
-  const intervals = Math.max(1, isTrue(endpoint) ? size - 1 : size);
+  const intervals = Math.max(1, toFlag(endpoint, "`endpoint`") ? size - 1 : size);
   const step = arithmetic(context, "/", arithmetic(context, "-", last, first), BigInt(intervals));
   const values = progression(context, size, first, step);
   const kind = kindOr(dtype, values.kind);
@@ -116,7 +116,7 @@ function meshgrid(context: Context, given: Value, indexing: Value = "xy", sparse
   const shape = vectors.map((_, axis) => volume(vectors[axisOf(axis)].shape));
   const grids = vectors.map(({ node, kind }, index) => {
     const line = alongAxis(builder, reshape(builder, node, [shape[axisOf(index)]]), axisOf(index), shape.length);
-    return context.array(isTrue(sparse) ? line : broadcastTo(builder, line, shape), kind);
+    return context.array(toFlag(sparse, "`sparse`") ? line : broadcastTo(builder, line, shape), kind);
   });
   return tuple(grids);
 }

@@ -4,7 +4,7 @@ import { number, numberOf } from "../../arrays/numbers.ts";
 import type { ArrayNode } from "../../graph/nodes.ts";
 import { arrayArithmetic, commonKind, refuseBooleans, refuseComplex } from "../operators/array-arithmetic.ts";
 import { refuse } from "../refusal.ts";
-import { isAbsent, isTrue } from "../values/arguments.ts";
+import { isAbsent, toFlag } from "../values/arguments.ts";
 import { cast, commonNodes, inexact, toArray } from "../values/casts.ts";
 import type { Context } from "../values/context.ts";
 import { type Kind, type NdArray, widest } from "../values/ndarray.ts";
@@ -75,10 +75,10 @@ export function where(context: Context, ...values: Value[]): NdArray {
   const [condition, a, b] = values.map((value) => toArray(context, value));
   commonKind(condition, a, b);
   const kind = widest([a.kind, b.kind]);
-  const mask = cast(context, condition, "bool").node;
+  const mask = cast(context, condition, "bool");
   // Constant integers that the inputs choose between are no longer constant.
-  const [, ...choices] = commonNodes(context, [condition, a, b], kind);
-  return context.created(context.make("where", mask, ...choices), kind);
+  const [, ...choices] = commonNodes(context, [mask, a, b], kind);
+  return context.created(context.make("where", mask.node, ...choices), kind);
 }
 
 export const absolute = (context: Context, x: NdArray): NdArray =>
@@ -112,7 +112,7 @@ export const POINTWISE_FUNCTIONS: Callable[] = [
     const x = toArray(context, z);
     const kind = realKind(inexactKind("angle", x.kind));
     const radians = context.make("angle", inexact(context, x));
-    return context.array(context.make("multiply", radians, isTrue(deg) ? 180 / Math.PI : 1), kind);
+    return context.array(context.make("multiply", radians, toFlag(deg, "`deg`") ? 180 / Math.PI : 1), kind);
   }),
   ofArray("square", (context, x) =>
     x.kind === "bool" ? refuseBooleans("square") : arrayArithmetic(context, "*", x, x),

@@ -8,19 +8,20 @@ import type { ArrayNode } from "../../graph/nodes.ts";
 import { refuseComplex } from "../operators/array-arithmetic.ts";
 import { broadcastLabels, contract, type Labelled } from "../operators/contraction.ts";
 import { refuse, refuseLimit } from "../refusal.ts";
-import { isAbsent, isTrue, refuseArgument, toAxes, toAxis, toKind } from "../values/arguments.ts";
+import { isAbsent, refuseArgument, toAxes, toAxis, toFlag, toKind } from "../values/arguments.ts";
 import { cast, inexact, nonEmpty, toArray } from "../values/casts.ts";
 import type { Context } from "../values/context.ts";
 import { type Kind, type NdArray, widest } from "../values/ndarray.ts";
-import { type Callable, type Sequence, showShape, type Value } from "../values/values.ts";
+import { type Callable, Sequence, showShape, type Value } from "../values/values.ts";
 import { builtin } from "./signature.ts";
 
 type Reduction = (context: Context, x: NdArray, axes: number[]) => [ArrayNode, Kind];
 
 function reduced(context: Context, run: Reduction, x: NdArray, axis?: Value, keepdims?: Value): NdArray {
+  if (axis instanceof Sequence && axis.type !== "tuple") refuseArgument("`axis`", "an integer or a tuple", axis);
   const axes = isAbsent(axis) ? [...x.shape.keys()] : toAxes(axis, x.rank);
   const [node, kind] = run(context, nonEmpty(x), axes);
-  return context.array(isTrue(keepdims) ? node : dropAxes(context.builder, node, axes), kind);
+  return context.array(toFlag(keepdims, "`keepdims`") ? node : dropAxes(context.builder, node, axes), kind);
 }
 
 const sum: Reduction = (context, x, axes) => {

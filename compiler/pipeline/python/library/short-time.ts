@@ -13,12 +13,12 @@ import { istft, stft } from "../../arrays/signals.ts";
 import { refuse } from "../refusal.ts";
 import {
   isAbsent,
-  isTrue,
   knownNumber,
   knownSize,
   perAxis,
   refuseArgument,
   toAxis,
+  toFlag,
   toFloat,
   toInteger,
 } from "../values/arguments.ts";
@@ -90,7 +90,7 @@ function shortTime(op: "stft" | "istft"): Callable {
       frame,
       hop: isAbsent(hop) ? undefined : toInteger(hop, "`hop`"),
       window: isAbsent(window) ? undefined : windowField(context, window),
-      center: center === undefined || isTrue(center),
+      center: center === undefined || toFlag(center, "`center`"),
       [extent]: op === "stft" && sizes?.length === 1 ? sizes[0] : sizes,
       norm:
         isAbsent(norm) || typeof norm === "string" ? (norm ?? undefined) : refuseArgument("`norm`", "a string", norm),
@@ -111,6 +111,6 @@ export const GET_WINDOW = builtin("get_window(window, Nx, fftbins?)", (context, 
     knownNumber(given) === undefined ? spelledWindow(given) : (["kaiser", toFloat(given, "`window`")] as const);
   if (spelled === undefined)
     refuseArgument("`window`", "a name such as 'hann', or a pair such as ('kaiser', 8.6)", given);
-  const formula = windowFormula(namedWindow("window", spelled, !isTrue(fftbins)), length);
+  const formula = windowFormula(namedWindow("window", spelled, !toFlag(fftbins, "`fftbins`")), length);
   return context.array(context.builder.node({ kind: "table", formula, shape: [length], type: "real" }), "float");
 });

@@ -6,13 +6,13 @@ import type { ArrayNode } from "../../graph/nodes.ts";
 import { refuse, refuseLimit } from "../refusal.ts";
 import {
   isAbsent,
-  isTrue,
   knownSize,
   perAxis,
   refuseArgument,
   toAxes,
   toAxis,
   toChoice,
+  toFlag,
   toInteger,
 } from "../values/arguments.ts";
 import { inexact, nonEmpty, toArray } from "../values/casts.ts";
@@ -121,6 +121,12 @@ function trigonometric(family: "dct" | "dst", isInverse: boolean, dimensions: ""
     const extension = type > 1 ? 0 : family === "dct" ? -1 : 1;
     const periods = extent.lengths.map((length) => 2 * (length + extension));
     if (periods.includes(0)) refuse("The DCT of type 1 is not defined for length 1. Use a length of 2 or more.");
+    const orthogonal = isAbsent(orthogonalize) ? norm === "ortho" : toFlag(orthogonalize, "`orthogonalize`");
+    if (x.kind === "complex" && orthogonal !== (norm === "ortho")) {
+      refuse(
+        "SciPy ignores `orthogonalize` for complex values. Remove it, or transform `.real` and `.imag` separately.",
+      );
+    }
     const ofReals = (reals: ArrayNode): ArrayNode =>
       transform(builder, reals, {
         ...extent,
@@ -128,7 +134,7 @@ function trigonometric(family: "dct" | "dst", isInverse: boolean, dimensions: ""
         inverse: false,
         scale: scaleOf(norm, isInverse, periods),
         type: isInverse ? INVERSE_TYPES[type] : type,
-        orthogonal: isAbsent(orthogonalize) ? norm === "ortho" : isTrue(orthogonalize),
+        orthogonal,
       });
     if (x.kind !== "complex") return context.array(ofReals(inexact(context, x)), "float");
     return context.array(make("complex", ofReals(make("real", x.node)), ofReals(make("imag", x.node))), "complex");
@@ -146,7 +152,7 @@ function leastSmooth(target: number, [prime, ...others]: number[]): number {
 const NEXT_FAST_LENGTH = builtin("next_fast_len(target, real?)", (context, given, real?: Value) => {
   const target = checkLength(toInteger(given, "`target`", 1));
   context.spend(Math.ceil(Math.sqrt(target)));
-  return BigInt(leastSmooth(target, isTrue(real) ? [5, 3, 2] : [11, 7, 5, 3, 2]));
+  return BigInt(leastSmooth(target, toFlag(real, "`real`") ? [5, 3, 2] : [11, 7, 5, 3, 2]));
 });
 
 export const NUMPY_TRANSFORMS: Callable[] = FOURIER_NAMES.flatMap((base) =>

@@ -168,6 +168,7 @@ export const PYTHON_BUILTINS: Callable[] = [
   builtin("abs(x)", (context, value) => {
     if (typeof value === "bigint" || typeof value === "boolean")
       return Number(value) < 0 ? -BigInt(value) : BigInt(value);
+    if (value instanceof Sequence) refuse("Python's `abs` does not take a list. Write `np.abs`.");
     if (value instanceof Complex) return FOLDS.abs(value).re;
     return typeof value === "number" ? Math.abs(value) : absolute(context, toArray(context, value));
   }),

@@ -50,8 +50,9 @@ function integerPower(context: Context, base: NdArray, exponent: NdArray): NdArr
 function integerDivision(context: Context, operator: "//" | "%", a: NdArray, b: NdArray): NdArray {
   const { make } = context;
   const [dividend, divisor] = commonNodes(context, [a, b], "int");
-  const [low, high] = context.builder.factsOf(divisor).range;
-  if (low > 0 || high < 0) return context.array(make(ARITHMETIC[operator], dividend, divisor), "int");
+  const { isConstant, range } = context.builder.factsOf(divisor);
+  const isNeverZero = isConstant && (range[0] > 0 || range[1] < 0);
+  if (isNeverZero) return context.array(make(ARITHMETIC[operator], dividend, divisor), "int");
   // NumPy's integers give 0 for a divisor of 0.
   const isZero = make("equal", divisor, 0);
   const result = make(ARITHMETIC[operator], dividend, make("where", isZero, 1, divisor));

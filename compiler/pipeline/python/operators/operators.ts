@@ -38,6 +38,8 @@ function sequenceArithmetic(context: Context, operator: ArithmeticOperator, a: V
 
 export function arithmetic(context: Context, operator: ArithmeticOperator, a: Value, b: Value): Value {
   if (isPythonNumber(a) && isPythonNumber(b)) return numberArithmetic(operator, a, b);
+  // A null size is a Python integer, so it is refused where any other would be.
+  if (a instanceof UnknownSize && isPythonNumber(b)) numberArithmetic(operator, 1n, b);
   const [sizeA, sizeB] = [asSize(a), asSize(b)];
   const size = sizeA === undefined || sizeB === undefined ? undefined : sizeArithmetic(context, operator, sizeA, sizeB);
   if (size !== undefined) return fromSize(size);

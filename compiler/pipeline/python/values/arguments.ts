@@ -121,6 +121,15 @@ export function toKind(value: Value): Kind {
   return kind ?? refuseArgument("A dtype", "bool, int, float or complex", value);
 }
 
+/** An option that is true or false. None is false. */
+export function toFlag(value: Value | undefined, name: string): boolean {
+  if (isAbsent(value)) return false;
+  const known = knownNumber(value);
+  return typeof known === "boolean" || typeof known === "bigint"
+    ? Boolean(known)
+    : refuseArgument(name, "True or False", value);
+}
+
 /** Python's `bool`. */
 export function isTrue(value: Value | undefined): boolean {
   if (isAbsent(value)) return false;

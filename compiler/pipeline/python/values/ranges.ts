@@ -74,6 +74,10 @@ export function rangeOf(node: ArrayNode, operands: Range[], variables: Variables
       const count = evaluate(volume(operation.axes.map((axis) => node.operands[0].shape[axis])), variables);
       return operation.name === "sum" ? product(operands[0], [1, count]) : operands[0];
     }
+    case "convolve": {
+      const terms = evaluate(volume(operation.axes.map(({ axis }) => node.operands[1].shape[axis])), variables);
+      return product(product(operands[0], operands[1]), [0, terms]);
+    }
     case "pointwise":
       return pointwiseRange(operation.name, node, operands);
     default:
