@@ -1,6 +1,7 @@
 /** Calls of the `scipy.signal` library, on the inputs below. */
+import type { CaseInput } from "../support/random-pipeline/case.ts";
 
-export const INPUTS = {
+export const INPUTS: Record<string, CaseInput> = {
   even: { shape: [2, 36] },
   other: { shape: [2, 36] },
   odd: { shape: [27] },
