@@ -86,6 +86,7 @@ const REFUSED: Record<string, [string, string][]> = {
     ["y = argmax(v) §* 2 ** 30", "32 bits"],
     ["y = arange(10) §** 30", "2 ** 53"],
     ["y = [1, 2] §* int64(2)", "does not apply"],
+    ["y = §max(g, 0)", "depend on the inputs"],
     ["y = §max(v, 0.0)", "maximum(a, b)"],
     ["import numpy as np\ny = §sum(m)", "np.sum"],
     ["y = §sum([v, v])", "np.sum"],

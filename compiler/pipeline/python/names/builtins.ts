@@ -75,6 +75,11 @@ function better(context: Context, name: "max" | "min", best: Value, next: Value)
   if (a !== undefined && b !== undefined) return fromSize(checkedSize((name === "max" ? greatest : least)(a, b)));
   const isBetter = compare(context, name === "max" ? ">" : "<", next, best);
   if (knownNumber(isBetter) !== undefined) return isTrue(isBetter) ? next : best;
+  if (toArray(context, best).kind !== toArray(context, next).kind) {
+    refuse(
+      `The type that \`${name}\` gives would depend on the inputs. Make both floats, or use \`${name}imum(a, b)\`.`,
+    );
+  }
   const chosen = where(context, isBetter, next, best);
   return context.array(chosen.node, chosen.kind);
 }
