@@ -11,7 +11,7 @@ import { keyOf, NVIDIA_TIMINGS, readTimings, type Timing, writeTimings } from ".
 
 const { values: flags } = parseArgs({
   options: {
-    /** For compiling. Timing then takes about as long again. */
+    /** For compiling. Timing then takes a third as long. */
     seconds: { type: "string", default: "60" },
     seed: { type: "string", default: "1" },
     out: { type: "string" },
@@ -21,6 +21,7 @@ const { values: flags } = parseArgs({
 });
 const out = flags.out ?? NVIDIA_TIMINGS;
 const timings = readTimings(out);
+const run = (timings.at(-1)?.run ?? 0) + 1;
 const random = seededRandom(Number(flags.seed));
 
 const resized = (count, bytes, target?) =>
@@ -56,7 +57,7 @@ await Promise.all(compiling);
 // One at a time, so that each has the GPU to itself.
 for (const [place, worker] of workers.filter(({ connected }) => connected).entries()) {
   worker.send({ warmupMs: place === 0 ? 2000 : 200 });
-  worker.on("message", (more: Timing[]) => timings.push(...more));
+  worker.on("message", (more: Timing[]) => timings.push(...more.map((timing) => ({ ...timing, run }))));
   // A process that ends makes the GPU clear its memory, which would disturb the next timings.
   await once(worker, "close");
   writeTimings(out, timings);

@@ -14,11 +14,11 @@ const WEIGHTS_FILE = new URL("../../../compiler/plan/devices/nvidia-weights.ts",
 /** From an earlier fit, to about 10,000 other timings. */
 const START = JSON.parse(readFileSync(new URL("starting-weights.json", import.meta.url), "utf8"));
 /** The pull towards the starting weights. Without it, the planner moves to tiles that nobody has timed. */
-const PRIOR = 30;
+const PRIOR = 300;
 /** One in so many of the unlisted jobs is kept out of the fit, to show how it does on shapes that it has not seen. */
 const HELD_OUT = 4;
-const STEPS = 80;
-const FIRST_STEP = 0.05;
+const STEPS = 50;
+const FIRST_STEP = 0.02;
 const DIFFERENCE = 1e-5;
 const DIGITS = 3;
 

@@ -5,10 +5,10 @@ import type { TimedJob } from "./samples.ts";
 
 /** Errors below this are within the noise of a timing, and count less. */
 const NOISE = 0.02;
-/** The choice is softened so that it has a gradient: a tile predicted 1% slower gets about a fifth of the odds. */
-const DECISIVENESS = 150;
+/** The choice is softened so that it has a gradient: a tile predicted 0.4% slower gets a fifth of the odds. */
+const DECISIVENESS = 400;
 /** What the logarithm of the chosen time counts: for each timed tile of a pass, and for a whole job. */
-const CHOICE_WEIGHTS = { tile: 6, job: 50, listedJob: 300 };
+const CHOICE_WEIGHTS = { tile: 6, job: 50, listedJob: 100 };
 
 interface Outcome {
   predicted: number;

@@ -28,6 +28,17 @@ const groupsOf = <Item>(items: Item[], by: (item: Item) => unknown): Item[][] =>
 const plannerFor = ({ descriptor, limits }: Timing["job"], device: DeviceModel): Planner =>
   new Planner(computationOf(descriptor), limits, { device });
 
+/** Two cards of one model differ by about a percent. The passes that a run timed again put it on the first one's scale. */
+function onOneScale(timings: Timing[]): Timing[] {
+  const earlier = new Map<string, number>();
+  return groupsOf(timings, ({ run }) => run).flatMap((ofRun) => {
+    const scale = median(ofRun, (timing) => earlier.get(keyOf(timing)) / timing.microseconds) ?? 1;
+    const scaled = ofRun.map((timing) => ({ ...timing, microseconds: scale * timing.microseconds }));
+    for (const timing of scaled) earlier.set(keyOf(timing), timing.microseconds);
+    return scaled;
+  });
+}
+
 /** Several timings of one tile become one sample. */
 function samplesOf(untiled, machine, timings: Timing[]): Sample[] {
   return groupsOf(timings, keyOf).flatMap((repeats) => {
@@ -40,7 +51,7 @@ function samplesOf(untiled, machine, timings: Timing[]): Sample[] {
 
 /** Plans and tiles that the planner can no longer build are left out. */
 export function timedJobs(timings: Timing[], device: DeviceModel): TimedJob[] {
-  return groupsOf(timings, ({ job }) => job).map((ofJob) => {
+  return groupsOf(onOneScale(timings), ({ job }) => job).map((ofJob) => {
     const [{ job }] = ofJob;
     const planner = plannerFor(job, device);
     const byStructure = group(planner.candidatePlans, (candidate) => JSON.stringify(structureOf(planner, candidate)));

@@ -21,6 +21,8 @@ export interface Timing {
   place: number;
   tiling: Tiling;
   microseconds: number;
+  /** Counts the runs of `npm run calibrate`. */
+  run: number;
 }
 
 export const structureOf = (planner: Planner, candidate: CandidatePlan): PlanStructure =>
@@ -29,7 +31,7 @@ export const structureOf = (planner: Planner, candidate: CandidatePlan): PlanStr
     inPlace: source.buffer === sink.buffer,
   }));
 
-export const keyOf = ({ job, plan, place, tiling }: Omit<Timing, "microseconds">): string =>
+export const keyOf = ({ job, plan, place, tiling }: Omit<Timing, "microseconds" | "run">): string =>
   JSON.stringify([job, plan, place, tiling]);
 
 export const readTimings = (path: string | URL): Timing[] =>

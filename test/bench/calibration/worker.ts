@@ -41,7 +41,7 @@ function shaken(model) {
   return { ...model, weights: Object.fromEntries(weights) };
 }
 
-/** First the passes of the planner's choice, which every round times again, and then its untimed rivals. */
+/** First the passes of the planner's choice, which every run times again, and then its untimed rivals. */
 function* passesToTime({ name, descriptor, target }) {
   const computation = computationOf(descriptor);
   const limits = limitsOf(target ?? device.limits);
