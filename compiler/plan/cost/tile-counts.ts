@@ -159,7 +159,8 @@ export function countTile(
     counts.factorBytes += stage.factorBytes * wordsPerPart;
     counts.indexing += items * ((crossesLines ? 2 : 0) + (isPowerOfTwo(stage.items) ? 0.25 : 1));
 
-    if (!stage.loads && !stage.inRegisters && (threadsPerLine > 1 || crossesLines || crossedLines)) {
+    const changesHands = !stage.loads && !stage.inRegisters && (threadsPerLine > 1 || crossesLines || crossedLines);
+    if (changesHands || stage.resident) {
       const before = stages[place - 1];
       const size = lines * stage.exchanged;
       // Rows of a round length need padding to miss each other's banks, unless the lanes run across many lines.
