@@ -75,7 +75,8 @@ export function writeVariant(computation: Computation, recipe: Recipe, limits: L
   const double = computation.precision === "f64";
   const partBytes = Math.floor(Math.min(limits.maxStorageBufferBindingSize, 2 ** 31) / ALIGNMENT) * ALIGNMENT;
   const { entries } = computation;
-  const owned = new Map(Object.entries(recipe.buffers));
+  // In the order of their names, since a formatter may reorder the keys of a stored recipe.
+  const owned = new Map(Object.entries(recipe.buffers).sort(([a], [b]) => (a < b ? -1 : 1)));
   const placeOf = (name: string): number => [...owned.keys()].indexOf(name);
   const needs: Limits = { ...TARGETS.compat };
   const need = (limit: keyof Limits, value: number): void => {
