@@ -1,16 +1,16 @@
 /** `run`: host arrays in, host arrays out. It sees every input as it was at the call. */
-import { checkSharing, hookEntriesOf, resourceOf } from "../binding/bind.ts";
+import { checkSharing, hookEntriesOf } from "../binding/bind.ts";
 import type { Chunk } from "../binding/chunks.ts";
-import type { JobResources } from "../binding/dispatches.ts";
-import { arrayTypeOf, type PortValues, planeOf, rangeOf } from "../binding/job.ts";
+import { type PortValues, rangeOf } from "../binding/job.ts";
 import { remember } from "../cache.ts";
 import { checkInteger, checkNames, kindOf } from "../checks.ts";
 import type { Context } from "../context.ts";
 import { settle } from "../device/gpu.ts";
-import { BindingError, DataError } from "../errors.ts";
+import { BindingError } from "../errors.ts";
 import { type HookValues, need } from "../extension.ts";
 import type { RunOptions } from "../plan.ts";
-import { checkArray, checkInferredBatch } from "./arrays.ts";
+import { checkInferredBatch } from "./arrays.ts";
+import { takeOperands } from "./operands.ts";
 import type { SplitJob } from "./pieces.ts";
 import type { Task } from "./queue.ts";
 import { type HostOperand, type Transfer, transfer } from "./transfer.ts";
@@ -77,48 +77,21 @@ export function transferPieces(
  */
 export function startJob(
   context: Context,
-  { job, pieces, layouts }: SplitJob,
+  split: SplitJob,
   values: PortValues,
   { batch, resources = {}, onProgress }: CallOptions = {},
   transferAll = transferPieces,
 ): Promise<void> {
   const { program, features } = context;
-  const infersPaddedBatch = program.inPlace && program.parameters.batch && batch === undefined;
-  const arrays: HostOperand[] = [];
-  const created: PortValues = {};
-  const outNames = new Map<unknown, string>();
-  const onDevice: PortValues = {};
-  const ports: JobResources["ports"] = {};
-  const checks: Promise<void>[] = [];
-  // Results in f16 are a Float16Array if an input is, and otherwise their bits.
-  let Half: unknown;
-  for (const layout of layouts) {
-    const { operand } = layout;
-    const { id, role, port, plane, name, resource } = operand;
-    let value = planeOf(operand, values);
-    if (port.texture || (role === "constant" && kindOf(value) === "GPUBuffer")) {
-      onDevice[resource] = value;
-      ports[resource] = resourceOf(context, job, operand, value, checks);
-      continue;
-    }
-    if (role === "output" && values[id] === undefined) {
-      const Result = ((!port.integer && Half) || arrayTypeOf(program.precision, port)) as Float32ArrayConstructor;
-      value = new Result(layout.needed / Result.BYTES_PER_ELEMENT);
-      created[id] = plane ? { ...(created[id] as object), [plane]: value } : value;
-    }
-    const bytes = checkArray(program, layout, value);
-    arrays.push({ layout, bytes, skipped: 0 });
-    if (role === "output") {
-      const outName = name.replace(/^outputs?/, "out");
-      if (outNames.has(value)) throw new DataError(`${outNames.get(value)} and ${outName} are one array: use two.`);
-      outNames.set(value, outName);
-    } else if (role === "input" && infersPaddedBatch) checkInferredBatch(layout, bytes);
-    if (kindOf(value) === "Float16Array") Half = (value as object).constructor;
+  const { job, pieces } = split;
+  const { arrays, onDevice, ports, checks } = takeOperands(context, split, values);
+  if (program.inPlace && program.parameters.batch && batch === undefined) {
+    for (const { layout, bytes } of arrays) if (layout.operand.role === "input") checkInferredBatch(layout, bytes);
   }
-  Object.assign(values, created);
 
+  // The set-up, which has no output, calls no hook.
   const usesHookResources = program.hookResources.length > 0 && job.operands.at(-1)?.role === "output";
-  if (!usesHookResources && arrays.length === layouts.length) {
+  if (!usesHookResources && arrays.length === job.operands.length) {
     return transferAll(context, { job, arrays }, pieces, onProgress);
   }
   checkSharing(

@@ -49,11 +49,17 @@ async function withEsbuild(plugins: esbuild.Plugin[], splitting = false) {
   const [code, map] = ["app.js", "app.js.map"].map(
     (name) => outputFiles.find(({ path }) => path.endsWith(name))?.text as string,
   );
+  const imported = metafile.outputs["dist/app.js"].imports.flatMap(({ path, kind }) =>
+    kind === "dynamic-import" ? [] : path,
+  );
   return {
     code,
     map,
     sources: Object.keys(metafile.outputs["dist/app.js"].inputs),
-    all: outputFiles.filter(({ path }) => path.endsWith(".js")),
+    atStart: ["dist/app.js", ...imported].map((name) => ({
+      text: outputFiles.find(({ path }) => path.endsWith(name))?.text as string,
+      sources: Object.keys(metafile.outputs[name].inputs),
+    })),
   };
 }
 
@@ -108,8 +114,9 @@ test("the same source runs without the plugin, on a compiler under 90 KB", async
   workIn({ "app.ts": APP });
   linkPackage();
   await expectTransform((await withEsbuild([])).code);
-  const { all } = await withEsbuild([], true);
-  expect(all.reduce((sum, { text }) => sum + gzipped(text), 0)).toBeLessThan(90_000);
+  const { atStart } = await withEsbuild([], true);
+  expect(atStart.flatMap(({ sources }) => sources).filter((path) => path.includes("lezer"))).toEqual([]);
+  expect(atStart.reduce((sum, { text }) => sum + gzipped(text), 0)).toBeLessThan(90_000);
 });
 
 test("a pipeline in a template literal is compiled at build time, and the bundle holds no parser", async () => {

@@ -4,8 +4,9 @@ import { checkFreeSizes, checkNames } from "../../checks.ts";
 import { DataError } from "../../errors.ts";
 import { checkArrayType } from "../../host/arrays.ts";
 import { inferSize } from "../../host/pieces.ts";
+import type { Shaped } from "../../pipeline-plan.ts";
 import type { FreeSizes } from "../../plan.ts";
-import type { Program } from "../../program.ts";
+import type { Port, Program } from "../../program.ts";
 import { evaluate } from "../../size.ts";
 import { labelOfId } from "./named.ts";
 import { numberAsArray } from "./numbers.ts";
@@ -15,6 +16,22 @@ export interface GivenArrays {
   values: PortValues;
   /** Those that came as `{ data, shape }`. */
   shapes: Map<string, number[]>;
+  /** Those that are results of a run: where their elements lie. */
+  layouts: Map<string, string | undefined>;
+}
+
+/** A result does not show its strides, so one that is passed to a port of another layout would be misread. */
+const resultLayouts = new WeakMap<object, string>();
+
+function describeLayout({ shape, strides, offset }: Port, free: FreeSizes): string {
+  const used = strides.filter((_, axis) => evaluate(shape[axis], free) > 1);
+  return `the strides [${used.map((stride) => evaluate(stride, free))}] and the offset ${offset}`;
+}
+
+export function resultOf(port: Port, free: FreeSizes, data: unknown): Shaped {
+  const result = { data, shape: port.shape.map((size) => evaluate(size, free)), complex: port.complex } as Shaped;
+  if (!port.texture) resultLayouts.set(result, describeLayout(port, free));
+  return result;
 }
 
 const isWrapped = (value: unknown): value is { data: unknown; shape?: unknown; complex?: unknown } =>
@@ -22,7 +39,7 @@ const isWrapped = (value: unknown): value is { data: unknown; shape?: unknown; c
 
 /** Takes the data out of `{ data, shape, complex }`, and turns numbers into arrays. */
 export function unwrap(program: Program, given: PortValues): GivenArrays {
-  const { values, shapes }: GivenArrays = { values: {}, shapes: new Map() };
+  const { values, shapes, layouts }: GivenArrays = { values: {}, shapes: new Map(), layouts: new Map() };
   for (const [id, value] of Object.entries(given)) {
     const port = program.ports[id];
     const data = isWrapped(value) ? value.data : value;
@@ -39,15 +56,23 @@ export function unwrap(program: Program, given: PortValues): GivenArrays {
       throw new DataError(`${label}.shape is ${JSON.stringify(shape)}: pass a list of ${port.shape.length} integers.`);
     }
     shapes.set(id, shape);
+    layouts.set(id, resultLayouts.get(value));
   }
-  return { values, shapes };
+  return { values, shapes, layouts };
 }
 
-export function checkShapes(program: Program, { shapes }: GivenArrays, free: FreeSizes): void {
+export function checkShapes(program: Program, { shapes, layouts }: GivenArrays, free: FreeSizes): void {
   for (const [id, shape] of shapes) {
-    const needed = program.ports[id].shape.map((size) => evaluate(size, free));
+    const [port, label] = [program.ports[id], labelOfId(program, id)];
+    const needed = port.shape.map((size) => evaluate(size, free));
     if (needed.some((size, axis) => size !== shape[axis])) {
-      throw new DataError(`${labelOfId(program, id)} has the shape [${shape}], but the plan needs [${needed}].`);
+      throw new DataError(`${label} has the shape [${shape}], but the plan needs [${needed}].`);
+    }
+    const [layout, neededLayout] = [layouts.get(id), describeLayout(port, free)];
+    if (layout && layout !== neededLayout) {
+      throw new DataError(
+        `${label} is a result with ${layout}, but the plan has ${neededLayout}: give both one layout.`,
+      );
     }
   }
 }

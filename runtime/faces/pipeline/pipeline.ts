@@ -5,12 +5,12 @@ import { checkFreeSizes, checkNames } from "../../checks.ts";
 import type { Context, Extension } from "../../context.ts";
 import { splitJob } from "../../host/pieces.ts";
 import { checkRunOptions, rememberJob, startJob } from "../../host/run.ts";
-import type { NamedResults, PipelinePlan, PipelineRunOptions, PipelineSizes, Shaped } from "../../pipeline-plan.ts";
+import type { NamedResults, PipelinePlan, PipelineRunOptions, PipelineSizes } from "../../pipeline-plan.ts";
 import type { FreeSizes, Planar, PlanBase } from "../../plan.ts";
 import type { Role } from "../../program.ts";
 import { createRetained, type Failures } from "../retained.ts";
 import { bind, bindConstants } from "./bind.ts";
-import { checkShapes, inferFreeSizes, unwrap } from "./given.ts";
+import { checkShapes, inferFreeSizes, resultOf, unwrap } from "./given.ts";
 import { byId, byName } from "./named.ts";
 import { transferWithSharedInputs } from "./shared-inputs.ts";
 
@@ -48,12 +48,8 @@ function startRun(context: Context, inputs: unknown, options: PipelineRunOptions
   const free = inferFreeSizes(program, given, options);
   checkShapes(program, given, free);
   const split = rememberJob(context, `${free.batch} ${free.length}`, () => splitJob(context, jobOf(context, free)));
-  const resultOf = (id: string): Shaped => {
-    const { shape, port } = operandOf(split.job.operands, id);
-    return { data: given.values[id] as Shaped["data"], shape: [...shape], complex: port.complex };
-  };
   return startJob(context, split, given.values, options, transferWithSharedInputs).then(() =>
-    byName(program, "output", resultOf),
+    byName(program, "output", (id) => resultOf(program.ports[id], free, given.values[id])),
   );
 }
 

@@ -51,6 +51,14 @@ test("a result is the next run's input, or its out", async () => {
   expect(second.y.data).toEqual(a.map((value) => 3 * value));
 });
 
+test("a result is refused by a port that would read it in another order", async () => {
+  const transposed = { ...shared("output", "y", [2, 2]), strides: [1, 2], entrySpan: 4 };
+  const ports = { input0: { ...transposed, name: "x", role: "input", strides: [2, 1] }, output0: transposed };
+  using plan = await loaded(pipelineProgram(ports, {}, { parameters: {}, entries: 1 }));
+  const { y } = await plan.run({ x: b });
+  await expect(plan.run({ x: y })).rejects.toThrow(error("DATA", /inputs.x is a result with the strides \[1,2\]/));
+});
+
 test.each([
   [{ a, b }, {}, "DATA", /inputs.a has a batch of 3, but inputs.b of 1/],
   [{ a, b: ramp(13) }, {}, "DATA", /inputs.b has length 13, but real data of shape \[3,4\] needs 12/],
