@@ -12,6 +12,7 @@ export { nextFastLength, prevFastLength, type Tuning } from "../index.ts";
 export { type MelOptions, melFilterbank } from "./arrays/mel.ts";
 export type { NdArray, Signal } from "./arrays/signal.ts";
 export { expandSpectrum, fftfreq, fftshift, ifftshift, rfftfreq } from "./arrays/spectrum.ts";
+export { type Evaluated, type EvaluateOptions, evaluate } from "./evaluate.ts";
 export { f64Prelude } from "./f64-prelude.ts";
 export { type PlanOptions, plan } from "./plan.ts";
 export type { PlanFor } from "./plan-types.ts";

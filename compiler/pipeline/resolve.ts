@@ -35,7 +35,7 @@ function checkInput(name: string, input: GivenInput): void {
   if (laidOut) refuse(`${field}.${laidOut}`, "does not apply to state, which the plan keeps to itself. Remove it.");
 }
 
-function declare(inputs: ValidPipeline["inputs"], leading: NullSize): Record<string, DeclaredInput> {
+export function declare(inputs: ValidPipeline["inputs"], leading: NullSize): Record<string, DeclaredInput> {
   const declared = Object.entries(inputs).map(([name, { shape, complex = false, state = false }]) => [
     name,
     { shape: shape.map((size, axis) => size ?? (axis === 0 ? leading : "length")), complex, state },

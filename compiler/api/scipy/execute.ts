@@ -72,7 +72,7 @@ function runOnGpu(problem: Problem, { input, kernel, free = {}, device }: Call):
       async work(plan) {
         // Both are queued in one turn, so that another call's kernel cannot come between them.
         const kernelSet = kernel && (plan as ConvolutionPlan).setKernel(kernel.data);
-        const result = plan.run(input.data, sizes);
+        const result = (plan as ConvolutionPlan).run(input.data, sizes);
         await settle([kernelSet, result]);
         return (await result) as NdArray["data"];
       },

@@ -1,8 +1,8 @@
 /** What the one-line functions keep between calls: a device, and the plans that they used last. */
 import { requestDevice } from "#device";
 import { watch } from "../../../runtime/device/gpu.ts";
-import type { Plan } from "../../../runtime/plan.ts";
-import type { Descriptor } from "../../descriptor/schema.ts";
+import type { PlanBase } from "../../../runtime/plan.ts";
+import type { AnyDescriptor } from "../../descriptor/pipeline-schema.ts";
 import { plan } from "../plan.ts";
 
 const KEPT_PLANS = 16;
@@ -10,7 +10,7 @@ const KEPT_PLANS = 16;
 const KEPT_DATA_BYTES = 2 ** 27;
 
 interface KeptPlan {
-  plan: Promise<Plan>;
+  plan: Promise<PlanBase>;
   users: number;
   dataBytes: number;
 }
@@ -49,9 +49,9 @@ function trim(cache: Map<string, KeptPlan>): void {
 
 export interface PlanUse<Result> {
   /** Already parsed, so that equal descriptors have equal JSON. */
-  descriptor: Descriptor;
+  descriptor: AnyDescriptor;
   dataBytes: number;
-  work(plan: Plan): Promise<Result>;
+  work(plan: PlanBase): Promise<Result>;
 }
 
 async function runOn<Result>(device: GPUDevice, use: PlanUse<Result>): Promise<Result> {

@@ -22,6 +22,8 @@ import { Context } from "./values/context.ts";
 import { type Kind, NdArray } from "./values/ndarray.ts";
 import { describe, isPythonNumber, Sequence, showShape, UnknownSize, type Value } from "./values/values.ts";
 
+export { asNamedOutputs, withNumbers } from "./edits.ts";
+
 export interface DeclaredInput {
   /** A null batch is "batch", and a null time axis "length". */
   shape: Size[];
