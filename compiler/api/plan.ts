@@ -39,7 +39,7 @@ export async function plan<const Given extends AnyDescriptor>(
   const target = [given].flat().map((each) => (typeof each === "string" ? each : limitsOf(each)));
   if (isPipeline(valid)) await preparePipelines();
   const program = remember(programs, CACHED_PROGRAMS, JSON.stringify([valid, target, { tuning }]), () =>
-    compile(valid as AnyDescriptor, { target, tuning }),
+    compile(valid, { target, tuning }),
   );
   return load(device, program, allExtensions, { arithmetic });
 }

@@ -1,14 +1,19 @@
 /** Times a plan on random data, beside a plain copy of the same bytes. */
-import { scalarBytes } from "../../runtime/binding/job.ts";
-import type { BindOptions, FreeSizes, Plan } from "../../runtime/plan.ts";
+import { idsOf, isPipeline, jobOf, rangeOf } from "../../runtime/binding/job.ts";
+import type { BindOptions, FreeSizes, Plan, PlanBase } from "../../runtime/plan.ts";
+import type { Program } from "../../runtime/program.ts";
 import { namesOnly, parseOptions } from "../descriptor/options.ts";
-import { resolve } from "../descriptor/resolve.ts";
+import { lastPassing } from "../math/bisection.ts";
 import { sizeOf } from "../reference/index.ts";
 import { timeBinding, timeCopy } from "./timing.ts";
-import { kernelLayoutOf, kernelOf, noise } from "./verify/data.ts";
-import { checkPlan, VerifyHarness } from "./verify/harness.ts";
+import { VerifyHarness } from "./verify/harness.ts";
+import { type ArrayLayout, elementBytesOf, fill } from "./verify/layout.ts";
+import { checkPlan, hasState } from "./verify/ports.ts";
+import { planesOf } from "./verify/storage.ts";
+import { noise } from "./verify/trial.ts";
 
 export interface Timing extends FreeSizes {
+  /** Of a pipeline, its first output's. */
   outputShape: number[];
   dispatches: number;
   microseconds: number;
@@ -20,47 +25,85 @@ export interface Timing extends FreeSizes {
 /** More than a GPU's cache holds, so that a null batch measures its memory. A software adapter would take minutes. */
 const DEFAULT_BYTES = { hardware: 2 ** 27, software: 2 ** 22 };
 const DEFAULT_LENGTH = 2 ** 20;
+/** An input is this many random numbers over and over, as drawing them all would take longer than timing. */
+const NOISE_BLOCK = 2 ** 18;
 
 export type TimeOptions = Pick<BindOptions, "batch" | "length" | "resources">;
 
-export function defaultSizes(plan: Plan, given: FreeSizes): FreeSizes {
-  const { batch: batches, length: lengths } = plan.program.parameters;
-  const isInverse = plan.program.descriptor.op === "istft";
+/** The bytes of the largest buffer that a job binds. */
+export function largestBytes(plan: PlanBase, free: FreeSizes): number {
+  const job = jobOf(plan, free);
+  return Math.max(...job.operands.map(({ resource }) => rangeOf(job, resource)[1]));
+}
+
+/** Whether a null time axis counts frames, each of many values, rather than samples. */
+const takesFrames = ({ ports }: Program): boolean =>
+  Object.values(ports).some(({ role, complex, shape }) => role === "input" && complex && shape.at(-2) === "length");
+
+function defaultSizes(plan: PlanBase, given: FreeSizes): FreeSizes {
+  const { program, device } = plan;
+  const { batch: batches, length: lengths } = program.parameters;
   const clamp = (value: number, [least, most]: number[]): number => Math.min(Math.max(Math.floor(value), least), most);
-  const { length = lengths && clamp(isInverse ? Math.sqrt(DEFAULT_LENGTH) : DEFAULT_LENGTH, lengths) } = given;
-  const { inputBytes, outputBytes } = plan.sizes({ batch: batches?.[0], length });
-  const bytes = DEFAULT_BYTES[plan.device.adapterInfo.isFallbackAdapter ? "software" : "hardware"];
+  const isFrames = program.descriptor.op === "istft" || (isPipeline(program) && takesFrames(program));
+  const { length = lengths && clamp(isFrames ? Math.sqrt(DEFAULT_LENGTH) : DEFAULT_LENGTH, lengths) } = given;
+  const least = { batch: batches?.[0], length };
+  // This refuses a length that is out of range.
+  (plan as Plan).sizes(least);
+  const bytes = DEFAULT_BYTES[device.adapterInfo.isFallbackAdapter ? "software" : "hardware"];
   // A texture takes no buffer, and each entry of its batch takes at least one of the device's few layers.
-  const hasTexture = plan.program.ports.input?.texture || plan.program.ports.output.texture;
-  const { batch = batches && clamp(hasTexture ? 1 : bytes / Math.max(inputBytes, outputBytes), batches) } = given;
+  const hasTexture = Object.values(program.ports).some(({ texture, shape }) => texture && shape[0] === "batch");
+  const fits = (batch: number): boolean => !hasTexture && largestBytes(plan, { batch, length }) <= bytes;
+  const { batch = batches && Math.max(batches[0], lastPassing(...batches, fits)) } = given;
   return { batch, length };
 }
 
-export async function timePlan(plan: Plan, given: TimeOptions = {}): Promise<Timing> {
-  checkPlan("timePlan", plan);
-  parseOptions("timePlan", namesOnly(["batch", "length", "resources"]), given);
-  const { device, program } = plan;
-  const problem = resolve(program.descriptor);
-  const free = defaultSizes(plan, given);
-  const harness = new VerifyHarness(plan, problem, { ...free, resources: given.resources });
-  const next = noise(problem, 1);
+async function fillWithNoise(device: GPUDevice, { layouts, storages }: VerifyHarness, id: string): Promise<void> {
+  const { precision, pairs } = layouts[id];
+  const next = noise(precision, 1)([-1, 1]);
+  if (layouts[id].texture) return storages[id].fill(layouts[id], next);
+  const layout = { precision, pairs, shape: [NOISE_BLOCK], strides: [1], offset: 0, complex: false, planar: false };
+  const block = new DataView(new ArrayBuffer(NOISE_BLOCK * elementBytesOf(layout)));
+  fill(layout, { origin: 0, planes: [block] }, next);
+  for (const buffer of planesOf(storages[id].handle))
+    for (let offset = 0; offset < buffer.size; offset += block.byteLength)
+      device.queue.writeBuffer(buffer, offset, block.buffer, 0, Math.min(block.byteLength, buffer.size - offset));
+}
+
+/** Storage for every port, with noise in those that are read. */
+export async function noisyHarness(plan: PlanBase, given: TimeOptions): Promise<VerifyHarness> {
+  const harness = new VerifyHarness(plan, { ...defaultSizes(plan, given), resources: given.resources });
   try {
-    const kernel = kernelLayoutOf(problem);
-    if (kernel) await harness.useKernel(await kernelOf(kernel, next));
-    const input = program.ports.input && (await harness.allocate("input"));
-    const output = program.inPlace ? undefined : await harness.allocate("output");
-    await input?.fill(harness.layouts.input, next);
-    const bound = await harness.bind(input, output);
-    const microseconds = await timeBinding(device, bound);
-    const layouts = input ? [harness.layouts.input, harness.layouts.output] : [harness.layouts.output];
-    const bytes =
-      layouts.reduce((sum, { shape, complex }) => sum + sizeOf(shape) * (complex ? 2 : 1), 0) *
-      scalarBytes(program.precision);
+    for (const role of ["constant", "input", "output"] as const) {
+      for (const id of idsOf(plan.program, role)) {
+        await harness.allocate(id);
+        if (role !== "output") await fillWithNoise(plan.device, harness, id);
+      }
+    }
+    return harness;
+  } catch (error) {
+    harness.destroy();
+    throw error;
+  }
+}
+
+const packedBytesOf = (layout: ArrayLayout): number =>
+  sizeOf(layout.shape) * elementBytesOf({ ...layout, planar: false });
+
+export async function timePlan(plan: PlanBase, given: TimeOptions = {}): Promise<Timing> {
+  checkPlan("timePlan", plan);
+  const { device, program, variant } = plan;
+  parseOptions("timePlan", namesOnly(["batch", "length", ...(isPipeline(program) ? [] : ["resources"])]), given);
+  const harness = await noisyHarness(plan, given);
+  try {
+    if (idsOf(program, "constant").length > 0 || hasState(plan)) await harness.useOwnPlan();
+    const microseconds = await timeBinding(device, await harness.bind());
+    const [inputs, outputs] = [idsOf(program, "input"), idsOf(program, "output")];
+    const bytes = [...inputs, ...outputs].reduce((sum, id) => sum + packedBytesOf(harness.layouts[id]), 0);
     const copyMicroseconds = await timeCopy(device, bytes / 2);
     return {
-      ...free,
-      outputShape: harness.layouts.output.shape,
-      dispatches: plan.variant.dispatches.length,
+      ...harness.free,
+      outputShape: harness.layouts[outputs[0]].shape,
+      dispatches: variant.sequence.length,
       microseconds,
       copyMicroseconds,
       copies: microseconds / copyMicroseconds,

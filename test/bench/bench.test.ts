@@ -2,11 +2,15 @@ import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 import { resolve } from "../../compiler/descriptor/resolve.ts";
+import { preparePipelines } from "../../compiler/pipeline/python/prepare.ts";
+import { resolvePipeline } from "../../compiler/pipeline/resolve.ts";
 import { sizeOf } from "../../compiler/reference/index.ts";
 import { seededRandom } from "../../compiler/reference/random.ts";
 import { nodeOutput } from "../support/program.ts";
 import { workIn } from "../tools/harness.ts";
 import { elementBytes, LISTED, select, shrink } from "./cases.ts";
+import { PIPELINE_JOBS } from "./modes/pipeline-jobs.ts";
+import { descriptorOf, shrinkJob } from "./modes/pipelines.ts";
 import { randomCases } from "./random-cases.ts";
 
 const script = (name: string) => fileURLToPath(new URL(name, import.meta.url));
@@ -39,4 +43,34 @@ test("a run times and checks each case, survives a bad one, and can be drawn", a
 
   expect(await nodeOutput([script("chart.ts"), "bench-results.json", "chart.svg"])).toContain("| fft 64 ");
   expect(readFileSync("chart.svg", "utf8")).toContain(">fft 64</text>");
+});
+
+test("each pipeline is valid, whole and shrunk, and has a peer", async () => {
+  await preparePipelines();
+  const peers = readFileSync(script("peers/pipelines.py"), "utf8");
+  for (const job of PIPELINE_JOBS) {
+    const batches = [2 ** 28, 1].map(
+      (bytes) => resolvePipeline(descriptorOf(shrinkJob(job, bytes))).arrays.output0.shape[0],
+    );
+    expect(batches, job.name).toEqual([Object.values(job.inputs)[0].shape[0], 1]);
+    expect(peers).toContain(`def ${job.name}(t, ${Object.keys(job.inputs).join(", ")}):`);
+  }
+});
+
+test("a pipeline is timed and checked", async () => {
+  workIn();
+  await nodeOutput([
+    script("main.ts"),
+    "pipelines",
+    "--name",
+    "envelope",
+    "--mib",
+    "0.2",
+    "--warmup",
+    "0",
+    "--no-cufft",
+  ]);
+  const [row] = JSON.parse(readFileSync("bench-results.json", "utf8")).sections.pipelines.rows;
+  expect(row).toMatchObject({ name: "envelope", desktopDispatches: 1, copies: row.us / row.copyUs });
+  expect(row.error).toSatisfy((error) => error > 0 && error < 2e-6);
 });

@@ -34,7 +34,10 @@ function describedCase(json: string): Case {
 }
 
 /** Everything when nothing is named; otherwise the union of what is. */
-export function select(cases: Case[], { group = [], name = [], descriptor = [] }: Selection): Case[] {
+export function select<Each extends Pick<Case, "group" | "name">>(
+  cases: Each[],
+  { group = [], name = [], descriptor = [] }: Selection,
+): (Each | Case)[] {
   if (group.length + name.length + descriptor.length === 0) return cases;
   const chosen = cases.filter((each) => group.includes(each.group) || name.includes(each.name));
   const unknown = [...group, ...name].find((word) => !chosen.some((each) => [each.group, each.name].includes(word)));

@@ -5,6 +5,8 @@ import type { Precision, TextureFormat } from "../../runtime/program.ts";
 const FILL_SHADER = `
 @group(0) @binding(0) var<storage, read_write> words: array<u32>;
 override bits: u32;
+override positive: bool;
+override stream: u32;
 
 fn mixed(seed: u32) -> u32 {
   var x = (seed ^ (seed >> 16)) * 0x7feb352du;
@@ -16,26 +18,38 @@ fn mixed(seed: u32) -> u32 {
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) grid: vec3u) {
   let count = arrayLength(&words);
   for (var index = id.x; index < count; index += grid.x * 128) {
-    let noise = mixed(index + mixed(count));
+    let noise = mixed(index + mixed(count + stream));
     switch bits {
       case 16: { words[index] = pack2x16float(unpack2x16snorm(noise)); }
-      case 32: { words[index] = bitcast<u32>(f32(bitcast<i32>(noise)) * 0x1p-31f); }
+      case 32: {
+        let signed = f32(bitcast<i32>(noise)) * 0x1p-31f;
+        words[index] = bitcast<u32>(select(signed, 0.75 + 0.25 * signed, positive));
+      }
       // A double's high word: any sign and mantissa, and a magnitude from 1/8 to 2.
       default: { words[index] = select(noise, (noise & 0x803fffffu) | 0x3fc00000u, index % 2 == 1); }
     }
   }
 }`;
 
-const pipelines = new WeakMap<GPUDevice, Partial<Record<Precision, GPUComputePipeline>>>();
+const pipelines = new WeakMap<GPUDevice, Record<string, GPUComputePipeline>>();
 
-function fillPipeline(device: GPUDevice, precision: Precision): GPUComputePipeline {
+export interface Noise {
+  /** Buffers of one size hold the same numbers unless this differs. */
+  stream?: number;
+  /** In f32: from 0.5 to 1. */
+  positive?: boolean;
+}
+
+function fillPipeline(device: GPUDevice, precision: Precision, { stream = 0, positive = false }: Noise) {
   const known = pipelines.get(device) ?? {};
   pipelines.set(device, known);
-  known[precision] ??= device.createComputePipeline({
+  const constants = { bits: +precision.slice(1), stream, positive: +positive };
+  const key = JSON.stringify(constants);
+  known[key] ??= device.createComputePipeline({
     layout: "auto",
-    compute: { module: device.createShaderModule({ code: FILL_SHADER }), constants: { bits: +precision.slice(1) } },
+    compute: { module: device.createShaderModule({ code: FILL_SHADER }), constants },
   });
-  return known[precision];
+  return known[key];
 }
 
 export function emptyBuffer(device: GPUDevice, bytes: number): GPUBuffer {
@@ -43,9 +57,14 @@ export function emptyBuffer(device: GPUDevice, bytes: number): GPUBuffer {
   return device.createBuffer({ size: roundUp(bytes, 4), usage });
 }
 
-export function randomBuffer(device: GPUDevice, bytes: number, precision: Precision = "f32"): GPUBuffer {
+export function randomBuffer(
+  device: GPUDevice,
+  bytes: number,
+  precision: Precision = "f32",
+  noise: Noise = {},
+): GPUBuffer {
   const buffer = emptyBuffer(device, bytes);
-  const pipeline = fillPipeline(device, precision);
+  const pipeline = fillPipeline(device, precision, noise);
   const step = Math.min(device.limits.maxStorageBufferBindingSize, 2 ** 30);
   const encoder = device.createCommandEncoder();
   const pass = encoder.beginComputePass();

@@ -18,7 +18,7 @@ export async function freeJudge(): Promise<void> {
 }
 
 export async function judgeInThread(sample: Sample): Promise<Verdict> {
-  const tensors = sample.sampled.flatMap(({ inputs, outputs }) => [...inputs, ...outputs]);
+  const tensors = sample.sampled.flatMap(({ runs }) => runs.flatMap(Object.values));
   const transferList = [...new Set(tensors.flatMap(({ re, im }) => [re.buffer, im.buffer]))];
   const answer = once(new Worker(ENTRY, { eval: true, execArgv: [], workerData: sample, transferList }), "message");
   const settled = Promise.allSettled([answer]).then(() => busy.delete(settled));

@@ -8,6 +8,7 @@ import type { Bench, Mode } from "./bench.ts";
 import { LISTED, select, shrink } from "./cases.ts";
 import { host } from "./modes/host.ts";
 import { jobs } from "./modes/jobs.ts";
+import { pipelines } from "./modes/pipelines.ts";
 import { small } from "./modes/small.ts";
 import { COLD_SHADER_CACHE, startup } from "./modes/startup.ts";
 import { cases, desktop, integer, portable, random } from "./modes/throughput.ts";
@@ -16,7 +17,27 @@ import { startCufft } from "./peers/cufft.ts";
 import { formatSection, type Report } from "./report.ts";
 
 /** In the order that they run: start-up comes first, while no shader is cached. */
-const MODES: Record<string, Mode> = { startup, cases, random, portable, desktop, integer, jobs, small, host, tuned };
+const MODES: Record<string, Mode> = {
+  startup,
+  cases,
+  random,
+  portable,
+  desktop,
+  integer,
+  jobs,
+  pipelines,
+  small,
+  host,
+  tuned,
+};
+
+const PEER_SCRIPTS = {
+  cases: "cufft.py",
+  random: "cufft.py",
+  small: "cufft.py",
+  jobs: "cufft.py",
+  pipelines: "pipelines.py",
+};
 
 const list = (describe: string) => ({ type: "string", array: true, describe }) as const;
 const flags = yargs(process.argv.slice(2))
@@ -68,7 +89,7 @@ console.log(`Adapter: ${report.adapter}\n`);
 mkdirSync(dirname(flags.out), { recursive: true });
 
 for (const mode of modes) {
-  const cufft = flags.cufft && ["cases", "random", "small", "jobs"].includes(mode) ? startCufft() : undefined;
+  const cufft = flags.cufft && PEER_SCRIPTS[mode] ? startCufft(PEER_SCRIPTS[mode]) : undefined;
   const start = performance.now();
   try {
     const section = await MODES[mode]({ ...bench, cufft: cufft?.time });

@@ -74,7 +74,7 @@ async function measureOne(bench: Bench, each: Case, fft: Plan, row: Row): Promis
     if (!bench.verify) return {};
     await freeJudge();
     const sample = await takeSample(bound, { sample: sampleSize(each.descriptor.shape) });
-    return { check: each.twins ? Promise.resolve(judge(sample, each.twins)) : judgeInThread(sample) };
+    return { check: each.twins ? judge(sample, each.twins) : judgeInThread(sample) };
   } finally {
     for (const resource of owned) resource.destroy();
   }

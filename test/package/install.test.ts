@@ -34,7 +34,21 @@ const FILES = {
     export const singles: Float32Array = await (await create(device)).run(new Float32Array(64));
     const doubles = await plan(device, { op: "fft", shape: [8], precision: "f64" });
     // @ts-expect-error
-    await doubles.run(singles);`,
+    await doubles.run(singles);
+    const gate = await plan(device, {
+      op: "pipeline",
+      inputs: { x: { shape: [null, 8] }, gain: { shape: [] }, w: { shape: [5], constant: true }, z: { shape: [], state: true } },
+      source: "y = rfft(x) * gain * w",
+      outputs: { y: { planar: true } },
+    });
+    await gate.setConstants({ w: singles });
+    export const parts: Float32Array = (await gate.run({ x: singles, gain: 2 })).y.data.re;
+    // @ts-expect-error
+    await gate.run({ x: 1, gain: 2 });
+    // @ts-expect-error
+    await gate.run({ x: singles });
+    // @ts-expect-error
+    await gate.setConstants({ w: new Float64Array(5) });`,
 };
 
 /** Each gives what follows `npm install`. A git URL sees only what is committed. */

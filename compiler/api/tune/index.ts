@@ -2,10 +2,9 @@
 import { DeviceError, LimitError } from "../../../runtime/errors.ts";
 import type { LoadOptions } from "../../../runtime/plan.ts";
 import type { Program, Variant } from "../../../runtime/program.ts";
-import { resolve } from "../../descriptor/resolve.ts";
-import type { Descriptor } from "../../descriptor/schema.ts";
+import type { AnyDescriptor } from "../../descriptor/pipeline-schema.ts";
 import { limitsOf, type Target } from "../../descriptor/target.ts";
-import { computationOfOp } from "../../pipeline/ops/index.ts";
+import { computationOf } from "../../pipeline/index.ts";
 import { Planner } from "../../plan/planner.ts";
 import type { Recipe } from "../../plan/recipe.ts";
 import type { CostedPass } from "../../plan/tiles/space.ts";
@@ -41,7 +40,7 @@ export interface TuneOptions extends TimeOptions, LoadOptions {
 /** The fastest recipe that was found. It is not yet verified: candidates are timed without their tables. */
 export async function tune(
   device: GPUDevice,
-  descriptor: Descriptor,
+  descriptor: AnyDescriptor,
   options: TuneOptions,
 ): Promise<{ entry: Required<TuningEntry>; candidates: number }> {
   const { target, arithmetic, warmupMs, exclusively = (work) => work() } = options;
@@ -49,14 +48,13 @@ export async function tune(
   const spent = (): number => (performance.now() - start) / (1000 * options.seconds);
   const limits = limitsOf(target ?? device.limits);
   using standard = await plan(device, descriptor, { target: limits, arithmetic });
-  const problem = resolve(descriptor);
-  const computation = computationOfOp(problem);
-  const hooks = readHooks(problem);
+  const computation = computationOf(descriptor);
+  const hooks = readHooks(computation.op);
   const left = limitsBeside(hooks, limits);
   const planner = new Planner(computation, left);
   const variantOf = (recipe: Recipe): Variant => writeVariant(computation, recipe, left, hooks).variant;
   const reference = dummyOf(standard.program, standard.variant);
-  using harness = await exclusively(() => timingHarnessFor(standard, problem, options));
+  using harness = await exclusively(() => timingHarnessFor(standard, options));
   const roughly = await exclusively(() => harness.time(reference, { warmupMs: 0, rounds: 1, repeats: 2 }));
   const repeats = Math.min(Math.ceil(ROUND_MICROSECONDS / Math.max(roughly, 1)), 200);
 
@@ -131,5 +129,6 @@ export async function tune(
     microseconds: rounded(microseconds),
     defaultMicroseconds: rounded(defaultMicroseconds),
   };
-  return { entry: { ...entryOf({ descriptor: problem.descriptor, limits, measured }, winner), measured }, candidates };
+  const entry = entryOf({ descriptor: computation.descriptor, limits, measured }, winner);
+  return { entry: { ...entry, measured }, candidates };
 }

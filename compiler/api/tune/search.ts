@@ -16,6 +16,8 @@ const SAMENESS = 0.06;
 export interface Contest {
   candidate: CandidatePlan;
   place: number;
+  /** How often a run plays this pass: more than once in a loop. */
+  plays: number;
   /** The model's favourite for each pass of the candidate. */
   favourites: CostedPass[];
   /** Most promising first. */
@@ -40,7 +42,7 @@ function shortlist(alternatives: CostedPass[]): CostedPass[] {
 }
 
 const timeOf = (contests: Contest[]): number =>
-  contests.reduce((total, { leader }) => total + (leader?.microseconds ?? Number.POSITIVE_INFINITY), 0);
+  contests.reduce((total, { leader, plays }) => total + plays * (leader?.microseconds ?? Number.POSITIVE_INFINITY), 0);
 
 export class Search {
   /** For each candidate, a contest for each of its passes. */
@@ -51,7 +53,9 @@ export class Search {
     this.#plans = [...candidatePlans].slice(0, CANDIDATE_PLANS).map((candidate) => {
       const lists = planner.alternatives(candidate, TILES).map(shortlist);
       const favourites = lists.map(([first]) => first);
-      return lists.map((waiting, place) => ({ candidate, place, favourites, waiting }));
+      const { sequence } = planner.untiled(candidate);
+      const playsOf = (place: number): number => sequence.filter((each) => each === place).length;
+      return lists.map((waiting, place) => ({ candidate, place, plays: playsOf(place), favourites, waiting }));
     });
   }
 

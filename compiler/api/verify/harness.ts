@@ -1,105 +1,133 @@
 /** A plan bound to storage of the check's own, so that nothing of the user's is written. */
 
-import { kindOf } from "../../../runtime/checks.ts";
+import { idsOf, jobOf, rangeOf, setupJobOf } from "../../../runtime/binding/job.ts";
 import { type Allocator, createAllocator } from "../../../runtime/device/allocator.ts";
-import { BindingError } from "../../../runtime/errors.ts";
+import { bytesOf, guarded, submit, upload } from "../../../runtime/device/gpu.ts";
 import { allExtensions } from "../../../runtime/extensions/all.ts";
 import { load } from "../../../runtime/load.ts";
-import type { BindOptions, Bound, ConvolutionPlan, Plan, Sizes, Texture } from "../../../runtime/plan.ts";
+import type { FreeSizes, Plan, PlanBase, Recording, Texture } from "../../../runtime/plan.ts";
 import { evaluate } from "../../../runtime/size.ts";
-import type { Problem, UserArray } from "../../descriptor/problem.ts";
-import { kernelArray } from "./data.ts";
-import { type ArrayLayout, elementBytesOf, type Snapshot } from "./layout.ts";
-import { bufferStorage, type Handle, type Storage, textureSizeOf, textureStorage } from "./storage.ts";
+import type { ArrayLayout } from "./layout.ts";
+import { bindConstantPorts, bindPorts, type Placement } from "./ports.ts";
+import { bufferStorage, type Handle, planesOf, type Storage, textureSizeOf, textureStorage } from "./storage.ts";
+import type { Trial } from "./trial.ts";
 
 /** COPY_DST, TEXTURE_BINDING, and for an output STORAGE_BINDING. */
-const TEXTURE_USAGE = { input: 2 | 4, output: 2 | 4 | 8 };
+const TEXTURE_USAGE = { input: 2 | 4, constant: 2 | 4, output: 2 | 4 | 8 };
 
-type PortName = "input" | "output";
-
-export function checkPlan(caller: string, plan: Plan): void {
-  if (!plan?.program || !plan.bind) {
-    throw new BindingError(`${caller} was given ${kindOf(plan)}: pass the awaited result of plan() or create().`);
-  }
-}
-
+/** Everything here is by port id. */
 export class VerifyHarness {
-  readonly layouts: Record<PortName, ArrayLayout>;
-  readonly #problem: Problem;
-  readonly #options: BindOptions;
-  readonly #sizes: Sizes;
+  readonly layouts: Record<string, ArrayLayout> = {};
+  readonly storages: Record<string, Storage> = {};
+  readonly free: FreeSizes;
+  readonly #placement: Placement;
+  readonly #bytes: Record<string, number> = {};
   readonly #allocator: Allocator;
   readonly #owned: { destroy(): void }[] = [];
-  #plan: Plan;
+  #plan: PlanBase;
 
-  constructor(plan: Plan, problem: Problem, options: BindOptions) {
+  /** A check goes by the layouts that are `described`, so that it notices a program whose ports differ. */
+  constructor(plan: PlanBase, placement: Placement, described: Trial["arrays"] = {}) {
+    const { batch, length, offsets } = placement;
     this.#plan = plan;
-    this.#problem = problem;
-    this.#options = options;
+    this.#placement = placement;
     this.#allocator = createAllocator(plan.device);
+    this.free = { batch, length };
     // This refuses a free size that is missing or out of range.
-    this.#sizes = plan.sizes({ batch: options.batch, length: options.length });
-    const { inputOffset = 0, outputOffset = 0 } = options;
-    const [input, output] = [this.#layoutOf(problem.input, inputOffset), this.#layoutOf(problem.output, outputOffset)];
-    if (problem.inPlace) output.offset += (inputOffset * elementBytesOf(input)) / elementBytesOf(output);
-    this.layouts = { input, output };
+    (plan as Plan).sizes(this.free);
+    for (const job of [jobOf(plan, this.free, offsets), setupJobOf(plan, offsets)]) {
+      for (const { id, port, start, elementBytes, resource } of job.operands) {
+        const array = described[id] ?? port;
+        const [shape, strides] = [array.shape, array.strides].map((sizes) =>
+          sizes.map((size) => evaluate(size, this.free)),
+        );
+        const boundOffset = port.texture ? 0 : start / elementBytes - port.offset;
+        this.layouts[id] = {
+          ...array,
+          precision: plan.program.precision,
+          shape,
+          strides,
+          offset: array.offset + boundOffset,
+        };
+        this.#bytes[id] = rangeOf(job, resource)[1];
+      }
+    }
   }
 
-  #layoutOf({ shape, strides, offset, ...rest }: UserArray, extraOffset: number): ArrayLayout {
-    const known = (size: UserArray["shape"][number]): number => evaluate(size, this.#options);
-    const { precision } = this.#problem;
-    return { ...rest, precision, shape: shape.map(known), strides: strides.map(known), offset: offset + extraOffset };
+  #storageOf(id: string, handle: Handle): Storage {
+    const { device, program } = this.#plan;
+    const { texture } = program.ports[id];
+    this.storages[id] = texture
+      ? textureStorage(device, handle as Texture, this.layouts[id].shape, texture)
+      : bufferStorage(device, handle);
+    return this.storages[id];
   }
 
-  storageOf(side: PortName, handle: Handle): Storage {
-    const { device } = this.#plan;
-    const { texture } = this.#problem[side];
-    if (texture) return textureStorage(device, handle as Texture, this.layouts[side].shape, texture);
-    return bufferStorage(device, handle);
-  }
-
-  async allocate(side: PortName): Promise<Storage> {
-    const { device } = this.#plan;
-    const { texture, planar } = this.#problem[side];
-    const extra = (this.#problem.inPlace ? (["input", "output"] as const) : [side]).map(
-      (each) => (this.layouts[each].offset - this.#problem[each].offset) * elementBytesOf(this.layouts[each]),
-    );
-    const bytes = this.#sizes[`${side}Bytes`] + Math.max(...extra);
+  /** In place, the output gets the input's storage. */
+  async allocate(id: string): Promise<Storage> {
+    const { device, program } = this.#plan;
+    if (program.inPlace && id === "output") return this.#storageOf(id, this.storages.input.handle);
+    const { texture, planar, role } = program.ports[id];
     let handle!: Handle;
     await this.#allocator.guard(() => {
       if (texture) {
-        const size = textureSizeOf(this.layouts[side].shape);
         handle = device.createTexture({
-          size,
+          size: textureSizeOf(this.layouts[id].shape),
           format: texture.format,
-          usage: TEXTURE_USAGE[side],
+          usage: TEXTURE_USAGE[role],
           textureBindingViewDimension: "2d-array",
         });
         this.#owned.push(handle);
       } else {
-        const plane = (): GPUBuffer => this.#allocator.allocate(bytes);
+        const plane = (): GPUBuffer => this.#allocator.allocate(this.#bytes[id]);
         handle = planar ? { re: plane(), im: plane() } : plane();
       }
     });
-    return this.storageOf(side, handle);
+    return this.#storageOf(id, handle);
   }
 
-  /** Works from here on with a second plan of the same program, so that the first keeps its kernel and its history. */
-  async useKernel(kernel: Snapshot): Promise<void> {
+  /** Takes what a user gave for a port that is only read. A number or a host array is first put on the GPU. */
+  async adopt(id: string, given: unknown): Promise<void> {
+    if (typeof given === "number") {
+      const parts = [given];
+      return (await this.allocate(id)).fill(this.layouts[id], () => parts.pop() ?? 0);
+    }
+    const planes: unknown[] = planesOf(given as Handle);
+    if (!planes.every(ArrayBuffer.isView)) return void this.#storageOf(id, given as Handle);
+    const { device } = this.#plan;
+    const buffers = planesOf((await this.allocate(id)).handle);
+    await guarded(device, () => {
+      for (const [plane, buffer] of buffers.entries())
+        upload(device, buffer, bytesOf(planes[plane]).subarray(0, buffer.size), 0);
+    });
+  }
+
+  get #handles(): Record<string, Handle> {
+    return Object.fromEntries(Object.entries(this.storages).map(([id, { handle }]) => [id, handle]));
+  }
+
+  /**
+   * Works from here on with a second plan of the same program, so that the first keeps its constants and its state.
+   * The second takes its constants from their storages.
+   */
+  async useOwnPlan(): Promise<void> {
     const { device, program, arithmetic } = this.#plan;
-    const second = await load<ConvolutionPlan>(device, program, allExtensions, { arithmetic });
-    this.#owned.push(second);
-    await second.setKernel(kernelArray(program, kernel));
-    this.#plan = second;
+    this.#plan = await load(device, program, allExtensions, { arithmetic });
+    this.#owned.push(this.#plan);
+    if (idsOf(program, "constant").length === 0) return;
+    const { encode } = await this.#own(bindConstantPorts(this.#plan, this.#placement.offsets ?? {}, this.#handles));
+    await guarded(device, () => submit(device, encode));
   }
 
-  /** In place, `output` is left out or is the input. */
-  async bind(input: Storage | undefined, output: Storage | undefined): Promise<Bound> {
-    const ports = { input: input?.handle, output: output === input ? undefined : output?.handle };
-    const bound = this.#plan.bind({ ...this.#options, ...ports });
-    this.#owned.unshift(bound);
-    await bound.ready;
-    return bound;
+  async #own(recording: Recording): Promise<Recording> {
+    this.#owned.unshift(recording);
+    await recording.ready;
+    return recording;
+  }
+
+  /** Binds the storages to the plan, or to another one that has the same inputs and outputs. */
+  bind(plan = this.#plan): Promise<Recording> {
+    return this.#own(bindPorts(plan, this.#placement, this.#handles));
   }
 
   destroy(): void {

@@ -1,9 +1,11 @@
 import * as v from "valibot";
-import type { Bound, Plan } from "../../../runtime/plan.ts";
+import { idsOf, isPipeline } from "../../../runtime/binding/job.ts";
+import type { PlanBase } from "../../../runtime/plan.ts";
+import type { Program, Role } from "../../../runtime/program.ts";
 import { parseOptions } from "../../descriptor/options.ts";
 import type { HookTwins } from "../../reference/index.ts";
-import { checkPlan } from "./harness.ts";
 import { judge, type Verdict } from "./judge.ts";
+import { type AnyBound, checkPlan } from "./ports.ts";
 import { type SampleOptions, takeSample } from "./sample.ts";
 
 export type { Verdict };
@@ -14,36 +16,37 @@ export interface VerifyOptions extends SampleOptions {
 }
 
 const integer = v.pipe(v.number(), v.safeInteger());
+const offset = v.optional(v.pipe(integer, v.minValue(0)));
 const twin = v.optional(v.function());
 /** `bind` checks these. */
 const bindOption = v.optional(v.unknown());
 
-/** A binding has its own input, sizes, offsets and resources. */
-const bindingOptionsSchema = v.strictObject({
-  hooks: v.optional(v.strictObject({ load: twin, product: twin, store: twin })),
-  sample: v.optional(v.pipe(integer, v.minValue(1))),
-});
-
-const planOptionsSchema = v.strictObject({
-  ...bindingOptionsSchema.entries,
-  seed: v.optional(integer),
-  batch: bindOption,
-  length: bindOption,
-  inputOffset: v.optional(v.pipe(integer, v.minValue(0))),
-  outputOffset: v.optional(v.pipe(integer, v.minValue(0))),
-  resources: bindOption,
-});
+/** A binding has its own inputs, sizes, offsets and resources. */
+function optionsSchemaFor(program: Program, isBound: boolean): v.GenericSchema {
+  const offsetsOf = (role: Role) =>
+    v.optional(v.strictObject(Object.fromEntries(idsOf(program, role).map((id) => [program.ports[id].name, offset]))));
+  const placement: v.ObjectEntries = isPipeline(program)
+    ? { inputOffsets: offsetsOf("input"), outputOffsets: offsetsOf("output") }
+    : { inputOffset: offset, outputOffset: offset, resources: bindOption };
+  const twins: v.ObjectEntries = isPipeline(program)
+    ? {}
+    : { hooks: v.optional(v.strictObject({ load: twin, product: twin, store: twin })) };
+  const unbound: v.ObjectEntries = isBound
+    ? {}
+    : { seed: v.optional(integer), batch: bindOption, length: bindOption, ...placement };
+  return v.strictObject({ ...twins, sample: v.optional(v.pipe(integer, v.minValue(1))), ...unbound });
+}
 
 /**
- * Runs a transform on its device and compares the result with a CPU reference. A plan gets seeded random input and
- * kernel. A binding gets what its input holds now, with its own sizes, offsets and kernel. Either way the result goes
- * to buffers of the check's own: the caller's buffers, kernel and stream history stay as they were.
+ * Runs a plan on its device and compares the result with a CPU reference. A plan gets seeded random inputs and
+ * constants. A binding gets what its inputs hold now, with its own sizes, offsets and constants. Either way the result
+ * goes to buffers of the check's own: the caller's buffers, constants and state stay as they were.
  */
-export async function verify(subject: Plan | Bound, options: VerifyOptions = {}): Promise<Verdict> {
-  const plan = (subject as Bound)?.plan ?? subject;
+export async function verify(subject: PlanBase | AnyBound, options: VerifyOptions = {}): Promise<Verdict> {
+  const plan = (subject as AnyBound)?.plan ?? subject;
   checkPlan("verify", plan);
-  if (plan === subject) parseOptions("verify", planOptionsSchema, options);
-  else parseOptions("verify for a binding", bindingOptionsSchema, options);
+  const isBound = plan !== subject;
+  parseOptions(isBound ? "verify for a binding" : "verify", optionsSchemaFor(plan.program, isBound), options);
   const { hooks, ...sampleOptions } = options;
   return judge(await takeSample(subject, sampleOptions), hooks);
 }

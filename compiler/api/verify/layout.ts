@@ -4,7 +4,8 @@ import { scalarBytes } from "../../../runtime/binding/job.ts";
 import type { Port, Precision } from "../../../runtime/program.ts";
 import { sizeOf, type Tensor, zeros } from "../../reference/index.ts";
 
-export interface ArrayLayout extends Pick<Port, "offset" | "complex" | "planar" | "pairs"> {
+export interface ArrayLayout extends Pick<Port, "offset" | "complex" | "planar" | "pairs" | "texture"> {
+  integer?: boolean;
   precision: Precision;
   shape: number[];
   strides: number[];
@@ -21,7 +22,11 @@ interface Codec {
   write(view: DataView, byte: number, value: number): void;
 }
 
-export const CODECS: Record<Precision | "pairs", Codec> = {
+export const CODECS: Record<Precision | "pairs" | "i32", Codec> = {
+  i32: {
+    read: (view, byte) => view.getInt32(byte, true),
+    write: (view, byte, value) => view.setInt32(byte, value, true),
+  },
   f16: {
     read: (view, byte) => getFloat16(view, byte, true),
     write: (view, byte, value) => setFloat16(view, byte, value, true),
@@ -43,10 +48,11 @@ export const CODECS: Record<Precision | "pairs", Codec> = {
   },
 };
 
-const codecOf = ({ pairs, precision }: ArrayLayout): Codec => CODECS[pairs ? "pairs" : precision];
+const codecOf = ({ integer, pairs, precision }: ArrayLayout): Codec =>
+  CODECS[integer ? "i32" : pairs ? "pairs" : precision];
 
-export const elementBytesOf = ({ precision, complex, planar }: ArrayLayout): number =>
-  scalarBytes(precision) * (complex && !planar ? 2 : 1);
+export const elementBytesOf = ({ precision, complex, planar, integer }: ArrayLayout): number =>
+  scalarBytes(integer ? "f32" : precision) * (complex && !planar ? 2 : 1);
 
 /** Visits each real part and then each imaginary one, with its element's row-major index. */
 function eachScalar(

@@ -1,129 +1,161 @@
-/** The GPU's half of a check: runs the transform, and keeps what went in and what came out. */
+/** The GPU's half of a check: runs the plan, and keeps what went in and what came out. */
+import { idsOf, isPipeline, labelOf, type PortValues } from "../../../runtime/binding/job.ts";
 import { guarded, submit } from "../../../runtime/device/gpu.ts";
-import type { BindOptions, Bound, ConvolutionPlan, Plan } from "../../../runtime/plan.ts";
-import type { ArithmeticName } from "../../../runtime/program.ts";
-import type { Problem } from "../../descriptor/problem.ts";
+import type { BindOptions, FreeSizes, PlanBase } from "../../../runtime/plan.ts";
+import type { ArithmeticName, Program } from "../../../runtime/program.ts";
 import { resolve } from "../../descriptor/resolve.ts";
-import { type Tensor, zeros } from "../../reference/index.ts";
-import {
-  amplitudeFor,
-  defaultFreeSizes,
-  entryOf,
-  kernelLayoutOf,
-  kernelOf,
-  noise,
-  runsFor,
-  sampledEntries,
-  streamAxisOf,
-} from "./data.ts";
+import { preparePipelines } from "../../pipeline/python/prepare.ts";
+import { resolvePipeline } from "../../pipeline/resolve.ts";
+import type { Tensor } from "../../reference/index.ts";
 import { VerifyHarness } from "./harness.ts";
-import { strayByte, unpack } from "./layout.ts";
-import { copyBuffers, POISON, type Storage } from "./storage.ts";
+import { type ArrayLayout, strayByte, unpack } from "./layout.ts";
+import { pipelineTrial } from "./pipeline/trial.ts";
+import { plainTrial } from "./plain/trial.ts";
+import { type AnyBound, hasState, heldConstants, readBindOptions } from "./ports.ts";
+import { copyBuffers, type Handle, POISON } from "./storage.ts";
+import { entryOf, noise, type Sampling, type Trial } from "./trial.ts";
 
 export interface SampleOptions extends Omit<BindOptions, "input" | "output"> {
-  /** Of the random input and kernel. Default 1. */
+  /** Of the random inputs and constants. Default 1. */
   seed?: number;
   /** Look at only this many indices of a leading batch axis, the first and last among them. */
   sample?: number;
+  /** For a pipeline, in place of `inputOffset` and `outputOffset`: by name. */
+  inputOffsets?: Record<string, number>;
+  outputOffsets?: Record<string, number>;
 }
 
-/** One input and one output for each run. A stream's runs are its blocks. */
 export interface SampledEntry {
-  /** The index on the first axis, if this is not the whole job. */
+  /** The index on the outputs' first axis, if this is not the whole job. */
   entry?: number;
-  kernel?: Tensor;
-  inputs: Tensor[];
-  outputs: Tensor[];
+  /** What each port held in each run, by id. A stream's runs are its blocks. */
+  runs: Record<string, Tensor>[];
 }
 
 /** Plain data, which can go to another thread. */
 export interface Sample {
   descriptor: Record<string, unknown>;
   arithmetic?: ArithmeticName;
+  free: FreeSizes;
   sampled: SampledEntry[];
   /** Bytes that changed and should not have. */
   faults: string[];
 }
 
-/** Runs once between two snapshots of the buffers, and reports a change outside the output. */
+export async function trialOf(program: Program): Promise<Trial> {
+  if (!isPipeline(program)) return plainTrial(resolve(program.descriptor));
+  await preparePipelines();
+  return pipelineTrial(resolvePipeline(program.descriptor));
+}
+
+/** Runs once between two snapshots of the watched ports, and reports a change outside the outputs. */
 async function runWatched(
   run: () => Promise<void>,
-  { layouts }: VerifyHarness,
-  watched: Partial<Record<"input" | "output", Storage>>,
-  inPlace: boolean,
+  program: Program,
+  { layouts, storages }: VerifyHarness,
+  watched: string[],
 ): Promise<string[]> {
-  const snapshots = () => Promise.all([watched.input?.read(), watched.output?.read()]);
+  const snapshots = () => Promise.all(watched.map((id) => storages[id].read()));
   const before = await snapshots();
   await run();
   const after = await snapshots();
-  const writable = [[], inPlace ? [layouts.input, layouts.output] : [layouts.output]];
-  return ["The input changed", "A value outside the output's layout changed"].flatMap((fault, side) => {
-    const [old, now] = [before[side], after[side]];
-    const byte = old && now && strayByte(old, now, writable[side]);
-    return byte === undefined ? [] : [`${fault}, at byte ${byte}.`];
+  return watched.flatMap((id, index) => {
+    const port = program.ports[id];
+    const written = port.role !== "output" ? [] : program.inPlace ? [layouts.input, layouts[id]] : [layouts[id]];
+    const byte = strayByte(before[index], after[index], written);
+    if (byte === undefined) return [];
+    const fault = port.role === "output" ? "A value outside the output's layout changed" : "The input changed";
+    return [`${fault}, at byte ${byte}${isPipeline(program) ? ` of ${labelOf(program, port)}` : ""}.`];
   });
 }
 
-async function prepareKernel(
-  harness: VerifyHarness,
-  problem: Problem,
-  source: ConvolutionPlan | (() => number),
-  sampled: SampledEntry[],
-): Promise<void> {
-  const layout = kernelLayoutOf(problem);
-  if (!layout) return;
-  const kernel = await kernelOf(layout, source);
-  for (const each of sampled) each.kernel = unpack(entryOf(layout, each.entry), kernel);
-  if (typeof source === "function" || streamAxisOf(problem) !== undefined) await harness.useKernel(kernel);
+/** The part of a port that belongs to each sampled entry. Where they share the whole port, that is one object. */
+const partsOf = ({ layouts }: VerifyHarness, { entries, axes }: Sampling, id: string): ArrayLayout[] =>
+  entries.map((entry) => entryOf(layouts[id], axes[id], entry));
+
+/** For each sampled entry, what these ports hold. */
+async function readPorts(harness: VerifyHarness, sampling: Sampling, ids: string[]): Promise<Record<string, Tensor>[]> {
+  const held = sampling.entries.map((): Record<string, Tensor> => ({}));
+  for (const id of ids) {
+    const parts = partsOf(harness, sampling, id);
+    for (const [index, part] of parts.entries()) {
+      held[index][id] = part === parts[index - 1] ? held[0][id] : unpack(part, await harness.storages[id].read(part));
+    }
+  }
+  return held;
 }
 
-export async function takeSample(
-  subject: Plan | Bound,
-  { seed = 1, sample, ...given }: SampleOptions = {},
-): Promise<Sample> {
-  const [plan, binding] = "plan" in subject ? [subject.plan, subject.options] : [subject, undefined];
-  const problem = resolve(plan.program.descriptor);
-  const { inPlace, readsInput } = problem;
-  const defaults = defaultFreeSizes(problem);
-  const { batch = defaults.batch, length = defaults.length } = given;
-  const harness = new VerifyHarness(plan, problem, binding ?? { ...given, batch, length });
-  const { layouts } = harness;
-  const entries = sampledEntries(problem, layouts.input.shape[0], sample);
-  const sampled = entries.map((entry): SampledEntry => ({ entry, inputs: [], outputs: [] }));
-  const whole = entries[0] === undefined;
-  const next = noise(problem, seed, amplitudeFor(problem));
-  let faults: string[] = [];
-  try {
-    await prepareKernel(harness, problem, binding ? (plan as ConvolutionPlan) : noise(problem, ~seed), sampled);
-    const usersInput = binding?.input;
-    let input = usersInput && !inPlace ? harness.storageOf("input", usersInput) : undefined;
-    if (readsInput) input ??= await harness.allocate("input");
-    const output = input && inPlace ? input : await harness.allocate("output");
-    const { encode } = await harness.bind(input, output);
-    const run = (): Promise<void> => guarded(plan.device, () => submit(plan.device, encode));
-    const watched = { input: inPlace || binding ? undefined : input, output };
+/** The harness, and by port id what the user bound or set. A plan that is not bound has nothing of the user's. */
+function harnessFor(subject: PlanBase | AnyBound, trial: Trial, options: SampleOptions) {
+  if (!("plan" in subject)) {
+    const { batch = trial.free.batch, length = trial.free.length } = options;
+    const { placement } = readBindOptions(subject.program, { ...options, batch, length });
+    return { harness: new VerifyHarness(subject, placement, trial.arrays), users: {} as PortValues };
+  }
+  const { placement, inputs } = readBindOptions(subject.plan.program, subject.options);
+  const constants = heldConstants(subject.plan);
+  const offsets = { ...placement.offsets, ...constants.offsets };
+  const users = { ...inputs, ...constants.values };
+  return { harness: new VerifyHarness(subject.plan, { ...placement, offsets }, trial.arrays), users };
+}
 
-    const runs = binding && streamAxisOf(problem) === undefined ? 1 : runsFor(problem, layouts.output);
+export async function takeSample(subject: PlanBase | AnyBound, options: SampleOptions = {}): Promise<Sample> {
+  const { seed = 1, sample } = options;
+  const isBound = "plan" in subject;
+  const plan = isBound ? subject.plan : subject;
+  const { device, program, arithmetic } = plan;
+  const { inPlace } = program;
+  const [inputs, constants, outputs] = (["input", "constant", "output"] as const).map((role) => idsOf(program, role));
+  const trial = await trialOf(program);
+  const { harness, users } = harnessFor(subject, trial, options);
+  const { layouts, storages, free } = harness;
+  const sampling = trial.samplingOf(layouts, free, sample);
+  const sampled = sampling.entries.map((entry): SampledEntry => ({ entry, runs: [] }));
+  const isWhole = sampling.entries[0] === undefined;
+  const noiseIn = noise(program.precision, seed);
+  let faults: string[] = [];
+
+  async function fillRandomly(ids: string[]): Promise<void> {
+    for (const id of ids) {
+      if (isWhole) await storages[id].poison(POISON.input);
+      for (const part of new Set(partsOf(harness, sampling, id)))
+        await storages[id].fill(part, noiseIn(trial.rangeOf(id)));
+    }
+  }
+
+  async function poisonOutputs(): Promise<void> {
+    for (const id of outputs) {
+      for (const part of partsOf(harness, sampling, id))
+        await storages[id].poison(POISON.output, isWhole ? undefined : part);
+    }
+  }
+
+  try {
+    for (const id of [...constants, ...inputs, ...outputs]) {
+      const isOverwritten = inPlace && id === "input";
+      await (id in users && !isOverwritten ? harness.adopt(id, users[id]) : harness.allocate(id));
+    }
+    if (!isBound) await fillRandomly(constants);
+    if (hasState(plan) || (!isBound && constants.length > 0)) await harness.useOwnPlan();
+    const fixed = await readPorts(harness, sampling, constants);
+    const { encode } = await harness.bind();
+    const run = (): Promise<void> => guarded(device, () => submit(device, encode));
+    const watched = inPlace || isBound ? outputs : [...inputs, ...outputs];
+
+    const runs = isBound && !hasState(plan) ? 1 : trial.runsFor(layouts, free);
     for (let count = 0; count < runs; count++) {
-      if (usersInput && inPlace) await copyBuffers(plan.device, usersInput, output.handle);
-      if (!binding && whole) await input?.poison(POISON.input);
-      if (!inPlace)
-        for (const entry of entries)
-          await output.poison(POISON.output, whole ? undefined : entryOf(layouts.output, entry));
-      for (const { entry, inputs } of sampled) {
-        const part = entryOf(layouts.input, entry);
-        if (!binding) await input?.fill(part, next);
-        inputs.push(input ? unpack(part, await input.read(part)) : zeros(part.shape));
-      }
-      if (whole && count === 0) faults = await runWatched(run, harness, watched, inPlace);
+      if (!isBound) await fillRandomly(inputs);
+      else if (inPlace) await copyBuffers(device, users.input as Handle, storages.input.handle);
+      if (!inPlace) await poisonOutputs();
+      const before = await readPorts(harness, sampling, inputs);
+      if (isWhole && count === 0) faults = await runWatched(run, program, harness, watched);
       else await run();
-      for (const { entry, outputs } of sampled) {
-        const part = entryOf(layouts.output, entry);
-        outputs.push(unpack(part, await output.read(part)));
-      }
+      const after = await readPorts(harness, sampling, outputs);
+      for (const [index, each] of sampled.entries())
+        each.runs.push({ ...fixed[index], ...before[index], ...after[index] });
     }
   } finally {
     harness.destroy();
   }
-  return { descriptor: problem.descriptor, arithmetic: plan.arithmetic, sampled, faults };
+  return { descriptor: program.descriptor, arithmetic, free, sampled, faults };
 }

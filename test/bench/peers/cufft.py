@@ -5,17 +5,15 @@ its libraries, and prints one line of JSON for each case: {"name", "us", "via"} 
 and istft have no counterpart here, and get only their name.
 """
 
-import json
 import math
-import statistics
-import sys
-import time
 
 import torch  # Before CuPy, so that both use the one cuFFT that PyTorch loads.
 
 import cupy
 import cupyx.scipy.fft
 import cupyx.scipy.fftpack
+
+from timing import serve
 
 DEVICE = "cuda"
 REALS = {"f16": torch.float16, "f32": torch.float32, "f64": torch.float64}
@@ -147,44 +145,10 @@ def job_for(case):
     return fourier_job(descriptor), "PyTorch"
 
 
-def time_round(run, repeats, delay):
-    start, end = torch.cuda.Event(enable_timing=True), torch.cuda.Event(enable_timing=True)
-    # The GPU spins while Python queues the round, so that Python's own time is left out.
-    torch.cuda._sleep(int(delay * 2e9))
-    queued = time.perf_counter()
-    start.record()
-    for _ in range(repeats):
-        run()
-    end.record()
-    queued = time.perf_counter() - queued
-    end.synchronize()
-    return start.elapsed_time(end) * 1000 / repeats, queued
-
-
-def microseconds(run, warmup_ms, rounds):
-    run()
-    torch.cuda.synchronize()
-    warm = time.perf_counter() + warmup_ms / 1000
-    _, queued = time_round(run, 20, 0)
-    while time.perf_counter() < warm:
-        _, queued = time_round(run, 20, 0)
-    return statistics.median(time_round(run, 20, min(1.5 * queued, 0.02))[0] for _ in range(rounds))
-
-
-def main():
-    # Until the request comes, fftgen is being timed: leave the GPU alone.
-    request = json.load(sys.stdin)
-    torch.zeros(1, device=DEVICE)
-    for case in request["cases"]:
-        try:
-            run, via = job_for(case)
-            result = {"us": microseconds(run, request["warmupMs"], request["rounds"]), "via": via} if run else {}
-        except Exception as error:  # One case's failure must not cost the others their figures.
-            result = {"error": f"{type(error).__name__}: {error}"}
-        print(json.dumps({"name": case["name"], **result}), flush=True)
-        run = None
-        torch.backends.cuda.cufft_plan_cache.clear()
+def measure(case, time_of):
+    run, via = job_for(case)
+    return {"us": time_of(run), "via": via} if run else {}
 
 
 if __name__ == "__main__":
-    main()
+    serve(measure)

@@ -1,21 +1,22 @@
-/** Runs cufft.py. It starts early, so that its libraries load while fftgen compiles, and idles until it is asked. */
+/** Runs a peer script. It starts early, so that its libraries load while fftgen compiles, and idles until it is asked. */
 import { spawn } from "node:child_process";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import type { TimingOptions } from "../../../compiler/api/timing.ts";
-import type { Case } from "../cases.ts";
 
 export interface CufftTime {
   us?: number;
   via?: string;
+  /** Of a pipeline: the whole job. Then `us` is for its transforms alone. */
+  pytorchUs?: number;
   error?: string;
 }
 
 /** One answer for each case, in order; none, with a note, where there is no CUDA. Call it once. */
-export type Cufft = (cases: Case[], timing: TimingOptions) => Promise<CufftTime[]>;
+export type Cufft = (cases: object[], timing: TimingOptions) => Promise<CufftTime[]>;
 
-export function startCufft(): { time: Cufft; stop(): void } {
-  const python = spawn(process.env.PYTHON ?? "python3", [fileURLToPath(new URL("cufft.py", import.meta.url))]);
+export function startCufft(script: string): { time: Cufft; stop(): void } {
+  const python = spawn(process.env.PYTHON ?? "python3", ["-B", fileURLToPath(new URL(script, import.meta.url))]);
   let failure = "";
   for (const source of [python, python.stdin]) source.on("error", (error) => (failure ||= error.message));
   const streams = Promise.all([text(python.stdout), text(python.stderr)]);

@@ -1,16 +1,11 @@
 /** How an error is measured for a problem, and how large it may be. */
-import type { ArithmeticName } from "../../../runtime/program.ts";
-import type { Problem } from "../../descriptor/problem.ts";
-
-/**
- * `relative` is the L2 norm of the difference over that of the reference. The others are root mean squares of the
- * difference; `db` and `phase` weigh each bin by its power, since a silent bin has no definite level or angle.
- */
-export type Measure = "relative" | "absolute" | "db" | "phase";
+import type { ArithmeticName } from "../../../../runtime/program.ts";
+import type { Problem } from "../../../descriptor/problem.ts";
+import type { Measure } from "../measure.ts";
 
 type Bounds = Record<"smooth" | "any" | "fused" | "db" | "phase", number>;
 
-const BOUNDS: Record<"f16" | "halfTexture" | "f32" | "emulated" | "native", Bounds> = {
+export const BOUNDS: Record<"f16" | "halfTexture" | "f32" | "emulated" | "native", Bounds> = {
   f16: { smooth: 5e-4, any: 5e-4, fused: 5e-4, db: 2e-2, phase: 1e-3 },
   // A texture's store may round toward zero.
   halfTexture: { smooth: 1e-3, any: 1e-3, fused: 1e-3, db: 4e-2, phase: 2e-3 },
@@ -21,6 +16,9 @@ const BOUNDS: Record<"f16" | "halfTexture" | "f32" | "emulated" | "native", Boun
 
 /** Levels and angles that a hook changes afterwards cannot be weighed by their bins' power. */
 const UNWEIGHED_ALLOWANCE = 100;
+
+/** Half a step of an `rgba8unorm` texture. */
+export const UNORM_TOLERANCE = 0.5 / 255;
 
 function isSmooth(length: number): boolean {
   let rest = length;
@@ -38,7 +36,7 @@ function classOf({ task, value, hooks }: Problem): keyof Bounds {
 export function toleranceOf(problem: Problem, arithmetic?: ArithmeticName): { measure: Measure; tolerance: number } {
   const { precision, value, input, output, hooks } = problem;
   const format = output.texture?.format;
-  if (format === "rgba8unorm") return { measure: "absolute", tolerance: 0.5 / 255 };
+  if (format === "rgba8unorm") return { measure: "absolute", tolerance: UNORM_TOLERANCE };
   const doubles = arithmetic === "native" && !input.pairs && !output.pairs ? "native" : "emulated";
   const bounds = BOUNDS[format === "rgba16float" ? "halfTexture" : precision === "f64" ? doubles : precision];
   if (value !== "db" && value !== "phase") return { measure: "relative", tolerance: bounds[classOf(problem)] };
