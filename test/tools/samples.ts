@@ -40,7 +40,9 @@ export function readResult(path: string) {
     bytes.toString("latin1", 10, start),
   ) as string[];
   const { buffer } = Uint8Array.from(bytes.subarray(start));
-  const values = [...(["<f4", "<c8"].includes(descr) ? new Float32Array(buffer) : new Float64Array(buffer))];
+  const values = [
+    ...new ({ "<f4": Float32Array, "<c8": Float32Array, "<i4": Int32Array }[descr] ?? Float64Array)(buffer),
+  ];
   return { descr, shape: (shape.match(/\d+/g) ?? []).map(Number), values };
 }
 

@@ -7,7 +7,7 @@ import { type Command, EXIT, UsageError } from "./command.ts";
 
 const COMMANDS: [usage: string, summary: string, load: () => Promise<Command>][] = [
   ["generate [config]", "Write modules or WGSL. Needs no GPU.", () => import("./commands/generate.ts")],
-  ["run <input> [kernel]", "Transform a .npy or WAV file.", () => import("./commands/run.ts")],
+  ["run <files...>", "Transform .npy or WAV files.", () => import("./commands/run.ts")],
   ["explain", "Show a transform's plan.", () => import("./commands/explain.ts")],
   ["verify [module]", "Check a transform on this GPU against the CPU.", () => import("./commands/verify.ts")],
   ["bench [module]", "Time a transform on this GPU.", () => import("./commands/bench.ts")],
@@ -35,6 +35,7 @@ ${COMMANDS.map(([usage, summary]) => `  fftgen ${usage.padEnd(22)}${summary}`).j
 Examples:
   fftgen generate --op rfft --shape null,1024 --name spectrum --out src/fft
   fftgen run speech.wav --op stft --frame 512 --plot speech.png
+  fftgen run x=speech.wav --source 'abs(hilbert(x))' --out envelope.npy
 
 \`fftgen COMMAND --help\` lists a command's flags, and \`fftgen --version\` prints the version.`;
 

@@ -5,7 +5,7 @@ import type { HookTwins } from "../../reference/index.ts";
 import { importFile } from "../files/import-file.ts";
 import { UsageError } from "./command.ts";
 
-type HookFields = Partial<Record<keyof HookTwins, unknown>>;
+type HookFields = Readonly<Record<string, unknown>>;
 
 interface HookScript extends HookTwins {
   resources?(device: GPUDevice): HookResources | Promise<HookResources>;
@@ -15,8 +15,8 @@ export async function loadHookScript(
   path: string | undefined,
   descriptor: HookFields,
   device: GPUDevice,
-): Promise<{ hooks: HookTwins; resources?: HookResources }> {
-  if (path === undefined) return { hooks: {} };
+): Promise<{ hooks?: HookTwins; resources?: HookResources }> {
+  if (path === undefined) return {};
   const used = HOOK_NAMES.filter((name) => descriptor[name]);
   if (used.length === 0) throw new UsageError("This transform has no hooks. Leave out --hooks.");
   const script: HookScript = await importFile(path, {});
@@ -24,7 +24,7 @@ export async function loadHookScript(
   return { hooks, resources: await script.resources?.(device) };
 }
 
-export function requireJavaScriptHooks(descriptor: HookFields, hooks: HookTwins): void {
+export function requireJavaScriptHooks(descriptor: HookFields, hooks: HookTwins = {}): void {
   const missing = HOOK_NAMES.find((name) => descriptor[name] && !hooks[name]);
   if (missing)
     throw new UsageError(`The CPU cannot run WGSL: give --hooks a script that exports \`${missing}\` in JavaScript.`);

@@ -3,10 +3,9 @@ import { FileError, UnsupportedError } from "../../../runtime/errors.ts";
 import { currentProgram } from "../../../runtime/format-1/program.ts";
 import * as runtime from "../../../runtime/index.ts";
 import type { Program } from "../../../runtime/program.ts";
-import type { Descriptor } from "../../descriptor/schema.ts";
 import { importFile, isScriptName } from "../files/import-file.ts";
 import { type Arguments, UsageError } from "./command.ts";
-import { describesTransform, descriptorFrom } from "./flags/descriptor-from.ts";
+import { describesTransform } from "./flags/descriptor-from.ts";
 import { type MODULE_OR_DESCRIPTOR, refuseUnusedArithmetic } from "./flags/execution.ts";
 
 async function storedProgram(path: string): Promise<Program> {
@@ -24,21 +23,22 @@ async function storedProgram(path: string): Promise<Program> {
 export async function* plansOf(
   args: Arguments<typeof MODULE_OR_DESCRIPTOR>,
   openDevice: () => Promise<GPUDevice>,
-): AsyncGenerator<runtime.Plan> {
+): AsyncGenerator<runtime.PlanBase> {
   const options = { arithmetic: args.arithmetic };
-  if ((args.module !== undefined) === describesTransform(args)) {
+  const isDescribed = describesTransform(args) || args.config !== undefined || args.name !== undefined;
+  if ((args.module !== undefined) === isDescribed) {
     throw new UsageError("Give either a generated module or a descriptor, such as --op fft --shape 1024.");
   }
   if (args.module === undefined) {
-    const [{ plan }, { resolve }, { readTuning }] = await Promise.all([
+    const [{ plan }, { transformFrom }, { readTuning }] = await Promise.all([
       import("../../api/plan.ts"),
-      import("../../descriptor/resolve.ts"),
+      import("./transform-from.ts"),
       import("../files/tuning-file.ts"),
     ]);
-    const { descriptor } = resolve(descriptorFrom(args));
+    const { descriptor, tuningPath } = await transformFrom(args);
     refuseUnusedArithmetic(args.arithmetic, descriptor.precision);
-    const tuning = await readTuning(args.tuning);
-    yield await plan(await openDevice(), descriptor as Descriptor, { ...options, tuning });
+    const tuning = await readTuning(args.tuning ?? tuningPath);
+    yield await plan(await openDevice(), descriptor, { ...options, tuning });
     return;
   }
   if (args.tuning !== undefined) throw new UsageError("A module is already compiled. Give --tuning to `generate`.");

@@ -19,9 +19,9 @@ export interface BlockSplit {
   blocks: Block[];
 }
 
-const BLOCK_BYTES = 2 ** 26;
+export const BLOCK_BYTES = 2 ** 26;
 
-function cut(total: number, most: number): { first: number; count: number }[] {
+export function cut(total: number, most: number): { first: number; count: number }[] {
   const size = Math.max(1, Math.floor(most));
   return Array.from({ length: Math.ceil(total / size) }, (_, index) => ({
     first: index * size,

@@ -8,15 +8,14 @@ type Fields = Record<string, unknown>;
 const LAYOUT_FIELDS = ["strides", "offset", "planar", "pairs", "texture", "generated"];
 const TAKE_REAL = ["rfft", "dct", "idct", "dst", "idst", "stft"];
 
-function refuseLayouts(fields: Fields): void {
-  const given = ["input", "output"].flatMap((side) =>
-    LAYOUT_FIELDS.filter((field) => (fields[side] as Fields | undefined)?.[field]).map((field) => `${side}.${field}`),
-  );
-  const field = fields.inPlace ? "inPlace" : given[0];
-  if (field) refuse(field, "describes GPU memory, and does not apply to files. Remove it.");
+const NOT_FOR_FILES = "describes GPU memory, and does not apply to files. Remove it.";
+
+export function refuseLayout(field: string, layout: unknown): void {
+  const given = LAYOUT_FIELDS.find((key) => (layout as Fields | undefined)?.[key]);
+  if (given) refuse(`${field}.${given}`, NOT_FOR_FILES);
 }
 
-function checkShape(field: string, given: unknown, { shape, file }: StoredArray): void {
+export function checkShape(field: string, given: unknown, { shape, file }: StoredArray): void {
   if (given === undefined) return;
   const fits =
     Array.isArray(given) &&
@@ -26,7 +25,7 @@ function checkShape(field: string, given: unknown, { shape, file }: StoredArray)
 }
 
 /** As in SciPy, float16 is computed in single precision and integers in double. */
-const isSingle = ({ encoding }: StoredArray): boolean => ["f2", "f4"].includes(encoding.name);
+export const isSingle = ({ encoding }: StoredArray): boolean => ["f2", "f4"].includes(encoding.name);
 
 /** A recording's channels are a batch, and so is a leading null. */
 function defaultAxes(fields: Fields, input: StoredArray, kernel?: StoredArray): number[] | undefined {
@@ -66,7 +65,8 @@ export function shapedInput(fields: Fields, input: StoredArray, kernel?: StoredA
 export function describeFiles(fields: Fields, input: StoredArray, kernel?: StoredArray): Fields {
   const op = String(fields.op);
   const convolves = op === "convolve" || op === "correlate";
-  refuseLayouts(fields);
+  if (fields.inPlace) refuse("inPlace", NOT_FOR_FILES);
+  for (const side of ["input", "output"]) refuseLayout(side, fields[side]);
   if (input.shape.length === 0)
     throw input.file.error("holds a single number with no axes. Give it one, as in a.reshape(1).");
   if (kernel && !convolves)

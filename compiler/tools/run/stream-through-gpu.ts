@@ -4,44 +4,19 @@ import { Float16Array } from "@petamoriken/float16";
 import { createAllocator } from "../../../runtime/device/allocator.ts";
 import { bytesOf, submit, upload } from "../../../runtime/device/gpu.ts";
 import { readBuffer } from "../../../runtime/device/read.ts";
-import type { ConvolutionPlan, HostArray, Plan } from "../../../runtime/plan.ts";
-import type { Port, Precision } from "../../../runtime/program.ts";
+import type { ConvolutionPlan, Plan } from "../../../runtime/plan.ts";
+import type { Port } from "../../../runtime/program.ts";
 import { isTooWideToScale, restoreScale, type Scaling, scaleIntoRange } from "../../api/arrays/f32-range.ts";
 import type { Problem } from "../../descriptor/problem.ts";
 import { resolve } from "../../descriptor/resolve.ts";
 import { productOf } from "../../math/number-theory.ts";
 import { type Floats, readRows, type StoredArray } from "../files/arrays/stored-array.ts";
+import { floatsOf, readBlock, stored } from "./block-values.ts";
 import type { Block } from "./blocks.ts";
 
 const PIECE_BYTES = 2 ** 25;
 /** Dawn reuses its staging memory only for small writes, which makes them several times as fast. */
 const WRITE_BYTES = 2 ** 21;
-
-const floatsOf = (precision: Precision) => (precision === "f64" ? Float64Array : Float32Array);
-
-/** Reads a block of `array` in the form that the plan takes. `spare` is reused, and must be large enough. */
-function readBlock(
-  precision: Precision,
-  complex: boolean,
-  array: StoredArray,
-  block: Omit<Block, "free">,
-  spare?: Floats,
-): Floats {
-  const elements = productOf(block.shape);
-  const scalars = elements * (complex ? 2 : 1);
-  const values = spare?.subarray(0, scalars) ?? new (floatsOf(precision))(scalars);
-  const promoted = complex && !array.complex;
-  block.fill(promoted ? values.subarray(0, elements) : values);
-  // Real values become complex in place, from the end so that none is overwritten before it is read.
-  for (let index = promoted ? elements - 1 : -1; index >= 0; index--) {
-    values[2 * index] = values[index];
-    values[2 * index + 1] = 0;
-  }
-  return values;
-}
-
-const stored = (precision: Precision, values: Floats): HostArray =>
-  precision === "f16" ? new Uint16Array(new Float16Array(values).buffer) : values;
 
 /** Whether some block of an STFT in f32 spans more than any one scale can bring into the kernels' accurate range. */
 export function needsDoubles(problem: Problem, array: StoredArray, blocks: Block[]): boolean {

@@ -11,6 +11,7 @@ import type { StoredArray } from "../files/arrays/stored-array.ts";
 import { writeAtomically } from "../files/atomic.ts";
 import { Downsampler } from "../plot/downsample.ts";
 import { renderChart } from "../plot/figure.ts";
+import { npyTypeOf } from "./block-values.ts";
 import { splitIntoBlocks } from "./blocks.ts";
 import { describeFiles, shapedInput } from "./describe.ts";
 import { needsDoubles, streamThroughGpu } from "./stream-through-gpu.ts";
@@ -56,15 +57,14 @@ async function transformArrays(request: FileRequest, input: StoredArray, kernel?
   const shape = resultShape(problem, input);
   const isEmpty = shape.includes(0);
   if (isEmpty && request.plot) throw input.file.error("has no elements, so there is nothing to plot.");
-  const { complex } = problem.output;
-  const bytes = (problem.precision === "f64" ? 8 : 4) * (complex ? 2 : 1);
+  const { descr, dtype } = npyTypeOf(problem.precision, problem.output);
   const downsampler = request.plot
     ? new Downsampler(problem, shape, request.sampleRate ?? input.sampleRate)
     : undefined;
 
   await writeAtomically(async (create) => {
     const [append, appendPlot] = [request.out, request.plot].map((path) => (path ? create(path) : undefined));
-    append?.(npyHeader(`<${complex ? "c" : "f"}${bytes}`, shape));
+    append?.(npyHeader(descr, shape));
     if (isEmpty) return;
     const { descriptor, blocks } = splitIntoBlocks(problem, input, request.blockBytes);
     const widened = needsDoubles(problem, input, blocks);
@@ -85,7 +85,7 @@ async function transformArrays(request: FileRequest, input: StoredArray, kernel?
     if (downsampler)
       appendPlot?.(await renderChart(downsampler.chart(`${problem.descriptor.op} of ${basename(request.input)}`)));
   });
-  return { shape, dtype: `${complex ? "complex" : "float"}${8 * bytes}`, plotNote: downsampler?.note };
+  return { shape, dtype, plotNote: downsampler?.note };
 }
 
 export async function transformFile(request: FileRequest): Promise<FileResult> {

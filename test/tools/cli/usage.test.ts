@@ -119,7 +119,7 @@ test.each([
   ["explain --op fft --shape 8 -- 16", /"16" is one argument too many/],
   ['explain --descriptor {"op":"fft","shape":[8],"input":0} --input-real', /`input` is 0/],
   ["generate --check --force", /cannot go with --force/],
-  ["run", /`<input>` is missing/],
+  ["run", /Name the file to transform/],
   ["run a.npy --input b.npy --op fft --out o.npy", /no flag --input/],
   ["run a.npy --op fft --out o.npy --sample-rate 8000", /only labels a plot/],
   ["verify --op fft --shape 8 --seed x", /`--seed` is "x"/],

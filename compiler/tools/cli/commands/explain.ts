@@ -1,9 +1,7 @@
-import type { Descriptor } from "../../../descriptor/schema.ts";
 import { TARGET_NAMES } from "../../../descriptor/target.ts";
 import { type Arguments, EXIT } from "../command.ts";
 import { JSON_FLAG, TUNING_FLAG } from "../flags/common.ts";
-import { DESCRIPTOR_EPILOGUE, descriptorFlags } from "../flags/descriptor-flags.ts";
-import { descriptorFrom } from "../flags/descriptor-from.ts";
+import { CONFIG_FLAGS, DESCRIPTOR_EPILOGUE, descriptorFlags, PIPELINE_FLAGS } from "../flags/descriptor-flags.ts";
 import { choiceFlag } from "../flags/flag.ts";
 
 export const syntax = {
@@ -11,20 +9,24 @@ export const syntax = {
     target: choiceFlag("The class of device to plan for. Default: desktop.", TARGET_NAMES),
     tuning: TUNING_FLAG,
     json: JSON_FLAG,
+    ...CONFIG_FLAGS,
+    ...PIPELINE_FLAGS,
     ...descriptorFlags(),
   },
-  examples: ["--op fft --shape 128,128,128 --target desktop", "--op rfft --shape null,1001 --json"],
+  examples: [
+    "--op fft --shape 128,128,128 --target desktop",
+    "--op rfft --shape null,1001 --json",
+    "--source filter.py --inputs x=null,4096",
+  ],
   epilogue: DESCRIPTOR_EPILOGUE,
 };
 
 export async function execute(args: Arguments<typeof syntax>): Promise<number> {
   const { explain, formatExplanation } = await import("../../../index.ts");
   const { readTuning } = await import("../../files/tuning-file.ts");
-  const tuning = await readTuning(args.tuning);
-  const explanation = explain(descriptorFrom(args) as Descriptor, {
-    target: args.target,
-    tuning,
-  });
+  const { transformFrom } = await import("../transform-from.ts");
+  const { descriptor, tuningPath } = await transformFrom(args);
+  const explanation = explain(descriptor, { target: args.target, tuning: await readTuning(args.tuning ?? tuningPath) });
   console.log(args.json ? JSON.stringify(explanation, undefined, 2) : formatExplanation(explanation));
   return EXIT.success;
 }

@@ -1,13 +1,13 @@
-import { dirname, join, relative } from "node:path";
+import { dirname, join, parse, relative } from "node:path";
 import { toJsonSchema } from "@valibot/to-json-schema";
 import { parseOptions } from "../../../descriptor/options.ts";
-import { parseAny } from "../../../descriptor/parse.ts";
+import type { AnyDescriptor } from "../../../descriptor/pipeline-schema.ts";
 import type { Changes } from "../../module/folder.ts";
 import type { ModuleRequest } from "../../module/generate.ts";
 import { findConfig, loadConfig } from "../../module/load-config.ts";
 import { type Settings, settingsSchema } from "../../module/settings.ts";
 import { type Arguments, EXIT, UsageError } from "../command.ts";
-import { DESCRIPTOR_EPILOGUE, descriptorFlags } from "../flags/descriptor-flags.ts";
+import { DESCRIPTOR_EPILOGUE, descriptorFlags, PIPELINE_FLAGS } from "../flags/descriptor-flags.ts";
 import { describesTransform, descriptorFrom } from "../flags/descriptor-from.ts";
 import { inGroup, switchFlag, textFlag } from "../flags/flag.ts";
 import { fieldsOf, flagOf, flagValue } from "../flags/schema-flags.ts";
@@ -18,17 +18,19 @@ export const syntax = {
   positionals: { config: textFlag("Default: fftgen.config.ts or .json, unless flags describe a transform.") },
   flags: {
     ...inGroup("Output:", {
-      name: textFlag("The files' name. Default: such as rfft_1024."),
+      name: textFlag("The files' name. Default: such as rfft_1024, or a .py file's own."),
       ...Object.fromEntries(SETTING_FIELDS.map((field) => [field.name, flagOf(field)])),
       check: switchFlag("Write nothing, and fail if the files are out of date."),
       watch: switchFlag("Generate again whenever a file beside the config changes."),
       force: switchFlag("Replace generated files even if they were edited, or belong to another config."),
     }),
+    ...PIPELINE_FLAGS,
     ...descriptorFlags(),
   },
   examples: [
     "--op rfft --shape null,1024 --name spectrum --out src/fft",
     "--op fft --shape 512,512 --format wgsl --target portable",
+    "--source filter.py --inputs x=null,4096 --outputs y --out src/fft",
     "fftgen.config.ts --check",
   ],
   epilogue: DESCRIPTOR_EPILOGUE,
@@ -40,8 +42,8 @@ function settingsFrom(args: Record<string, unknown>): Settings {
   return parseOptions("generate", settingsSchema, Object.fromEntries(values));
 }
 
-function defaultName(descriptor: ReturnType<typeof parseAny>): string {
-  if (descriptor.op === "pipeline") return descriptor.op;
+function usualName(descriptor: AnyDescriptor, sourcePath?: string): string {
+  if (descriptor.op === "pipeline") return sourcePath ? parse(sourcePath).name : "pipeline";
   return `${descriptor.op}_${descriptor.shape.map((size) => size ?? "n").join("x")}`.slice(0, 64);
 }
 
@@ -54,8 +56,10 @@ async function requestFrom(args: Arguments<typeof syntax>): Promise<ModuleReques
   }
   if (args.config !== undefined)
     throw new UsageError(`Give either the config ${args.config} or a descriptor, not both.`);
-  const descriptor = parseAny(descriptorFrom(args));
-  return { settings, transforms: [{ name: args.name ?? defaultName(descriptor), descriptor }] };
+  const { validTransform } = await import("../transform-from.ts");
+  const given = descriptorFrom(args);
+  const descriptor = await validTransform(given);
+  return { settings, transforms: [{ name: args.name ?? usualName(descriptor, given.sourcePath), descriptor }] };
 }
 
 function report({ written, removed, kept, unchanged }: Changes, folder: string, check: boolean): number {

@@ -2,7 +2,6 @@ import { fits, limitsOf, TARGETS } from "../../../descriptor/target.ts";
 import { type Arguments, EXIT } from "../command.ts";
 import { deviceFor } from "../device.ts";
 import { DESCRIPTOR_EPILOGUE } from "../flags/descriptor-flags.ts";
-import { descriptorFrom } from "../flags/descriptor-from.ts";
 import { EXECUTION_FLAGS, freeSizesFrom, refuseUnusedArithmetic } from "../flags/execution.ts";
 import { positiveFlag, switchFlag, textFlag } from "../flags/flag.ts";
 import { loadHookScript, requireJavaScriptHooks } from "../hook-script.ts";
@@ -14,7 +13,7 @@ const DEFAULT_PATH = "fftgen.tuning.json";
 export const syntax = {
   flags: {
     seconds: positiveFlag(`How long to search. Default: ${DEFAULT_SECONDS}.`),
-    out: textFlag(`The tuning file to add to. Default: ${DEFAULT_PATH}.`),
+    out: textFlag(`The tuning file to add to. Default: the config's, or ${DEFAULT_PATH}.`),
     progress: switchFlag("--no-progress hides the progress bar."),
     ...EXECUTION_FLAGS,
   },
@@ -30,16 +29,17 @@ const importHeavy = async () => ({
   ...(await import("../../../api/plan.ts")),
   ...(await import("../../../program/tuning/tuning.ts")),
   ...(await import("../../../program/explain.ts")),
-  ...(await import("../../../descriptor/parse.ts")),
+  ...(await import("../transform-from.ts")),
   ...(await import("../../files/tuning-file.ts")),
   ...(await import("../progress.ts")),
 });
 
 export async function execute(args: Arguments<typeof syntax>): Promise<number> {
-  const { tune, plan, withEntry, summarizeRecipe, parse, checkSaving, saveEntry, withCountdown } = await importHeavy();
+  const { tune, plan, withEntry, summarizeRecipe, transformFrom, checkSaving, saveEntry, withCountdown } =
+    await importHeavy();
   const seconds = args.seconds ?? DEFAULT_SECONDS;
-  const path = args.out ?? DEFAULT_PATH;
-  const descriptor = parse(descriptorFrom(args));
+  const { descriptor, tuningPath } = await transformFrom(args);
+  const path = args.out ?? tuningPath ?? DEFAULT_PATH;
   const free = freeSizesFrom(args);
   const { target, arithmetic } = args;
   refuseUnusedArithmetic(arithmetic, descriptor.precision);

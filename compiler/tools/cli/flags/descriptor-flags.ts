@@ -1,6 +1,6 @@
 /** The descriptor as flags, derived from its schema. */
 import { plainJsonSchema } from "../../../descriptor/json-schema.ts";
-import { type Flag, textFlag } from "./flag.ts";
+import { type Flag, inGroup, textFlag } from "./flag.ts";
 import { type Field, fieldsOf, flagOf } from "./schema-flags.ts";
 
 export const DESCRIPTOR_FIELDS: readonly Field[] = fieldsOf(plainJsonSchema());
@@ -28,3 +28,24 @@ export function descriptorFlags(fields = DESCRIPTOR_FIELDS): { descriptor: Flag<
     ...Object.fromEntries(fields.map((field) => [field.name, { ...flagOf(field), group: groupOf(field.name) }])),
   };
 }
+
+const listFlag = (describe: string): Flag<string | undefined> => ({ ...textFlag(describe), kind: "list" });
+
+export const SOURCE_FLAG = inGroup("Pipeline:", {
+  source: textFlag("A few lines of NumPy, or the path of a .py file."),
+});
+
+/** `run` takes its inputs and outputs from its files. */
+export const PIPELINE_FLAGS = {
+  ...SOURCE_FLAG,
+  ...inGroup("Pipeline:", {
+    inputs: listFlag("Each as x=null,1024, then any of ,complex ,constant ,state. A number is gain=[]."),
+    outputs: listFlag("The variables to store, such as y,peak. Default: the last expression, as `result`."),
+  }),
+};
+
+/** `generate` takes a whole config instead. */
+export const CONFIG_FLAGS = inGroup("From a config:", {
+  config: textFlag("Default, with --name: fftgen.config.ts or .json."),
+  name: textFlag("Which of its transforms. Default, with --config: the only one."),
+});

@@ -1,22 +1,25 @@
 /** Reads the descriptor that a command's flags spell. */
 
-import { dirname } from "node:path";
+import { dirname, isAbsolute, join } from "node:path";
 import { DescriptorError } from "../../../../runtime/errors.ts";
 import { LIMITS } from "../../../descriptor/limits.ts";
 import { isRecord } from "../../../descriptor/options.ts";
 import { productOf } from "../../../math/number-theory.ts";
 import { openArray } from "../../files/arrays/open-array.ts";
 import { readRows } from "../../files/arrays/stored-array.ts";
-import { withHookFiles } from "../../files/hook-files.ts";
+import { isSourcePath, withHookFiles } from "../../files/hook-files.ts";
 import { readText } from "../../files/input-file.ts";
 import { parseJson } from "../../files/json.ts";
-import { DESCRIPTOR_FIELDS } from "./descriptor-flags.ts";
+import { DESCRIPTOR_FIELDS, PIPELINE_FLAGS } from "./descriptor-flags.ts";
+import { pipelineFieldsFrom } from "./pipeline-flags.ts";
 import { type Field, flagValue } from "./schema-flags.ts";
 
 type Fields = Record<string, unknown>;
 
 export const describesTransform = (args: Fields): boolean =>
-  args.descriptor !== undefined || DESCRIPTOR_FIELDS.some(({ name }) => args[name] !== undefined);
+  ["descriptor", ...Object.keys(PIPELINE_FLAGS), ...DESCRIPTOR_FIELDS.map(({ name }) => name)].some(
+    (name) => args[name] !== undefined,
+  );
 
 function weightsIn(path: string): number[] | number[][] {
   using array = openArray(path);
@@ -41,12 +44,23 @@ function fieldValue(field: Field, given: unknown): unknown {
   return /^\s*\[\s*["[]/.test(given) ? parseJson(given, `--${field.name}`) : flagValue(field, given);
 }
 
-function wholeDescriptor(given: string): Fields {
+/** A descriptor that is not yet validated, with the text of the files that it names. */
+export interface GivenDescriptor {
+  fields: Fields;
+  /** The file that a pipeline's source came from, for messages. */
+  sourcePath?: string;
+}
+
+function withFiles(fields: Fields, folder: string): GivenDescriptor {
+  const { source } = fields;
+  const sourcePath = isSourcePath(source) ? (isAbsolute(source) ? source : join(folder, source)) : undefined;
+  return { fields: withHookFiles(fields, folder) as Fields, sourcePath };
+}
+
+function wholeDescriptor(given: string): GivenDescriptor {
   const inline = /^\s*[{[]/.test(given);
-  const parsed = inline
-    ? parseJson(given, "--descriptor")
-    : withHookFiles(parseJson(readText(given), given), dirname(given));
-  if (isRecord(parsed)) return parsed;
+  const parsed = inline ? parseJson(given, "--descriptor") : parseJson(readText(given), given);
+  if (isRecord(parsed)) return withFiles(parsed, inline ? "." : dirname(given));
   throw new DescriptorError('--descriptor must be an object, such as {"op": "fft", "shape": [1024]}.');
 }
 
@@ -57,12 +71,13 @@ function withField(descriptor: unknown, [key, ...rest]: string[], value: unknown
   return { ...fields, [key]: rest.length > 0 ? withField(fields[key], rest, value) : value };
 }
 
-/** The result is not yet validated. */
-export function descriptorFrom(args: Fields): Fields {
-  let descriptor = typeof args.descriptor === "string" ? wholeDescriptor(args.descriptor) : {};
+/** The flags override the fields of `--descriptor`, or of `base`. */
+export function descriptorFrom(args: Fields, base: Fields = {}): GivenDescriptor {
+  const whole = typeof args.descriptor === "string" ? wholeDescriptor(args.descriptor) : { fields: base };
+  let fields = { ...whole.fields, ...pipelineFieldsFrom(args) };
   for (const field of DESCRIPTOR_FIELDS) {
-    if (args[field.name] !== undefined)
-      descriptor = withField(descriptor, field.path, fieldValue(field, args[field.name]));
+    if (args[field.name] !== undefined) fields = withField(fields, field.path, fieldValue(field, args[field.name]));
   }
-  return withHookFiles(descriptor, ".") as Fields;
+  const given = withFiles(fields, ".");
+  return args.source === undefined ? { ...given, sourcePath: whole.sourcePath } : given;
 }

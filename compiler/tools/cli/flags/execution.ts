@@ -3,7 +3,7 @@ import type { FreeSizes } from "../../../../runtime/plan.ts";
 import { ARITHMETIC_NAMES } from "../../module/settings.ts";
 import { UsageError } from "../command.ts";
 import { JSON_FLAG, TARGET_FLAG, TUNING_FLAG } from "./common.ts";
-import { DESCRIPTOR_EPILOGUE, descriptorFlags } from "./descriptor-flags.ts";
+import { CONFIG_FLAGS, DESCRIPTOR_EPILOGUE, descriptorFlags, PIPELINE_FLAGS } from "./descriptor-flags.ts";
 import { choiceFlag, integerFlag, textFlag } from "./flag.ts";
 
 export const EXECUTION_FLAGS = {
@@ -15,6 +15,8 @@ export const EXECUTION_FLAGS = {
     "A script that exports resources(device) for the hooks, and to verify them, each hook in JavaScript.",
   ),
   json: JSON_FLAG,
+  ...CONFIG_FLAGS,
+  ...PIPELINE_FLAGS,
   ...descriptorFlags(),
 };
 

@@ -6,8 +6,11 @@ export interface Flag<Value = unknown> {
   schema: v.GenericSchema<string | undefined, Value>;
   /** The heading that it has in the help. */
   group?: string;
-  /** A switch needs no value: `--name` is true, and `--no-name` false. A list may be repeated, to add to it. */
-  kind?: "switch" | "list";
+  /**
+   * A switch needs no value: `--name` is true, and `--no-name` false. A list may be repeated, to add to it. So may
+   * `several`, whose texts stay apart; as a positional it takes all the words that are left.
+   */
+  kind?: "switch" | "list" | "several";
 }
 
 export type Flags = Record<string, Flag>;
@@ -34,6 +37,21 @@ const optionalFlag = <Value>(describe: string, schema: v.GenericSchema<string, V
 export const textFlag = (describe: string): Flag<string | undefined> => optionalFlag(describe, nonEmpty);
 
 export const requiredFlag = (describe: string): Flag<string> => ({ describe, schema: nonEmpty });
+
+/** Goes between the texts of a repeated flag. No word of a command line can hold a NUL. */
+export const JOINERS = { list: ",", several: "\0" };
+
+export const severalFlag = (describe: string): Flag<string[] | undefined> => ({
+  ...optionalFlag(
+    describe,
+    v.pipe(
+      v.string(),
+      v.transform((text) => text.split(JOINERS.several)),
+      v.check((texts) => !texts.includes(""), "a name that is not empty"),
+    ),
+  ),
+  kind: "several",
+});
 
 export const choiceFlag = <const Choice extends string>(
   describe: string,

@@ -4,7 +4,7 @@ import * as v from "valibot";
 import { clip, parseWith } from "../../../descriptor/options.ts";
 import { nearestChoice } from "../../../descriptor/refuse.ts";
 import { type Arguments, type Syntax, UsageError } from "../command.ts";
-import { type Flags, flagName, isBooleanWord } from "./flag.ts";
+import { type Flag, type Flags, flagName, isBooleanWord, JOINERS } from "./flag.ts";
 
 type Token = NonNullable<ReturnType<typeof parseArgs>["tokens"]>[number];
 type FlagToken = Extract<Token, { kind: "option" }>;
@@ -49,20 +49,24 @@ function textsOf(words: string[], { positionals = {}, flags }: Syntax): Map<stri
   const texts = new Map<string, string>();
   const openPositions = Object.keys(positionals);
   const tokens = tokensOf(words, flags);
+  const add = (name: string, { kind }: Flag, text: string): void => {
+    const earlier = texts.get(name);
+    const joiner = kind === "list" || kind === "several" ? JOINERS[kind] : undefined;
+    if (earlier !== undefined && earlier !== text && joiner === undefined)
+      throw new UsageError(`--${name} is given twice, as ${clip(earlier)} and as ${clip(text)}. Keep one.`);
+    texts.set(name, earlier !== undefined && joiner !== undefined ? earlier + joiner + text : text);
+  };
   for (let at = 0; at < tokens.length; at++) {
     const token = tokens[at];
     if (token.kind === "positional") {
-      const name = openPositions.shift();
+      const [name] = openPositions;
       if (name === undefined) throw new UsageError(`"${clip(token.value)}" is one argument too many.`);
-      texts.set(name, token.value);
+      if (positionals[name].kind !== "several") openPositions.shift();
+      add(name, positionals[name], token.value);
     } else if (token.kind === "option") {
       const { name, text, tookNext } = readFlag(token, tokens[at + 1], flags);
       if (tookNext) at++;
-      const earlier = texts.get(name);
-      const isList = flags[name].kind === "list";
-      if (earlier !== undefined && earlier !== text && !isList)
-        throw new UsageError(`--${name} is given twice, as ${clip(earlier)} and as ${clip(text)}. Keep one.`);
-      texts.set(name, earlier !== undefined && isList ? `${earlier},${text}` : text);
+      add(name, flags[name], text);
     }
   }
   return texts;

@@ -33,12 +33,15 @@ function scalar(text: string): unknown {
 }
 
 /** A list is `8,8`, `8x8`, `[8, 8]` or Python's `(8, 8)`. */
-export function flagValue({ schema }: Field, text: string): unknown {
-  if (schema.type === "string") return text;
-  if (schema.type !== "array" && !schema.anyOf) return scalar(text);
-  const items = text
+export const listValue = (text: string): unknown[] =>
+  text
     .replace(/^\s*[[(]|,?\s*[\])]\s*$/g, "")
     .split(/,|(?<=\d|null)x(?=\d)/)
     .map(scalar);
+
+export function flagValue({ schema }: Field, text: string): unknown {
+  if (schema.type === "string") return text;
+  if (schema.type !== "array" && !schema.anyOf) return scalar(text);
+  const items = listValue(text);
   return schema.anyOf && items.length === 1 && typeof items[0] === "string" ? items[0] : items;
 }

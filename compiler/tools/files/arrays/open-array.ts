@@ -11,6 +11,7 @@ const FOREIGN: [RegExp, string][] = [
   // biome-ignore lint/suspicious/noControlCharactersInRegex: a pickle starts with its protocol number
   [/^\x80[\x02-\x05]/, "is a Python pickle: save the array with np.save"],
   [/^(ID3|\xff[\xe0-\xfd]|fLaC|OggS|FORM|....ftyp)/s, "is audio in another format: export it as WAV"],
+  [/^(\x89PNG|\xff\xd8\xff)/, "is an image: save its pixels with np.save"],
   [/^version http/, "is a Git LFS pointer: fetch its content with `git lfs pull`"],
   [/^(RIF|\x93)/, "is truncated or has a damaged header"],
 ];
