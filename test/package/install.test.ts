@@ -80,7 +80,7 @@ describe.concurrent.for(Object.keys(SOURCES))("installed from %s", (source) => {
   });
 
   test("every entry point imports", async () => {
-    expect(await run("node entries.js")).toBe("10 1 function function object\n");
+    expect(await run("node entries.js")).toBe("10 2 function function object\n");
   });
 
   test("the types hold under --strict", async () => {

@@ -22,7 +22,7 @@ test("verify fails on a corrupted twiddle or a damaged butterfly", async () => {
     writeFileSync(`${name}.js`, text);
     expect(await fftgen(`verify ${name}.js`), name).toMatchObject({ code: 1, out: expect.stringContaining("FAILED") });
   }
-  writeFileSync("future.js", sound.replace("format: 1", "format: 99"));
+  writeFileSync("future.js", sound.replace("format: 2", "format: 99"));
   expect(await fftgen("verify future.js")).toMatchObject({ code: 2, err: expect.stringContaining("99") });
 });
 
