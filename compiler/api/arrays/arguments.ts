@@ -4,6 +4,7 @@ import { LIMITS } from "../../descriptor/limits.ts";
 import { refuse, showList } from "../../descriptor/refuse.ts";
 
 export const integer = v.pipe(v.number(), v.integer());
+export const finite = v.pipe(v.number(), v.finite());
 export const positiveInteger = v.pipe(integer, v.minValue(1), v.maxValue(LIMITS.integer));
 export const transformLength = v.pipe(integer, v.minValue(1), v.maxValue(LIMITS.length));
 

@@ -5,7 +5,8 @@ import { type Place, Refusal } from "./refusal.ts";
 import { linesOf } from "./syntax/text.ts";
 import type { Context } from "./values/context.ts";
 
-export type SourceError = (DescriptorError | LimitError) & Place & Pick<Refusal, "lateInputs">;
+/** `reason` is the message without the place. */
+export type SourceError = (DescriptorError | LimitError) & Place & Pick<Refusal, "lateInputs"> & { reason: string };
 
 /** How much of a long line is shown on each side of the place. */
 const EXCERPT_REACH = 60;
@@ -32,5 +33,6 @@ export function located(error: unknown, source: string, context: Context): unkno
     line,
     column,
     lateInputs,
+    reason: error.message,
   }) satisfies SourceError;
 }

@@ -164,6 +164,7 @@ const shortTime = [
     [[real(3, 3)], { frame: 4, axis: 1 }],
     [[real(9, 2)], { frame: 4, axis: 0, hop: 3, center: false, norm: "ortho", window: "hamming" }],
     [[real(9)], { frame: 4, axis: -1, frames: 2, window: Float32Array.of(1, 0.5), value: "magnitude" }],
+    [[real(9)], { frame: 4, window: ["kaiser_symmetric", 3] }],
     [[real(9)], { frame: 4, value: "power", filterbank: BANDS }],
     [[plain([1, 2, 4, 8, 3], [5])], { frame: 4 }],
     [[real(0, 9)], { frame: 4 }],
@@ -175,6 +176,35 @@ const shortTime = [
     [[complex(4, 3, 2)], { axis: 0, frame: 5, hop: 2, center: false, window: "hamming", norm: "ortho", length: 9 }],
     [[complex(0, 5, 3)]],
   ]),
+];
+
+/** Each form twice: for the first item of the result, and for the second. */
+const pairs = (forms: Form[]): Form[] =>
+  forms.flatMap(([args, options]) => [0, 1].map((item): Form => [args, options, { item }]));
+
+const TIMES = [3, 3.5, 4, 4.5, 5, 5.5];
+
+const signalFunctions = [
+  ...each(["get_window"], () => [[["flattop", 6]], [[["gaussian", 2], 5], { fftbins: false }], [[8.6, 7]]]),
+  ...each(["detrend"], () => [[[real(2, 9)]], [[complex(5, 2)], { axis: 0, type: "constant" }]]),
+  ...each(["hilbert"], () => [[[real(2, 8)]], [[real(6, 2)], { N: 9, axis: 0 }], [[plain([1, 2, 4, 8], [4])]]]),
+  ...each(["resample"], () => [
+    [[real(8, 2), 6]],
+    [[complex(2, 6), 9], { axis: -1, window: ["kaiser", 4] }],
+    [[complex(3), 4], { window: [1, 0.5, 0.25], domain: "freq" }],
+    ...pairs([[[real(6), 4], { t: TIMES }]]),
+  ]),
+  ...each(["welch"], () =>
+    pairs([
+      [[real(2, 12)]],
+      [[real(30)], { fs: 48000, nperseg: 8, noverlap: 6, nfft: 9, detrend: "linear", window: ["tukey", 0.4] }],
+      [[complex(12, 2)], { window: [1, 3, 2, 1], axis: 0, scaling: "spectrum", detrend: false, average: "mean" }],
+    ]),
+  ),
+  ...each(["periodogram"], () => pairs([[[real(9)]], [[real(2, 9)], { nfft: 6, fs: 0.5, return_onesided: false }]])),
+  ...each(["csd", "coherence"], () => pairs([[[real(2, 20), taps(20)], { nperseg: 6 }]])),
+  ...each(["czt"], () => [[[real(6)]], [[complex(5)], { m: 4, w: { re: 0.8, im: -0.59 }, a: -1.1 }]]),
+  ...each(["zoom_fft"], () => [[[real(5), 0.5]], [[real(5, 2), [10, 30]], { m: 4, fs: 100, endpoint: true, axis: 0 }]]),
 ];
 
 /** Rows of noise, each with its own peak. */
@@ -251,7 +281,7 @@ const helpers = [
   ),
 ];
 
-export const ANSWERED = { transforms, arrayKinds, convolutions, shortTime, wholeRange, helpers };
+export const ANSWERED = { transforms, arrayKinds, convolutions, shortTime, signalFunctions, wholeRange, helpers };
 
 export const REFUSED: Case[] = [
   ...each(ALONG_AXIS, (name) => [
@@ -319,6 +349,19 @@ export const REFUSED: Case[] = [
     [[real()]],
     ...[{ axes: 2 }, { axes: [-3] }, { axis: 1 }].map((options): Form => [[real(2, 3)], options]),
   ]),
+  ...each(["get_window"], () => [[["hanning", 4]], [["kaiser", 4]], [[["hann", 2], 4]], [["hann", 0]]]),
+  ...each(["detrend"], () => [[[real(4)], { type: "cubic" }]]),
+  ...each(["hilbert"], () => [[[complex(4)]], [[real(4)], { N: 0 }], [[real(4)], { axis: 1 }]]),
+  ...each(["resample"], () => [[[real(4), 0]], [[real(4), 3], { window: [1, 2] }], [[real(4), 3], { domain: "x)" }]]),
+  ...each(["welch"], () =>
+    [{ noverlap: 9 }, { nfft: 4 }, { scaling: "psd" }, { window: 5 }, { window: "hann')" }].map(
+      (options): Form => [[real(9)], options],
+    ),
+  ),
+  ...each(["periodogram"], () => [[[real(9)], { nperseg: 4 }]]),
+  ...each(["csd", "coherence"], () => [[[real(2, 9), taps(3, 9)]], [[real(9), complexTaps(9)]]]),
+  ...each(["czt"], () => [[[real(4)], { m: 0 }]]),
+  ...each(["zoom_fft"], () => [[[real(4), [1, 2, 3]]]]),
   ...each(["fftfreq", "rfftfreq"], () => [[[0]], [[2.5]], [["4"]], [[4, 0]], [[4, "1"]]]),
   ...each(["expandSpectrum"], () => [
     [[complex()]],

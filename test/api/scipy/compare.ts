@@ -11,12 +11,14 @@ export type Operand = PythonInput & { given?: unknown };
 export interface Case {
   name: string;
   /** The positional arguments. */
-  args: (Operand | number | string)[];
+  args: (Operand | number | string | (number | string)[])[];
   options?: Record<string, unknown>;
   /** Python to evaluate in place of the same call. The arrays are a0 and a1. */
   reference?: string;
   /** Judges each entry along the first axis against its own size. */
   byRow?: boolean;
+  /** Compares only this item of a tuple. */
+  item?: number;
   note?: string;
 }
 
@@ -24,27 +26,32 @@ const REFERENCES = readFileSync(new URL("references.py", import.meta.url), "utf8
 const FUNCTIONS = { ...fftgen };
 const TOLERANCE = { Float32Array: 1e-6, Float64Array: 1e-13 };
 
+const isOperand = (arg: Case["args"][number]): arg is Operand => typeof arg === "object" && !Array.isArray(arg);
+
 const toJson = (value: unknown) =>
   JSON.stringify(value, (_, each) => (ArrayBuffer.isView(each) ? [...(each as Float32Array)] : each));
 
-export function titleOf({ name, args, options, note }: Case) {
+export function titleOf({ name, args, options, item, note }: Case) {
   const show = (arg) =>
-    typeof arg === "object"
-      ? `${arg.complex ? "complex " : ""}${arg.data.constructor.name}[${arg.shape}]`
-      : toJson(arg);
-  return `${name}(${[...args.map(show), ...(options ? [toJson(options).slice(0, 80)] : [])].join(", ")}) ${note ?? ""}`;
+    isOperand(arg) ? `${arg.complex ? "complex " : ""}${arg.data.constructor.name}[${arg.shape}]` : toJson(arg);
+  return `${name}(${[...args.map(show), ...(options ? [toJson(options).slice(0, 80)] : [])].join(", ")})${item === undefined ? "" : `[${item}]`} ${note ?? ""}`;
 }
 
-function askScipy({ name, args, options = {}, reference }: Case) {
-  const arrays = args.flatMap((arg, index) => (typeof arg === "object" ? [[`a${index}`, arg]] : []));
-  const positional = args.map((arg, index) => `${typeof arg === "object" ? `a${index}` : toJson(arg)}, `).join("");
+function askScipy({ name, args, options = {}, reference, item }: Case) {
+  const arrays = args.flatMap((arg, index) => (isOperand(arg) ? [[`a${index}`, arg]] : []));
+  const positional = args.map((arg, index) => `${isOperand(arg) ? `a${index}` : toJson(arg)}, `).join("");
   const call = reference ?? `${name}(${positional}**json.loads(${toJson(toJson(options))}))`;
-  return python(`${REFERENCES}\nimport json\nresult = ${call}`, Object.fromEntries(arrays), ["result"]);
+  return python(
+    `${REFERENCES}\nimport json\nresult = ${call}${item === undefined ? "" : `[${item}]`}`,
+    Object.fromEntries(arrays),
+    ["result"],
+  );
 }
 
-async function askFftgen({ name, args, options }: Case) {
-  const given = args.map((arg) => (typeof arg === "object" ? (arg.given ?? arg) : arg));
-  return FUNCTIONS[name](...given, ...(options ? [options] : []));
+async function askFftgen({ name, args, options, item }: Case) {
+  const given = args.map((arg) => (isOperand(arg) ? (arg.given ?? arg) : arg));
+  const result = await FUNCTIONS[name](...given, ...(options ? [options] : []));
+  return item === undefined ? result : result[item];
 }
 
 /** The helpers also give numbers, flat arrays and lists of rows. */

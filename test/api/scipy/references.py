@@ -2,6 +2,7 @@
 import numpy as np
 import scipy.signal
 from scipy.fft import *
+from scipy.signal import detrend, hilbert
 
 convolve = scipy.signal.fftconvolve
 prevFastLength = prev_fast_len
@@ -14,9 +15,32 @@ def correlate(x, kernel, mode="full", axes=None):
     return convolve(x, np.flip(kernel, axes).conj(), mode, axes)
 
 
+def from_json(value):
+    """JSON has a list for a window with its parameter, and an object for a complex number."""
+    if isinstance(value, dict):
+        return complex(value["re"], value["im"])
+    if isinstance(value, list):
+        return tuple(value) if isinstance(value[0], str) else np.array(value)
+    return value
+
+
+def taking_json(function):
+    return lambda *args, **options: function(*map(from_json, args), **{k: from_json(v) for k, v in options.items()})
+
+
+for name in ["get_window", "welch", "csd", "coherence", "periodogram", "czt", "zoom_fft"]:
+    globals()[name] = taking_json(getattr(scipy.signal, name))
+
+
+def resample(x, num, **options):
+    """SciPy's window widens a complex64 spectrum, though not that of float32 samples. fftgen keeps single precision."""
+    result = taking_json(scipy.signal.resample)(x, num, **options)
+    return result.astype(x.dtype) if x.dtype == np.complex64 else result
+
+
 def weights(window, frame):
-    if isinstance(window, str):
-        return scipy.signal.get_window(window, frame)
+    if isinstance(from_json(window), (str, tuple)):
+        return get_window(window, frame)
     lead = (frame - len(window)) // 2
     return np.pad(window, (lead, frame - len(window) - lead))
 
