@@ -5,7 +5,7 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { compile } from "../../compiler/index.ts";
+import { compile, preparePipelines } from "../../compiler/index.ts";
 import { nodeOutput, outputOf } from "../support/program.ts";
 import { linkPackage, MAIN, ROOT, workIn } from "../tools/harness.ts";
 
@@ -24,13 +24,16 @@ async function runModule(code: string): Promise<void> {
 }
 
 async function runCommands(script: string): Promise<void> {
-  for (const [, words] of script.matchAll(/^(?:npx )?fftgen ((?:generate|explain) --op (?!.*--tuning).*)$/gm))
+  for (const [, words] of script.matchAll(
+    /^(?:npx )?fftgen ((?:generate|explain) --(?:op|source) (?!.*--tuning).*)$/gm,
+  ))
     await outputOf("sh", ["-c", `"$0" "$@" ${words}`, process.execPath, ...MAIN]);
 }
 
 test.for(PAGES.filter(({ blocks }) => blocks.length > 0))("the samples of $path run", async ({ blocks }) => {
   workIn({ "package.json": '{ "type": "module" }' });
   linkPackage();
+  await preparePipelines();
   for (const { language, notes, code } of blocks) {
     const file = notes.match(/file=([\w.]+)/)?.[1];
     if (file) writeFileSync(file, code);
