@@ -1,5 +1,6 @@
 /** The named windows, spelled as `scipy.signal.get_window` takes them. */
-import type { NamedWindow, WindowName } from "../../runtime/program.ts";
+import type { Formula, NamedWindow, WindowName } from "../../runtime/program.ts";
+import type { Window } from "./problem.ts";
 import { refuse } from "./refuse.ts";
 
 /** Each window's other names. */
@@ -87,3 +88,6 @@ const isValues = (given: GivenWindow): given is number[] => typeof given[0] === 
 /** A descriptor's window: a name, a name with its parameter, or values. */
 export const windowOf = (field: string, given: GivenWindow): NamedWindow | number[] =>
   isValues(given) ? given : namedWindow(field, given);
+
+export const windowFormula = (window: Window, length: number): Formula =>
+  Array.isArray(window) ? { kind: "values", values: window } : { kind: "window", ...window, length };

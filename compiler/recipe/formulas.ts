@@ -1,5 +1,4 @@
 import type { Formula, IndexFormula } from "../../runtime/program.ts";
-import type { Window } from "../descriptor/problem.ts";
 import { productOf } from "../math/number-theory.ts";
 
 export function formulaLength(formula: Formula | IndexFormula): number {
@@ -34,6 +33,3 @@ export const roots = (order: number, count: number, start = 0, step = 1): Formul
   start,
   step,
 });
-
-export const windowFormula = (window: Window, length: number): Formula =>
-  Array.isArray(window) ? { kind: "values", values: window } : { kind: "window", ...window, length };

@@ -1,7 +1,7 @@
 /** Transforms, short-time transforms and convolutions. */
 import type { Size } from "../../../runtime/program.ts";
 import type { Task, Window } from "../../descriptor/problem.ts";
-import { windowFormula } from "../../recipe/formulas.ts";
+import { windowFormula } from "../../descriptor/windows.ts";
 import type { GraphBuilder } from "../graph/builder.ts";
 import type { ArrayNode, Convolve, Transform } from "../graph/nodes.ts";
 import { broadcastTo, flip, frames, pad, resize } from "./axes.ts";
