@@ -1,0 +1,69 @@
+/** Runs a pipeline on a device, into poisoned outputs, and measures how far it is from NumPy's results. */
+import { limitsOf, TARGETS, type Target } from "../../../compiler/descriptor/target.ts";
+import { preparePipelines } from "../../../compiler/index.ts";
+import { computationOf } from "../../../compiler/pipeline/index.ts";
+import { Planner } from "../../../compiler/plan/planner.ts";
+import { assemble } from "../../../compiler/program/program.ts";
+import { writeVariant } from "../../../compiler/program/variant.ts";
+import { allExtensions, load, type PipelinePlan, readBuffer } from "../../../runtime/index.ts";
+import { bufferOf, POISON, play } from "../gpu.ts";
+import { dataOf, descriptorOf, type PipelineCase } from "./case.ts";
+
+export interface Build {
+  precision?: "f32" | "f64";
+  target?: Target;
+  unfused?: boolean;
+}
+
+export type Results = { type: string; data: number[] }[];
+
+export const TOLERANCES = { f32: 2e-6, f64: 1e-13 };
+
+/** So small that short transforms take several passes, and few fields share a tile. */
+export const CRAMPED = {
+  ...TARGETS.compat,
+  maxComputeWorkgroupStorageSize: 1024,
+  maxComputeInvocationsPerWorkgroup: 4,
+  maxComputeWorkgroupSizeX: 4,
+};
+
+await preparePipelines();
+
+export function programOf(pipeline: PipelineCase, { precision = "f32", target = "portable", unfused }: Build = {}) {
+  const computation = computationOf({ ...descriptorOf(pipeline), precision });
+  const limits = limitsOf(target);
+  const recipe = new Planner(computation, limits, { unfused }).best();
+  return assemble(computation, [writeVariant(computation, recipe, limits).variant]);
+}
+
+/** Each entry of the batch is a chunk of its own, wherever the job needs scratch. */
+const inSmallChunks = (program) => ({ ...program, variants: [{ ...program.variants[0], scratchLimit: 1 }] });
+
+/** The largest relative L2 error of any output. Integers must be exact. */
+export async function errorOnDevice(device: GPUDevice, pipeline: PipelineCase, expected: Results, build: Build = {}) {
+  const Floats = build.precision === "f64" ? Float64Array : Float32Array;
+  const program = programOf(pipeline, build);
+  using plan = await load<PipelinePlan>(device, build.target === CRAMPED ? inSmallChunks(program) : program, allExtensions);
+  const given = Object.entries(dataOf(pipeline)).map(([name, { data }]) => [name, Floats.from(data)] as const);
+  const constants = given.filter(([name]) => pipeline.inputs[name].constant);
+  if (constants.length > 0) await plan.setConstants(Object.fromEntries(constants));
+  const inputs = given.filter(([name]) => !pipeline.inputs[name].constant).map(([name, data]) => [name, bufferOf(device, data)] as const);
+  const kinds = expected.map(({ type }) => (type === "integer" ? Int32Array : Floats));
+  const outputs = expected.map(({ data }, place) => bufferOf(device, new kinds[place](data.length).fill(POISON)));
+  const bound = plan.bind({
+    inputs: Object.fromEntries(inputs),
+    outputs: Object.fromEntries(pipeline.outputs.map((name, place) => [name, outputs[place]])),
+    ...pipeline.sizes,
+  });
+  play(device, bound);
+  await bound.ready;
+  const results = await Promise.all(outputs.map((buffer) => readBuffer(device, buffer)));
+  for (const buffer of [...outputs, ...inputs.map(([, buffer]) => buffer)]) buffer.destroy();
+  const norm = (values: number[]) => Math.sqrt(values.reduce((sum, value) => sum + value * value, 0));
+  const errors = expected.map(({ type, data }, place) => {
+    const actual = new kinds[place](results[place]);
+    const distance = norm(data.map((value, at) => value - actual[at]));
+    return distance === 0 ? 0 : type === "integer" ? Number.POSITIVE_INFINITY : distance / norm(data);
+  });
+  return Math.max(...errors);
+}

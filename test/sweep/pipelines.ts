@@ -1,0 +1,69 @@
+/** `npm run sweep:pipelines`: runs seeded random pipelines on the GPU, in several builds each, against NumPy and SciPy. */
+import "../support/doze.ts";
+import { fork } from "node:child_process";
+import { once } from "node:events";
+import { availableParallelism } from "node:os";
+import { flatGroup, max } from "d3-array";
+import yargs from "yargs";
+import { testDevice } from "../support/device.ts";
+import { range } from "../support/lengths.ts";
+import { byNumpy } from "../support/random-pipeline/case.ts";
+import { randomPipeline } from "../support/random-pipeline/generate.ts";
+import { type Build, CRAMPED, errorOnDevice, TOLERANCES } from "../support/random-pipeline/on-device.ts";
+
+const BUILDS: Record<string, Build> = {
+  fused: {},
+  unfused: { unfused: true },
+  cramped: { target: CRAMPED },
+  f64: { precision: "f64" },
+};
+
+const settings = yargs(process.argv.slice(2))
+  .options({
+    first: { default: 0, describe: "The first seed" },
+    count: { default: 2000 },
+    builds: { array: true, choices: Object.keys(BUILDS), default: Object.keys(BUILDS) },
+    workers: { default: availableParallelism() },
+    seconds: { default: Infinity, describe: "Start no program after this long" },
+  })
+  .strict()
+  .parseSync();
+
+async function* outcomesOf(seeds: number[]) {
+  const device = await testDevice();
+  for (const seed of seeds) {
+    if (process.uptime() > settings.seconds) return;
+    const pipeline = randomPipeline(seed);
+    const expected = await byNumpy(pipeline);
+    for (const name of settings.builds) {
+      const build = { target: device.limits, ...BUILDS[name] };
+      const error = await errorOnDevice(device, pipeline, expected, build).catch((cause) => cause);
+      const passed = error <= TOLERANCES[build.precision ?? "f32"];
+      const { source, inputs, sizes } = pipeline;
+      if (!passed) console.log(`MISMATCH seed ${seed}, ${name}:`, error, `\n${JSON.stringify([inputs, sizes])}\n${source}`);
+      yield { name, passed, error: passed ? error : 0 };
+    }
+  }
+}
+
+if (process.send) {
+  const [seeds] = await once(process, "message");
+  process.send(await Array.fromAsync(outcomesOf(seeds)), () => process.exit());
+} else {
+  const seeds = range(settings.first, settings.first + settings.count - 1);
+  const shares = range(0, settings.workers - 1).map(async (share) => {
+    const worker = fork(process.argv[1], process.argv.slice(2));
+    worker.send(seeds.filter((seed) => seed % settings.workers === share));
+    const died = [[{ name: "a worker died", passed: false, error: 0 }]];
+    return (await Promise.race([once(worker, "message"), once(worker, "close").then(() => died)]))[0];
+  });
+  const outcomes = (await Promise.all(shares)).flat();
+  const rows = flatGroup(outcomes, ({ name }) => name).map(([build, each]) => ({
+    build,
+    programs: each.length,
+    mismatches: each.filter(({ passed }) => !passed).length,
+    "worst error": max(each, ({ error }) => error).toPrecision(2),
+  }));
+  console.table(rows);
+  process.exitCode = outcomes.length > 0 && outcomes.every(({ passed }) => passed) ? 0 : 1;
+}
