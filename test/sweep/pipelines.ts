@@ -29,10 +29,11 @@ const settings = yargs(process.argv.slice(2))
   .strict()
   .parseSync();
 
-async function* outcomesOf(seeds: number[]) {
+async function outcomesOf(seeds: number[]) {
+  const outcomes = [];
   const device = await testDevice();
   for (const seed of seeds) {
-    if (process.uptime() > settings.seconds) return;
+    if (process.uptime() > settings.seconds) break;
     const pipeline = randomPipeline(seed);
     const expected = await byNumpy(pipeline);
     for (const name of settings.builds) {
@@ -41,14 +42,15 @@ async function* outcomesOf(seeds: number[]) {
       const passed = error <= TOLERANCES[build.precision ?? "f32"];
       const { source, inputs, sizes } = pipeline;
       if (!passed) console.log(`MISMATCH seed ${seed}, ${name}:`, error, `\n${JSON.stringify([inputs, sizes])}\n${source}`);
-      yield { name, passed, error: passed ? error : 0 };
+      outcomes.push({ name, passed, error: passed ? error : 0 });
     }
   }
+  return outcomes;
 }
 
 if (process.send) {
   const [seeds] = await once(process, "message");
-  process.send(await Array.fromAsync(outcomesOf(seeds)), () => process.exit());
+  process.send(await outcomesOf(seeds), () => process.exit());
 } else {
   const seeds = range(settings.first, settings.first + settings.count - 1);
   const shares = range(0, settings.workers - 1).map(async (share) => {
