@@ -10,7 +10,7 @@ import { describeTiling, tilingOf } from "../plan/tiles/tiling.ts";
 import { memoriesOf } from "../recipe/chains.ts";
 import { describeSize, describeStep } from "../recipe/describe.ts";
 import { type PassNotes, stepsIn } from "../recipe/pass.ts";
-import type { Memory } from "../recipe/steps.ts";
+import { butterfliesIn, type Memory } from "../recipe/steps.ts";
 import { readHooks } from "../wgsl/hooks/hooks.ts";
 import { writeVariant } from "./variant.ts";
 
@@ -84,11 +84,7 @@ export function explainRecipe(computation: Computation, recipe: Recipe, limits: 
       writes: namesOf(memoriesOf(pass.chains).written),
       ...(!computation.op && recipe.notes[place]),
       radices: stepsIn(pass)
-        .flatMap((step) =>
-          step.kind === "stage"
-            ? [productOf(step.operations.map((each) => (each.kind === "butterfly" ? each.radix : 1)))]
-            : [],
-        )
+        .flatMap((step) => (step.kind === "stage" ? [productOf(butterfliesIn(step).map(({ radix }) => radix))] : []))
         .filter((radix) => radix > 1),
       steps: stepsIn(pass)
         .filter(({ kind }) => double || (kind !== "normalizeExponent" && kind !== "restoreExponent"))

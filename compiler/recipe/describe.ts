@@ -17,8 +17,9 @@ const MAP_NAMES: Record<Exclude<IndexMap["kind"], "affine">, string> = {
 
 function describeOperation(operation: Operation): string {
   const direction = operation.inverse ? "inverse " : "";
-  if (operation.kind === "realPostprocess") return `${direction}real-spectrum post-processing along ${operation.dim}`;
-  return `${direction}radix-${operation.radix} butterflies along ${operation.dim}`;
+  if (operation.kind === "butterfly") return `${direction}radix-${operation.radix} butterflies along ${operation.dim}`;
+  const paired = operation.paired ? `, with radix-${operation.paired.radix} butterflies in pairs` : "";
+  return `${direction}real-spectrum post-processing along ${operation.dim}${paired}`;
 }
 
 const SIGNS: Record<string, string> = {

@@ -11,6 +11,8 @@ export interface PassTactics {
   halveExchanges: boolean;
   /** A tile holds a few interleaved channels whole, where each would otherwise be a line. */
   holdChannels: boolean;
+  /** A real transform's post-processing shares a stage with butterflies, which saves an exchange but doubles their values. */
+  pairButterflies: boolean;
   /** The stages after a spectrum load their twiddles again, because registers are too few to keep them. */
   reloadTwiddles: boolean;
   /** All table loads come first. In a job of few tiles, each later load would stall on a cache miss. */

@@ -69,10 +69,12 @@ export function complexAfter(complex: boolean, step: Step | UntiledStep): boolea
 
 export const isRealFormula = ({ kind }: { kind: string }): boolean => kind === "window" || kind === "values";
 
-/** The work items of an operation along its dimension, and the values that each one holds. */
+/** The work items of an operation along its dimension, and the values that each holds. The first may hold one more. */
 export function itemsOf(operation: Operation): { items: number; values: number } {
-  if (operation.kind === "realPostprocess") return { items: Math.floor(operation.size / 2) + 1, values: 2 };
-  return { items: operation.size / operation.radix, values: operation.radix + (operation.spare ? 1 : 0) };
+  if (operation.kind === "butterfly") return { items: operation.size / operation.radix, values: operation.radix };
+  const { size, paired } = operation;
+  if (!paired) return { items: Math.floor(size / 2) + 1, values: 2 };
+  return { items: Math.ceil(size / paired.radix / 2), values: 2 * paired.radix };
 }
 
 /** A pass's lines as rows that no tile spans, of which there is one unless it goes row by row. */

@@ -58,20 +58,33 @@ interface Transform {
   spare?: number;
 }
 
-/** Work that one invocation does on a few values of one dimension. */
-export type Operation =
-  /**
-   * One Stockham stage of a transform, which follows stages whose radices multiply to `span`. The first of those
-   * multiply to `coprime`, and need no twiddles here.
-   */
-  | ({ kind: "butterfly"; radix: number; span: number; coprime: number } & Transform)
-  /** Between the FFT of `size` packed pairs of reals, and the `size` + 1 bins of those reals. */
-  | { kind: "realPostprocess"; dim: string; size: number; inverse: boolean };
+/**
+ * One Stockham stage of a transform, which follows stages whose radices multiply to `span`. The first of those multiply
+ * to `coprime`, and need no twiddles here.
+ */
+export type Butterfly = { kind: "butterfly"; radix: number; span: number; coprime: number } & Transform;
 
-export type Butterfly = Extract<Operation, { kind: "butterfly" }>;
+/** Between the FFT of `size` packed pairs of reals, and the `size` + 1 bins of those reals. */
+export interface RealPostprocess {
+  kind: "realPostprocess";
+  dim: string;
+  size: number;
+  inverse: boolean;
+  /** The FFT's stage next to the spectrum, if an invocation does that too: a butterfly and the one of the opposite bins. */
+  paired?: Butterfly;
+}
+
+/** Work that one invocation does on a few values of one dimension. */
+export type Operation = Butterfly | RealPostprocess;
+
+export const butterflyOf = (operation: Operation): Butterfly | undefined =>
+  operation.kind === "butterfly" ? operation : operation.paired;
+
+export const butterfliesIn = ({ operations }: Pick<Stage, "operations">): Butterfly[] =>
+  operations.flatMap((operation) => butterflyOf(operation) ?? []);
 
 /** Whether it is part of the way back from a spectrum. */
-export const isReturning = (operation: Operation): boolean => operation.kind === "butterfly" && operation.transposed;
+export const isReturning = (operation: Operation): boolean => butterflyOf(operation)?.transposed === true;
 
 /** The dimension of a tile that numbers its independent lines. */
 export const LINE = "line";
@@ -158,8 +171,7 @@ export type ViewStep =
 export type Step = Remap | Reshape | Pointwise | Reduction | Stage;
 
 /** Before the tile planner has chosen radices and lanes. */
-export type UntiledStep =
-  Remap | Reshape | Pointwise | Reduction | Dft | Extract<Operation, { kind: "realPostprocess" }>;
+export type UntiledStep = Remap | Reshape | Pointwise | Reduction | Dft | RealPostprocess;
 export type Dft = { kind: "dft" } & Transform;
 
 /** An array in GPU memory. Dimensions that it does not list are broadcast. */

@@ -41,7 +41,8 @@ async function outcomesOf(seeds: number[]) {
       const error = await errorOnDevice(device, pipeline, expected, build).catch((cause) => cause);
       const passed = error <= TOLERANCES[build.precision ?? "f32"];
       const { source, inputs, sizes } = pipeline;
-      if (!passed) console.log(`MISMATCH seed ${seed}, ${name}:`, error, `\n${JSON.stringify([inputs, sizes])}\n${source}`);
+      if (!passed)
+        console.log(`MISMATCH seed ${seed}, ${name}:`, error, `\n${JSON.stringify([inputs, sizes])}\n${source}`);
       outcomes.push({ name, passed, error: passed ? error : 0 });
     }
   }

@@ -9,7 +9,7 @@ import { all, type Condition, conditionKey, within } from "../../ir/condition.ts
 import { isZero, real, type Variable, ZERO } from "../../ir/graph.ts";
 import { type Index, least, product, sum } from "../../ir/integer.ts";
 import { range } from "../../math/number-theory.ts";
-import { LINE, type Operation, type Stage } from "../../recipe/steps.ts";
+import { type Butterfly, butterfliesIn, LINE, type Stage } from "../../recipe/steps.ts";
 import type { Held, KernelBuilder, Position, View } from "../builder.ts";
 import type { TileSizes } from "../steps/stage.ts";
 import { chooseLayout, type ExchangeLayout, type LayoutRequest } from "./layout.ts";
@@ -38,9 +38,8 @@ const mayCoincide = (a: Position, b: Position, dims: string[]): boolean =>
  * Where padding may cure bank conflicts. A butterfly stage writes runs of consecutive bins (or reads them, if it is
  * transposed), so neighbouring invocations jump at the end of a run, and at multiples of that.
  */
-function cutsFor(operations: Operation[], dims: LayoutRequest["dims"], banks: number): LayoutRequest["cuts"] {
-  const cuts = operations.flatMap((operation) => {
-    if (operation.kind !== "butterfly") return [];
+function cutsFor(butterflies: Butterfly[], dims: LayoutRequest["dims"], banks: number): LayoutRequest["cuts"] {
+  const cuts = butterflies.flatMap((operation) => {
     const run = operation.span * operation.radix;
     const multiples = [1, 2, 4, 8, 16].filter((factor) => factor === 1 || (run * factor) % (2 * banks) !== 0);
     return multiples
@@ -107,8 +106,8 @@ export class Exchange {
     const inner = Object.keys(this.#sizes).sort((a, b) => order.indexOf(a) - order.indexOf(b));
     const dims = inner.map((name) => ({ name, size: this.#sizes[name] }));
     const sorted = [
-      ...this.#writer.operations.filter((operation) => operation.kind === "butterfly" && !operation.transposed),
-      ...reader.operations.filter((operation) => operation.kind === "butterfly" && operation.transposed),
+      ...butterfliesIn(this.#writer).filter(({ transposed }) => !transposed),
+      ...butterfliesIn(reader).filter(({ transposed }) => transposed),
     ].filter(({ dim, size }) => this.#sizes[dim] - size === 0 || this.#sizes[dim] - size === 1);
     const sides = [this.#held.map(({ at }) => at), reads];
     const { banks } = this.#builder.settings.device.workgroupMemory;

@@ -21,7 +21,8 @@ import { itemsOf, rowsOf, type Shape } from "../../recipe/shape.ts";
 import { type Dim, ENTRY, LINE, type Stage } from "../../recipe/steps.ts";
 import type { Held, KernelBuilder, Position, View } from "../builder.ts";
 import { TILE } from "../order.ts";
-import { workItem } from "./operations.ts";
+import { butterfly, type Item } from "./butterflies.ts";
+import { realPostprocess } from "./real-spectrum.ts";
 
 /** The sizes of the dimensions that a tile holds whole, and of its line dimension. */
 export type TileSizes = Readonly<Record<string, number>>;
@@ -109,6 +110,21 @@ function redistribute(builder: KernelBuilder, stage: Stage, place: StagePlace, c
   });
 }
 
+/** Applies each item along its own axis of a small array, of which the last is the fastest. */
+function computeAlongAxes(items: Item[], inputs: Complex[]): Complex[] {
+  return items.reduce((values, { reads, writes, compute }, axis) => {
+    const stride = productOf(items.slice(axis + 1).map((later) => later.reads.length));
+    const results: Complex[] = [];
+    for (const row of range(values.length / reads.length / stride))
+      for (const column of range(stride)) {
+        const legs = reads.map((_, leg) => values[(row * reads.length + leg) * stride + column]);
+        for (const [leg, result] of compute(legs).entries())
+          results[(row * writes.length + leg) * stride + column] = result;
+      }
+    return results;
+  }, inputs);
+}
+
 export function runStage(
   builder: KernelBuilder,
   stage: Stage,
@@ -122,7 +138,11 @@ export function runStage(
     ...Object.fromEntries(operations.map((operation) => [operation.dim, itemsOf(operation).items])),
   };
   return redistribute(builder, stage, place, counts).flatMap(({ reads: from, writes: to, live, inJob }) => {
-    const items = operations.map((operation) => workItem(builder, operation, from));
+    const items = operations.map((operation) =>
+      operation.kind === "butterfly"
+        ? butterfly(builder, operation, from[operation.dim], from)
+        : realPostprocess(builder, operation, from[operation.dim], from),
+    );
 
     // The values form a small array with one axis for each operation, the last fastest.
     let inputs: Position[] = [from];
@@ -134,15 +154,7 @@ export function runStage(
         writes.map(({ position, valid }) => ({ at: { ...outer.at, [dim]: position }, valid: all(outer.valid, valid) })),
       );
     }
-    const values: Complex[] = inputs.map(view);
-    let stride = values.length;
-    for (const { reads, compute } of items) {
-      stride /= reads.length;
-      for (const start of range(values.length).filter((slot) => Math.floor(slot / stride) % reads.length === 0)) {
-        const results = compute(reads.map((_, leg) => values[start + leg * stride]));
-        for (const [leg, result] of results.entries()) values[start + leg * stride] = result;
-      }
-    }
+    const values = computeAlongAxes(items, inputs.map(view));
     return outputs.flatMap(({ at, valid }, slot) => (valid ? [{ at, value: values[slot], valid, inJob }] : []));
   });
 }

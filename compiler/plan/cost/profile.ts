@@ -4,7 +4,15 @@ import { sizeForCost } from "../../math/sizes.ts";
 import { fieldsReadBy } from "../../recipe/chains.ts";
 import type { Chain, Pass } from "../../recipe/pass.ts";
 import { complexAfter, type Shape, shapeAfter } from "../../recipe/shape.ts";
-import { type Dim, isField, isReturning, type Operation, type Step } from "../../recipe/steps.ts";
+import {
+  butterfliesIn,
+  butterflyOf,
+  type Dim,
+  isField,
+  isReturning,
+  type Operation,
+  type Step,
+} from "../../recipe/steps.ts";
 import { addStep, profileOf, type StageProfile } from "./stage-work.ts";
 
 /** A step whose stage, if it is one, has no lanes yet. */
@@ -17,8 +25,9 @@ const undoes = (a: Operation[], b: Operation[]): boolean =>
   a.every((first, place) => {
     const second = b[place];
     if (first.dim !== second.dim) return false;
-    if (first.kind === "realPostprocess") return second.kind === "realPostprocess" && !first.inverse && second.inverse;
-    return second.kind === "butterfly" && first.transposed !== second.transposed && first.radix === second.radix;
+    const [there, back] = [first, second].map(butterflyOf);
+    if (first.kind !== second.kind || there?.radix !== back?.radix) return false;
+    return first.kind === "realPostprocess" ? !first.inverse && second.inverse : there?.transposed !== back?.transposed;
   });
 
 /** What a chain leaves in a field: the stage that holds it, and that stage's operations. */
@@ -68,7 +77,7 @@ function profileChain(
       scattersLessGathers = 0;
       stage.returning = hasForwardStage && step.operations.some(isReturning);
       if (stage.returning) stage.rereads = stage.tableReads;
-      hasForwardStage ||= step.operations.some((operation) => operation.kind === "butterfly" && !operation.transposed);
+      hasForwardStage ||= butterfliesIn(step).some(({ transposed }) => !transposed);
       for (const earlier of waiting.splice(0)) addStep(stage, earlier, double);
       profiles.push(stage);
       [last, previous] = [stage, step.operations];

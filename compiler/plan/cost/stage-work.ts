@@ -5,7 +5,7 @@ import { sizeForCost } from "../../math/sizes.ts";
 import { operandsOf } from "../../recipe/chains.ts";
 import { formulaLength } from "../../recipe/formulas.ts";
 import { itemsOf } from "../../recipe/shape.ts";
-import type { Operation, Step } from "../../recipe/steps.ts";
+import type { Butterfly, Operation, Step } from "../../recipe/steps.ts";
 import { isField } from "../../recipe/steps.ts";
 import { elementBytes, elementsOf } from "../../recipe/strides.ts";
 import { canFuse, loadedPowers } from "../../recipe/twiddles.ts";
@@ -71,8 +71,24 @@ interface OperationWork {
   twiddles?: StageProfile["twiddles"];
 }
 
+/** For two opposite bins. */
+const POSTPROCESSING: OperationWork = { arithmetic: 22, tableReads: 1, flops: 18 };
+/** Among paired butterflies, with the product that makes its root. */
+const PAIRED_POSTPROCESSING = 20;
+
+function pairedWork(butterfly: Butterfly, double: boolean): OperationWork {
+  const { arithmetic, tableReads, flops } = operationWork(butterfly, double);
+  const { radix } = butterfly;
+  return {
+    arithmetic: 2 * arithmetic + radix * PAIRED_POSTPROCESSING,
+    tableReads: 2 * tableReads + (double ? radix : 2),
+    flops: 2 * flops + radix * POSTPROCESSING.flops,
+  };
+}
+
 function operationWork(operation: Operation, double: boolean): OperationWork {
-  if (operation.kind === "realPostprocess") return { arithmetic: 22, tableReads: 1, flops: 18 };
+  if (operation.kind === "realPostprocess")
+    return operation.paired ? pairedWork(operation.paired, double) : POSTPROCESSING;
   const { radix, span, coprime, earlier } = operation;
   const tables = earlier.length + (span > coprime ? 1 : 0);
   const loaded = tables === 0 ? 0 : loadedPowers(radix, double && earlier.length === 0).length;
@@ -141,8 +157,7 @@ export function profileOf(
   complex: boolean,
   double: boolean,
 ): StageProfile {
-  // Rader's spare value is the same for all of an invocation's items.
-  const valuesOf = (operation: Operation): number => (operation.kind === "realPostprocess" ? 2 : operation.radix);
+  const valuesOf = (operation: Operation): number => itemsOf(operation).values;
   const counts = { ...sizes };
   for (const operation of operations) counts[operation.dim] = itemsOf(operation).items;
   const values = productOf(operations.map(valuesOf));

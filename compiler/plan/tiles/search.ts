@@ -5,7 +5,14 @@ import type { Machine } from "../machine.ts";
 import { streamedBytes, type UntiledPass } from "../passes/untiled-pass.ts";
 import { hasFreeOrder } from "./coprime.ts";
 import { schedulesFor } from "./radices.ts";
-import { type CostedPass, type RadixSchedules, STAGINGS, type TileCandidate, TileSpace } from "./space.ts";
+import {
+  type CostedPass,
+  type RadixSchedules,
+  type SpaceTactics,
+  STAGINGS,
+  type TileCandidate,
+  TileSpace,
+} from "./space.ts";
 import { signatureOf } from "./stages.ts";
 
 /** Staging is tried where warps touch more cache lines, or store to more sectors, than this many times their bytes. */
@@ -71,8 +78,16 @@ function search(space: TileSpace, machine: Machine, goodEnough?: number): TileCa
 export function planPass(untiled: UntiledPass, machine: Machine, count = 1): CostedPass[] {
   const space = new TileSpace(untiled, machine);
   const goodEnough = count > 1 ? undefined : GOOD_ENOUGH * leastTime(untiled, machine);
-  return [space, ...(space.channels ? [new TileSpace(untiled, machine, true)] : [])]
-    .flatMap((each) => search(each, machine, goodEnough))
+  const found = search(space, machine, goodEnough);
+  const mayPair = untiled.chains.some(({ body }) => body.some(({ kind }) => kind === "realPostprocess"));
+  const others: SpaceTactics[] = [
+    ...(space.channels ? [{ holdChannels: true }] : []),
+    ...(mayPair ? [{ pairButterflies: true }] : []),
+  ];
+  for (const tactics of others)
+    if (!goodEnough || found.every(({ microseconds }) => microseconds >= goodEnough))
+      found.push(...search(new TileSpace(untiled, machine, tactics), machine, goodEnough));
+  return found
     .sort((a, b) => a.microseconds - b.microseconds)
     .slice(0, count)
     .map(({ build }) => build());

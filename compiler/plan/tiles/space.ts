@@ -2,7 +2,7 @@
 
 import { productOf } from "../../math/number-theory.ts";
 import { sizeForCost } from "../../math/sizes.ts";
-import type { Chain, Pass } from "../../recipe/pass.ts";
+import type { Chain, Pass, PassTactics } from "../../recipe/pass.ts";
 import { type Shape, shapeAfter } from "../../recipe/shape.ts";
 import { type Dim, isField, isReduction, LINE, type Memory, type Step } from "../../recipe/steps.ts";
 import { bytesMoved, elementBytes, traceStrides } from "../../recipe/strides.ts";
@@ -19,7 +19,15 @@ import { streamedBytes, type UntiledChain, type UntiledPass } from "../passes/un
 import { fitOrders } from "./coprime.ts";
 import { channelsOf, laneOrders, orderLines } from "./lanes.ts";
 import type { RadixSchedule } from "./radices.ts";
-import { type DftGroup, groupDfts, REDISTRIBUTE, signatureOf, stagesOf, withValuesHeld } from "./stages.ts";
+import {
+  type DftGroup,
+  groupDfts,
+  REDISTRIBUTE,
+  signatureOf,
+  stagesOf,
+  withButterfliesPaired,
+  withValuesHeld,
+} from "./stages.ts";
 import { canRun, type TileLines, workgroupsFor } from "./workgroups.ts";
 
 export interface CostedPass {
@@ -53,10 +61,14 @@ const readsMemory = (step: ScheduledStep): boolean =>
   ["gather", "reshape", "hook", "expression"].includes(step.kind) || isReduction(step);
 const relabels = ({ kind }: ScheduledStep): boolean => kind === "scatter" || kind === "reshape";
 
+/** The tactics that change which stages there are. */
+export type SpaceTactics = Partial<Pick<PassTactics, "holdChannels" | "pairButterflies">>;
+
 export class TileSpace {
   /** The dimension of interleaved channels, if there is one that a tile could hold whole. */
   readonly channels?: string;
   readonly #holdChannels: boolean;
+  readonly #pairButterflies: boolean;
   readonly #chains: UntiledChain[];
   readonly #bodies: ReturnType<typeof groupDfts>[];
   readonly #machine: Machine;
@@ -67,7 +79,11 @@ export class TileSpace {
   readonly #lineCount: number;
   readonly #sides = new Map<string, MemoryAccess>();
 
-  constructor(untiled: UntiledPass, machine: Machine, holdChannels = false) {
+  constructor(
+    untiled: UntiledPass,
+    machine: Machine,
+    { holdChannels = false, pairButterflies = false }: SpaceTactics = {},
+  ) {
     const { chains, lines } = untiled;
     const storing = chains.findLastIndex(({ sink }) => !isField(sink));
     const [source, sink] = [chains[0].source, chains[storing].sink] as Memory[];
@@ -76,6 +92,7 @@ export class TileSpace {
     this.#chains = chains;
     this.#bodies = chains.map(({ body }) => groupDfts(body));
     this.#machine = machine;
+    this.#pairButterflies = pairButterflies;
     this.#ends = {
       load: { chain: 0, memory: source, times: source.absent ? 1 : timesOf(source, loaded) },
       store: { chain: storing, memory: sink, times: timesOf(sink, stored) },
@@ -125,10 +142,11 @@ export class TileSpace {
   #scheduled(place: number, schedules: RadixSchedules, [stagesLoad, stagesStore]: Staging): Chain<ScheduledStep> {
     const { source, sink } = this.#chains[place];
     let [before, after] = [this.#chains[place].before, this.#chains[place].after] as ScheduledStep[][];
-    const body = this.#bodies[place].flatMap((entry): ScheduledStep[] => {
+    const separate = this.#bodies[place].flatMap((entry): ScheduledStep[] => {
       if (Array.isArray(entry)) return stagesOf(entry, schedules.get(signatureOf(entry)) ?? []);
       return [entry.kind === "realPostprocess" ? { kind: "stage", operations: [entry] } : entry];
     });
+    const body = this.#pairButterflies ? withButterfliesPaired(separate) : separate;
     // Staging lies as near to memory as it can: there f64 is not yet scaled, and an expression may have halved the data.
     if (stagesLoad && body.length > 0 && !isField(source))
       before = before.toSpliced(before.findLastIndex(readsMemory) + 1, 0, REDISTRIBUTE);
@@ -207,6 +225,7 @@ export class TileSpace {
         interleaveEntries: evictsTables(counts, device, entries),
         halveExchanges,
         holdChannels: this.#holdChannels,
+        pairButterflies: this.#pairButterflies,
         reloadTwiddles: counts.reloadTwiddles,
         preloadTables: shouldPreloadTables(counts, device),
         exchangeBytes: exchangeAllowance(counts, device, halveExchanges),

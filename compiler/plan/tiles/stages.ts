@@ -61,6 +61,30 @@ export function stagesOf(group: DftGroup, schedule: RadixSchedule): ScheduledSte
   return group[0].transposed ? stages.reverse() : stages;
 }
 
+/** The one stage that does the work of two, if they are a real transform's post-processing and the butterflies beside it. */
+function pairedStage(first: ScheduledStep | undefined, second: ScheduledStep): ScheduledStep | undefined {
+  if (first?.kind !== "stage" || second.kind !== "stage") return undefined;
+  if (first.operations.length !== 1 || second.operations.length !== 1) return undefined;
+  const [[before], [after]] = [first.operations, second.operations];
+  const inverse = before.kind === "realPostprocess";
+  const [postprocess, paired] = inverse ? [before, after] : [after, before];
+  if (postprocess.kind !== "realPostprocess" || postprocess.paired || paired.kind !== "butterfly") return undefined;
+  const { dim, size, radix, earlier, spare } = paired;
+  const isWhole = dim === postprocess.dim && size === postprocess.size && earlier.length === 0 && !spare;
+  const fits = isWhole && postprocess.inverse === inverse && radix < size;
+  return fits ? { kind: "stage", operations: [{ ...postprocess, paired }] } : undefined;
+}
+
+export function withButterfliesPaired(steps: ScheduledStep[]): ScheduledStep[] {
+  const result: ScheduledStep[] = [];
+  for (const step of steps) {
+    const paired = pairedStage(result.at(-1), step);
+    if (paired) result.pop();
+    result.push(paired ?? step);
+  }
+  return result;
+}
+
 /** A stage that only redistributes the values among the invocations. */
 export const REDISTRIBUTE: ScheduledStep = { kind: "stage", operations: [] };
 

@@ -6,7 +6,7 @@
 import { LARGEST_RADIX } from "../../math/fast-lengths.ts";
 import { productOf, range } from "../../math/number-theory.ts";
 import { type Pass, stepsIn } from "../../recipe/pass.ts";
-import { type Butterfly, LINE, type Stage } from "../../recipe/steps.ts";
+import { type Butterfly, butterfliesIn, LINE, type Stage } from "../../recipe/steps.ts";
 import type { Machine } from "../machine.ts";
 import type { UntiledPass } from "../passes/untiled-pass.ts";
 import type { RadixSchedule } from "./radices.ts";
@@ -20,6 +20,7 @@ export interface Tiling {
   linesPerTile: number;
   halveExchanges: boolean;
   holdChannels: boolean;
+  pairButterflies?: boolean;
 }
 
 type Radix = Pick<Butterfly, "dim" | "radix">;
@@ -35,13 +36,14 @@ export function radixTable(stages: Radix[][]): number[][] {
 export function tilingOf(pass: Pass): Tiling {
   const { threadsPerLine, linesPerTile, tactics } = pass;
   const stages = stepsIn(pass).filter((step): step is Stage => step.kind === "stage");
-  const table = radixTable(stages.map(({ operations }) => operations.filter((each) => each.kind === "butterfly")));
+  const table = radixTable(stages.map(butterfliesIn));
   return {
     stages: stages.map(({ lanes }, place) => ({ radices: table[place], acrossLines: lanes[0] === LINE })),
     threadsPerLine,
     linesPerTile,
     halveExchanges: tactics.halveExchanges,
     holdChannels: tactics.holdChannels,
+    ...(tactics.pairButterflies && { pairButterflies: true }),
   };
 }
 
@@ -78,7 +80,7 @@ function takeSchedule(group: DftGroup, table: number[][]): RadixSchedule | undef
 export function passesTiledLike(untiled: UntiledPass, machine: Machine, tiling: Tiling): CostedPass[] {
   const table = tiling.stages.map(({ radices }) => radices).filter((radices) => radices.length > 0);
   if (table.some((radices) => productOf(radices) > LARGEST_RADIX)) return [];
-  const space = new TileSpace(untiled, machine, tiling.holdChannels);
+  const space = new TileSpace(untiled, machine, tiling);
   const schedules = new Map<string, RadixSchedule>();
   for (const group of space.groups) {
     const schedule = takeSchedule(group, table);

@@ -43,11 +43,17 @@ const inSmallChunks = (program) => ({ ...program, variants: [{ ...program.varian
 export async function errorOnDevice(device: GPUDevice, pipeline: PipelineCase, expected: Results, build: Build = {}) {
   const Floats = build.precision === "f64" ? Float64Array : Float32Array;
   const program = programOf(pipeline, build);
-  using plan = await load<PipelinePlan>(device, build.target === CRAMPED ? inSmallChunks(program) : program, allExtensions);
+  using plan = await load<PipelinePlan>(
+    device,
+    build.target === CRAMPED ? inSmallChunks(program) : program,
+    allExtensions,
+  );
   const given = Object.entries(dataOf(pipeline)).map(([name, { data }]) => [name, Floats.from(data)] as const);
   const constants = given.filter(([name]) => pipeline.inputs[name].constant);
   if (constants.length > 0) await plan.setConstants(Object.fromEntries(constants));
-  const inputs = given.filter(([name]) => !pipeline.inputs[name].constant).map(([name, data]) => [name, bufferOf(device, data)] as const);
+  const inputs = given
+    .filter(([name]) => !pipeline.inputs[name].constant)
+    .map(([name, data]) => [name, bufferOf(device, data)] as const);
   const kinds = expected.map(({ type }) => (type === "integer" ? Int32Array : Floats));
   const outputs = expected.map(({ data }, place) => bufferOf(device, new kinds[place](data.length).fill(POISON)));
   const bound = plan.bind({
