@@ -114,8 +114,17 @@ export class Scheduler {
     this.#add({ kind: "branch", when, body: this.#block(body), otherwise: otherwise ? this.#block(otherwise) : [] });
   }
 
-  loop(counter: string, count: Index, body: () => void): void {
-    this.#add({ kind: "loop", counter, count: this.compute(count), body: this.#block(body) });
+  /** `body` may add to `accumulators` as it goes. They are declared before the loop, and assigned at the end of each turn. */
+  loop(counter: string, count: Index, accumulators: Fold["accumulators"], body?: () => void): void {
+    const statements = this.#block(() => {
+      body?.();
+      // Each next value may read any accumulator, so all are named before the first is assigned.
+      for (const { next } of accumulators.slice(1))
+        if (!this.#defined.has(next)) this.#name(next, "v", this.#expand(next));
+      for (const { variable, next } of accumulators) this.assign(variable, next);
+    });
+    for (const { variable, initial } of accumulators) this.declare(variable, initial);
+    this.#add({ kind: "loop", counter, count: this.compute(count), body: statements });
   }
 
   return(value?: Operand): void {
@@ -167,14 +176,10 @@ export class Scheduler {
   }
 
   #fold(fold: Fold): void {
-    const { counter, count, accumulators } = fold;
-    for (const { variable, initial } of accumulators) this.declare(variable, initial);
-    this.loop(counter, count, () => {
-      // Each next value may read any accumulator, so all are named before the first is assigned.
-      for (const { next } of accumulators.slice(1))
-        if (!this.#defined.has(next)) this.#name(next, "v", this.#expand(next));
-      for (const { variable, next } of accumulators) this.assign(variable, next);
-    });
+    // Named first, so that the body can use the names.
+    for (const { initial } of fold.accumulators) this.compute(initial);
+    this.compute(fold.count);
+    this.loop(fold.counter, fold.count, fold.accumulators);
     this.#folded.add(fold);
   }
 

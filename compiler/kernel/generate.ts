@@ -2,7 +2,8 @@
 import type { Size } from "../../runtime/program.ts";
 import type { Index } from "../ir/integer.ts";
 import { GROUP_INDEX, type Kernel, THREAD } from "../ir/kernel.ts";
-import type { Pass } from "../recipe/pass.ts";
+import { type Pass, stepsIn } from "../recipe/pass.ts";
+import { turnsIn } from "../recipe/shape.ts";
 import { isField } from "../recipe/steps.ts";
 import { KernelBuilder, type Position } from "./builder.ts";
 import { Fields } from "./fields.ts";
@@ -21,6 +22,17 @@ export interface GeneratedPass extends Pick<Resources, "table" | "indices"> {
   workgroups: Size;
 }
 
+function runChains(builder: KernelBuilder): void {
+  const fields = new Fields(builder);
+  for (const { source, steps, sink } of builder.pass.chains) {
+    const data = isField(source) ? fields.held(source) : (at: Position) => load(builder, source, at);
+    const tile = new Tile(builder, source.dims, data, fields);
+    tile.play(steps);
+    if (isField(sink)) fields.keep(sink, tile.results());
+    else tile.finish((at, value) => store(builder, sink, at, value));
+  }
+}
+
 export function generatePass(pass: Pass, settings: KernelSettings, descending: boolean): GeneratedPass {
   const builder = new KernelBuilder(pass, settings);
   const { code, resources, sources, sinks } = builder;
@@ -31,14 +43,9 @@ export function generatePass(pass: Pass, settings: KernelSettings, descending: b
   if (sinks.some(({ format }) => format === "f16")) code.invoke("fft_probe_half", opaqueZero());
 
   builder.loadsPending = builder.threads > 1 && sinks.some((sink) => sharesBuffer(builder, sink, sources));
-  const fields = new Fields(builder);
-  for (const { source, steps, sink } of pass.chains) {
-    const data = isField(source) ? fields.held(source) : (at: Position) => load(builder, source, at);
-    const tile = new Tile(builder, source.dims, data, fields);
-    tile.play(steps);
-    if (isField(sink)) fields.keep(sink, tile.results());
-    else tile.finish((at, value) => store(builder, sink, at, value));
-  }
+  const turns = turnsIn(stepsIn(pass));
+  if (turns) builder.takeTurns(turns, () => runChains(builder));
+  else runChains(builder);
 
   const parameters = [THREAD, GROUP_INDEX].map((name) => ({ name, type: "u32" as const }));
   const kernel = builder.finish({ name: "main", parameters, body: code.statements });

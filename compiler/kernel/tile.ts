@@ -9,6 +9,7 @@ import { all, type Condition } from "../ir/condition.ts";
 import { describeStep } from "../recipe/describe.ts";
 import { type Shape, shapeAfter } from "../recipe/shape.ts";
 import {
+  type Accumulation,
   isField,
   isReduction,
   isReturning,
@@ -21,11 +22,12 @@ import {
   type ViewStep,
 } from "../recipe/steps.ts";
 import { elementsOf } from "../recipe/strides.ts";
-import type { KernelBuilder, Position, View } from "./builder.ts";
+import type { Held, KernelBuilder, Position, View } from "./builder.ts";
 import { Exchange, whenever } from "./exchange/exchange.ts";
 import { expressionOf } from "./expressions/expression.ts";
 import { Fields, type HeldValues } from "./fields.ts";
 import { load } from "./memory.ts";
+import { accumulate } from "./steps/accumulate.ts";
 import { gather, reshaped, scatter } from "./steps/maps.ts";
 import { NEAR_ELEMENTS, pointwise } from "./steps/pointwise.ts";
 import { isUnrolled, reduce } from "./steps/reductions.ts";
@@ -134,7 +136,7 @@ export class Tile {
   #stage(step: Stage, place: StagePlace): void {
     const builder = this.#builder;
     const { reloadTwiddles, preloadTables } = builder.pass.tactics;
-    if (reloadTwiddles && step.operations.some(isReturning)) builder.tableOffset = builder.opaqueSize(0);
+    if (reloadTwiddles && step.operations.some(isReturning)) builder.reloadTables();
     this.#queue();
     if (!preloadTables) this.#write();
     this.#data = { held: runStage(builder, step, place, this.#sizes, this.#asView()), by: step };
@@ -160,6 +162,16 @@ export class Tile {
     this.#data = reduce(this.#builder, step, view);
   }
 
+  #accumulate(step: Accumulation): void {
+    const { held, by } = this.#asHeld();
+    const viewOf = (values: Held[]): View => {
+      this.#data = { held: values, by };
+      return this.#asView();
+    };
+    this.#data = { held: accumulate(this.#builder, step, held, viewOf), by };
+    this.#settleLater(by);
+  }
+
   /** The first of these steps' stages is taken to read from buffers, and the last to write to them. */
   play(steps: readonly Step[]): void {
     const stages = steps.filter(({ kind }) => kind === "stage");
@@ -174,6 +186,7 @@ export class Tile {
       const { held, by } = this.#asHeld();
       this.#data = { held: held.flatMap((each) => scatter(builder, step.map, each)), by };
     } else if (step.kind === "reshape") this.#reshape(step);
+    else if (step.kind === "accumulate") this.#accumulate(step);
     else if (isReduction(step)) this.#reduce(step);
     else if (step.kind === "normalizeExponent" || step.kind === "restoreExponent") {
       if (!builder.settings.double) return;

@@ -4,6 +4,7 @@ import { LimitError } from "../../runtime/errors.ts";
 import type { Limits } from "../../runtime/program.ts";
 import { sizeForCost, volume } from "../math/sizes.ts";
 import type { Computation, Entries } from "../pipeline/computation.ts";
+import { takeTurns } from "../pipeline/rewrites/take-turns.ts";
 import type { DeviceModel } from "../recipe/device-model.ts";
 import type { TileBudget } from "./algorithms/cooley-tukey.ts";
 import { largestPrime } from "./algorithms/lengths.ts";
@@ -19,6 +20,8 @@ import type { CostedPass } from "./tiles/space.ts";
 
 /** The elements that a job is assumed to have when its batch size comes from `bind`. */
 const TYPICAL_ELEMENTS = 2 ** 22;
+/** Where workgroups take lines in turn, each multiprocessor should have the elements of so many of the largest tiles. */
+const BUSY_TILES = 2;
 /** As a share of the time. In place, a pass needs no scratch, and overwrites cached results before they are written out. */
 const PRICE_OF_SCRATCH = 0.025;
 
@@ -109,11 +112,23 @@ export class Planner {
       shared: false,
     };
     this.#fusions = fusionLevels(double).slice(unfused ? -1 : 0);
-    this.#likely = loweringsOf(computation, this.#budget).map((lowering) => ({
-      lowering,
-      fusion: this.#fusions[0],
-      apart: false,
-    }));
+    // In f64 a kernel finds its lines' exponents only once, so it cannot loop.
+    const turnLimits = { busyElements: BUSY_TILES * device.multiprocessors * tile, longestFrame: tile };
+    const inTurns = double || unfused ? undefined : takeTurns(computation.graph, computation.builder, turnLimits);
+    const lowerings = [
+      ...(inTurns ? loweringsOf({ ...computation, graph: inTurns }, this.#budget) : []).map((each) => ({
+        ...each,
+        algorithms: [...each.algorithms, "lines in turn"],
+      })),
+      ...loweringsOf(computation, this.#budget),
+    ];
+    this.#likely = lowerings
+      .sort((a, b) => a.estimate - b.estimate)
+      .map((lowering) => ({
+        lowering,
+        fusion: this.#fusions[0],
+        apart: false,
+      }));
     if (this.#likely.length === 0)
       throw new LimitError("This transform is too long for the target. Use a shorter one.");
   }

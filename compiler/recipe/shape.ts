@@ -1,8 +1,8 @@
 /** What each step does to the dimensions of the data. */
 import type { Size } from "../../runtime/program.ts";
 import { volume } from "../math/sizes.ts";
-import type { Pass } from "./pass.ts";
-import type { Dim, Operation, Step, UntiledStep } from "./steps.ts";
+import { type Pass, stepsIn } from "./pass.ts";
+import type { Accumulation, Dim, Operation, Step, UntiledStep } from "./steps.ts";
 
 /** Slowest first. */
 export type Shape = readonly Dim[];
@@ -38,6 +38,8 @@ export function shapeAfter(shape: Shape, step: Step | UntiledStep | Operation): 
       return replace(shape, step.from, step.to);
     case "fold":
       return replace(shape, [step.over], []);
+    case "accumulate":
+      return step.overlap ? resize(shape, step.overlap.samples.name, step.overlap.hop) : shape;
     case "overlapAdd":
       return replace(shape, [step.frames, step.samples], [step.time]);
     default:
@@ -77,10 +79,22 @@ export function itemsOf(operation: Operation): { items: number; values: number }
   return { items: Math.ceil(size / paired.radix / 2), values: 2 * paired.radix };
 }
 
+/** The one of a pass's line dimensions that a workgroup loops over, if any. */
+export const turnsIn = (steps: (Step | UntiledStep)[]): Accumulation["turns"] | undefined =>
+  steps.find((step) => step.kind === "accumulate")?.turns;
+
+/** The line dimensions that are shared out among tiles. */
+export function parallelDimsOf(pass: Pass): Dim[] {
+  const turns = turnsIn(stepsIn(pass));
+  return pass.lineDims.filter(({ name }) => name !== turns?.name);
+}
+
 /** A pass's lines as rows that no tile spans, of which there is one unless it goes row by row. */
-export function rowsOf({ lineDims, tactics }: Pass): { rows: Size; linesInRow: Size } {
-  const sizes = lineDims.map(({ size }) => size).filter((size) => size !== 1);
-  return tactics.alignToRows
+export function rowsOf(pass: Pass): { rows: Size; linesInRow: Size } {
+  const sizes = parallelDimsOf(pass)
+    .map(({ size }) => size)
+    .filter((size) => size !== 1);
+  return pass.tactics.alignToRows
     ? { rows: volume(sizes.slice(1)), linesInRow: sizes[0] }
     : { rows: 1, linesInRow: volume(sizes) };
 }

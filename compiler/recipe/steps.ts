@@ -6,7 +6,7 @@
  */
 
 import type { Formula, Size } from "../../runtime/program.ts";
-import type { Edge, ElementType, PointwiseFunction, ReductionFunction } from "../pipeline/graph/nodes.ts";
+import type { Accumulate, Edge, ElementType, PointwiseFunction, ReductionFunction } from "../pipeline/graph/nodes.ts";
 
 export interface Dim {
   name: string;
@@ -155,6 +155,14 @@ export type Reduction =
 export const isReduction = (step: { kind: string }): step is Reduction =>
   step.kind === "fold" || step.kind === "filterbank" || step.kind === "overlapAdd";
 
+/** Combines the lines that a workgroup takes in turn: the graph's operation of that name. Its values must be held. */
+export interface Accumulation extends Pick<Accumulate, "kind" | "name" | "count"> {
+  type: ElementType;
+  blocks: string;
+  turns: { name: string; size: number };
+  overlap?: Accumulate["overlap"] & { samples: { name: string; size: number } };
+}
+
 export type Remap = { kind: "gather"; map: IndexMap } | { kind: "scatter"; map: IndexMap };
 
 /** The same elements in the same row-major order. */
@@ -168,10 +176,10 @@ export interface Reshape {
 export type ViewStep =
   Extract<Remap, { kind: "gather" }> | Reshape | Extract<Pointwise, { kind: "hook" | "expression" }>;
 
-export type Step = Remap | Reshape | Pointwise | Reduction | Stage;
+export type Step = Remap | Reshape | Pointwise | Reduction | Accumulation | Stage;
 
 /** Before the tile planner has chosen radices and lanes. */
-export type UntiledStep = Remap | Reshape | Pointwise | Reduction | Dft | RealPostprocess;
+export type UntiledStep = Remap | Reshape | Pointwise | Reduction | Accumulation | Dft | RealPostprocess;
 export type Dft = { kind: "dft" } & Transform;
 
 /** An array in GPU memory. Dimensions that it does not list are broadcast. */

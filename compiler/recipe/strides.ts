@@ -38,7 +38,13 @@ export function traceStrides(
   let exact = !memory.texture;
   const shifts: number[] = [];
   for (const step of steps) {
-    if (isReduction(step) || step.kind === "reshape" || ("map" in step && step.kind !== through)) exact = false;
+    if (
+      isReduction(step) ||
+      step.kind === "accumulate" ||
+      step.kind === "reshape" ||
+      ("map" in step && step.kind !== through)
+    )
+      exact = false;
     if (step.kind === "reshape") {
       const [near, far] = through === "gather" ? [step.from, step.to] : [step.to, step.from];
       const least = strides[near.findLast(({ size }) => size !== 1)?.name ?? ""] ?? 0;

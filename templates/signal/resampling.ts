@@ -6,8 +6,10 @@ def hilbert(x, N=None, axis=-1):
     x = moveaxis(x, axis, -1)
     if N is None:
         N = x.shape[-1]
-    # The inverse pads the negative frequencies with zeros.
-    return moveaxis(ifft(rfft(x, N) * _one_sided_weights(N), N), -1, axis)
+    # The real part is the signal itself. The inverse ignores the first and last bins, which this makes imaginary.
+    quadrature = irfft(-1j * rfft(x, N), N)
+    signal = x[..., :N] if N <= x.shape[-1] else pad(x, [(0, 0)] * (x.ndim - 1) + [(0, N - x.shape[-1])])
+    return moveaxis(signal + 1j * quadrature, -1, axis)
 
 def _resample_reals(x, num, weights):
     n = x.shape[-1]

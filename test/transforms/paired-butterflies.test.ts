@@ -11,7 +11,14 @@ function paired(descriptor, radices, threadsPerLine) {
   const planner = new Planner(computationOf(descriptor), TARGETS.portable);
   const candidate = planner.candidatePlans.find(({ lowering }) => /packed/.test(lowering.algorithms[0]));
   const stages = radices.map((radix) => ({ radices: [radix], acrossLines: false }));
-  const tiling = { stages, threadsPerLine, linesPerTile: 2, halveExchanges: false, holdChannels: false, pairButterflies: true };
+  const tiling = {
+    stages,
+    threadsPerLine,
+    linesPerTile: 2,
+    halveExchanges: false,
+    holdChannels: false,
+    pairButterflies: true,
+  };
   const [tiled] = passesTiledLike(planner.untiled(candidate).passes[0], planner.machine, tiling);
   expect(JSON.stringify(tiled.pass)).toContain('"paired"');
   return tuningOf(descriptor, "portable", planner.recipe(candidate, [tiled]));

@@ -17,7 +17,7 @@ import {
 } from "../../ir/integer.ts";
 import { productOf, range } from "../../math/number-theory.ts";
 import type { Pass } from "../../recipe/pass.ts";
-import { itemsOf, rowsOf, type Shape } from "../../recipe/shape.ts";
+import { itemsOf, parallelDimsOf, rowsOf, type Shape } from "../../recipe/shape.ts";
 import { type Dim, ENTRY, LINE, type Stage } from "../../recipe/steps.ts";
 import type { Held, KernelBuilder, Position, View } from "../builder.ts";
 import { TILE } from "../order.ts";
@@ -63,11 +63,11 @@ function onLine(builder: KernelBuilder, inTile: Position, line: Index): Position
       dims.map(({ name }) => name),
       dims.map(({ size }) => builder.size(size)),
     );
-  const at = along(sum(linesOf(builder)[0], line), builder.pass.lineDims);
+  const at = along(sum(linesOf(builder)[0], line), parallelDimsOf(builder.pass));
   const { entryAxes } = builder.settings;
   const inBatch =
     entryAxes.length > 0 && at[ENTRY] ? along(sum(at[ENTRY], builder.size("firstEntry")), entryAxes.toReversed()) : {};
-  return { ...at, ...inBatch, ...inTile };
+  return { ...at, ...builder.turn, ...inBatch, ...inTile };
 }
 
 interface WorkItem {

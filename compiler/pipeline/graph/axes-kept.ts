@@ -20,6 +20,8 @@ export function axesKept(node: ArrayNode<{ kind: string }>, operand: ArrayNode<u
       return all.toSpliced(operation.axis, operation.count, undefined);
     case "overlapAdd":
       return all.toSpliced(operation.axis, 2, undefined);
+    case "accumulate":
+      return unless([operation.axis + 1, ...(operation.overlap ? [operation.axis + 2] : [])]);
     case "filterbank":
       return unless([operation.axis]);
     case "reduce":

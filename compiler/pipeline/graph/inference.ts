@@ -1,7 +1,13 @@
 /** The shape and the element type of each operation's result. The operands are taken to be valid. */
 import type { Size } from "../../../runtime/program.ts";
 import { volume } from "../../math/sizes.ts";
-import { type ArrayOperation, type ElementType, POINTWISE, type PointwiseFunction } from "./nodes.ts";
+import {
+  type ArrayOperation,
+  type ElementType,
+  overlappingFrames,
+  POINTWISE,
+  type PointwiseFunction,
+} from "./nodes.ts";
 
 export interface ArrayType {
   readonly shape: readonly Size[];
@@ -44,6 +50,12 @@ export function resultOf(operation: ArrayOperation, operands: readonly ArrayType
       return { shape: operation.order.map((axis) => (axis === null ? 1 : shape[axis])), type };
     case "reduce":
       return { shape: shape.map((size, axis) => (operation.axes.includes(axis) ? 1 : size)), type };
+    case "accumulate": {
+      const { axis, overlap } = operation;
+      if (!overlap) return { shape: shape.with(axis + 1, 1), type };
+      const [turns, frame] = shape.slice(axis + 1) as number[];
+      return { shape: shape.toSpliced(axis + 1, 2, turns - overlappingFrames(frame, overlap.hop), overlap.hop), type };
+    }
     case "transform": {
       const { family, inverse, axes, lengths } = operation;
       if (family !== "real") return { shape, type: family === "complex" ? "complex" : "real" };

@@ -75,6 +75,26 @@ export interface Convolve {
   hooked?: boolean;
 }
 
+/**
+ * Combines lines that one workgroup takes in turn. The operand has them in blocks along `axis`, and each block's along the
+ * next axis, where the result has size 1.
+ */
+export interface Accumulate {
+  kind: "accumulate";
+  name: ReductionFunction;
+  axis: number;
+  /** How many lines there are. Any others that the blocks have count for nothing. */
+  count: Size;
+  /**
+   * Makes it an `overlapAdd` of frames, whose samples lie along the third axis. Each block then starts with the frames
+   * before its own that reach into it, and the result has `hop` samples for each of its own.
+   */
+  overlap?: { hop: number; window: Formula };
+}
+
+/** How many earlier frames reach into a frame's first hop. */
+export const overlappingFrames = (frame: number, hop: number): number => Math.ceil(frame / hop) - 1;
+
 export type ArrayOperation =
   | { kind: "input"; name: string; shape: Size[]; type: ElementType }
   /** Of rank 0. */
@@ -95,6 +115,7 @@ export type ArrayOperation =
   | { kind: "permute"; order: (number | null)[] }
   /** The reduced axes stay, with size 1. */
   | { kind: "reduce"; name: ReductionFunction; axes: number[] }
+  | Accumulate
   | Transform
   | Convolve
   /** The user's WGSL, called with each element and its position. */

@@ -1,12 +1,7 @@
-/**
- * Cuts an axis of independent transforms into blocks, from before the transforms on. One tile can then hold a block,
- * and combine its lines: as Welch's method sums the spectra of frames.
- */
-import { productOf } from "../../math/number-theory.ts";
 import { insertAxis } from "../arrays/permute.ts";
 import { type RemapRequest, remap } from "../arrays/remap.ts";
 import type { GraphBuilder } from "../graph/builder.ts";
-import type { ArrayNode, ArrayOperation, Transform } from "../graph/nodes.ts";
+import type { ArrayNode, ArrayOperation } from "../graph/nodes.ts";
 
 /** More nodes than this would not fit one pass. */
 const LARGEST_REGION = 64;
@@ -32,12 +27,6 @@ export function regionAbove(
     pending.push(...node.operands);
   }
   return region;
-}
-
-/** The complex values in the largest transform of a region; 0 if it has none. */
-export function largestTransformIn(region: Set<ArrayNode>): number {
-  const pointsOf = ({ family, lengths }: Transform): number => productOf(lengths) / (family === "complex" ? 1 : 2);
-  return Math.max(0, ...[...region].map(({ operation }) => (operation.kind === "transform" ? pointsOf(operation) : 0)));
 }
 
 /** Gives a function from a node to its `blocks`: a remap of two digits, which is done before the region. */

@@ -1,10 +1,9 @@
 import type { GraphBuilder } from "../graph/builder.ts";
 import type { ArrayGraph } from "../graph/nodes.ts";
 import { narrow } from "./narrow.ts";
-import { reduceInBlocks } from "./reduce-in-blocks.ts";
 import { tabulate } from "./tabulate.ts";
 
-const REWRITES = [tabulate, narrow, reduceInBlocks];
+const REWRITES = [tabulate, narrow];
 
 /** The same values, by the graph that is cheapest to run. */
 export const rewritten = (graph: ArrayGraph, builder: GraphBuilder): ArrayGraph =>

@@ -16,6 +16,8 @@ export interface Transfer {
 export interface TileCounts {
   /** In the whole pass. */
   tiles: number;
+  /** How many of them each workgroup takes, one after the other. */
+  turns: number;
   warps: number;
   double: boolean;
   inPlace: boolean;

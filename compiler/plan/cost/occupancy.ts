@@ -50,7 +50,7 @@ const limitByMemory = ({ workgroupBytes }: TileCounts, device: DeviceModel): num
 
 /** A small job has too few tiles to fill the workgroup memory. */
 const limitByMemoryAndJob = (counts: TileCounts, device: DeviceModel): number =>
-  Math.min(limitByMemory(counts, device), Math.ceil(counts.tiles / device.multiprocessors) || 1);
+  Math.min(limitByMemory(counts, device), Math.ceil(counts.tiles / counts.turns / device.multiprocessors) || 1);
 
 /**
  * The workgroups that a multiprocessor runs at once. The driver's count of registers is uncertain, so this is a mean

@@ -48,20 +48,21 @@ function profileChain(
   from: Made | undefined,
   lineDims: Dim[],
   double: boolean,
-): { profiles: StageProfile[]; made: Made } {
+): { profiles: StageProfile[]; made: Made; carried: number } {
   const profiles: StageProfile[] = [];
   let shape: Shape = source.dims;
   let complex = source.complex;
   let last = from?.stage;
   let previous = from?.operations ?? [];
   let hasForwardStage = false;
-  const folds = steps.some(({ kind }) => kind === "fold");
+  const folds = steps.some(({ kind }) => kind === "fold" || kind === "accumulate");
   /** The steps whose work falls to the next stage. */
   const waiting: Exclude<Step, { kind: "stage" }>[] = [];
   /** An exchange lies before the first step after a stage that reads other positions. */
   let exchange: { sizes: Record<string, number>; complex: boolean } | undefined;
   /** Since the last stage. On the way back from a spectrum, each gather undoes a scatter. */
   let scattersLessGathers = 0;
+  let carried = 0;
   for (const step of steps) {
     const feedsNext = step.kind === "gather" || step.kind === "filterbank" || step.kind === "fold";
     if (feedsNext) exchange ??= { sizes: tileSizes(shape, lineDims), complex };
@@ -82,6 +83,8 @@ function profileChain(
       profiles.push(stage);
       [last, previous] = [stage, step.operations];
     } else {
+      if (step.kind === "accumulate")
+        carried += productOf(Object.values(tileSizes(shape, lineDims))) * (complex ? 2 : 1);
       if ("map" in step) scattersLessGathers += step.kind === "scatter" ? 1 : -1;
       if (last && !feedsNext) addStep(last, step, double);
       else waiting.push(step);
@@ -91,21 +94,28 @@ function profileChain(
   }
   const stage = last as StageProfile;
   stage.stores ||= !isField(sink);
-  return { profiles, made: { stage, operations: previous, numbers: stage.items * stage.values * stage.partsOut } };
+  return {
+    profiles,
+    carried,
+    made: { stage, operations: previous, numbers: stage.items * stage.values * stage.partsOut },
+  };
 }
 
 /** The stages of all chains, in order. */
 export function profileStages(chains: Chain<ScheduledStep>[], lineDims: Dim[], double: boolean): StageProfile[] {
-  if (chains.length === 1) return profileChain(chains[0], undefined, lineDims, double).profiles;
   const fields = new Map<string, Made>();
-  return chains.flatMap((chain, place) => {
+  /** Running totals wait in registers throughout. */
+  let allCarried = 0;
+  const stages = chains.flatMap((chain, place) => {
     const { source, sink } = chain;
-    const { profiles, made } = profileChain(
+    const { profiles, made, carried } = profileChain(
       chain,
       isField(source) ? fields.get(source.field) : undefined,
       lineDims,
       double,
     );
+    allCarried += carried;
+    if (chains.length === 1) return profiles;
     const needed = new Set([
       ...fieldsReadBy(chain).slice(Number(isField(source))),
       ...chains.slice(place + 1).flatMap(fieldsReadBy),
@@ -115,6 +125,8 @@ export function profileStages(chains: Chain<ScheduledStep>[], lineDims: Dim[], d
     if (isField(sink)) fields.set(sink.field, made);
     return profiles;
   });
+  for (const stage of stages) stage.waiting += allCarried;
+  return stages;
 }
 
 /** Real additions and multiplications in the butterflies of one line. */

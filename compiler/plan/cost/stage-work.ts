@@ -60,6 +60,8 @@ export interface StageProfile {
 /** In instructions, with fused multiply-adds. */
 const COMPLEX_PRODUCT = 4;
 const COMPARISON = 7;
+/** For two samples: their masks and sums, and their share of the squared windows and of the division by those. */
+const OVERLAP_ADD = 9;
 const RADER_INDEXING = 4;
 /** The reads with which a filterbank's band finds its weights, and those that round their count up. */
 const BAND_OVERHEAD = 8;
@@ -130,6 +132,8 @@ export function addStep(stage: StageProfile, step: Exclude<Step, { kind: "stage"
   if (scattered) stage.tableReads++;
   if (step.kind === "fold")
     stage.arithmetic += sizeForCost(step.over.size) * (step.name === "sum" ? 1 : COMPARISON) * stage.values;
+  if (step.kind === "accumulate")
+    stage.arithmetic += (step.overlap ? OVERLAP_ADD : step.name === "sum" ? 2 : COMPARISON) * stage.values;
   if (step.kind === "filterbank") {
     // Bands overlap by about half, so each bin is read twice.
     const weights = BAND_OVERHEAD + (2 * step.rows[0].length) / step.rows.length;

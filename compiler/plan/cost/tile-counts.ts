@@ -15,6 +15,8 @@ export interface PassTraffic {
   loads: number;
   stores: number;
   lineCount: number;
+  /** How many tiles each workgroup takes in turn. */
+  turns: number;
   /** The lines in the fastest of their dimensions; all of them if only `bind` knows. */
   rowLines: number;
   inPlace: boolean;
@@ -102,7 +104,10 @@ export function countTile(
     alignToRows ? { ...side, alignment: side.rowAlignment } : side,
   );
   const counts: TileCounts = {
-    tiles: alignToRows ? (tilesInRow * traffic.lineCount) / traffic.rowLines : Math.ceil(traffic.lineCount / lines),
+    tiles: alignToRows
+      ? (tilesInRow * traffic.lineCount) / traffic.rowLines
+      : Math.ceil(traffic.lineCount / traffic.turns / lines) * traffic.turns,
+    turns: traffic.turns,
     alignToRows,
     warps,
     double,
@@ -172,7 +177,7 @@ export function countTile(
       counts.sharedAccesses += writes + reads;
       counts.workgroupBytes = Math.max(counts.workgroupBytes, (padded * 4 * wordsPerPart) / turns);
       // A barrier before and after the writes of each round. The very first has no earlier reads to wait for.
-      counts.barriers += 2 * stage.exchangedParts * turns - (counts.barriers === 0 ? 1 : 0);
+      counts.barriers += 2 * stage.exchangedParts * turns - (counts.barriers === 0 && traffic.turns === 1 ? 1 : 0);
       counts.maskedAccesses += (turns - 1) * writes;
       const linesAcross = across ? Math.min(lines, banks) : 1;
       if (!isPowerOfTwo(size) && linesAcross < banks) counts.oddAccesses += writes;

@@ -85,7 +85,7 @@ const fifth = (value: number): number => value * value * value * value * value;
 
 /** In microseconds. */
 export function timeOf(counts: TileCounts, device: DeviceModel): number {
-  const { tiles, warps, load, store } = counts;
+  const { tiles, turns, warps, load, store } = counts;
   const { weights } = device;
   const spill = spillSlowdown(counts, device);
   const memory = memoryClocks(counts, device);
@@ -102,9 +102,9 @@ export function timeOf(counts: TileCounts, device: DeviceModel): number {
   const alone = waitClocks(counts, device) + computing + accesses * weights.serialCache + memory * weights.serialMemory;
   const tilesEach = tiles / device.multiprocessors;
   const cached = tiles * (load.bytes + store.bytes) < device.memory.cacheBytes;
-  const waves = Math.max(1, tilesEach / residentWorkgroups(counts, device));
+  const waves = Math.max(turns, tilesEach / residentWorkgroups(counts, device));
   const waiting = alone * waves * (cached ? weights.cachedWait : 1);
-  const queued = tilesEach < FEW_TILES ? Math.ceil(tilesEach) : tilesEach;
+  const queued = tilesEach < FEW_TILES * turns ? turns * Math.ceil(tilesEach / turns) : tilesEach;
   // Soft maxima: the busiest unit sets the pace, unless there are too few workgroups to keep it busy.
   const busy =
     (fifth(tilesEach * memory * (cached ? weights.cachedMemory : 1)) +

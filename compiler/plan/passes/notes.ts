@@ -8,7 +8,8 @@ function reasonToStore(node: LoweredNode, readers: FusedPass[]): string {
   const [{ node: next, takesFromTile }] = readers[0].group.seats.map(({ member }) => member);
   const { operation } = next;
   if (operation.kind === "work" && operation.continues) return "its transform does not fit one tile";
-  if (node.operation.kind === "fold" || operation.kind === "fold") return "a reduction spans several tiles";
+  if ([node.operation, operation].some(({ kind }) => kind === "fold" || kind === "accumulate"))
+    return "a reduction spans several tiles";
   if (operation.kind === "overlapAdd") return "its frames are added across tiles";
   if (readers.length > 1) return "several passes read it";
   if (takesFromTile || operation.kind === "work") return "one tile cannot hold all that the next transform needs";

@@ -33,7 +33,8 @@ export function bindingsOf(pass: UntiledPass): number {
   );
   const steps = pass.chains.flatMap(stepsOf);
   const hasTable = steps.some(
-    ({ kind }) => kind === "dft" || kind === "multiply" || kind === "filterbank" || kind === "overlapAdd",
+    ({ kind }) =>
+      kind === "dft" || kind === "multiply" || kind === "filterbank" || kind === "overlapAdd" || kind === "accumulate",
   );
   const hasIndices = steps.some((step) => step.kind === "filterbank" || ("map" in step && step.map.kind === "rader"));
   return [...planes.values()].reduce<number>((total, count) => total + count, Number(hasTable) + Number(hasIndices));

@@ -3,7 +3,7 @@
 import { productOf } from "../../math/number-theory.ts";
 import { sizeForCost } from "../../math/sizes.ts";
 import type { Chain, Pass, PassTactics } from "../../recipe/pass.ts";
-import { type Shape, shapeAfter } from "../../recipe/shape.ts";
+import { type Shape, shapeAfter, turnsIn } from "../../recipe/shape.ts";
 import { type Dim, isField, isReduction, LINE, type Memory, type Step } from "../../recipe/steps.ts";
 import { bytesMoved, elementBytes, traceStrides } from "../../recipe/strides.ts";
 import type { TileCounts } from "../cost/counts.ts";
@@ -15,7 +15,7 @@ import { countTile, type PassTraffic } from "../cost/tile-counts.ts";
 import { evictsTables, timeOf } from "../cost/time.ts";
 import { type MemoryAccess, memoryAccessOf } from "../cost/traffic.ts";
 import type { Machine } from "../machine.ts";
-import { streamedBytes, type UntiledChain, type UntiledPass } from "../passes/untiled-pass.ts";
+import { stepsOf, streamedBytes, type UntiledChain, type UntiledPass } from "../passes/untiled-pass.ts";
 import { fitOrders } from "./coprime.ts";
 import { channelsOf, laneOrders, orderLines } from "./lanes.ts";
 import type { RadixSchedule } from "./radices.ts";
@@ -59,7 +59,8 @@ export const STAGINGS: Staging[] = [
 /** The steps that a staged load comes after: they may read anywhere, and read other arrays. */
 const readsMemory = (step: ScheduledStep): boolean =>
   ["gather", "reshape", "hook", "expression"].includes(step.kind) || isReduction(step);
-const relabels = ({ kind }: ScheduledStep): boolean => kind === "scatter" || kind === "reshape";
+const relabels = ({ kind }: ScheduledStep): boolean =>
+  kind === "scatter" || kind === "reshape" || kind === "accumulate";
 
 /** The tactics that change which stages there are. */
 export type SpaceTactics = Partial<Pick<PassTactics, "holdChannels" | "pairButterflies">>;
@@ -77,6 +78,7 @@ export class TileSpace {
   readonly #inPlace: boolean;
   readonly #lineDims: Dim[];
   readonly #lineCount: number;
+  readonly #turns: number;
   readonly #sides = new Map<string, MemoryAccess>();
 
   constructor(
@@ -107,12 +109,15 @@ export class TileSpace {
     );
     const start = chains[0].before.reduce(shapeAfter, source.dims as Shape);
     const mixed = start.filter(({ name, size }) => size !== 1 && !lines.some((line) => line.name === name));
-    const lineDims = orderLines(lines, sides, new Set(mixed.map(({ name }) => name)));
+    const turns = turnsIn(chains.flatMap(stepsOf));
+    const parallel = lines.filter(({ name }) => name !== turns?.name);
+    const lineDims = orderLines(parallel, sides, new Set(mixed.map(({ name }) => name)));
     const ends = [source, sink].map((memory, side) => ({ strides: sides[side], bytes: elementBytes(memory) }));
     // In f64 a line has one exponent, which channels must not share.
     if (!machine.double) this.channels = channelsOf(lineDims, ends, machine.device.memory.burstBytes);
     this.#holdChannels = holdChannels && this.channels !== undefined;
-    this.#lineDims = lineDims.filter(({ name }) => !holdChannels || name !== this.channels);
+    this.#lineDims = lineDims.filter(({ name }) => !holdChannels || name !== this.channels).concat(turns ?? []);
+    this.#turns = turns?.size ?? 1;
     this.#lineCount = productOf(this.#lineDims.map(({ size }) => sizeForCost(size, machine.entries)));
   }
 
@@ -154,6 +159,7 @@ export class TileSpace {
       after = after.toSpliced(after.some(relabels) ? after.findIndex(relabels) : after.length, 0, REDISTRIBUTE);
     const needsHeld = (step: ScheduledStep, at: number): boolean =>
       step.kind === "restoreExponent" ||
+      step.kind === "accumulate" ||
       (step.kind === "reshape" && at >= before.length + body.length) ||
       (step.kind === "filterbank" && !this.#lineDims.some(({ name }) => name === step.dim));
     return { source, steps: withValuesHeld([...before, ...body, ...after], isField(source), needsHeld), sink };
@@ -171,13 +177,14 @@ export class TileSpace {
       load,
       store,
       lineCount: this.#lineCount,
+      turns: this.#turns,
       rowLines: typeof row === "number" ? row : this.#lineCount,
       loads: this.#ends.load.times,
       stores: this.#ends.store.times,
       inPlace: this.#inPlace,
     };
     const tile: TileLines = {
-      count: this.#lineCount,
+      count: this.#lineCount / this.#turns,
       across: orders[0].some(([fastest]) => fastest === LINE),
       resident: stages.some(({ resident }) => resident),
     };
@@ -227,6 +234,7 @@ export class TileSpace {
         holdChannels: this.#holdChannels,
         pairButterflies: this.#pairButterflies,
         reloadTwiddles: counts.reloadTwiddles,
+        reloadEachTurn: counts.turns > 1,
         preloadTables: shouldPreloadTables(counts, device),
         exchangeBytes: exchangeAllowance(counts, device, halveExchanges),
       },

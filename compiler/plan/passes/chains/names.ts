@@ -5,7 +5,7 @@ import type { Group, Seat } from "../fusion/groups.ts";
 
 export const lineNamesOf = ({ seats }: Group): string[] =>
   (seats.find(({ member }) => member.node.operation.kind === "work") ?? seats[0]).lines.map(
-    ({ name, to }, line) => name ?? axisName(to ?? line),
+    ({ name, from, to }, line) => name ?? axisName(to ?? from ?? line),
   );
 
 export const apartFromLines = (name: string, lineNames: string[]): string =>

@@ -147,7 +147,7 @@ class PassWriter {
     }
     const names = namesAlongLines(
       shape.length,
-      seat.lines.map(({ to }) => to),
+      seat.lines.map(({ from, to }) => to ?? from),
       this.#lineNames,
     );
     const reducing = (from: string[], step: UntiledStep): OpenChain => {
@@ -162,6 +162,23 @@ class PassWriter {
         type,
         over,
       });
+    }
+    if (operation.kind === "accumulate") {
+      const { axis, name, count, overlap } = operation;
+      const [turns, samples] = [axis + 1, axis + 2].map((each) => ({
+        name: names[each],
+        size: operands[0].shape[each] as number,
+      }));
+      const step: UntiledStep = {
+        kind: "accumulate",
+        name,
+        count,
+        type,
+        blocks: names[axis],
+        turns,
+        ...(overlap && { overlap: { ...overlap, samples } }),
+      };
+      return { ...this.#opening(operands[0], names), body: [], after: [step], names };
     }
     if (operation.kind === "filterbank")
       return reducing(names, { kind: "filterbank", dim: names[operation.axis], rows: operation.rows });

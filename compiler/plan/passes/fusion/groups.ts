@@ -115,6 +115,11 @@ class Grouping {
     const reseated = [first, second].flatMap((group, side) =>
       group.seats.map((seat) => ({ ...seat, lines: pairs.map((pair) => seat.lines[pair[side]]) })),
     );
+    // A pass has one loop, and no tile holds its dimension.
+    const serial = reseated.flatMap(({ member, lines }) =>
+      member.lines.filter(({ isSerial }) => isSerial).map((line) => lines.indexOf(line)),
+    );
+    if (serial.some((line) => line < 0 || line !== serial[0])) return false;
     const joined = { seats: reseated.sort((a, b) => a.member.node.id - b.member.node.id), tile, fields };
     for (const { member } of joined.seats) this.#groups.set(member.node, joined);
     return true;

@@ -20,6 +20,8 @@ export interface Line {
   to?: number;
   /** What a transform's own steps call it. */
   name?: string;
+  /** Whether a workgroup takes its positions in turn. */
+  isSerial?: boolean;
 }
 
 export interface Member {
@@ -87,6 +89,14 @@ export function memberOf(node: LoweredNode, budget: TileBudget): Member | undefi
       if (!fits || held.length !== 1 || held[0] !== axis) return elementwiseMember(node, true);
       const lines = shape.map((size, to) => ({ size, from: to, to })).toSpliced(axis, 1);
       return { node, lines, tile: 1, takesFromTile: true, givesInTile: false, isResident: true };
+    }
+    case "accumulate": {
+      const { axis, overlap } = operation;
+      const lines = operands[0].shape.map(
+        (size, from): Line => (from === axis + 1 ? { size, from, isSerial: true } : { size, from, to: from }),
+      );
+      const tile = overlap ? knownSize(lines.splice(axis + 2, 1)[0].size) / 2 : 1;
+      return { node, lines, tile, takesFromTile: true, givesInTile: false };
     }
     case "overlapAdd":
       return elementwiseMember(node, true);
