@@ -43,6 +43,7 @@ export function scatterMapOf(remap: Remap, inner: Dim): IndexMap | undefined {
   const { digits, offset, edge } = remap;
   const [{ size, weight }] = digits;
   const { name, size: length } = inner;
+  if (remap.isCrop) return affine(name, size, [{ ...inner, weight }], 0 - offset);
   if (digits.length > 1 || Math.abs(weight) !== 1 || typeof size !== "number" || typeof length !== "number")
     return undefined;
   if (staysWithin(length, remap)) return affine(name, size, whole(name, length, weight), 0 - weight * offset);

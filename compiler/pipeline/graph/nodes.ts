@@ -62,6 +62,8 @@ export interface Remap {
   digits: { size: Size; weight: number }[];
   offset: number;
   edge: Edge;
+  /** A promise that it is a plain crop, where the sizes come from `bind` and cannot show that. */
+  isCrop?: boolean;
 }
 
 /** Of a signal and a kernel of the same rank, which broadcast along the other axes. */

@@ -5,7 +5,7 @@
 import type { Size } from "../../../runtime/program.ts";
 import { ceilDivide, plus, sizeForCost, volume } from "../../math/sizes.ts";
 import { dropAxes } from "../arrays/permute.ts";
-import { type RemapRequest, remap } from "../arrays/remap.ts";
+import type { RemapRequest } from "../arrays/remap.ts";
 import type { GraphBuilder } from "../graph/builder.ts";
 import { type ArrayGraph, type ArrayNode, nodesOf, overlappingFrames, rootsOf, usersOf } from "../graph/nodes.ts";
 import { rebuild } from "../graph/rebuild.ts";
@@ -107,6 +107,7 @@ export function takeTurns(graph: ArrayGraph, builder: GraphBuilder, limits: Turn
     const frames = inBlocks(ceilDivide(plus(size, padding), hop));
     const hops = builder.node({ kind: "accumulate", name: "sum", axis, count, overlap: { hop, window } }, frames);
     const samples = builder.node({ kind: "merge", axis, count: 3 }, hops);
-    return remap(builder, samples, { axis, digits: [{ size, weight: 1 }], offset: padding, edge: "zero" });
+    const digits = [{ size, weight: 1 }];
+    return builder.node({ kind: "remap", axis, digits, offset: padding, edge: "zero", isCrop: true }, samples);
   });
 }

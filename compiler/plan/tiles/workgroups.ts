@@ -70,7 +70,8 @@ export function workgroupsFor(stages: StageProfile[], tile: TileLines, machine: 
     const filling = WARP_COUNTS.map((warps) => Math.max(1, Math.floor((simdWidth * warps) / threads)));
     for (const lines of new Set([...LINE_COUNTS, ...filling])) {
       const invocations = lines * threads;
-      const underfillsWarp = invocations < LEAST_WARP_SHARE * simdWidth && lines < tile.count;
+      const underfillsWarp =
+        invocations < LEAST_WARP_SHARE * Math.min(simdWidth, mostThreads(machine.limits) / 2) && lines < tile.count;
       const idles = underfillsWarp || lines >= 2 * tile.count;
       const needlesslyLarge = !tile.across && invocations > Math.max(...WARP_COUNTS) * simdWidth;
       const tooLarge = needlesslyLarge || invocations * held > mostValues;

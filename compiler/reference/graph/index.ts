@@ -72,6 +72,8 @@ function compute(
     }
     case "filterbank":
       return banded(x, operation.axis, operation.rows);
+    case "accumulate":
+      throw new Error("The reference runs a graph as it was written, and not as the planner rewrites it.");
     case "hook":
       throw new Error("The reference cannot run a graph that holds WGSL hooks.");
   }

@@ -13,6 +13,8 @@ export interface Build {
   precision?: "f32" | "f64";
   target?: Target;
   unfused?: boolean;
+  /** Insists on a plan with this algorithm, whatever the cost model prefers. */
+  algorithm?: string;
 }
 
 export type Results = { type: string; data: number[] }[];
@@ -29,10 +31,14 @@ export const CRAMPED = {
 
 await preparePipelines();
 
-export function programOf(pipeline: PipelineCase, { precision = "f32", target = "portable", unfused }: Build = {}) {
+export function programOf(pipeline: PipelineCase, build: Build = {}) {
+  const { precision = "f32", target = "portable", unfused, algorithm } = build;
   const computation = computationOf({ ...descriptorOf(pipeline), precision });
   const limits = limitsOf(target);
-  const recipe = new Planner(computation, limits, { unfused }).best();
+  const planner = new Planner(computation, limits, { unfused });
+  const insisted = algorithm && planner.candidatePlans.find(({ lowering }) => lowering.algorithms.includes(algorithm));
+  if (algorithm && !insisted) throw new Error(`The planner offers no ${algorithm}`);
+  const recipe = insisted ? planner.recipe(insisted, planner.alternatives(insisted, 1).flat()) : planner.best();
   return assemble(computation, [writeVariant(computation, recipe, limits).variant]);
 }
 

@@ -1,0 +1,22 @@
+/** `npm run sweep:pipelines` does the same for thousands of programs. */
+import { describe, expect, test } from "vitest";
+import { testDevice } from "../support/device.ts";
+import { range } from "../support/lengths.ts";
+import { hasScipy } from "../support/python.ts";
+import { byNumpy } from "../support/random-pipeline/case.ts";
+import { randomPipeline } from "../support/random-pipeline/generate.ts";
+import { CRAMPED, errorOnDevice, TOLERANCES } from "../support/random-pipeline/on-device.ts";
+
+describe.runIf(hasScipy())("compiled, a random program gives what NumPy and SciPy give", { timeout: 120_000 }, () => {
+  test.each(range(1, 24))("seed %i", async (seed) => {
+    const pipeline = randomPipeline(seed);
+    const [device, expected] = [await testDevice("portable"), await byNumpy(pipeline)];
+    const rarer = [[{ target: CRAMPED }], [{ precision: "f64" }]][seed % 4] ?? [];
+    for (const build of [{}, { unfused: true }, ...rarer]) {
+      const error = await errorOnDevice(device, pipeline, expected, build);
+      expect(error, `${JSON.stringify(build)}\n${pipeline.source}`).toBeLessThanOrEqual(
+        TOLERANCES[build.precision ?? "f32"],
+      );
+    }
+  });
+});
