@@ -9,9 +9,10 @@ import { computationOf } from "./pipeline/index.ts";
 import { Planner } from "./plan/planner.ts";
 import { type Explanation, explainRecipe } from "./program/explain.ts";
 import { writeProgram } from "./program/program.ts";
+import { supportOf } from "./program/support.ts";
 import { type Tuning, tunedFor } from "./program/tuning/tuning.ts";
 import { type FunctionOptions, writeFunction } from "./wgsl/function/function.ts";
-import { limitsBeside, readHooks } from "./wgsl/hooks/hooks.ts";
+import { limitsBeside } from "./wgsl/hooks/limits.ts";
 
 export type { Program } from "../runtime/program.ts";
 export type { AnyDescriptor, PipelineDescriptor } from "./descriptor/pipeline-schema.ts";
@@ -39,7 +40,15 @@ const functionOptionsSchema = namesOnly(["name", "level", "target"]);
 /** With no target, the program serves `desktop`, `portable` and `compat`. List several targets best first. */
 export function compile(descriptor: AnyDescriptor, options?: CompileOptions): Program {
   const { target, tuning } = parseOptions("compile", compileOptionsSchema, options) as CompileOptions;
-  return writeProgram(computationOf(descriptor), target === undefined ? undefined : [target].flat(), tuning);
+  const computation = computationOf(descriptor);
+  const support = supportOf(computation);
+  const targets = target === undefined ? undefined : [target].flat();
+  return writeProgram(
+    computation,
+    support,
+    targets,
+    (limits) => tunedFor(computation, support, limits, tuning)?.variant,
+  );
 }
 
 /** WGSL to put in your own shader: a function that transforms the values which its caller holds. */
@@ -52,9 +61,9 @@ export function explain(descriptor: AnyDescriptor, options: CompileOptions & { t
   parseOptions("explain", compileOptionsSchema, options);
   const { target = "desktop", tuning } = options;
   const computation = computationOf(descriptor);
-  const hooks = readHooks(computation.op);
-  const tuned = tunedFor(computation, hooks, limitsOf(target), tuning);
-  const limits = tuned?.limits ?? limitsBeside(hooks, limitsOf(target));
+  const support = supportOf(computation);
+  const tuned = tunedFor(computation, support, limitsOf(target), tuning);
+  const limits = tuned?.limits ?? limitsBeside(support.hooks, limitsOf(target));
   const explanation = explainRecipe(computation, tuned?.recipe ?? new Planner(computation, limits).best(), limits);
   return tuning ? { ...explanation, tuned: tuned !== undefined } : explanation;
 }

@@ -8,7 +8,8 @@ export type { ArithmeticName, Precision, Program } from "../../runtime/program.t
 export type { PipelineDescriptor } from "../descriptor/pipeline-schema.ts";
 export type { Descriptor } from "../descriptor/schema.ts";
 export type { Target } from "../descriptor/target.ts";
-export { nextFastLength, prevFastLength, type Tuning } from "../index.ts";
+export { nextFastLength, prevFastLength } from "../plan/fast-length.ts";
+export type { Tuning } from "../program/tuning/tuning.ts";
 export { type MelOptions, melFilterbank } from "./arrays/mel.ts";
 export type { NdArray, Signal } from "./arrays/signal.ts";
 export { expandSpectrum, fftfreq, fftshift, ifftshift, rfftfreq } from "./arrays/spectrum.ts";

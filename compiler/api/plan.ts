@@ -1,15 +1,24 @@
 import { remember } from "../../runtime/cache.ts";
 import { checkDevice } from "../../runtime/checks.ts";
-import { allExtensions } from "../../runtime/extensions/all.ts";
+import type { Extension } from "../../runtime/context.ts";
+import { primes } from "../../runtime/extensions/primes.ts";
+import { windows } from "../../runtime/extensions/windows.ts";
+import { convolution } from "../../runtime/faces/convolution.ts";
 import { load } from "../../runtime/load.ts";
 import type { LoadOptions } from "../../runtime/plan.ts";
 import type { Program } from "../../runtime/program.ts";
+import { BASIC_LIBRARY } from "../../templates/library.ts";
 import { namesOnly, parseOptions } from "../descriptor/options.ts";
 import { parseAny } from "../descriptor/parse.ts";
 import { type AnyDescriptor, isPipeline } from "../descriptor/pipeline-schema.ts";
-import { limitsOf } from "../descriptor/target.ts";
-import { type CompileOptions, compile } from "../index.ts";
-import { preparePipelines } from "../pipeline/python/prepare.ts";
+import { HOOK_NAMES } from "../descriptor/problem.ts";
+import { resolve } from "../descriptor/resolve.ts";
+import { limitsOf, type Target } from "../descriptor/target.ts";
+import type { CompileOptions } from "../index.ts";
+import { computationOfOp } from "../pipeline/ops/index.ts";
+import { extensionsOf } from "../program/extensions.ts";
+import { writeProgram } from "../program/program.ts";
+import type { Tuning } from "../program/tuning/tuning.ts";
 import type { PlanFor } from "./plan-types.ts";
 
 const CACHED_PROGRAMS = 32;
@@ -21,6 +30,27 @@ export interface PlanOptions extends LoadOptions, CompileOptions {}
 
 /** `compile` and `load` check the values. */
 const optionsSchema = namesOnly(["target", "tuning", "arithmetic"]);
+
+const COMMON_EXTENSIONS = { convolution, primes, windows };
+
+/** Pipelines, f64, hooks and tunings are a third of the compiler, which a page loads only if it plans one of them. */
+async function compilerFor(descriptor: AnyDescriptor, tuning?: Tuning): Promise<(target: Target[]) => Program> {
+  const isCommon =
+    !isPipeline(descriptor) &&
+    descriptor.precision !== "f64" &&
+    HOOK_NAMES.every((name) => descriptor[name] === undefined) &&
+    tuning === undefined;
+  if (isCommon)
+    return (target) => writeProgram(computationOfOp(resolve(descriptor)), { library: BASIC_LIBRARY }, target);
+  const { compile, preparePipelines } = await import("./on-demand.ts");
+  if (isPipeline(descriptor)) await preparePipelines();
+  return (target) => compile(descriptor, { target, tuning });
+}
+
+async function extensionsFor(program: Program): Promise<readonly Extension[]> {
+  const isCommon = extensionsOf(program).every((name) => name in COMMON_EXTENSIONS);
+  return isCommon ? Object.values(COMMON_EXTENSIONS) : (await import("./on-demand.ts")).allExtensions;
+}
 
 /** Compiles a transform or a pipeline for a device and makes it ready there. */
 export async function plan<const Given extends AnyDescriptor>(
@@ -37,9 +67,9 @@ export async function plan<const Given extends AnyDescriptor>(
     arithmetic,
   } = parseOptions("plan", optionsSchema, options) as PlanOptions;
   const target = [given].flat().map((each) => (typeof each === "string" ? each : limitsOf(each)));
-  if (isPipeline(valid)) await preparePipelines();
+  const compileFor = await compilerFor(valid, tuning);
   const program = remember(programs, CACHED_PROGRAMS, JSON.stringify([valid, target, { tuning }]), () =>
-    compile(valid, { target, tuning }),
+    compileFor(target),
   );
-  return load(device, program, allExtensions, { arithmetic });
+  return load(device, program, await extensionsFor(program), { arithmetic });
 }

@@ -11,7 +11,7 @@ import { memoriesOf } from "../recipe/chains.ts";
 import { describeSize, describeStep } from "../recipe/describe.ts";
 import { type PassNotes, stepsIn } from "../recipe/pass.ts";
 import { butterfliesIn, type Memory } from "../recipe/steps.ts";
-import { readHooks } from "../wgsl/hooks/hooks.ts";
+import { supportOf } from "./support.ts";
 import { writeVariant } from "./variant.ts";
 
 /** The notes are only for a pipeline. */
@@ -51,7 +51,7 @@ export interface Explanation {
 }
 
 export function explainRecipe(computation: Computation, recipe: Recipe, limits: Limits): Explanation {
-  const { variant, generated } = writeVariant(computation, recipe, limits, readHooks(computation.op));
+  const { variant, generated } = writeVariant(computation, recipe, limits, supportOf(computation));
   const double = computation.precision === "f64";
   const plain = (size: Parameters<typeof describeSize>[0]): number | string =>
     typeof size === "number" ? size : describeSize(size);

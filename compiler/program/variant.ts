@@ -9,17 +9,17 @@ import { type GeneratedPass, generatePass } from "../kernel/generate.ts";
 import type { KernelSettings } from "../kernel/settings.ts";
 import type { Computation, Entries } from "../pipeline/computation.ts";
 import { exchangeCapacity } from "../plan/machine.ts";
-import { arrayMemory, workingFormat } from "../plan/passes/storage/memory.ts";
+import { arrayMemory } from "../plan/passes/storage/memory.ts";
 import type { Recipe } from "../plan/recipe.ts";
 import { describeSize } from "../recipe/describe.ts";
 import { formulaLength } from "../recipe/formulas.ts";
 import type { Pass } from "../recipe/pass.ts";
 import { axisName } from "../recipe/shape.ts";
 import { elementBytes } from "../recipe/strides.ts";
-import type { Hooks } from "../wgsl/hooks/hooks.ts";
 import { link } from "../wgsl/link.ts";
 import { printShader } from "../wgsl/printer/module.ts";
 import { portsOf } from "./ports.ts";
+import type { SupportCode } from "./support.ts";
 
 /** Enough for the GPU to stay busy on one chunk, and little beside the data that it serves. */
 const SCRATCH_LIMIT = 2 ** 28;
@@ -71,7 +71,12 @@ export interface WrittenVariant {
   generated: GeneratedPass[];
 }
 
-export function writeVariant(computation: Computation, recipe: Recipe, limits: Limits, hooks?: Hooks): WrittenVariant {
+export function writeVariant(
+  computation: Computation,
+  recipe: Recipe,
+  limits: Limits,
+  { library, hooks }: SupportCode,
+): WrittenVariant {
   const double = computation.precision === "f64";
   const partBytes = Math.floor(Math.min(limits.maxStorageBufferBindingSize, 2 ** 31) / ALIGNMENT) * ALIGNMENT;
   const { entries } = computation;
@@ -129,7 +134,7 @@ export function writeVariant(computation: Computation, recipe: Recipe, limits: L
     for (const { buffer } of generated.bindings)
       need("maxStorageBufferBindingSize", Math.min(reach[buffer] ?? 0, partBytes));
     const shader = printShader(kernel);
-    const templates = link([...shader.templateNames, ...hookNeeds], workingFormat(computation.precision));
+    const templates = link([...shader.templateNames, ...hookNeeds], library);
     const code = `${header(computation, recipe, pass, label)}\n${templates}\n${hookCode}${shader.code}`;
     return {
       generated,

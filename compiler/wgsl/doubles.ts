@@ -1,15 +1,16 @@
 import type { DoubleSupport } from "../../runtime/program.ts";
-import { FMA, floatArithmetic, SPLIT } from "../../templates/arithmetic-float.ts";
-import { INTEGER_ARITHMETIC } from "../../templates/arithmetic-integer.ts";
-import { NATIVE_ARITHMETIC } from "../../templates/arithmetic-native.ts";
-import { selfTestKernel } from "../../templates/self-test.ts";
+import { FMA, floatArithmetic, SPLIT } from "../../templates/f64/arithmetic-float.ts";
+import { INTEGER_ARITHMETIC } from "../../templates/f64/arithmetic-integer.ts";
+import { NATIVE_ARITHMETIC } from "../../templates/f64/arithmetic-native.ts";
+import { selfTestKernel } from "../../templates/f64/self-test.ts";
+import { DOUBLE_LIBRARY } from "../../templates/index.ts";
 import { linkFor } from "./link.ts";
 
 let linkedSelfTest: string | undefined;
 
 function linkSelfTest(): string {
   const kernel = selfTestKernel();
-  return linkFor(kernel, "f64") + kernel;
+  return linkFor(kernel, DOUBLE_LIBRARY) + kernel;
 }
 
 /**

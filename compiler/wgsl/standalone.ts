@@ -1,5 +1,7 @@
 /** f64 in a user's own shader, where the public names are the opaque types and their functions. */
-import { OPAQUE_PREFIX, PUBLIC_NAMES } from "../../templates/opaque.ts";
+
+import { OPAQUE_PREFIX, PUBLIC_NAMES } from "../../templates/f64/opaque.ts";
+import { STANDALONE_LIBRARY } from "../../templates/index.ts";
 import { link } from "./link.ts";
 import { declarationsOf } from "./reader/declarations.ts";
 import { textOf, tokensOf } from "./reader/tokens.ts";
@@ -15,6 +17,6 @@ export const STANDALONE_NAMES: ReadonlyMap<string, string> = new Map(
 /** The text of `f64Prelude`, given the prelude of an arithmetic. */
 export function standalonePrelude(arithmetic: string): string {
   const opaqueNames = PUBLIC_NAMES.map((name) => OPAQUE_PREFIX + name);
-  const declarations = declarationsOf(tokensOf(arithmetic + link(opaqueNames, "standaloneF64")));
+  const declarations = declarationsOf(tokensOf(arithmetic + link(opaqueNames, STANDALONE_LIBRARY)));
   return `${declarations.map(({ tokens }) => textOf(tokens, (name) => STANDALONE_NAMES.get(name))).join("")}\n`;
 }

@@ -9,6 +9,7 @@ import { Scheduler } from "../../compiler/ir/scheduler.ts";
 import { usesOf } from "../../compiler/ir/walk.ts";
 import { linkFor } from "../../compiler/wgsl/link.ts";
 import { printAsFunction } from "../../compiler/wgsl/printer/module.ts";
+import { SINGLE_LIBRARY } from "../../templates/index.ts";
 import { evaluate } from "../precision/shader.ts";
 import { testDevice } from "../support/device.ts";
 
@@ -60,7 +61,7 @@ async function run(body: (graph: Graph, a: Node, b: Node) => Node, arrays: Array
   const functions = [...usesOf(main.body).functions];
   const unbound = { uniforms: [], bindings: [], hooks: [] };
   const printed = printAsFunction({ double: false, invocations: 1, ...unbound, arrays, functions, main }).code;
-  const complete = (host: string) => linkFor(printed + host, "f32") + printed + host;
+  const complete = (host: string) => linkFor(printed + host, SINGLE_LIBRARY) + printed + host;
   const [bytes] = await evaluate(await testDevice(), complete, ["tested(a, b)"], Float32Array.of(...A, ...B));
   return [...new Float32Array(bytes)];
 }

@@ -6,6 +6,7 @@ import { load } from "../../compiler/kernel/memory.ts";
 import { Tile } from "../../compiler/kernel/tile.ts";
 import { computationOf } from "../../compiler/pipeline/index.ts";
 import { Planner } from "../../compiler/plan/planner.ts";
+import { supportOf } from "../../compiler/program/support.ts";
 import { writeVariant } from "../../compiler/program/variant.ts";
 
 const LIMITS = {
@@ -23,7 +24,7 @@ function onePass(descriptor: Descriptor, algorithm = /./) {
     ({ lowering }) => lowering.passCount === 1 && algorithm.test(lowering.algorithms.join()),
   );
   const recipe = planner.recipe(candidate, planner.alternatives(candidate, 1).flat());
-  const { generated, variant } = writeVariant(computation, recipe, LIMITS);
+  const { generated, variant } = writeVariant(computation, recipe, LIMITS, supportOf(computation));
   return {
     device: recipe.device,
     pass: recipe.passes[0],

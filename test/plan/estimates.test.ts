@@ -1,12 +1,13 @@
 /** The cost model only estimates what a kernel does. Here it is held to the generator's exact counts. */
+
 import { expect, test } from "vitest";
 import { TARGETS } from "../../compiler/descriptor/target.ts";
 import { countKernel } from "../../compiler/ir/counts.ts";
 import { computationOf } from "../../compiler/pipeline/index.ts";
 import { Planner } from "../../compiler/plan/planner.ts";
+import { supportOf } from "../../compiler/program/support.ts";
 import { writeVariant } from "../../compiler/program/variant.ts";
 import { seededRandom } from "../../compiler/reference/random.ts";
-import { readHooks } from "../../compiler/wgsl/hooks/hooks.ts";
 import { randomCases } from "../bench/random-cases.ts";
 import { Draws } from "../support/draws.ts";
 import { randomCase } from "../support/random-case.ts";
@@ -18,7 +19,7 @@ function passesOf(descriptor, draws) {
   const planner = new Planner(computation, limits);
   const [{ candidate }] = planner.rank();
   const passes = planner.alternatives(candidate, 5).map((tiles) => draws.pick(tiles));
-  const { generated } = writeVariant(computation, planner.recipe(candidate, passes), limits, readHooks(computation.op));
+  const { generated } = writeVariant(computation, planner.recipe(candidate, passes), limits, supportOf(computation));
   return passes.map(({ pass, counts }, place) => ({
     pass,
     estimate: counts,

@@ -3,6 +3,7 @@ import { doubleSupport } from "../../compiler/wgsl/doubles.ts";
 import { linkFor } from "../../compiler/wgsl/link.ts";
 import { chooseArithmetic } from "../../runtime/extensions/arithmetic.ts";
 import type { ArithmeticName } from "../../runtime/program.ts";
+import { DOUBLE_LIBRARY } from "../../templates/index.ts";
 import { type Case, checkCases, decibels, ifFinite, quotient, rowsFor } from "./cases.ts";
 import { RUN_TIME_ZERO } from "./shader.ts";
 
@@ -153,7 +154,8 @@ export async function checkPublicDoubles(device: GPUDevice, arithmetic: Arithmet
 export async function checkKernelDoubles(device: GPUDevice, arithmetic: ArithmeticName): Promise<void> {
   const { prelude } = await chooseArithmetic(device, doubleSupport(), arithmetic);
   const start = `fft_start(${RUN_TIME_ZERO});`;
-  const shader = (code: string) => prelude + linkFor(code, "f64") + code.replace("let a =", `${start}\n  let a =`);
+  const shader = (code: string) =>
+    prelude + linkFor(code, DOUBLE_LIBRARY) + code.replace("let a =", `${start}\n  let a =`);
   const [promised, more] = arithmetic === "native" ? [NATIVE, []] : [EMULATED, pairCases()];
   await checkCases(device, shader, [...kernelCases(promised), ...more], Float64Array.from(promised.rows));
 }

@@ -1,5 +1,5 @@
 import type { DoubleSupport } from "../../runtime/program.ts";
-import { FMA, floatArithmetic, SPLIT, type Style } from "../../templates/arithmetic-float.ts";
+import { FMA, floatArithmetic, SPLIT, type Style } from "../../templates/f64/arithmetic-float.ts";
 
 /** Replaces the guards of the named arithmetics. */
 export function withGuards(support: DoubleSupport, guards: Partial<Style>, ...names: string[]): DoubleSupport {

@@ -1,9 +1,11 @@
 /** The scalar functions of `templates/math`, against JavaScript's. Both Node and Deno load this. */
+
 import { seededRandom } from "../../compiler/reference/random.ts";
 import { doubleSupport } from "../../compiler/wgsl/doubles.ts";
 import { linkFor } from "../../compiler/wgsl/link.ts";
 import { chooseArithmetic } from "../../runtime/extensions/arithmetic.ts";
 import type { ArithmeticName } from "../../runtime/program.ts";
+import { DOUBLE_LIBRARY, SINGLE_LIBRARY } from "../../templates/index.ts";
 import { type Case, checkCases } from "./cases.ts";
 import { RUN_TIME_ZERO } from "./shader.ts";
 
@@ -169,13 +171,18 @@ function casesOf({ error, floor, round, largestAngle, errorPerOctave }: Format):
 }
 
 export async function checkSingleMath(device: GPUDevice): Promise<void> {
-  await checkCases(device, (code) => linkFor(code, "f32") + code, casesOf(SINGLE), Float32Array.from(rowsOf(SINGLE)));
+  await checkCases(
+    device,
+    (code) => linkFor(code, SINGLE_LIBRARY) + code,
+    casesOf(SINGLE),
+    Float32Array.from(rowsOf(SINGLE)),
+  );
 }
 
 export async function checkDoubleMath(device: GPUDevice, arithmetic: ArithmeticName): Promise<void> {
   const { prelude } = await chooseArithmetic(device, doubleSupport(), arithmetic);
   const format = arithmetic === "native" ? NATIVE : EMULATED;
   const shader = (code: string) =>
-    prelude + linkFor(code, "f64") + code.replace("let a =", `fft_start(${RUN_TIME_ZERO});\n  let a =`);
+    prelude + linkFor(code, DOUBLE_LIBRARY) + code.replace("let a =", `fft_start(${RUN_TIME_ZERO});\n  let a =`);
   await checkCases(device, shader, casesOf(format), Float64Array.from(rowsOf(format)));
 }

@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import { linkFor } from "../../compiler/wgsl/link.ts";
+import { SINGLE_LIBRARY } from "../../templates/index.ts";
 import { type Case, checkCases, decibels, ifFinite, quotient, rowsFor } from "./cases.ts";
 import { evaluate, RUN_TIME_ZERO } from "./shader.ts";
 
-const linked = (code: string) => linkFor(code, "f32") + code;
+const linked = (code: string) => linkFor(code, SINGLE_LIBRARY) + code;
 
 /** WGSL may flush subnormals, and leaves overflow open. */
 const LEAST = 2 ** -126;

@@ -1,4 +1,5 @@
 /** `format-1/` holds what the first release wrote. Never generate it again: later releases must open it as it is. */
+
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
@@ -6,6 +7,7 @@ import { verify } from "../../compiler/api/verify/index.ts";
 import { productOf } from "../../compiler/math/number-theory.ts";
 import { computationOf } from "../../compiler/pipeline/index.ts";
 import { tilingOf } from "../../compiler/plan/tiles/tiling.ts";
+import { supportOf } from "../../compiler/program/support.ts";
 import { tunedFor } from "../../compiler/program/tuning/tuning.ts";
 import { importFile } from "../../compiler/tools/files/import-file.ts";
 import * as runtime from "../../runtime/index.ts";
@@ -42,7 +44,8 @@ test("each stored choice is still built with its radices and workgroups, whateve
   expect(tuning.entries).toHaveLength(60);
   const transforming = (passes) => passes.filter(({ radices }) => radices.length > 0);
   for (const { descriptor, limits, algorithms, passes } of tuning.entries) {
-    const { recipe } = tunedFor(computationOf(descriptor), undefined, limits, tuning);
+    const computation = computationOf(descriptor);
+    const { recipe } = tunedFor(computation, supportOf(computation), limits, tuning);
     const built = recipe.passes.map(tilingOf).map(({ stages, threadsPerLine, linesPerTile }) => ({
       radices: stages.flatMap(({ radices }) => (radices.length > 0 ? [productOf(radices)] : [])),
       workgroup: [threadsPerLine, linesPerTile],

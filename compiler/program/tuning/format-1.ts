@@ -12,7 +12,8 @@ import { Planner, type TiledPlan } from "../../plan/planner.ts";
 import { planPass } from "../../plan/tiles/search.ts";
 import type { CostedPass } from "../../plan/tiles/space.ts";
 import { passesTiledLike, radixTable, sameStages, type Tiling, tilingOf } from "../../plan/tiles/tiling.ts";
-import { limitsBeside, readHooks } from "../../wgsl/hooks/hooks.ts";
+import { readHooks } from "../../wgsl/hooks/hooks.ts";
+import { limitsBeside } from "../../wgsl/hooks/limits.ts";
 import { type EntryHeader, entryError, entryOf, type TuningEntry } from "./entry.ts";
 
 export const FORMAT_1_FIELDS = { algorithms: v.array(v.string()), passes: v.array(v.string()) };

@@ -6,7 +6,8 @@ import { fits, limitsOf, TARGETS } from "../../descriptor/target.ts";
 import type { Computation } from "../../pipeline/computation.ts";
 import { computationOf } from "../../pipeline/index.ts";
 import type { Recipe } from "../../plan/recipe.ts";
-import { type Hooks, limitsBeside } from "../../wgsl/hooks/hooks.ts";
+import { limitsBeside } from "../../wgsl/hooks/limits.ts";
+import type { SupportCode } from "../support.ts";
 import { writeVariant } from "../variant.ts";
 import { type EntryHeader, entryError, recipeIn, type TuningEntry } from "./entry.ts";
 import { FORMAT_1_FIELDS, type Format1Entry, migrateEntry } from "./format-1.ts";
@@ -107,11 +108,11 @@ export interface TunedVariant {
 }
 
 /** An entry is built within its own limits, so that it gives the very shaders that were timed. */
-function build(computation: Computation, hooks: Hooks | undefined, entry: TuningEntry): TunedVariant {
+function build(computation: Computation, support: SupportCode, entry: TuningEntry): TunedVariant {
   const recipe = recipeIn(entry);
-  const limits = limitsBeside(hooks, limitsOf(entry.limits));
+  const limits = limitsBeside(support.hooks, limitsOf(entry.limits));
   try {
-    return { recipe, limits, variant: writeVariant(computation, recipe, limits, hooks).variant };
+    return { recipe, limits, variant: writeVariant(computation, recipe, limits, support).variant };
   } catch (error) {
     if (!(error instanceof LimitError)) throw error;
     throw entryError(entry, "does not fit its own limits");
@@ -121,7 +122,7 @@ function build(computation: Computation, hooks: Hooks | undefined, entry: Tuning
 /** The entry for these very limits, or else the first whose shaders keep within them. */
 export function tunedFor(
   computation: Computation,
-  hooks: Hooks | undefined,
+  support: SupportCode,
   limits: Limits,
   tuning?: Tuning,
 ): TunedVariant | undefined {
@@ -129,6 +130,6 @@ export function tunedFor(
   const entries = checkTuning(tuning).entries.filter((entry) => isFor(computation, entry));
   const own = entries.find((entry) => isSame(entry.limits, limits));
   return (own ? [own] : entries)
-    .map((entry) => build(computation, hooks, upToDate(tuning, entry)))
+    .map((entry) => build(computation, support, upToDate(tuning, entry)))
     .find(({ variant }) => fits(variant.limits, limits));
 }

@@ -1,5 +1,7 @@
 /** A transform as a WGSL function, for the user's own shader. */
-import { OPAQUE_PREFIX, unwrapper, wrapper } from "../../../templates/opaque.ts";
+
+import { OPAQUE_PREFIX, unwrapper, wrapper } from "../../../templates/f64/opaque.ts";
+import { SINGLE_LIBRARY, STANDALONE_LIBRARY } from "../../../templates/index.ts";
 import type { Problem } from "../../descriptor/problem.ts";
 import { refuse } from "../../descriptor/refuse.ts";
 import { limitsOf, type Target } from "../../descriptor/target.ts";
@@ -52,7 +54,8 @@ function opaqueEntry({ input, output, kernel }: FunctionBody, level: Level): str
 /** The library functions that `own` needs, less the types and their conversions: the caller's shader has those. */
 function libraryFor(own: Declaration[], double: boolean): Declaration[] {
   const conversions = (["Real", "Complex"] as const).flatMap((type) => [wrapper(type), unwrapper(type)]);
-  const linked = read(`\n\n${link(namesIn(own.flatMap(({ tokens }) => tokens)), double ? "standaloneF64" : "f32")}`);
+  const library = double ? STANDALONE_LIBRARY : SINGLE_LIBRARY;
+  const linked = read(`\n\n${link(namesIn(own.flatMap(({ tokens }) => tokens)), library)}`);
   return linked.filter(
     ({ keyword, name }) => keyword !== "alias" && keyword !== "struct" && !conversions.includes(name),
   );

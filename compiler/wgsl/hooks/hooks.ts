@@ -1,16 +1,12 @@
 /** The user's `load`, `product` and `store` hooks, made ready to go in front of a kernel. */
-import { LimitError } from "../../../runtime/errors.ts";
-import type { HookResource, Limits } from "../../../runtime/program.ts";
-import { OPAQUE_PREFIX } from "../../../templates/opaque.ts";
+import type { HookResource } from "../../../runtime/program.ts";
+import { OPAQUE_PREFIX } from "../../../templates/f64/opaque.ts";
 import type { HookName, Problem } from "../../descriptor/problem.ts";
 import { greatest } from "../../math/sizes.ts";
 import { workgroupBytesOf } from "../reader/reflection.ts";
 import { type Renamed, rename } from "./names.ts";
 import { hookError, readHook } from "./source.ts";
 import { type HookCode, splice } from "./splice.ts";
-
-/** The least workgroup memory that hooks must leave for the kernel. */
-const KERNEL_BYTES = 4096;
 
 export interface Hooks {
   resources: HookResource[];
@@ -62,15 +58,4 @@ export function readHooks(problem: Problem | undefined): Hooks | undefined {
         opaque,
       ),
   };
-}
-
-/** What the hooks leave of a target's limits for the kernel. */
-export function limitsBeside(hooks: Hooks | undefined, limits: Limits): Limits {
-  if (!hooks?.workgroupBytes) return limits;
-  const most = limits.maxComputeWorkgroupStorageSize - KERNEL_BYTES;
-  if (hooks.workgroupBytes > most)
-    throw new LimitError(
-      `The hooks declare ${hooks.workgroupBytes} bytes of workgroup memory, and this target leaves them ${most}. Use less, or a storage buffer.`,
-    );
-  return { ...limits, maxComputeWorkgroupStorageSize: limits.maxComputeWorkgroupStorageSize - hooks.workgroupBytes };
 }

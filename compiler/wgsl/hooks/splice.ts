@@ -1,5 +1,5 @@
 /** Writes renamed hooks as the WGSL that goes in front of a kernel. */
-import { COMPLEX_CONSTRUCTOR, OPAQUE_PREFIX, PUBLIC_NAMES, unwrapper, wrapper } from "../../../templates/opaque.ts";
+import { COMPLEX_CONSTRUCTOR, OPAQUE_PREFIX, PUBLIC_NAMES, unwrapper, wrapper } from "../../../templates/f64/opaque.ts";
 import { type Token, textOf } from "../reader/tokens.ts";
 import type { Renamed } from "./names.ts";
 import { functionHeader, type HookSource } from "./source.ts";

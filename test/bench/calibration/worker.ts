@@ -1,4 +1,5 @@
 /** Compiles its share of the passes that the tuner would try, then times them when it is given the GPU. */
+
 import { once } from "node:events";
 import { timeBinding } from "../../../compiler/api/timing.ts";
 import { dummyOf } from "../../../compiler/api/tune/harness.ts";
@@ -8,6 +9,7 @@ import { computationOf } from "../../../compiler/pipeline/index.ts";
 import { Planner } from "../../../compiler/plan/planner.ts";
 import { tilingOf } from "../../../compiler/plan/tiles/tiling.ts";
 import { assemble } from "../../../compiler/program/program.ts";
+import { supportOf } from "../../../compiler/program/support.ts";
 import { writeVariant } from "../../../compiler/program/variant.ts";
 import { seededRandom } from "../../../compiler/reference/random.ts";
 import { requestDevice } from "../../../compiler/tools/dawn.ts";
@@ -53,9 +55,15 @@ function* passesToTime({ name, descriptor, target }) {
     const label = { job: { name, descriptor, limits }, plan, place, tiling: tilingOf(passes[place].pass) };
     if (known.has(keyOf(label)) && !chosen) return;
     known.add(keyOf(label));
-    const { variant } = writeVariant(computation, planner.recipe(candidate, passes), limits);
+    const { variant } = writeVariant(computation, planner.recipe(candidate, passes), limits, supportOf(computation));
     const unchunked = { ...variant, scratchLimit: 2 ** 31 };
-    yield { label, chosen, program: dummyOf(assemble(computation, [variant]), unchunked, [variant.dispatches[place]]) };
+    yield {
+      label,
+      chosen,
+      program: dummyOf(assemble(computation, [variant], supportOf(computation)), unchunked, [
+        variant.dispatches[place],
+      ]),
+    };
   }
 
   for (const place of best.passes.keys()) yield* offer(best, place, true);

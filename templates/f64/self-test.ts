@@ -6,7 +6,7 @@
  *
  * Each invocation transforms one row of 16 points in place. `roots[k]` is exp(-2 pi i k / 16).
  */
-import { doubleConstant } from "./constant.ts";
+import { doubleConstant } from "../constant.ts";
 
 const POINTS = 16;
 

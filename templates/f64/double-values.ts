@@ -1,5 +1,5 @@
 /** `output.value` in double precision. */
-import { doubleConstant } from "./constant.ts";
+import { doubleConstant } from "../constant.ts";
 
 /** Enough terms for 53 bits where the argument is at most 0.172, from the last to the second. */
 const HORNER_STEPS = [19, 17, 15, 13, 11, 9, 7, 5, 3]

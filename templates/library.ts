@@ -1,0 +1,22 @@
+import { SINGLE_BUTTERFLIES } from "./butterflies.ts";
+import { FORMATS } from "./formats.ts";
+import { MATH } from "./math/functions.ts";
+import { SINGLE_MATH } from "./math/single.ts";
+import { SINGLE } from "./single.ts";
+
+/** The WGSL from which a shader takes the functions that it calls. */
+export interface Library {
+  /** The most used first. Of two declarations with one name, the first counts. */
+  sources: readonly string[];
+  /** What the sources use but leave to a prelude, which the runtime puts in front of the shader. */
+  preludeNames: readonly string[];
+}
+
+/** Every name that a library declares is of this form. */
+export const LIBRARY_NAME = /^(fft_|real_|complex_|opaque_|Real$|Complex$)/;
+
+/** All that a plain op calls in f32 and f16. `plan()` loads the other libraries on demand. */
+export const BASIC_LIBRARY: Library = {
+  sources: [SINGLE_BUTTERFLIES, SINGLE, FORMATS, MATH, SINGLE_MATH],
+  preludeNames: [],
+};
