@@ -4,6 +4,7 @@ import { preparePipelines } from "../../../compiler/index.ts";
 import { computationOf } from "../../../compiler/pipeline/index.ts";
 import { Planner } from "../../../compiler/plan/planner.ts";
 import { assemble } from "../../../compiler/program/program.ts";
+import { supportOf } from "../../../compiler/program/support.ts";
 import { writeVariant } from "../../../compiler/program/variant.ts";
 import { allExtensions, load, type PipelinePlan, readBuffer } from "../../../runtime/index.ts";
 import { bufferOf, POISON, play } from "../gpu.ts";
@@ -39,7 +40,8 @@ export function programOf(pipeline: PipelineCase, build: Build = {}) {
   const insisted = algorithm && planner.candidatePlans.find(({ lowering }) => lowering.algorithms.includes(algorithm));
   if (algorithm && !insisted) throw new Error(`The planner offers no ${algorithm}`);
   const recipe = insisted ? planner.recipe(insisted, planner.alternatives(insisted, 1).flat()) : planner.best();
-  return assemble(computation, [writeVariant(computation, recipe, limits).variant]);
+  const support = supportOf(computation);
+  return assemble(computation, [writeVariant(computation, recipe, limits, support).variant], support);
 }
 
 /** Each entry of the batch is a chunk of its own, wherever the job needs scratch. */
