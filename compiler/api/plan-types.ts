@@ -33,13 +33,15 @@ type PlainPlanFor<Given extends AnyDescriptor> = Given["op"] extends "convolve" 
   ? ConvolutionPlan<Input<Given>, Output<Given>, HookResources, Plan["outputShape"], ArrayOf<Field<Given, "precision">>>
   : Plan<Input<Given>, Output<Given>>;
 
-type RoleOf<Layout> = If<Field<Layout, "state">, "state", If<Field<Layout, "constant">, "constant", "input">>;
+/** A flag whose type has widened to `boolean` was most likely written as `true`. */
+type RoleOf<Layout> =
+  true extends Field<Layout, "state"> ? "state" : true extends Field<Layout, "constant"> ? "constant" : "input";
 
 /** An input of shape [] may be given as a number. */
 type NumberFor<Layout> = readonly [] extends Readonly<Field<Layout, "shape">> ? number : never;
 
 type Named<Given extends PipelineDescriptor, Role, Inputs = Given["inputs"]> = {
-  -readonly [Name in keyof Inputs as Role extends RoleOf<Inputs[Name]> ? Name : never]:
+  -readonly [Name in keyof Inputs as RoleOf<Inputs[Name]> extends Role ? Name : never]:
     | DataOf<Given, Inputs[Name]>
     | NumberFor<Inputs[Name]>;
 };

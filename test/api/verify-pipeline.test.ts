@@ -91,6 +91,20 @@ test("a value that rounding may put on either side of a jump does not hide an er
   expect((await doctored(pipeline, (values) => values.fill(values[9] + 1e-2, 9, 10))).passed).toBe(false);
 });
 
+test.each([
+  "y = sum(x - mean(x))",
+  "y = mean(x - mean(x, axis=1, keepdims=True), axis=1)",
+  "y = sqrt(ifft(fft(x)).imag)",
+  "y = irfft(rfft(x)) == x",
+  "y = (3 * x + 1e4) % 0.7",
+])("a result that rounding decides is no failure: %s", async (source) => {
+  using pipeline = await planOf(ROWS, source);
+  expect(await verify(pipeline, { batch: 200 })).toMatchObject({
+    passed: true,
+    tolerance: expect.toSatisfy(Number.isFinite),
+  });
+});
+
 test("random inputs suit roots and quotients, and a result with nothing finite fails", async () => {
   using pipeline = await planOf({ ...ROWS, w: { shape: [32] } }, "y = rfft(sqrt(x) / w)");
   expect(await verify(pipeline)).toMatchObject({ passed: true, tolerance: 2e-6 });

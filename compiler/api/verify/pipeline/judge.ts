@@ -10,7 +10,7 @@ import { type Comparison, clampedToUnit, type Measure, measured, type Verdict } 
 import { BOUNDS, UNORM_TOLERANCE } from "../plain/tolerance.ts";
 import type { Sample, SampledEntry } from "../sample.ts";
 import { allowingFor, type DisturbedComparison, mismatchesOf } from "./allowance.ts";
-import { DISTURBANCES, RoundingModel, type Watcher } from "./rounding.ts";
+import { DISTURBANCES, functionOf, RoundingModel, type Watcher } from "./rounding.ts";
 
 /** The relative L2 error of a well-conditioned program, in arithmetic of each precision. */
 const BOUND: Record<Precision, number> = { f16: 2e-6, f32: 2e-6, f64: 1e-13 };
@@ -63,15 +63,18 @@ export function judgePipeline(sample: Sample): Verdict {
 
   function judgeOutput(id: string, array: NamedArray): OutputVerdict {
     const { name } = array;
-    const { measure, tolerance } = boundOf(array, precision);
+    const usual = boundOf(array, precision);
     const asStored = (outputs: Record<string, Tensor>): Tensor =>
-      measure === "absolute" ? clampedToUnit(outputs[name]) : outputs[name];
+      usual.measure === "absolute" ? clampedToUnit(outputs[name]) : outputs[name];
     const comparisons: Comparison[] = parts.flatMap(({ sampled: { entry, runs }, exact }) =>
       runs.map((run, index) => ({ entry, actual: run[id], expected: asStored(exact[index]) })),
     );
     if (!comparisons.some(({ expected }) => expected.re.some(Number.isFinite))) {
       faults.push(`Every value of \`${name}\` is NaN or infinite for these inputs, so nothing could be compared.`);
     }
+    const isZero = comparisons.every(({ expected }) => !expected.re.some(Boolean) && !expected.im.some(Boolean));
+    const hasNoScale = isZero && usual.measure === "relative";
+    const { measure, tolerance } = hasNoScale ? { measure: "absolute" as const, tolerance: 0 } : usual;
     const verdict = { output: name, measure, compared: comparisons.length * comparisons[0].expected.re.length };
     const plainly = array.integer ? mismatchesOf(comparisons) : measured(comparisons, measure);
     if (plainly.error <= tolerance) return { ...verdict, ...plainly, tolerance };
@@ -82,9 +85,7 @@ export function judgePipeline(sample: Sample): Verdict {
     const variants = disturbed.flatMap((turns) => turns[0].map((_, run) => turns.map((runs) => asStored(runs[run]))));
     const all = comparisons.map((each, index): DisturbedComparison => ({ ...each, variants: variants[index] }));
     if (array.integer) {
-      const isPosition = nodesOf([graph.outputs[name]]).some(
-        ({ operation }) => operation.kind === "reduce" && operation.name === "peak",
-      );
+      const isPosition = nodesOf([graph.outputs[name]]).some((node) => functionOf(node) === "peak");
       return { ...verdict, ...mismatchesOf(all, isPosition), tolerance };
     }
     const allowed = allowingFor(all, measure, storageOf(array, precision));

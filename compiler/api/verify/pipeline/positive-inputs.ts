@@ -1,5 +1,6 @@
 /** Which inputs must be positive for a random test to mean something. */
 import { type ArrayGraph, type ArrayNode, nodesOf, rootsOf } from "../../../pipeline/graph/nodes.ts";
+import { functionOf } from "./rounding.ts";
 
 /** The operand that must be positive, or well away from zero, for each function that has one. */
 const DELICATE_OPERAND: Record<string, number> = {
@@ -14,8 +15,6 @@ const DELICATE_OPERAND: Record<string, number> = {
 };
 
 const NEVER_NEGATIVE = ["abs", "squaredAbs", "exp"];
-
-const functionOf = ({ operation }: ArrayNode): string => (operation.kind === "pointwise" ? operation.name : "");
 
 const isNeverNegative = (node: ArrayNode): boolean =>
   NEVER_NEGATIVE.includes(functionOf(node)) ||

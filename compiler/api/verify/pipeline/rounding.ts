@@ -2,52 +2,39 @@
  * Disturbs the reference as rounding disturbs a GPU. How far its outputs then move shows how well a program's result is
  * determined at all: a difference of near equals, a quotient by almost zero, a value at a threshold, a tied peak.
  */
-import { type ArrayGraph, type ArrayNode, nodesOf, rootsOf } from "../../../pipeline/graph/nodes.ts";
+import {
+  type ArrayGraph,
+  type ArrayNode,
+  nodesOf,
+  type PointwiseFunction,
+  rootsOf,
+} from "../../../pipeline/graph/nodes.ts";
+import { pointwise } from "../../../reference/graph/pointwise.ts";
 import { sizeOf, type Tensor } from "../../../reference/index.ts";
 import { seededRandom } from "../../../reference/random.ts";
 
 export type Watcher = (node: ArrayNode, values: Tensor) => void;
 
-/** Each tips thresholds the other way from the one before, and lets another of some tied peaks win. */
-export const DISTURBANCES = 4;
+/** They come in pairs of opposite sign. Each also lets another of some tied peaks win. */
+export const DISTURBANCES = 6;
 
 /** The error of a transform or a sum, in roundings of its typical size. */
 const ROUNDINGS_IN_A_SUM = 4;
-/** A value is within reach of a threshold if twice the largest disturbance of its array would carry it across. */
-const REACH = 2;
+/** A value is within reach of a threshold if so many times the largest disturbance of its array would carry it across. */
+const REACH = 4;
 
 const ROUNDING_FUNCTIONS = `add subtract multiply divide remainder sqrt exp log log10 log1p sin cos tanh arctan2 power
   abs squaredAbs angle decibels cis`.split(/\s+/);
 
-/** For each function that jumps: the direction in which to push each operand. */
-const PUSHES: Record<string, number[]> = {
-  less: [1, -1],
-  lessEqual: [1, -1],
-  floor: [1],
-  sign: [1],
-  remainder: [1],
-  floorDivide: [1],
-  arctan2: [1],
-  angle: [1],
-};
+const JUMPING_FUNCTIONS = "less lessEqual equal floor sign remainder floorDivide arctan2 angle".split(" ");
 
 const PARTS = ["re", "im"] as const;
 
-/** A node on which a jump depends: the direction to push it in, or the axes along which its peak is sought. */
-type Decision = { push: number } | { peakAxes: number[] };
+export const functionOf = ({ operation }: ArrayNode): string =>
+  operation.kind === "pointwise" || operation.kind === "reduce" ? operation.name : "";
 
-function decisionsOf(nodes: ArrayNode[]): Map<ArrayNode, Decision> {
-  const decisions = new Map<ArrayNode, Decision>();
-  for (const { operation, operands } of nodes) {
-    if (operation.kind === "reduce" && operation.name === "peak")
-      decisions.set(operands[0], { peakAxes: operation.axes });
-    if (operation.kind !== "pointwise") continue;
-    for (const [index, push] of (PUSHES[operation.name] ?? []).entries()) decisions.set(operands[index], { push });
-  }
-  return decisions;
-}
-
-type Rounding = "own size" | "result's size" | "operand's size";
+/** Adding one number to a whole array may round every element the same way. */
+type Rounding = "own size" | "own size, all one way" | "result's size" | "operand's size";
 
 /** What each node's error is in proportion to. What depends on no input is computed in doubles, and rounded once. */
 function roundingsOf(nodes: ArrayNode[]): Map<ArrayNode, Rounding> {
@@ -58,10 +45,12 @@ function roundingsOf(nodes: ArrayNode[]): Map<ArrayNode, Rounding> {
     if (operation.kind !== "input" && !operands.some((operand) => fromInputs.has(operand))) continue;
     fromInputs.add(node);
     for (const operand of operands) if (!fromInputs.has(operand)) roundings.set(operand, "own size");
-    const { kind } = operation;
-    if (kind === "pointwise" && ROUNDING_FUNCTIONS.includes(operation.name)) roundings.set(node, "own size");
-    if (["transform", "convolve", "overlapAdd", "filterbank"].includes(kind)) roundings.set(node, "result's size");
-    if (kind === "reduce" && operation.name === "sum") roundings.set(node, "operand's size");
+    if (ROUNDING_FUNCTIONS.includes(functionOf(node))) roundings.set(node, "own size");
+    const isShift = operands.some(({ shape }) => `${shape}` !== `${node.shape}`);
+    if (isShift && ["add", "subtract"].includes(functionOf(node))) roundings.set(node, "own size, all one way");
+    if (["transform", "convolve", "overlapAdd", "filterbank"].includes(operation.kind))
+      roundings.set(node, "result's size");
+    if (functionOf(node) === "sum") roundings.set(node, "operand's size");
   }
   return roundings;
 }
@@ -105,10 +94,41 @@ function breakTies({ shape, re, im }: Tensor, axes: number[], reach: number, tur
   }
 }
 
+/** A disturbed value on which a jump depends, and how far rounding could move it. */
+interface Uncertain {
+  values: Tensor;
+  reach: number;
+}
+
+/** An angle jumps with the sign of its imaginary part, and all else with its real part. */
+const decisivePartOf = ({ type }: ArrayNode, name: string): "re" | "im" =>
+  type === "complex" && name !== "peak" ? "im" : "re";
+
+/** Makes a function take each jump that lies within reach, in the given direction. */
+function takeJumps(node: ArrayNode, result: Tensor, operands: Uncertain[], direction: number): void {
+  const name = functionOf(node) as PointwiseFunction;
+  const [first, ...others] = operands.map(({ values }) => values);
+  const reach = operands.reduce((sum, operand) => sum + operand.reach, 0);
+  if (reach === 0) return;
+  if (name === "equal") {
+    const { re } = pointwise("subtract", [first, ...others], result.shape);
+    for (const [index, gap] of re.entries()) if (Math.abs(gap) <= reach) result.re[index] = Number(direction > 0);
+    return;
+  }
+  const part = decisivePartOf(node.operands[0], name);
+  const pushed = { ...first, [part]: first[part].map((value) => value + direction * reach) };
+  // A remainder and an angle also move a little where they do not jump.
+  const leastJump = name === "remainder" ? 2 * reach : 0.5;
+  for (const [index, value] of pointwise(name, [pushed, ...others], result.shape).re.entries()) {
+    if (Math.abs(value - result.re[index]) > leastJump) result.re[index] = value;
+  }
+}
+
 /** For any number of runs of one graph, first undisturbed with `record`, and then the same runs with each `disturb`. */
 export class RoundingModel {
   readonly #roundings: Map<ArrayNode, Rounding>;
-  readonly #decisions: Map<ArrayNode, Decision>;
+  /** For each node that a jump or a peak depends on: the node that jumps. */
+  readonly #deciders = new Map<ArrayNode, ArrayNode>();
   readonly #undisturbed = new Map<ArrayNode, Float64Array[]>();
   readonly #unit: number;
 
@@ -116,50 +136,57 @@ export class RoundingModel {
   constructor(graph: ArrayGraph, unit: number) {
     const nodes = nodesOf(rootsOf(graph));
     this.#roundings = roundingsOf(nodes);
-    this.#decisions = decisionsOf(nodes);
     this.#unit = unit;
-    for (const node of this.#decisions.keys()) this.#undisturbed.set(node, []);
-  }
-
-  /** An angle jumps with the sign of its imaginary part, and all else with its real part. */
-  #decisive(node: ArrayNode, values: Tensor): Float64Array {
-    return node.type === "complex" && "push" in (this.#decisions.get(node) ?? {}) ? values.im : values.re;
+    for (const node of nodes.filter((each) => [...JUMPING_FUNCTIONS, "peak"].includes(functionOf(each)))) {
+      for (const operand of node.operands) {
+        this.#deciders.set(operand, node);
+        this.#undisturbed.set(operand, []);
+      }
+    }
   }
 
   readonly record: Watcher = (node, values) => {
-    this.#undisturbed.get(node)?.push(this.#decisive(node, values).slice());
+    const decider = this.#deciders.get(node);
+    if (decider) this.#undisturbed.get(node)?.push(values[decisivePartOf(node, functionOf(decider))].slice());
   };
 
   disturb(turn: number): Watcher {
-    const random = seededRandom(turn);
+    const random = seededRandom(turn >> 1);
+    const direction = (-1) ** turn;
     const norms = new Map<ArrayNode, number>();
     const summed = new Set(
       [...this.#roundings].flatMap(([node, by]) => (by === "operand's size" ? node.operands : [])),
     );
     const undisturbed = new Map([...this.#undisturbed].map(([node, runs]) => [node, runs.values()]));
+    const uncertain = new Map<ArrayNode, Uncertain>();
 
     const round = (node: ArrayNode, values: Tensor, by: Rounding): void => {
-      const norm = by === "own size" ? 0 : by === "result's size" ? normOf(values) : (norms.get(node.operands[0]) ?? 0);
-      const spread = (ROUNDINGS_IN_A_SUM * norm) / Math.sqrt(values.re.length);
+      const norm = by === "result's size" ? normOf(values) : by === "operand's size" ? norms.get(node.operands[0]) : 0;
+      const spread = (ROUNDINGS_IN_A_SUM * (norm ?? 0)) / Math.sqrt(values.re.length);
+      const isOneWay = by === "own size, all one way" && turn < 2;
       for (const part of node.type === "complex" ? [values.re, values.im] : [values.re]) {
         for (let index = 0; index < part.length; index++) {
-          const error = this.#unit * (Math.abs(part[index]) + spread);
-          if (Number.isFinite(error)) part[index] += random() < 0.5 ? error : -error;
+          const error = direction * this.#unit * (Math.abs(part[index]) + spread);
+          const isUpward = isOneWay || random() < 0.5;
+          if (Number.isFinite(error)) part[index] += isUpward ? error : -error;
         }
       }
     };
 
     return (node, values) => {
+      if (JUMPING_FUNCTIONS.includes(functionOf(node))) {
+        const operands = node.operands.map((operand) => uncertain.get(operand) as Uncertain);
+        takeJumps(node, values, operands, direction);
+      }
       const by = this.#roundings.get(node);
       if (by && !isWhole(values)) round(node, values, by);
       if (summed.has(node)) norms.set(node, normOf(values));
-      const decision = this.#decisions.get(node);
-      if (!decision) return;
-      const decisive = this.#decisive(node, values);
+      const decider = this.#deciders.get(node);
+      if (!decider) return;
+      const decisive = values[decisivePartOf(node, functionOf(decider))];
       const reach = REACH * largestDifference(decisive, undisturbed.get(node)?.next().value as Float64Array);
-      if (reach === 0) return;
-      if ("peakAxes" in decision) return breakTies(values, decision.peakAxes, reach, turn);
-      for (const index of decisive.keys()) decisive[index] += reach * decision.push * (-1) ** turn;
+      if (decider.operation.kind !== "reduce") uncertain.set(node, { values, reach });
+      else if (reach > 0) breakTies(values, decider.operation.axes, reach, turn);
     };
   }
 }
