@@ -57,7 +57,7 @@ async function measureOne(bench: Bench, each: Case, fft: Plan, row: Row): Promis
   const owned = [fft];
   try {
     const bound = await bindRandom(fft, each, owned);
-    Object.assign(row, { dispatches: fft.variant.dispatches.length, arithmetic: fft.arithmetic });
+    Object.assign(row, { dispatches: fft.variant.sequence.length, arithmetic: fft.arithmetic });
     if (timing.warmupMs) await awaken(device, bench.mostBytes);
     row.us = await timeBinding(device, bound, timing);
     row.copyUs = await timeCopy(device, sizeOf(each.descriptor.shape) * elementBytes(each.descriptor), warm);

@@ -39,7 +39,7 @@ export async function check(
   const planned = chunked ? await inThreeChunks(whole, options) : whole;
   try {
     const verdict = await verify(planned, { hooks: twinsOf(descriptor), ...options });
-    return { ...verdict, dispatches: planned.variant.dispatches.length };
+    return { ...verdict, dispatches: planned.variant.sequence.length };
   } finally {
     planned.destroy();
   }

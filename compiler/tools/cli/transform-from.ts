@@ -54,6 +54,8 @@ function withOutputs(fields: Record<string, unknown>): unknown {
 
 export async function validTransform(given: GivenDescriptor): Promise<AnyDescriptor> {
   const { fields } = given;
+  if (isPipeline(fields) && fields.inputs === undefined)
+    throw new UsageError("Declare each input of the pipeline, as in --inputs x=null,1024.");
   if (isPipeline(fields)) await preparePipelines();
   const resolved = () => computationOf(isPipeline(fields) ? withOutputs(fields) : fields);
   return (await namingSource(given, resolved)).descriptor as AnyDescriptor;

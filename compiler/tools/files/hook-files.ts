@@ -3,9 +3,9 @@ import { isRecord } from "../../descriptor/options.ts";
 import { isHookName } from "../../descriptor/problem.ts";
 import { readText } from "./input-file.ts";
 
-/** Code that happens to end so, as in a comment, holds one of the characters that these leave out. */
+/** Code may end with a file's name too, in a comment. It then holds a brace, a line break or the comment's start. */
 const HOOK_PATH = /^[^{\n]*\.wgsl$/i;
-const SOURCE_PATH = /^[^#\n]*\.py$/i;
+const SOURCE_PATH = /^(?!.*\s#).*\.py$/i;
 
 export const isSourcePath = (source: unknown): source is string =>
   typeof source === "string" && SOURCE_PATH.test(source);

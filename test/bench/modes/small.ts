@@ -40,7 +40,7 @@ function handWritten(device: GPUDevice, count: number) {
 async function encodeTimes(device: GPUDevice, each: Case) {
   const fft = await plan(device, each.descriptor);
   const owned = [fft];
-  const rivals = [await bindRandom(fft, each, owned), handWritten(device, fft.variant.dispatches.length)];
+  const rivals = [await bindRandom(fft, each, owned), handWritten(device, fft.variant.sequence.length)];
   const works = rivals.map((rival) => () => {
     const pass = device.createCommandEncoder().beginComputePass();
     for (let count = 0; count < ENCODES; count++) rival.encode(pass);

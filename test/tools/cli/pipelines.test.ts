@@ -48,6 +48,7 @@ test.each([
   ["rows.npy --source x --out o.npy", /by its name in the source/],
   ["x=rows.npy x=1 --source x --out o.npy", /x is given twice/],
   ["x=empty.npy --source x --out o.npy", /no empty array/],
+  ["x=rows.npy --out o.npy", /Add --source/],
   ["x=rows.npy --source x", /Say where the result goes/],
   ["x=rows.npy --source x,x --out o.npy", /names 1 of the pipeline's 2 results/],
   ["x=rows.npy --source x --out o.npy --out x=p.npy", /some outputs but not all/],

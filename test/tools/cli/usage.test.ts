@@ -41,7 +41,7 @@ test("flags, files and JSON make up one descriptor", () => {
     center: false,
     store: "b.wgsl",
   };
-  expect(descriptorFrom(flags)).toEqual({
+  expect(descriptorFrom(flags).fields).toEqual({
     op: "fft",
     shape: [null, 8, 4],
     axes: [-1, -2],
@@ -71,7 +71,7 @@ test.each([
   ["--axes 0 --axes -1 -s 4 --s 8,16", { axes: [0, -1], s: [4, 8, 16] }],
   ["--input-offset 0", { input: { offset: 0 } }],
 ])("%s means what it says", (line, descriptor) => {
-  expect(descriptorFrom(parseWords(line.split(" "), syntax))).toEqual(descriptor);
+  expect(descriptorFrom(parseWords(line.split(" "), syntax)).fields).toEqual(descriptor);
 });
 
 test("a window file may be in UTF-16, and its extension in capitals", () => {
@@ -83,8 +83,8 @@ test("a window file may be in UTF-16, and its extension in capitals", () => {
     "W.NPY": npy("<f4", [2], [1, 2]),
   };
   workIn({ ...files, "bare.json": wide.subarray(2), "H.WGSL": "fn load" });
-  for (const window of Object.keys(files)) expect(descriptorFrom({ window })).toEqual({ window: [1, 2] });
-  expect(descriptorFrom({ load: "H.WGSL" })).toEqual({ load: "fn load" });
+  for (const window of Object.keys(files)) expect(descriptorFrom({ window }).fields).toEqual({ window: [1, 2] });
+  expect(descriptorFrom({ load: "H.WGSL" }).fields).toEqual({ load: "fn load" });
   expect(() => descriptorFrom({ window: "bare.json" })).toThrow(/UTF-16/);
 });
 
@@ -119,6 +119,8 @@ test.each([
   ["explain --op fft --shape 8 -- 16", /"16" is one argument too many/],
   ['explain --descriptor {"op":"fft","shape":[8],"input":0} --input-real', /`input` is 0/],
   ["generate --check --force", /cannot go with --force/],
+  ["explain --source x", /as in --inputs x=null,1024/],
+  ["explain --source x --inputs x=8,compelx", /"compelx", which is no size/],
   ["run", /Name the file to transform/],
   ["run a.npy --input b.npy --op fft --out o.npy", /no flag --input/],
   ["run a.npy --op fft --out o.npy --sample-rate 8000", /only labels a plot/],

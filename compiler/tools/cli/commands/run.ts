@@ -84,6 +84,8 @@ function filesOfOp({ files = [], out: outs = [], plot, "sample-rate": sampleRate
 }
 
 async function runOp(args: RunArguments, { fields }: GivenDescriptor, { openDevice, watch }: Execution): Promise<void> {
+  if (fields.op === undefined && args.files?.some((word) => splitName(word).name))
+    throw new UsageError("Inputs with names are for a pipeline. Add --source, or for a plain transform --op.");
   const files = filesOfOp(args);
   const { transformFile } = await import("../../run/transform-file.ts");
   const result = await watch([files.input], (progress) => transformFile({ fields, ...files, openDevice, progress }));

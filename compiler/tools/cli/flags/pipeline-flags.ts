@@ -36,6 +36,8 @@ export function namedValuesOf(words: string[]): { paths: Record<string, string>;
 function inputOf(text: string): object {
   const words = text.split(",");
   const isTrait = (word: string): boolean => TRAITS.includes(word.trim());
+  const stray = words.find((word) => /^\s*(?!null|None)[a-z]/i.test(word) && !isTrait(word));
+  if (stray) throw new UsageError(`--inputs has "${clip(stray)}", which is no size. Use ${TRAITS.join(", ")} or null.`);
   const sizes = words.filter((word) => !isTrait(word)).join(",");
   const traits = words.filter(isTrait).map((trait) => [trait.trim(), true]);
   return { shape: /^[\s[\]()]*$/.test(sizes) ? [] : listValue(sizes), ...Object.fromEntries(traits) };
