@@ -10,6 +10,8 @@ import type { NdArray } from "./signal.ts";
 const SAFE_EXPONENT = 80;
 /** A convolution multiplies two spectra, each up to 2^31 times its operand, and that product must fit an f32. */
 const SAFE_OPERAND_EXPONENT = 32;
+/** A filterbank adds up powers, and the square of 2^28 times this must fit an f32. */
+const SAFE_BANDED_EXPONENT = 32;
 /** The least value of `db`, which also stands for silence. */
 const DB_FLOOR = -300;
 const DB_FLOOR_ROUNDING = 1e-3;
@@ -68,6 +70,12 @@ function forEachRun(
 const isScalable = ({ precision, hooks, value }: Problem): boolean =>
   precision === "f32" && Object.keys(hooks).length === 0 && value !== "power";
 
+/** The exponent of the largest magnitude that needs no scaling. */
+function safeExponentOf({ task, value, filterbank }: Problem): number {
+  if (task.kind === "convolution") return SAFE_OPERAND_EXPONENT;
+  return value === "db" && filterbank ? SAFE_BANDED_EXPONENT : SAFE_EXPONENT;
+}
+
 /**
  * Brings a packed input or kernel into the safe range, in place. Gives nothing if it is there already.
  * A kernel's shape must have the input's rank.
@@ -76,14 +84,16 @@ export function scaleIntoRange(problem: Problem, array: NdArray): Scaling | unde
   if (!isScalable(problem)) return undefined;
   const { task, value } = problem;
   const { data } = array;
-  const bound = task.kind === "convolution" ? SAFE_OPERAND_EXPONENT : SAFE_EXPONENT;
+  const bound = safeExponentOf(problem);
+  // Below the safe range, `db` is at its floor.
+  const liftsSmallValues = value !== "db" || task.kind === "convolution";
   const factorFor = (least: number, peak: number): number => {
-    // Below the safe range, `db` is at its floor.
-    const wanted = value === "db" && task.kind !== "convolution" ? 0 : Math.ceil(-bound - Math.log2(least));
+    const wanted = liftsSmallValues ? Math.ceil(-bound - Math.log2(least)) : 0;
     return peak === 0 ? 1 : 2 ** Math.min(Math.max(0, wanted), Math.floor(bound - Math.log2(peak)));
   };
   const whole = extremesOf(data);
-  if (whole.least >= 2 ** -bound && whole.peak <= 2 ** bound) return undefined;
+  const isTooSmall = liftsSmallValues && whole.least < 2 ** -bound;
+  if (!isTooSmall && whole.peak <= 2 ** bound) return undefined;
 
   const transformed = task.kind === "shortTime" && task.inverse ? [task.axis, task.axis + 1] : axesOf(task);
   const shape = array.shape.map((size, axis) => (transformed.includes(axis) ? 1 : size));
@@ -103,11 +113,12 @@ export function scaleIntoRange(problem: Problem, array: NdArray): Scaling | unde
 }
 
 /** The frames of an STFT share their samples, and so one scale. Whether that would lose the quietest of them. */
-export function isTooWideToScale({ task, value, precision }: Problem, { data }: NdArray): boolean {
+export function isTooWideToScale(problem: Problem, { data }: NdArray): boolean {
+  const { task, value, precision } = problem;
   if (precision !== "f32" || task.kind !== "shortTime") return false;
   const { least, peak } = extremesOf(data);
   // Scaling down would push quiet frames under the floor of `db`.
-  return value === "db" ? peak > 2 ** SAFE_EXPONENT : peak / least > 2 ** (2 * SAFE_EXPONENT);
+  return value === "db" ? peak > 2 ** safeExponentOf(problem) : peak / least > 2 ** (2 * SAFE_EXPONENT);
 }
 
 /** An STFT has the axes [frames, bins] in place of the time axis. */
