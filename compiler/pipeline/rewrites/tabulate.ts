@@ -10,7 +10,7 @@ import { Parts } from "./tabulation/parts.ts";
 import { Tables } from "./tabulation/tables.ts";
 import { Terms } from "./tabulation/terms.ts";
 
-function constantsAmong(nodes: readonly ArrayNode[], parts: Parts): Map<ArrayNode, Constant> {
+export function constantsAmong(nodes: readonly ArrayNode[], parts: Parts): Map<ArrayNode, Constant> {
   const constants = new Map<ArrayNode, Constant>();
   for (const node of nodes) {
     const operands = node.operands.map((operand) => constants.get(operand));
