@@ -15,11 +15,13 @@ const TAKEN_BY: Record<string, Op[]> = {
   product: CONVOLUTIONS,
   kernelShape: CONVOLUTIONS,
   mode: CONVOLUTIONS,
-  complex: CONVOLUTIONS,
+  complex: [...CONVOLUTIONS, ...SHORT_TIME],
   frame: SHORT_TIME,
+  fftLength: SHORT_TIME,
   hop: SHORT_TIME,
   window: SHORT_TIME,
   center: SHORT_TIME,
+  pad: SHORT_TIME,
   frames: ["stft"],
   "input.real": ["fft", "ifft"],
   "input.window": ORDINARY,
@@ -33,6 +35,7 @@ const TAKEN_BY: Record<string, Op[]> = {
 const COUNTERPART: Record<string, string> = {
   window: "input.window",
   "input.window": "window",
+  fftLength: "s",
   complex: "input.real",
   "input.real": "complex",
 };

@@ -59,12 +59,18 @@ export type Task =
       inverse: boolean;
       /** The signal's time axis. The spectrum has the axes [frames, bins] in its place. */
       axis: number;
+      /** Whether the signal is complex, so that the spectrum has all `fftLength` bins. */
+      complex: boolean;
       frame: number;
+      /** At least `frame`, which is padded with zeros at its end. */
+      fftLength: number;
       hop: number;
       /** `frame` values. */
       window: Window;
-      /** The samples added at each end by reflection, or trimmed by the inverse: `frame >> 1` or 0. */
+      /** The samples added at each end, or trimmed by the inverse: `frame >> 1` or 0. */
       padding: number;
+      /** What those samples are. */
+      edge: "reflect" | "zero";
     };
 
 export interface Problem {
@@ -79,7 +85,7 @@ export interface Problem {
   readsInput: boolean;
   /**
    * The factor on the unnormalised sums (with SciPy's 2 in a DCT or DST), from `norm`. It is 1 for a convolution, and
-   * includes the 1 / frame of `istft`.
+   * includes the 1 / fftLength of `istft`.
    */
   scale: number;
   value: "complex" | "magnitude" | "power" | "db" | "phase";

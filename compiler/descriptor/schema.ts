@@ -96,11 +96,13 @@ export const descriptorSchema = v.strictObject({
     "The shape of a convolution's kernel. On a batch axis, a 1 here or in shape broadcasts.",
   ),
   mode: field(v.picklist(["full", "same", "valid", "circular", "stream"]), "A convolution's extent. Default: full."),
-  complex: field(v.boolean(), "A convolution's signal and kernel are complex."),
+  complex: field(v.boolean(), "The signal of a convolution or an STFT is complex, and so is any kernel."),
   frame: field(integer(1, LIMITS.window), "The samples in one frame of an STFT."),
+  fftLength: field(length, "The length of an STFT's transforms: each frame is padded at its end. Default: frame."),
   hop: field(length, "The samples from one frame to the next. Default: a quarter of frame."),
   window: field(window, "An STFT's window: a name, a name and its parameter, or values. Default: hann."),
-  center: field(v.boolean(), "Frames are centred on their times, by reflecting the signal's ends. Default: true."),
+  center: field(v.boolean(), "Frames are centred on their times, by padding the signal's ends. Default: true."),
+  pad: field(v.picklist(["reflect", "constant"]), "What center pads with; constant is zeros. Default: reflect."),
   frames: field(count, "Keeps only the first so many frames of an STFT."),
 });
 

@@ -15,9 +15,11 @@ export interface ReferenceTask {
   mode?: string;
   complex?: boolean;
   frame?: number;
+  fftLength?: number;
   hop?: number;
   window?: Window;
   center?: boolean;
+  pad?: string;
   frames?: number;
 }
 

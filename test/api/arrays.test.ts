@@ -78,6 +78,18 @@ test.each([
   expect(row[peak / 100]).toBeCloseTo(1, 12);
 });
 
+test.each(["slaney", "htk", "kaldi"] as const)("an empty %s band is refused, with two fixes that work", (scale) => {
+  const options = { sampleRate: 44_100, frame: 256, bands: 128, scale };
+  expect(() => melFilterbank(options)).toThrow(/^Mel band 0 is empty/);
+  try {
+    melFilterbank(options);
+  } catch (error) {
+    const [, bands, frame] = `${error}`.split(/Use (\d+) bands, or a `frame` of (\d+)/).map(Number);
+    for (const fix of [{ bands }, { frame }])
+      for (const row of melFilterbank({ ...options, ...fix })) expect(Math.max(...row)).toBeGreaterThan(1e-9);
+  }
+});
+
 test("a mel matrix with bad or huge sizes is refused", () => {
   expect(() => melFilterbank({ sampleRate: 8000, frame: 80, bands: 4, high: 5000 })).toThrow(/high 5000/);
   expect(() => melFilterbank({ sampleRate: 8000, frame: 80 } as never)).toThrow(/`bands` is missing/);

@@ -81,6 +81,24 @@ test("a complex kernel makes a correlation complex", async () => {
   expectSame(await sp.correlate(signal, kernel, { mode: "same" }), expected(job, signal, true, kernel));
 });
 
+test("istft undoes stft of a complex signal, with padded frames", async () => {
+  const signal = noise([2, 41], true);
+  const framing = { frame: 12, fftLength: 16, pad: "constant" } as const;
+  const spectrum = await sp.stft(signal, framing);
+  expectSame(spectrum, expected({ op: "stft", complex: true, ...framing }, signal, true));
+  expectSame(await sp.istft(spectrum, { ...framing, complex: true, length: 41 }), signal);
+});
+
+test.each([1e-13, 1e21, 1e36])("the level of a band is right for a signal of size %d", async (size) => {
+  const signal = noise([64]);
+  signal.data = signal.data.map((value) => value * size);
+  const output = { value: "db", filterbank: [Array(9).fill(0.5)] } as const;
+  expectSame(
+    await sp.stft(signal, { frame: 16, ...output }),
+    expected({ op: "stft", frame: 16, output }, signal, false),
+  );
+});
+
 test("istft undoes stft", async () => {
   const signal = noise([2, 101]);
   const spectrum = await sp.stft(signal, { frame: 16 });

@@ -78,7 +78,10 @@ function randomShortTime(draws: Draws, op: Op, elements: number): ValidDescripto
   const { shape: batches } = randomAxes(draws, elements / frame / frames, 3);
   const axis = batches.length - 1 - draws.integer(0, batches.length - 1);
   const center = draws.maybe(3, () => false);
-  const common = { op, axes: [axis], frame, center, norm: randomNorm(draws) };
+  const complex = draws.maybe(3, () => true);
+  const fftLength = draws.maybe(3, () => draws.integer(frame, 2 * frame));
+  const pad = center === false ? undefined : draws.pick([undefined, "reflect", "constant"] as const);
+  const common = { op, axes: [axis], frame, fftLength, center, pad, complex, norm: randomNorm(draws) };
   if (op === "stft") {
     const hop = draws.maybe(2, () => draws.size(frame * 1.5));
     const samples = frame + (frames - 1) * (hop ?? Math.max(1, frame >> 2)) + draws.integer(0, 5);
@@ -97,7 +100,8 @@ function randomShortTime(draws: Draws, op: Op, elements: number): ValidDescripto
   const hop = draws.maybe(2, () => draws.size(positive ? frame : frame / 2));
   const spanned = (frames - 1) * (hop ?? Math.max(1, frame >> 2));
   const s = draws.maybe(3, () => [draws.integer(1 + (spanned >> 1), spanned + (positive ? frame + 3 : frame >> 3))]);
-  return { ...common, shape: batches.toSpliced(axis, 1, frames, (frame >> 1) + 1), hop, window, s };
+  const bins = complex ? (fftLength ?? frame) : ((fftLength ?? frame) >> 1) + 1;
+  return { ...common, shape: batches.toSpliced(axis, 1, frames, bins), hop, window, s };
 }
 
 export function randomTask(draws: Draws, op: Op, elements: number): ValidDescriptor {

@@ -87,6 +87,14 @@ test.each([
   expect(fractions.at(-1)).toBe(1);
 });
 
+test.each(["reflect", "constant"])("a long complex recording is framed in blocks, with pad %s", async (pad) => {
+  const values = listOfNoise(2 * 101);
+  workIn({ input: npy("<c8", [101], values) });
+  const fields = { op: "stft", frame: 16, hop: 5, pad };
+  await transformFile({ fields, input: "input", out: "out.npy", blockBytes: 400, openDevice: testDevice });
+  expectResult("<c8", 1e-6, { ...fields, complex: true }, tensor([101], values));
+});
+
 test("a spectrogram shows a tone at its frequency", async () => {
   workIn({
     "tone.wav": wav(

@@ -35,6 +35,13 @@ test("istft(stft(x)) is x in f64, given a length that ends between hops", async 
   expect(relativeError(await istft.run(await stft.run(signal)), signal)).toBeLessThan(1e-13);
 });
 
+test.each<Descriptor>([
+  { op: "stft", shape: [2, 100], frame: 15, complex: true, input: { planar: true } },
+  { op: "stft", shape: [3], frame: 25, fftLength: 32, pad: "constant", norm: "ortho" },
+  { op: "istft", shape: [9, 17], frame: 25, fftLength: 32, hop: 10 },
+  { op: "istft", shape: [9, 20, 2], axes: [0], frame: 16, fftLength: 20, complex: true, norm: "ortho" },
+])("complex signals, padded frames and zeros at the ends: %j", (descriptor) => expectRight(descriptor));
+
 test("a band of 40,000 bins is summed as accurately as a narrow one", () => {
   const filterbank = [Array(40_000).fill(1), Array(40_000).fill(0).fill(0.5, 3, 1030)];
   return expectRight({ op: "fft", shape: [8, 40_000], axes: [1], output: { value: "power", filterbank } });

@@ -6,9 +6,11 @@ import { type Descriptor, descriptorSchema } from "../../descriptor/schema.ts";
 import { axisFromFront, integer, positiveInteger } from "../arrays/arguments.ts";
 import { type NdArray, parseSignal, type Signal } from "../arrays/signal.ts";
 import { execute } from "./execute.ts";
-import { type CommonOptions, parseCallOptions, requireReal, toOperands } from "./operands.ts";
+import { type CommonOptions, parseCallOptions, toOperands } from "./operands.ts";
 
-interface FramingOptions extends CommonOptions, Pick<Descriptor, "frame" | "hop" | "window" | "center" | "norm"> {
+type FramingField = "frame" | "fftLength" | "hop" | "window" | "center" | "pad" | "complex" | "norm";
+
+interface FramingOptions extends CommonOptions, Pick<Descriptor, FramingField> {
   /** The signal's time axis. Default: the last. */
   axis?: number;
 }
@@ -28,27 +30,38 @@ export interface IstftOptions extends FramingOptions {
 /** An option that goes into the descriptor as it is, and is checked there. */
 const descriptorField = v.optional(v.any());
 
-const { frame, hop, center, norm, frames } = descriptorSchema.entries;
-const FRAMING = { frame, hop, center, norm, window: descriptorField, axis: v.optional(integer, -1) };
+const { frame, fftLength, hop, center, pad, complex, norm, frames } = descriptorSchema.entries;
+const FRAMING = {
+  frame,
+  fftLength,
+  hop,
+  center,
+  pad,
+  complex,
+  norm,
+  window: descriptorField,
+  axis: v.optional(integer, -1),
+};
 const STFT = { ...FRAMING, frames, value: descriptorField, filterbank: descriptorField };
 const ISTFT = { ...FRAMING, length: v.optional(positiveInteger) };
 const WORDS = { s: "`length`", "output.value": "`value`", "output.filterbank": "`filterbank`" };
 
 const freeAxes = (time: number) => ({ batch: time > 0 ? (0 as const) : undefined, length: time });
 
-/** As `torch.stft`, laid out `[..., frames, bins]`. */
+/** As `torch.stft`, laid out `[..., frames, bins]`. A complex signal gives all bins. */
 export async function stft(signal: Signal, options: StftOptions): Promise<NdArray> {
   const { axis, value, filterbank, precision, device, ...framing } = parseCallOptions("stft", STFT, options);
   const source = parseSignal(signal);
-  requireReal("stft", source);
+  const { complex = source.complex } = framing;
+  if (source.complex && !complex) throw new DataError("`complex` is false, but the input is complex: leave it out.");
   const time = axisFromFront("axis", axis, source.shape.length);
   if (source.shape[time] === 0) throw new DataError(`The input has no samples along axis ${time}: pass at least one.`);
-  const [input] = toOperands([source], false, { precision });
-  const fields = { ...framing, op: "stft" as const, axes: [time], output: { value, filterbank } };
+  const [input] = toOperands([source], complex, { precision });
+  const fields = { ...framing, op: "stft" as const, complex, axes: [time], output: { value, filterbank } };
   return execute({ fields, input, free: freeAxes(time), words: WORDS, device });
 }
 
-/** As `torch.istft`. `frame` defaults to the even length that has this many bins. */
+/** As `torch.istft`. `frame` defaults to `fftLength`, or to the length with this many bins: even, if real. */
 export async function istft(spectrum: Signal, options?: IstftOptions): Promise<NdArray> {
   const { axis, length, precision, device, ...framing } = parseCallOptions("istft", ISTFT, options);
   const [input] = toOperands([parseSignal(spectrum)], true, { precision });
@@ -60,7 +73,8 @@ export async function istft(spectrum: Signal, options?: IstftOptions): Promise<N
   const [frameCount, bins] = input.shape.slice(time);
   if (frameCount === 0 || bins === 0) refuseShape();
   const s = length === undefined ? undefined : [length];
-  const fields = { frame: Math.max(1, 2 * bins - 2), ...framing, op: "istft" as const, axes: [time], s };
+  const usualFrame = framing.fftLength ?? (framing.complex ? bins : Math.max(1, 2 * bins - 2));
+  const fields = { frame: usualFrame, ...framing, op: "istft" as const, axes: [time], s };
   // A given length is checked against the number of frames, which must then be known.
   const free = s ? { ...freeAxes(time), length: undefined } : freeAxes(time);
   return execute({ fields, input, free, words: WORDS, device });

@@ -1,5 +1,6 @@
 /** `stft` and `istft`, with the conventions of `torch.stft`. */
 
+import type { Size } from "../../../runtime/program.ts";
 import { floorDivide, minus, plus, times } from "../../math/sizes.ts";
 import type { Task, Window } from "../problem.ts";
 import { refuse, showList } from "../refuse.ts";
@@ -32,26 +33,43 @@ function timeAxisOf({ op, shape, axes = [-1] }: ValidDescriptor): number {
 }
 
 function framingOf(descriptor: ValidDescriptor): Framing {
-  const { op, frame, window = "hann", center = true } = descriptor;
+  const { op, frame, window = "hann", center = true, complex = false, pad } = descriptor;
   if (frame === undefined) refuse("frame", `is required by ${op}. Give the samples in one frame, such as 1024.`);
+  const { fftLength = frame } = descriptor;
+  if (fftLength < frame) refuse("fftLength", `is ${fftLength}, shorter than \`frame\`. Give at least ${frame}.`);
+  if (pad && !center) refuse("pad", "does not apply when `center` is false, as nothing is padded. Remove one of them.");
   return {
     kind: "shortTime",
     inverse: op === "istft",
     axis: timeAxisOf(descriptor),
+    complex,
     frame,
+    fftLength,
     hop: descriptor.hop ?? Math.max(1, frame >> 2),
     window: centredWindow(windowOf("window", window), frame),
     padding: center ? frame >> 1 : 0,
+    edge: pad === "constant" ? "zero" : "reflect",
   };
 }
 
+const binCountOf = ({ complex, fftLength }: Framing): number => (complex ? fftLength : binsOf(fftLength));
+
+function checkBins(task: Framing, bins: Size): void {
+  const { axis, complex, frame, fftLength } = task;
+  if (bins === binCountOf(task)) return;
+  const length = `${fftLength === frame ? "a frame" : "an `fftLength`"} of ${fftLength}`;
+  const fix = bins === fftLength ? "For a complex signal, set `complex`." : "Make them agree.";
+  const expected = `${length} has ${binCountOf(task)} for a ${complex ? "complex" : "real"} signal`;
+  refuse("shape", `has ${bins} bins on axis ${axis + 1}, but ${expected}. ${fix}`);
+}
+
 function analysis(descriptor: ValidDescriptor, task: Framing): Omit<ResolvedOp, "task" | "scale"> {
-  const { axis, frame, hop, padding } = task;
+  const { axis, frame, hop, padding, edge, complex } = task;
   const shape = inputShape(descriptor, axis);
   const samples = shape[axis];
   const available = plus(floorDivide(minus(samples, frame - 2 * padding), hop), 1);
-  // The signal must fill one frame, and be longer than the padding that is reflected from it.
-  const shortest = Math.max(padding + 1, frame - 2 * padding);
+  // The signal must fill one frame, and be longer than any padding that is reflected from it.
+  const shortest = Math.max(edge === "reflect" ? padding + 1 : 1, frame - 2 * padding);
   const leastLength = Math.max(shortest, frame - 2 * padding + hop * ((descriptor.frames ?? 1) - 1));
   if (typeof samples === "number" && samples < shortest) {
     refuse(
@@ -66,8 +84,8 @@ function analysis(descriptor: ValidDescriptor, task: Framing): Omit<ResolvedOp, 
     );
   }
   return {
-    input: { shape, complex: false },
-    output: { shape: shape.toSpliced(axis, 1, descriptor.frames ?? available, binsOf(frame)), complex: true },
+    input: { shape, complex },
+    output: { shape: shape.toSpliced(axis, 1, descriptor.frames ?? available, binCountOf(task)), complex: true },
     binAxis: axis + 1,
     leastLength,
   };
@@ -77,19 +95,14 @@ function synthesis(descriptor: ValidDescriptor, task: Framing): Omit<ResolvedOp,
   const { axis, frame, hop, padding } = task;
   const shape = inputShape(descriptor, axis);
   const [frames, bins] = shape.slice(axis);
-  if (bins !== binsOf(frame)) {
-    refuse(
-      "shape",
-      `has ${bins} bins on axis ${axis + 1}, but a frame of ${frame} has ${binsOf(frame)}. Make them agree.`,
-    );
-  }
+  checkBins(task, bins);
   const { s } = descriptor;
   if (s && s.length > 1) refuse("s", `${showList(s)} must hold one length for istft: the signal's.`);
   const samples = s?.[0] ?? plus(times(minus(frames, 1), hop), frame - 2 * padding);
   if (samples === 0) refuse("s", "is required here, as one centred frame leaves no samples. Give the signal's length.");
   return {
     input: { shape, complex: true },
-    output: { shape: shape.toSpliced(axis, 2, samples), complex: false },
+    output: { shape: shape.toSpliced(axis, 2, samples), complex: task.complex },
     leastLength: leastInvertibleFrames(task, frames, samples),
   };
 }
@@ -97,5 +110,5 @@ function synthesis(descriptor: ValidDescriptor, task: Framing): Omit<ResolvedOp,
 export function resolveShortTime(descriptor: ValidDescriptor): ResolvedOp {
   const task = framingOf(descriptor);
   const arrays = (task.inverse ? synthesis : analysis)(descriptor, task);
-  return { task, scale: normScale(descriptor, task.inverse, task.frame), ...arrays };
+  return { task, scale: normScale(descriptor, task.inverse, task.fftLength), ...arrays };
 }

@@ -28,14 +28,23 @@ export function windowed(builder: GraphBuilder, x: ArrayNode, axis: number, wind
   return pointwise(builder, "multiply", x, alongAxis(builder, table, axis, x.shape.length));
 }
 
-type Framing = Pick<Extract<Task, { kind: "shortTime" }>, "axis" | "frame" | "hop" | "window" | "padding">;
+type Framing = Extract<Task, { kind: "shortTime" }>;
+
+/** The transform of each frame, whose samples or bins lie along the axis after the time axis. */
+const frameTransform = ({ axis, complex, fftLength, inverse }: Framing, scale: number): Omit<Transform, "kind"> => ({
+  family: complex ? "complex" : "real",
+  inverse,
+  axes: [axis + 1],
+  lengths: [fftLength],
+  scale,
+});
 
 /** Replaces the time axis by [count, bins]. */
 export function stft(builder: GraphBuilder, x: ArrayNode, framing: Framing, count: Size, scale: number): ArrayNode {
-  const { axis, frame, hop, window, padding } = framing;
-  const padded = pad(builder, x, axis, [padding, padding], "reflect");
+  const { axis, frame, hop, window, padding, edge } = framing;
+  const padded = pad(builder, x, axis, [padding, padding], edge);
   const pieces = windowed(builder, frames(builder, padded, axis, { count, length: frame, hop }), axis + 1, window);
-  return transform(builder, pieces, { family: "real", inverse: false, axes: [axis + 1], lengths: [frame], scale });
+  return transform(builder, pieces, frameTransform(framing, scale));
 }
 
 /** A window over a power of two near its peak. The inverse multiplies by a window twice, which could leave f32's range. */
@@ -46,16 +55,28 @@ function normalized(window: Window): { weights: Window; unit: number } {
   return { weights: window.map((weight) => weight / unit), unit };
 }
 
-/** Replaces [frames, bins] by `size` samples. */
-export function istft(builder: GraphBuilder, z: ArrayNode, framing: Framing, size: Size, scale: number): ArrayNode {
-  const { axis, frame, hop, padding } = framing;
+/** Replaces the bins by the samples of each frame, windowed for `overlapAdd`. */
+export function synthesisFrames(builder: GraphBuilder, z: ArrayNode, framing: Framing, scale: number): ArrayNode {
+  const { axis, frame } = framing;
   const { weights, unit } = normalized(framing.window);
-  const pieces = transform(builder, z, { family: "real", inverse: true, axes: [axis + 1], lengths: [frame], scale });
-  return builder.node(
-    { kind: "overlapAdd", axis, hop, padding, size, window: windowFormula(weights, frame) },
-    pointwise(builder, "multiply", windowed(builder, pieces, axis + 1, weights), 1 / unit),
-  );
+  const pieces = resize(builder, transform(builder, z, frameTransform(framing, scale)), axis + 1, frame);
+  return pointwise(builder, "multiply", windowed(builder, pieces, axis + 1, weights), 1 / unit);
 }
+
+/** Replaces the [frames, samples] of `synthesisFrames` by `size` samples. */
+export function overlapAdd(builder: GraphBuilder, pieces: ArrayNode, framing: Framing, size: Size): ArrayNode {
+  const { axis, frame, hop, padding } = framing;
+  const window = windowFormula(normalized(framing.window).weights, frame);
+  const added = (reals: ArrayNode): ArrayNode =>
+    builder.node({ kind: "overlapAdd", axis, hop, padding, size, window }, reals);
+  if (pieces.type !== "complex") return added(pieces);
+  const parts = (["real", "imag"] as const).map((part) => added(pointwise(builder, part, pieces)));
+  return pointwise(builder, "complex", ...parts);
+}
+
+/** Replaces [frames, bins] by `size` samples. */
+export const istft = (builder: GraphBuilder, z: ArrayNode, framing: Framing, size: Size, scale: number): ArrayNode =>
+  overlapAdd(builder, synthesisFrames(builder, z, framing, scale), framing, size);
 
 /** The kernel whose convolution is the correlation with `kernel`. */
 export const correlationKernel = (builder: GraphBuilder, kernel: ArrayNode, axes: readonly number[]): ArrayNode =>

@@ -48,7 +48,7 @@ export function layOut(problem: Problem, shape: number[], sampleRate?: number): 
 
   if (task.kind === "shortTime" && !task.inverse) {
     const [across, up] = [task.axis, task.axis + 1];
-    return { across, up, x: time("Frame", across, task.hop), y: frequency(up, task.frame), ...scale };
+    return { across, up, x: time("Frame", across, task.hop), y: frequency(up, task.fftLength), ...scale };
   }
   const axes = task.kind === "shortTime" ? [{ axis: task.axis }] : task.axes.toSorted((a, b) => b.axis - a.axis);
   const [x, y] = axes.map((entry): Axis => {

@@ -53,16 +53,24 @@ function byRows(problem: Problem, array: StoredArray, blockCount: number): Block
   };
 }
 
-/** Samples from `start` on, of a signal that is reflected at both ends. */
-function readReflected(array: StoredArray, line: number, start: number, out: Floats): void {
+/** Samples from `start` on, of a signal that is padded at both ends. */
+function readPadded(array: StoredArray, line: number, start: number, edge: "reflect" | "zero", out: Floats): void {
   const length = array.shape[array.shape.length - 1];
-  const before = Math.min(out.length, Math.max(0, -start));
-  const inside = Math.min(out.length, Math.max(before, length - start));
-  readLine(array, line, start + before, out.subarray(before, inside));
-  readLine(array, line, 1 - start - before, out.subarray(0, before));
-  readLine(array, line, 2 * length - 1 - start - out.length, out.subarray(inside));
-  out.subarray(0, before).reverse();
-  out.subarray(inside).reverse();
+  const parts = array.complex ? 2 : 1;
+  const count = out.length / parts;
+  const before = Math.min(count, Math.max(0, -start));
+  const inside = Math.min(count, Math.max(before, length - start));
+  readLine(array, line, start + before, out.subarray(parts * before, parts * inside));
+  const readMargin = (from: number, margin: Floats): void => {
+    margin.fill(0);
+    if (edge === "zero") return;
+    readLine(array, line, from, margin);
+    margin.reverse();
+    // That has swapped the parts of each complex sample too.
+    if (array.complex) for (let at = 0; at < margin.length; at += 2) margin.subarray(at, at + 2).reverse();
+  };
+  readMargin(1 - start - before, out.subarray(0, parts * before));
+  readMargin(2 * length - 1 - start - count, out.subarray(parts * inside));
 }
 
 /** A long recording's STFT, a run of frames at a time. */
@@ -83,11 +91,11 @@ function byFrames(
       return {
         free: { length },
         shape: [length],
-        fill: (out) => readReflected(array, line, first * task.hop - task.padding, out),
+        fill: (out) => readPadded(array, line, first * task.hop - task.padding, task.edge, out),
       };
     });
   return {
-    descriptor: { ...descriptor, shape: [null], axes: [0], center: false, frames: undefined },
+    descriptor: { ...descriptor, shape: [null], axes: [0], center: false, pad: undefined, frames: undefined },
     blocks: Array.from({ length: lines }, (_, line) => blocksOf(line)).flat(),
   };
 }

@@ -6,7 +6,7 @@ import type { StoredArray } from "../files/arrays/stored-array.ts";
 type Fields = Record<string, unknown>;
 
 const LAYOUT_FIELDS = ["strides", "offset", "planar", "pairs", "texture", "generated"];
-const TAKE_REAL = ["rfft", "dct", "idct", "dst", "idst", "stft"];
+const TAKE_REAL = ["rfft", "dct", "idct", "dst", "idst"];
 
 const NOT_FOR_FILES = "describes GPU memory, and does not apply to files. Remove it.";
 
@@ -71,7 +71,8 @@ export function describeFiles(fields: Fields, input: StoredArray, kernel?: Store
     throw input.file.error("holds a single number with no axes. Give it one, as in a.reshape(1).");
   if (kernel && !convolves)
     refuse("op", `must be convolve or correlate to take a second file, such as ${kernel.file.path}.`);
-  if (input.complex && (TAKE_REAL.includes(op) || (fields.input as Fields | undefined)?.real)) {
+  const isDeclaredReal = (fields.input as Fields | undefined)?.real || (op === "stft" && fields.complex === false);
+  if (input.complex && (TAKE_REAL.includes(op) || isDeclaredReal)) {
     throw input.file.error(
       `is complex, but this ${op} takes real data. Use a complex transform, or save the real part.`,
     );
@@ -84,6 +85,7 @@ export function describeFiles(fields: Fields, input: StoredArray, kernel?: Store
     ...fields,
     shape: input.shape.map((size) => size || 1),
     ...(convolves && convolutionFields(fields, input, kernel)),
+    ...(op === "stft" && input.complex && { complex: true }),
     ...(isRealFft && isRecord(inputFields) && { input: { real: true, ...inputFields } }),
   };
 }

@@ -271,6 +271,7 @@ const helpers = [
   ...each(["melFilterbank"], () => [
     [[], { sampleRate: 16000, frame: 400, bands: 20 }],
     [[], { sampleRate: 8000, frame: 65, bands: 5, low: 0, high: 3000, scale: "htk", normalize: false }],
+    [[], { sampleRate: 16000, frame: 512, bands: 23, scale: "kaldi" }],
   ]),
   ...each(["prevFastLength"], () =>
     [0, 1, 13, 1021, 93059, 2 ** 31 - 1].flatMap((n): Form[] => [[[n]], [[n], { real: true }], [[n], { real: false }]]),

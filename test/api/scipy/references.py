@@ -90,14 +90,18 @@ def expandSpectrum(half, n=None, axes=None):
     return fftn(irfftn(half, lengths, axes), axes=axes)
 
 
-def melFilterbank(sampleRate, frame, bands, low=0, high=None, scale="slaney", normalize=True):
-    """The definition of librosa.filters.mel."""
+def melFilterbank(sampleRate, frame, bands, low=None, high=None, scale="slaney", normalize=None):
+    """The definition of librosa.filters.mel, or of Kaldi's MelBanks."""
+    is_kaldi = scale == "kaldi"
+    low = (20 if is_kaldi else 0) if low is None else low
+    normalize = not is_kaldi if normalize is None else normalize
     ends = np.array([low, sampleRate / 2 if high is None else high], float)
-    if scale == "htk":
+    if scale != "slaney":
         edges = np.geomspace(*(ends + 700), bands + 2) - 700
     else:
         mels = np.linspace(*np.where(ends < 1000, 0.015 * ends, 15 + 27 * np.log(ends / 1000) / np.log(6.4)), bands + 2)
         edges = np.where(mels < 15, mels / 0.015, 1000 * 6.4 ** ((mels - 15) / 27))
     bins = rfftfreq(frame, 1 / sampleRate)
-    triangles = np.array([np.interp(bins, edges[band : band + 3], [0, 1, 0]) for band in range(bands)])
+    warp = (lambda hz: 1127 * np.log1p(hz / 700)) if is_kaldi else (lambda hz: hz)
+    triangles = np.array([np.interp(warp(bins), warp(edges[band : band + 3]), [0, 1, 0]) for band in range(bands)])
     return triangles * (2 / (edges[2:] - edges[:-2]))[:, None] if normalize else triangles

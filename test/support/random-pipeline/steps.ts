@@ -102,7 +102,8 @@ export const TRANSFORMS: [number, Step][] = [
       if (n < 8) return undefined;
       const frame = draws.integer(4, Math.min(16, n));
       const window = draws.pick(["hann", "hamming", "blackman"]);
-      const framing = `frame=${frame}, hop=${draws.integer(1, frame >> 1)}, window='${window}', axis=${axis}`;
+      const padded = draws.oneIn(3) ? `, fftLength=${frame + 3}, pad='constant'` : "";
+      const framing = `frame=${frame}, hop=${draws.integer(1, frame >> 1)}, window='${window}', axis=${axis}${padded}`;
       const spectra = `stft(${realOf(x)}, ${framing})`;
       return draws.oneIn(2) ? spectra : `istft((${y} := ${spectra}) / (1 + abs(${y})), ${framing})`;
     },

@@ -64,14 +64,22 @@ function substituted(size: Size, actual: Size): Size {
   return [size[0], substituted(size[1], actual), substituted(size[2], actual)];
 }
 
+function optionalString(value: Value | undefined, name: string): string | undefined {
+  if (isAbsent(value)) return undefined;
+  return typeof value === "string" ? value : refuseArgument(name, "a string", value);
+}
+
 function shortTime(op: "stft" | "istft"): Callable {
   const extent = op === "stft" ? "frames" : "s";
-  const signature = `${op}(x, *, frame, hop?, window?, center?, ${extent}?, norm?, axis?, axes?)`;
-  return ofArray(signature, (context, x: NdArray, givenFrame, hop, window, center, size, norm, givenAxis, axes) => {
+  const signature = `${op}(x, *, frame, hop?, window?, center?, pad?, fftLength?, complex?, ${extent}?, norm?, axis?, axes?)`;
+  return ofArray(signature, (context, x: NdArray, ...options) => {
+    const [givenFrame, hop, window, center, pad, fftLength, givenComplex, size, norm, givenAxis, axes] = options;
     const own = op === "stft" ? 1 : 2;
     if (nonEmpty(x).rank < own)
       refuse(`\`${op}\` takes an array of ${op === "stft" ? "samples" : "[frames, bins]"}. Give one.`);
-    if (op === "stft" && x.kind === "complex") refuse("`stft` takes reals. Transform `.real` and `.imag` separately.");
+    const takesComplexSignal = op === "stft" && x.kind === "complex";
+    const complex = isAbsent(givenComplex) ? takesComplexSignal : toFlag(givenComplex, "`complex`");
+    if (takesComplexSignal && !complex) refuse("`complex` is False, but the signal is complex. Pass its `.real`.");
     const named = [givenAxis, axes].flatMap((value) => (isAbsent(value) ? [] : perAxis(value)));
     if (named.length > 1) refuse(`\`${op}\` has one time axis. Name only that.`);
     const axis = Math.min(toAxis(named[0] ?? -1n, x.rank), x.rank - own);
@@ -86,19 +94,21 @@ function shortTime(op: "stft" | "istft"): Callable {
         ...(op === "istft" ? [knownSize(x.shape, axis + 1, "the bins")] : []),
       ],
       axes: [0],
+      complex,
       frame,
+      fftLength: isAbsent(fftLength) ? undefined : toInteger(fftLength, "`fftLength`"),
       hop: isAbsent(hop) ? undefined : toInteger(hop, "`hop`"),
       window: isAbsent(window) ? undefined : windowField(context, window),
       center: center === undefined || toFlag(center, "`center`"),
       [extent]: op === "stft" && sizes?.length === 1 ? sizes[0] : sizes,
-      norm:
-        isAbsent(norm) || typeof norm === "string" ? (norm ?? undefined) : refuseArgument("`norm`", "a string", norm),
+      pad: optionalString(pad, "`pad`"),
+      norm: optionalString(norm, "`norm`"),
     });
     const { task, scale, output, leastLength = 1 } = resolveShortTime(descriptor);
     context.require(time, leastLength);
     const [framing, count] = [{ ...(task as Framing), axis }, substituted(output.shape[0], time)];
     const result = (op === "stft" ? stft : istft)(context.builder, inexact(context, x), framing, count, scale);
-    return context.array(result, op === "stft" ? "complex" : "float");
+    return context.array(result, op === "stft" || complex ? "complex" : "float");
   });
 }
 

@@ -40,13 +40,13 @@ function readRun(array: StoredArray, count: number, from: Run, out: Floats, to: 
   }
 }
 
-/** Fills `out` from index `from` on along the last axis of a real array, which has rank 2 if it is column-major. */
+/** Fills `out` from index `from` on along the last axis of an array, which has rank 2 if it is column-major. */
 export function readLine(array: StoredArray, line: number, from: number, out: Floats): void {
   const [lines, length] = [productOf(array.shape.slice(0, -1)), array.shape[array.shape.length - 1]];
   const run = array.columnMajor
     ? { first: line + from * lines, step: lines }
     : { first: line * length + from, step: 1 };
-  readRun(array, out.length, run, out, { first: 0, step: 1 });
+  readRun(array, out.length / (array.complex ? 2 : 1), run, out, { first: 0, step: 1 });
 }
 
 /**
