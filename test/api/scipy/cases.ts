@@ -162,6 +162,7 @@ const shortTime = [
   ...each(["stft"], () => [
     [[real(2, 9)], { frame: 4 }],
     [[real(3, 3)], { frame: 4, axis: 1 }],
+    [[complex(9)], { frame: 4, fftLength: 6, pad: "constant", norm: "ortho" }],
     [[real(9, 2)], { frame: 4, axis: 0, hop: 3, center: false, norm: "ortho", window: "hamming" }],
     [[real(9)], { frame: 4, axis: -1, frames: 2, window: Float32Array.of(1, 0.5), value: "magnitude" }],
     [[real(9)], { frame: 4, window: ["kaiser_symmetric", 3] }],
@@ -341,7 +342,7 @@ export const REFUSED: Case[] = [
   ...each(["stft"], () => [
     [[real()], { frame: 4 }],
     [[real(0)], { frame: 4 }],
-    [[complex(9)], { frame: 4 }],
+    [[real(9)], { frame: 4, fftLength: 3 }],
     [[real(3)], { frame: 4, center: false }],
     ...[{}, { frame: 4, hop: 0 }, { frame: 4, axis: 1 }].map((options): Form => [[real(9)], options]),
   ]),

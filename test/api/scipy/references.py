@@ -46,14 +46,16 @@ def weights(window, frame):
 
 
 def stft(x, frame, hop=None, window="hann", center=True, norm=None, axis=-1, frames=None, value="complex",
-         filterbank=None):
+         filterbank=None, fftLength=None, pad="reflect"):
     """The definition of torch.stft."""
     axis = np.lib.array_utils.normalize_axis_index(axis, x.ndim)
     signal = np.moveaxis(x, axis, -1)
     if center:
-        signal = np.pad(signal, [(0, 0)] * (x.ndim - 1) + [(frame // 2, frame // 2)], "reflect")
+        signal = np.pad(signal, [(0, 0)] * (x.ndim - 1) + [(frame // 2, frame // 2)], pad)
     windows = np.lib.stride_tricks.sliding_window_view(signal, frame, -1)
-    spectra = rfft(windows[..., :: frame // 4 if hop is None else hop, :] * weights(window, frame), norm=norm)
+    pieces = windows[..., :: frame // 4 if hop is None else hop, :] * weights(window, frame)
+    padded = np.pad(pieces, [(0, 0)] * x.ndim + [(0, (fftLength or frame) - frame)])
+    spectra = (fft if np.iscomplexobj(x) else rfft)(padded, norm=norm)
     spectra = spectra[..., :frames, :]
     values = {"complex": spectra, "magnitude": abs(spectra), "phase": np.angle(spectra)}.get(value, abs(spectra) ** 2)
     if filterbank is not None:
@@ -61,7 +63,7 @@ def stft(x, frame, hop=None, window="hann", center=True, norm=None, axis=-1, fra
     if value == "db":
         values = 10 * np.log10(np.maximum(values, 1e-30))
     single = np.complex64 if value == "complex" else np.float32
-    return np.moveaxis(values.astype(single) if x.dtype == np.float32 else values, [-2, -1], [axis, axis + 1])
+    return np.moveaxis(values.astype(single) if x.real.dtype == np.float32 else values, [-2, -1], [axis, axis + 1])
 
 
 def istft(x, frame=None, hop=None, window="hann", center=True, norm=None, axis=-1, length=None):
