@@ -19,4 +19,4 @@ export { load } from "./load.ts";
 export { unpackNumbers } from "./packed-numbers.ts";
 export type * from "./pipeline-plan.ts";
 export type * from "./plan.ts";
-export type { ArithmeticName, Precision, Variant } from "./program.ts";
+export type { ArithmeticName, Precision, SampleType, Variant } from "./program.ts";

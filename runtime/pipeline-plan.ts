@@ -2,7 +2,7 @@
 import type { Data, FreeSizes, OnDevice, PlanBase, Recording, RunOptions } from "./plan.ts";
 
 /** An array with its shape, as `run` gives it. */
-export interface Shaped<Values = Data | Int32Array, Shape extends readonly number[] = number[]> {
+export interface Shaped<Values = Data, Shape extends readonly number[] = number[]> {
   data: Values;
   shape: Shape;
   complex: boolean;

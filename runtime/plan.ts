@@ -9,7 +9,10 @@ interface Float16Values extends ArrayBufferView, ArrayLike<number> {
 
 /** f16 values, or their bits. */
 export type HalfArray = Uint16Array | Float16Values;
-export type HostArray = Float32Array | Float64Array | HalfArray;
+/** u8 samples. An `ImageData`'s `data` is a `Uint8ClampedArray`. */
+export type ByteArray = Uint8Array | Uint8ClampedArray;
+export type IntegerArray = ByteArray | Int8Array | Uint16Array | Int16Array | Int32Array;
+export type HostArray = Float32Array | Float64Array | HalfArray | IntegerArray;
 
 export interface Planar<Plane> {
   re: Plane;
@@ -23,7 +26,7 @@ export type Texture = GPUTexture | GPUTextureView;
 export type Data = HostArray | Planar<HostArray> | Texture;
 
 /** The type that `bind` takes where `run` takes `Host`. */
-export type OnDevice<Host> = Host extends HostArray | Int32Array
+export type OnDevice<Host> = Host extends HostArray
   ? GPUBuffer
   : Host extends Planar<unknown>
     ? Planar<GPUBuffer>

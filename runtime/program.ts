@@ -23,6 +23,8 @@ export type Size = number | Variable | [operator: "+" | "-" | "*" | "/" | "min" 
 
 export type Precision = "f16" | "f32" | "f64";
 
+export type SampleType = "u8" | "i8" | "u16" | "i16" | "i32";
+
 export type TextureFormat = "r32float" | "rg32float" | "rgba16float" | "rgba32float" | "rgba8unorm";
 
 /** Only the set-up reads a constant, such as a convolution's kernel. */
@@ -33,8 +35,8 @@ export interface Port {
   /** The user's name for it; in a plain op, its id. An output may have the name of an input. */
   name: string;
   role: Role;
-  /** An output of i32, whatever the precision. */
-  integer?: true;
+  /** The integers that it holds. Without this it holds floats of the program's precision. */
+  type?: SampleType;
   shape: Size[];
   strides: Size[];
   offset: number;

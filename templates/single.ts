@@ -28,6 +28,13 @@ fn fft_lift(x: f32, exponent: i32) -> f32 {
   return select(ldexp(x, exponent), bitcast<f32>(u32(size) | (bits & 0x80000000u)), (bits & 0x7f800000u) == 0u);
 }
 fn real_from_i32(n: i32) -> Real { return f32(n); }
+// Ties go to even, and NaN gives 0. 0x4f000000 is 2^31, from where i32() need not give the ends of the range.
+fn fft_nearest_i32(x: Real) -> i32 {
+  let bits = bitcast<u32>(x);
+  let size = bits & 0x7fffffffu;
+  let limit = select(0x7fffffffu + (bits >> 31u), 0u, size > 0x7f800000u);
+  return select(i32(round(x)), bitcast<i32>(limit), size >= 0x4f000000u);
+}
 fn real_from_f32(x: f32) -> Real { return x; }
 fn real_to_f32(x: Real) -> f32 { return x; }
 fn real_from_double(words: vec2u) -> Real { return fft_narrow(words); }

@@ -1,6 +1,14 @@
 /** The exact array types of a plan whose descriptor is written out in the call. Any other gets the loose ones. */
 import type { PipelinePlan, Shaped } from "../../runtime/pipeline-plan.ts";
-import type { ConvolutionPlan, HalfArray, HookResources, Plan, Planar, Texture } from "../../runtime/plan.ts";
+import type {
+  ByteArray,
+  ConvolutionPlan,
+  HalfArray,
+  HookResources,
+  Plan,
+  Planar,
+  Texture,
+} from "../../runtime/plan.ts";
 import type { AnyDescriptor, PipelineDescriptor } from "../descriptor/pipeline-schema.ts";
 
 type Field<Given, Name extends string> = Given extends unknown
@@ -10,6 +18,16 @@ type Field<Given, Name extends string> = Given extends unknown
   : never;
 
 type ArrayOf<Precision> = Precision extends "f64" ? Float64Array : Precision extends "f16" ? HalfArray : Float32Array;
+
+interface IntegerArrays {
+  u8: ByteArray;
+  i8: Int8Array;
+  u16: Uint16Array;
+  i16: Int16Array;
+  i32: Int32Array;
+}
+
+type SamplesOf<Type, Floats> = Type extends keyof IntegerArrays ? IntegerArrays[Type] : Floats;
 
 /** A flag of type `boolean` gives the union of both branches. */
 type If<Flag, Then, Else> = Flag extends undefined | false ? Else : Then;
@@ -22,7 +40,10 @@ type DataOf<Given, Layout> = If<
   If<
     Field<Layout, "texture">,
     Texture,
-    Planes<Layout, If<Field<Layout, "pairs">, Float32Array, ArrayOf<Field<Given, "precision">>>>
+    Planes<
+      Layout,
+      SamplesOf<Field<Layout, "type">, If<Field<Layout, "pairs">, Float32Array, ArrayOf<Field<Given, "precision">>>>
+    >
   >
 >;
 
@@ -46,11 +67,11 @@ type Named<Given extends PipelineDescriptor, Role, Inputs = Given["inputs"]> = {
     | NumberFor<Inputs[Name]>;
 };
 
-/** Only the source says whether an output holds integers. Those are never planar, pairs or a texture. */
+/** Without a `type`, only the source says whether an output holds integers. Those are never planar, pairs or a texture. */
 type IntegersFor<Layout> = If<
   Field<Layout, "planar">,
   never,
-  If<Field<Layout, "pairs">, never, If<Field<Layout, "texture">, never, Int32Array>>
+  If<Field<Layout, "pairs">, never, If<Field<Layout, "texture">, never, SamplesOf<Field<Layout, "type">, Int32Array>>>
 >;
 
 type Results<Given extends PipelineDescriptor, Outputs = Given["outputs"]> = {

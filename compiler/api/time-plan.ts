@@ -10,7 +10,7 @@ import { VerifyHarness } from "./verify/harness.ts";
 import { type ArrayLayout, elementBytesOf, fill } from "./verify/layout.ts";
 import { checkPlan, hasState } from "./verify/ports.ts";
 import { planesOf } from "./verify/storage.ts";
-import { noise } from "./verify/trial.ts";
+import { noise, sampleRange } from "./verify/trial.ts";
 
 export interface Timing extends FreeSizes {
   /** Of a pipeline, its first output's. */
@@ -58,10 +58,19 @@ function defaultSizes(plan: PlanBase, given: FreeSizes): FreeSizes {
 }
 
 async function fillWithNoise(device: GPUDevice, { layouts, storages }: VerifyHarness, id: string): Promise<void> {
-  const { precision, pairs } = layouts[id];
-  const next = noise(precision, 1)([-1, 1]);
+  const { precision, pairs, type } = layouts[id];
+  const next = noise(precision, 1)(type ? sampleRange(type) : [-1, 1]);
   if (layouts[id].texture) return storages[id].fill(layouts[id], next);
-  const layout = { precision, pairs, shape: [NOISE_BLOCK], strides: [1], offset: 0, complex: false, planar: false };
+  const layout = {
+    precision,
+    pairs,
+    type,
+    shape: [NOISE_BLOCK],
+    strides: [1],
+    offset: 0,
+    complex: false,
+    planar: false,
+  };
   const block = new DataView(new ArrayBuffer(NOISE_BLOCK * elementBytesOf(layout)));
   fill(layout, { origin: 0, planes: [block] }, next);
   for (const buffer of planesOf(storages[id].handle))

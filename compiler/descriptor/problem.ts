@@ -5,7 +5,7 @@ import type { NamedWindow, Port, Precision, Program } from "../../runtime/progra
  * One of the user's arrays, in the user's own axes. The batch axis is `"batch"` and the time axis `"length"` where
  * the descriptor has `null`. Strides are never negative, and an output's never overlap.
  */
-export interface UserArray extends Omit<Port, "name" | "role" | "integer" | "entryStride" | "entrySpan"> {
+export interface UserArray extends Omit<Port, "name" | "role" | "entryStride" | "entrySpan"> {
   shift: boolean;
 }
 

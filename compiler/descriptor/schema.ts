@@ -1,5 +1,6 @@
 /** A plain op's descriptor: the validator, the TypeScript type and the JSON Schema all come from here. */
 import * as v from "valibot";
+import { SAMPLE_TYPES } from "../math/samples.ts";
 import { LIMITS } from "./limits.ts";
 import { WINDOW_SPELLINGS, type WindowSpelling } from "./windows.ts";
 
@@ -41,6 +42,7 @@ const texture = v.strictObject({
 });
 
 export const layout = {
+  type: field(v.picklist(SAMPLE_TYPES), "Integer samples: read as their values, and stored rounded and clamped."),
   strides: field(list(integer(0, LIMITS.integer), LIMITS.rank), "One per axis, in elements. Default: packed."),
   offset: field(integer(0, LIMITS.integer), "Elements before the first one."),
   planar: field(v.boolean(), "Real and imaginary parts lie in two buffers."),

@@ -86,7 +86,10 @@ function checkMachineType(what: string, type: Type): void {
   if (hasKernelPrecision(type)) throw new Error(`fftgen has a bug: ${what} of a ${type} needs a library function`);
 }
 
-const partType = (type: Type): SimpleType => (typeof type === "string" ? "real" : type.element);
+function partType(type: Type): SimpleType {
+  if (typeof type !== "string") return type.element;
+  return type === "vec2i" ? "i32" : "real";
+}
 
 export class Graph {
   readonly #nodes = new Map<string, Node>();

@@ -36,6 +36,8 @@ export type Comparator = "<" | ">=" | "==" | "!=";
 export type BinaryKind =
   "add" | "sub" | "mul" | "div" | "remainder" | "min" | "max" | "and" | "or" | "xor" | "shiftLeft" | "shiftRight";
 
+export type AtomicKind = "max" | "and" | "or" | "xor";
+
 /** What an expression does to its operands. */
 export type Operator =
   /** Every part of a `complex` has the value. A `bool` is 0 or 1. */
@@ -55,7 +57,7 @@ export type Operator =
   | { kind: "bitcast" }
   /** Of the value if false, the value if true, and the bool. Both values are computed. */
   | { kind: "select" }
-  /** A `complex`, a `color` or an array, from its parts. */
+  /** A `complex`, a `color`, a `vec2i` or an array, from its parts. */
   | { kind: "construct" }
   | { kind: "part"; place: number }
   /** Of an address. */
@@ -81,7 +83,7 @@ export type Statement =
   /** The target is a declared variable, or a part of one. */
   | { kind: "assign"; target: Expression; value: Expression }
   | { kind: "store"; array: ArrayDeclaration; address: Expression; value: Expression }
-  | { kind: "atomic"; combine: "max" | "xor"; array: ArrayDeclaration; address: Expression; value: Expression }
+  | { kind: "atomic"; combine: AtomicKind; array: ArrayDeclaration; address: Expression; value: Expression }
   /** At x, y and the layer. */
   | { kind: "storeTexel"; texture: TextureDeclaration; at: Expression[]; value: Expression }
   /** A call of a function that has no result. */

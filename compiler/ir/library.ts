@@ -46,6 +46,8 @@ const SIGNATURES = {
   fft_phase: REAL_OF_COMPLEX,
   real_neg: { parameters: ["real"], result: "real", arithmetic: { adds: 0, multiplies: 0 } },
   real_to_f32: { parameters: ["real"], result: "f32" },
+  /** The nearest i32, with ties to even. NaN gives 0. */
+  fft_nearest_i32: { parameters: ["real"], result: "i32" },
   complex_div: { parameters: ["complex", "complex"], result: "complex" },
   /** The number with these bits, the upper word first. An f32 has only that one. */
   fft_of_words: { parameters: ["u32", "u32"], result: "real" },

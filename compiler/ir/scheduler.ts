@@ -6,6 +6,7 @@ import { checkTypes, type Fold, isNode, type Node, type Operand, parameterTypes,
 import { type Atom, type Comparison, fromTerms, type Index, type Term } from "./integer.ts";
 import type {
   ArrayDeclaration,
+  AtomicKind,
   BinaryKind,
   Expression,
   FunctionDefinition,
@@ -85,7 +86,7 @@ export class Scheduler {
     this.#add({ kind: "store", array, value: this.compute(value), address: this.compute(address) });
   }
 
-  atomic(combine: "max" | "xor", array: ArrayDeclaration, address: Index, value: Operand): void {
+  atomic(combine: AtomicKind, array: ArrayDeclaration, address: Index, value: Operand): void {
     checkTypes(array.name, [value], [array.element]);
     this.#add({ kind: "atomic", combine, array, value: this.compute(value), address: this.compute(address) });
   }

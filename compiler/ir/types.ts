@@ -2,9 +2,9 @@
 
 /**
  * `real` and `complex` have the kernel's precision, and a printer chooses how to hold them. A `color` is the four
- * channels of a texel, each a `real`. The others are the machine's own, in every precision.
+ * channels of a texel, each a `real`. The others are the machine's own, in every precision: a `vec2i` is two i32.
  */
-export type SimpleType = "real" | "complex" | "color" | "f32" | "u32" | "i32" | "bool";
+export type SimpleType = "real" | "complex" | "color" | "f32" | "u32" | "i32" | "vec2i" | "bool";
 
 export interface ArrayType {
   element: SimpleType;
@@ -25,5 +25,6 @@ export function bytesOf(type: SimpleType, double: boolean): number {
   const realBytes = double ? 8 : 4;
   if (type === "real") return realBytes;
   if (type === "complex") return 2 * realBytes;
+  if (type === "vec2i") return 8;
   return type === "color" ? 16 : 4;
 }

@@ -25,10 +25,13 @@ export const coordinate = (at: Position, name: string): Index => at[name] ?? ind
 /** An array that is computed on demand. */
 export type View = (at: Position) => Complex;
 
-/** A value in this invocation's registers. Where `valid` does not hold, it is junk and is never written. */
-export interface Held {
+export interface Placed {
   at: Position;
   value: Complex;
+}
+
+/** A value in this invocation's registers. Where `valid` does not hold, it is junk and is never written. */
+export interface Held extends Placed {
   valid: Comparison[];
   /** Whether its line exists: the last tile may have more lines than are left. Only the store tests this. */
   inJob: Condition;

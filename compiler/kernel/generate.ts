@@ -29,7 +29,7 @@ function runChains(builder: KernelBuilder): void {
     const tile = new Tile(builder, source.dims, data, fields);
     tile.play(steps);
     if (isField(sink)) fields.keep(sink, tile.results());
-    else tile.finish((at, value) => store(builder, sink, at, value));
+    else tile.finish((values) => store(builder, sink, values));
   }
 }
 

@@ -1,10 +1,14 @@
-/** Loads and stores of one element, in every layout and number format. */
+/** Loads and stores of elements, in every layout and number format. */
+import type { SampleType } from "../../runtime/program.ts";
 import { COMPLEX_ZERO, type Complex, fromReal, join, split } from "../ir/complex.ts";
-import { constant, type Real, real } from "../ir/graph.ts";
+import { constant, type Node, type Real, real } from "../ir/graph.ts";
 import { divide, type Index, product, sum } from "../ir/integer.ts";
+import { isSampleType } from "../math/samples.ts";
 import type { Memory } from "../recipe/steps.ts";
-import { coordinate, type KernelBuilder, type Position } from "./builder.ts";
+import { packedTypeOf, sharesWords } from "../recipe/strides.ts";
+import { coordinate, type KernelBuilder, type Placed, type Position } from "./builder.ts";
 import { fromInteger, toInteger } from "./expressions/integers.ts";
+import { type BitField, bitFieldsOf, readSample, writeSamples } from "./samples.ts";
 import type { BufferType, Storage } from "./storage.ts";
 
 /** In place, the runtime knows the one buffer as the input. */
@@ -36,22 +40,37 @@ function isVector(builder: KernelBuilder, memory: Memory): boolean {
   return views.every(({ complex, planar }) => complex && !planar);
 }
 
-/** Declares the buffer of each of an element's numbers, and gives its address there. */
-function placesOf(builder: KernelBuilder, memory: Memory, at: Position): [storage: Storage, address: Index][] {
-  const buffer = bufferOf(builder, memory);
-  const address = addressOf(builder, memory, at);
+function bufferTypeOf(builder: KernelBuilder, memory: Memory): BufferType {
+  const written = builder.sinks.filter((sink) => sharesBuffer(builder, memory, [sink]));
+  const type = { space: "buffer", writable: written.length > 0 } as const;
   const vector = isVector(builder, memory);
-  let places: [string, Index][] = [[buffer, address]];
-  if (memory.planar) places.push([`${buffer}Im`, address]);
-  else if (memory.complex && !vector) places = [0, 1].map((part) => [buffer, sum(product(address, 2), part)]);
+  // The rest of a word that an element shares may be another workgroup's, or outside the array.
+  if (memory.format === "f16") return { ...type, element: "u32", atomic: type.writable && !vector };
+  if (packedTypeOf(memory)) return { ...type, element: "u32", atomic: written.some(sharesWords) };
+  if (memory.format === "i32") return { ...type, element: vector ? "vec2i" : "i32" };
+  return { ...type, element: vector ? "complex" : "real" };
+}
 
-  const writable = sharesBuffer(builder, memory, builder.sinks);
-  const type: BufferType =
-    memory.format === "f16"
-      ? // Two halves share a word, and the other half may be another workgroup's, or outside the array.
-        { space: "buffer", writable, element: "u32", atomic: writable && !vector }
-      : { space: "buffer", writable, element: memory.format === "i32" ? "i32" : vector ? "complex" : "real" };
-  return places.map(([name, place]) => [builder.resources.buffer(name, type), place]);
+/** Declares the buffer, or the two of planar data. */
+function planesOf(builder: KernelBuilder, memory: Memory): Storage[] {
+  const buffer = bufferOf(builder, memory);
+  const names = memory.planar ? [buffer, `${buffer}Im`] : [buffer];
+  return names.map((name) => builder.resources.buffer(name, bufferTypeOf(builder, memory)));
+}
+
+/** The buffer and the address of each of an element's numbers, or of the whole element if it is one access. */
+function placesOf(builder: KernelBuilder, memory: Memory, at: Position): [storage: Storage, address: Index][] {
+  const address = addressOf(builder, memory, at);
+  const planes = planesOf(builder, memory);
+  const isTwoReals = memory.complex && !memory.planar && !isVector(builder, memory);
+  if (isTwoReals) return [0, 1].map((part) => [planes[0], sum(product(address, 2), part)]);
+  return planes.map((storage) => [storage, address]);
+}
+
+function packedPlacesOf(builder: KernelBuilder, memory: Memory, type: SampleType, at: Position): BitField[] {
+  const address = addressOf(builder, memory, at);
+  const parts = memory.complex && !memory.planar ? 2 : 1;
+  return planesOf(builder, memory).flatMap((storage) => bitFieldsOf(storage, type, address, parts));
 }
 
 /** The texel's x, y and layer. The last two axes are the picture, and the others number the layers. */
@@ -69,6 +88,15 @@ const CHANNELS = "rgba";
 
 const fromParts = ([re, im]: Real[]): Complex => (im ? { re, im } : fromReal(re));
 
+/** An i32 for each of an element's numbers. */
+function loadIntegers(builder: KernelBuilder, memory: Memory, at: Position): Node[] {
+  const { graph } = builder;
+  const packed = packedTypeOf(memory);
+  if (packed) return packedPlacesOf(builder, memory, packed, at).map((field) => readSample(graph, packed, field));
+  const loaded = placesOf(builder, memory, at).map(([storage, address]) => storage.read(graph, address));
+  return isVector(builder, memory) ? [0, 1].map((part) => graph.part(loaded[0], part)) : loaded;
+}
+
 export function load(builder: KernelBuilder, memory: Memory, at: Position): Complex {
   const { graph, resources } = builder;
   if (memory.absent) return COMPLEX_ZERO;
@@ -76,8 +104,12 @@ export function load(builder: KernelBuilder, memory: Memory, at: Position): Comp
     const color = graph.loadTexel(resources.texture(memory.buffer), texelOf(builder, memory.texture, at));
     return fromParts([...memory.texture.channels].map((channel) => real(graph.part(color, CHANNELS.indexOf(channel)))));
   }
+  if (isSampleType(memory.format)) {
+    const integers = loadIntegers(builder, memory, at);
+    if (memory.integer) return fromInteger(graph, integers[0]);
+    return fromParts(integers.map((integer) => real(graph.call("real_from_i32", integer))));
+  }
   const places = placesOf(builder, memory, at);
-  if (memory.format === "i32") return fromInteger(graph, places[0][0].read(graph, places[0][1]));
   let parts: Real[];
   if (isVector(builder, memory)) {
     const [[storage, address]] = places;
@@ -101,12 +133,36 @@ function storeHalf({ graph, code }: KernelBuilder, storage: Storage, address: In
   const inBothHalves = graph.call("fft_pack_half", join(graph, { re: value, im: value }));
   const differing = graph.binary("xor", inBothHalves, storage.read(graph, word));
   const mask = graph.binary("shiftLeft", graph.constant("u32", HALF_MASK), product(half, HALF_BITS));
-  storage.write(code, word, graph.binary("and", differing, mask));
+  storage.write(code, word, graph.binary("and", differing, mask), "xor");
 }
 
-export function store(builder: KernelBuilder, memory: Memory, at: Position, value: Complex): void {
+const partsOf = ({ complex }: Memory, { re, im }: Complex): Real[] => (complex ? [re, im] : [re]);
+
+function storeIntegers(builder: KernelBuilder, memory: Memory, values: readonly Placed[]): void {
+  const { graph, code } = builder;
+  const integersOf = (value: Complex): Node[] =>
+    memory.integer
+      ? [toInteger(graph, value)]
+      : partsOf(memory, value).map((part) => graph.call("fft_nearest_i32", graph.node(part)));
+  const packed = packedTypeOf(memory);
+  if (packed) {
+    const samples = values.flatMap(({ at, value }) => {
+      const fields = packedPlacesOf(builder, memory, packed, at);
+      return integersOf(value).map((integer, part): [BitField, Node] => [fields[part], integer]);
+    });
+    writeSamples(graph, code, packed, samples);
+    return;
+  }
+  for (const { at, value } of values) {
+    const elements = isVector(builder, memory) ? [graph.construct("vec2i", integersOf(value))] : integersOf(value);
+    for (const [part, [storage, address]] of placesOf(builder, memory, at).entries())
+      storage.write(code, address, elements[part]);
+  }
+}
+
+function storeFloats(builder: KernelBuilder, memory: Memory, { at, value }: Placed): void {
   const { graph, resources, code } = builder;
-  const parts = (memory.complex ? [value.re, value.im] : [value.re]).map((part) =>
+  const parts = partsOf(memory, value).map((part) =>
     memory.format === "pairs" ? real(graph.call("fft_to_pair", graph.node(part))) : part,
   );
   if (memory.texture) {
@@ -126,8 +182,13 @@ export function store(builder: KernelBuilder, memory: Memory, at: Position, valu
     return;
   }
   for (const [part, [storage, address]] of places.entries()) {
-    if (memory.format === "i32") storage.write(code, address, toInteger(graph, value));
-    else if (memory.format === "f16") storeHalf(builder, storage, address, parts[part]);
+    if (memory.format === "f16") storeHalf(builder, storage, address, parts[part]);
     else storage.write(code, address, graph.node(parts[part]));
   }
+}
+
+/** It takes all the values that an invocation stores under one condition, as some may share a word. */
+export function store(builder: KernelBuilder, memory: Memory, values: readonly Placed[]): void {
+  if (isSampleType(memory.format)) storeIntegers(builder, memory, values);
+  else for (const placed of values) storeFloats(builder, memory, placed);
 }

@@ -3,7 +3,7 @@ import { LimitError } from "../../runtime/errors.ts";
 import { choose, equal, within } from "../ir/condition.ts";
 import { Graph, type Node } from "../ir/graph.ts";
 import { type Index, index, type Lookup, least, lookup, quotient, sum, variable } from "../ir/integer.ts";
-import type { ArrayDeclaration, FunctionDefinition } from "../ir/kernel.ts";
+import type { ArrayDeclaration, AtomicKind, FunctionDefinition } from "../ir/kernel.ts";
 import { Scheduler } from "../ir/scheduler.ts";
 import { range } from "../math/number-theory.ts";
 
@@ -15,9 +15,12 @@ const MOST_PARTS = 64;
 const ADDRESS = { name: "i", type: "u32" } as const;
 const VALUE = "value";
 
-function writePart(code: Scheduler, part: ArrayDeclaration, address: Index, value: Node): void {
-  if (part.atomic) code.atomic("xor", part, address, value);
-  else code.store(part, address, value);
+/** A plain store, or the atomic operation that combines the value with what is there. */
+type WriteKind = "write" | AtomicKind;
+
+function writePart(code: Scheduler, kind: WriteKind, part: ArrayDeclaration, address: Index, value: Node): void {
+  if (kind === "write") code.store(part, address, value);
+  else code.atomic(kind, part, address, value);
 }
 
 export class Storage {
@@ -26,7 +29,7 @@ export class Storage {
   readonly #type: BufferType;
   readonly #elementsInPart: number;
   #reader?: FunctionDefinition;
-  #writer?: FunctionDefinition;
+  readonly #writers: Partial<Record<WriteKind, FunctionDefinition>> = {};
 
   constructor(buffer: string, type: BufferType, parts: number, elementsInPart: number) {
     if (parts > MOST_PARTS)
@@ -47,13 +50,12 @@ export class Storage {
     return lookup(...this.#lookup(address), max);
   }
 
-  /** In a buffer of atomics, it flips the bits that are set in `value`. */
-  write(code: Scheduler, address: Index, value: Node): void {
+  write(code: Scheduler, address: Index, value: Node, kind: WriteKind = "write"): void {
     const part = this.#knownPart(address);
     if (part === undefined) {
-      this.#writer ??= this.#writerFunction();
-      code.invoke(this.#writer, address, value);
-    } else writePart(code, this.parts[part], this.#inPart(address, part), value);
+      this.#writers[kind] ??= this.#writerFunction(kind);
+      code.invoke(this.#writers[kind], address, value);
+    } else writePart(code, kind, this.parts[part], this.#inPart(address, part), value);
   }
 
   #lookup(address: Index): [by: Lookup, address: Index] {
@@ -109,12 +111,12 @@ export class Storage {
     };
   }
 
-  #writerFunction(): FunctionDefinition {
+  #writerFunction(kind: WriteKind): FunctionDefinition {
     const code = new Scheduler();
     const { element } = this.#type;
     const value = new Graph().variable(VALUE, element);
-    this.#branchByPart(code, (part, address) => writePart(code, part, address, value));
+    this.#branchByPart(code, (part, address) => writePart(code, kind, part, address, value));
     const parameters = [ADDRESS, { name: VALUE, type: element }];
-    return { name: `fft_write_${this.#buffer}`, parameters, body: code.statements };
+    return { name: `fft_${kind}_${this.#buffer}`, parameters, body: code.statements };
   }
 }

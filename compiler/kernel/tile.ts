@@ -22,8 +22,8 @@ import {
   type ViewStep,
 } from "../recipe/steps.ts";
 import { elementsOf } from "../recipe/strides.ts";
-import type { Held, KernelBuilder, Position, View } from "./builder.ts";
-import { Exchange, whenever } from "./exchange/exchange.ts";
+import type { Held, KernelBuilder, Placed, Position, View } from "./builder.ts";
+import { Exchange, inBranches } from "./exchange/exchange.ts";
 import { expressionOf } from "./expressions/expression.ts";
 import { Fields, type HeldValues } from "./fields.ts";
 import { load } from "./memory.ts";
@@ -208,16 +208,16 @@ export class Tile {
     return values;
   }
 
-  /** Hands each valid value to `store`, exactly once. */
-  finish(store: (at: Position, value: Complex) => void): void {
+  /** Hands each valid value to `store`, exactly once. Those of one call are valid together. */
+  finish(store: (values: Placed[]) => void): void {
     const builder = this.#builder;
     const { held } = this.results();
     builder.finishLoads();
     builder.code.comment("Store.");
-    const tasks = held.map(({ at, value, valid, inJob }): [Condition, () => void] => [
+    const placed = held.map(({ at, value, valid, inJob }): [Condition, Placed] => [
       all(inJob, valid),
-      () => store(at, this.#atStore(at, value)),
+      { at, value: this.#atStore(at, value) },
     ]);
-    whenever(builder, tasks);
+    inBranches(builder, placed, store);
   }
 }

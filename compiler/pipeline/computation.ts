@@ -9,7 +9,7 @@ export interface NamedArray extends Omit<UserArray, "shift"> {
   name: string;
   /** A constant is given once. State is packed, and the plan's own. */
   role: "input" | "constant" | "state" | "output";
-  /** Whether an output holds i32, whatever the precision. */
+  /** Whether the source computes an output as exact integers. Its `type` is then i32 by default. */
   integer?: boolean;
   /** Whether the `load` hook makes up an input, so that nothing is read. */
   generated?: boolean;

@@ -85,7 +85,8 @@ function namedArray(
     refuse(`${field}.texture`, `needs an array with an axis, but the ${side} is one number. Remove it.`);
   }
   const realFix = side === "input" ? "leave out `complex`" : "store its `abs` or its `real`";
-  return { ...identity, ...layOut({ field, side, layout, precision, realFix }, type) };
+  const typed: Layout = identity.integer ? { ...layout, type: layout.type ?? "i32" } : layout;
+  return { ...identity, ...layOut({ field, side, layout: typed, precision, realFix }, type) };
 }
 
 function withIds(arrays: NamedArray[]): Computation["arrays"] {

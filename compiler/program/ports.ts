@@ -4,10 +4,10 @@ import { entryExtentOf } from "../descriptor/layout/entries.ts";
 import type { Computation, Entries } from "../pipeline/computation.ts";
 
 export function portsOf({ arrays }: Computation, entries: Entries): Record<string, Port> {
-  const ports = Object.entries(arrays).flatMap(([id, { role, generated, integer, ...layout }]): [string, Port][] => {
+  const ports = Object.entries(arrays).flatMap(([id, { role, generated, integer: _, ...layout }]): [string, Port][] => {
     if (role === "state" || generated) return [];
     const extent = entryExtentOf(layout, entries.arrays.includes(id) ? entries.shape.length : 0);
-    return [[id, { ...layout, role, ...(integer && { integer }), ...extent }]];
+    return [[id, { ...layout, role, ...extent }]];
   });
   return Object.fromEntries(ports);
 }

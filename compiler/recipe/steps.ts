@@ -5,7 +5,7 @@
  * that moves values: it redistributes them among the invocations, through workgroup memory where it must.
  */
 
-import type { Formula, Size } from "../../runtime/program.ts";
+import type { Formula, Precision, SampleType, Size } from "../../runtime/program.ts";
 import type { Accumulate, Edge, ElementType, PointwiseFunction, ReductionFunction } from "../pipeline/graph/nodes.ts";
 
 export interface Dim {
@@ -193,7 +193,9 @@ export interface Memory {
   mostOffset?: number;
   complex: boolean;
   planar: boolean;
-  format: "f16" | "f32" | "f64" | "pairs" | "i32";
+  format: Precision | "pairs" | SampleType;
+  /** Its values are a graph's exact integers. Other samples become reals when they are loaded. */
+  integer?: boolean;
   texture?: { format: string; channels: string; axes: Dim[] };
   /** It holds nothing, and reads as zeros: a hook or an expression makes up the values. */
   absent?: boolean;

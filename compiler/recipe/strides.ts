@@ -1,13 +1,24 @@
 /** Follows an array's strides through index maps, to the dimensions of a tile. */
-import type { Size } from "../../runtime/program.ts";
+import type { SampleType, Size } from "../../runtime/program.ts";
+import { isSampleType } from "../math/samples.ts";
 import { minus, packedStrides, plus, sizeForCost, times } from "../math/sizes.ts";
 import { type IndexMap, isReduction, type Memory, type Step, type UntiledStep } from "./steps.ts";
 
-const NUMBER_BYTES = { f16: 2, f32: 4, f64: 8, pairs: 8, i32: 4 };
+const NUMBER_BYTES = { f16: 2, f32: 4, f64: 8, pairs: 8, u8: 1, i8: 1, u16: 2, i16: 2, i32: 4 };
 
 /** Within one buffer: planar data has two. */
 export const elementBytes = ({ format, complex, planar }: Memory): number =>
   NUMBER_BYTES[format] * (complex && !planar ? 2 : 1);
+
+/** Shaders reach memory in words of this size. */
+export const WORD_BYTES = 4;
+
+/** The type of its samples, if they are integers of less than a word. */
+export const packedTypeOf = ({ format }: Memory): SampleType | undefined =>
+  isSampleType(format) && format !== "i32" ? format : undefined;
+
+/** Whether neighbouring elements lie in one word, so that storing one must leave the others as they are. */
+export const sharesWords = (memory: Memory): boolean => elementBytes(memory) < WORD_BYTES;
 
 /** Stands for the stride of a dimension whose neighbours lie anywhere. */
 export const SCATTERED = 2 ** 31;

@@ -13,11 +13,12 @@ export function split([first, count]: Chunk, most: number): Chunk[] {
 
 /** The size of a chunk's fullest binding over its limit: at most 1 if all fit. */
 function bindingLoad({ device: { limits }, program, variant }: ProgramOnDevice, job: Job, chunk: Chunk): number {
-  // Shaders index with 32 bits.
-  const addressable = 2 ** 31 * scalarBytes(program.precision);
   const ratios = job.dispatches.flatMap(({ bindings }) =>
     bindings.map(({ resource, part }) => {
       const [start, end] = rangeOf(job, resource, ...chunk);
+      const port = job.operands.find((operand) => operand.resource === resource)?.port;
+      // Shaders index with 32 bits.
+      const addressable = 2 ** 31 * scalarBytes(port?.type ?? program.precision);
       const lastPart = Math.max(...bindings.map((other) => (other.resource === resource ? (other.part ?? 0) : 0)));
       const capacity = part === undefined ? limits.maxStorageBufferBindingSize : (lastPart + 1) * variant.partBytes;
       return (end - start) / Math.min(capacity, addressable, limits.maxBufferSize);

@@ -4,7 +4,7 @@ import { checkNames, kindOf } from "../checks.ts";
 import { ALIGNMENT, roundUp } from "../device/gpu.ts";
 import { BindingError } from "../errors.ts";
 import type { FreeSizes } from "../plan.ts";
-import type { Dispatch, Port, Precision, Program, Resource, Role, Variant } from "../program.ts";
+import type { Dispatch, Port, Precision, Program, Resource, Role, SampleType, Variant } from "../program.ts";
 import { evaluate } from "../size.ts";
 
 /** A program and the variant chosen for a device: all that is needed to work out sizes. */
@@ -57,12 +57,21 @@ export interface Job {
 
 export type Range = [start: number, end: number];
 
-export function arrayTypeOf(precision: Precision, { pairs, integer }: Port) {
-  if (integer) return Int32Array;
-  return precision === "f16" ? Uint16Array : precision === "f32" || pairs ? Float32Array : Float64Array;
-}
+const ARRAY_TYPES = {
+  u8: Uint8Array,
+  i8: Int8Array,
+  u16: Uint16Array,
+  i16: Int16Array,
+  i32: Int32Array,
+  f16: Uint16Array,
+  f32: Float32Array,
+  f64: Float64Array,
+};
 
-export const scalarBytes = (precision: Precision): number => ({ f16: 2, f32: 4, f64: 8 })[precision];
+export const arrayTypeOf = (precision: Precision, { pairs, type }: Pick<Port, "pairs" | "type">) =>
+  ARRAY_TYPES[type ?? (pairs ? "f32" : precision)];
+
+export const scalarBytes = (format: Precision | SampleType): number => ARRAY_TYPES[format].BYTES_PER_ELEMENT;
 
 export const isPipeline = ({ descriptor }: Program): boolean => descriptor.op === "pipeline";
 
@@ -75,7 +84,7 @@ export const labelOf = (program: Program, { name, role }: Port): string =>
 
 export function operandsOf(program: Program, id: string, free: FreeSizes, offset = 0, shift = 0): Operand[] {
   const port = program.ports[id];
-  const numberBytes = port.integer ? 4 : scalarBytes(program.precision);
+  const numberBytes = scalarBytes(port.type ?? program.precision);
   const elementBytes = port.texture ? 0 : numberBytes * (port.complex && !port.planar ? 2 : 1);
   const holder = program.inPlace && id === "output" ? "input" : id;
   return (port.planar ? (["re", "im"] as const) : [undefined]).map((plane) => ({

@@ -10,6 +10,9 @@ import { evaluate } from "../size.ts";
 /** From this length up, `set` copies a run faster than a loop does. */
 const LONG_RUN_BYTES = 256;
 
+/** Two formats have a second kind of array, with the same bytes. */
+export const OTHER_ARRAY_TYPES: Record<string, string> = { f16: "Float16Array", u8: "Uint8ClampedArray" };
+
 export interface HostLayout {
   operand: Operand;
   /** The elements lie in runs of this many adjacent bytes. */
@@ -44,9 +47,9 @@ export function hostLayoutOf(program: Program, job: Job, operand: Operand): Host
 export function checkArrayType({ precision }: Program, { name, port }: Operand, value: unknown): HostArray {
   const wanted = arrayTypeOf(precision, port).name;
   const kind = kindOf(value);
-  if (kind === wanted || (wanted === "Uint16Array" && kind === "Float16Array")) return value as HostArray;
-  const numbers = port.integer ? "indices" : precision;
-  throw new DataError(`${name} is ${kind}: pass a ${wanted} for ${numbers}, or use bind() for a GPUBuffer.`);
+  const format = port.type ?? precision;
+  if (kind === wanted || kind === OTHER_ARRAY_TYPES[format]) return value as HostArray;
+  throw new DataError(`${name} is ${kind}: pass a ${wanted} for ${format}, or use bind() for a GPUBuffer.`);
 }
 
 /** Checks an array's type and length, and returns its bytes. */
@@ -114,9 +117,11 @@ export function copyElements(
     forEachRun(layout, range, (start, end) => target.set(new Uint8Array(source, start - origin, end - start), start));
     return;
   }
-  // Every element is a whole number of 16-bit words.
-  const [from, to] = [new Uint16Array(source), new Uint16Array(target.buffer, target.byteOffset, target.length / 2)];
+  // Floats are moved as 16-bit words, which keeps the bits of a NaN.
+  const Words = (layout.operand.port.type ? Uint8Array : Uint16Array) as Uint8ArrayConstructor;
+  const size = Words.BYTES_PER_ELEMENT;
+  const [from, to] = [new Words(source), new Words(target.buffer, target.byteOffset, target.length / size)];
   forEachRun(layout, range, (start, end) => {
-    for (let word = start / 2; word < end / 2; word++) to[word] = from[word - origin / 2];
+    for (let word = start / size; word < end / size; word++) to[word] = from[word - origin / size];
   });
 }

@@ -5,7 +5,7 @@ import { arrayTypeOf, type PortValues, planeOf } from "../binding/job.ts";
 import { kindOf } from "../checks.ts";
 import type { Context } from "../context.ts";
 import { DataError } from "../errors.ts";
-import { checkArray } from "./arrays.ts";
+import { checkArray, OTHER_ARRAY_TYPES } from "./arrays.ts";
 import type { SplitJob } from "./pieces.ts";
 import type { HostOperand } from "./transfer.ts";
 
@@ -25,8 +25,8 @@ export function takeOperands(context: Context, { job, layouts }: SplitJob, value
   const operands: Operands = { arrays: [], onDevice: {}, ports: {}, checks: [] };
   const created: PortValues = {};
   const outputNames = new Map<unknown, string>();
-  // Results in f16 are a Float16Array if an input is, and otherwise their bits.
-  let Half: unknown;
+  // By format: a result is a Float16Array or a Uint8ClampedArray if an input is.
+  const resultTypes: Record<string, unknown> = {};
   for (const layout of layouts) {
     const { operand } = layout;
     const { id, role, port, plane, name, resource } = operand;
@@ -37,9 +37,10 @@ export function takeOperands(context: Context, { job, layouts }: SplitJob, value
       operands.ports[resource] = resourceOf(context, job, operand, value, operands.checks);
       continue;
     }
-    if (kind === "Float16Array") Half = (value as object).constructor;
+    const format = port.type ?? program.precision;
+    if (kind === OTHER_ARRAY_TYPES[format]) resultTypes[format] = (value as object).constructor;
     if (role === "output" && values[id] === undefined) {
-      const Result = ((!port.integer && Half) || arrayTypeOf(program.precision, port)) as Float32ArrayConstructor;
+      const Result = (resultTypes[format] ?? arrayTypeOf(program.precision, port)) as Float32ArrayConstructor;
       value = new Result(layout.needed / Result.BYTES_PER_ELEMENT);
       created[id] = plane ? { ...(created[id] as object), [plane]: value } : value;
     } else if (role === "output") {

@@ -126,6 +126,20 @@ fn complex_div(a: Complex, b: Complex) -> Complex {
     fft_encode(fft_divide(complex_im(z), norm), above - below + 1023, invalid));
 }
 fn real_from_i32(n: i32) -> Real { return real_from_double(fft_double_of(u32(abs(n)), 0, u32(n))); }
+// Ties go to even, and NaN gives 0. The magnitude is digits * 2^(exponent - 31), and a rest in the low word.
+fn fft_nearest_i32(x: Real) -> i32 {
+  let words = fft_words(x);
+  let exponent = i32((words.y >> 20u) & 0x7ffu) - 1023;
+  let digits = 0x80000000u | (words.y << 11u) | (words.x >> 21u);
+  let dropped = u32(30 - clamp(exponent, -1, 30));
+  let halves = select(digits >> dropped, 0u, exponent < -1);
+  let has_rest = ((digits & ((1u << dropped) - 1u)) | (words.x << 11u)) != 0u;
+  let rounded = (halves >> 1u) + (halves & ((halves >> 1u) | u32(has_rest)) & 1u);
+  let limit = 0x7fffffffu + (words.y >> 31u);
+  let size = select(min(rounded, limit), limit, exponent > 30);
+  let is_nan = ((words.y & 0x7fffffffu) | u32(words.x != 0u)) > 0x7ff00000u;
+  return bitcast<i32>(select(select(size, 0u - size, words.y >= 0x80000000u), 0u, is_nan));
+}
 fn real_from_f32(x: f32) -> Real { return real_from_double(fft_widen(x)); }
 fn real_to_f32(x: Real) -> f32 { return fft_narrow(real_to_double(x)); }`;
 

@@ -3,6 +3,7 @@ import type { UserArray } from "../../compiler/descriptor/problem.ts";
 import { resolve } from "../../compiler/descriptor/resolve.ts";
 import { type Descriptor, OPS, type Op, type ValidDescriptor } from "../../compiler/descriptor/schema.ts";
 import type { TargetName } from "../../compiler/descriptor/target.ts";
+import { SAMPLE_TYPES } from "../../compiler/math/samples.ts";
 import { UnsupportedError } from "../../runtime/errors.ts";
 import type { Draws } from "./draws.ts";
 import { elementHook, productHook } from "./hooks.ts";
@@ -44,7 +45,10 @@ function addLayouts(draws: Draws, descriptor: ValidDescriptor) {
   const problem = resolve(descriptor);
   const { precision, inPlace } = problem;
   const bothPlanar = problem.input.complex && problem.output.complex && draws.oneIn(5);
+  const randomType = () => draws.maybe(5, () => draws.pick(SAMPLE_TYPES));
+  const sharedType = inPlace ? randomType() : undefined;
   for (const side of ["input", "output"] as const) {
+    const type = inPlace ? sharedType : randomType();
     const array = problem[side];
     const shape = array.shape as number[];
     const layers = shape.slice(0, -2).reduce((a, b) => a * b, 1);
@@ -55,10 +59,11 @@ function addLayouts(draws: Draws, descriptor: ValidDescriptor) {
       fitsTexture && draws.oneIn(10)
         ? { texture: randomTexture(draws, array, side) }
         : {
+            type,
             strides: draws.maybe(3, () => randomStrides(draws, shape, mayBroadcast)),
             offset: draws.maybe(5, () => draws.integer(1, 99)),
             planar: bothPlanar || (array.complex && !inPlace && draws.oneIn(8)) || undefined,
-            pairs: (precision === "f64" && draws.oneIn(6)) || undefined,
+            pairs: (precision === "f64" && !type && draws.oneIn(6)) || undefined,
           };
     descriptor[side] = { ...descriptor[side], ...layout };
   }

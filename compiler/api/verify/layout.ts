@@ -1,11 +1,10 @@
 /** Converts between the bytes that a layout describes and the reference's packed arrays. */
 import { getFloat16, setFloat16 } from "@petamoriken/float16";
 import { scalarBytes } from "../../../runtime/binding/job.ts";
-import type { Port, Precision } from "../../../runtime/program.ts";
+import type { Port, Precision, SampleType } from "../../../runtime/program.ts";
 import { sizeOf, type Tensor, zeros } from "../../reference/index.ts";
 
-export interface ArrayLayout extends Pick<Port, "offset" | "complex" | "planar" | "pairs" | "texture"> {
-  integer?: boolean;
+export interface ArrayLayout extends Pick<Port, "offset" | "complex" | "planar" | "pairs" | "type" | "texture"> {
   precision: Precision;
   shape: number[];
   strides: number[];
@@ -22,11 +21,17 @@ interface Codec {
   write(view: DataView, byte: number, value: number): void;
 }
 
-export const CODECS: Record<Precision | "pairs" | "i32", Codec> = {
-  i32: {
-    read: (view, byte) => view.getInt32(byte, true),
-    write: (view, byte, value) => view.setInt32(byte, value, true),
-  },
+const integerCodec = (name: "Uint8" | "Int8" | "Uint16" | "Int16" | "Int32"): Codec => ({
+  read: (view, byte) => view[`get${name}`](byte, true),
+  write: (view, byte, value) => view[`set${name}`](byte, Math.round(value), true),
+});
+
+export const CODECS: Record<Precision | "pairs" | SampleType, Codec> = {
+  u8: integerCodec("Uint8"),
+  i8: integerCodec("Int8"),
+  u16: integerCodec("Uint16"),
+  i16: integerCodec("Int16"),
+  i32: integerCodec("Int32"),
   f16: {
     read: (view, byte) => getFloat16(view, byte, true),
     write: (view, byte, value) => setFloat16(view, byte, value, true),
@@ -48,11 +53,10 @@ export const CODECS: Record<Precision | "pairs" | "i32", Codec> = {
   },
 };
 
-const codecOf = ({ integer, pairs, precision }: ArrayLayout): Codec =>
-  CODECS[integer ? "i32" : pairs ? "pairs" : precision];
+const codecOf = ({ type, pairs, precision }: ArrayLayout): Codec => CODECS[type ?? (pairs ? "pairs" : precision)];
 
-export const elementBytesOf = ({ precision, complex, planar, integer }: ArrayLayout): number =>
-  scalarBytes(integer ? "f32" : precision) * (complex && !planar ? 2 : 1);
+export const elementBytesOf = ({ precision, complex, planar, type }: ArrayLayout): number =>
+  scalarBytes(type ?? precision) * (complex && !planar ? 2 : 1);
 
 /** Visits each real part and then each imaginary one, with its element's row-major index. */
 function eachScalar(
@@ -60,12 +64,12 @@ function eachScalar(
   origin: number,
   visit: (plane: number, byte: number, part: "re" | "im", index: number) => void,
 ): void {
-  const { shape, strides, planar, precision } = layout;
+  const { shape, strides, planar } = layout;
   const [count, elementBytes] = [sizeOf(shape), elementBytesOf(layout)];
   for (const part of layout.complex ? (["re", "im"] as const) : (["re"] as const)) {
     const plane = Number(part === "im" && planar);
     const at = shape.map(() => 0);
-    let byte = layout.offset * elementBytes - origin + (part === "im" && !planar ? scalarBytes(precision) : 0);
+    let byte = layout.offset * elementBytes - origin + (part === "im" && !planar ? elementBytes / 2 : 0);
     for (let index = 0; index < count; index++) {
       visit(plane, byte, part, index);
       for (let axis = shape.length - 1; axis >= 0; axis--) {
@@ -98,7 +102,8 @@ export function strayByte(before: Snapshot, after: Snapshot, layouts: ArrayLayou
   for (const [plane, old] of before.planes.entries()) {
     const now = after.planes[plane];
     for (let byte = 0; byte < old.byteLength; byte += 2) {
-      if (old.getUint16(byte) !== now.getUint16(byte)) return before.origin + byte;
+      if (old.getUint16(byte) === now.getUint16(byte)) continue;
+      return before.origin + byte + Number(old.getUint8(byte) === now.getUint8(byte));
     }
   }
   return undefined;

@@ -32,11 +32,13 @@ export interface Comparison {
   weights?: Float64Array;
 }
 
-/** An `rgba8unorm` texture holds only values from 0 to 1. */
-export function clampedToUnit({ shape, re, im }: Tensor): Tensor {
-  const clamp = (x: number): number => Math.min(Math.max(x, 0), 1);
+export function clamped({ shape, re, im }: Tensor, least: number, most: number): Tensor {
+  const clamp = (x: number): number => Math.min(Math.max(x, least), most);
   return { shape, re: re.map(clamp), im: im.map(clamp) };
 }
+
+/** An `rgba8unorm` texture holds only values from 0 to 1. */
+export const clampedToUnit = (tensor: Tensor): Tensor => clamped(tensor, 0, 1);
 
 export function positionOf(index: number, { expected: { shape }, entry }: Comparison): number[] {
   const at = shape.map((size, axis) => Math.floor(index / sizeOf(shape.slice(axis + 1))) % size);

@@ -1,7 +1,8 @@
 /** What a check feeds to a plan, and which parts of the job it looks at. */
 import type { FreeSizes } from "../../../runtime/plan.ts";
-import type { Precision } from "../../../runtime/program.ts";
+import type { Precision, SampleType } from "../../../runtime/program.ts";
 import type { UserArray } from "../../descriptor/problem.ts";
+import { SAMPLE_RANGES } from "../../math/samples.ts";
 import { seededRandom } from "../../reference/random.ts";
 import type { ArrayLayout } from "./layout.ts";
 
@@ -20,7 +21,7 @@ export interface Sampling {
 /** How to check one descriptor. */
 export interface Trial {
   /** By port id, as the descriptor gives them. */
-  arrays: Record<string, Omit<UserArray, "shift"> & { integer?: boolean }>;
+  arrays: Record<string, Omit<UserArray, "shift">>;
   /** Sizes for the null axes that the caller leaves open. */
   free: FreeSizes;
   /** Of a port's random numbers. */
@@ -47,6 +48,12 @@ export function noise(precision: Precision, seed: number): (range: Range) => () 
       const value = least + (most - least) * random();
       return precision === "f16" && Math.abs(value) < SMALLEST_NORMAL_HALF ? 0 : value;
     };
+}
+
+/** The part of an integer type's range that is no further from zero than `amplitude`. */
+export function sampleRange(type: SampleType, amplitude = Infinity): Range {
+  const { least, most } = SAMPLE_RANGES[type];
+  return [Math.max(least, -amplitude), Math.min(most, amplitude)];
 }
 
 /** `count` indices of an axis, spread from its last to its first. */

@@ -19,7 +19,7 @@ export interface GivenLayout {
   realFix: string;
 }
 
-export const BUFFER_FIELDS = ["strides", "offset", "planar", "pairs"] as const;
+export const BUFFER_FIELDS = ["type", "strides", "offset", "planar", "pairs"] as const;
 
 export const channelsOf = (format: TextureFormat): string => format.slice(0, format.search(/\d/));
 
@@ -47,7 +47,7 @@ function textureOf({ field: owner, side, layout, precision, realFix }: GivenLayo
 
 export function layOut(given: GivenLayout, { shape, complex, paddedShape }: ArrayType): Omit<UserArray, "shift"> {
   const { field, side, precision } = given;
-  const { strides, offset = 0, planar = false, pairs = false } = given.layout;
+  const { type, strides, offset = 0, planar = false, pairs = false } = given.layout;
   if (strides && strides.length !== shape.length) {
     refuse(
       `${field}.strides`,
@@ -56,9 +56,11 @@ export function layOut(given: GivenLayout, { shape, complex, paddedShape }: Arra
   }
   if (planar && !complex) refuse(`${field}.planar`, `splits complex data, but the ${side} is real. Remove it.`);
   if (pairs && precision !== "f64") refuse(`${field}.pairs`, 'needs `precision` "f64". Set that, or remove it.');
+  if (pairs && type)
+    refuse(`${field}.pairs`, `holds floats, but \`${field}.type\` is "${type}". Remove one of the two.`);
   const texture = textureOf(given, complex);
   const layout = { strides: strides ?? packedStrides(paddedShape ?? shape), offset, planar, pairs };
-  return { shape, complex, ...layout, ...(texture && { texture }) };
+  return { shape, complex, ...layout, ...(type && { type }), ...(texture && { texture }) };
 }
 
 /** One side of a plain op. */
@@ -71,6 +73,9 @@ export function layOutSide(descriptor: ValidDescriptor, side: PortName, type: Ar
 }
 
 export function checkSharedBuffer(input: UserArray, output: UserArray): void {
+  if (input.type !== output.type) {
+    refuse("inPlace", "needs `input.type` and `output.type` to be the same. Make them agree, or work out of place.");
+  }
   if (input.planar === output.planar) return;
   refuse("inPlace", "needs the input and the output both planar, or neither. Make them agree, or work out of place.");
 }

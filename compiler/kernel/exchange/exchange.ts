@@ -7,27 +7,35 @@
 import { type Complex, fromReal } from "../../ir/complex.ts";
 import { all, type Condition, conditionKey, within } from "../../ir/condition.ts";
 import { isZero, real, type Variable, ZERO } from "../../ir/graph.ts";
-import { type Index, least, product, sum } from "../../ir/integer.ts";
+import { type Comparison, type Index, least, product, sum } from "../../ir/integer.ts";
 import { range } from "../../math/number-theory.ts";
 import { type Butterfly, butterfliesIn, LINE, type Stage } from "../../recipe/steps.ts";
 import type { Held, KernelBuilder, Position, View } from "../builder.ts";
 import type { TileSizes } from "../steps/stage.ts";
 import { chooseLayout, type ExchangeLayout, type LayoutRequest } from "./layout.ts";
 
-/** Runs each task under its condition, with one branch for all that share one. */
-export function whenever(builder: KernelBuilder, tasks: [when: Condition, task: () => void][]): void {
-  const groups = new Map<string, typeof tasks>();
-  for (const entry of tasks) {
-    if (!entry[0]) continue;
-    const key = conditionKey(entry[0]);
-    const group = groups.get(key) ?? [];
-    group.push(entry);
+/** Writes one branch for all the items that share a condition. */
+export function inBranches<Item>(
+  builder: KernelBuilder,
+  items: [when: Condition, item: Item][],
+  write: (items: Item[]) => void,
+): void {
+  const groups = new Map<string, { when: Comparison[]; members: Item[] }>();
+  for (const [when, item] of items) {
+    if (!when) continue;
+    const key = conditionKey(when);
+    const group = groups.get(key) ?? { when, members: [] };
+    group.members.push(item);
     groups.set(key, group);
   }
-  for (const group of groups.values())
-    builder.code.branch(group[0][0] || [], () => {
-      for (const [, task] of group) task();
-    });
+  for (const { when, members } of groups.values()) builder.code.branch(when, () => write(members));
+}
+
+/** Runs each task under its condition. */
+export function whenever(builder: KernelBuilder, tasks: [when: Condition, task: () => void][]): void {
+  inBranches(builder, tasks, (together) => {
+    for (const task of together) task();
+  });
 }
 
 /** Whether the two positions can be equal in any two invocations, as far as their ranges tell. */

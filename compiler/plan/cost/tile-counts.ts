@@ -133,9 +133,10 @@ export function countTile(
     load: repeated(transferOf(from, stages[0], stages[0].partsIn, lanes[0], geometry), traffic.loads),
     store: repeated(
       transferOf(to, stages[storing], stages[storing].partsOut, lanes[storing], geometry),
-      traffic.stores,
+      traffic.stores * (to.atomic ? 2 : 1),
     ),
   };
+  counts.arithmetic += counts.load.accesses * from.conversion + counts.store.accesses * to.conversion;
   const unhalved = geometry.halveExchanges
     ? HALVED_SHARE * Math.max(...stages.slice(1).map(({ exchanged }) => exchanged))
     : Infinity;

@@ -1,10 +1,11 @@
 /** How well one side of a pass, its loads or its stores, suits global memory. */
 
 import { gcd } from "../../math/number-theory.ts";
+import { isSampleType } from "../../math/samples.ts";
 import { sizeForCost } from "../../math/sizes.ts";
 import type { DeviceModel } from "../../recipe/device-model.ts";
 import { type Dim, LINE, type Memory } from "../../recipe/steps.ts";
-import { bytesMoved, elementBytes, SCATTERED, type Trace } from "../../recipe/strides.ts";
+import { bytesMoved, elementBytes, packedTypeOf, SCATTERED, sharesWords, type Trace } from "../../recipe/strides.ts";
 import type { Machine } from "../machine.ts";
 
 /** A longer run is no better than one of so many elements. */
@@ -26,6 +27,16 @@ export interface MemoryAccess {
   /** The bytes that a line moves. */
   lineBytes: number;
   complex: boolean;
+  /** For each access: the instructions that turn integer samples into reals, or reals into samples. */
+  conversion: number;
+  /** Whether a store takes two atomics, for which the cache must first fetch the word. */
+  atomic: boolean;
+}
+
+/** For each sample: one conversion, and two more instructions to take a bit field out of its word or put it in. */
+function conversionOf(memory: Memory): number {
+  if (!isSampleType(memory.format) || memory.integer) return 0;
+  return (packedTypeOf(memory) ? 3 : 1) * (memory.complex && !memory.planar ? 2 : 1);
 }
 
 export function memoryAccessOf(
@@ -66,6 +77,8 @@ export function memoryAccessOf(
     rowAlignment: row.length === 1 ? rowAlignment : alignment,
     lineBytes: bytesMoved(memory, entries) / lineCount,
     complex: memory.complex,
+    conversion: conversionOf(memory),
+    atomic: packedTypeOf(memory) !== undefined && sharesWords(memory),
   };
 }
 

@@ -159,7 +159,7 @@ export function schedule({
   });
   const outputs = Object.entries(graph.outputs).map(([name, node]): Destination => {
     const memory = arrayMemory(computation, idOfOutput(computation, name), entries);
-    const isReadable = !memory.texture && (memory.format === workingFormat(precision) || memory.format === "i32");
+    const isReadable = !memory.texture && memory.format === (memory.integer ? "i32" : workingFormat(precision));
     // The user may bind an output to the buffer of the input with its name, which must then be read before it is written.
     const mayBeAnInput = Object.values(arrays).some((array) => array.role === "input" && array.name === name);
     return { node, memory, isReadable, isReusable: isReadable && !mayBeAnInput };

@@ -5,7 +5,7 @@ import type { StoredArray } from "../files/arrays/stored-array.ts";
 
 type Fields = Record<string, unknown>;
 
-const LAYOUT_FIELDS = ["strides", "offset", "planar", "pairs", "texture", "generated"];
+const LAYOUT_FIELDS = ["type", "strides", "offset", "planar", "pairs", "texture", "generated"];
 const TAKE_REAL = ["rfft", "dct", "idct", "dst", "idst"];
 
 const NOT_FOR_FILES = "describes GPU memory, and does not apply to files. Remove it.";

@@ -88,9 +88,10 @@ export function writeBody(planned: Pass, level: Level, limits: Limits, double: b
     return source.complex ? split(graph, value) : fromReal(real(value));
   });
   tile.play(steps);
-  tile.finish((at, value) =>
-    code.assign(graph.part(result, slotOf(sink, at)), sink.complex ? join(graph, value) : graph.node(value.re)),
-  );
+  tile.finish((results) => {
+    for (const { at, value } of results)
+      code.assign(graph.part(result, slotOf(sink, at)), sink.complex ? join(graph, value) : graph.node(value.re));
+  });
   code.return(result);
 
   const kernel = builder.finish({

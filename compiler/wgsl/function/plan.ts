@@ -15,7 +15,7 @@ import { type FunctionBody, type Level, writeBody } from "./body.ts";
 const INVOCATION_ELEMENTS = { f32: 256, f64: 128 };
 const PLANS_TRIED = 3;
 const PASSES_TRIED = 6;
-const LAYOUT_FIELDS = ["strides", "offset", "planar", "pairs", "texture", "generated", "filterbank"];
+const LAYOUT_FIELDS = ["type", "strides", "offset", "planar", "pairs", "texture", "generated", "filterbank"];
 
 /** The transforms in one call, and the shape of each. */
 export function batchOf({ task, input, descriptor, precision, inPlace, hooks }: Problem): [number, number[]] {

@@ -3,7 +3,7 @@ import type { FunctionDefinition, Statement } from "../../ir/kernel.ts";
 import type { ExpressionPrinter } from "./expressions.ts";
 
 const INDENT = "  ";
-const ATOMICS = { max: "atomicMax", xor: "atomicXor" };
+const ATOMICS = { max: "atomicMax", and: "atomicAnd", or: "atomicOr", xor: "atomicXor" };
 const BARRIERS = { workgroup: "workgroupBarrier();", buffer: "storageBarrier();" };
 
 function printBranch(

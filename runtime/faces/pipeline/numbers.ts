@@ -3,11 +3,12 @@ import { arrayTypeOf, type Offsets, operandsOf, type PortValues } from "../../bi
 import { kindOf } from "../../checks.ts";
 import type { Context } from "../../context.ts";
 import { roundUp, upload } from "../../device/gpu.ts";
-import { BindingError } from "../../errors.ts";
+import { BindingError, DataError } from "../../errors.ts";
+import type { IntegerArray } from "../../plan.ts";
 import type { Port, Program } from "../../program.ts";
 import { labelOfId } from "./named.ts";
 
-type Numbers = Uint16Array | Float32Array | Float64Array | Int32Array;
+type Numbers = IntegerArray | Float32Array | Float64Array;
 
 /** From here up, a number rounds to infinity in f16. */
 const HALF_OVERFLOW = 65520;
@@ -28,9 +29,16 @@ export function halfBits(value: number): number {
 const takesNumber = ({ shape, texture }: Port, value: unknown): value is number =>
   typeof value === "number" && shape.length === 0 && !texture;
 
+/** A typed array would wrap or truncate what does not fit. */
+function checkFits(program: Program, id: string, value: number): void {
+  const port = program.ports[id];
+  if (!port.type || arrayTypeOf(program.precision, port).of(value)[0] === value) return;
+  throw new DataError(`${labelOfId(program, id)} is ${value}: pass an integer that ${port.type} can hold.`);
+}
+
 /** Stores a real part at `at`. */
-function store({ precision }: Program, { pairs }: Port, array: Numbers, at: number, value: number): void {
-  array[at] = precision === "f16" ? halfBits(value) : value;
+function store({ precision }: Program, { pairs, type }: Port, array: Numbers, at: number, value: number): void {
+  array[at] = precision === "f16" && !type ? halfBits(value) : value;
   if (pairs) array[at + 1] = Number.isFinite(array[at]) ? value - array[at] : 0;
 }
 
@@ -40,6 +48,7 @@ const withPlanes = <Plane>([re, im]: Plane[]) => (im ? { re, im } : re);
 export function numberAsArray(program: Program, id: string, value: unknown): unknown {
   const port = program.ports[id];
   if (!takesNumber(port, value)) return value;
+  checkFits(program, id, value);
   const Values = arrayTypeOf(program.precision, port);
   const operands = operandsOf(program, id, {});
   const planes = operands.map(
@@ -68,6 +77,7 @@ export function bindNumbers(
   );
   const shifted = ids.find((id) => offsets[id]);
   if (shifted) throw new BindingError(`${labelOfId(program, shifted)} is a number, which takes no offset: remove it.`);
+  for (const id of ids) checkFits(program, id, given[id] as number);
   const values = { ...given };
   const buffers: GPUBuffer[] = [];
   const writers = new Map<string, (value: number) => void>();
@@ -97,6 +107,7 @@ export function bindNumbers(
           throw new BindingError(`${label} was not bound as a number: write to its buffer instead.`);
         if (typeof numbers[id] !== "number")
           throw new BindingError(`${label} is ${kindOf(numbers[id])}: pass a number.`);
+        checkFits(program, id, numbers[id]);
       }
       for (const id of changed) writers.get(id)?.(numbers[id] as number);
     },

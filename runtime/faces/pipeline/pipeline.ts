@@ -1,7 +1,7 @@
 /** The calls of a pipeline's plan, whose ports go by the user's names. */
 import { scratchBytesOf } from "../../binding/chunks.ts";
 import { jobOf, type Operand, rangeOf, setupJobOf } from "../../binding/job.ts";
-import { checkFreeSizes, checkNames } from "../../checks.ts";
+import { checkFreeSizes, checkNames, kindOf } from "../../checks.ts";
 import type { Context, Extension } from "../../context.ts";
 import { splitJob } from "../../host/pieces.ts";
 import { checkRunOptions, rememberJob, startJob } from "../../host/run.ts";
@@ -55,6 +55,8 @@ function startRun(context: Context, inputs: unknown, options: PipelineRunOptions
 
 /** Host arrays are copied, and GPU objects are not. */
 function snapshotOf(data: unknown): unknown {
+  // The `slice` of a Node `Buffer` makes no copy.
+  if (kindOf(data) === "Uint8Array") return new Uint8Array(data as Uint8Array);
   if (ArrayBuffer.isView(data)) return (data as Float32Array).slice?.();
   const { re, im } = (data ?? {}) as Partial<Planar<unknown>>;
   return re ? { re: snapshotOf(re), im: snapshotOf(im) } : data;

@@ -103,7 +103,7 @@ export const mixProgram = ([a, gain, b, c, y, whole] = ["a", "gain", "b", "c", "
       input2: shared("input", b),
       constant3: shared("constant", c),
       output0: rows("output", y),
-      output1: { ...rows("output", whole), integer: true },
+      output1: { ...rows("output", whole), type: "i32" },
     },
     {
       buffers: [

@@ -223,7 +223,7 @@ test.each([
   const words = expected.byteLength / 4;
   const ports = {
     input0: { ...shared("input", "x", []), ...layout },
-    output0: { ...shared("output", "bits", [words]), integer: true },
+    output0: { ...shared("output", "bits", [words]), type: "i32" },
   };
   const types = { input0: "array<i32>", output0: "array<i32>" };
   const dispatches = [each(["input0"], ["output0"], `if (i < ${words}) { output0[i] = input0[i]; }`, types)];

@@ -6,9 +6,11 @@ import { type ArrayGraph, nodesOf } from "../../../pipeline/graph/nodes.ts";
 import { resolvePipeline } from "../../../pipeline/resolve.ts";
 import { evaluateGraph } from "../../../reference/graph/index.ts";
 import { type Tensor, zeros } from "../../../reference/index.ts";
-import { type Comparison, clampedToUnit, type Measure, measured, type Verdict } from "../measure.ts";
+import { type Comparison, clamped, clampedToUnit, type Measure, measured, type Verdict } from "../measure.ts";
 import { BOUNDS, UNORM_TOLERANCE } from "../plain/tolerance.ts";
+import { beforeRounding } from "../quantization.ts";
 import type { Sample, SampledEntry } from "../sample.ts";
+import { sampleRange } from "../trial.ts";
 import { allowingFor, type DisturbedComparison, mismatchesOf } from "./allowance.ts";
 import { DISTURBANCES, functionOf, RoundingModel, type Watcher } from "./rounding.ts";
 
@@ -19,16 +21,21 @@ const ROUNDINGS_IN_BOUND = 32;
 
 type OutputVerdict = Omit<Verdict, "passed" | "faults">;
 
-/** The storage that an output's values are rounded to. */
-const storageOf = ({ texture }: NamedArray, precision: Precision): Precision =>
-  texture?.format === "rgba16float" ? "f16" : precision;
+/** The storage that an output's values are rounded to. Integer samples are rounded from that in turn. */
+function storageOf({ texture, type }: NamedArray, precision: Precision): Precision {
+  if (texture?.format === "rgba16float") return "f16";
+  return type && precision === "f16" ? "f32" : precision;
+}
 
 function boundOf(array: NamedArray, precision: Precision): { measure: Measure; tolerance: number } {
   const format = array.texture?.format;
   if (array.integer) return { measure: "mismatches", tolerance: 0 };
   if (format === "rgba8unorm") return { measure: "absolute", tolerance: UNORM_TOLERANCE };
   if (format === "rgba16float") return { measure: "relative", tolerance: BOUNDS.halfTexture.fused };
-  return { measure: "relative", tolerance: precision === "f16" ? BOUNDS.f16.fused : BOUND[precision] };
+  return {
+    measure: "relative",
+    tolerance: storageOf(array, precision) === "f16" ? BOUNDS.f16.fused : BOUND[precision],
+  };
 }
 
 /** The outputs of each run in turn, by name, from a state of zeros. */
@@ -62,12 +69,22 @@ export function judgePipeline(sample: Sample): Verdict {
   const faults = [...sample.faults];
 
   function judgeOutput(id: string, array: NamedArray): OutputVerdict {
-    const { name } = array;
+    const { name, type } = array;
     const usual = boundOf(array, precision);
-    const asStored = (outputs: Record<string, Tensor>): Tensor =>
-      usual.measure === "absolute" ? clampedToUnit(outputs[name]) : outputs[name];
+    const asStored = (outputs: Record<string, Tensor>): Tensor => {
+      if (array.integer && type) return clamped(outputs[name], ...sampleRange(type));
+      return usual.measure === "absolute" ? clampedToUnit(outputs[name]) : outputs[name];
+    };
+    const isRounded = type && !array.integer;
     const comparisons: Comparison[] = parts.flatMap(({ sampled: { entry, runs }, exact }) =>
-      runs.map((run, index) => ({ entry, actual: run[id], expected: asStored(exact[index]) })),
+      runs.map((run, index) => {
+        const expected = asStored(exact[index]);
+        return {
+          entry,
+          actual: isRounded ? beforeRounding(run[id], expected, type, usual.measure) : run[id],
+          expected,
+        };
+      }),
     );
     if (!comparisons.some(({ expected }) => expected.re.some(Number.isFinite))) {
       faults.push(`Every value of \`${name}\` is NaN or infinite for these inputs, so nothing could be compared.`);

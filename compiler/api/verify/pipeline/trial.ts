@@ -6,7 +6,7 @@ import { entryGraphOf } from "../../../pipeline/entry-graph.ts";
 import { type ArrayGraph, nodesOf, rootsOf } from "../../../pipeline/graph/nodes.ts";
 import type { ResolvedPipeline } from "../../../pipeline/resolve.ts";
 import { sizeOf } from "../../../reference/index.ts";
-import { ENOUGH_VALUES, type Range, spreadOver, type Trial, USUAL_BATCH, WHOLE } from "../trial.ts";
+import { ENOUGH_VALUES, type Range, sampleRange, spreadOver, type Trial, USUAL_BATCH, WHOLE } from "../trial.ts";
 import { positiveInputsOf } from "./positive-inputs.ts";
 
 const SIGNED: Range = [-1, 1];
@@ -33,7 +33,12 @@ export function pipelineTrial({ graphAsWritten: graph, arrays, parameters }: Res
       // The least length fills one frame, so this gives several.
       length: length && Math.min(4 * length[0] + 11, length[1]),
     },
-    rangeOf: (id) => (positive.has(arrays[id].name) ? POSITIVE : SIGNED),
+    rangeOf(id) {
+      const { name, type } = arrays[id];
+      if (!type) return positive.has(name) ? POSITIVE : SIGNED;
+      const [least, most] = sampleRange(type);
+      return [positive.has(name) ? most / 2 : least, most];
+    },
     samplingOf(layouts, free, count = Infinity) {
       const [size, ...others] = outputs.map((id) => layouts[id].shape[0] ?? 1);
       if (hasState || hasTexture || count >= size || others.some((other) => other !== size)) return WHOLE;

@@ -5,6 +5,7 @@ import { HOOK_NAMES, type Problem } from "../../../descriptor/problem.ts";
 import { resolve } from "../../../descriptor/resolve.ts";
 import { type HookTwins, type ReferenceTask, reference, sizeOf, type Tensor, zeros } from "../../../reference/index.ts";
 import { type Comparison, clampedToUnit, type Measure, measured, type Verdict } from "../measure.ts";
+import { beforeRounding } from "../quantization.ts";
 import type { Sample, SampledEntry } from "../sample.ts";
 import { toleranceOf } from "./tolerance.ts";
 import { streamAxisOf } from "./trial.ts";
@@ -54,11 +55,15 @@ function comparisonsOf(problem: Problem, sampled: SampledEntry, twins: HookTwins
   });
   const extras = { kernel: sampled.runs[0].kernel, hooks: placed(twins, problem, sampled) };
   const magnitudes = { ...job, output: { ...job.output, value: "magnitude" } };
+  // Integer inputs cannot be scaled down to keep every result within f16's range.
+  const mayOverflow = problem.input.type && problem.precision === "f16";
+  const clamping = problem.output.type ?? (mayOverflow ? "f16" : undefined);
   return inputs.map((input, run) => {
     const exact = reference(job, input, extras);
     const expected = measure === "absolute" ? clampedToUnit(exact) : exact;
     const weights = measure === "db" || measure === "phase" ? reference(magnitudes, input, extras).re : undefined;
-    return { entry: sampled.entry, actual: outputs[run], expected, weights };
+    const actual = clamping ? beforeRounding(outputs[run], expected, clamping, measure) : outputs[run];
+    return { entry: sampled.entry, actual, expected, weights };
   });
 }
 

@@ -38,7 +38,9 @@ export function toleranceOf(problem: Problem, arithmetic?: ArithmeticName): { me
   const format = output.texture?.format;
   if (format === "rgba8unorm") return { measure: "absolute", tolerance: UNORM_TOLERANCE };
   const doubles = arithmetic === "native" && !input.pairs && !output.pairs ? "native" : "emulated";
-  const bounds = BOUNDS[format === "rgba16float" ? "halfTexture" : precision === "f64" ? doubles : precision];
+  // Integers are rounded from the f32 that an f16 plan computes in.
+  const floats = precision === "f64" ? doubles : output.type ? "f32" : precision;
+  const bounds = BOUNDS[format === "rgba16float" ? "halfTexture" : floats];
   if (value !== "db" && value !== "phase") return { measure: "relative", tolerance: bounds[classOf(problem)] };
   if (hooks.store) return { measure: "relative", tolerance: UNWEIGHED_ALLOWANCE * bounds.fused };
   return { measure: value, tolerance: bounds[value] };

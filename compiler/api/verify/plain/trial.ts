@@ -1,13 +1,18 @@
 /** How a plain op is checked. */
 import { axesOf, broadcastAxesOf, type Problem } from "../../../descriptor/problem.ts";
+import { SAMPLE_RANGES } from "../../../math/samples.ts";
 import { sizeOf } from "../../../reference/index.ts";
-import { ENOUGH_VALUES, spreadOver, type Trial, USUAL_BATCH, WHOLE } from "../trial.ts";
+import { ENOUGH_VALUES, type Range, sampleRange, spreadOver, type Trial, USUAL_BATCH, WHOLE } from "../trial.ts";
 
 const MOST_BLOCKS = 512;
 
-/** For f16 and texture outputs, which have little range: the input amplitude that gives results near 1. */
-function amplitudeFor({ task, scale, precision, output }: Problem): number {
-  if (precision !== "f16" && !output.texture) return 1;
+/** Integer samples of less would be mostly zeros. */
+const LEAST_INTEGER_AMPLITUDE = 3;
+/** Well within f16's range. */
+const LARGEST_HALF_AMPLITUDE = 2 ** 14;
+
+/** The input amplitude that gives results near 1. */
+function unitAmplitude({ task, scale }: Problem): number {
   const terms =
     task.kind === "shortTime"
       ? task.frame
@@ -17,6 +22,19 @@ function amplitudeFor({ task, scale, precision, output }: Problem): number {
   return Math.min(1 / (scale * Math.sqrt(terms)), 2 ** 10);
 }
 
+/** An output of little range gets an input that suits it. Integer results fill theirs, so that some are clamped. */
+function inputRange(problem: Problem): Range {
+  const { precision, value, input, output } = problem;
+  let amplitude = input.type ? Infinity : 1;
+  if (output.type) {
+    const result = SAMPLE_RANGES[output.type].most;
+    amplitude = unitAmplitude(problem) * (value === "power" ? Math.sqrt(result) : result);
+  } else if (precision === "f16" || output.texture) amplitude = unitAmplitude(problem);
+  if (input.type) return sampleRange(input.type, Math.max(amplitude, LEAST_INTEGER_AMPLITUDE));
+  if (precision === "f16") amplitude = Math.min(amplitude, LARGEST_HALF_AMPLITUDE);
+  return [-amplitude, amplitude];
+}
+
 export const streamAxisOf = ({ task }: Problem): number | undefined =>
   task.kind === "convolution" && task.mode === "stream" ? task.axes[0].axis : undefined;
 
@@ -24,7 +42,6 @@ export function plainTrial(problem: Problem): Trial {
   const { task, input, output, parameters } = problem;
   const { batch, length } = parameters;
   const step = task.kind === "shortTime" && !task.inverse ? task.hop : 1;
-  const amplitude = amplitudeFor(problem);
   return {
     arrays: { input, output },
     free: {
@@ -32,7 +49,7 @@ export function plainTrial(problem: Problem): Trial {
       // Enough for several frames.
       length: length && Math.min(length[0] + 10 * step + 1, length[1]),
     },
-    rangeOf: (id) => (id === "kernel" ? [-1, 1] : [-amplitude, amplitude]),
+    rangeOf: (id) => (id === "kernel" ? [-1, 1] : inputRange(problem)),
     samplingOf(layouts, _, count = Infinity) {
       const isIndivisible =
         [...axesOf(task), ...broadcastAxesOf(problem)].includes(0) || input.texture || output.texture;

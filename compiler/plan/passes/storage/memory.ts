@@ -70,12 +70,15 @@ export function ownedMemory(
 ): Memory {
   const axes = shape.map((size, axis) => ({ name: axisName(axis), size })).slice(entries?.shape.length);
   const dims = entries ? [{ name: ENTRY, size: entrySizeOf(entries) }, ...axes] : axes;
-  const format = type === "integer" ? "i32" : workingFormat(precision);
+  const packed = (sizes: Shape): Memory =>
+    type === "integer"
+      ? { ...packedMemory(buffer, sizes, false, "i32"), integer: true }
+      : packedMemory(buffer, sizes, type === "complex", workingFormat(precision));
   const row = axes.at(-1);
   const pads = mayPad && axes.length > 1 && typeof row?.size === "number" && row.size > SHORT_ROW;
-  if (!pads) return packedMemory(buffer, dims, type === "complex", format);
+  if (!pads) return packed(dims);
   const padded = { ...row, size: Math.ceil((row.size as number) / ROW_ALIGNMENT) * ROW_ALIGNMENT };
-  const memory = packedMemory(buffer, dims.with(-1, padded), type === "complex", format);
+  const memory = packed(dims.with(-1, padded));
   return { ...memory, dims: memory.dims.with(-1, { ...row, stride: 1 }) };
 }
 
@@ -93,7 +96,7 @@ export function bytesOf(memory: Memory): { entryBytes: Size; bytes: Size } {
 /** One of the user's arrays, or the state. */
 export function arrayMemory({ arrays, precision, inPlace }: Computation, id: string, entries: Entries): Memory {
   const array = arrays[id];
-  const { role, shape, strides, complex, planar, pairs, texture, integer, generated } = array;
+  const { role, shape, strides, complex, planar, pairs, texture, type, integer, generated } = array;
   const isCut = entries.arrays.includes(id);
   if (role === "state") {
     const memory = ownedMemory(
@@ -112,7 +115,8 @@ export function arrayMemory({ arrays, precision, inPlace }: Computation, id: str
     offset: `${id}Offset`,
     complex,
     planar,
-    format: integer ? "i32" : pairs ? "pairs" : precision,
+    format: type ?? (pairs ? "pairs" : precision),
+    ...(integer && { integer }),
     ...(texture && { texture: { ...texture, axes: axes.map(({ name, size }) => ({ name, size })) } }),
     ...(generated && { absent: true }),
   };

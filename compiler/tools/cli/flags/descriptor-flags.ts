@@ -8,7 +8,7 @@ export const DESCRIPTOR_FIELDS: readonly Field[] = fieldsOf(plainJsonSchema());
 export const DESCRIPTOR_EPILOGUE =
   "A list is written 8,8 or null,1024. A window or a filterbank may be the path of a .npy or .json file.";
 
-const LAYOUT_FLAG = /^(input|output)-(strides|offset|planar|pairs|texture|generated)|^in-place/;
+const LAYOUT_FLAG = /^(input|output)-(type|strides|offset|planar|pairs|texture|generated)|^in-place/;
 
 const GROUPS: [RegExp, string][] = [
   [LAYOUT_FLAG, "Layout in GPU memory:"],
@@ -39,7 +39,9 @@ export const SOURCE_FLAG = inGroup("Pipeline:", {
 export const PIPELINE_FLAGS = {
   ...SOURCE_FLAG,
   ...inGroup("Pipeline:", {
-    inputs: listFlag("Each as x=null,1024, then any of ,complex ,constant ,state. A number is gain=[]."),
+    inputs: listFlag(
+      "Each as x=null,1024, then any of ,complex ,constant ,state and a type such as ,i16. A number is gain=[].",
+    ),
     outputs: listFlag("The variables to store, such as y,peak. Default: the last expression, as `result`."),
   }),
 };

@@ -1,9 +1,10 @@
 /** The words that name a pipeline's arrays: `--inputs x=null,1024`, `x=noisy.wav`, `gain=0.5`, `--out y=clean.npy`. */
 import { clip } from "../../../descriptor/options.ts";
+import { isSampleType, SAMPLE_TYPES } from "../../../math/samples.ts";
 import { UsageError } from "../command.ts";
 import { listValue } from "./schema-flags.ts";
 
-const TRAITS = ["complex", "constant", "state"];
+const TRAITS = ["complex", "constant", "state", ...SAMPLE_TYPES];
 const NUMBER = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
 
 /** Splits NAME=VALUE. A path with = in its name has no name if it starts with a folder, as in ./a=b.npy. */
@@ -34,12 +35,12 @@ export function namedValuesOf(words: string[]): { paths: Record<string, string>;
 }
 
 function inputOf(text: string): object {
-  const words = text.split(",");
-  const isTrait = (word: string): boolean => TRAITS.includes(word.trim());
-  const stray = words.find((word) => /^\s*(?!null|None)[a-z]/i.test(word) && !isTrait(word));
+  const words = text.split(",").map((word) => word.trim());
+  const isTrait = (word: string): boolean => TRAITS.includes(word);
+  const stray = words.find((word) => /^(?!null|None)[a-z]/i.test(word) && !isTrait(word));
   if (stray) throw new UsageError(`--inputs has "${clip(stray)}", which is no size. Use ${TRAITS.join(", ")} or null.`);
   const sizes = words.filter((word) => !isTrait(word)).join(",");
-  const traits = words.filter(isTrait).map((trait) => [trait.trim(), true]);
+  const traits = words.filter(isTrait).map((trait) => (isSampleType(trait) ? ["type", trait] : [trait, true]));
   return { shape: /^[\s[\]()]*$/.test(sizes) ? [] : listValue(sizes), ...Object.fromEntries(traits) };
 }
 

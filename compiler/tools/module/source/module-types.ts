@@ -10,7 +10,8 @@ export interface Alias {
   doc: string;
 }
 
-const RUNTIME_TYPES = /\b(BufferResource|ConvolutionPlan|HalfArray|PipelinePlan|Plan|Planar|Shaped|Texture)\b(?!:)/g;
+const RUNTIME_TYPES =
+  /\b(BufferResource|ByteArray|ConvolutionPlan|HalfArray|PipelinePlan|Plan|Planar|Shaped|Texture)\b(?!:)/g;
 const QUOTED = /"[^"]*"/g;
 
 function sizeText(size: Size, nested = false): string {
@@ -22,7 +23,7 @@ function sizeText(size: Size, nested = false): string {
 }
 
 function portDoc(port: Port): string {
-  const what = `${port.integer ? "Integer" : port.complex ? "Complex" : "Real"} values of shape [${port.shape.map((size) => sizeText(size)).join(", ")}]`;
+  const what = `${port.complex ? "Complex" : "Real"} ${port.type ? `${port.type} ` : ""}values of shape [${port.shape.map((size) => sizeText(size)).join(", ")}]`;
   if (port.texture) return `${what}, in the channels "${port.texture.channels}" of a ${port.texture.format} texture.`;
   const storage = [
     port.complex && (port.planar ? "in two planes" : "stored as re, im"),
@@ -33,8 +34,11 @@ function portDoc(port: Port): string {
   return `${[what, ...storage.filter(Boolean)].join(", ")}.`;
 }
 
+/** The formats that have two kinds of typed array. */
+const ARRAY_UNIONS: Record<string, string> = { f16: "HalfArray", u8: "ByteArray" };
+
 function dataType({ precision }: Program, port: Port): string {
-  const array = precision === "f16" && !port.integer ? "HalfArray" : arrayTypeOf(precision, port).name;
+  const array = ARRAY_UNIONS[port.type ?? precision] ?? arrayTypeOf(precision, port).name;
   return port.texture ? "Texture" : port.planar ? `Planar<${array}>` : array;
 }
 
