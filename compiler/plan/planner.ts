@@ -204,9 +204,7 @@ export class Planner {
 
   #bestTile(untiled: UntiledPass): CostedPass | undefined {
     const search = (): CostedPass[] => planPass(untiled, this.machine);
-    return (
-      this.#computation.op ? search() : remember(this.#tiles, Number.POSITIVE_INFINITY, JSON.stringify(untiled), search)
-    )[0];
+    return remember(this.#tiles, Number.POSITIVE_INFINITY, JSON.stringify(untiled), search)[0];
   }
 
   /** Tiles a candidate's passes, unless one has no tile or they would take more than `bound` microseconds. */

@@ -35,6 +35,8 @@ const BROADCAST_LINES = 8;
 
 const isPadded = ({ alignment, rowAlignment }: MemoryAccess): boolean => rowAlignment > alignment;
 
+const alignedToRows = (side: MemoryAccess): MemoryAccess => ({ ...side, alignment: side.rowAlignment });
+
 /** Between global memory and the first or the last stage. */
 function transferOf(
   side: MemoryAccess,
@@ -80,6 +82,7 @@ function repeated(transfer: Transfer, times: number): Transfer {
   };
 }
 
+/** Planning spends more time here than anywhere else, so the loop makes no arrays. */
 export function countTile(
   stages: StageProfile[],
   geometry: Geometry,
@@ -97,12 +100,11 @@ export function countTile(
   const tilesInRow = Math.ceil(traffic.rowLines / lines);
   const alignToRows =
     traffic.rowLines < traffic.lineCount &&
-    [traffic.load, traffic.store].some(isPadded) &&
+    (isPadded(traffic.load) || isPadded(traffic.store)) &&
     traffic.rowLines % lines !== 0 &&
     tilesInRow * lines <= MOST_IDLE * traffic.rowLines;
-  const [from, to] = [traffic.load, traffic.store].map((side) =>
-    alignToRows ? { ...side, alignment: side.rowAlignment } : side,
-  );
+  const from = alignToRows ? alignedToRows(traffic.load) : traffic.load;
+  const to = alignToRows ? alignedToRows(traffic.store) : traffic.store;
   const counts: TileCounts = {
     tiles: alignToRows
       ? (tilesInRow * traffic.lineCount) / traffic.rowLines
@@ -138,13 +140,16 @@ export function countTile(
   };
   counts.arithmetic += counts.load.accesses * from.conversion + counts.store.accesses * to.conversion;
   const unhalved = geometry.halveExchanges
-    ? HALVED_SHARE * Math.max(...stages.slice(1).map(({ exchanged }) => exchanged))
+    ? HALVED_SHARE * stages.reduce((most, { exchanged }, place) => (place > 0 ? Math.max(most, exchanged) : most), -Infinity)
     : Infinity;
-  let [written, crossedLines, keptReads] = [0, false, 0];
+  let written = 0;
+  let crossedLines = false;
+  let keptReads = 0;
   for (let place = 0; place <= last; place++) {
     const stage = stages[place];
     const rounds = Math.ceil(stage.items / threadsPerLine);
-    const [items, held] = [warps * rounds, rounds * stage.values];
+    const items = warps * rounds;
+    const held = rounds * stage.values;
     const across = lanes[place][0] === LINE;
     const crossesLines = stageCrossesLines(stage, lanes[place], geometry);
     counts.words = Math.max(counts.words, (held * stage.partsOut + stage.waiting / threadsPerLine) * wordsPerPart);
@@ -174,7 +179,8 @@ export function countTile(
       const padded = size * (inColumns || size % (4 * banks) !== 0 ? 1 : BANK_PADDING);
       const turns = Math.ceil(padded / capacity) * (stage.exchanged > unhalved ? 2 : 1);
       const parts = Math.min(before.partsOut, stage.partsIn);
-      const [writes, reads] = [warps * written * parts * wordsPerPart, warps * held * parts * wordsPerPart];
+      const writes = warps * written * parts * wordsPerPart;
+      const reads = warps * held * parts * wordsPerPart;
       counts.sharedAccesses += writes + reads;
       counts.workgroupBytes = Math.max(counts.workgroupBytes, (padded * 4 * wordsPerPart) / turns);
       // A barrier before and after the writes of each round. The very first has no earlier reads to wait for.
@@ -185,7 +191,8 @@ export function countTile(
       if (stage.scattered || before.scattered)
         counts.scatteredAccesses += reads * (1 - Math.log2(linesAcross) / Math.log2(banks));
     }
-    [written, crossedLines] = [held, crossesLines];
+    written = held;
+    crossedLines = crossesLines;
   }
   // A lone invocation keeps its exponents in registers.
   const exponentArrays =
