@@ -12,12 +12,14 @@ import { DEFAULT_DEVICE } from "./devices/index.ts";
 import { exchangeCapacity, type Machine, mostThreads, valuesPerThread } from "./machine.ts";
 import { type Fusion, fusionLevels } from "./passes/fusion/scope.ts";
 import { type Lowering, loweringsOf } from "./passes/lowering/lower.ts";
-import { schedule, turnsAround, type UntiledPlan } from "./passes/schedule.ts";
+import { goesToSpectrumAndBack, schedule, type UntiledPlan } from "./passes/schedule.ts";
 import { bindingsOf, type UntiledPass } from "./passes/untiled-pass.ts";
 import type { Recipe } from "./recipe.ts";
 import { leastTime, planPass } from "./tiles/search.ts";
 import type { CostedPass } from "./tiles/space.ts";
 
+/** In f32. */
+const COMPLEX_BYTES = 8;
 /** The elements that a job is assumed to have when its batch size comes from `bind`. */
 const TYPICAL_ELEMENTS = 2 ** 22;
 /** Where workgroups take lines in turn, each multiprocessor should have the elements of so many of the largest tiles. */
@@ -109,6 +111,8 @@ export class Planner {
       tile,
       reals: exchangeCapacity(limits, double, 1),
       largestPrime: largestPrime(double),
+      cacheLineValues: device.memory.cacheLineBytes / COMPLEX_BYTES,
+      sectorValues: device.memory.sectorBytes / COMPLEX_BYTES,
       shared: false,
     };
     this.#fusions = fusionLevels(double).slice(unfused ? -1 : 0);
@@ -159,7 +163,7 @@ export class Planner {
   /** The same plan with no pass in place, where that keeps scratch within the size of the data or it is larger anyway. */
   #apartFrom(candidate: CandidatePlan): CandidatePlan[] {
     const { passes, sequence } = this.untiled(candidate);
-    const goesThereAndBack = passes.slice(1, -1).some(({ chains }) => chains.some(turnsAround));
+    const goesThereAndBack = passes.slice(1, -1).some(({ chains }) => chains.some(goesToSpectrumAndBack));
     return sequence.length === 2 || goesThereAndBack ? [{ ...candidate, apart: true }] : [];
   }
 

@@ -6,7 +6,7 @@ interface Reading {
   steps: readonly { kind: (Step | UntiledStep)["kind"] }[];
 }
 
-/** The arrays that a step reads beside the stream, however deep in its expression. */
+/** The arrays that a step reads beside its chain's own data, however deep in its expression. */
 export function operandsOf(step: Reading["steps"][number]): (Memory | Field)[] {
   if (step.kind !== "expression") return [];
   const { terms } = step as Extract<Step, { kind: "expression" }>;
@@ -15,7 +15,7 @@ export function operandsOf(step: Reading["steps"][number]): (Memory | Field)[] {
 
 const arraysReadBy = ({ source, steps }: Reading): (Memory | Field)[] => [source, ...steps.flatMap(operandsOf)];
 
-/** Once for each place that reads one. */
+/** The names of the fields that a chain reads, once for each read. */
 export const fieldsReadBy = (chain: Reading): string[] =>
   arraysReadBy(chain).flatMap((array) => (isField(array) ? [array.field] : []));
 

@@ -1,4 +1,4 @@
-/** The everyday index maps. */
+/** Constructors of common index maps, and the maps for the graph's remaps. */
 
 import type { Size } from "../../runtime/program.ts";
 import { packedStrides, sameSize, volume } from "../math/sizes.ts";
@@ -28,7 +28,7 @@ export function gatherMapOf({ digits, offset, edge }: Remap, outer: Dim, inner: 
   return affine(outer.name, outer.size, named, offset, edge);
 }
 
-/** Whether a remap only writes a position as several digits. */
+/** Whether a remap only splits an axis into several, as a reshape does. */
 export function isSplit({ digits, offset }: Remap, size: Size): boolean {
   const sizes = digits.map((digit) => digit.size);
   const isPacked = packedStrides(sizes).every((stride, place) => sizes[place] === 1 || stride === digits[place].weight);

@@ -5,7 +5,9 @@ import type { Dim, Field, Memory, Step } from "./steps.ts";
 export interface PassTactics {
   /** Each row of lines, along the fastest of `lineDims`, starts a new tile, so that tiles stay aligned to padded rows. */
   alignToRows: boolean;
-  /** The entries take turns, because one entry's data alone would push the tables out of the cache. */
+  /**
+   * Tiles of different entries alternate, because one entry's data alone would push the shared tables out of the cache.
+   */
   interleaveEntries: boolean;
   /** Large exchanges take twice the rounds in half the workgroup memory, so that more workgroups run at once. */
   halveExchanges: boolean;
@@ -23,7 +25,7 @@ export interface PassTactics {
   exchangeBytes: number;
 }
 
-/** One array's way through a tile. */
+/** The steps that take one array through a tile, from a buffer or a field to a buffer or a field. */
 export interface Chain<ChainStep = Step> {
   source: Memory | Field;
   steps: ChainStep[];

@@ -89,7 +89,7 @@ export function parallelDimsOf(pass: Pass): Dim[] {
   return pass.lineDims.filter(({ name }) => name !== turns?.name);
 }
 
-/** A pass's lines as rows that no tile spans, of which there is one unless it goes row by row. */
+/** A pass's lines, divided into rows that no tile crosses. Without `alignToRows` they are all one row. */
 export function rowsOf(pass: Pass): { rows: Size; linesInRow: Size } {
   const sizes = parallelDimsOf(pass)
     .map(({ size }) => size)

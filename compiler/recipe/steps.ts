@@ -13,7 +13,7 @@ export interface Dim {
   size: Size;
 }
 
-/** A dimension that counts `weight` for each of its own positions in a longer index. */
+/** A dimension as one digit of a longer index, to which it adds its position times `weight`. */
 export interface Digit<S extends Size = number> {
   name: string;
   size: S;
@@ -44,17 +44,21 @@ export type IndexMap = { outer: Dim } & (
 );
 
 /** What a line transform needs to know beyond its own dimension. */
-interface Transform {
+interface LineTransform {
   dim: string;
   /** The dimension's length, less the spare position if it has one. */
   size: number;
   inverse: boolean;
-  /** Runs backwards, with its twiddles after its butterflies, as the way back from a spectrum does. */
+  /**
+   * Whether it is the transposed algorithm: the stages in reverse order, each with its twiddles after its butterflies.
+   */
   transposed: boolean;
-  /** The lower digits of the bin, which earlier transforms found, and the number of bins that they stand for. */
+  /**
+   * The digits of the same axis that were transformed before, and the product of their lengths. They set its twiddles.
+   */
   earlier: Digit[];
   earlierBins: number;
-  /** Rader's prime, if its element 0 rides along in a spare position. That meets bin 0 where the spectrum is reached. */
+  /** Rader's prime, if element 0 is kept in a spare position. The stage next to the spectrum combines it with bin 0. */
   spare?: number;
 }
 
@@ -62,7 +66,7 @@ interface Transform {
  * One Stockham stage of a transform, which follows stages whose radices multiply to `span`. The first of those multiply
  * to `coprime`, and need no twiddles here.
  */
-export type Butterfly = { kind: "butterfly"; radix: number; span: number; coprime: number } & Transform;
+export type Butterfly = { kind: "butterfly"; radix: number; span: number; coprime: number } & LineTransform;
 
 /** Between the FFT of `size` packed pairs of reals, and the `size` + 1 bins of those reals. */
 export interface RealPostprocess {
@@ -70,7 +74,10 @@ export interface RealPostprocess {
   dim: string;
   size: number;
   inverse: boolean;
-  /** The FFT's stage next to the spectrum, if an invocation does that too: a butterfly and the one of the opposite bins. */
+  /**
+   * The FFT's stage next to the spectrum, if it is done here too. An invocation then takes the butterflies of k and of
+   * -k.
+   */
   paired?: Butterfly;
 }
 
@@ -83,7 +90,7 @@ export const butterflyOf = (operation: Operation): Butterfly | undefined =>
 export const butterfliesIn = ({ operations }: Pick<Stage, "operations">): Butterfly[] =>
   operations.flatMap((operation) => butterflyOf(operation) ?? []);
 
-/** Whether it is part of the way back from a spectrum. */
+/** Whether it belongs to a transposed transform, such as the one that leads back from a convolution's spectrum. */
 export const isReturning = (operation: Operation): boolean => butterflyOf(operation)?.transposed === true;
 
 /** The dimension of a tile that numbers its independent lines. */
@@ -100,7 +107,7 @@ export interface Stage {
 }
 
 export type Pointwise =
-  /** By the formula's entry at the weighted digits. Rader's spare position, just past a digit's size, is passed over. */
+  /** Multiplies by a table, whose index is the weighted sum of the digits. Rader's spare position is left as it is. */
   | { kind: "multiply"; by: Formula; at: Digit[]; conjugate: boolean }
   | { kind: "scale"; factor: number; only?: { dim: string; position: number } }
   /**
@@ -123,7 +130,7 @@ export type Pointwise =
 
 export type Coordinate = Omit<Digit, "size">[];
 
-/** `of` lists earlier terms by their places. In f64, all are plain doubles. */
+/** `of` lists earlier terms by their places. `streamed` is the chain's own value. In f64, all are IEEE doubles. */
 export type Term = { type: ElementType } & (
   | { kind: "streamed" }
   | { kind: "operand"; operand: Operand }
@@ -136,26 +143,29 @@ export type Term = { type: ElementType } & (
   | { kind: "productHook"; at: Coordinate[]; of: number[] }
 );
 
-/** An array that an expression reads beside the stream, at the same position by name. */
+/** Another array that an expression reads. Its dimensions are matched with the chain's by name. */
 export interface Operand {
   source: Memory | Field;
   steps: ViewStep[];
 }
 
-/** A fold of at most so many values is written out, and can read them from the tile. A longer one is a loop over memory. */
+/**
+ * A fold is a reduction by one invocation. Up to this length it is unrolled and can read the tile; a longer one loops
+ * over a buffer.
+ */
 export const LONGEST_FOLD = 32;
 
 /** Each output combines several inputs. */
 export type Reduction =
   | { kind: "fold"; name: ReductionFunction; type: ElementType; over: Dim }
   | { kind: "filterbank"; dim: string; rows: number[][] }
-  /** Frames that are already windowed, over the sum of the squared windows. */
+  /** Adds frames that are already windowed, and divides by the sum of the squared windows. */
   | { kind: "overlapAdd"; frames: Dim; samples: Digit; time: Dim; hop: number; padding: number; window: Formula };
 
 export const isReduction = (step: { kind: string }): step is Reduction =>
   step.kind === "fold" || step.kind === "filterbank" || step.kind === "overlapAdd";
 
-/** Combines the lines that a workgroup takes in turn: the graph's operation of that name. Its values must be held. */
+/** The graph's `accumulate`: combines the lines that a workgroup loops over. Its input must be in registers. */
 export interface Accumulation extends Pick<Accumulate, "kind" | "name" | "count"> {
   type: ElementType;
   blocks: string;
@@ -163,7 +173,7 @@ export interface Accumulation extends Pick<Accumulate, "kind" | "name" | "count"
   overlap?: Accumulate["overlap"] & { samples: { name: string; size: number } };
 }
 
-export type Remap = { kind: "gather"; map: IndexMap } | { kind: "scatter"; map: IndexMap };
+export type MapStep = { kind: "gather"; map: IndexMap } | { kind: "scatter"; map: IndexMap };
 
 /** The same elements in the same row-major order. */
 export interface Reshape {
@@ -174,13 +184,13 @@ export interface Reshape {
 
 /** The steps that can compute any one position on demand. */
 export type ViewStep =
-  Extract<Remap, { kind: "gather" }> | Reshape | Extract<Pointwise, { kind: "hook" | "expression" }>;
+  Extract<MapStep, { kind: "gather" }> | Reshape | Extract<Pointwise, { kind: "hook" | "expression" }>;
 
-export type Step = Remap | Reshape | Pointwise | Reduction | Accumulation | Stage;
+export type Step = MapStep | Reshape | Pointwise | Reduction | Accumulation | Stage;
 
 /** Before the tile planner has chosen radices and lanes. */
-export type UntiledStep = Remap | Reshape | Pointwise | Reduction | Accumulation | Dft | RealPostprocess;
-export type Dft = { kind: "dft" } & Transform;
+export type UntiledStep = MapStep | Reshape | Pointwise | Reduction | Accumulation | Dft | RealPostprocess;
+export type Dft = { kind: "dft" } & LineTransform;
 
 /** An array in GPU memory. Dimensions that it does not list are broadcast. */
 export interface Memory {

@@ -31,7 +31,7 @@ export interface Trace {
   shifts: number[];
 }
 
-/** Whether a map only renames positions, all of them inside its outer dimension. With an unknown size, it may not. */
+/** Whether every position of a map is sure to lie inside its outer dimension, with no offset. */
 function isPlainRenaming(map: IndexMap): boolean {
   if (map.kind !== "affine" || map.offset !== 0 || map.edge !== "zero") return false;
   const last = map.inner.reduce<Size>((total, { size, weight }) => plus(total, times(minus(size, 1), weight)), 0);

@@ -3,7 +3,7 @@ import type { Butterfly } from "./steps.ts";
 
 /**
  * The powers of a butterfly's root that come from a table. Every bounds-checked load costs about as much as a product,
- * so in f32 only the powers of two are loaded; the others are products of at most five, and errors do not pile up.
+ * so in f32 only the powers of two are loaded. The others are products of at most five of those, which keeps errors small.
  */
 export const loadedPowers = (radix: number, all: boolean): number[] =>
   range(radix).filter((power) => power > 0 && (all || isPowerOfTwo(power)));

@@ -3,7 +3,7 @@ import type { ArrayNode, ArrayOperation } from "./nodes.ts";
 /** For each axis of a node, the axis of another that is read at the very same position, if there is one. */
 export type AxisMap = (number | undefined)[];
 
-/** From a node to one of its operands. An operation of a kind that is not the graph's own counts as pointwise. */
+/** The axes that a node passes through from an operand. The operations of a lowered graph count as pointwise. */
 export function axesKept(node: ArrayNode<{ kind: string }>, operand: ArrayNode<unknown>): AxisMap {
   const operation = node.operation as ArrayOperation;
   const all: AxisMap = [...operand.shape.keys()];

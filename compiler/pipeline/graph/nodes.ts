@@ -1,5 +1,5 @@
 /**
- * The array graph: what a job computes, with no word on how. A pipeline's source and a plain op's descriptor both lower
+ * The array graph: what a job computes, but not how. A pipeline's source and a plain op's descriptor both lower
  * to it, and the planner knows nothing else.
  */
 import type { Formula, Size } from "../../../runtime/program.ts";
@@ -20,7 +20,10 @@ export const POINTWISE = {
   comparison: ["less", "lessEqual", "equal"],
   /** Of reals. */
   real: ["sqrt", "exp", "log", "log10", "log1p", "sin", "cos", "tanh", "arctan2", "power", "floor"],
-  /** Of reals or complex values, giving reals; `abs` also of integers. `decibels` is 10 log10 of `squaredAbs`, from -300. */
+  /**
+   * Of reals or complex values, giving reals; `abs` also of integers. `decibels` is 10 log10 of `squaredAbs`, at least
+   * -300.
+   */
   toReal: ["real", "imag", "abs", "squaredAbs", "angle", "decibels"],
   /** `complex(re, im)`, `cis(angle)` and `conj(z)`. */
   toComplex: ["complex", "cis", "conj"],
@@ -46,7 +49,7 @@ export interface Transform {
   inverse: boolean;
   /** A real transform halves the last one listed. Going forward it takes reals, and its inverse gives them. */
   axes: number[];
-  /** For each axis. The operand has just so many positions, or length / 2 + 1 where it is a halved spectrum. */
+  /** For each axis. The operand has exactly that many positions, or length / 2 + 1 where it is a halved spectrum. */
   lengths: number[];
   /** The factor on the unnormalised sums, which for a DCT or DST have SciPy's 2 in them. */
   scale: number;
@@ -62,7 +65,7 @@ export interface Remap {
   digits: { size: Size; weight: number }[];
   offset: number;
   edge: Edge;
-  /** A promise that it is a plain crop, where the sizes come from `bind` and cannot show that. */
+  /** Marks a plain crop whose sizes come from `bind`, so that they cannot show it to be one. */
   isCrop?: boolean;
 }
 
@@ -78,18 +81,18 @@ export interface Convolve {
 }
 
 /**
- * Combines lines that one workgroup takes in turn. The operand has them in blocks along `axis`, and each block's along the
- * next axis, where the result has size 1.
+ * A reduction that one workgroup does in a loop. The operand's lines are cut into blocks: `axis` numbers the blocks, and
+ * the next axis the lines of each. Along that second axis the result has size 1.
  */
 export interface Accumulate {
   kind: "accumulate";
   name: ReductionFunction;
   axis: number;
-  /** How many lines there are. Any others that the blocks have count for nothing. */
+  /** How many lines there are. The blocks may hold more, which are ignored. */
   count: Size;
   /**
-   * Makes it an `overlapAdd` of frames, whose samples lie along the third axis. Each block then starts with the frames
-   * before its own that reach into it, and the result has `hop` samples for each of its own.
+   * Makes it an `overlapAdd` of frames, whose samples lie along the third axis. Each block then starts with the earlier
+   * frames that overlap its first one, and the result has `hop` samples for each of the other frames.
    */
   overlap?: { hop: number; window: Formula };
 }
@@ -124,7 +127,7 @@ export type ArrayOperation =
   | { kind: "hook"; name: "load" | "store" }
   /**
    * The windowed frames along `axis` and their samples along the next become `size` samples: the sum of the frames,
-   * `hop` apart and less the first `padding`, over the like sum of the squared `window`.
+   * `hop` apart and less the first `padding`, divided by the same sum of the squared `window`.
    */
   | { kind: "overlapAdd"; axis: number; hop: number; padding: number; size: Size; window: Formula }
   /** Row b weighs the reals along `axis` into band b. */

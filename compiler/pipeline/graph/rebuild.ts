@@ -1,7 +1,7 @@
 import type { GraphBuilder } from "./builder.ts";
 import { type ArrayGraph, type ArrayNode, mapRoots, nodesOf, rootsOf } from "./nodes.ts";
 
-/** Makes a graph anew, node by node and operands first. A rule that gives nothing keeps the node's operation. */
+/** Makes a graph anew, node by node and operands first. Where `rule` returns undefined, the operation is kept. */
 export function rebuild(
   graph: ArrayGraph,
   builder: GraphBuilder,

@@ -1,12 +1,13 @@
-/** One way to transform one axis, as its share of each pass that it takes; and ways to rearrange such steps. */
-import type { IndexMap, Remap, UntiledStep } from "../../recipe/steps.ts";
+/** An algorithm for one axis, given as the steps that it adds to each pass, and helpers that rearrange such steps. */
+import type { IndexMap, MapStep, UntiledStep } from "../../recipe/steps.ts";
 
+/** The steps that a transform does in one pass. */
 export interface Work {
-  /** May reach across tiles, so they come before any stage of the pass. */
+  /** Steps that may read any position of the array. They come before the pass's butterflies. */
   load: UntiledStep[];
-  /** Stay within the tile. */
+  /** Steps that stay within the tile. */
   body: UntiledStep[];
-  /** May reach across tiles, so they come after every stage. */
+  /** Steps that may write any position of the array. They come after the pass's butterflies. */
   store: UntiledStep[];
 }
 
@@ -15,7 +16,7 @@ export interface AxisPass extends Work {
   size: number;
   /** Whether those lie side by side along the axis, both before and after. */
   contiguous: boolean;
-  /** Its loads or stores do not commute with other axes' transforms, so it shares its pass with none. */
+  /** Whether it needs a pass to itself, because its loads or stores do not commute with other axes' transforms. */
   alone: boolean;
 }
 
@@ -26,8 +27,8 @@ export interface AxisAlgorithm {
   effort: number;
 }
 
-export const gathering = (map: IndexMap): Remap => ({ kind: "gather", map });
-export const scattering = (map: IndexMap): Remap => ({ kind: "scatter", map });
+export const gathering = (map: IndexMap): MapStep => ({ kind: "gather", map });
+export const scattering = (map: IndexMap): MapStep => ({ kind: "scatter", map });
 
 export const inOneTile = (name: string, size: number, effort: number, body: UntiledStep[]): AxisAlgorithm => ({
   name,
@@ -35,10 +36,10 @@ export const inOneTile = (name: string, size: number, effort: number, body: Unti
   axisPasses: [{ load: [], body, store: [], size, contiguous: true, alone: false }],
 });
 
-const opensDims = (step: UntiledStep): boolean =>
+const splitsDimension = (step: UntiledStep): boolean =>
   "map" in step && step.map.inner.some(({ name }) => name !== step.map.outer.name);
 
-/** Adds steps at both ends. They join the body where they can, which spares other axes the work on padding. */
+/** Adds steps at both ends. They go in the body where they can, so that other axes never transform this one's padding. */
 export function surround(
   algorithm: AxisAlgorithm,
   before: UntiledStep[],
@@ -47,7 +48,7 @@ export function surround(
 ): AxisAlgorithm {
   const axisPasses = algorithm.axisPasses.map((axisPass) => ({ ...axisPass }));
   const [first, last] = [axisPasses[0], axisPasses[axisPasses.length - 1]];
-  if (first.load.length > 0 || before.some(opensDims)) first.load = [...before, ...first.load];
+  if (first.load.length > 0 || before.some(splitsDimension)) first.load = [...before, ...first.load];
   else first.body = [...before, ...first.body];
   if (last.store.length > 0) last.store = [...last.store, ...after];
   else last.body = [...last.body, ...after];
@@ -68,7 +69,7 @@ function transposeStep(step: UntiledStep): UntiledStep {
   return { ...step, transposed: !step.transposed };
 }
 
-/** The same steps, run from the last to the first. */
+/** The transposed linear map: the steps from last to first, with gathers and scatters swapped. */
 export const transposeSteps = (steps: UntiledStep[]): UntiledStep[] => steps.map(transposeStep).reverse();
 
 export const transpose = <W extends Work>(work: W): W => ({
@@ -91,19 +92,22 @@ export const conjugateWork = <W extends Work>(work: W): W => ({
   store: work.store.map(conjugateStep),
 });
 
-/** The same transform from its last step to its first, which a DFT's symmetry allows. */
+/** The same transform with its passes and steps in reverse order. This works because the DFT matrix is symmetric. */
 export const reverse = <W extends Work>(works: W[]): W[] => works.map(transpose).reverse();
 
-/** The way back: the inverse transform, not normalised. */
+/** The inverse transform, not normalised. It starts from the positions where `works` leaves the bins. */
 export const invert = <W extends Work>(works: W[]): W[] => reverse(works).map(conjugateWork);
 
-/** There and back, where the last trip out and the first trip back are one if no map stands between them. */
-export function turnAround<W extends Work>(there: W[], turn: UntiledStep[], back: W[]): W[] {
+/**
+ * A transform, some steps on its spectrum, and a second transform. The last pass of the first and the first pass of the
+ * second become one, unless the first ends by reordering its result.
+ */
+export function thereAndBack<W extends Work>(there: W[], onSpectrum: UntiledStep[], back: W[]): W[] {
   const [last, first] = [there[there.length - 1], back[0]];
   const middle =
     last.store.length === 0
-      ? [{ ...last, body: [...last.body, ...turn, ...first.body], store: first.store }]
-      : [{ ...last, store: [...last.store, ...turn] }, first];
+      ? [{ ...last, body: [...last.body, ...onSpectrum, ...first.body], store: first.store }]
+      : [{ ...last, store: [...last.store, ...onSpectrum] }, first];
   return [...there.slice(0, -1), ...middle, ...back.slice(1)];
 }
 

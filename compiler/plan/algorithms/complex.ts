@@ -3,18 +3,20 @@ import { divisors } from "../../math/number-theory.ts";
 import type { AxisAlgorithm } from "./axis-algorithm.ts";
 import { bluesteinAlgorithms } from "./bluestein.ts";
 import {
-  type Chain,
-  chain,
+  cooleyTukey,
   type DigitAlgorithm,
+  type DigitSplit,
   digitChoices,
   digitName,
+  longestStridedDigit,
+  SMALL_DIGIT,
   smoothAlgorithms,
   type TileBudget,
 } from "./cooley-tukey.ts";
 import { roughPart } from "./lengths.ts";
 import { raderAlgorithms } from "./rader.ts";
 
-export const singleTrips = <R extends AxisAlgorithm>(algorithms: R[]): R[] =>
+export const inOnePass = <R extends AxisAlgorithm>(algorithms: R[]): R[] =>
   algorithms.filter(({ axisPasses }) => axisPasses.length === 1);
 
 const convolutionAlgorithms = (dim: string, n: number, budget: TileBudget): AxisAlgorithm[] => [
@@ -22,8 +24,11 @@ const convolutionAlgorithms = (dim: string, n: number, budget: TileBudget): Axis
   ...bluesteinAlgorithms(dim, n, budget),
 ];
 
-/** The large primes go first, where they need no twiddles, alone or with a small factor beside them. */
-function roughChains(dim: string, n: number, rough: number, budget: TileBudget): DigitAlgorithm[] {
+/**
+ * Splits a length into its `rough` part, the primes without a butterfly, and the rest. The rough part is the first digit,
+ * which needs no twiddles. A small factor may share its tile.
+ */
+function roughSplits(dim: string, n: number, rough: number, budget: TileBudget): DigitAlgorithm[] {
   if (rough > budget.tile) return [];
   const rest = n / rough;
   const tails = (length: number): number[][] =>
@@ -33,18 +38,22 @@ function roughChains(dim: string, n: number, rough: number, budget: TileBudget):
           ...(length <= budget.tile ? [[length]] : []),
           ...digitChoices(length, { ...budget, shared: false }).slice(0, 3),
         ];
-  return singleTrips(convolutionAlgorithms(digitName(dim, 0), rough, budget)).flatMap((algorithm) => {
-    const base: Omit<Chain, "tail" | "joined"> = { dim, head: { algorithm, size: rough, bins: rough }, ordered: true };
+  return inOnePass(convolutionAlgorithms(digitName(dim, 0), rough, budget)).flatMap((algorithm) => {
+    const base: Omit<DigitSplit, "tail" | "joined"> = {
+      dim,
+      head: { algorithm, size: rough, bins: rough },
+      ordered: true,
+    };
     const fitting = divisors(rest).filter(
       (factor) => factor > 1 && factor * algorithm.axisPasses[0].size <= budget.tile,
     );
     const companions = fitting
-      .filter((factor) => factor === rest || (rest > budget.tile / 16 && factor <= 16))
+      .filter((factor) => factor === rest || (rest > longestStridedDigit(budget) && factor <= SMALL_DIGIT))
       .slice(-3);
     return [
-      ...tails(rest).map((tail) => chain({ ...base, tail, joined: false })),
+      ...tails(rest).map((tail) => cooleyTukey({ ...base, tail, joined: false }, budget)),
       ...companions.flatMap((factor) =>
-        tails(rest / factor).map((tail) => chain({ ...base, tail: [factor, ...tail], joined: true })),
+        tails(rest / factor).map((tail) => cooleyTukey({ ...base, tail: [factor, ...tail], joined: true }, budget)),
       ),
     ];
   });
@@ -53,5 +62,5 @@ function roughChains(dim: string, n: number, rough: number, budget: TileBudget):
 export function complexAlgorithms(dim: string, n: number, budget: TileBudget): AxisAlgorithm[] {
   const rough = roughPart(n, budget);
   if (rough === 1) return smoothAlgorithms(dim, n, budget, true);
-  return [...(rough < n ? roughChains(dim, n, rough, budget) : []), ...convolutionAlgorithms(dim, n, budget)];
+  return [...(rough < n ? roughSplits(dim, n, rough, budget) : []), ...convolutionAlgorithms(dim, n, budget)];
 }

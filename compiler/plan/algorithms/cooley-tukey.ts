@@ -1,6 +1,7 @@
 /**
- * A length as a product of digits, each transformed in a pass of its own. The twiddles between them ride on the later
- * digits' butterflies, and the transpose is no more than the order in which the first pass stores.
+ * Cooley-Tukey across passes. For n = a b, an index has a *digit* of size a and one of size b, and each digit is
+ * transformed in a pass of its own. The later digit's butterflies apply the twiddles between the two. No pass is spent on
+ * a transpose, as the first one stores its result transposed.
  */
 
 import { smoothEffort } from "../../math/fast-lengths.ts";
@@ -8,10 +9,10 @@ import { divisors, productOf } from "../../math/number-theory.ts";
 import { affine } from "../../recipe/maps.ts";
 import type { Dft, Digit, UntiledStep } from "../../recipe/steps.ts";
 import { type AxisAlgorithm, type AxisPass, gathering, inOneTile, scattering } from "./axis-algorithm.ts";
-import { misalignment, splits } from "./lengths.ts";
+import { misalignment, type RowAlignment, splits } from "./lengths.ts";
 
-/** What a planner allows one axis. */
-export interface TileBudget {
+/** The limits within which an algorithm must fit its passes. */
+export interface TileBudget extends RowAlignment {
   /** The complex values in the largest tile. */
   tile: number;
   /** The reals that workgroup memory holds at once. */
@@ -21,10 +22,21 @@ export interface TileBudget {
   shared: boolean;
 }
 
-/** A algorithm, and where each bin is after it: the digits of its number, in the order that they were found. */
+/**
+ * An algorithm, and where it leaves each bin: the digits of the bin's number, in the order that they were transformed.
+ */
 export interface DigitAlgorithm extends AxisAlgorithm {
   bins: Digit[];
 }
+
+/** A digit of at most this size adds little to the tile of another transform. */
+export const SMALL_DIGIT = 16;
+const MOST_DIGITS = 5;
+/** The effort of the twiddles between two digits, for each element. */
+const TWIDDLE_EFFORT = 6;
+
+/** A tile of a strided digit needs enough neighbouring columns to fill a cache line. */
+export const longestStridedDigit = ({ tile, cacheLineValues }: TileBudget): number => tile / cacheLineValues;
 
 const plainDft = (dim: string, size: number): Dft => ({
   kind: "dft",
@@ -41,19 +53,19 @@ const directAlgorithm = (dim: string, n: number): AxisAlgorithm =>
 
 export const digitName = (dim: string, place: number): string => `${dim}_${place}`;
 
-export interface Chain {
+export interface DigitSplit {
   dim: string;
-  /** The first digit needs no twiddles, so any algorithm in one tile may transform it. It yields `bins` of its bins. */
+  /** The first digit needs no twiddles, so any one-pass algorithm may transform it. `bins` is fewer for real data. */
   head: { algorithm: AxisAlgorithm; size: number; bins: number };
   /** The other digits, whose prime factors all have butterflies. */
   tail: number[];
   /** Whether the second digit shares the first one's tile. */
   joined: boolean;
-  /** Whether to put the bins in order. A convolution can leave them as digits. */
+  /** Whether to put the bins in order. A convolution can leave them digit-reversed. */
   ordered: boolean;
 }
 
-export function chain({ dim, head, tail, joined, ordered }: Chain): DigitAlgorithm {
+export function cooleyTukey({ dim, head, tail, joined, ordered }: DigitSplit, budget: TileBudget): DigitAlgorithm {
   const sizes = [head.size, ...tail];
   const n = productOf(sizes);
   const samples = sizes.map((size, place) => ({
@@ -87,7 +99,7 @@ export function chain({ dim, head, tail, joined, ordered }: Chain): DigitAlgorit
     const [first, second] = axisPasses;
     axisPasses.splice(0, 2, { ...first, body: [...first.body, ...second.body], size: first.size * second.size });
   }
-  // Stored in the order of the bins, every pass after the first works in place.
+  // The first pass stores the digits in the bins' order, so every later pass can work in place.
   const split: UntiledStep[] = [gathering(affine(dim, n, ordered ? samples.toReversed() : samples))];
   const merge: UntiledStep[] = ordered ? [scattering(affine(dim, n, bins.toReversed()))] : [];
   const [first, last] = [axisPasses[0], axisPasses[axisPasses.length - 1]];
@@ -95,28 +107,34 @@ export function chain({ dim, head, tail, joined, ordered }: Chain): DigitAlgorit
   else [first.load, last.store] = [split, merge];
   const effort =
     head.algorithm.effort +
-    (tail.reduce((total, size) => total + smoothEffort(size) + misalignment(size) + 6, 0) * head.bins) / head.size;
+    (tail.reduce((total, size) => total + smoothEffort(size) + misalignment(size, budget) + TWIDDLE_EFFORT, 0) *
+      head.bins) /
+      head.size;
   return { name: [head.algorithm.name, ...tail].join(" x "), axisPasses, effort, bins };
 }
 
-/** Splits of n into the fewest digits that make good tiles, and into one more. */
-export function digitChoices(n: number, { tile, shared }: TileBudget): number[][] {
-  // A tile of a strided digit needs several columns to fill the memory's bursts.
-  const roomy = tile / 16;
+/** Splits of n into the fewest digits that make good tiles, and into one digit more. */
+export function digitChoices(n: number, budget: TileBudget): number[][] {
+  const { tile, shared } = budget;
+  const splitMayPay = shared || n > tile / 4;
   const choices: number[][] = [];
-  for (let parts = 2; parts <= 5; parts++) {
-    if (parts > 2 ? n > roomy ** (parts - 1) || choices.length === 0 : shared || n > tile / 4)
-      choices.push(...splits(n, parts, tile, shared && parts === 2 ? 10 : 6));
+  for (let parts = 2; parts <= MOST_DIGITS; parts++) {
+    const needsMorePasses = n > longestStridedDigit(budget) ** (parts - 1) || choices.length === 0;
+    if (parts === 2 ? splitMayPay : needsMorePasses)
+      choices.push(...splits(n, parts, budget, shared && parts === 2 ? 10 : 6));
     if (n <= tile) break;
   }
   // A small first digit can share the previous axis's pass.
-  const small = shared ? divisors(n).filter((first) => first > 1 && first < n && first <= 16 && n / first <= tile) : [];
+  const small = shared
+    ? divisors(n).filter((first) => first > 1 && first < n && first <= SMALL_DIGIT && n / first <= tile)
+    : [];
   return [
     ...choices,
     ...small.filter((first) => !choices.some(([size]) => size === first)).map((first) => [first, n / first]),
   ];
 }
 
+/** For an algorithm that leaves its bins in natural order, as one digit. */
 export const unsplit = (algorithm: AxisAlgorithm, name: string, size: number): DigitAlgorithm => ({
   ...algorithm,
   bins: [{ name, size, weight: 1 }],
@@ -124,14 +142,17 @@ export const unsplit = (algorithm: AxisAlgorithm, name: string, size: number): D
 
 /** For a length whose prime factors all have butterflies. */
 export function smoothAlgorithms(dim: string, n: number, budget: TileBudget, ordered: boolean): DigitAlgorithm[] {
-  const chains = digitChoices(n, budget).map(([size, ...tail]) =>
-    chain({
-      dim,
-      head: { algorithm: directAlgorithm(digitName(dim, 0), size), size, bins: size },
-      tail,
-      joined: false,
-      ordered,
-    }),
+  const inDigits = digitChoices(n, budget).map(([size, ...tail]) =>
+    cooleyTukey(
+      {
+        dim,
+        head: { algorithm: directAlgorithm(digitName(dim, 0), size), size, bins: size },
+        tail,
+        joined: false,
+        ordered,
+      },
+      budget,
+    ),
   );
-  return n <= budget.tile ? [unsplit(directAlgorithm(dim, n), dim, n), ...chains] : chains;
+  return n <= budget.tile ? [unsplit(directAlgorithm(dim, n), dim, n), ...inDigits] : inDigits;
 }

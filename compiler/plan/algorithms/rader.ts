@@ -1,15 +1,18 @@
 /**
- * A prime p, as a convolution of length p - 1 between the elements in the order of a generator's powers.
+ * Rader's algorithm: a prime p, as a circular convolution of the elements 1 to p - 1 in the order of a generator's powers.
  *
- * Element 0 rides along in a spare position of the last digit. The way back is a second forward transform, which
- * reverses the order, so one table of powers serves both ends.
+ * Element 0 takes no part in it, and is kept in a *spare* position that the last digit has past its end. A second forward
+ * transform stands in for the inverse. That reverses the order, so one table of powers serves the load and the store.
  */
 import { primeFactors, primitiveRoot, productOf } from "../../math/number-theory.ts";
 import type { UntiledStep } from "../../recipe/steps.ts";
-import { type AxisAlgorithm, type AxisPass, gathering, isolate, reverse, turnAround } from "./axis-algorithm.ts";
+import { type AxisAlgorithm, type AxisPass, gathering, isolate, reverse, thereAndBack } from "./axis-algorithm.ts";
 import { filterProduct } from "./circular.ts";
 import { smoothAlgorithms, type TileBudget } from "./cooley-tukey.ts";
 import { roughPart } from "./lengths.ts";
+
+/** The effort of the permutations, for each element: through workgroup memory, or with scattered accesses to buffers. */
+const PERMUTATION_EFFORT = { inTile: 40, acrossTiles: 250 };
 
 export function raderAlgorithms(dim: string, prime: number, budget: TileBudget): AxisAlgorithm[] {
   if (primeFactors(prime).length > 1 || roughPart(prime - 1, budget) > 1) return [];
@@ -33,8 +36,8 @@ export function raderAlgorithms(dim: string, prime: number, budget: TileBudget):
       const product = filterProduct({ kind: "raderFilter", prime, generator }, bins);
       return isolate({
         name: `Rader ${prime} (${name})`,
-        axisPasses: turnAround(forward, [product], reverse(forward)),
-        effort: 2 * effort + (axisPasses.length === 1 ? 40 : 250),
+        axisPasses: thereAndBack(forward, [product], reverse(forward)),
+        effort: 2 * effort + (axisPasses.length === 1 ? PERMUTATION_EFFORT.inTile : PERMUTATION_EFFORT.acrossTiles),
       });
     },
   );

@@ -1,26 +1,28 @@
-/** Every way to take n reals to their n / 2 + 1 bins. Inverted, each takes the bins back. */
+/** Every way to take n reals to their n / 2 + 1 bins. `invert` makes an inverse transform of each. */
 
 import { LARGEST_RADIX } from "../../math/fast-lengths.ts";
 import { divisors } from "../../math/number-theory.ts";
 import { whole } from "../../recipe/maps.ts";
 import type { UntiledStep } from "../../recipe/steps.ts";
 import { type AxisAlgorithm, gathering, isolate, scattering, surround } from "./axis-algorithm.ts";
-import { complexAlgorithms, singleTrips } from "./complex.ts";
-import { chain, type DigitAlgorithm, digitChoices, digitName, type TileBudget, unsplit } from "./cooley-tukey.ts";
+import { complexAlgorithms, inOnePass } from "./complex.ts";
+import { cooleyTukey, type DigitAlgorithm, digitChoices, digitName, type TileBudget, unsplit } from "./cooley-tukey.ts";
 import { roughPart } from "./lengths.ts";
+
+const POSTPROCESSING_EFFORT = 12;
 
 export const binsOf = (n: number): number => (n >> 1) + 1;
 
 const lowerHalf = (name: string, n: number, period: number): UntiledStep =>
   scattering({ kind: "hermitian", outer: { name, size: binsOf(n) }, inner: whole(name, n), period });
 
-/** A complex transform with no imaginary input and half its output unused, of which the simplifier drops what it can. */
-const promoted = (dim: string, n: number, budget: TileBudget): AxisAlgorithm[] =>
+/** A full complex transform. The kernel generator drops the work on the zero imaginary parts and on the unused bins. */
+const asComplex = (dim: string, n: number, budget: TileBudget): AxisAlgorithm[] =>
   complexAlgorithms(dim, n, budget).map((algorithm) =>
     isolate(surround(algorithm, [{ kind: "realPart" }], [lowerHalf(dim, n, 1)], `real ${algorithm.name}`)),
   );
 
-/** Neighbouring reals as one complex value, a transform of half the length, and post-processing to part them again. */
+/** Neighbouring reals as one complex value, a transform of half the length, and the usual post-processing. */
 function packed(dim: string, n: number, budget: TileBudget): AxisAlgorithm[] {
   const size = n / 2;
   const pack = gathering({
@@ -29,14 +31,14 @@ function packed(dim: string, n: number, budget: TileBudget): AxisAlgorithm[] {
     inner: whole(dim, size, 2),
     second: { offset: 1, weight: 2 },
   });
-  return singleTrips(complexAlgorithms(dim, size, budget)).map((algorithm) => ({
+  return inOnePass(complexAlgorithms(dim, size, budget)).map((algorithm) => ({
     ...surround(
       algorithm,
       [pack],
       [{ kind: "realPostprocess", dim, size, inverse: false }],
       `real ${n} (packed ${algorithm.name})`,
     ),
-    effort: algorithm.effort / 2 + 12,
+    effort: algorithm.effort / 2 + POSTPROCESSING_EFFORT,
   }));
 }
 
@@ -44,11 +46,11 @@ function inTile(dim: string, n: number, budget: TileBudget): AxisAlgorithm[] {
   const alone = { ...budget, shared: false };
   return n % 2 === 0 && (n > LARGEST_RADIX || roughPart(n, budget) > 1)
     ? packed(dim, n, alone)
-    : singleTrips(promoted(dim, n, alone));
+    : inOnePass(asComplex(dim, n, alone));
 }
 
-/** A real first digit leaves half its bins, and the later digits transform only those. */
-function realChains(
+/** The first digit is a real transform, which gives half a spectrum. The later digits are complex, on that half only. */
+function realSplits(
   dim: string,
   size: number,
   tail: number[],
@@ -59,13 +61,15 @@ function realChains(
   const n = tail.reduce((total, factor) => total * factor, size);
   return inTile(digitName(dim, 0), size, budget)
     .slice(0, 2)
-    .map((algorithm) => chain({ dim, head: { algorithm, size, bins: binsOf(size) }, tail, joined, ordered }))
+    .map((algorithm) =>
+      cooleyTukey({ dim, head: { algorithm, size, bins: binsOf(size) }, tail, joined, ordered }, budget),
+    )
     .map((algorithm) =>
       ordered ? { ...algorithm, ...isolate(surround(algorithm, [], [lowerHalf(dim, n, size)])) } : algorithm,
     );
 }
 
-/** With `ordered` false, a long axis may leave its bins as digits, some of which are past the middle bin. */
+/** With `ordered` false, a long axis may leave its bins digit-reversed, with some conjugates from the upper half. */
 export function realAlgorithms(dim: string, n: number, budget: TileBudget, ordered = true): DigitAlgorithm[] {
   const rough = roughPart(n, budget);
   const oddHeads =
@@ -73,7 +77,7 @@ export function realAlgorithms(dim: string, n: number, budget: TileBudget, order
   const heads = oddHeads.filter((size) => (rough > 1 ? size === rough : size <= LARGEST_RADIX)).slice(-2);
   const short = [
     ...inTile(dim, n, budget),
-    ...heads.flatMap((size) => realChains(dim, size, [n / size], budget, true, true)),
+    ...heads.flatMap((size) => realSplits(dim, size, [n / size], budget, true, true)),
   ]
     .filter(({ axisPasses }) => axisPasses[0].size <= budget.tile)
     .map((algorithm) => unsplit(algorithm, dim, binsOf(n)));
@@ -94,10 +98,10 @@ export function realAlgorithms(dim: string, n: number, budget: TileBudget, order
     );
   const long = choices
     .filter(([size, ...tail]) => size <= 2 * budget.tile && tail.every((factor) => factor <= budget.tile))
-    .flatMap(([size, ...tail]) => realChains(dim, size, tail, budget, false, ordered));
+    .flatMap(([size, ...tail]) => realSplits(dim, size, tail, budget, false, ordered));
   const fallback =
     rough > 1 || long.length === 0
-      ? promoted(dim, n, budget).map((algorithm) => unsplit(algorithm, dim, binsOf(n)))
+      ? asComplex(dim, n, budget).map((algorithm) => unsplit(algorithm, dim, binsOf(n)))
       : [];
   return [...short, ...long, ...fallback];
 }

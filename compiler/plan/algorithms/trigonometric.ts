@@ -40,9 +40,9 @@ const evenOdd = (name: string, size: number): IndexMap => ({
   inner: whole(name, size),
 });
 
-const DOUBLE: UntiledStep = { kind: "scale", factor: 2 };
+const TIMES_TWO: UntiledStep = { kind: "scale", factor: 2 };
 
-/** The spectrum of the signal and its mirror image. */
+/** DCT-I: the real part of the spectrum of the signal followed by its mirror image. */
 function cosine1(dim: string, n: number, orthogonal: boolean, budget: TileBudget): AxisAlgorithm[] {
   const length = 2 * (n - 1);
   const ends = orthogonal ? [0, n - 1] : [];
@@ -50,7 +50,7 @@ function cosine1(dim: string, n: number, orthogonal: boolean, budget: TileBudget
   return around(realAlgorithms(dim, length, budget), before, [{ kind: "realPart" }, ...weigh(dim, Math.SQRT1_2, ends)]);
 }
 
-/** The imaginary part of the spectrum of the padded signal. */
+/** DST-I: the imaginary part of the spectrum of the zero-padded signal. */
 function sine1(dim: string, n: number, budget: TileBudget): AxisAlgorithm[] {
   const length = 2 * (n + 1);
   const after: UntiledStep[] = [
@@ -61,7 +61,10 @@ function sine1(dim: string, n: number, budget: TileBudget): AxisAlgorithm[] {
   return around(realAlgorithms(dim, length, budget), slice(dim, n, length, -1).map(gathering), after);
 }
 
-/** Makhoul's: each bin of the reordered signal, turned a little, holds outputs k and n - k. */
+/**
+ * Makhoul's algorithm: bin k of the reordered signal, times a twiddle, holds the outputs k and n - k. Type 3 runs it
+ * backwards.
+ */
 function cosine23(dim: string, n: number, type: 2 | 3, orthogonal: boolean, budget: TileBudget): AxisAlgorithm[] {
   const unpair = scattering({
     kind: "pair",
@@ -75,7 +78,7 @@ function cosine23(dim: string, n: number, type: 2 | 3, orthogonal: boolean, budg
     [twiddle(dim, 4 * n, binsOf(n)), { kind: "conjugate" }, unpair],
   );
   const first = orthogonal ? [0] : [];
-  if (type === 2) return around(algorithms, [], [DOUBLE, ...weigh(dim, Math.SQRT1_2, first)]);
+  if (type === 2) return around(algorithms, [], [TIMES_TWO, ...weigh(dim, Math.SQRT1_2, first)]);
   return around(
     algorithms.map((algorithm) => ({ ...algorithm, axisPasses: invert(algorithm.axisPasses) })),
     weigh(dim, Math.SQRT2, first),
@@ -89,7 +92,7 @@ function cosine4(dim: string, n: number, budget: TileBudget): AxisAlgorithm[] {
     return around(complexAlgorithms(dim, n, budget), before, [
       twiddle(dim, 8 * n, n, 1, 2),
       { kind: "realPart" },
-      DOUBLE,
+      TIMES_TWO,
     ]);
   }
   const half = n / 2;
@@ -99,7 +102,7 @@ function cosine4(dim: string, n: number, budget: TileBudget): AxisAlgorithm[] {
     inner: whole(dim, half, 2),
     second: { offset: n - 1, weight: -2 },
   });
-  const after: UntiledStep[] = [twiddle(dim, 2 * n, half), { kind: "conjugate" }, DOUBLE, ...transposeSteps([pair])];
+  const after: UntiledStep[] = [twiddle(dim, 2 * n, half), { kind: "conjugate" }, TIMES_TWO, ...transposeSteps([pair])];
   return around(complexAlgorithms(dim, half, budget), [pair, twiddle(dim, 8 * n, half, 1, 4)], after);
 }
 

@@ -140,7 +140,8 @@ export function countTile(
   };
   counts.arithmetic += counts.load.accesses * from.conversion + counts.store.accesses * to.conversion;
   const unhalved = geometry.halveExchanges
-    ? HALVED_SHARE * stages.reduce((most, { exchanged }, place) => (place > 0 ? Math.max(most, exchanged) : most), -Infinity)
+    ? HALVED_SHARE *
+      stages.reduce((most, { exchanged }, place) => (place > 0 ? Math.max(most, exchanged) : most), -Infinity)
     : Infinity;
   let written = 0;
   let crossedLines = false;

@@ -107,11 +107,13 @@ function mayPadRows({ graph }: Computation, nodes: LoweredNode[]): boolean {
   );
   const isLoneComplex =
     others.length === 0 && only?.operation.kind === "transform" && only.operation.family === "complex";
-  return !isLoneComplex || nodes.some(({ operation }) => operation.kind === "work" && turnsAround(operation.work));
+  return (
+    !isLoneComplex || nodes.some(({ operation }) => operation.kind === "work" && goesToSpectrumAndBack(operation.work))
+  );
 }
 
 /** Whether a pass goes to a spectrum and back. */
-export const turnsAround = ({ body }: Pick<UntiledPass["chains"][number], "body">): boolean =>
+export const goesToSpectrumAndBack = ({ body }: Pick<UntiledPass["chains"][number], "body">): boolean =>
   [true, false].every((transposed) => body.some((step) => step.kind === "dft" && step.transposed === transposed));
 
 function sequenced(written: WrittenPass[]): Sequenced<UntiledPass> {

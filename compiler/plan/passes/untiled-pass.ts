@@ -5,11 +5,11 @@ import { bytesMoved } from "../../recipe/strides.ts";
 
 export interface UntiledChain {
   source: Memory | Field;
-  /** These may reach across tiles, so they come before the first transform. */
+  /** Before the first butterfly. These may read any position of the source. */
   before: UntiledStep[];
   /** From the first transform to the last. These stay within the tile. */
   body: UntiledStep[];
-  /** These may reach across tiles again. */
+  /** After the last butterfly. These may write any position of the sink. */
   after: UntiledStep[];
   sink: Memory | Field;
 }

@@ -1,4 +1,4 @@
-/** Gives the members of a pass one name for each line, and keeps those names from all other dimensions. */
+/** Names a pass's dimensions: all its members call a line by the same name, which no other dimension has. */
 import { axisName } from "../../../recipe/shape.ts";
 import type { Work } from "../../algorithms/axis-algorithm.ts";
 import type { Group, Seat } from "../fusion/groups.ts";

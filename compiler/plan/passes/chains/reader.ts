@@ -13,9 +13,9 @@ export interface Sources {
   has(node: LoweredNode): boolean;
   /** An array of a node's shape that holds nothing. */
   blank(node: LoweredNode, names: string[]): Memory;
-  /** How good a node is to stream through the pass, with the others read beside it. Below 1 it will not do. */
+  /** How well a node suits as a chain's own data, the *streamed* operand. Below 1 it cannot be that. */
   merit(node: LoweredNode): number;
-  /** Is told of each node that the pass computes. */
+  /** Called for each node that the pass computes, to record its line of source. */
   note(node: LoweredNode): void;
 }
 
@@ -37,7 +37,7 @@ export class Reader {
     return `index${this.#freshNames++}`;
   }
 
-  /** Along an axis that is broadcast, an operand's position is 0, which a name that nothing sets stands for. */
+  /** A broadcast axis gets a fresh name. No step sets that dimension, so its position is 0. */
   #namesOf(operand: LoweredNode, user: LoweredNode, names: string[]): string[] {
     return names.map((name, axis) => (operand.shape[axis] === 1 && user.shape[axis] !== 1 ? this.freshName() : name));
   }
@@ -46,7 +46,7 @@ export class Reader {
     return node.operation.kind === "pointwise" && !this.#sources.has(node);
   }
 
-  /** Of the arrays that a pointwise expression reads, the one to stream. */
+  /** Of the arrays that a pointwise expression reads, the one to be its chain's own data. */
   streamedOperand(root: LoweredNode): LoweredNode | undefined {
     const reached = new Set(root.operands);
     for (const node of reached) if (this.#isInline(node)) for (const operand of node.operands) reached.add(operand);
@@ -128,7 +128,7 @@ export class Reader {
       case "pointwise":
       case "productHook": {
         const streamed = this.streamedOperand(node);
-        // The operands beside the stream come first, as the pass makes the fields in the order that they are asked for.
+        // The other operands are read first, because a pass computes its fields in the order that they are asked for.
         const step = this.pointwiseStep(node, names, streamed);
         return after(streamed ? this.read(streamed, names) : blank(), [step]);
       }

@@ -86,7 +86,9 @@ class PassWriter {
     return new Set([...reached].filter((each) => this.#seats.has(each)));
   }
 
-  /** Members are fields. So is a combination of several that must wait for yet others, as it takes fewer registers. */
+  /**
+   * Members are fields. So is a function of several members that must wait for others: one field takes fewer registers.
+   */
   #isField(node: LoweredNode): boolean {
     if (this.#seats.has(node)) return true;
     const [user, ...more] = this.#scope.usersOf(node);
@@ -116,7 +118,7 @@ class PassWriter {
     return { field, dims: this.#withEntry(dimsOf({ node, names })), complex: node.type === "complex" };
   }
 
-  /** A chain's source spans the pass's entries. An array that they all share is read beside a blank one. */
+  /** A chain's source must have the entry dimension. An array without it is read as an operand, with a blank source. */
   #opening(node: LoweredNode, names: string[], compute = false): Pick<OpenChain, "source" | "before"> {
     const operand = compute ? this.#reader.compute(node, names) : this.#reader.read(node, names);
     const hasEntries = operand.source.dims[0]?.name === ENTRY;
@@ -199,7 +201,7 @@ class PassWriter {
     return { ...this.#opening(node, names, true), body: [], after: [], names };
   }
 
-  /** Carries a field's values on to a node, in the registers that hold them wherever that can be. */
+  /** The chain from a field to a node that depends on it. Values stay in their registers wherever they can. */
   #held(node: LoweredNode): OpenChain {
     if (!this.#isField(node)) return this.#computeHeld(node);
     const { names } = this.#madeField(node);

@@ -1,9 +1,12 @@
-/** Follows positions through lazy nodes, back to the members and given arrays that feed them. */
+/**
+ * Finds the members and the arrays in memory that a lazy expression reads, and the axes that it passes through
+ * unchanged.
+ */
 import { type AxisMap, axesKept } from "../../../pipeline/graph/axes-kept.ts";
 import type { LoweredNode } from "../lowering/lowered-graph.ts";
 import type { Scope } from "./scope.ts";
 
-/** For each source, its axis for each of a node's that is read at the very same position. */
+/** For each member or array that a node reads, the map from the node's axes to that source's. */
 export type Feeds = Map<LoweredNode, AxisMap>;
 
 export function feedsOf(scope: Scope, isMember: (node: LoweredNode) => boolean): (operand: LoweredNode) => Feeds {

@@ -1,8 +1,9 @@
 /**
  * Puts members that can share a tile into one *group*, which becomes one pass.
  *
- * Two groups join along the lines on which every value that passes between them keeps its position. Their other lines
- * become part of the tile, if it can hold them.
+ * Each group has dimensions along which its work is independent, its lines. When two groups join, a line stays one if
+ * every value that passes between them keeps its position along it. The tile must hold the other dimensions whole, and
+ * the join fails if it cannot.
  */
 import type { Size } from "../../../../runtime/program.ts";
 import { productOf } from "../../../math/number-theory.ts";
@@ -14,7 +15,7 @@ import { longExpressions } from "./long-expressions.ts";
 import { elementwiseMember, type Line, type Member, memberOf } from "./members.ts";
 import type { Scope } from "./scope.ts";
 
-/** A member, with its line for each of the group's. */
+/** A member's place in a group. `lines` are the member's own, in the order of the group's. */
 export interface Seat {
   member: Member;
   lines: Line[];
@@ -45,7 +46,7 @@ export const groupOfOne = (member: Member, feeds: Feeds = new Map()): Group => (
   fields: 1,
 });
 
-/** Whether line `a` of one seat and line `b` of another must, or may, be one line. */
+/** Whether line `a` of one group and line `b` of another may become one line. */
 type Agreement = (a: number, b: number) => boolean;
 
 const sourceAxis = ({ from }: Line, axes: AxisMap): number | undefined => (from === undefined ? undefined : axes[from]);
@@ -74,7 +75,10 @@ class Grouping {
     return false;
   }
 
-  /** What each value that `consumer` takes from `producer` demands of their lines; undefined if one cannot stay in a tile. */
+  /**
+   * A constraint on the lines for each value that `consumer` reads from `producer`. Undefined if one must go through
+   * memory.
+   */
   #handOvers(producer: Group, consumer: Group): Agreement[] | undefined {
     const agreements: Agreement[] = [];
     for (const giver of producer.seats)
@@ -148,7 +152,7 @@ class Grouping {
               agreement(b, a),
         ),
       ];
-      // The operands of one member wait for it side by side. A fold's result is too small to count.
+      // A member's operands are all in registers at once, a field each. A fold's result is too small to count.
       const waits = own.seats.length > 1 && source.operation.kind === "work";
       const fields = Math.max(producer.fields, own.fields + Number(waits));
       this.#join(producer, own, agreements, fields, true);

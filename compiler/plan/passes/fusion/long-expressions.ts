@@ -8,7 +8,7 @@ import type { Scope } from "./scope.ts";
 const OTHER_BINDINGS = 3;
 
 interface Extent {
-  /** One token for each operation that evaluating it takes. Equal tokens are work that its users can share. */
+  /** One token for each operation that evaluating it takes. A token that two operands share is computed once. */
   terms: Set<object>;
   arrays: Set<LoweredNode>;
 }

@@ -1,4 +1,4 @@
-/** Decides which values each group stores: those that later passes need, taken where they are smallest. */
+/** Decides which values each group stores: those that later passes need, at the point where they are smallest. */
 import { productOf } from "../../../math/number-theory.ts";
 import { sameShape, sizeForCost, volume } from "../../../math/sizes.ts";
 import { axesKept } from "../../../pipeline/graph/axes-kept.ts";
@@ -11,7 +11,7 @@ import type { Scope } from "./scope.ts";
 
 /** How a group can compute a value that depends on its members. */
 export interface Reach {
-  /** The member or view whose very positions it has, if there is just one. */
+  /** The member or view that it is a pointwise function of, if there is just one. It needs no exchange then. */
   base?: LoweredNode;
   /** Its axis for each of the group's lines, if each of its elements is still in its line's tile. */
   lineAxes?: (number | undefined)[];
@@ -59,7 +59,7 @@ function reachOf(node: LoweredNode, { group, reaches }: FusedPass, scope: Scope)
   return lineAxes && { lineAxes };
 }
 
-/** Gives each node to the latest group that it depends on. */
+/** Assigns each node to the latest pass that it depends on, and records there how that pass can compute it. */
 function findReaches(passes: FusedPass[], scope: Scope): Map<LoweredNode, number> {
   const homes = new Map<LoweredNode, number>();
   for (const [place, { group, reaches }] of passes.entries())
@@ -88,7 +88,10 @@ function chooseStored(pass: FusedPass, scope: Scope, isInPass: (node: LoweredNod
   const inPass = (node: LoweredNode): LoweredNode[] => node.operands.filter((operand) => reaches.has(operand));
   const results = nodes.filter((node) => scope.roots.includes(node) && reaches.get(node));
 
-  /** The nodes that a later pass evaluates, if this one stores its results and all that `stores` picks. */
+  /**
+   * The nodes to store: the pass's results, and for each value that later passes need, the nearest that `stores`
+   * accepts.
+   */
   function storing(stores: (node: LoweredNode) => boolean): Set<LoweredNode> {
     const isWanted = (node: LoweredNode): boolean =>
       scope.roots.includes(node) || scope.usersOf(node).some((user) => !isInPass(user));

@@ -13,7 +13,7 @@ export interface Fusion {
   terms: number;
 }
 
-/** From the most fused down to the plain route. In f64 a kernel has room for the exponents of two transforms. */
+/** From the most fused down to none. In f64 a kernel has room for the exponents of two transforms. */
 export function fusionLevels(double: boolean): Fusion[] {
   const [transforms, terms] = double ? [2, 32] : [6, 128];
   return [

@@ -12,7 +12,7 @@ export const scaling = (factor: number): UntiledStep[] => (factor === 1 ? [] : [
 /**
  * The exponent by which a transform rescales its input, where `terms` values add up to each result.
  *
- * Rader's and Bluestein's algorithms shrink an impulse by the root of the length half-way, so their data is lifted. A
+ * Rader's and Bluestein's algorithms shrink an impulse by the root of the length half-way, so their data is scaled up. A
  * sum that would overflow before its norm is applied takes part of the norm first.
  */
 export function transformLift(precision: Precision, works: Work[], terms: number, scale: number): number {

@@ -15,13 +15,13 @@ export interface Lowering {
   algorithms: string[];
   /** A rough cost, by which lowerings are short-listed. */
   estimate: number;
-  /** Before any are shared between transforms. */
+  /** Before fusion, which may merge passes of different transforms. */
   passCount: number;
   lower(): ArrayGraph<LoweredOperation> & { nodes: LoweredGraph };
 }
 
-/** The sites with one key. */
-interface Kind {
+/** The sites with one key: a kind of transform. */
+interface SiteClass {
   key: string;
   /** The elements that they transform in each run. */
   weight: number;
@@ -30,9 +30,9 @@ interface Kind {
   ranked: { place: number; estimate: number; choice: Choice }[];
 }
 
-/** In copies: what a transform loses if its neighbours cannot share its passes. */
+/** What a transform loses if its neighbours cannot share its passes, in units of the time to copy its data. */
 const UNSHARED_PASSES = 0.7;
-/** Other choices than the best are tried for so many kinds of transform. */
+/** Only the heaviest kinds of transform get more than their best choice tried. */
 const VARIED_KINDS = 3;
 
 function sitesOf(nodes: ArrayNode[], around: Surroundings): Site[] {
@@ -45,11 +45,11 @@ function sitesOf(nodes: ArrayNode[], around: Surroundings): Site[] {
 }
 
 /** Heaviest first. */
-function kindsOf(sites: Site[], around: Surroundings): Kind[] {
+function kindsOf(sites: Site[], around: Surroundings): SiteClass[] {
   const hasNeighbours = sites.filter(({ result }) => !around.isConstant(result)).length > 1;
-  const kinds = new Map<string, Kind>();
+  const kinds = new Map<string, SiteClass>();
   for (const site of sites) {
-    const rank = (): Kind["ranked"] =>
+    const rank = (): SiteClass["ranked"] =>
       site
         .choices()
         .map((choice, place) => {
@@ -98,7 +98,7 @@ export function loweringsOf(computation: Computation, budget: TileBudget): Lower
   if (kinds.some(({ ranked }) => ranked.length === 0)) return [];
   const totalWeight = kinds.reduce((total, { weight }) => total + weight, 0) || 1;
 
-  function loweringWith(varied?: Kind, rank = 0): Lowering {
+  function loweringWith(varied?: SiteClass, rank = 0): Lowering {
     const picks = new Map(kinds.map((kind) => [kind.key, { kind, ...kind.ranked[kind === varied ? rank : 0] }]));
     const chosen = [...picks.values()];
     return {

@@ -13,7 +13,7 @@ export interface TileWork {
   work: Work;
   from: string[];
   to: string[];
-  /** Whether the operand is the same transform's pass before, which the two were cut at for a reason. */
+  /** Whether the operand is the previous pass of the same transform. Fusion must not merge the two again. */
   continues: boolean;
 }
 
@@ -68,7 +68,10 @@ export class LoweredGraph {
     return this.#add(operation, spectra, resultOf({ kind: "pointwise", name: "multiply" }, spectra));
   }
 
-  /** The passes of one transform, each on the result of the last. A transform of length 1 may leave a real as its complex `result`. */
+  /**
+   * The passes of one transform, each on the result of the last. `result` is the last one's type, which the steps of a
+   * length 1 do not show.
+   */
   works(works: Work[], operand: Named, result: ElementType): Named {
     return works.reduce((x: Named, work, place): Named => {
       const steps = [...work.load, ...work.body, ...work.store];

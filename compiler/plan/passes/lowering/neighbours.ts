@@ -1,6 +1,7 @@
 /**
- * The nodes beside a transform that are better done as steps of its own. Padding then comes as late as it can and a crop
- * as early, which spares the other axes work. In f64, a window or a factor is applied while the values are normalised.
+ * A transform's prologue and epilogue: the pads, crops, windows and factors next to it, which become its own steps. Padding
+ * then comes as late as it can and a crop as early, which saves work on the other axes. In f64, a window or a factor is
+ * applied while the values are normalised, where arithmetic is cheaper.
  */
 import { LIMITS } from "../../../descriptor/limits.ts";
 import { sameShape } from "../../../math/sizes.ts";
@@ -15,14 +16,14 @@ import type { Surroundings } from "./site.ts";
 /** For each axis: maps from the user's array to the transform's positions, outermost first. */
 type MapsByAxis = Map<number, IndexMap[]>;
 
-export interface Inlet {
+export interface Prologue {
   operand: ArrayNode;
   /** On the operand, before the work on any axis. */
   steps: UntiledStep[];
   maps: MapsByAxis;
 }
 
-export interface Outlet {
+export interface Epilogue {
   result: ArrayNode;
   maps: MapsByAxis;
   factor: number;
@@ -33,8 +34,8 @@ export interface Outlet {
 /** Tables and constants of the f64 kernels have only f32's exponents. */
 const isModerate = (size: number): boolean => size >= 1 / LIMITS.magnitude && size <= LIMITS.magnitude;
 
-/** If `node` multiplies something of its own shape, that and the multiplier. */
-function productOf(node: ArrayNode): [x: ArrayNode, by: ArrayNode][] {
+/** The ways to read `node` as `x * by`, where `x` has its whole shape and `by` is real. */
+function realMultipliersOf(node: ArrayNode): [x: ArrayNode, by: ArrayNode][] {
   const { operation, operands } = node;
   if (operation.kind !== "pointwise" || operation.name !== "multiply") return [];
   const [a, b] = operands;
@@ -46,8 +47,8 @@ function productOf(node: ArrayNode): [x: ArrayNode, by: ArrayNode][] {
 }
 
 function windowStepOf(by: ArrayNode, axes: number[]): { axis: number; step: UntiledStep } | undefined {
-  const isLaidOut = by.operation.kind === "permute";
-  const { operation, shape } = isLaidOut ? by.operands[0] : by;
+  const isPermuted = by.operation.kind === "permute";
+  const { operation, shape } = isPermuted ? by.operands[0] : by;
   if (operation.kind !== "table" || shape.length !== 1) return undefined;
   const { formula } = operation;
   const peakOf = (values: number[]): number => values.reduce((peak, value) => Math.max(peak, Math.abs(value)), 0);
@@ -68,9 +69,9 @@ function resizesAxis({ operation, operands, shape }: ArrayNode, axes: number[]):
 const prepend = (maps: MapsByAxis, axis: number, map: IndexMap): void =>
   void maps.set(axis, [map, ...(maps.get(axis) ?? [])]);
 
-export function inletOf(transform: ArrayNode, axes: number[], around: Surroundings): Inlet {
-  const inlet: Inlet = { operand: transform.operands[0], steps: [], maps: new Map() };
-  /** The axes that have a step, so that all maps before it must be steps too. */
+export function prologueOf(transform: ArrayNode, axes: number[], around: Surroundings): Prologue {
+  const prologue: Prologue = { operand: transform.operands[0], steps: [], maps: new Map() };
+  /** The axes with a step in the prologue. Their earlier maps must be steps too, to keep the order. */
   const stepped = new Set<number>();
 
   function absorb(node: ArrayNode): ArrayNode | undefined {
@@ -79,62 +80,62 @@ export function inletOf(transform: ArrayNode, axes: number[], around: Surroundin
       const { axis } = operation;
       const map = gatherMapOf(operation, { name: axisName(axis), size: operands[0].shape[axis] }, [axisName(axis)]);
       if (shape[axis] < map.outer.size) stepped.add(axis);
-      if (stepped.has(axis)) inlet.steps.unshift(gathering(map));
-      else prepend(inlet.maps, axis, map);
+      if (stepped.has(axis)) prologue.steps.unshift(gathering(map));
+      else prepend(prologue.maps, axis, map);
       return operands[0];
     }
-    for (const [x, by] of productOf(node)) {
+    for (const [x, by] of realMultipliersOf(node)) {
       const window = windowStepOf(by, axes);
       const exponent = Math.log2(numberOf(by)?.re ?? Number.NaN);
       if (window) {
         stepped.add(window.axis);
-        inlet.steps.unshift(window.step);
+        prologue.steps.unshift(window.step);
         return x;
       }
       if (Number.isInteger(exponent) && isModerate(2 ** exponent) && around.computation.precision === "f32") {
-        inlet.steps.unshift({ kind: "rescale", exponent, subnormals: around.isConstant(node) });
+        prologue.steps.unshift({ kind: "rescale", exponent, subnormals: around.isConstant(node) });
         return x;
       }
     }
     return undefined;
   }
 
-  // What is constant is computed once, apart from a transform that is not.
+  // A constant node is computed once, in the set-up, so a transform that runs every time must not absorb it.
   const isOwn = (node: ArrayNode): boolean =>
     around.onlyUser(node) !== undefined &&
-    !around.taken.has(node) &&
+    !around.absorbed.has(node) &&
     around.isConstant(node) === around.isConstant(transform);
-  while (isOwn(inlet.operand)) {
-    const beneath = absorb(inlet.operand);
+  while (isOwn(prologue.operand)) {
+    const beneath = absorb(prologue.operand);
     if (!beneath) break;
-    inlet.operand = beneath;
+    prologue.operand = beneath;
   }
-  return inlet;
+  return prologue;
 }
 
-export function outletOf(transform: ArrayNode, axes: number[], around: Surroundings): Outlet {
-  const outlet: Outlet = { result: transform, maps: new Map(), factor: 1, steps: [] };
+export function epilogueOf(transform: ArrayNode, axes: number[], around: Surroundings): Epilogue {
+  const epilogue: Epilogue = { result: transform, maps: new Map(), factor: 1, steps: [] };
 
   function absorbs(node: ArrayNode): boolean {
     const { operation } = node;
-    if (operation.kind === "remap" && resizesAxis(node, axes) && outlet.steps.length === 0) {
+    if (operation.kind === "remap" && resizesAxis(node, axes) && epilogue.steps.length === 0) {
       const name = axisName(operation.axis);
-      const map = scatterMapOf(operation, { name, size: outlet.result.shape[operation.axis] });
-      if (map) prepend(outlet.maps, operation.axis, map);
+      const map = scatterMapOf(operation, { name, size: epilogue.result.shape[operation.axis] });
+      if (map) prepend(epilogue.maps, operation.axis, map);
       return map !== undefined;
     }
-    const by = productOf(node).find(([x]) => x === outlet.result)?.[1];
+    const by = realMultipliersOf(node).find(([x]) => x === epilogue.result)?.[1];
     const window = by && windowStepOf(by, axes);
-    const factor = outlet.factor * ((by && numberOf(by)?.re) ?? Number.NaN);
-    if (window) outlet.steps.push(window.step);
-    else if (isModerate(Math.abs(factor))) outlet.factor = factor;
+    const factor = epilogue.factor * ((by && numberOf(by)?.re) ?? Number.NaN);
+    if (window) epilogue.steps.push(window.step);
+    else if (isModerate(Math.abs(factor))) epilogue.factor = factor;
     else return false;
     return true;
   }
 
   for (let user = around.onlyUser(transform); user && absorbs(user); user = around.onlyUser(user)) {
-    outlet.result = user;
-    around.taken.add(user);
+    epilogue.result = user;
+    around.absorbed.add(user);
   }
-  return outlet;
+  return epilogue;
 }

@@ -1,5 +1,5 @@
 /**
- * Picks an algorithm for each axis and packs their shares into passes, so that one pass can finish an axis, take whole
+ * Picks an algorithm for each axis and packs their `AxisPass`es into passes, so that one pass can finish an axis, take whole
  * axes, and begin the next. It is a beam search on a rough cost; the few survivors are then tiled in full.
  */
 import type { AxisAlgorithm, AxisPass, Work } from "../../algorithms/axis-algorithm.ts";
@@ -13,9 +13,9 @@ export interface AxisChoice<Algorithm extends AxisAlgorithm> {
 
 export interface PassPartition<Algorithm extends AxisAlgorithm> {
   algorithms: Algorithm[];
-  /** For each pass, its shares: the axis, and the number of the share among that axis's. */
+  /** For each pass, what it does: pairs of an axis and an index into that axis's `axisPasses`. */
   passes: [axis: number, axisPass: number][][];
-  /** In copies of the data. */
+  /** A rough time, in units of the time to copy the data once. */
   estimate: number;
 }
 
@@ -34,14 +34,20 @@ interface PartialPartition<Algorithm extends AxisAlgorithm> extends PassPartitio
 }
 
 const BEAM = 12;
+/** The effort for each element that takes as long as loading and storing it. */
+const EFFORT_OF_A_COPY = 130;
+/** The part of an axis's effort that is its load and store, which a second axis in the tile does not pay again. */
+const EFFORT_OF_ACCESS = 10;
+/** The slowdown of a tile of the largest size. */
+const CROWDING = 0.3;
 
 /** A strided tile takes several columns, and large tiles leave few workgroups to hide each other's waits. */
-function roughCost({ size, run, effort }: Tile, { tile }: TileBudget): number {
+function roughCost({ size, run, effort }: Tile, { tile, cacheLineValues }: TileBudget): number {
   let best = Number.POSITIVE_INFINITY;
-  for (let columns = 1; columns <= 16 && size * columns <= tile; columns *= 2) {
+  for (let columns = 1; columns <= cacheLineValues && size * columns <= tile; columns *= 2) {
     const memory = 1 + Math.min(6 / (run * columns) ** 2, 4 / (run * columns));
-    const crowding = 1 + 0.3 * ((size * columns) / tile) ** 2;
-    best = Math.min(best, (memory ** 4 + (effort / 130) ** 4) ** 0.25 * crowding);
+    const crowding = 1 + CROWDING * ((size * columns) / tile) ** 2;
+    best = Math.min(best, (memory ** 4 + (effort / EFFORT_OF_A_COPY) ** 4) ** 0.25 * crowding);
   }
   return best;
 }
@@ -60,7 +66,7 @@ function extend<Algorithm extends AxisAlgorithm>(
     const effort = algorithm.effort / algorithm.axisPasses.length;
     if (place === 0 && join) {
       if (!open || open.closed || axisPass.alone || open.size * axisPass.size > budget.tile) return undefined;
-      open = { ...open, size: open.size * axisPass.size, effort: open.effort + effort - 10 };
+      open = { ...open, size: open.size * axisPass.size, effort: open.effort + effort - EFFORT_OF_ACCESS };
       passes[passes.length - 1] = [...passes[passes.length - 1], [axis, place]];
     } else {
       if (open) closedCost += roughCost(open, budget);
@@ -108,7 +114,7 @@ export function partitionIntoPasses<Algorithm extends AxisAlgorithm>(
 
 const isPlainSplit = ({ load, alone }: AxisPass): boolean => !alone && load.length === 1;
 
-/** The passes of a partition, made from `algorithms`: its own, or those with more steps around them. */
+/** The passes of a partition, made from `algorithms`: the partition's own, perhaps with steps added around them. */
 export function joinAxisPasses({ passes }: PassPartition<AxisAlgorithm>, algorithms: AxisAlgorithm[]): Work[] {
   const works = passes.map((): Work => ({ load: [], body: [], store: [] }));
   for (const [pass, members] of passes.entries())

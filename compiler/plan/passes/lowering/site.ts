@@ -7,7 +7,7 @@ import type { LoweredGraph, LoweredNode } from "./lowered-graph.ts";
 export interface Choice {
   /** For people: the algorithm for each axis. */
   algorithms: string[];
-  /** In copies of the data. */
+  /** A rough time, in units of the time to copy the data once. */
   estimate: number;
   passCount: number;
   /** Whether its first and last passes keep each value in its tile, so that a neighbour can share them. */
@@ -19,12 +19,12 @@ export interface Site {
   /** The site stands for all nodes from just after its `operands` up to its `result`. */
   operands: readonly ArrayNode[];
   result: ArrayNode;
-  /** Sites with one key have the same list of choices. They all take the same one, so that their passes meet. */
+  /** Sites with one key have the same list of choices. They all take the same one, so that they can share passes. */
   key: string;
   choices(): Choice[];
 }
 
-/** What the whole graph tells of each node. */
+/** Facts about a node that depend on the rest of the graph. */
 export interface Surroundings {
   computation: Computation;
   budget: TileBudget;
@@ -34,8 +34,8 @@ export interface Surroundings {
   isConstant(node: ArrayNode): boolean;
   /** Whether the sign of a zero in it may reach a result. */
   showsSigns(node: ArrayNode): boolean;
-  /** Whether a transform takes its axes from the outermost in, to meet its neighbour. */
+  /** Whether a transform takes its axes from the outermost in, so that it can share a pass with its neighbour. */
   runsBackwards(node: ArrayNode): boolean;
-  /** The nodes that earlier transforms do as their last steps, and no later one may do as its first. */
-  taken: Set<ArrayNode>;
+  /** The nodes that are already in some transform's epilogue, so that no prologue may take them too. */
+  absorbed: Set<ArrayNode>;
 }

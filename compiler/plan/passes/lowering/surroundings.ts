@@ -22,7 +22,7 @@ function nodesThatShowSigns(nodes: ArrayNode[], roots: ArrayNode[]): Set<ArrayNo
   return showing;
 }
 
-/** For each transform, the latest one that it follows along one of its axes. */
+/** For each transform, the latest one that it depends on, if the two have an axis in common. */
 function predecessorsOf(nodes: ArrayNode[]): Map<TransformNode, TransformNode> {
   const latest = new Map<ArrayNode, TransformNode>();
   const predecessors = new Map<TransformNode, TransformNode>();
@@ -67,6 +67,6 @@ export function surroundingsOf(computation: Computation, budget: TileBudget): Su
     isConstant: (node) => constants.has(node),
     showsSigns: (node) => showing.has(node),
     runsBackwards: (node) => backward.has(node),
-    taken: new Set(),
+    absorbed: new Set(),
   };
 }

@@ -23,11 +23,11 @@ import { trigonometricAlgorithms } from "../../algorithms/trigonometric.ts";
 import { rescaling, scaling, transformLift } from "./headroom.ts";
 import { byPosition } from "./lowered-graph.ts";
 import { inMemoryOrder } from "./memory-order.ts";
-import { inletOf, type Outlet, outletOf } from "./neighbours.ts";
+import { type Epilogue, epilogueOf, prologueOf } from "./neighbours.ts";
 import { canSharePasses, joinAxisPasses, type PassPartition, partitionIntoPasses } from "./partition.ts";
 import type { Choice, Site, Surroundings } from "./site.ts";
 
-/** The partitions for each key, which a loop asks for again and again. */
+/** The partitions for each key. An unrolled loop has many transforms with one key. */
 export type PartitionCache = Map<string, PassPartition<AxisAlgorithm>[]>;
 
 const isTrigonometric = ({ family }: Transform): boolean => family === "dct" || family === "dst";
@@ -44,7 +44,7 @@ function algorithmsFor(transform: Transform, axis: number, length: number, budge
  * In the spectrum of real data, DC and Nyquist are real. Computed, their imaginary parts may be -0 or rounding noise,
  * which would turn a phase of pi into -pi.
  */
-function realBins({ axes, lengths }: Transform, { maps }: Outlet): UntiledStep {
+function realBins({ axes, lengths }: Transform, { maps }: Epilogue): UntiledStep {
   const at = axes.map((axis, place) => {
     const bins = lengths[place] % 2 === 0 ? [0, lengths[place] / 2] : [0];
     const moved = (maps.get(axis) ?? []).reduceRight(
@@ -65,18 +65,18 @@ export function transformSite(
   const { computation } = around;
   const { family, inverse, lengths, scale } = transform;
   const budget = { ...around.budget, shared: lengths.length > 1 };
-  const inlet = inletOf(node, transform.axes, around);
-  const outlet = outletOf(node, transform.axes, around);
+  const prologue = prologueOf(node, transform.axes, around);
+  const epilogue = epilogueOf(node, transform.axes, around);
 
   const listed = transform.axes.map((axis, place) => ({ axis, length: lengths[place] }));
-  const axes = inMemoryOrder(computation, inlet.operand, listed, family === "real" ? listed.at(-1) : undefined);
+  const axes = inMemoryOrder(computation, prologue.operand, listed, family === "real" ? listed.at(-1) : undefined);
   // An FFT is symmetric, so it is planned forwards and its steps are reversed. A DCT can only reorder its axes.
   const reversed = around.runsBackwards(node) && !isTrigonometric(transform);
   if (around.runsBackwards(node) && !reversed) axes.reverse();
   const key = JSON.stringify([family, transform.type, transform.orthogonal, axes]);
 
   function worksOf(partition: PassPartition<AxisAlgorithm>): Work[] {
-    const [near, far] = reversed ? [outlet, inlet] : [inlet, outlet];
+    const [near, far] = reversed ? [epilogue, prologue] : [prologue, epilogue];
     const surrounded = partition.algorithms.map((algorithm, place) => {
       const [before, after] = [near, far].map(({ maps }) => (maps.get(axes[place].axis) ?? []).map(gathering));
       return surround(algorithm, before, transposeSteps(after));
@@ -87,7 +87,7 @@ export function transformSite(
   }
 
   const terms = productOf(lengths.map((length) => (isTrigonometric(transform) ? 2 * length : length)));
-  const hasRealBins = node.type === "complex" && inlet.operand.type === "real" && around.showsSigns(outlet.result);
+  const hasRealBins = node.type === "complex" && prologue.operand.type === "real" && around.showsSigns(epilogue.result);
   const choiceOf = (partition: PassPartition<AxisAlgorithm>): Choice => ({
     algorithms: partition.algorithms.map(({ name }) => name),
     estimate: partition.estimate,
@@ -97,13 +97,13 @@ export function transformSite(
       const works = worksOf(partition);
       const lift = transformLift(computation.precision, works, terms, scale);
       const finishing = [
-        ...scaling(scale * outlet.factor),
-        ...outlet.steps,
+        ...scaling(scale * epilogue.factor),
+        ...epilogue.steps,
         ...rescaling(-lift),
-        ...(hasRealBins ? [realBins(transform, outlet)] : []),
+        ...(hasRealBins ? [realBins(transform, epilogue)] : []),
       ];
       return graph.works(
-        withSteps(works, [...rescaling(lift), ...inlet.steps], finishing),
+        withSteps(works, [...rescaling(lift), ...prologue.steps], finishing),
         byPosition(operand),
         node.type,
       ).node;
@@ -119,8 +119,8 @@ export function transformSite(
       budget,
     );
   return {
-    operands: [inlet.operand],
-    result: outlet.result,
+    operands: [prologue.operand],
+    result: epilogue.result,
     key,
     choices: () => remember(cache, Number.POSITIVE_INFINITY, key, partitions).map(choiceOf),
   };

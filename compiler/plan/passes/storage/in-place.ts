@@ -35,7 +35,7 @@ export function staysInPlace(chain: DirectChain, { offsets, mostEntries }: Share
   const end = body.reduce(shapeAfter, start);
   const inTile = tileDims(body);
 
-  // Both footprints must fit one grid of boxes that do not overlap.
+  // Input and output must fit one grid of disjoint cells. A cell holds one element of each, or a dense run within the tile.
   const boxes: { stride: number; extent: number }[] = [];
   let cell = Math.max(elementBytes(source), elementBytes(sink));
   for (const { name, size } of start) {
@@ -63,7 +63,7 @@ export function staysInPlace(chain: DirectChain, { offsets, mostEntries }: Share
 }
 
 /** The part of its sink where a chain's source could lie, if each tile would then overwrite just what it has loaded. */
-export function underSink({ source, before, body, after, sink }: DirectChain): Memory | undefined {
+export function sourceInSink({ source, before, body, after, sink }: DirectChain): Memory | undefined {
   const { strides, exact } = traceStrides(sink, after.toReversed(), "scatter");
   const start: Shape = source.dims;
   const end = body.reduce(shapeAfter, start);
