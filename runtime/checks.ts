@@ -3,6 +3,7 @@ import { STORAGE } from "./device/gpu.ts";
 import { BindingError, DeviceError } from "./errors.ts";
 import type { FreeSizes } from "./plan.ts";
 import type { Program } from "./program.ts";
+import { FREE_SIZES } from "./size.ts";
 
 /** The name of a value's class, also if it comes from another realm. Deno's WebGPU objects have no `toStringTag`. */
 export const kindOf = (value: unknown): string =>
@@ -32,16 +33,14 @@ export function checkInteger(name: string, value: unknown, least = 0, most = 2 *
 
 export function checkFreeSizes({ parameters }: Program, given: FreeSizes): FreeSizes {
   const free: FreeSizes = {};
-  for (const name of ["batch", "length"] as const) {
+  for (const name of FREE_SIZES) {
     if (parameters[name]) free[name] = checkInteger(name, given[name], ...parameters[name]);
   }
   return free;
 }
 
-export const leastSizes = ({ parameters }: Program): FreeSizes => ({
-  batch: parameters.batch?.[0],
-  length: parameters.length?.[0],
-});
+export const leastSizes = ({ parameters }: Program): FreeSizes =>
+  Object.fromEntries(FREE_SIZES.map((name) => [name, parameters[name]?.[0]]));
 
 /** The buffer must have at least one of the flags in `usage`. */
 export function checkBuffer(name: string, value: unknown, bytes: number, usage = STORAGE): GPUBuffer {

@@ -45,7 +45,11 @@ export type RunResources<Resources> = {
 /** The sizes that the descriptor left `null`. */
 export interface FreeSizes {
   batch?: number;
+  /** Of a time axis, or of a convolution's one `null` axis. */
   length?: number;
+  /** Of a convolution's two `null` axes, in their order in the shape. */
+  height?: number;
+  width?: number;
 }
 
 export interface BindOptions<Input = Data | undefined, Output = Data, Resources = HookResources> extends FreeSizes {

@@ -7,11 +7,17 @@
 
 export const PROGRAM_FORMAT = 2;
 
-export type Variable =
+export type FreeSize =
   /** The size of a leading `null` axis, as given to `bind` or `run`. */
   | "batch"
-  /** The size of the input's `null` time axis: samples for `stft`, frames for `istft`. */
+  /** The size of the input's `null` time axis: samples for `stft` or a convolution, frames for `istft`. */
   | "length"
+  /** The sizes of a convolution's two `null` axes, in their order in the shape. */
+  | "height"
+  | "width";
+
+export type Variable =
+  | FreeSize
   /** The entries in this chunk, and the number of its first one. */
   | "entries"
   | "firstEntry"
@@ -260,7 +266,7 @@ export interface Program {
    */
   ports: Record<string, Port>;
   /** The parameters that `bind` needs, with the range of each. */
-  parameters: { batch?: [least: number, most: number]; length?: [least: number, most: number] };
+  parameters: Partial<Record<FreeSize, [least: number, most: number]>>;
   entries: Size;
   hookResources: HookResource[];
   doubles?: DoubleSupport;

@@ -1,5 +1,7 @@
 import type { FreeSizes } from "./plan.ts";
-import type { Size, Variable } from "./program.ts";
+import type { FreeSize, Size, Variable } from "./program.ts";
+
+export const FREE_SIZES: FreeSize[] = ["batch", "length", "height", "width"];
 
 type Operator = Exclude<Size, number | Variable>[0];
 

@@ -1,7 +1,9 @@
 /** Times a plan on random data, beside a plain copy of the same bytes. */
+
 import { idsOf, isPipeline, jobOf, rangeOf } from "../../runtime/binding/job.ts";
 import type { BindOptions, FreeSizes, Plan, PlanBase } from "../../runtime/plan.ts";
 import type { Program } from "../../runtime/program.ts";
+import { FREE_SIZES } from "../../runtime/size.ts";
 import { namesOnly, parseOptions } from "../descriptor/options.ts";
 import { lastPassing } from "../math/bisection.ts";
 import { sizeOf } from "../reference/index.ts";
@@ -25,10 +27,11 @@ export interface Timing extends FreeSizes {
 /** More than a GPU's cache holds, so that a null batch measures its memory. A software adapter would take minutes. */
 const DEFAULT_BYTES = { hardware: 2 ** 27, software: 2 ** 22 };
 const DEFAULT_LENGTH = 2 ** 20;
+const DEFAULT_IMAGE = { height: 1080, width: 1920 };
 /** An input is this many random numbers over and over, as drawing them all would take longer than timing. */
 const NOISE_BLOCK = 2 ** 18;
 
-export type TimeOptions = Pick<BindOptions, "batch" | "length" | "resources">;
+export type TimeOptions = Pick<BindOptions, keyof FreeSizes | "resources">;
 
 /** The bytes of the largest buffer that a job binds. */
 export function largestBytes(plan: PlanBase, free: FreeSizes): number {
@@ -42,19 +45,22 @@ const takesFrames = ({ ports }: Program): boolean =>
 
 function defaultSizes(plan: PlanBase, given: FreeSizes): FreeSizes {
   const { program, device } = plan;
-  const { batch: batches, length: lengths } = program.parameters;
+  const { batch: batches, length: lengths, height: heights, width: widths } = program.parameters;
   const clamp = (value: number, [least, most]: number[]): number => Math.min(Math.max(Math.floor(value), least), most);
   const isFrames = program.descriptor.op === "istft" || (isPipeline(program) && takesFrames(program));
   const { length = lengths && clamp(isFrames ? Math.sqrt(DEFAULT_LENGTH) : DEFAULT_LENGTH, lengths) } = given;
-  const least = { batch: batches?.[0], length };
-  // This refuses a length that is out of range.
+  const { height = heights && clamp(DEFAULT_IMAGE.height, heights) } = given;
+  const { width = widths && clamp(DEFAULT_IMAGE.width, widths) } = given;
+  const entry = { length, height, width };
+  const least = { batch: batches?.[0], ...entry };
+  // This refuses a size that is out of range.
   (plan as Plan).sizes(least);
   const bytes = DEFAULT_BYTES[device.adapterInfo.isFallbackAdapter ? "software" : "hardware"];
   // A texture takes no buffer, and each entry of its batch takes at least one of the device's few layers.
   const hasTexture = Object.values(program.ports).some(({ texture, shape }) => texture && shape[0] === "batch");
-  const fits = (batch: number): boolean => !hasTexture && largestBytes(plan, { batch, length }) <= bytes;
+  const fits = (batch: number): boolean => !hasTexture && largestBytes(plan, { batch, ...entry }) <= bytes;
   const { batch = batches && Math.max(batches[0], lastPassing(...batches, fits)) } = given;
-  return { batch, length };
+  return { batch, ...entry };
 }
 
 async function fillWithNoise(device: GPUDevice, { layouts, storages }: VerifyHarness, id: string): Promise<void> {
@@ -101,7 +107,7 @@ const packedBytesOf = (layout: ArrayLayout): number =>
 export async function timePlan(plan: PlanBase, given: TimeOptions = {}): Promise<Timing> {
   checkPlan("timePlan", plan);
   const { device, program, variant } = plan;
-  parseOptions("timePlan", namesOnly(["batch", "length", ...(isPipeline(program) ? [] : ["resources"])]), given);
+  parseOptions("timePlan", namesOnly([...FREE_SIZES, ...(isPipeline(program) ? [] : ["resources"])]), given);
   const harness = await noisyHarness(plan, given);
   try {
     if (idsOf(program, "constant").length > 0 || hasState(plan)) await harness.useOwnPlan();

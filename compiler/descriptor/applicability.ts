@@ -15,6 +15,7 @@ const TAKEN_BY: Record<string, Op[]> = {
   product: CONVOLUTIONS,
   kernelShape: CONVOLUTIONS,
   mode: CONVOLUTIONS,
+  border: CONVOLUTIONS,
   complex: [...CONVOLUTIONS, ...SHORT_TIME],
   frame: SHORT_TIME,
   fftLength: SHORT_TIME,

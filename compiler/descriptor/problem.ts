@@ -2,8 +2,8 @@
 import type { NamedWindow, Port, Precision, Program } from "../../runtime/program.ts";
 
 /**
- * One of the user's arrays, in the user's own axes. The batch axis is `"batch"` and the time axis `"length"` where
- * the descriptor has `null`. Strides are never negative, and an output's never overlap.
+ * One of the user's arrays, in the user's own axes. Where the descriptor has `null`, the size is the name
+ * that `bind` knows it by. Strides are never negative, and an output's never overlap.
  */
 export interface UserArray extends Omit<Port, "name" | "role" | "entryStride" | "entrySpan"> {
   shift: boolean;
@@ -14,6 +14,11 @@ export const HOOK_NAMES = ["load", "product", "store"] as const;
 export type HookName = (typeof HOOK_NAMES)[number];
 
 export const isHookName = (field: string): boolean => HOOK_NAMES.includes(field as HookName);
+
+/** What a convolution finds beyond the signal's ends, in the words of `scipy.ndimage`. */
+export const BORDERS = ["zero", "reflect", "mirror", "nearest", "wrap"] as const;
+
+export type Border = (typeof BORDERS)[number];
 
 export type Window = NamedWindow | number[];
 
@@ -50,6 +55,8 @@ export type Task =
       /** Whether the kernel is reversed and conjugated first. */
       correlate: boolean;
       mode: "full" | "same" | "valid" | "circular" | "stream";
+      /** It is `wrap` in `circular` mode. */
+      border: Border;
       axes: ConvolvedAxis[];
       /** Of the input's rank. Absent when a `product` hook replaces the kernel (`circular` only). */
       kernelShape?: number[];

@@ -41,7 +41,10 @@ export function resolve(given: unknown): Problem {
     { ...input, entryRank, field: "shape", title: "an input" },
     { ...output, entryRank, field: "shape", title: "an output", stridesField: "output.strides" },
   ];
-  const entries = { entryRank, parameters: parameterRanges(checked, { length: resolved.leastLength }) };
+  const entries = {
+    entryRank,
+    parameters: parameterRanges(checked, { length: resolved.leastLength, ...resolved.leastSizes }),
+  };
 
   return {
     descriptor,

@@ -2,6 +2,7 @@
 import * as v from "valibot";
 import { SAMPLE_TYPES } from "../math/samples.ts";
 import { LIMITS } from "./limits.ts";
+import { BORDERS } from "./problem.ts";
 import { WINDOW_SPELLINGS, type WindowSpelling } from "./windows.ts";
 
 export const OPS = [
@@ -76,7 +77,9 @@ export const descriptorSchema = v.strictObject({
   op: v.pipe(v.picklist(OPS), v.description("The transform, named as in SciPy.")),
   shape: v.pipe(
     list(v.nullable(count), LIMITS.rank),
-    v.description("The input's shape. A leading null is a batch sized later; an STFT's time axis may be null too."),
+    v.description(
+      "The input's shape. A leading null is a batch sized later; an STFT's time axis and two convolved axes may be null too.",
+    ),
   ),
   axes: field(
     list(integer(-LIMITS.rank, LIMITS.rank - 1), LIMITS.rank),
@@ -98,6 +101,10 @@ export const descriptorSchema = v.strictObject({
     "The shape of a convolution's kernel. On a batch axis, a 1 here or in shape broadcasts.",
   ),
   mode: field(v.picklist(["full", "same", "valid", "circular", "stream"]), "A convolution's extent. Default: full."),
+  border: field(
+    v.picklist(BORDERS),
+    "What a convolution finds beyond the signal's ends, as in scipy.ndimage. Default: zero.",
+  ),
   complex: field(v.boolean(), "The signal of a convolution or an STFT is complex, and so is any kernel."),
   frame: field(integer(1, LIMITS.window), "The samples in one frame of an STFT."),
   fftLength: field(length, "The length of an STFT's transforms: each frame is padded at its end. Default: frame."),

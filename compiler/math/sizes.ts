@@ -1,6 +1,7 @@
 /** Arithmetic on sizes that may depend on the parameters of `bind`. Known numbers stay numbers. */
-import type { Size, Variable } from "../../runtime/program.ts";
-import { evaluate } from "../../runtime/size.ts";
+import type { FreeSizes } from "../../runtime/plan.ts";
+import type { FreeSize, Size, Variable } from "../../runtime/program.ts";
+import { evaluate, FREE_SIZES } from "../../runtime/size.ts";
 
 function fold(size: Exclude<Size, number | string>): Size {
   return typeof size[1] === "number" && typeof size[2] === "number" ? evaluate(size, {}) : size;
@@ -19,6 +20,14 @@ export const sameSize = (a: Size, b: Size): boolean => a === b || JSON.stringify
 
 export const dependsOn = (size: Size, variable: Variable): boolean =>
   typeof size === "object" ? dependsOn(size[1], variable) || dependsOn(size[2], variable) : size === variable;
+
+/** A value for each of the sizes that `bind` can be given. */
+export const mapFreeSizes = <Value>(valueFor: (name: FreeSize) => Value): Record<FreeSize, Value> =>
+  Object.fromEntries(FREE_SIZES.map((name) => [name, valueFor(name)])) as Record<FreeSize, Value>;
+
+/** The free sizes among some options, without those that are undefined. */
+export const freeSizesIn = (options: FreeSizes): FreeSizes =>
+  Object.fromEntries(FREE_SIZES.flatMap((name) => (options[name] === undefined ? [] : [[name, options[name]]])));
 
 /** A size that cannot depend on the parameters of `bind`. */
 export function knownSize(size: Size): number {
@@ -41,4 +50,6 @@ export const sameShape = (a: readonly Size[], b: readonly Size[]): boolean =>
  * sizes a buffer uses `knownSize`, or holds for every value.
  */
 export const sizeForCost = (size: Size, entries = 4096): number =>
-  typeof size === "number" ? size : evaluate(size, { batch: 4096, length: 2 ** 20, entries });
+  typeof size === "number"
+    ? size
+    : evaluate(size, { batch: 4096, length: 2 ** 20, height: 1500, width: 1500, entries });

@@ -2,9 +2,9 @@
 import type { Precision } from "../../runtime/program.ts";
 import type { ValidPipeline } from "../descriptor/pipeline-schema.ts";
 import { type ArrayGraph, type ArrayNode, nodesOf, rootsOf } from "./graph/nodes.ts";
+import { declare } from "./null-axes.ts";
 import type { SourceError } from "./python/errors.ts";
 import { frontEnd } from "./python/prepare.ts";
-import { declare } from "./resolve.ts";
 
 export interface SourceCall {
   source: string;
@@ -55,7 +55,7 @@ export function describeCall(call: SourceCall, known: readonly string[] = []): D
   const inputs = { ...arrays, ...Object.fromEntries(passed.map((name) => [name, { shape: [], complex: false }])) };
   let graph: ArrayGraph;
   try {
-    ({ graph } = lowerSource(source, declare(inputs, "batch"), outputs ?? "last expression", written));
+    ({ graph } = lowerSource(source, declare(inputs), outputs ?? "last expression", written));
   } catch (error) {
     const { line, lateInputs = [] } = error as SourceError;
     if (line === undefined || passed.length === 0) throw error;

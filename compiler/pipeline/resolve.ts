@@ -6,17 +6,15 @@ import { parsePipeline } from "../descriptor/parse.ts";
 import type { ValidPipeline } from "../descriptor/pipeline-schema.ts";
 import { refuse, showList } from "../descriptor/refuse.ts";
 import type { Layout } from "../descriptor/schema.ts";
-import { dependsOn, packedStrides } from "../math/sizes.ts";
-import { factorsOf } from "./arrays/unknown-sizes.ts";
+import { packedStrides } from "../math/sizes.ts";
 import { type Computation, constantNodes, type NamedArray } from "./computation.ts";
 import { entriesOf, splitByEntries } from "./entries.ts";
 import { type ArrayGraph, nodesOf, rootsOf } from "./graph/nodes.ts";
-import type { DeclaredInput } from "./python/lower.ts";
+import { declare, isLeadingNullABatch } from "./null-axes.ts";
 import { frontEnd } from "./python/prepare.ts";
 import { rewritten } from "./rewrites/index.ts";
 
 type GivenInput = ValidPipeline["inputs"][string];
-type NullSize = "batch" | "length";
 
 const roleOf = ({ constant, state }: GivenInput): NamedArray["role"] =>
   constant ? "constant" : state ? "state" : "input";
@@ -28,42 +26,20 @@ function checkInput(name: string, input: GivenInput): void {
   if (shape.includes(null) && roleOf(input) !== "input") {
     refuse(`${field}.shape`, `is ${showList(shape)}, but \`${roleOf(input)}\` needs a fixed shape. Give every size.`);
   }
-  if (shape.slice(1).filter((size) => size === null).length > 1) {
-    refuse(`${field}.shape`, `is ${showList(shape)}, but only a leading batch and one time axis may be null.`);
+  if (shape.slice(1).filter((size) => size === null).length > 2) {
+    refuse(`${field}.shape`, `is ${showList(shape)}, but only a leading batch and two other axes may be null.`);
   }
   const laidOut = state && [...BUFFER_FIELDS, "texture" as const].find((key) => input[key]);
   if (laidOut) refuse(`${field}.${laidOut}`, "does not apply to state, which the plan keeps to itself. Remove it.");
 }
 
-export function declare(inputs: ValidPipeline["inputs"], leading: NullSize): Record<string, DeclaredInput> {
-  const declared = Object.entries(inputs).map(([name, { shape, complex = false, state = false }]) => [
-    name,
-    { shape: shape.map((size, axis) => size ?? (axis === 0 ? leading : "length")), complex, state },
-  ]);
-  return Object.fromEntries(declared);
-}
-
-/** Whether the source cuts the leading null axis into frames, or adds frames up along it. */
-function framesTheBatch(graph: ArrayGraph): boolean {
-  const countsFrames = (size: Size): boolean =>
-    factorsOf([size]).unknown.some((factor) => factor !== "batch" && dependsOn(factor, "batch"));
-  return nodesOf(rootsOf(graph)).some(({ operation, operands }) => {
-    if (operation.kind === "overlapAdd") return dependsOn(operands[0].shape[operation.axis], "batch");
-    // The blocks of a long argmax are no frames: only they repeat the edge.
-    if (operation.kind !== "remap" || operation.digits.length === 1 || operation.edge === "edge") return false;
-    return operation.digits.some(({ size }) => countsFrames(size));
-  });
-}
-
-/** As in `stft`, a leading null is the time axis if it is used as one, and if no other axis is. */
 function lowerWithNulls({ inputs, source, outputs }: ValidPipeline) {
-  const lowerWith = (leading: NullSize) => {
-    const declared = declare(inputs, leading);
+  const lowerWith = (hasBatch: boolean) => {
+    const declared = declare(inputs, hasBatch);
     return { declared, ...frontEnd().lowerSource(source, declared, Object.keys(outputs)) };
   };
-  const batched = lowerWith("batch");
-  const hasTimeAxis = Object.values(batched.declared).some(({ shape }) => shape.includes("length"));
-  return !hasTimeAxis && framesTheBatch(batched.graph) ? lowerWith("length") : batched;
+  const batched = lowerWith(true);
+  return isLeadingNullABatch(inputs, batched.graph) ? batched : lowerWith(false);
 }
 
 const fieldOf = ({ role, name }: Pick<NamedArray, "role" | "name">): string =>

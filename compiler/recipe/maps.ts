@@ -6,7 +6,9 @@ import { staysWithin } from "../pipeline/arrays/remap.ts";
 import type { Edge, Remap } from "../pipeline/graph/nodes.ts";
 import type { Digit, Dim, IndexMap } from "./steps.ts";
 
-export const affine = (name: string, size: Size, inner: Digit<Size>[], offset = 0, edge: Edge = "zero"): IndexMap => ({
+type AffineMap = Extract<IndexMap, { kind: "affine" }>;
+
+export const affine = (name: string, size: Size, inner: Digit<Size>[], offset = 0, edge: Edge = "zero"): AffineMap => ({
   kind: "affine",
   outer: { name, size },
   inner,
@@ -23,9 +25,13 @@ export const slice = (name: string, size: number, length: number, offset = 0): I
 export const reversal = (name: string, size: number): IndexMap => affine(name, size, whole(name, size, -1), size - 1);
 
 /** The map to read a remap's operand through. `inner` names the result's axes. */
-export function gatherMapOf({ digits, offset, edge }: Remap, outer: Dim, inner: string[]): IndexMap {
+export function gatherMapOf(
+  { digits, offset, edge, reflectsRepeatedly }: Remap,
+  outer: Dim,
+  inner: string[],
+): IndexMap {
   const named = digits.map((digit, place) => ({ name: inner[place], ...digit }));
-  return affine(outer.name, outer.size, named, offset, edge);
+  return { ...affine(outer.name, outer.size, named, offset, edge), ...(reflectsRepeatedly && { reflectsRepeatedly }) };
 }
 
 /** Whether a remap only splits an axis into several, as a reshape does. */

@@ -29,6 +29,8 @@ export type IndexMap = { outer: Dim } & (
       inner: Digit<Size>[];
       offset: number;
       edge: Edge;
+      /** As in the graph's `remap`. */
+      reflectsRepeatedly?: boolean;
     }
   /**
    * Powers of the generator. The last digit has one spare position, for element 0. Within one tile, the exponent is the

@@ -13,6 +13,8 @@ export interface ReferenceTask {
   input?: { real?: boolean; shift?: boolean; window?: Window | readonly Window[] };
   output?: { value?: string; shift?: boolean; filterbank?: readonly (readonly number[])[] };
   mode?: string;
+  border?: string;
+  kernelShape?: readonly number[];
   complex?: boolean;
   frame?: number;
   fftLength?: number;
@@ -30,10 +32,11 @@ export interface HookTwins {
   store?: (value: Value, at: readonly number[]) => Value;
 }
 
-export function axesOf({ op, shape, axes, s, mode }: ReferenceTask): number[] {
+export function axesOf({ op, shape, axes, s, mode, kernelShape = [] }: ReferenceTask): number[] {
   const rank = shape.length;
   if (axes) return axes.map((axis) => (axis + rank) % rank);
-  const count = op.endsWith("stft") || mode === "stream" ? 1 : (s?.length ?? rank - Number(shape[0] === null));
+  const hasBatch = shape[0] === null && rank > 1 && (kernelShape.at(-rank) ?? 1) === 1;
+  const count = op.endsWith("stft") || mode === "stream" ? 1 : (s?.length ?? rank - Number(hasBatch));
   return Array.from({ length: count }, (_, index) => rank - count + index);
 }
 

@@ -20,6 +20,7 @@ import type {
   Sizes,
 } from "../plan.ts";
 import type { Program } from "../program.ts";
+import { FREE_SIZES } from "../size.ts";
 
 /** Checks that `options` has nothing but these ports, their offsets and the `others`, and returns the offsets. */
 export function checkPorts(what: string, options: object, ids: string[], others: string[]): Offsets {
@@ -53,8 +54,8 @@ function bind(context: Context, options: BindOptions): Recording {
 
 /** Fills in the one free size that was left out. */
 function inferFreeSizes(program: Program, inputBytes: number, given: FreeSizes): FreeSizes {
-  const name = program.parameters.batch && given.batch === undefined ? "batch" : "length";
-  if (given[name] !== undefined || !program.ports.input) return given;
+  const name = FREE_SIZES.find((each) => program.parameters[each] && given[each] === undefined);
+  if (!name || !program.ports.input) return given;
   return { ...given, [name]: inferSize(program, "input", inputBytes, name, given) };
 }
 
@@ -62,13 +63,13 @@ function inferFreeSizes(program: Program, inputBytes: number, given: FreeSizes):
 export function startRun(context: Context, input: unknown, options: RunOptions = {}): Promise<Data> {
   const { program } = context;
   checkRunOptions(context, options, ["out", "resources"]);
-  const { batch, length, out, resources } = options;
+  const { out, resources } = options;
   if (resources !== undefined) checkResourceNames(context, resources);
   if (!program.ports.input && input !== undefined) {
     throw new DataError(`input is ${kindOf(input)}, but the load hook generates it: pass undefined, then the options.`);
   }
   const inputBytes = ((input as Planar<HostArray>)?.re ?? input)?.byteLength ?? 0;
-  const job = rememberJob(context, `${inputBytes} ${batch} ${length}`, () =>
+  const job = rememberJob(context, `${inputBytes} ${FREE_SIZES.map((name) => options[name])}`, () =>
     splitJob(context, jobOf(context, checkFreeSizes(program, inferFreeSizes(program, inputBytes, options)))),
   );
   const values = { input, output: out };

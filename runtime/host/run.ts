@@ -8,7 +8,8 @@ import type { Context } from "../context.ts";
 import { settle } from "../device/gpu.ts";
 import { BindingError } from "../errors.ts";
 import { type HookValues, need } from "../extension.ts";
-import type { RunOptions } from "../plan.ts";
+import type { FreeSizes, RunOptions } from "../plan.ts";
+import { FREE_SIZES } from "../size.ts";
 import { checkInferredBatch } from "./arrays.ts";
 import { takeOperands } from "./operands.ts";
 import type { SplitJob } from "./pieces.ts";
@@ -17,7 +18,7 @@ import { type HostOperand, type Transfer, transfer } from "./transfer.ts";
 
 const CACHED_JOBS = 8;
 
-type CallOptions = Pick<RunOptions, "batch" | "length" | "resources" | "onProgress">;
+type CallOptions = Pick<RunOptions, keyof FreeSizes | "resources" | "onProgress">;
 
 export const rememberJob = (context: Context, key: string, create: () => SplitJob): SplitJob =>
   remember(context.splitJobs, CACHED_JOBS, key, create);
@@ -27,7 +28,7 @@ export function checkRunOptions(context: Context, options: CallOptions, others: 
   const { parameters } = context.program;
   context.assertAlive();
   checkNames("run", options, [...Object.keys(parameters), ...others, "onProgress"]);
-  for (const name of ["batch", "length"] as const) {
+  for (const name of FREE_SIZES) {
     if (options[name] !== undefined) checkInteger(name, options[name], ...(parameters[name] as [number, number]));
   }
   const { onProgress } = options;

@@ -1,20 +1,22 @@
 /** Random valid jobs over every op and option, for the property tests and the sweep. */
+
+import { namesOfNullAxes } from "../../compiler/descriptor/ops/resolved-op.ts";
 import type { UserArray } from "../../compiler/descriptor/problem.ts";
 import { resolve } from "../../compiler/descriptor/resolve.ts";
 import { type Descriptor, OPS, type Op, type ValidDescriptor } from "../../compiler/descriptor/schema.ts";
 import type { TargetName } from "../../compiler/descriptor/target.ts";
 import { SAMPLE_TYPES } from "../../compiler/math/samples.ts";
+import { mapFreeSizes } from "../../compiler/math/sizes.ts";
 import { UnsupportedError } from "../../runtime/errors.ts";
+import type { FreeSizes } from "../../runtime/plan.ts";
 import type { Draws } from "./draws.ts";
 import { elementHook, productHook } from "./hooks.ts";
 import { randomTask } from "./random-task.ts";
 
-export interface Case {
+export interface Case extends FreeSizes {
   descriptor: Descriptor;
   /** The device's own limits if absent. */
   target?: TargetName;
-  batch?: number;
-  length?: number;
   inputOffset?: number;
   outputOffset?: number;
   /** The runtime cuts the job into about three chunks. */
@@ -103,26 +105,36 @@ function rangesOf(descriptor: ValidDescriptor) {
   }
 }
 
-/** Makes the batch and the time axis null, and binds each at its least, at the size it had, or at several times that. */
+function nullableConvolvedAxes(descriptor: ValidDescriptor) {
+  const { task, input, output, hooks } = resolve(descriptor);
+  if (task.kind !== "convolution" || task.mode === "stream" || hooks.product || input.shift || output.shift) return [];
+  const axes = task.axes.map(({ axis }) => axis).sort();
+  const isKernelLonger = axes.some((axis) => (task.kernelShape?.[axis] ?? 1) > (input.shape[axis] as number));
+  return task.mode === "valid" && isKernelLonger ? [] : axes.slice(0, 2);
+}
+
+/** Makes the batch, the time axis and convolved axes null, and binds each at its least, at the size it had, or at several times that. */
 function takeParameters(draws: Draws, descriptor: ValidDescriptor) {
   const { task, input } = resolve(descriptor);
   const sharesKernel = task.kind !== "convolution" || (task.kernelShape?.[0] === 1 && task.mode !== "stream");
-  const axes: { batch?: number; length?: number } = {};
+  const axes: FreeSizes = {};
   if (!descriptor.axes?.includes(0) && sharesKernel && draws.oneIn(2)) axes.batch = 0;
   if (task.kind === "shortTime" && !descriptor.s && draws.oneIn(2)) axes.length = task.axis;
+  const convolved = nullableConvolvedAxes(descriptor).filter(() => draws.oneIn(2));
+  for (const [place, axis] of convolved.entries()) axes[namesOfNullAxes(convolved.length)[place]] = axis;
   const shape = descriptor.shape.map((size, axis) => (Object.values(axes).includes(axis) ? null : size));
   const ranges = rangesOf({ ...descriptor, shape });
   if (!ranges) return {};
   descriptor.shape = shape;
   const mayGrow = !descriptor.input?.texture && !descriptor.output?.texture;
-  const bound = (name: "batch" | "length") => {
+  const bound = (name: keyof FreeSizes) => {
     const range = ranges[name];
     if (!range) return undefined;
     const drawn = input.shape[axes[name] as number] as number;
     const size = draws.pick([drawn, range[0], mayGrow ? drawn * draws.integer(2, 5) + 1 : drawn]);
     return Math.min(Math.max(size, range[0]), range[1]);
   };
-  return { batch: bound("batch"), length: bound("length") };
+  return mapFreeSizes(bound);
 }
 
 export function randomCase(draws: Draws, elements: number, ops: readonly Op[] = OPS): Case {

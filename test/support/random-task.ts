@@ -1,4 +1,5 @@
 /** Random valid descriptors of each family of ops, with fixed shapes and no layout. */
+import { BORDERS } from "../../compiler/descriptor/problem.ts";
 import type { Op, ValidDescriptor } from "../../compiler/descriptor/schema.ts";
 import { sizeOf } from "../../compiler/reference/index.ts";
 import type { Draws } from "./draws.ts";
@@ -69,7 +70,9 @@ function randomConvolution(draws: Draws, op: Op, elements: number): ValidDescrip
   while (kernelShape.length > 1 && kernelShape[0] === 1 && draws.oneIn(2)) kernelShape.shift();
   const shift = () => (mode === "circular" ? draws.maybe(5, () => true) : undefined);
   const complex = draws.maybe(2, () => true);
-  return { op, shape, axes, kernelShape, mode, complex, input: { shift: shift() }, output: { shift: shift() } };
+  const hasBorder = mode === undefined || mode === "full" || mode === "same";
+  const border = hasBorder ? draws.maybe(2, () => draws.pick(BORDERS)) : undefined;
+  return { op, shape, axes, kernelShape, mode, border, complex, input: { shift: shift() }, output: { shift: shift() } };
 }
 
 function randomShortTime(draws: Draws, op: Op, elements: number): ValidDescriptor {

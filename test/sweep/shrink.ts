@@ -2,7 +2,7 @@
 import { resolve } from "../../compiler/descriptor/resolve.ts";
 import type { Case } from "../support/random-case.ts";
 
-const SIZES = ["shape", "kernelShape", "s", "batch", "length", "frame", "hop"];
+const SIZES = ["shape", "kernelShape", "s", "batch", "length", "height", "width", "frame", "hop"];
 
 function* simplifications(value: unknown, key = ""): Generator<unknown> {
   if (typeof value === "number" && SIZES.includes(key)) {
@@ -23,7 +23,7 @@ function isValid({ descriptor, ...given }: Case) {
   try {
     const ranges = Object.entries(resolve(descriptor).parameters);
     return ranges.every(([name, [least, most]]) => {
-      const size = given[name as "batch" | "length"] ?? 0;
+      const size = given[name] ?? 0;
       return size >= least && size <= most;
     });
   } catch {

@@ -1,18 +1,27 @@
 /** Convolution and correlation, in one line. */
 import * as v from "valibot";
 import { DataError } from "../../../runtime/errors.ts";
+import { namesOfNullAxes } from "../../descriptor/ops/resolved-op.ts";
+import { BORDERS, type Border } from "../../descriptor/problem.ts";
 import { refuse, showList } from "../../descriptor/refuse.ts";
+import { productOf } from "../../math/number-theory.ts";
 import { type AxesOption, axesOption, distinctAxes } from "../arrays/arguments.ts";
 import { type NdArray, type ParsedSignal, parseSignal, type Signal } from "../arrays/signal.ts";
-import { execute } from "./execute.ts";
+import { type Call, execute } from "./execute.ts";
 import { type CommonOptions, parseCallOptions, toOperands } from "./operands.ts";
 
 export interface ConvolveOptions extends CommonOptions, AxesOption {
   /** Default: full. */
   mode?: "full" | "same" | "valid" | "circular";
+  /** What lies beyond the signal's ends in `full` and `same` mode, as in `scipy.ndimage`. Default: zero. */
+  border?: Border;
 }
 
-const CONVOLVE = { mode: v.optional(v.picklist(["full", "same", "valid", "circular", "stream"])), axes: axesOption };
+const CONVOLVE = {
+  mode: v.optional(v.picklist(["full", "same", "valid", "circular", "stream"])),
+  border: v.optional(v.picklist(BORDERS)),
+  axes: axesOption,
+};
 
 function requireEqualRanks(signal: ParsedSignal, kernel: ParsedSignal): void {
   if (signal.shape.length === kernel.shape.length) return;
@@ -22,9 +31,33 @@ function requireEqualRanks(signal: ParsedSignal, kernel: ParsedSignal): void {
   );
 }
 
+/** Along a shorter axis than so many kernels, overlap-save wastes too much of each block. */
+const LEAST_KERNEL_LENGTHS = 4;
+/**
+ * With null sizes, an array and the blocks that it is cut into must each fit one binding. Up to this many bytes they fit
+ * WebGPU's default of 128 MiB, for one convolved axis and for two.
+ */
+const MOST_FREE_BYTES = [2 ** 25, 2 ** 24];
+/** Within the range of `height` and `width`, if other axes have few elements. */
+const LONGEST_FREE_SIDE = 2 ** 13;
+const MOST_FREE_CHANNELS = 8;
+
+/** The axes to leave null, so that recordings and images of any size share one plan. Many short signals get their own. */
+function freeAxes(input: NdArray, kernel: NdArray, axes: number[]): Call["free"] {
+  const convolved = axes.filter((axis) => kernel.shape[axis] > 1).sort((a, b) => a - b);
+  const sizes = convolved.map((axis) => input.shape[axis]);
+  const channels = productOf(input.shape.map((size, axis) => Math.max(size, kernel.shape[axis]))) / productOf(sizes);
+  const bytes = (input.data.byteLength / productOf(input.shape)) * channels * productOf(sizes);
+  const isLong = convolved.every((axis) => input.shape[axis] >= LEAST_KERNEL_LENGTHS * kernel.shape[axis]);
+  const isInRange = sizes.length === 1 || sizes.every((size) => size <= LONGEST_FREE_SIDE);
+  const fits = bytes <= (MOST_FREE_BYTES[sizes.length - 1] ?? 0) && isInRange;
+  if (!isLong || !fits || channels > MOST_FREE_CHANNELS) return undefined;
+  return Object.fromEntries(namesOfNullAxes(sizes.length).map((name, place) => [name, convolved[place]]));
+}
+
 async function convolution(op: "convolve" | "correlate", signal: Signal, taps: Signal, given?: ConvolveOptions) {
   const options = parseCallOptions(op, CONVOLVE, given);
-  const { mode, device } = options;
+  const { mode, border, device } = options;
   if (mode === "stream") refuse("mode", '"stream" keeps state between calls. Use plan().');
   if (options.axes?.length === 0) refuse("axes", "is empty. List the axes to convolve, or leave it out for all.");
   const sources = [parseSignal(signal), parseSignal(taps, "The kernel")];
@@ -38,8 +71,8 @@ async function convolution(op: "convolve" | "correlate", signal: Signal, taps: S
 
   const areScalars = axes.length === 0;
   const [input, kernel] = areScalars ? operands.map((operand) => ({ ...operand, shape: [1] })) : operands;
-  const fields = { op, mode, axes: areScalars ? [0] : axes, complex, kernelShape: kernel.shape };
-  const result = await execute({ fields, input, kernel, device });
+  const fields = { op, mode, border, axes: areScalars ? [0] : axes, complex, kernelShape: kernel.shape };
+  const result = await execute({ fields, input, kernel, device, free: freeAxes(input, kernel, axes) });
   return areScalars ? { ...result, shape: [] } : result;
 }
 

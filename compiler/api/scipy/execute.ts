@@ -3,6 +3,8 @@
 import { settle } from "../../../runtime/device/gpu.ts";
 import { FftError } from "../../../runtime/errors.ts";
 import type { ConvolutionPlan, FreeSizes } from "../../../runtime/plan.ts";
+import type { FreeSize } from "../../../runtime/program.ts";
+import { FREE_SIZES } from "../../../runtime/size.ts";
 import { axesOf, type Problem } from "../../descriptor/problem.ts";
 import { resolve } from "../../descriptor/resolve.ts";
 import type { Descriptor } from "../../descriptor/schema.ts";
@@ -17,7 +19,7 @@ export interface Call {
   input: NdArray;
   kernel?: NdArray;
   /** Axes to leave `null`, so that one plan serves every size of them. */
-  free?: { batch?: 0; length?: number };
+  free?: Partial<Record<FreeSize, number>>;
   /** The caller's words for the descriptor's fields, where they differ. */
   words?: Record<string, string>;
   device?: GPUDevice;
@@ -59,7 +61,7 @@ function resultOfEmpty({ task, output }: Problem, input: NdArray): NdArray {
 function runOnGpu(problem: Problem, { input, kernel, free = {}, device }: Call): Promise<NdArray["data"]> {
   const shape: (number | null)[] = [...input.shape];
   const sizes: FreeSizes = {};
-  for (const name of ["batch", "length"] as const) {
+  for (const name of FREE_SIZES) {
     const axis = free[name];
     if (axis === undefined) continue;
     sizes[name] = input.shape[axis];

@@ -7,6 +7,7 @@ import { allExtensions } from "../../../runtime/extensions/all.ts";
 import { load } from "../../../runtime/load.ts";
 import type { FreeSizes, Plan, PlanBase, Recording, Texture } from "../../../runtime/plan.ts";
 import { evaluate } from "../../../runtime/size.ts";
+import { freeSizesIn } from "../../math/sizes.ts";
 import type { ArrayLayout } from "./layout.ts";
 import { bindConstantPorts, bindPorts, type Placement } from "./ports.ts";
 import { bufferStorage, type Handle, planesOf, type Storage, textureSizeOf, textureStorage } from "./storage.ts";
@@ -28,11 +29,11 @@ export class VerifyHarness {
 
   /** A check goes by the layouts that are `described`, so that it notices a program whose ports differ. */
   constructor(plan: PlanBase, placement: Placement, described: Trial["arrays"] = {}) {
-    const { batch, length, offsets } = placement;
+    const { offsets } = placement;
     this.#plan = plan;
     this.#placement = placement;
     this.#allocator = createAllocator(plan.device);
-    this.free = { batch, length };
+    this.free = freeSizesIn(placement);
     // This refuses a free size that is missing or out of range.
     (plan as Plan).sizes(this.free);
     for (const job of [jobOf(plan, this.free, offsets), setupJobOf(plan, offsets)]) {

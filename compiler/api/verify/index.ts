@@ -3,6 +3,7 @@ import { idsOf, isPipeline } from "../../../runtime/binding/job.ts";
 import type { PlanBase } from "../../../runtime/plan.ts";
 import type { Program, Role } from "../../../runtime/program.ts";
 import { parseOptions } from "../../descriptor/options.ts";
+import { mapFreeSizes } from "../../math/sizes.ts";
 import type { HookTwins } from "../../reference/index.ts";
 import { judge, type Verdict } from "./judge.ts";
 import { type AnyBound, checkPlan } from "./ports.ts";
@@ -33,7 +34,7 @@ function optionsSchemaFor(program: Program, isBound: boolean): v.GenericSchema {
     : { hooks: v.optional(v.strictObject({ load: twin, product: twin, store: twin })) };
   const unbound: v.ObjectEntries = isBound
     ? {}
-    : { seed: v.optional(integer), batch: bindOption, length: bindOption, ...placement };
+    : { seed: v.optional(integer), ...mapFreeSizes(() => bindOption), ...placement };
   return v.strictObject({ ...twins, sample: v.optional(v.pipe(integer, v.minValue(1))), ...unbound });
 }
 

@@ -1,4 +1,5 @@
 /** Plain plans and pipelines name their arrays in different ways. Here both are reached by the ids of their ports. */
+
 import { idsOf, isPipeline, type Offsets, type PortValues } from "../../../runtime/binding/job.ts";
 import { kindOf } from "../../../runtime/checks.ts";
 import { BindingError, StateError } from "../../../runtime/errors.ts";
@@ -14,6 +15,7 @@ import type {
   Recording,
 } from "../../../runtime/plan.ts";
 import type { Program, Role } from "../../../runtime/program.ts";
+import { freeSizesIn } from "../../math/sizes.ts";
 
 export type AnyBound = Bound | Pick<BoundPipeline, "plan" | "options">;
 
@@ -43,14 +45,15 @@ function byName<Value>(program: Program, role: Role, values: Record<string, Valu
 
 /** The options of either kind of `bind`, by port id. */
 export function readBindOptions(program: Program, options: object): { placement: Placement; inputs: PortValues } {
+  const free = freeSizesIn(options);
   if (!isPipeline(program)) {
-    const { batch, length, resources, input, inputOffset, outputOffset } = options as BindOptions;
+    const { resources, input, inputOffset, outputOffset } = options as BindOptions;
     const offsets = { input: inputOffset, output: outputOffset };
-    return { placement: { batch, length, resources, offsets }, inputs: input ? { input } : {} };
+    return { placement: { ...free, resources, offsets }, inputs: input ? { input } : {} };
   }
-  const { batch, length, inputs, inputOffsets, outputOffsets } = options as PipelineBindOptions;
+  const { inputs, inputOffsets, outputOffsets } = options as PipelineBindOptions;
   const offsets = { ...byId(program, "input", inputOffsets), ...byId(program, "output", outputOffsets) };
-  return { placement: { batch, length, offsets }, inputs: byId(program, "input", inputs) };
+  return { placement: { ...free, offsets }, inputs: byId(program, "input", inputs) };
 }
 
 export function bindPorts(plan: PlanBase, { offsets = {}, ...rest }: Placement, values: PortValues): Recording {
@@ -61,8 +64,7 @@ export function bindPorts(plan: PlanBase, { offsets = {}, ...rest }: Placement, 
     return (plan as Plan).bind({ ...rest, ...ports } as BindOptions);
   }
   return (plan as PipelinePlan).bind({
-    batch: rest.batch,
-    length: rest.length,
+    ...freeSizesIn(rest),
     inputs: byName(program, "input", values),
     outputs: byName(program, "output", values),
     inputOffsets: byName(program, "input", offsets),

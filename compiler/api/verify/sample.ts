@@ -1,9 +1,11 @@
 /** The GPU's half of a check: runs the plan, and keeps what went in and what came out. */
+
 import { idsOf, isPipeline, labelOf, type PortValues } from "../../../runtime/binding/job.ts";
 import { guarded, submit } from "../../../runtime/device/gpu.ts";
 import type { BindOptions, FreeSizes, PlanBase } from "../../../runtime/plan.ts";
 import type { ArithmeticName, Program } from "../../../runtime/program.ts";
 import { resolve } from "../../descriptor/resolve.ts";
+import { mapFreeSizes } from "../../math/sizes.ts";
 import { preparePipelines } from "../../pipeline/python/prepare.ts";
 import { resolvePipeline } from "../../pipeline/resolve.ts";
 import type { Tensor } from "../../reference/index.ts";
@@ -88,8 +90,8 @@ async function readPorts(harness: VerifyHarness, sampling: Sampling, ids: string
 /** The harness, and by port id what the user bound or set. A plan that is not bound has nothing of the user's. */
 function harnessFor(subject: PlanBase | AnyBound, trial: Trial, options: SampleOptions) {
   if (!("plan" in subject)) {
-    const { batch = trial.free.batch, length = trial.free.length } = options;
-    const { placement } = readBindOptions(subject.program, { ...options, batch, length });
+    const free = mapFreeSizes((name) => (options[name] === undefined ? trial.free[name] : options[name]));
+    const { placement } = readBindOptions(subject.program, { ...options, ...free });
     return { harness: new VerifyHarness(subject, placement, trial.arrays), users: {} as PortValues };
   }
   const { placement, inputs } = readBindOptions(subject.plan.program, subject.options);

@@ -1,6 +1,6 @@
 /** What a check feeds to a plan, and which parts of the job it looks at. */
 import type { FreeSizes } from "../../../runtime/plan.ts";
-import type { Precision, SampleType } from "../../../runtime/program.ts";
+import type { Precision, Program, SampleType } from "../../../runtime/program.ts";
 import type { UserArray } from "../../descriptor/problem.ts";
 import { SAMPLE_RANGES } from "../../math/samples.ts";
 import { seededRandom } from "../../reference/random.ts";
@@ -64,4 +64,10 @@ export const spreadOver = (size: number, count: number): number[] =>
 export function entryOf(layout: ArrayLayout, axis: number | undefined, entry: number | undefined): ArrayLayout {
   if (entry === undefined || axis === undefined || layout.shape[axis] === 1) return layout;
   return { ...layout, shape: layout.shape.with(axis, 1), offset: layout.offset + entry * layout.strides[axis] };
+}
+
+/** Several blocks of overlap-save along each null axis of a convolution, and a last one that is partly empty. */
+export function usualConvolvedSizes({ length, height, width }: Program["parameters"]): FreeSizes {
+  const above = (range: number[] | undefined, extra: number) => range && Math.min(range[0] + extra, range[1]);
+  return { length: above(length, 9000), height: above(height, 130), width: above(width, 150) };
 }

@@ -1,8 +1,9 @@
 /** Refuses arrays that are too large or that overlap themselves, and bounds the null axes so that neither can happen. */
-import type { Program, Variable } from "../../../runtime/program.ts";
-import { evaluate, type Variables } from "../../../runtime/size.ts";
+import type { FreeSizes } from "../../../runtime/plan.ts";
+import type { FreeSize, Program } from "../../../runtime/program.ts";
+import { evaluate, FREE_SIZES, type Variables } from "../../../runtime/size.ts";
 import { lastPassing } from "../../math/bisection.ts";
-import { dependsOn, span, volume } from "../../math/sizes.ts";
+import { dependsOn, mapFreeSizes, span, volume } from "../../math/sizes.ts";
 import { LIMITS } from "../limits.ts";
 import type { UserArray } from "../problem.ts";
 import { refuse, refuseSize, showList } from "../refuse.ts";
@@ -63,35 +64,38 @@ function sizeFault(array: CheckedArray, variables: Variables): Fault {
   return elements > LIMITS.elements ? tooLarge(`${elements} elements`, LIMITS.elements) : undefined;
 }
 
-/** Where a null batch and a null time axis count toward one limit, the time axis leaves room for a batch this large. */
-const BATCH_BESIDE_LENGTH = 256;
+/** Where a null batch and other null axes count toward one limit, those leave room for a batch this large. */
+const BATCH_BESIDE_OTHERS = 256;
 
-export function parameterRanges(
-  arrays: CheckedArray[],
-  { batch: leastBatch = 1, length: leastLength = 1 }: { batch?: number; length?: number },
-): Program["parameters"] {
+/** The ranges are independent, so each size's greatest value holds together with the others'. */
+export function parameterRanges(arrays: CheckedArray[], given: FreeSizes = {}): Program["parameters"] {
   const firstFault = (faultOf: typeof sizeFault, variables: Variables): Fault =>
     arrays.reduce<Fault>((fault, array) => fault ?? faultOf(array, variables), undefined);
   const faultAt = (variables: Variables): Fault =>
     firstFault(sizeFault, variables) ?? firstFault(overlapFault, variables);
-  faultAt({ batch: leastBatch, length: leastLength })?.();
+  const least = mapFreeSizes((name) => given[name] ?? 1);
+  faultAt(least)?.();
+
+  const has = (name: FreeSize): boolean => arrays.some(({ shape }) => shape.includes(name));
+  const batchIsInEntry = arrays.some(({ shape, entryRank }) => dependsOn(volume(shape.slice(entryRank)), "batch"));
+  // With a fixed batch stride, the other sizes must stop where the first entry would run into the second.
+  const wanted = { ...least, batch: Math.max(least.batch, batchIsInEntry ? BATCH_BESIDE_OTHERS : 2) };
+  let most = faultAt(wanted) ? least : wanted;
+  function grow(names: FreeSize[]): void {
+    const raised = (to: number) => mapFreeSizes((name) => Math.max(most[name], names.includes(name) ? to : 0));
+    most = raised(lastPassing(1, LIMITS.integer, (to) => !faultAt(raised(to))));
+  }
+  const others = FREE_SIZES.filter((name) => name !== "batch" && has(name));
+  // They grow together first. Where a fixed stride stops one, the rest go on.
+  if (others.length > 1) grow(others);
+  for (const name of others) grow([name]);
 
   const parameters: Program["parameters"] = {};
-  const has = (variable: Variable): boolean => arrays.some(({ shape }) => shape.includes(variable));
-  const batchIsInEntry = arrays.some(({ shape, entryRank }) => dependsOn(volume(shape.slice(entryRank)), "batch"));
-  let length = leastLength;
-  if (has("length")) {
-    // With a fixed batch stride, the length must stop where the first entry would run into the second.
-    const wanted = Math.max(leastBatch, batchIsInEntry ? BATCH_BESIDE_LENGTH : 2);
-    const batch = faultAt({ batch: wanted, length }) ? leastBatch : wanted;
-    length = lastPassing(leastLength, LIMITS.integer, (tried) => !faultAt({ batch, length: tried }));
-    parameters.length = [leastLength, length];
-  }
+  for (const name of others) parameters[name] = [least[name], most[name]];
   if (has("batch")) {
     const fits = (batch: number): boolean =>
-      !faultAt({ batch, length: batchIsInEntry ? length : leastLength }) &&
-      !firstFault(overlapFault, { batch, length });
-    parameters.batch = [leastBatch, lastPassing(leastBatch, LIMITS.entries, fits)];
+      !faultAt({ ...(batchIsInEntry ? most : least), batch }) && !firstFault(overlapFault, { ...most, batch });
+    parameters.batch = [least.batch, lastPassing(least.batch, LIMITS.entries, fits)];
   }
   return parameters;
 }

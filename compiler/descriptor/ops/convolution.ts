@@ -1,9 +1,44 @@
+import type { FreeSizes } from "../../../runtime/plan.ts";
+import type { FreeSize, Size } from "../../../runtime/program.ts";
+import { minus, plus } from "../../math/sizes.ts";
 import { LIMITS } from "../limits.ts";
+import type { Border } from "../problem.ts";
 import { refuse, refuseSize, showList } from "../refuse.ts";
 import type { ValidDescriptor } from "../schema.ts";
-import { checkedLength, inputShape, type ResolvedOp, transformedAxes } from "./resolved-op.ts";
+import { axesFromFront, checkedLength, inputShape, type ResolvedOp, transformedAxes } from "./resolved-op.ts";
 
 type Mode = NonNullable<ValidDescriptor["mode"]>;
+
+const MOST_NULL_AXES = 2;
+
+/** A leading null is a batch, unless `axes` lists it, or by default the kernel reaches along it or it is the only axis. */
+function convolvedAxes(descriptor: ValidDescriptor, mode: Mode): number[] {
+  const { shape, axes, kernelShape = [] } = descriptor;
+  if (axes) return axesFromFront(axes, shape.length);
+  const isFirstConvolved = shape.length === 1 || (kernelShape.length === shape.length && kernelShape[0] > 1);
+  if (mode === "stream") return [shape.length - 1];
+  return isFirstConvolved ? [...shape.keys()] : transformedAxes(descriptor);
+}
+
+function checkNullAxes({ shape, mode, product, input, output }: ValidDescriptor, axes: number[]): void {
+  const nullAxes = axes.filter((axis) => shape[axis] === null);
+  if (nullAxes.length === 0) return;
+  if (nullAxes.length > MOST_NULL_AXES) {
+    const cause = `has ${nullAxes.length} convolved axes that are null, but at most ${MOST_NULL_AXES} may be`;
+    refuse("shape", `${cause}. Give a size, or leave a leading batch out of \`axes\`.`);
+  }
+  const field = `shape[${nullAxes[0]}]`;
+  if (mode === "stream") refuse(field, "is null, but a stream's blocks have one length. Give it.");
+  if (product) refuse(field, "is null, but a `product` hook needs the spectrum of the whole axis. Give its size.");
+  if (input?.shift || output?.shift) refuse(field, "is null, but a `shift` needs to know its middle. Give its size.");
+}
+
+function borderOf({ border }: ValidDescriptor, mode: Mode): Border {
+  const implied = mode === "circular" ? "wrap" : "zero";
+  if (border === undefined || border === implied) return implied;
+  if (mode === "full" || mode === "same") return border;
+  return refuse("border", `"${border}" applies only in "full" or "same" mode, not "${mode}". Use one, or remove it.`);
+}
 
 /** As in `fftconvolve`, either array may be the larger, and an axis on which one of them has size 1 does not count. */
 function checkOneFitsInside(shape: number[], kernelShape: number[], axes: number[]): void {
@@ -32,12 +67,17 @@ function kernelShapeOf(descriptor: ValidDescriptor, axes: number[], mode: Mode):
       const allowed = size === null ? "1" : `1 to share one kernel, or ${size} for one each`;
       refuse("kernelShape", `is ${taps} on batch axis ${axis}. Make it ${allowed}.`);
     }
-    if (checkedLength("kernelShape", taps) > (size as number) && mode === "circular") {
+    if (checkedLength("kernelShape", taps) > (size ?? Infinity) && mode === "circular") {
       const fix = 'Shorten the kernel, or use mode "full" or "same".';
       refuse("kernelShape", `is ${taps} on axis ${axis}, longer than the signal's ${size} in "${mode}" mode. ${fix}`);
     }
   });
-  if (mode === "valid") checkOneFitsInside(shape as number[], kernelShape, axes);
+  if (mode === "valid")
+    checkOneFitsInside(
+      shape.map((size) => size ?? Infinity),
+      kernelShape,
+      axes,
+    );
   const scalars = kernelShape.reduce((a, b) => a * b, complex ? 2 : 1);
   if (scalars > LIMITS.entryScalars) {
     refuseSize("kernelShape", `holds ${scalars} numbers, above the limit of ${LIMITS.entryScalars}. Split the kernel.`);
@@ -45,14 +85,15 @@ function kernelShapeOf(descriptor: ValidDescriptor, axes: number[], mode: Mode):
   return kernelShape;
 }
 
-/** The part of the full result that a mode keeps, along one axis. */
-function extent(mode: Mode, size: number, taps: number, correlate: boolean): { start: number; size: number } {
+/** The part of the full result that a mode keeps, along one axis. In "valid" mode a null size is at least `taps`. */
+function extent(mode: Mode, size: Size, taps: number, correlate: boolean): { start: number; size: Size } {
   switch (mode) {
     case "full":
-      return { start: 0, size: size + taps - 1 };
+      return { start: 0, size: plus(size, taps - 1) };
     case "same":
       return { start: (taps - 1) >> 1, size };
     case "valid":
+      if (typeof size !== "number") return { start: taps - 1, size: minus(size, taps - 1) };
       return { start: Math.min(size, taps) - 1, size: Math.abs(size - taps) + 1 };
     case "circular":
       return { start: correlate ? taps - 1 : 0, size };
@@ -70,8 +111,10 @@ function checkStream({ shape, product }: ValidDescriptor, axes: number[]): void 
 export function resolveConvolution(descriptor: ValidDescriptor): ResolvedOp {
   const { mode = "full", complex = false } = descriptor;
   const correlate = descriptor.op === "correlate";
-  const shape = inputShape(descriptor);
-  const convolved = transformedAxes(descriptor, mode === "stream" ? 1 : undefined);
+  const convolved = convolvedAxes(descriptor, mode);
+  checkNullAxes(descriptor, convolved);
+  const shape = inputShape(descriptor, ...convolved);
+  const border = borderOf(descriptor, mode);
   if (mode === "stream") checkStream(descriptor, convolved);
   for (const side of ["input", "output"] as const) {
     if (descriptor[side]?.shift && mode !== "circular") {
@@ -81,20 +124,20 @@ export function resolveConvolution(descriptor: ValidDescriptor): ResolvedOp {
   const kernelShape = kernelShapeOf(descriptor, convolved, mode);
   // On a batch axis, a signal of size 1 is broadcast against the kernels.
   const outputShape = shape.map((size, axis) => (size === 1 ? (kernelShape?.[axis] ?? 1) : size));
+  const leastSizes: FreeSizes = {};
   const axes = convolved.map((axis) => {
-    const { start, size } = extent(
-      mode,
-      checkedLength("shape", shape[axis] as number),
-      kernelShape?.[axis] ?? 1,
-      correlate,
-    );
+    const [samples, taps] = [shape[axis], kernelShape?.[axis] ?? 1];
+    if (typeof samples === "number") checkedLength("shape", samples);
+    else if (mode === "valid" || mode === "circular") leastSizes[samples as FreeSize] = taps;
+    const { start, size } = extent(mode, samples, taps, correlate);
     outputShape[axis] = size;
     return { axis, start };
   });
   return {
-    task: { kind: "convolution", correlate, mode, axes, ...(kernelShape && { kernelShape }) },
+    task: { kind: "convolution", correlate, mode, border, axes, ...(kernelShape && { kernelShape }) },
     input: { shape, complex },
     output: { shape: outputShape, complex },
     scale: 1,
+    leastSizes,
   };
 }

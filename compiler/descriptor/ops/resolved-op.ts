@@ -1,5 +1,6 @@
 /** What each family of ops works out from a descriptor, and the rules that they share. */
-import type { Size } from "../../../runtime/program.ts";
+import type { FreeSizes } from "../../../runtime/plan.ts";
+import type { FreeSize, Size } from "../../../runtime/program.ts";
 import { LIMITS } from "../limits.ts";
 import type { Task } from "../problem.ts";
 import { refuse, refuseSize, showList } from "../refuse.ts";
@@ -22,6 +23,8 @@ export interface ResolvedOp {
   binAxis?: number;
   /** The shortest length that a null time axis may be bound to. */
   leastLength?: number;
+  /** The same for the null axes of a convolution. */
+  leastSizes?: FreeSizes;
 }
 
 /** The user's axes counted from the front, in the user's order. */
@@ -47,15 +50,19 @@ export function transformedAxes({ shape, axes }: ValidDescriptor, count?: number
   return chosen;
 }
 
-/** The input's shape, with the parameters of `bind` for its nulls. */
-export function inputShape({ shape }: ValidDescriptor, timeAxis?: number): Size[] {
+/** What `bind` calls the null axes of an array other than its batch, of which there are at most two. */
+export const namesOfNullAxes = (count: number): FreeSize[] => (count > 1 ? ["height", "width"] : ["length"]);
+
+/** The input's shape, with the parameters of `bind` for its nulls. Only a leading batch and `mayBeNull` can have one. */
+export function inputShape({ shape }: ValidDescriptor, ...mayBeNull: number[]): Size[] {
+  const nullAxes = [...shape.keys()].filter((axis) => shape[axis] === null && mayBeNull.includes(axis));
   return shape.map((size, axis) => {
     if (size !== null) return size;
-    if (axis === timeAxis) return "length";
+    if (nullAxes.includes(axis)) return namesOfNullAxes(nullAxes.length)[nullAxes.indexOf(axis)];
     if (axis === 0) return "batch";
     return refuse(
       `shape[${axis}]`,
-      "is null, which only a leading batch or an STFT's time axis may be. Give its size.",
+      "is null, which only a leading batch, an STFT's time axis or a convolved axis may be. Give its size.",
     );
   });
 }

@@ -25,17 +25,18 @@ function wrapped(position: Index, size: Index): Index {
   return choose(all(not(isNotNegative(position)), not(equal(rest, 0))), difference(size, rest), rest, size.max - 1);
 }
 
-/**
- * For a `distance` from the start, where the axis and its mirror image repeat with `period`. Where the size comes from
- * `bind`, its least value leaves no position beyond the first image.
- */
-function mirrored(distance: Index, size: Index, period: Index, repeatsEnds: boolean): Index {
-  const inPeriod =
-    isConstant(period) && distance.max > period.constant - Number(repeatsEnds) ? remainder(distance, period) : distance;
+/** For a `distance` from the start, where the axis and its mirror image repeat. */
+function mirrored(distance: Index, size: Index, repeatsEnds: boolean, repeatedly: boolean): Index {
+  const period = sum(product(size, 2), repeatsEnds ? 0 : -2);
+  const passesFirstImage = isConstant(period) ? distance.max > period.constant - Number(repeatsEnds) : repeatedly;
+  // A single element is its own mirror image, where the period would be 0.
+  const divisor = repeatsEnds ? period : choose(equal(size, 1), index(1), period);
+  const inPeriod = passesFirstImage ? remainder(distance, divisor) : distance;
   return choose(within(inPeriod, size), inPeriod, difference(period, sum(inPeriod, Number(repeatsEnds))), size.max - 1);
 }
 
-export function extended(position: Index, size: Index, edge: Exclude<Edge, "zero">): Index {
+/** An axis whose size comes from `bind` is reflected only once at each end, which spares a division, unless `repeatedly`. */
+export function extended(position: Index, size: Index, edge: Exclude<Edge, "zero">, repeatedly = false): Index {
   if (size.max === 1) return index(0);
   switch (edge) {
     case "wrap":
@@ -43,7 +44,7 @@ export function extended(position: Index, size: Index, edge: Exclude<Edge, "zero
     case "edge":
       return choose(isNotNegative(position), least(position, sum(size, -1)), index(0));
     case "reflect":
-      return mirrored(magnitude(position), size, sum(product(size, 2), -2), false);
+      return mirrored(magnitude(position), size, false, repeatedly);
     case "symmetric": {
       const distance = choose(
         isNotNegative(position),
@@ -51,7 +52,7 @@ export function extended(position: Index, size: Index, edge: Exclude<Edge, "zero
         difference(-1, position),
         Math.max(position.max, -1 - position.min),
       );
-      return mirrored(distance, size, product(size, 2), true);
+      return mirrored(distance, size, true, repeatedly);
     }
   }
 }

@@ -58,7 +58,7 @@ function imageOf(builder: KernelBuilder, map: IndexMap, at: Position): Image {
     case "affine": {
       const position = sum(flat, map.offset);
       if (map.edge === "zero") return { position, exists: within(position, size) };
-      return { position: extended(position, size, map.edge), exists: ALWAYS };
+      return { position: extended(position, size, map.edge, map.reflectsRepeatedly), exists: ALWAYS };
     }
     case "rader": {
       const last = map.inner[map.inner.length - 1];

@@ -2,7 +2,7 @@
 import type { Size } from "../../../runtime/program.ts";
 import { evaluate } from "../../../runtime/size.ts";
 import { LIMITS } from "../../descriptor/limits.ts";
-import { ceilDivide, volume } from "../../math/sizes.ts";
+import { ceilDivide, mapFreeSizes, volume } from "../../math/sizes.ts";
 import type { GraphBuilder } from "../graph/builder.ts";
 import type { ArrayNode, ReductionFunction } from "../graph/nodes.ts";
 import { number } from "./numbers.ts";
@@ -76,7 +76,7 @@ function peakOfBlocks(builder: GraphBuilder, blocks: Peak, axes: number[], block
 
 function firstPeak(builder: GraphBuilder, x: ArrayNode, axes: number[]): Peak {
   const make = pointwiseOf(builder);
-  const largest = { batch: LIMITS.integer, length: LIMITS.integer };
+  const largest = mapFreeSizes(() => LIMITS.integer);
   const mayExceed = (some: number[]): boolean =>
     Math.min(LIMITS.integer, evaluate(volume(sizesAlong(x, some)), largest)) > EXACT_POSITIONS;
   if (!mayExceed(axes)) {

@@ -1,9 +1,9 @@
 /** Transforms, short-time transforms and convolutions. */
 import type { Size } from "../../../runtime/program.ts";
-import type { Task, Window } from "../../descriptor/problem.ts";
+import type { Border, Task, Window } from "../../descriptor/problem.ts";
 import { windowFormula } from "../../descriptor/windows.ts";
 import type { GraphBuilder } from "../graph/builder.ts";
-import type { ArrayNode, Convolve, Transform } from "../graph/nodes.ts";
+import type { ArrayNode, Convolve, Edge, Transform } from "../graph/nodes.ts";
 import { broadcastTo, flip, frames, pad, resize } from "./axes.ts";
 import { alongAxis } from "./permute.ts";
 import { pointwise } from "./pointwise.ts";
@@ -82,14 +82,23 @@ export const istft = (builder: GraphBuilder, z: ArrayNode, framing: Framing, siz
 export const correlationKernel = (builder: GraphBuilder, kernel: ArrayNode, axes: readonly number[]): ArrayNode =>
   axes.reduce((y, axis) => flip(builder, y, axis), pointwise(builder, "conj", kernel));
 
+/** `scipy.ndimage` and `numpy.pad` have different names for the same things, and mean different things by "reflect". */
+export const EDGE_OF_BORDER: Record<Border, Edge> = {
+  zero: "zero",
+  reflect: "symmetric",
+  mirror: "reflect",
+  nearest: "edge",
+  wrap: "wrap",
+};
+
 /** The operands have one rank. With no axes to convolve, they are only multiplied. */
 export function convolve(
   builder: GraphBuilder,
   signal: ArrayNode,
   kernel: ArrayNode,
   axes: Convolve["axes"],
-  circular = false,
+  edge: Edge = "zero",
 ): ArrayNode {
   if (axes.length === 0) return pointwise(builder, "multiply", signal, kernel);
-  return builder.node({ kind: "convolve", axes, circular }, signal, kernel);
+  return builder.node({ kind: "convolve", axes, edge }, signal, kernel);
 }

@@ -67,15 +67,17 @@ export interface Remap {
   edge: Edge;
   /** Marks a plain crop whose sizes come from `bind`, so that they cannot show it to be one. */
   isCrop?: boolean;
+  /** Whether positions may lie beyond the first mirror image of a null axis. Otherwise its least size rules that out. */
+  reflectsRepeatedly?: boolean;
 }
 
 /** Of a signal and a kernel of the same rank, which broadcast along the other axes. */
 export interface Convolve {
   kind: "convolve";
   /** Along each, the result is `size` elements of the full convolution, from `start` on. */
-  axes: { axis: number; start: number; size: number }[];
-  /** Whether the full convolution wraps around at the signal's length. */
-  circular: boolean;
+  axes: { axis: number; start: number; size: Size }[];
+  /** What the kernel meets beyond the signal's ends. Only the signal may have a null size along these axes. */
+  edge: Edge;
   /** Whether the user's `product` hook combines the spectra. Then the kernel may be missing. */
   hooked?: boolean;
 }

@@ -3,7 +3,7 @@ import type { Problem } from "../../descriptor/problem.ts";
 import { packedStrides } from "../../math/sizes.ts";
 import { roll } from "../arrays/axes.ts";
 import { pointwise } from "../arrays/pointwise.ts";
-import { correlationKernel, istft, stft } from "../arrays/signals.ts";
+import { convolve, correlationKernel, EDGE_OF_BORDER, istft, stft } from "../arrays/signals.ts";
 import type { Computation, NamedArray } from "../computation.ts";
 import { entriesOf } from "../entries.ts";
 import { GraphBuilder } from "../graph/builder.ts";
@@ -41,14 +41,15 @@ function convolved(
   const { input, output, hooks } = problem;
   const shifted = (y: ArrayNode, direction: number): ArrayNode =>
     task.axes.reduce((z, { axis }) => roll(builder, z, axis, direction * ((z.shape[axis] as number) >> 1)), y);
-  const axes = task.axes.map(({ axis, start }) => ({ axis, start, size: output.shape[axis] as number }));
-  const operation = {
-    kind: "convolve",
-    axes,
-    circular: task.mode === "circular",
-    hooked: hooks.product !== undefined,
-  } as const;
-  const result = builder.node(operation, input.shift ? shifted(x, -1) : x, ...(kernel ? [kernel] : []));
+  const axes = task.axes.map(({ axis, start }) => ({ axis, start, size: output.shape[axis] }));
+  const edge = EDGE_OF_BORDER[task.border];
+  const signal = input.shift ? shifted(x, -1) : x;
+  // Along an axis with one tap, to convolve is to broadcast. A `product` hook is promised its spectrum all the same.
+  const withSeveralTaps = axes.filter(({ axis }) => kernel?.shape[axis] !== 1);
+  const result =
+    kernel && !hooks.product
+      ? convolve(builder, signal, kernel, withSeveralTaps, edge)
+      : builder.node({ kind: "convolve", axes, edge, hooked: true }, signal, ...(kernel ? [kernel] : []));
   return output.shift ? shifted(result, 1) : result;
 }
 

@@ -25,7 +25,7 @@ import { describe, isPythonNumber, Sequence, showShape, UnknownSize, type Value 
 export { asNamedOutputs, withNumbers } from "./edits.ts";
 
 export interface DeclaredInput {
-  /** A null batch is "batch", and a null time axis "length". */
+  /** Each null size has the name that `bind` knows it by. */
   shape: Size[];
   complex: boolean;
   state: boolean;

@@ -2,7 +2,7 @@
  * The oracle for pipelines: evaluates an array graph in f64, one whole array after another. It takes only types from
  * the rest of the compiler.
  */
-import type { Size } from "../../../runtime/program.ts";
+import type { FreeSize, Size } from "../../../runtime/program.ts";
 import type { ArrayGraph, ArrayNode } from "../../pipeline/graph/nodes.ts";
 import { overlapAdd } from "../short-time.ts";
 import { banded, realPart, type Tensor, zeros } from "../tensor.ts";
@@ -12,7 +12,7 @@ import { convolve, tableValues, transform } from "./signals.ts";
 
 export interface GraphOptions {
   /** The values of the null sizes. */
-  sizes?: { batch?: number; length?: number };
+  sizes?: Partial<Record<FreeSize, number>>;
   /** Is shown each node's result, which it may change, before anything reads it. */
   onResult?: (node: ArrayNode, values: Tensor) => void;
 }
@@ -65,7 +65,7 @@ function compute(
     case "transform":
       return transform(operation, x);
     case "convolve":
-      return convolve(operation, x, operands[1]);
+      return convolve(operation, x, operands[1], shape);
     case "overlapAdd": {
       const { axis, hop, padding, window } = operation;
       return overlapAdd(x, axis, shape[axis], { hop, margin: padding, weights: tableValues(window) });

@@ -5,7 +5,7 @@ import { gather, mapLines, type Tensor, zeros } from "../tensor.ts";
 import { offsetsOf, stridesOf } from "./pointwise.ts";
 
 /** The element that a position beyond the ends repeats, by folding at one end after the other. */
-function folded(position: number, size: number, edge: Edge): number {
+export function folded(position: number, size: number, edge: Edge): number {
   const last = size - 1;
   if (edge === "zero") return position;
   if (edge === "edge" || size === 1) return Math.min(Math.max(position, 0), last);

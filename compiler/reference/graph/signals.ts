@@ -4,6 +4,7 @@ import type { Convolve, Transform } from "../../pipeline/graph/nodes.ts";
 import { fourier, fromHalfSpectrum, gather, halfSpectrum, resize, scaled, sizeOf, type Tensor } from "../tensor.ts";
 import { trigonometric } from "../trigonometric.ts";
 import { windowOf } from "../windows.ts";
+import { folded } from "./movement.ts";
 import { pointwise } from "./pointwise.ts";
 
 /** A source makes only these two kinds of table. */
@@ -28,14 +29,19 @@ export function transform({ family, inverse, axes, lengths, scale, type, orthogo
   );
 }
 
-export function convolve({ axes, circular }: Convolve, signal: Tensor, kernel: Tensor): Tensor {
-  const period = (axis: number): number => signal.shape[axis] + (circular ? 0 : kernel.shape[axis] - 1);
-  const spectra = [signal, kernel].map((x) =>
+export function convolve({ axes, edge }: Convolve, signal: Tensor, kernel: Tensor, resultShape: number[]): Tensor {
+  const spread = (axis: number): number => kernel.shape[axis] - 1;
+  const margin = (axis: number): number => (edge === "zero" ? 0 : spread(axis));
+  // What wraps around lands in the leading margin, which is dropped.
+  const period = (axis: number): number => signal.shape[axis] + margin(axis) + spread(axis);
+  const extend = (y: Tensor, { axis }: { axis: number }): Tensor =>
+    gather(y, axis, period(axis), (j) => folded(j - margin(axis), signal.shape[axis], edge));
+  const spectra = [axes.reduce(extend, signal), kernel].map((x) =>
     axes.reduce((y, { axis }) => fourier(resize(y, axis, period(axis)), axis, false), x),
   );
   const shape = spectra[0].shape.map((size, axis) => Math.max(size, spectra[1].shape[axis]));
   const sums = axes.reduce(
-    (y, { axis, start, size }) => gather(fourier(y, axis, true), axis, size, (j) => (start + j) % period(axis)),
+    (y, { axis, start }) => gather(fourier(y, axis, true), axis, resultShape[axis], (j) => margin(axis) + start + j),
     pointwise("multiply", spectra, shape),
   );
   return scaled(sums, 1 / sizeOf(axes.map(({ axis }) => period(axis))));

@@ -1,6 +1,8 @@
 /** How `verify` and `tune` check a plan, and word the result. */
+import { leastSizes } from "../../../runtime/checks.ts";
 import type { PlanBase } from "../../../runtime/plan.ts";
 import type { Verdict, VerifyOptions } from "../../api/verify/index.ts";
+import { freeSizesIn } from "../../math/sizes.ts";
 
 /** The CPU reference is slow, so for a larger array than this it checks only some entries of the batch. */
 const WHOLE_BYTES = 2 ** 24;
@@ -9,8 +11,8 @@ const SAMPLED_ENTRIES = 8;
 export async function checkPlan(plan: PlanBase, options: VerifyOptions): Promise<Verdict> {
   const { verify } = await import("../../api/verify/index.ts");
   const { largestBytes } = await import("../../api/time-plan.ts");
-  const { batch = plan.program.parameters.batch?.[0], length = plan.program.parameters.length?.[0] } = options;
-  const sample = largestBytes(plan, { batch, length }) > WHOLE_BYTES ? SAMPLED_ENTRIES : undefined;
+  const free = { ...leastSizes(plan.program), ...freeSizesIn(options) };
+  const sample = largestBytes(plan, free) > WHOLE_BYTES ? SAMPLED_ENTRIES : undefined;
   return verify(plan, { ...options, sample });
 }
 

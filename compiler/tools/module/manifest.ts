@@ -41,7 +41,7 @@ function substitute(size: Size, known: Known): Size {
 
 const wholeWords = (bytes: Size): Size => times(ceilDivide(bytes, 4), 4);
 
-/** A host runs the whole batch at once, so every variable but `batch` and `length` can be filled in now. */
+/** A host runs the whole batch at once, so every variable but the free sizes can be filled in now. */
 function placeUserData(program: Program): { ranges: Ranges; known: Known } {
   const ranges: Ranges = {};
   const known: Known = { entries: program.entries, firstEntry: 0 };

@@ -7,7 +7,7 @@ import { inferSize } from "../../host/pieces.ts";
 import type { Shaped } from "../../pipeline-plan.ts";
 import type { FreeSizes } from "../../plan.ts";
 import type { Port, Program } from "../../program.ts";
-import { evaluate } from "../../size.ts";
+import { evaluate, FREE_SIZES } from "../../size.ts";
 import { labelOfId } from "./named.ts";
 import { numberAsArray } from "./numbers.ts";
 
@@ -89,10 +89,10 @@ function sizeFrom(program: Program, given: GivenArrays, id: string, name: keyof 
 }
 
 /** Fills in the free sizes that were left out. All inputs must agree on them. */
-export function inferFreeSizes(program: Program, given: GivenArrays, { batch, length }: FreeSizes): FreeSizes {
-  const free: FreeSizes = { batch, length };
-  // An input that has both axes can tell either once the other is known.
-  for (const name of ["batch", "length", "batch"] as const) {
+export function inferFreeSizes(program: Program, given: GivenArrays, stated: FreeSizes): FreeSizes {
+  const free: FreeSizes = { ...stated };
+  // An input that has several null axes can tell any one once the others are known.
+  for (const name of [...FREE_SIZES, ...FREE_SIZES]) {
     if (free[name] !== undefined) continue;
     let witness = "";
     for (const id of Object.keys(given.values)) {

@@ -47,7 +47,7 @@ function startRun(context: Context, inputs: unknown, options: PipelineRunOptions
   });
   const free = inferFreeSizes(program, given, options);
   checkShapes(program, given, free);
-  const split = rememberJob(context, `${free.batch} ${free.length}`, () => splitJob(context, jobOf(context, free)));
+  const split = rememberJob(context, `${Object.values(free)}`, () => splitJob(context, jobOf(context, free)));
   return startJob(context, split, given.values, options, transferWithSharedInputs).then(() =>
     byName(program, "output", (id) => resultOf(program.ports[id], free, given.values[id])),
   );

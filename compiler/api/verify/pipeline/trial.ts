@@ -1,12 +1,14 @@
 /** How a pipeline is checked. */
+
 import type { FreeSizes } from "../../../../runtime/plan.ts";
 import { evaluate } from "../../../../runtime/size.ts";
 import { volume } from "../../../math/sizes.ts";
 import { entryGraphOf } from "../../../pipeline/entry-graph.ts";
 import { type ArrayGraph, nodesOf, rootsOf } from "../../../pipeline/graph/nodes.ts";
+import { convolvesAlong } from "../../../pipeline/null-axes.ts";
 import type { ResolvedPipeline } from "../../../pipeline/resolve.ts";
 import { sizeOf } from "../../../reference/index.ts";
-import { ENOUGH_VALUES, type Range, sampleRange, spreadOver, type Trial, USUAL_BATCH, WHOLE } from "../trial.ts";
+import { ENOUGH_VALUES, type Range, sampleRange, spreadOver, type Trial, USUAL_BATCH, usualConvolvedSizes, WHOLE } from "../trial.ts";
 import { positiveInputsOf } from "./positive-inputs.ts";
 
 const SIGNED: Range = [-1, 1];
@@ -26,12 +28,14 @@ export function pipelineTrial({ graphAsWritten: graph, arrays, parameters }: Res
   const outputs = Object.keys(arrays).filter((id) => arrays[id].role === "output");
   const hasState = Object.keys(graph.nextState).length > 0;
   const hasTexture = Object.values(arrays).some(({ texture }) => texture);
+  const convolvesLength = convolvesAlong(graph, "length");
   return {
     arrays,
     free: {
+      ...usualConvolvedSizes(parameters),
       batch: batch && Math.min(batch[0] + USUAL_BATCH - 1, batch[1]),
       // The least length fills one frame, so this gives several.
-      length: length && Math.min(4 * length[0] + 11, length[1]),
+      ...(!convolvesLength && { length: length && Math.min(4 * length[0] + 11, length[1]) }),
     },
     rangeOf(id) {
       const { name, type } = arrays[id];

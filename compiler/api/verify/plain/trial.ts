@@ -2,7 +2,7 @@
 import { axesOf, broadcastAxesOf, type Problem } from "../../../descriptor/problem.ts";
 import { SAMPLE_RANGES } from "../../../math/samples.ts";
 import { sizeOf } from "../../../reference/index.ts";
-import { ENOUGH_VALUES, type Range, sampleRange, spreadOver, type Trial, USUAL_BATCH, WHOLE } from "../trial.ts";
+import { ENOUGH_VALUES, type Range, sampleRange, spreadOver, type Trial, USUAL_BATCH, usualConvolvedSizes, WHOLE } from "../trial.ts";
 
 const MOST_BLOCKS = 512;
 
@@ -48,6 +48,7 @@ export function plainTrial(problem: Problem): Trial {
       batch: batch && Math.min(USUAL_BATCH, batch[1]),
       // Enough for several frames.
       length: length && Math.min(length[0] + 10 * step + 1, length[1]),
+      ...(task.kind === "convolution" && usualConvolvedSizes(parameters)),
     },
     rangeOf: (id) => (id === "kernel" ? [-1, 1] : inputRange(problem)),
     samplingOf(layouts, _, count = Infinity) {

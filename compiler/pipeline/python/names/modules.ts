@@ -5,6 +5,7 @@ import { nearestChoice } from "../../../descriptor/refuse.ts";
 import { ASSEMBLY, SHIFTS } from "../library/assembly.ts";
 import { NUMPY_CONVOLUTIONS, SCIPY_CONVOLUTIONS } from "../library/convolution.ts";
 import { CREATION, copy, FREQUENCIES } from "../library/creation.ts";
+import { NDIMAGE_CONVOLUTIONS } from "../library/ndimage.ts";
 import { POINTWISE_FUNCTIONS } from "../library/pointwise.ts";
 import { REDUCTIONS } from "../library/reductions.ts";
 import { SHAPE_FUNCTIONS, SLIDING_WINDOW_VIEW } from "../library/shapes.ts";
@@ -84,7 +85,14 @@ export function namespaceWith(signalFunctions: Callable[]): Namespace {
   const signal = named(...SCIPY_CONVOLUTIONS, GET_WINDOW, ...signalFunctions);
   const modules = within(
     NUMPY,
-    module("scipy", within(SCIPY_FFT, module("scipy.signal", signal, SIGNAL_HOMONYMS))),
+    module(
+      "scipy",
+      within(
+        SCIPY_FFT,
+        module("scipy.signal", signal, SIGNAL_HOMONYMS),
+        module("scipy.ndimage", named(...NDIMAGE_CONVOLUTIONS)),
+      ),
+    ),
     module("math", CONSTANTS, EULER, named(...MATH_FUNCTIONS)),
   );
   const bareNames = new Map([

@@ -2,7 +2,7 @@
 import type { Size } from "../../../../runtime/program.ts";
 import { evaluate } from "../../../../runtime/size.ts";
 import { LIMITS } from "../../../descriptor/limits.ts";
-import { floorDivide, sameSize, times } from "../../../math/sizes.ts";
+import { floorDivide, mapFreeSizes, sameSize, times } from "../../../math/sizes.ts";
 import { equalSizes, sumOfSizes, termsOf, volumeRatio } from "../../arrays/unknown-sizes.ts";
 import { refuse } from "../refusal.ts";
 import type { ArithmeticOperator, OrderOperator } from "../syntax/tree.ts";
@@ -41,7 +41,7 @@ export function sizeArithmetic(context: Context, operator: ArithmeticOperator, a
 export function compareSizes(context: Context, operator: OrderOperator, a: Size, b: Size): boolean {
   const difference = knownDifference(a, b);
   if (difference !== undefined) return compareNumbers(operator, difference, 0);
-  const [least, most] = [context.builder.least, { batch: LIMITS.integer, length: LIMITS.integer }];
+  const [least, most] = [context.builder.least, mapFreeSizes(() => LIMITS.integer)];
   const [low, high] = [evaluate(a, least) - evaluate(b, most), evaluate(a, most) - evaluate(b, least)];
   const answers = [low, high, Math.min(Math.max(0, low), high)].map((each) => compareNumbers(operator, each, 0));
   if (answers.every((answer) => answer === answers[0])) return answers[0];

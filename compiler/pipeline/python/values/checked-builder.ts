@@ -1,15 +1,17 @@
 /** A graph builder that holds each new node to the limits, and keeps what the front end must know about it. */
-import type { Size } from "../../../../runtime/program.ts";
+
+import type { FreeSize, Size } from "../../../../runtime/program.ts";
 import { evaluate } from "../../../../runtime/size.ts";
 import { LIMITS } from "../../../descriptor/limits.ts";
 import { lastPassing } from "../../../math/bisection.ts";
+import { mapFreeSizes } from "../../../math/sizes.ts";
 import { GraphBuilder } from "../../graph/builder.ts";
 import { type ArrayNode, type ArrayOperation, nodesOf } from "../../graph/nodes.ts";
 import { SOURCE_LIMITS } from "../limits.ts";
 import { refuse, refuseLimit } from "../refusal.ts";
 import { overflows, type Range, rangeOf } from "./ranges.ts";
 
-export type NullSizes = Record<"batch" | "length", number>;
+export type NullSizes = Record<FreeSize, number>;
 
 interface Facts {
   /** Whether it depends on no input and on no null size, and so is computed in doubles. */
@@ -33,7 +35,7 @@ export function checkRank(rank: number): void {
 
 export class CheckedBuilder extends GraphBuilder {
   /** The least that each null size may be for the source to run. */
-  readonly least: NullSizes = { batch: 1, length: 1 };
+  readonly least: NullSizes = mapFreeSizes(() => 1);
   readonly #facts: Facts[] = [];
   #isChecking = true;
 
@@ -80,7 +82,11 @@ export class CheckedBuilder extends GraphBuilder {
       const ranges: Range[] = [];
       return nodes.every((node) => {
         const operands = node.operands.map(({ id }) => ranges[id]);
-        ranges[node.id] = rangeOf(node, operands, { batch: most, length: most });
+        ranges[node.id] = rangeOf(
+          node,
+          operands,
+          mapFreeSizes(() => most),
+        );
         return !overflows(node, ranges[node.id]);
       });
     };

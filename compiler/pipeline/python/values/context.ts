@@ -1,6 +1,6 @@
 /** The state of one lowering: the graph so far, the place being run, and what is left of the limits. */
 import type { Size } from "../../../../runtime/program.ts";
-import { evaluate } from "../../../../runtime/size.ts";
+import { evaluate, FREE_SIZES } from "../../../../runtime/size.ts";
 import { LIMITS } from "../../../descriptor/limits.ts";
 import { lastPassing } from "../../../math/bisection.ts";
 import { pointwise, pointwiseOf } from "../../arrays/pointwise.ts";
@@ -44,7 +44,7 @@ export class Context {
   require(size: Size, least: number): void {
     const variables = this.builder.least;
     if (evaluate(size, variables) >= least) return;
-    for (const name of ["length", "batch"] as const) {
+    for (const name of FREE_SIZES.toReversed()) {
       const isShort = (value: number): boolean => evaluate(size, { ...variables, [name]: value }) < least;
       if (isShort(LIMITS.integer)) continue;
       variables[name] = lastPassing(variables[name], LIMITS.integer, isShort) + 1;

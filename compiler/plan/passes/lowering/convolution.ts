@@ -53,7 +53,7 @@ function alignedWith(graph: LoweredGraph, { names }: Named, kernel: Named): Lowe
 
 export function convolutionSite(node: ArrayNode, convolve: Convolve, around: Surroundings): Site {
   const { computation } = around;
-  const { circular, hooked = false } = convolve;
+  const { edge, hooked = false } = convolve;
   const [signal, kernel] = node.operands;
   const budget = { ...around.budget, shared: convolve.axes.length > 1 };
   const isReal = node.type === "real";
@@ -61,11 +61,11 @@ export function convolutionSite(node: ArrayNode, convolve: Convolve, around: Sur
   const axes = inMemoryOrder(computation, signal, convolve.axes, first).map(
     ({ axis, start, size, innermost }, place) => ({
       dim: axisName(axis),
-      samples: knownSize(signal.shape[axis]),
+      samples: signal.shape[axis],
       taps: kernel ? knownSize(kernel.shape[axis]) : 1,
       start,
       results: size,
-      circular,
+      edge,
       real: isReal && place === 0,
       innermost,
     }),
@@ -127,7 +127,7 @@ export function convolutionSite(node: ArrayNode, convolve: Convolve, around: Sur
       return partitionIntoPasses(offered, budget).map(
         (partition): Choice => ({
           algorithms: partition.algorithms.map(({ name }, place) =>
-            framings[place] === options[place][0] ? name : `overlap-save ${name}`,
+            framings[place].isBlocked ? `overlap-save ${name}` : name,
           ),
           estimate: (2 * partition.estimate - SHARED_TURN) * overheadOf(partition, framings),
           passCount: Math.max(1, 2 * partition.passes.length - 1),

@@ -1,6 +1,9 @@
 /** The ways to lay one axis of a convolution into circular transforms. */
 
+import type { Size } from "../../../../runtime/program.ts";
 import { fastLengths } from "../../../math/fast-lengths.ts";
+import { ceilDivide, sizeForCost } from "../../../math/sizes.ts";
+import type { Edge } from "../../../pipeline/graph/nodes.ts";
 import { affine, slice, whole } from "../../../recipe/maps.ts";
 import type { IndexMap } from "../../../recipe/steps.ts";
 import type { TileBudget } from "../../algorithms/cooley-tukey.ts";
@@ -8,18 +11,20 @@ import { roughPart } from "../../algorithms/lengths.ts";
 
 export interface ConvolvedAxis {
   dim: string;
-  samples: number;
+  samples: Size;
   taps: number;
   /** The result is `results` elements of the full convolution, from `start` on. */
   start: number;
-  results: number;
-  circular: boolean;
+  results: Size;
+  edge: Edge;
   real: boolean;
 }
 
 /** A transform length, and how the signal, the kernel and the result lie in it. */
 export interface Framing {
   length: number;
+  /** Whether the axis is cut into several blocks, each with a transform of its own. */
+  isBlocked: boolean;
   signal: IndexMap[];
   kernel: IndexMap[];
   result: IndexMap[];
@@ -36,40 +41,63 @@ const LONGEST_ODD = 32;
 const fastLength = (least: number, real: boolean): number =>
   least === 1 ? 1 : fastLengths(least, 1, real && least > LONGEST_ODD ? 2 : 1)[0];
 
-function overlapSave({ dim, samples, taps, start, results, circular }: ConvolvedAxis, length: number): Framing {
-  const hop = Math.min(results, length - taps + 1);
-  const count = Math.ceil(results / hop);
+/** How to read the signal beyond its ends. A null axis may be bound to fewer samples than the kernel has taps. */
+export const borderOf = ({ samples, edge }: Pick<ConvolvedAxis, "samples" | "edge">) => ({
+  edge,
+  ...(typeof samples !== "number" && (edge === "reflect" || edge === "symmetric") && { reflectsRepeatedly: true }),
+});
+
+/** Each block of `length` samples gives the results to which none of its wrapped-around terms belongs. */
+function overlapSave(axis: ConvolvedAxis, length: number): Framing {
+  const { dim, samples, taps, start, results } = axis;
+  const hop = Math.min(typeof results === "number" ? results : Infinity, length - taps + 1);
+  const count = ceilDivide(results, hop);
   const framed = (positions: number) => [{ name: `${dim}_block`, size: count, weight: hop }, ...whole(dim, positions)];
-  const offset = start - (taps - 1) + (circular ? samples : 0);
   return {
     length,
-    signal: [affine(dim, samples, framed(length), offset, circular ? "wrap" : "zero")],
+    isBlocked: count !== 1,
+    signal: [{ ...affine(dim, samples, framed(length), start - (taps - 1)), ...borderOf(axis) }],
     kernel: slice(dim, taps, length),
     result: [affine(dim, results, framed(hop)), ...slice(dim, hop, length, 1 - taps)],
-    overhead: (count * length) / results,
+    overhead: (sizeForCost(count) * length) / sizeForCost(results),
   };
 }
 
+type FixedAxis = ConvolvedAxis & { samples: number; results: number };
+
+const isFixed = (axis: ConvolvedAxis): axis is FixedAxis => typeof axis.samples === "number";
+
 /** The whole axis in one transform. A `product` hook is promised the spectrum of a circular signal at its own length. */
-function inOneTransform(axis: ConvolvedAxis, hooked: boolean, budget: TileBudget): Framing {
-  const { dim, samples, taps, start, results, circular, real } = axis;
-  if (!circular) {
+function inOneTransform(axis: FixedAxis, hooked: boolean, budget: TileBudget): Framing {
+  const { dim, samples, taps, start, results, edge, real } = axis;
+  if (edge === "zero") {
     // What wraps around may land on results that are not kept.
     const length = fastLength(Math.max(start + results, samples + taps - 1 - start, taps, samples), real);
     const [signal, kernel] = [samples, taps].map((size) => slice(dim, size, length));
-    return { length, signal, kernel, result: slice(dim, results, length, -start), overhead: length / results };
+    const result = slice(dim, results, length, -start);
+    return { length, isBlocked: false, signal, kernel, result, overhead: length / results };
   }
-  if (roughPart(samples, budget) > 1 && !hooked) return overlapSave(axis, fastLength(samples + taps - 1, real));
+  const isCircular = edge === "wrap" && results === samples && taps <= samples;
+  const needsNoPadding = isCircular && (hooked || roughPart(samples, budget) === 1);
+  if (!needsNoPadding) return overlapSave(axis, fastLength(results + taps - 1, real));
   const advance = start === 0 ? [] : [affine(dim, samples, whole(dim, samples), start, "wrap")];
-  return { length: samples, signal: [], kernel: [...slice(dim, taps, samples), ...advance], result: [], overhead: 1 };
+  const kernel = [...slice(dim, taps, samples), ...advance];
+  return { length: samples, isBlocked: false, signal: [], kernel, result: [], overhead: 1 };
 }
 
-/** One transform first, then overlap-save with ever longer blocks. Every axis gives a list of the same length. */
+/**
+ * One transform first, then overlap-save with ever longer blocks. A null axis has only blocks, as its transforms are
+ * compiled before its size is known. Every axis gives a list of the same length.
+ */
 export function framingsOf(axis: ConvolvedAxis, hooked: boolean, budget: TileBudget): Framing[] {
-  const single = inOneTransform(axis, hooked, budget);
-  if (hooked) return [single];
   const lengths = BLOCK_FACTORS.map(
     (factor) => 2 ** Math.ceil(Math.log2(Math.max(factor * axis.taps, SHORTEST_BLOCK))),
   );
+  if (!isFixed(axis)) {
+    const longest = lengths.findLast((length) => 2 * length <= sizeForCost(axis.samples)) ?? lengths[0];
+    return [lengths[1], ...lengths].map((length) => overlapSave(axis, Math.min(length, longest)));
+  }
+  const single = inOneTransform(axis, hooked, budget);
+  if (hooked) return [single];
   return [single, ...lengths.map((length) => (2 * length <= single.length ? overlapSave(axis, length) : single))];
 }

@@ -1,8 +1,9 @@
 import { fits, limitsOf, TARGETS } from "../../../descriptor/target.ts";
+import { freeSizesIn } from "../../../math/sizes.ts";
 import { type Arguments, EXIT } from "../command.ts";
 import { deviceFor } from "../device.ts";
 import { DESCRIPTOR_EPILOGUE } from "../flags/descriptor-flags.ts";
-import { EXECUTION_FLAGS, freeSizesFrom, refuseUnusedArithmetic } from "../flags/execution.ts";
+import { EXECUTION_FLAGS, refuseUnusedArithmetic } from "../flags/execution.ts";
 import { positiveFlag, switchFlag, textFlag } from "../flags/flag.ts";
 import { loadHookScript, requireJavaScriptHooks } from "../hook-script.ts";
 import { checkPlan, verdictLines } from "../verdict.ts";
@@ -40,7 +41,7 @@ export async function execute(args: Arguments<typeof syntax>): Promise<number> {
   const seconds = args.seconds ?? DEFAULT_SECONDS;
   const { descriptor, tuningPath } = await transformFrom(args);
   const path = args.out ?? tuningPath ?? DEFAULT_PATH;
-  const free = freeSizesFrom(args);
+  const free = freeSizesIn(args);
   const { target, arithmetic } = args;
   refuseUnusedArithmetic(arithmetic, descriptor.precision);
   using opener = deviceFor(args.target);

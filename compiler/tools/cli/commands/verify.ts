@@ -1,8 +1,9 @@
 import { adapterName } from "../../../api/timing.ts";
 import type { Verdict } from "../../../api/verify/index.ts";
+import { freeSizesIn } from "../../../math/sizes.ts";
 import { type Arguments, EXIT } from "../command.ts";
 import { deviceFor } from "../device.ts";
-import { freeSizesFrom, MODULE_OR_DESCRIPTOR } from "../flags/execution.ts";
+import { MODULE_OR_DESCRIPTOR } from "../flags/execution.ts";
 import { integerFlag } from "../flags/flag.ts";
 import { loadHookScript, requireJavaScriptHooks } from "../hook-script.ts";
 import { checkPlan, verdictLines } from "../verdict.ts";
@@ -18,7 +19,7 @@ const importHeavy = () => import("../load-plans.ts");
 export async function execute(args: Arguments<typeof syntax>): Promise<number> {
   const { plansOf } = await importHeavy();
   using device = deviceFor(args.target);
-  const free = freeSizesFrom(args);
+  const free = freeSizesIn(args);
   const results: (Verdict & { arithmetic?: string })[] = [];
   for await (using plan of plansOf(args, device.open)) {
     const script = await loadHookScript(args.hooks, plan.program.descriptor, plan.device);

@@ -1,5 +1,4 @@
 /** The flags of the commands that execute a transform on made-up data: `verify`, `bench` and `tune`. */
-import type { FreeSizes } from "../../../../runtime/plan.ts";
 import { ARITHMETIC_NAMES } from "../../module/settings.ts";
 import { UsageError } from "../command.ts";
 import { JSON_FLAG, TARGET_FLAG, TUNING_FLAG } from "./common.ts";
@@ -9,7 +8,9 @@ import { choiceFlag, integerFlag, textFlag } from "./flag.ts";
 export const EXECUTION_FLAGS = {
   target: TARGET_FLAG,
   batch: integerFlag("The size of a null batch.", 1),
-  length: integerFlag("The size of a null time axis.", 1),
+  length: integerFlag("The size of a null time axis, or of a convolution's one null axis.", 1),
+  height: integerFlag("The size of the first of a convolution's two null axes.", 1),
+  width: integerFlag("The size of the second.", 1),
   arithmetic: choiceFlag("Insist on this f64 arithmetic.", ARITHMETIC_NAMES),
   hooks: textFlag(
     "A script that exports resources(device) for the hooks, and to verify them, each hook in JavaScript.",
@@ -30,8 +31,3 @@ export const MODULE_OR_DESCRIPTOR = {
 export function refuseUnusedArithmetic(arithmetic: string | undefined, precision: unknown): void {
   if (arithmetic && precision !== "f64") throw new UsageError("--arithmetic applies only to f64. Leave it out.");
 }
-
-export const freeSizesFrom = ({ batch, length }: FreeSizes): FreeSizes => ({
-  ...(batch !== undefined && { batch }),
-  ...(length !== undefined && { length }),
-});
