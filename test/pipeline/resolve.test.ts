@@ -69,7 +69,7 @@ test.each([
   [{ x: { shape: [null, 8], constant: true } }, "y = x", {}, /`constant` needs a fixed shape/],
   [{ x: { shape: [null], state: true } }, "y = x", {}, /`state` needs a fixed shape/],
   [{ x: { shape: [8], state: true, offset: 1 } }, "y = x", {}, /`inputs.x.offset` does not apply to state/],
-  [real(2, null, null), "y = x", {}, /only a leading batch and one time axis/],
+  [real(2, null, null, null), "y = x", {}, /only a leading batch and two other axes/],
   [{ x: { shape: [8], planar: true } }, "y = x", {}, /`inputs.x.planar` splits complex data/],
   [{ x: { shape: [], texture: { format: "r32float" } } }, "y = x", {}, /is one number/],
   [real(4, 8), "y = x", { strides: [1] }, /`outputs.y.strides` .*2 axes/],

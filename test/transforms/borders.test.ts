@@ -27,6 +27,7 @@ const inNdimage = (op: string, border: string) =>
   `y = scipy.ndimage.${op}(x, k, mode="${modeOf(border)}",
     origin=[${op === "convolve" ? "n % 2 - 1" : 0} for n in k.shape])`;
 
+// SciPy's N-D "reflect" departs from its own definition four signal lengths before the start, so no case reaches there.
 describe.runIf(hasScipy())("against SciPy", () => {
   test.each(BORDERS)("one plan filters recordings of any length with the border %s", async (border) => {
     const k = array([100], 2);
@@ -82,7 +83,7 @@ describe.runIf(hasScipy())("against SciPy", () => {
       [null, null],
       [6, 15],
       [
-        [1, 2],
+        [2, 3],
         [70, 45],
       ],
     ],

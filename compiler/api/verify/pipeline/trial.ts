@@ -8,7 +8,16 @@ import { type ArrayGraph, nodesOf, rootsOf } from "../../../pipeline/graph/nodes
 import { convolvesAlong } from "../../../pipeline/null-axes.ts";
 import type { ResolvedPipeline } from "../../../pipeline/resolve.ts";
 import { sizeOf } from "../../../reference/index.ts";
-import { ENOUGH_VALUES, type Range, sampleRange, spreadOver, type Trial, USUAL_BATCH, usualConvolvedSizes, WHOLE } from "../trial.ts";
+import {
+  ENOUGH_VALUES,
+  type Range,
+  sampleRange,
+  spreadOver,
+  type Trial,
+  USUAL_BATCH,
+  usualConvolvedSizes,
+  WHOLE,
+} from "../trial.ts";
 import { positiveInputsOf } from "./positive-inputs.ts";
 
 const SIGNED: Range = [-1, 1];

@@ -2,7 +2,16 @@
 import { axesOf, broadcastAxesOf, type Problem } from "../../../descriptor/problem.ts";
 import { SAMPLE_RANGES } from "../../../math/samples.ts";
 import { sizeOf } from "../../../reference/index.ts";
-import { ENOUGH_VALUES, type Range, sampleRange, spreadOver, type Trial, USUAL_BATCH, usualConvolvedSizes, WHOLE } from "../trial.ts";
+import {
+  ENOUGH_VALUES,
+  type Range,
+  sampleRange,
+  spreadOver,
+  type Trial,
+  USUAL_BATCH,
+  usualConvolvedSizes,
+  WHOLE,
+} from "../trial.ts";
 
 const MOST_BLOCKS = 512;
 
