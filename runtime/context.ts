@@ -25,6 +25,8 @@ export interface Context extends ProgramOnDevice {
 export interface Extension extends Partial<Features> {
   /** Turns a plain plan into a `ConvolutionPlan`. */
   convolution?(plan: Plan, context: Context): void;
+  /** Turns a plain plan into a `StreamPlan`. */
+  stream?(plan: Plan, context: Context): void;
   /** Turns what every plan has into a `PipelinePlan`. */
   pipeline?(plan: PlanBase, context: Context): void;
 }

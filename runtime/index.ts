@@ -12,6 +12,7 @@ export { textures } from "./extensions/textures.ts";
 export { windows } from "./extensions/windows.ts";
 export { convolution } from "./faces/convolution.ts";
 export { pipeline } from "./faces/pipeline/pipeline.ts";
+export { stream } from "./faces/stream.ts";
 // Stored modules declare their programs with this name, so it covers every format that `load` reads.
 export type { StoredProgram as Program } from "./format-1/program.ts";
 export { lets, times } from "./format-1/shorthand.ts";

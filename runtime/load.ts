@@ -89,6 +89,7 @@ export async function load<Result = Plan>(
   const plan: PlanBase = { device, program, variant, arithmetic: doubles?.name, destroy, [Symbol.dispose]: destroy };
   (isPipeline(program) ? need(features, "pipeline") : addPlainCalls)(plan, context);
   if (program.ports.kernel) need(features, "convolution")(plan as Plan, context);
+  if (program.stream) need(features, "stream")(plan as Plan, context);
 
   const compiling = [...variant.dispatches, ...variant.setup].map(async (dispatch) => {
     context.pipelines.set(dispatch, await pipelineOf(device, program, dispatch, doubles?.prelude ?? "", features));

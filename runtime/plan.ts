@@ -146,6 +146,19 @@ export interface ConvolutionPlan<
   reset(): Promise<void>;
 }
 
+/** An `stft` or `istft` with `stream`. */
+export interface StreamPlan<
+  Input = Data | undefined,
+  Output = Data,
+  Resources = HookResources,
+  Shape = readonly (number | null)[],
+> extends Plan<Input, Output, Resources, Shape> {
+  /** By how much the output lags that of the whole signal in one run: frames for `stft`, and samples for `istft`. */
+  readonly latency: number;
+  /** Forgets the history, after the blocks that were already passed to `run`. */
+  reset(): Promise<void>;
+}
+
 export interface LoadOptions {
   /** Insist on one f64 arithmetic. It must still pass the self-test. */
   arithmetic?: ArithmeticName;

@@ -267,6 +267,8 @@ export interface Program {
   ports: Record<string, Port>;
   /** The parameters that `bind` needs, with the range of each. */
   parameters: Partial<Record<FreeSize, [least: number, most: number]>>;
+  /** For an STFT or its inverse as a stream: its plan's `latency`, and what a `length` must be a multiple of. */
+  stream?: { latency: number; lengthStep: number };
   entries: Size;
   hookResources: HookResource[];
   doubles?: DoubleSupport;

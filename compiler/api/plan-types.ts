@@ -7,6 +7,7 @@ import type {
   HookResources,
   Plan,
   Planar,
+  StreamPlan,
   Texture,
 } from "../../runtime/plan.ts";
 import type { AnyDescriptor, PipelineDescriptor } from "../descriptor/pipeline-schema.ts";
@@ -52,7 +53,7 @@ type Output<Given> = DataOf<Given, Field<Given, "output">>;
 
 type PlainPlanFor<Given extends AnyDescriptor> = Given["op"] extends "convolve" | "correlate"
   ? ConvolutionPlan<Input<Given>, Output<Given>, HookResources, Plan["outputShape"], ArrayOf<Field<Given, "precision">>>
-  : Plan<Input<Given>, Output<Given>>;
+  : If<Field<Given, "stream">, StreamPlan<Input<Given>, Output<Given>>, Plan<Input<Given>, Output<Given>>>;
 
 /** A flag whose type has widened to `boolean` was most likely written as `true`. */
 type RoleOf<Layout> =

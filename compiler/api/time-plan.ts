@@ -48,7 +48,8 @@ function defaultSizes(plan: PlanBase, given: FreeSizes): FreeSizes {
   const { batch: batches, length: lengths, height: heights, width: widths } = program.parameters;
   const clamp = (value: number, [least, most]: number[]): number => Math.min(Math.max(Math.floor(value), least), most);
   const isFrames = program.descriptor.op === "istft" || (isPipeline(program) && takesFrames(program));
-  const { length = lengths && clamp(isFrames ? Math.sqrt(DEFAULT_LENGTH) : DEFAULT_LENGTH, lengths) } = given;
+  const usual = lengths && clamp(isFrames ? Math.sqrt(DEFAULT_LENGTH) : DEFAULT_LENGTH, lengths);
+  const { length = usual && usual - (usual % (program.stream?.lengthStep ?? 1)) } = given;
   const { height = heights && clamp(DEFAULT_IMAGE.height, heights) } = given;
   const { width = widths && clamp(DEFAULT_IMAGE.width, widths) } = given;
   const entry = { length, height, width };

@@ -23,6 +23,7 @@ const TAKEN_BY: Record<string, Op[]> = {
   window: SHORT_TIME,
   center: SHORT_TIME,
   pad: SHORT_TIME,
+  stream: SHORT_TIME,
   frames: ["stft"],
   "input.real": ["fft", "ifft"],
   "input.window": ORDINARY,
@@ -37,6 +38,8 @@ const COUNTERPART: Record<string, string> = {
   window: "input.window",
   "input.window": "window",
   fftLength: "s",
+  stream: "mode",
+  mode: "stream",
   complex: "input.real",
   "input.real": "complex",
 };

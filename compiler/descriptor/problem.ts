@@ -78,6 +78,8 @@ export type Task =
       padding: number;
       /** What those samples are. */
       edge: "reflect" | "zero";
+      /** Whether each run continues the signal of the run before. */
+      stream: boolean;
     };
 
 export interface Problem {
@@ -108,6 +110,12 @@ export interface Problem {
 /** The input's axes that a task transforms. */
 export const axesOf = (task: Task): number[] =>
   task.kind === "shortTime" ? [task.axis] : task.axes.map(({ axis }) => axis);
+
+/** The axis along which each run continues the one before, if the task is a stream. */
+export function streamAxisOf(task: Task): number | undefined {
+  const isStream = task.kind === "shortTime" ? task.stream : task.kind === "convolution" && task.mode === "stream";
+  return isStream ? axesOf(task)[0] : undefined;
+}
 
 /** The batch axes on which one signal meets several kernels. */
 export function broadcastAxesOf({ task, input, output }: Pick<Problem, "task" | "input" | "output">): number[] {

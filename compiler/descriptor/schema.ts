@@ -112,6 +112,7 @@ export const descriptorSchema = v.strictObject({
   window: field(window, "An STFT's window: a name, a name and its parameter, or values. Default: hann."),
   center: field(v.boolean(), "Frames are centred on their times, by padding the signal's ends. Default: true."),
   pad: field(v.picklist(["reflect", "constant"]), "What center pads with; constant is zeros. Default: reflect."),
+  stream: field(v.boolean(), "Each run of an STFT or its inverse takes the next block of one long signal."),
   frames: field(count, "Keeps only the first so many frames of an STFT."),
 });
 

@@ -10,6 +10,7 @@ import { Fields } from "./fields.ts";
 import { load, sharesBuffer, store } from "./memory.ts";
 import { takeTile } from "./order.ts";
 import type { NamedBinding, Resources } from "./resources.ts";
+import { handOnCursors } from "./ring.ts";
 import type { KernelSettings } from "./settings.ts";
 import { Tile } from "./tile.ts";
 
@@ -42,6 +43,7 @@ export function generatePass(pass: Pass, settings: KernelSettings, descending: b
   if (settings.double) code.invoke("fft_start", opaqueZero());
   if (sinks.some(({ format }) => format === "f16")) code.invoke("fft_probe_half", opaqueZero());
 
+  handOnCursors(builder);
   builder.loadsPending = builder.threads > 1 && sinks.some((sink) => sharesBuffer(builder, sink, sources));
   const turns = turnsIn(stepsIn(pass));
   if (turns) builder.takeTurns(turns, () => runChains(builder));

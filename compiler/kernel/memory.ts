@@ -8,6 +8,7 @@ import type { Memory } from "../recipe/steps.ts";
 import { packedTypeOf, sharesWords } from "../recipe/strides.ts";
 import { coordinate, type KernelBuilder, type Placed, type Position } from "./builder.ts";
 import { fromInteger, toInteger } from "./expressions/integers.ts";
+import { positionInRing } from "./ring.ts";
 import { type BitField, bitFieldsOf, readSample, writeSamples } from "./samples.ts";
 import type { BufferType, Storage } from "./storage.ts";
 
@@ -23,9 +24,10 @@ const HALF_BITS = 16;
 const HALF_MASK = 0xffff;
 
 function addressOf(builder: KernelBuilder, memory: Memory, at: Position): Index {
+  const stored = positionInRing(builder, memory, at);
   const terms = memory.dims
-    .filter(({ size }) => size !== 1)
-    .map(({ name, stride }) => product(at[name], builder.size(stride)));
+    .filter(({ size }, axis) => size !== 1 || axis === memory.ring?.axis)
+    .map(({ name, stride }) => product(stored[name], builder.size(stride)));
   // Seeing that it stores where it loaded, a driver would keep every address in a register in between.
   const overwrites = builder.sinks.includes(memory) && sharesBuffer(builder, memory, builder.sources);
   const { offset, mostOffset } = memory;

@@ -26,5 +26,15 @@ export interface KernelSettings {
   partBytes: number;
   /** The buffer called `output` is the one called `input`. */
   inPlace: boolean;
+  /** In a stream that has a history. */
+  ring?: RingSettings;
   tables?: Tables;
+}
+
+export interface RingSettings {
+  capacity: number;
+  /** How far each run moves the cursor. */
+  step: Size;
+  /** Which of the run's passes this is. */
+  pass: "first" | "middle" | "last";
 }

@@ -18,7 +18,13 @@ const VALUE = "value";
 /** A plain store, or the atomic operation that combines the value with what is there. */
 type WriteKind = "write" | AtomicKind;
 
-function writePart(code: Scheduler, kind: WriteKind, part: ArrayDeclaration, address: Index, value: Node): void {
+function writePart(
+  code: Scheduler,
+  kind: WriteKind,
+  part: ArrayDeclaration,
+  address: Index,
+  value: Node | Index,
+): void {
   if (kind === "write") code.store(part, address, value);
   else code.atomic(kind, part, address, value);
 }
@@ -50,7 +56,7 @@ export class Storage {
     return lookup(...this.#lookup(address), max);
   }
 
-  write(code: Scheduler, address: Index, value: Node, kind: WriteKind = "write"): void {
+  write(code: Scheduler, address: Index, value: Node | Index, kind: WriteKind = "write"): void {
     const part = this.#knownPart(address);
     if (part === undefined) {
       this.#writers[kind] ??= this.#writerFunction(kind);

@@ -1,6 +1,7 @@
 /** What the planner solves: a graph, and where its inputs and outputs lie. Plain ops and pipelines both resolve to one. */
 import type { Precision, Program, Size } from "../../runtime/program.ts";
 import type { Problem, UserArray } from "../descriptor/problem.ts";
+import { minus } from "../math/sizes.ts";
 import type { GraphBuilder } from "./graph/builder.ts";
 import type { ArrayGraph, ArrayNode } from "./graph/nodes.ts";
 
@@ -13,6 +14,19 @@ export interface NamedArray extends Omit<UserArray, "shift"> {
   integer?: boolean;
   /** Whether the `load` hook makes up an input, so that nothing is read. */
   generated?: boolean;
+  /** Makes state a stream's history. */
+  ring?: Ring;
+}
+
+/**
+ * A history has its newest position first along `axis`. Its `nextState` is only what a run adds in front, and as many
+ * of the oldest positions drop out. It is stored in a ring, so that the others stay where they are.
+ */
+export interface Ring {
+  axis: number;
+  added: Size;
+  /** Enough for the history and all that a run adds, so that a run never writes a position that it reads. */
+  capacity: number;
 }
 
 /** The parts that the runtime may cut a job into. */
@@ -41,6 +55,11 @@ export interface Computation {
   parameters: Program["parameters"];
   entries: Entries;
 }
+
+export const ringOf = ({ arrays }: Computation): Ring | undefined => arrays.state?.ring;
+
+/** A run moves the cursor back by what it adds, which modulo the capacity is this far forward. */
+export const ringStepOf = ({ capacity, added }: Ring): Size => minus(capacity, added);
 
 function idOf({ arrays }: Pick<Computation, "arrays">, name: string, isOutput: boolean): string {
   const id = Object.keys(arrays).find(

@@ -3,7 +3,7 @@ import { remember } from "../../runtime/cache.ts";
 import { LimitError } from "../../runtime/errors.ts";
 import type { Limits } from "../../runtime/program.ts";
 import { sizeForCost, volume } from "../math/sizes.ts";
-import type { Computation, Entries } from "../pipeline/computation.ts";
+import { type Computation, type Entries, ringOf } from "../pipeline/computation.ts";
 import { takeTurns } from "../pipeline/rewrites/take-turns.ts";
 import type { DeviceModel } from "../recipe/device-model.ts";
 import type { TileBudget } from "./algorithms/cooley-tukey.ts";
@@ -141,7 +141,8 @@ export class Planner {
   untiled(candidate: CandidatePlan): UntiledPlan {
     const known = this.#untiled.get(candidate);
     if (known) return known;
-    const bindings = this.machine.limits.maxStorageBuffersPerShaderStage;
+    const cursorBindings = ringOf(this.#computation) ? 1 : 0;
+    const bindings = this.machine.limits.maxStorageBuffersPerShaderStage - cursorBindings;
     const plan = schedule({
       computation: this.#computation,
       entries: this.#entries,

@@ -3,7 +3,7 @@ import type { AnyFormula } from "../../runtime/extension.ts";
 import type { Program } from "../../runtime/program.ts";
 
 export type ExtensionName =
-  "convolution" | "doubles" | "expressions" | "hooks" | "pipeline" | "primes" | "textures" | "windows";
+  "convolution" | "doubles" | "expressions" | "hooks" | "pipeline" | "primes" | "stream" | "textures" | "windows";
 
 const EVALUATED_BY: Record<AnyFormula["kind"], ExtensionName[]> = {
   roots: [],
@@ -34,6 +34,7 @@ export function extensionsOf(program: Program): ExtensionName[] {
     .flatMap((buffer): AnyFormula[] => ("formulas" in buffer ? buffer.formulas : []));
   const names = new Set(formulas.flatMap(formulaExtensions));
   if (program.ports.kernel) names.add("convolution");
+  if (program.stream) names.add("stream");
   if (isPipeline(program)) names.add("pipeline");
   if (program.doubles) names.add("doubles");
   if (descriptor.load || descriptor.product || descriptor.store) names.add("hooks");

@@ -1,6 +1,7 @@
 /** Puts the variants for each target into one program. */
 import { LimitError } from "../../runtime/errors.ts";
 import { type Limits, PROGRAM_FORMAT, type Program, type Variant } from "../../runtime/program.ts";
+import { streamTermsOf } from "../descriptor/ops/short-time-stream.ts";
 import { refuse } from "../descriptor/refuse.ts";
 import { fits, limitsOf, TARGETS, type Target } from "../descriptor/target.ts";
 import { volume } from "../math/sizes.ts";
@@ -13,6 +14,7 @@ import { writeVariant } from "./variant.ts";
 
 export function assemble(computation: Computation, variants: Variant[], { hooks, doubles }: SupportCode): Program {
   const { descriptor, precision, inPlace, parameters, entries } = computation;
+  const task = computation.op?.task;
   return {
     format: PROGRAM_FORMAT,
     descriptor,
@@ -20,6 +22,7 @@ export function assemble(computation: Computation, variants: Variant[], { hooks,
     inPlace,
     ports: portsOf(computation, entries),
     parameters,
+    ...(task?.kind === "shortTime" && task.stream && { stream: streamTermsOf(task) }),
     entries: volume(entries.shape),
     hookResources: hooks?.resources ?? [],
     ...(doubles && { doubles }),

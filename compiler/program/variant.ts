@@ -7,7 +7,7 @@ import { TARGETS } from "../descriptor/target.ts";
 import { workgroupBytesOf } from "../ir/counts.ts";
 import { type GeneratedPass, generatePass } from "../kernel/generate.ts";
 import type { KernelSettings } from "../kernel/settings.ts";
-import type { Computation, Entries } from "../pipeline/computation.ts";
+import { type Computation, type Entries, ringOf, ringStepOf } from "../pipeline/computation.ts";
 import { exchangeCapacity } from "../plan/machine.ts";
 import { arrayMemory } from "../plan/passes/storage/memory.ts";
 import type { Recipe } from "../plan/recipe.ts";
@@ -52,6 +52,12 @@ function reachOf(
   }
   for (const [name, buffer] of Object.entries(buffers)) reach[name] = ownedReach(buffer, precision === "f64", setup);
   return reach;
+}
+
+function ringSettingsOf(computation: Computation, { sequence }: Recipe, place: number): KernelSettings["ring"] {
+  const ring = ringOf(computation);
+  const pass = place === sequence[0] ? "first" : place === sequence.at(-1) ? "last" : "middle";
+  return ring && { capacity: ring.capacity, step: ringStepOf(ring), pass };
 }
 
 function header(
@@ -107,6 +113,7 @@ export function writeVariant(
       partsOf: (buffer) => Math.max(1, Math.ceil((reach[buffer] ?? 0) / partBytes)),
       partBytes,
       inPlace: computation.inPlace,
+      ring: setup ? undefined : ringSettingsOf(computation, recipe, place),
     };
     const generate = (): GeneratedPass =>
       generatePass(pass, settings, (setup ? recipe.setup : recipe).sequence.indexOf(place) % 2 === 1);

@@ -211,7 +211,12 @@ export interface Memory {
   texture?: { format: string; channels: string; axes: Dim[] };
   /** It holds nothing, and reads as zeros: a hook or an expression makes up the values. */
   absent?: boolean;
+  /** Position p of `dims[axis]` lies at (cursor + `shift` + p) modulo `capacity`. Each entry has its own cursor. */
+  ring?: { axis: number; capacity: number; shift: Size };
 }
+
+/** The buffer with the cursors of a ring, and the u32 that it has for each entry. */
+export const CURSORS = { buffer: "cursors", words: 2 };
 
 /** An array that a tile keeps in registers, for a later chain of its pass. Each use names its dimensions anew. */
 export interface Field {

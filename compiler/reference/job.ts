@@ -22,6 +22,7 @@ export interface ReferenceTask {
   window?: Window;
   center?: boolean;
   pad?: string;
+  stream?: boolean;
   frames?: number;
 }
 

@@ -22,9 +22,13 @@ export function stft(job: ReferenceTask, x: Tensor): Tensor {
   const { frame, fftLength, hop, weights, margin } = framingOf(job);
   const [axis] = axesOf(job);
   const last = x.shape[axis] - 1;
-  const frames = job.frames ?? 1 + Math.floor((last + 1 + 2 * margin - frame) / hop);
-  const source = (time: number): number => (job.pad === "constant" ? time : last - Math.abs(last - Math.abs(time)));
-  const cut = gather(x, axis, frames * frame, (j) => source(Math.floor(j / frame) * hop + (j % frame) - margin));
+  const frames = job.stream ? (last + 1) / hop : (job.frames ?? 1 + Math.floor((last + 1 + 2 * margin - frame) / hop));
+  // A stream begins with the earlier frame that ends within its first hop.
+  let start = -margin;
+  while (job.stream && start + frame > hop) start -= hop;
+  const source = (time: number): number =>
+    job.stream || job.pad === "constant" ? time : last - Math.abs(last - Math.abs(time));
+  const cut = gather(x, axis, frames * frame, (j) => source(Math.floor(j / frame) * hop + (j % frame) + start));
   const framed = weigh({ ...cut, shape: x.shape.toSpliced(axis, 1, frames, frame) }, axis + 1, weights);
   const padded = resize(framed, axis + 1, fftLength);
   const spectra = job.complex ? fourier(padded, axis + 1, false) : halfSpectrum(padded, axis + 1);
@@ -60,5 +64,9 @@ export function istft(job: ReferenceTask, x: Tensor): Tensor {
   const length = job.s?.[0] ?? frame + hop * (frames - 1) - 2 * margin;
   const padded = job.complex ? fourier(x, axis + 1, true) : fromHalfSpectrum(x, axis + 1, fftLength);
   const pieces = weigh(scaled(resize(padded, axis + 1, frame), normFactor(job, fftLength)), axis + 1, weights);
-  return overlapAdd(pieces, axis, length, { hop, weights, margin });
+  if (!job.stream) return overlapAdd(pieces, axis, length, { hop, weights, margin });
+  // Silent frames come before a stream's first, and it drops no padding.
+  const silent = Math.ceil(frame / hop);
+  const all = gather(pieces, axis, silent + frames, (j) => j - silent);
+  return overlapAdd(all, axis, frames * hop, { hop, weights, margin: silent * hop });
 }

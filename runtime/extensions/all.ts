@@ -1,6 +1,7 @@
 import type { Extension } from "../context.ts";
 import { convolution } from "../faces/convolution.ts";
 import { pipeline } from "../faces/pipeline/pipeline.ts";
+import { stream } from "../faces/stream.ts";
 import { doubles } from "./doubles.ts";
 import { expressions } from "./expressions.ts";
 import { hooks } from "./hooks.ts";
@@ -16,6 +17,7 @@ export const allExtensions: readonly Extension[] = [
   hooks,
   pipeline,
   primes,
+  stream,
   textures,
   windows,
 ];

@@ -6,12 +6,12 @@ import type { Context, Extension } from "../context.ts";
 import type { ConvolutionPlan, Plan } from "../plan.ts";
 import { checkPorts, startRun } from "./plain.ts";
 import { createRetained, type Failures } from "./retained.ts";
+import { STREAM_FAILURES } from "./stream.ts";
 
 const FAILURES: Failures = {
   noConstants: "This convolution has no kernel yet: call setKernel first.",
   constantsFailed: "Setting this convolution's kernel failed: call setKernel again.",
-  runFailed: "An earlier block of this stream failed, so its history is incomplete: call reset().",
-  runRefused: "The block before this was refused.",
+  ...STREAM_FAILURES,
 };
 
 function addConvolutionCalls(base: Plan, context: Context): void {

@@ -53,11 +53,13 @@ function bind(context: Context, options: BindOptions): Recording {
 }
 
 /** Fills in the one free size that was left out. */
-function inferFreeSizes(program: Program, inputBytes: number, given: FreeSizes): FreeSizes {
+export function inferFreeSizes(program: Program, inputBytes: number, given: FreeSizes): FreeSizes {
   const name = FREE_SIZES.find((each) => program.parameters[each] && given[each] === undefined);
   if (!name || !program.ports.input) return given;
   return { ...given, [name]: inferSize(program, "input", inputBytes, name, given) };
 }
+
+export const inputBytesOf = (input: unknown): number => ((input as Planar<HostArray>)?.re ?? input)?.byteLength ?? 0;
 
 /** Throws if the call is refused, and then nothing has run. The promise rejects if the work fails later. */
 export function startRun(context: Context, input: unknown, options: RunOptions = {}): Promise<Data> {
@@ -68,7 +70,7 @@ export function startRun(context: Context, input: unknown, options: RunOptions =
   if (!program.ports.input && input !== undefined) {
     throw new DataError(`input is ${kindOf(input)}, but the load hook generates it: pass undefined, then the options.`);
   }
-  const inputBytes = ((input as Planar<HostArray>)?.re ?? input)?.byteLength ?? 0;
+  const inputBytes = inputBytesOf(input);
   const job = rememberJob(context, `${inputBytes} ${FREE_SIZES.map((name) => options[name])}`, () =>
     splitJob(context, jobOf(context, checkFreeSizes(program, inferFreeSizes(program, inputBytes, options)))),
   );

@@ -12,8 +12,9 @@ import type { Recording } from "../plan.ts";
 
 /** The messages with which a call fails because of an earlier one. */
 export interface Failures {
-  noConstants: string;
-  constantsFailed: string;
+  /** A plan without constants needs neither of these. */
+  noConstants?: string;
+  constantsFailed?: string;
   runFailed: string;
   runRefused: string;
 }
@@ -39,7 +40,7 @@ interface Write {
   failure?: StateError;
 }
 
-function track(writing: Promise<unknown>, message: string): Write {
+function track(writing: Promise<unknown>, message?: string): Write {
   const write: Write = {};
   write.done = writing.catch((cause) => {
     write.failure = new StateError(message, { cause });

@@ -2,6 +2,7 @@
 
 import { namesOfNullAxes } from "../../compiler/descriptor/ops/resolved-op.ts";
 import type { UserArray } from "../../compiler/descriptor/problem.ts";
+import { streamAxisOf } from "../../compiler/descriptor/problem.ts";
 import { resolve } from "../../compiler/descriptor/resolve.ts";
 import { type Descriptor, OPS, type Op, type ValidDescriptor } from "../../compiler/descriptor/schema.ts";
 import type { TargetName } from "../../compiler/descriptor/target.ts";
@@ -116,9 +117,10 @@ function nullableConvolvedAxes(descriptor: ValidDescriptor) {
 /** Makes the batch, the time axis and convolved axes null, and binds each at its least, at the size it had, or at several times that. */
 function takeParameters(draws: Draws, descriptor: ValidDescriptor) {
   const { task, input } = resolve(descriptor);
-  const sharesKernel = task.kind !== "convolution" || (task.kernelShape?.[0] === 1 && task.mode !== "stream");
+  const sharesKernel = task.kind !== "convolution" || task.kernelShape?.[0] === 1;
+  const isStream = streamAxisOf(task) !== undefined;
   const axes: FreeSizes = {};
-  if (!descriptor.axes?.includes(0) && sharesKernel && draws.oneIn(2)) axes.batch = 0;
+  if (!descriptor.axes?.includes(0) && sharesKernel && !isStream && draws.oneIn(2)) axes.batch = 0;
   if (task.kind === "shortTime" && !descriptor.s && draws.oneIn(2)) axes.length = task.axis;
   const convolved = nullableConvolvedAxes(descriptor).filter(() => draws.oneIn(2));
   for (const [place, axis] of convolved.entries()) axes[namesOfNullAxes(convolved.length)[place]] = axis;
@@ -132,7 +134,8 @@ function takeParameters(draws: Draws, descriptor: ValidDescriptor) {
     if (!range) return undefined;
     const drawn = input.shape[axes[name] as number] as number;
     const size = draws.pick([drawn, range[0], mayGrow ? drawn * draws.integer(2, 5) + 1 : drawn]);
-    return Math.min(Math.max(size, range[0]), range[1]);
+    const inRange = Math.min(Math.max(size, range[0]), range[1]);
+    return isStream && descriptor.op === "stft" ? inRange - (inRange % (task as { hop: number }).hop) : inRange;
   };
   return mapFreeSizes(bound);
 }

@@ -83,12 +83,15 @@ function randomShortTime(draws: Draws, op: Op, elements: number): ValidDescripto
   const center = draws.maybe(3, () => false);
   const complex = draws.maybe(3, () => true);
   const fftLength = draws.maybe(3, () => draws.integer(frame, 2 * frame));
-  const pad = center === false ? undefined : draws.pick([undefined, "reflect", "constant"] as const);
-  const common = { op, axes: [axis], frame, fftLength, center, pad, complex, norm: randomNorm(draws) };
+  const stream = draws.maybe(3, () => true);
+  const pad = center === false || stream ? undefined : draws.pick([undefined, "reflect", "constant"] as const);
+  const common = { op, axes: [axis], frame, fftLength, center, pad, complex, stream, norm: randomNorm(draws) };
   if (op === "stft") {
     const hop = draws.maybe(2, () => draws.size(frame * 1.5));
     const samples = frame + (frames - 1) * (hop ?? Math.max(1, frame >> 2)) + draws.integer(0, 5);
     const window = draws.maybe(2, () => (draws.oneIn(2) ? draws.weights(draws.size(frame)) : draws.pick(WINDOWS)));
+    if (stream)
+      return { ...common, shape: batches.with(axis, (frames - 1) * (hop ?? Math.max(1, frame >> 2))), hop, window };
     return {
       ...common,
       shape: batches.with(axis, samples),
@@ -102,9 +105,11 @@ function randomShortTime(draws: Draws, op: Op, elements: number): ValidDescripto
   const window = positive ? (draws.oneIn(2) ? draws.weights(frame) : "hamming") : draws.pick([undefined, ...WINDOWS]);
   const hop = draws.maybe(2, () => draws.size(positive ? frame : frame / 2));
   const spanned = (frames - 1) * (hop ?? Math.max(1, frame >> 2));
-  const s = draws.maybe(3, () => [draws.integer(1 + (spanned >> 1), spanned + (positive ? frame + 3 : frame >> 3))]);
+  const s = stream
+    ? undefined
+    : draws.maybe(3, () => [draws.integer(1 + (spanned >> 1), spanned + (positive ? frame + 3 : frame >> 3))]);
   const bins = complex ? (fftLength ?? frame) : ((fftLength ?? frame) >> 1) + 1;
-  return { ...common, shape: batches.toSpliced(axis, 1, frames, bins), hop, window, s };
+  return { ...common, shape: batches.toSpliced(axis, 1, stream ? frames - 1 : frames, bins), hop, window, s };
 }
 
 export function randomTask(draws: Draws, op: Op, elements: number): ValidDescriptor {

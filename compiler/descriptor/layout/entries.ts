@@ -53,6 +53,7 @@ function haveOneLayout({ input, output }: Arrays, entryRank: number): boolean {
 /** Of the signals that give an STFT the same number of frames, the shortest leaves the least room for them. */
 function shortestAlike(task: Task, length: number): number {
   if (task.kind !== "shortTime" || task.inverse) return length;
+  if (task.stream) return length - (length % task.hop);
   return length - ((length - task.frame + 2 * task.padding) % task.hop);
 }
 

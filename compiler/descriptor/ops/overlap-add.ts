@@ -43,13 +43,14 @@ function lostSampleFinder({
 
 /** Refuses what cannot be inverted, and returns the fewest frames that can. */
 export function leastInvertibleFrames(framing: Framing, frames: Size, samples: Size): number {
-  const { frame, hop, padding } = framing;
+  const { frame, hop, padding, stream } = framing;
   const findLost = lostSampleFinder(framing);
   const samplesOf = (count: number): number => evaluate(samples, { length: count });
   const requireInvertible = (count: number): number => {
     const lost = findLost(count, samplesOf(count));
     if (lost === undefined) return count;
-    const fix = lost === 0 && padding === 0 ? "Set `center` to true" : "Use a smaller `hop` or `s`";
+    const wouldBeTrimmed = lost === 0 && padding === 0 && !stream;
+    const fix = wouldBeTrimmed ? "Set `center` to true" : `Use a smaller \`hop\`${stream ? "" : " or `s`"}`;
     const cause = `no frame gives sample ${lost} any weight`;
     return refuse(
       "window",

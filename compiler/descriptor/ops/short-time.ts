@@ -8,6 +8,7 @@ import type { ValidDescriptor } from "../schema.ts";
 import { windowOf } from "../windows.ts";
 import { leastInvertibleFrames } from "./overlap-add.ts";
 import { axesFromFront, binsOf, inputShape, normScale, type ResolvedOp } from "./resolved-op.ts";
+import { checkStream, historyLengthOf } from "./short-time-stream.ts";
 
 type Framing = Extract<Task, { kind: "shortTime" }>;
 
@@ -33,7 +34,7 @@ function timeAxisOf({ op, shape, axes = [-1] }: ValidDescriptor): number {
 }
 
 function framingOf(descriptor: ValidDescriptor): Framing {
-  const { op, frame, window = "hann", center = true, complex = false, pad } = descriptor;
+  const { op, frame, window = "hann", center = true, complex = false, pad, stream = false } = descriptor;
   if (frame === undefined) refuse("frame", `is required by ${op}. Give the samples in one frame, such as 1024.`);
   const { fftLength = frame } = descriptor;
   if (fftLength < frame) refuse("fftLength", `is ${fftLength}, shorter than \`frame\`. Give at least ${frame}.`);
@@ -48,7 +49,8 @@ function framingOf(descriptor: ValidDescriptor): Framing {
     hop: descriptor.hop ?? Math.max(1, frame >> 2),
     window: centredWindow(windowOf("window", window), frame),
     padding: center ? frame >> 1 : 0,
-    edge: pad === "constant" ? "zero" : "reflect",
+    edge: stream || pad === "constant" ? "zero" : "reflect",
+    stream,
   };
 }
 
@@ -107,8 +109,30 @@ function synthesis(descriptor: ValidDescriptor, task: Framing): Omit<ResolvedOp,
   };
 }
 
+/** One frame for each hop, in either direction. */
+function streaming(descriptor: ValidDescriptor, task: Framing): Omit<ResolvedOp, "task" | "scale"> {
+  const { axis, hop, complex, inverse } = task;
+  checkStream(descriptor, task);
+  const shape = inputShape(descriptor, axis);
+  if (!inverse) {
+    const spectra = shape.toSpliced(axis, 1, floorDivide(shape[axis], hop), binCountOf(task));
+    return {
+      input: { shape, complex },
+      output: { shape: spectra, complex: true },
+      binAxis: axis + 1,
+      leastLength: hop,
+    };
+  }
+  checkBins(task, shape[axis + 1]);
+  // Every hop is covered alike: by its own frame and those of the history.
+  const history = historyLengthOf(task);
+  leastInvertibleFrames({ ...task, padding: history * hop }, history + 2, 2 * hop);
+  const samples = shape.toSpliced(axis, 2, times(shape[axis], hop));
+  return { input: { shape, complex: true }, output: { shape: samples, complex } };
+}
+
 export function resolveShortTime(descriptor: ValidDescriptor): ResolvedOp {
   const task = framingOf(descriptor);
-  const arrays = (task.inverse ? synthesis : analysis)(descriptor, task);
+  const arrays = (task.stream ? streaming : task.inverse ? synthesis : analysis)(descriptor, task);
   return { task, scale: normScale(descriptor, task.inverse, task.fftLength), ...arrays };
 }

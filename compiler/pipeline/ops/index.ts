@@ -8,7 +8,9 @@ import type { Computation, NamedArray } from "../computation.ts";
 import { entriesOf } from "../entries.ts";
 import { GraphBuilder } from "../graph/builder.ts";
 import type { ArrayNode, PointwiseFunction } from "../graph/nodes.ts";
-import { HISTORY, streamed } from "./stream.ts";
+import { streamedConvolution } from "./convolution-stream.ts";
+import { HISTORY, type Streamed } from "./history.ts";
+import { streamedShortTime } from "./short-time-stream.ts";
 import { transformed } from "./transform.ts";
 
 type ConvolutionTask = Extract<Problem["task"], { kind: "convolution" }>;
@@ -77,7 +79,17 @@ export function computationOfOp(problem: Problem): Computation {
   const hooked = (name: "load" | "store", x: ArrayNode): ArrayNode =>
     hooks[name] ? builder.node({ kind: "hook", name }, x) : x;
 
+  function keepingHistory({ result, history }: Streamed): ArrayNode {
+    if (history) {
+      arrays.state = { ...packed(HISTORY, "state", history.earlier), ring: history.ring };
+      nextState[HISTORY] = history.latest;
+    }
+    return result;
+  }
+
   function resultOf(x: ArrayNode): ArrayNode {
+    if (task.kind === "shortTime" && task.stream)
+      return keepingHistory(streamedShortTime(builder, x, task, output.shape[task.axis], scale));
     if (task.kind === "shortTime")
       return (task.inverse ? istft : stft)(builder, x, task, output.shape[task.axis], scale);
     if (task.kind !== "convolution") return transformed(builder, x, task, problem);
@@ -86,9 +98,7 @@ export function computationOfOp(problem: Problem): Computation {
     if (given) arrays.kernel = packed("kernel", "constant", given);
     const kernel = given && task.correlate ? correlationKernel(builder, given, axes) : given;
     if (task.mode !== "stream" || !kernel) return convolved(builder, x, kernel, task, problem);
-    const { result, history } = streamed(builder, x, kernel, axes[0], precision);
-    if (history) [arrays.state, nextState[HISTORY]] = [packed(HISTORY, "state", history), history];
-    return result;
+    return keepingHistory(streamedConvolution(builder, x, kernel, axes[0], precision));
   }
 
   const x = hooked("load", builder.node({ kind: "input", name: "input", shape: input.shape, type }));

@@ -16,7 +16,7 @@ import type { LoweredNode } from "./lowering/lowered-graph.ts";
 import { notesOf } from "./notes.ts";
 import { GivenArrays, isLeaf, preparedNodes } from "./storage/given.ts";
 import { onlyChainOf, staysInPlace } from "./storage/in-place.ts";
-import { arrayMemory, workingFormat } from "./storage/memory.ts";
+import { arrayMemory, nextStateMemory, workingFormat } from "./storage/memory.ts";
 import {
   type Destination,
   type Placement,
@@ -86,8 +86,10 @@ function placeSafely(
     const offsets: [number, number] = [arrays.input.offset, arrays.output.offset];
     return chain?.source.buffer === "input" && readsOnce && staysInPlace(chain, { offsets, mostEntries });
   };
-  const isEarly = ({ memory: { buffer }, isLate }: Destination): boolean => {
+  const isEarly = ({ memory: { buffer, ring }, isLate }: Destination): boolean => {
     if (isLate) return false;
+    // Nothing in a ring is overwritten, but it takes two passes to move its cursor.
+    if (ring) return placement.passes.length === 1;
     if (arrays[buffer].role === "state") return spoils(placement.passes, buffer, buffer);
     return inPlace && spoils(placement.passes, buffer, "input", keepsToItsTiles);
   };
@@ -167,8 +169,8 @@ export function schedule({
     return { node, memory, isReadable, isReusable: isReadable && !mayBeAnInput };
   });
   const states = Object.entries(graph.nextState).map(([name, node]): Destination => {
-    const memory = arrayMemory(computation, idOfInput(computation, name), entries);
-    return { node, memory, isReadable: false, isReusable: false };
+    const memory = nextStateMemory(computation, idOfInput(computation, name), entries);
+    return { node, memory, isReadable: memory.ring !== undefined, isReusable: false };
   });
   const fused = fusedPassesOf(scope);
   const request = { precision, mayPad, entries, scope, apart, destinations: [...outputs, ...states] };

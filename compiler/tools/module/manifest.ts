@@ -173,6 +173,7 @@ export function manifestFiles(name: string, program: Program, wanted: Arithmetic
     precision,
     arithmetic: arithmetic?.name,
     parameters,
+    stream: program.stream,
     ports: Object.fromEntries(Object.entries(program.ports).map(([id, port]) => [id, portEntry(port)])),
     hookResources,
     variants,

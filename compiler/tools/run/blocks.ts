@@ -2,7 +2,7 @@
 
 import { scalarBytes } from "../../../runtime/binding/job.ts";
 import type { FreeSizes } from "../../../runtime/plan.ts";
-import { axesOf, type Problem } from "../../descriptor/problem.ts";
+import { axesOf, type Problem, streamAxisOf } from "../../descriptor/problem.ts";
 import { productOf } from "../../math/number-theory.ts";
 import { type Floats, readLine, readRows, type StoredArray } from "../files/arrays/stored-array.ts";
 
@@ -35,7 +35,7 @@ function byRows(problem: Problem, array: StoredArray, blockCount: number): Block
   const kernelShape = task.kind === "convolution" ? task.kernelShape : undefined;
   const unsplittable = [...axesOf(task), ...(kernelShape ?? []).flatMap((taps, axis) => (taps > 1 ? axis : []))];
   const rank = Math.min(...unsplittable, array.columnMajor ? 1 : Number.POSITIVE_INFINITY);
-  if (rank === 0 || descriptor.mode === "stream") return;
+  if (rank === 0) return;
   const rows = productOf(array.shape.slice(0, rank));
   const rowShape = array.shape.slice(rank);
   return {
@@ -106,8 +106,9 @@ export function splitIntoBlocks(problem: Problem, array: StoredArray, blockBytes
   );
   const blockCount = (Math.max(...scalars) * scalarBytes(problem.precision)) / blockBytes;
   const whole: Block = { free: {}, shape: array.shape, fill: (out) => readRows(array, 0, 0, out) };
+  const isStream = streamAxisOf(problem.task) !== undefined;
   // A hook must see positions in the whole array, not in a block.
-  const divisible = blockCount > 1 && Object.keys(problem.hooks).length === 0;
+  const divisible = blockCount > 1 && Object.keys(problem.hooks).length === 0 && !isStream;
   const divided = divisible ? (byFrames(problem, array, blockCount) ?? byRows(problem, array, blockCount)) : undefined;
   return divided ?? { descriptor: problem.descriptor, blocks: [whole] };
 }

@@ -44,6 +44,8 @@ export const JOBS: Case[] = [
   job("bloom", { op: "convolve", mode: "same", shape: [3, 270, 480], axes: [1, 2], kernelShape: [3, 129, 129] }),
   job("waterfall", { ...ROWS, shape: [800, 1024], input: { window: "hamming" }, output: { shift: true, value: "db" } }),
   REVERB,
+  job("live-stft", { op: "stft", shape: [2, 512], frame: 1024, stream: true }),
+  job("live-istft", { op: "istft", shape: [2, 2, 513], frame: 1024, stream: true }),
   job(
     "ocean",
     {

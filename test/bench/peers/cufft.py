@@ -132,7 +132,7 @@ def trigonometric_job(descriptor):
 def job_for(case):
     descriptor = case["descriptor"]
     op = descriptor["op"]
-    if descriptor.keys() & {"load", "product", "store"} or op == "istft" or descriptor.get("mode") == "stream":
+    if descriptor.keys() & {"load", "product", "store"} or op == "istft" or descriptor.get("stream") or descriptor.get("mode") == "stream":
         return None, None
     if op in ("dct", "idct", "dst", "idst"):
         return trigonometric_job(descriptor), "CuPy"

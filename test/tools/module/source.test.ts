@@ -41,6 +41,15 @@ test.each(["ts", "js"])("a %s module imports only the runtime, and transforms", 
   ]);
 });
 
+test("the module of a stream keeps its history", async () => {
+  workIn();
+  await fftgen("generate --op stft --shape 1 --frame 2 --window boxcar --no-center --stream --name live");
+  const { create } = await importFile("live.ts", { "fftgen/runtime": runtime });
+  using plan = await create(await testDevice());
+  await plan.run(Float32Array.of(5));
+  expect([plan.latency, ...(await plan.run(Float32Array.of(2)))]).toEqual([1, 7, 0, 3, 0]);
+});
+
 test("a module stores a large filterbank once, and still verifies", async () => {
   const [bands, bins] = [200, 257];
   workIn({
@@ -135,6 +144,7 @@ test("modules pass tsc --strict, and their types refuse the wrong data", async (
     double: { op: "rfft", shape: [null, 8], precision: "f64" },
     planar: { op: "fft", shape: [4], precision: "f16", input: { planar: true } },
     blur: { op: "convolve", shape: [8], kernelShape: [3] },
+    live: { op: "stft", shape: [4], frame: 8, stream: true },
     packed: { op: "rfft", shape: [8192], input: { window: Array(8192).fill(0.5) } },
     hooked: { op: "fft", shape: [4], load },
     peaks: {
@@ -170,6 +180,7 @@ test("modules pass tsc --strict, and their types refuse the wrong data", async (
       // @ts-expect-error
       (await hooked.create(device)).bind({ input: buffer, output: buffer, resources: { loss: buffer } });
       await packed.create(device, {});
+      const latency: number = (await live.create(device)).latency;
 
       const finder = await peaks.create(device);
       const x = new Float32Array(8);
@@ -192,7 +203,7 @@ test("modules pass tsc --strict, and their types refuse the wrong data", async (
       finder.bind({ inputs: { x: buffer, gain: 1 }, outputs: { peak: buffer } });
       const loose: PipelinePlan = finder;
       const firstRelease: Program = ${JSON.stringify(stored)};
-      return [shape, found, loose, firstRelease];
+      return [shape, latency, found, loose, firstRelease];
     }`;
   for (const format of ["ts", "js"]) {
     expect((await fftgen(`generate --format ${format} --out ${format}`)).err).toBe("");

@@ -1,14 +1,13 @@
 /** Compares a plain op's sample with the reference. */
 import { UnsupportedError } from "../../../../runtime/errors.ts";
 import { evaluate } from "../../../../runtime/size.ts";
-import { HOOK_NAMES, type Problem } from "../../../descriptor/problem.ts";
+import { HOOK_NAMES, type Problem, streamAxisOf } from "../../../descriptor/problem.ts";
 import { resolve } from "../../../descriptor/resolve.ts";
 import { type HookTwins, type ReferenceTask, reference, sizeOf, type Tensor, zeros } from "../../../reference/index.ts";
 import { type Comparison, clampedToUnit, type Measure, measured, type Verdict } from "../measure.ts";
 import { beforeRounding } from "../quantization.ts";
 import type { Sample, SampledEntry } from "../sample.ts";
 import { toleranceOf } from "./tolerance.ts";
-import { streamAxisOf } from "./trial.ts";
 
 function requireTwins({ hooks }: Problem, twins: HookTwins): void {
   const name = HOOK_NAMES.find((hook) => hooks[hook] && !twins[hook]);
@@ -33,14 +32,14 @@ function joined(blocks: Tensor[], axis: number): Tensor {
 
 /** Gives hooks the positions that the GPU saw: in the whole batch, and within one block of a stream. */
 function placed(twins: HookTwins, problem: Problem, { entry, runs }: SampledEntry): HookTwins {
-  const stream = streamAxisOf(problem);
-  const place = (at: readonly number[]): number[] =>
+  const stream = streamAxisOf(problem.task);
+  const place = (at: readonly number[], port = "output"): number[] =>
     at.map((index, axis) =>
-      axis === stream ? index % runs[0].output.shape[axis] : axis === 0 ? (entry ?? index) : index,
+      axis === stream ? index % runs[0][port].shape[axis] : axis === 0 ? (entry ?? index) : index,
     );
   const { load, product, store } = twins;
   return {
-    load: load && ((value, at) => load(value, place(at))),
+    load: load && ((value, at) => load(value, place(at, "input"))),
     product: product && ((signal, kernel, at) => product(signal, kernel, place(at))),
     store: store && ((value, at) => store(value, place(at))),
   };
@@ -48,7 +47,7 @@ function placed(twins: HookTwins, problem: Problem, { entry, runs }: SampledEntr
 
 function comparisonsOf(problem: Problem, sampled: SampledEntry, twins: HookTwins, measure: Measure): Comparison[] {
   const job = problem.descriptor as unknown as ReferenceTask;
-  const stream = streamAxisOf(problem);
+  const stream = streamAxisOf(problem.task);
   const [inputs, outputs] = ["input", "output"].map((id) => {
     const blocks = sampled.runs.map((run) => run[id]);
     return stream === undefined ? blocks : [joined(blocks, stream)];

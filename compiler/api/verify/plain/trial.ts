@@ -1,5 +1,5 @@
 /** How a plain op is checked. */
-import { axesOf, broadcastAxesOf, type Problem } from "../../../descriptor/problem.ts";
+import { axesOf, broadcastAxesOf, type Problem, streamAxisOf } from "../../../descriptor/problem.ts";
 import { SAMPLE_RANGES } from "../../../math/samples.ts";
 import { sizeOf } from "../../../reference/index.ts";
 import {
@@ -44,19 +44,18 @@ function inputRange(problem: Problem): Range {
   return [-amplitude, amplitude];
 }
 
-export const streamAxisOf = ({ task }: Problem): number | undefined =>
-  task.kind === "convolution" && task.mode === "stream" ? task.axes[0].axis : undefined;
-
 export function plainTrial(problem: Problem): Trial {
   const { task, input, output, parameters } = problem;
   const { batch, length } = parameters;
   const step = task.kind === "shortTime" && !task.inverse ? task.hop : 1;
+  const axis = streamAxisOf(task);
+  // Enough for several frames, and a part of a hop where that is allowed.
+  const addedLength = 10 * step + Number(axis === undefined);
   return {
     arrays: { input, output },
     free: {
       batch: batch && Math.min(USUAL_BATCH, batch[1]),
-      // Enough for several frames.
-      length: length && Math.min(length[0] + 10 * step + 1, length[1]),
+      length: length && Math.min(length[0] + addedLength, length[1]),
       ...(task.kind === "convolution" && usualConvolvedSizes(parameters)),
     },
     rangeOf: (id) => (id === "kernel" ? [-1, 1] : inputRange(problem)),
@@ -68,10 +67,11 @@ export function plainTrial(problem: Problem): Trial {
       return { entries: spreadOver(size, count), axes: { input: 0, kernel: 0, output: 0 } };
     },
     runsFor({ kernel, output: { shape } }) {
-      const axis = streamAxisOf(problem);
-      // A stream runs until its first block has passed through the whole kernel.
-      const blocks = axis === undefined ? 1 : Math.min(Math.ceil(kernel.shape[axis] / shape[axis]) + 3, MOST_BLOCKS);
-      return Math.max(blocks, Math.ceil(ENOUGH_VALUES / sizeOf(shape)));
+      const enough = Math.ceil(ENOUGH_VALUES / sizeOf(shape));
+      if (axis === undefined) return enough;
+      // A stream runs until its first block has left the history. This is counted along the output's axis.
+      const memory = task.kind === "shortTime" ? task.frame / step : kernel.shape[axis];
+      return Math.max(enough, Math.min(Math.ceil(memory / shape[axis]) + 3, MOST_BLOCKS));
     },
   };
 }

@@ -5,7 +5,7 @@ import { knownSize } from "../../../math/sizes.ts";
 import type { Entries } from "../../../pipeline/computation.ts";
 import { type Computation, idOfInput } from "../../../pipeline/computation.ts";
 import { isView, nodesOf } from "../../../pipeline/graph/nodes.ts";
-import type { Memory } from "../../../recipe/steps.ts";
+import { CURSORS, type Memory } from "../../../recipe/steps.ts";
 import type { LoweredNode } from "../lowering/lowered-graph.ts";
 import { arrayMemory, bytesOf, ownedMemory } from "./memory.ts";
 
@@ -78,6 +78,9 @@ export class GivenArrays {
         const { entryBytes } = bytesOf(arrayMemory(this.#computation, id, this.#entries));
         return [id, { kind: "state", bytes: knownSize(entryBytes) * entryCount() }];
       }),
+      ...states.flatMap(([, { ring }]): [string, OwnedBuffer][] =>
+        ring ? [[CURSORS.buffer, { kind: "state", bytes: 4 * CURSORS.words * entryCount() }]] : [],
+      ),
       ...[...this.#literals].map(([buffer, { formulas }]): [string, OwnedBuffer] => [
         buffer,
         { kind: "literals", complex: buffer === "complexLiterals", formulas },

@@ -3,7 +3,13 @@ import { ALIGNMENT } from "../../../../runtime/device/gpu.ts";
 import type { Precision, Size } from "../../../../runtime/program.ts";
 import { entryExtentOf } from "../../../descriptor/layout/entries.ts";
 import { packedStrides, span, times, volume } from "../../../math/sizes.ts";
-import type { Computation, Entries } from "../../../pipeline/computation.ts";
+import {
+  type Computation,
+  type Entries,
+  type NamedArray,
+  type Ring,
+  ringStepOf,
+} from "../../../pipeline/computation.ts";
 import type { ArrayType } from "../../../pipeline/graph/inference.ts";
 import { axisName, type Shape } from "../../../recipe/shape.ts";
 import { type Dim, ENTRY, type Memory } from "../../../recipe/steps.ts";
@@ -93,18 +99,34 @@ export function bytesOf(memory: Memory): { entryBytes: Size; bytes: Size } {
   return { entryBytes: 0, bytes: times(extent, elementBytes(memory)) };
 }
 
+/** `size` positions of a ring, from `shift` past its cursor. */
+function partOfRing(memory: Memory, { shape }: NamedArray, ring: Ring, size: Size, shift: Size): Memory {
+  const { dims } = memory;
+  const axis = dims.length - shape.length + ring.axis;
+  return { ...memory, dims: dims.with(axis, { ...dims[axis], size }), ring: { axis, capacity: ring.capacity, shift } };
+}
+
+/** Where a run leaves the next state. What it adds to a ring goes just before the cursor. */
+export function nextStateMemory(computation: Computation, id: string, entries: Entries): Memory {
+  const [array, memory] = [computation.arrays[id], arrayMemory(computation, id, entries)];
+  const { ring } = array;
+  return ring ? partOfRing(memory, array, ring, ring.added, ringStepOf(ring)) : memory;
+}
+
 /** One of the user's arrays, or the state. */
 export function arrayMemory({ arrays, precision, inPlace }: Computation, id: string, entries: Entries): Memory {
   const array = arrays[id];
   const { role, shape, strides, complex, planar, pairs, texture, type, integer, generated } = array;
   const isCut = entries.arrays.includes(id);
   if (role === "state") {
-    const memory = ownedMemory(
+    const { ring } = array;
+    const stored = ownedMemory(
       id,
-      { shape, type: complex ? "complex" : "real" },
+      { shape: ring ? shape.with(ring.axis, ring.capacity) : shape, type: complex ? "complex" : "real" },
       { precision, entries, mayPad: false },
     );
-    return { ...memory, offset: times("firstEntry", memory.dims[0].stride) };
+    const memory = { ...stored, offset: times("firstEntry", stored.dims[0].stride) };
+    return ring ? partOfRing(memory, array, ring, shape[ring.axis], 0) : memory;
   }
   const axes = shape.map((size, axis) => ({ name: axisName(axis), size, stride: strides[axis] }));
   const rank = entries.shape.length;

@@ -14,7 +14,7 @@ const GROUPS: [RegExp, string][] = [
   [LAYOUT_FLAG, "Layout in GPU memory:"],
   [/^(input|output)-/, "Fused steps:"],
   [/^(load|product|store)$/, "Hooks (WGSL, or the path of a .wgsl file):"],
-  [/^(kernel-shape|mode|complex|frames?|fft-length|hop|window|center|pad)$/, "Convolution and STFT:"],
+  [/^(kernel-shape|mode|complex|frames?|fft-length|hop|window|center|stream|pad)$/, "Convolution and STFT:"],
 ];
 
 export const isLayoutField = ({ name }: Field): boolean => LAYOUT_FLAG.test(name);

@@ -11,7 +11,7 @@ export interface Alias {
 }
 
 const RUNTIME_TYPES =
-  /\b(BufferResource|ByteArray|ConvolutionPlan|HalfArray|PipelinePlan|Plan|Planar|Shaped|Texture)\b(?!:)/g;
+  /\b(BufferResource|ByteArray|ConvolutionPlan|HalfArray|PipelinePlan|Plan|Planar|Shaped|StreamPlan|Texture)\b(?!:)/g;
 const QUOTED = /"[^"]*"/g;
 
 function sizeText(size: Size, nested = false): string {
@@ -96,7 +96,7 @@ function plainAliases(program: Program): Alias[] {
       name: "Transform",
       type: program.ports.kernel
         ? "ConvolutionPlan<Input, Output, Resources, OutputShape, Kernel>"
-        : "Plan<Input, Output, Resources, OutputShape>",
+        : `${program.stream ? "StreamPlan" : "Plan"}<Input, Output, Resources, OutputShape>`,
       doc: "This transform, ready on one device.",
     },
   ];

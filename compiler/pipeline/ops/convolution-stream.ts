@@ -1,5 +1,5 @@
 /**
- * Streaming convolution, by uniform partitions. The state holds the spectra of the latest blocks, newest first. The block
+ * Streaming convolution, by uniform partitions. The history holds the spectra of the latest blocks, newest first. The block
  * of each age meets the two blocks' worth of the kernel that can carry it into the present one.
  */
 import type { Precision } from "../../../runtime/program.ts";
@@ -15,17 +15,15 @@ import { remap } from "../arrays/remap.ts";
 import { transform } from "../arrays/signals.ts";
 import type { GraphBuilder } from "../graph/builder.ts";
 import type { ArrayNode } from "../graph/nodes.ts";
+import { historyOf, type Streamed } from "./history.ts";
 
-export const HISTORY = "history";
-
-/** The result for one block, and the next run's `HISTORY`, unless the kernel is a single tap. */
-export function streamed(
+export function streamedConvolution(
   builder: GraphBuilder,
   x: ArrayNode,
   kernel: ArrayNode,
   axis: number,
   precision: Precision,
-): { result: ArrayNode; history?: ArrayNode } {
+): Streamed {
   const [block, taps] = [x, kernel].map(({ shape }) => knownSize(shape[axis]));
   const ages = Math.floor((taps + block - 2) / block) + 1;
   const [length] = fastLengths(2 * block, 1, 2);
@@ -52,10 +50,8 @@ export function streamed(
     lifts.kernel,
   );
   const newest = insertAxis(builder, spectrumOf(x, axis, lifts.signal), axis);
-  const earlier =
-    ages > 1 &&
-    builder.node({ kind: "input", name: HISTORY, shape: newest.shape.with(axis, ages - 1), type: "complex" });
-  const spectra = earlier ? concatenate(builder, [newest, earlier], axis) : newest;
+  const history = historyOf(builder, newest, axis, ages - 1);
+  const spectra = history ? concatenate(builder, [newest, history.earlier], axis) : newest;
   const total = dropAxes(builder, reduce(builder, "sum", pointwise(builder, "multiply", spectra, partitions), [axis]), [
     axis,
   ]);
@@ -67,5 +63,5 @@ export function streamed(
     block,
     -block,
   );
-  return { result, ...(earlier && { history: resize(builder, spectra, axis, ages - 1) }) };
+  return { result, history };
 }
