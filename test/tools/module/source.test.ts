@@ -224,7 +224,7 @@ test("modules pass tsc --strict, and their types refuse the wrong data", async (
   const ours = program
     .getSourceFiles()
     .filter(({ fileName }) => /(^|\/)(use-|ts\/|js\/)/.test(fileName) && !fileName.includes("node_modules"));
-  expect(ours).toHaveLength(14);
+  expect(ours).toHaveLength(16);
   const faults = ours.flatMap((file) => [
     ...program.getSyntacticDiagnostics(file),
     ...program.getSemanticDiagnostics(file),
