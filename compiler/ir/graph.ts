@@ -27,9 +27,15 @@ export interface Fold {
   accumulators: { variable: Variable; initial: Node; next: Node }[];
 }
 
+/** A branch that computes several values in one of two ways. Its condition is asked for once all of them are known. */
+export interface Fork {
+  when(): Condition;
+  results: { variable: Variable; yes: Node; no: Node }[];
+}
+
 export interface Node {
-  /** A `folded` node is what one accumulator holds after its loop. */
-  op: Operator | { kind: "folded"; fold: Fold; place: number };
+  /** A `folded` node is what one accumulator holds after its loop, and a `joined` node one result of a fork. */
+  op: Operator | { kind: "folded"; fold: Fold; place: number } | { kind: "joined"; fork: Fork; place: number };
   type: Type;
   operands: readonly Operand[];
   /** Counts up as nodes are made. */
@@ -226,6 +232,14 @@ export class Graph {
   hook(name: HookName, values: readonly Node[], position: readonly Index[]): Node {
     const coordinates = this.construct({ element: "u32", length: position.length }, position);
     return this.#intern(`${name} hook`, { kind: "hook", name }, values[0].type, [...values, coordinates]);
+  }
+
+  /** Adds a result to a fork. Unlike with `choose`, only one of the two values is computed. */
+  join(fork: Fork, name: string, yes: Node, no: Node): Node {
+    checkTypes("a fork", [no], [yes.type]);
+    const place = fork.results.length;
+    fork.results.push({ variable: this.variable(name, yes.type), yes, no });
+    return this.#intern(`${name} joined`, { kind: "joined", fork, place }, yes.type, []);
   }
 
   /** What each accumulator holds after the loop. The counter's name must be the fold's own. */

@@ -172,6 +172,9 @@ function divideOut(value: Index, base: number): [whole: Index, rest: Index] {
   return [fromTerms(whole, carried), fromTerms(rest.terms, rest.constant - carried * base)];
 }
 
+/** Where a range reaches further below zero, a `rest` that is raised to be positive might not fit a u32. */
+const MOST_BORROWED = 2 ** 30;
+
 /** Quotient and remainder of a value that is not negative. */
 export function divide(value: Index, divisor: IndexLike): [quotient: Index, remainder: Index] {
   const by = index(divisor);
@@ -180,6 +183,11 @@ export function divide(value: Index, divisor: IndexLike): [quotient: Index, rema
   if (value.min >= 0 && value.max < base) return [index(0), value];
   const [whole, rest] = divideOut(value, base);
   if (rest.max < base) return [whole, rest];
+  if (value.min < -MOST_BORROWED)
+    return [
+      binary("quotient", value, by, 0, Math.floor(value.max / base)),
+      binary("remainder", value, by, 0, base - 1),
+    ];
   for (const [, weight] of rest.terms) {
     if (weight <= 1 || base % weight !== 0) continue;
     const [high, low] = divideOut(rest, weight);

@@ -2,7 +2,16 @@
  * Builds a function's statements in order. Each value that a statement needs is defined just before its first use, and
  * keeps its name until the end of that block.
  */
-import { checkTypes, type Fold, isNode, type Node, type Operand, parameterTypes, type Variable } from "./graph.ts";
+import {
+  checkTypes,
+  type Fold,
+  type Fork,
+  isNode,
+  type Node,
+  type Operand,
+  parameterTypes,
+  type Variable,
+} from "./graph.ts";
 import { type Atom, type Comparison, fromTerms, type Index, type Term } from "./integer.ts";
 import type {
   ArrayDeclaration,
@@ -27,7 +36,7 @@ const binary = (kind: BinaryKind, a: Expression, b: Expression): Expression => e
 const INDEX_OPERATORS = { quotient: "div", remainder: "remainder", least: "min", product: "mul" } as const;
 
 /** These cost nothing, so they are written out at each use. */
-const UNNAMED = new Set(["constant", "variable", "part", "construct", "convert", "bitcast", "folded"]);
+const UNNAMED = new Set(["constant", "variable", "part", "construct", "convert", "bitcast", "folded", "joined"]);
 const ARITHMETIC = new Set(["add", "sub", "mul", "scale"]);
 
 export class Scheduler {
@@ -35,8 +44,8 @@ export class Scheduler {
   #statements: Statement[] = [];
   /** What has a name here: nodes, and indices by their keys. */
   readonly #defined = new Map<Node | string, Expression>();
-  /** The loops that have run before here. */
-  readonly #folded = new Set<Fold>();
+  /** The loops and forks that have run before here. */
+  readonly #done = new Set<Fold | Fork>();
   /** The keys of `#defined` in order, so that a block can forget its own. */
   readonly #definitions: (Node | string)[] = [];
   readonly #nameCounts = new Map<string, number>();
@@ -141,13 +150,13 @@ export class Scheduler {
   }
 
   #block(write: () => void): Statement[] {
-    const [outer, outerDefinitions, outerFolds] = [this.#statements, this.#definitions.length, this.#folded.size];
+    const [outer, outerDefinitions, outerDone] = [this.#statements, this.#definitions.length, this.#done.size];
     const inner: Statement[] = [];
     this.#statements = inner;
     write();
     this.#statements = outer;
     for (const key of this.#definitions.splice(outerDefinitions)) this.#defined.delete(key);
-    for (const fold of [...this.#folded].slice(outerFolds)) this.#folded.delete(fold);
+    for (const each of [...this.#done].slice(outerDone)) this.#done.delete(each);
     return inner;
   }
 
@@ -166,13 +175,17 @@ export class Scheduler {
   }
 
   #expand({ op, type, operands }: Node): Expression {
+    if (op.kind === "joined") {
+      if (!this.#done.has(op.fork)) this.#fork(op.fork);
+      return this.compute(op.fork.results[op.place].variable);
+    }
     if (op.kind !== "folded")
       return expression(
         op,
         type,
         operands.map((operand) => this.compute(operand)),
       );
-    if (!this.#folded.has(op.fold)) this.#fold(op.fold);
+    if (!this.#done.has(op.fold)) this.#fold(op.fold);
     return this.compute(op.fold.accumulators[op.place].variable);
   }
 
@@ -181,7 +194,18 @@ export class Scheduler {
     for (const { initial } of fold.accumulators) this.compute(initial);
     this.compute(fold.count);
     this.loop(fold.counter, fold.count, fold.accumulators);
-    this.#folded.add(fold);
+    this.#done.add(fold);
+  }
+
+  #fork(fork: Fork): void {
+    const assignAll = (side: "yes" | "no") => (): void => {
+      for (const result of fork.results) this.assign(result.variable, result[side]);
+    };
+    for (const { variable } of fork.results) this.declare(variable);
+    const when = fork.when();
+    if (when) this.branch(when, assignAll("yes"), assignAll("no"));
+    else assignAll("no")();
+    this.#done.add(fork);
   }
 
   #condition(comparisons: Comparison[]): Expression {

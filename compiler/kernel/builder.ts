@@ -10,6 +10,7 @@ import { usesOf } from "../ir/walk.ts";
 import { memoriesOf } from "../recipe/chains.ts";
 import type { Pass } from "../recipe/pass.ts";
 import type { Accumulation, Memory } from "../recipe/steps.ts";
+import type { Assumptions } from "./assumptions.ts";
 import { Resources } from "./resources.ts";
 import type { KernelSettings } from "./settings.ts";
 
@@ -60,6 +61,8 @@ export class KernelBuilder {
   readonly carried: Fold["accumulators"][number][] = [];
   /** Loads to issue before the next exchange. */
   readonly prefetched: Complex[] = [];
+  /** Set while the values of a fast path are built. */
+  assumptions?: Assumptions;
 
   constructor(pass: Pass, settings: KernelSettings) {
     this.pass = pass;
@@ -101,6 +104,14 @@ export class KernelBuilder {
   prefetch(value: Complex, worthwhile = true): Complex {
     if (worthwhile || this.pass.tactics.preloadTables) this.prefetched.push(value);
     return value;
+  }
+
+  /** Builds values that are right only where the condition of `assumptions` holds. */
+  assuming<Result>(assumptions: Assumptions, build: () => Result): Result {
+    this.assumptions = assumptions;
+    const result = build();
+    this.assumptions = undefined;
+    return result;
   }
 
   /** Computes the values here, so that no later branch has to, and they are known after it. */

@@ -12,6 +12,7 @@ import { takeTile } from "./order.ts";
 import type { NamedBinding, Resources } from "./resources.ts";
 import { handOnCursors } from "./ring.ts";
 import type { KernelSettings } from "./settings.ts";
+import { withFastLoads } from "./steps/fast-loads.ts";
 import { Tile } from "./tile.ts";
 
 /** A kernel, and what the runtime must give it. */
@@ -25,10 +26,11 @@ export interface GeneratedPass extends Pick<Resources, "table" | "indices"> {
 
 function runChains(builder: KernelBuilder): void {
   const fields = new Fields(builder);
-  for (const { source, steps, sink } of builder.pass.chains) {
+  for (const chain of builder.pass.chains) {
+    const { source, steps, sink } = chain;
     const data = isField(source) ? fields.held(source) : (at: Position) => load(builder, source, at);
     const tile = new Tile(builder, source.dims, data, fields);
-    tile.play(steps);
+    tile.play(steps, (view) => withFastLoads(builder, chain, view));
     if (isField(sink)) fields.keep(sink, tile.results());
     else tile.finish((values) => store(builder, sink, values));
   }

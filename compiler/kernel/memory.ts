@@ -6,10 +6,11 @@ import { divide, type Index, product, sum } from "../ir/integer.ts";
 import { isSampleType } from "../math/samples.ts";
 import type { Memory } from "../recipe/steps.ts";
 import { packedTypeOf, sharesWords } from "../recipe/strides.ts";
+import { Assumptions } from "./assumptions.ts";
 import { coordinate, type KernelBuilder, type Placed, type Position } from "./builder.ts";
 import { fromInteger, toInteger } from "./expressions/integers.ts";
 import { positionInRing } from "./ring.ts";
-import { type BitField, bitFieldsOf, readSample, writeSamples } from "./samples.ts";
+import { type BitField, bitFieldsOf, readSample, type Word, wordsOf, writeWords } from "./samples.ts";
 import type { BufferType, Storage } from "./storage.ts";
 
 /** In place, the runtime knows the one buffer as the input. */
@@ -25,13 +26,18 @@ const HALF_MASK = 0xffff;
 
 function addressOf(builder: KernelBuilder, memory: Memory, at: Position): Index {
   const stored = positionInRing(builder, memory, at);
-  const terms = memory.dims
-    .filter(({ size }, axis) => size !== 1 || axis === memory.ring?.axis)
-    .map(({ name, stride }) => product(stored[name], builder.size(stride)));
+  const dims = memory.dims.filter(({ size }, axis) => size !== 1 || axis === memory.ring?.axis);
+  const terms = dims.map(({ name, stride }) => product(stored[name], builder.size(stride)));
   // Seeing that it stores where it loaded, a driver would keep every address in a register in between.
   const overwrites = builder.sinks.includes(memory) && sharesBuffer(builder, memory, builder.sources);
   const { offset, mostOffset } = memory;
-  return sum(overwrites ? builder.opaqueSize(offset, mostOffset) : builder.size(offset, mostOffset), ...terms);
+  const start = overwrites ? builder.opaqueSize(offset, mostOffset) : builder.size(offset, mostOffset);
+  const { assumptions } = builder;
+  if (assumptions?.pairedBuffer !== memory.buffer) return sum(start, ...terms);
+  const [known, fromBind] = [true, false].map((isKnown) =>
+    terms.filter((_, axis) => (typeof dims[axis].stride === "number") === isKnown),
+  );
+  return sum(assumptions.even(sum(start, ...fromBind)), ...known);
 }
 
 /** Whether an element is one access. A buffer that the pass also uses for reals has to be an array of reals. */
@@ -140,6 +146,31 @@ function storeHalf({ graph, code }: KernelBuilder, storage: Storage, address: In
 
 const partsOf = ({ complex }: Memory, { re, im }: Complex): Real[] => (complex ? [re, im] : [re]);
 
+/** Where an even start would bring some of the samples into one word, a branch for that case stores them together. */
+function storePacked(
+  builder: KernelBuilder,
+  memory: Memory,
+  type: SampleType,
+  values: readonly Placed[],
+  integers: Node[],
+): void {
+  const { graph, code } = builder;
+  const wordsNow = (): Word[] =>
+    wordsOf(
+      values.flatMap(({ at }) => packedPlacesOf(builder, memory, type, at)),
+      integers,
+    );
+  const write = (words: Word[]) => (): void => writeWords(graph, code, type, words);
+  const assumptions = new Assumptions([], memory.buffer);
+  const [general, paired] = [wordsNow(), builder.assuming(assumptions, wordsNow)];
+  const { condition } = assumptions;
+  if (!condition || paired.length === general.length) write(general)();
+  else {
+    for (const integer of integers) code.compute(integer);
+    code.branch(condition, write(paired), write(general));
+  }
+}
+
 function storeIntegers(builder: KernelBuilder, memory: Memory, values: readonly Placed[]): void {
   const { graph, code } = builder;
   const integersOf = (value: Complex): Node[] =>
@@ -148,11 +179,8 @@ function storeIntegers(builder: KernelBuilder, memory: Memory, values: readonly 
       : partsOf(memory, value).map((part) => graph.call("fft_nearest_i32", graph.node(part)));
   const packed = packedTypeOf(memory);
   if (packed) {
-    const samples = values.flatMap(({ at, value }) => {
-      const fields = packedPlacesOf(builder, memory, packed, at);
-      return integersOf(value).map((integer, part): [BitField, Node] => [fields[part], integer]);
-    });
-    writeSamples(graph, code, packed, samples);
+    const integers = values.flatMap(({ value }) => integersOf(value));
+    storePacked(builder, memory, packed, values, integers);
     return;
   }
   for (const { at, value } of values) {

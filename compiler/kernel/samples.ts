@@ -53,27 +53,38 @@ function placed(graph: Graph, type: SampleType, value: Node, firstBit: Index): N
   return shifted(graph, "shiftLeft", least < 0 ? lowBits(graph, clamped, bits) : clamped, firstBit);
 }
 
-/**
- * Stores each i32 in its bit field. A word that these samples fill is stored whole. The rest of any other may be
- * another workgroup's, or outside the array, so atomics clear and then set only the samples' bits. Neither returns a
- * value, so the invocation waits for neither.
- */
-export function writeSamples(graph: Graph, code: Scheduler, type: SampleType, samples: [BitField, Node][]): void {
-  const { bits } = SAMPLE_RANGES[type];
-  const words = new Map<string, typeof samples>();
-  for (const sample of samples) {
-    const [{ storage, word }] = sample;
+/** The i32 values that an invocation stores in one word. */
+export interface Word {
+  storage: Storage;
+  word: Index;
+  samples: { firstBit: Index; value: Node }[];
+}
+
+/** Groups values by the words that their fields are known to share. */
+export function wordsOf(fields: BitField[], values: Node[]): Word[] {
+  const words = new Map<string, Word>();
+  for (const [place, { storage, word, firstBit }] of fields.entries()) {
     const key = `${storage.parts[0].name} ${word.key}`;
-    words.set(key, [...(words.get(key) ?? []), sample]);
+    const entry = words.get(key) ?? { storage, word, samples: [] };
+    entry.samples.push({ firstBit, value: values[place] });
+    words.set(key, entry);
   }
+  return [...words.values()];
+}
+
+/**
+ * A word that its samples fill is stored whole. The rest of any other may be another workgroup's, or outside the array,
+ * so atomics clear and then set only the samples' bits. Neither result is used, so the invocation waits for neither.
+ */
+export function writeWords(graph: Graph, code: Scheduler, type: SampleType, words: Word[]): void {
+  const { bits } = SAMPLE_RANGES[type];
   const union = (nodes: Node[]): Node => nodes.reduce((a, b) => graph.binary("or", a, b));
   const ones = graph.constant("u32", 2 ** bits - 1);
-  for (const inWord of words.values()) {
-    const [[{ storage, word }]] = inWord;
-    const contents = union(inWord.map(([{ firstBit }, value]) => placed(graph, type, value, firstBit)));
-    if (inWord.length * bits === WORD_BITS) storage.write(code, word, contents);
+  for (const { storage, word, samples } of words) {
+    const contents = union(samples.map(({ firstBit, value }) => placed(graph, type, value, firstBit)));
+    if (samples.length * bits === WORD_BITS) storage.write(code, word, contents);
     else {
-      const mask = union(inWord.map(([{ firstBit }]) => shifted(graph, "shiftLeft", ones, firstBit)));
+      const mask = union(samples.map(({ firstBit }) => shifted(graph, "shiftLeft", ones, firstBit)));
       storage.write(code, word, graph.unary("not", mask), "and");
       storage.write(code, word, contents, "or");
     }

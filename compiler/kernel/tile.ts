@@ -51,6 +51,8 @@ export class Tile {
   readonly #pending: (() => void)[] = [];
   /** The store hook, which must run only for valid values. */
   #atStore: Change = (_, value) => value;
+  /** May replace what the first stage reads by a faster way to the same values. */
+  #firstView = (view: View): View => view;
 
   constructor(builder: KernelBuilder, shape: Shape, source: View | HeldValues, fields = new Fields(builder)) {
     this.#builder = builder;
@@ -139,7 +141,10 @@ export class Tile {
     if (reloadTwiddles && step.operations.some(isReturning)) builder.reloadTables();
     this.#queue();
     if (!preloadTables) this.#write();
-    this.#data = { held: runStage(builder, step, place, this.#sizes, this.#asView()), by: step };
+    this.#data = {
+      held: runStage(builder, step, place, this.#sizes, place.first ? this.#firstView(this.#asView()) : this.#asView()),
+      by: step,
+    };
     this.#settleLater(step);
   }
 
@@ -173,7 +178,8 @@ export class Tile {
   }
 
   /** The first of these steps' stages is taken to read from buffers, and the last to write to them. */
-  play(steps: readonly Step[]): void {
+  play(steps: readonly Step[], firstView = this.#firstView): void {
+    this.#firstView = firstView;
     const stages = steps.filter(({ kind }) => kind === "stage");
     for (const step of steps) this.#apply(step, { first: step === stages[0], last: step === stages.at(-1) });
   }

@@ -9,6 +9,7 @@ import { LISTED, select, shrink } from "./cases.ts";
 import { host } from "./modes/host.ts";
 import { jobs } from "./modes/jobs.ts";
 import { pipelines } from "./modes/pipelines.ts";
+import { samples } from "./modes/samples.ts";
 import { small } from "./modes/small.ts";
 import { COLD_SHADER_CACHE, startup } from "./modes/startup.ts";
 import { cases, desktop, integer, portable, random } from "./modes/throughput.ts";
@@ -26,6 +27,7 @@ const MODES: Record<string, Mode> = {
   integer,
   jobs,
   pipelines,
+  samples,
   small,
   host,
   tuned,

@@ -124,6 +124,12 @@ test("a product of two indices has the plain value", () => {
   });
 });
 
+test("a division is right in u32 where only the range of its value reaches far below zero", () => {
+  const address = product(sum(variable("position", 1023), -511), variable("stride", 2 ** 31));
+  const values = { position: 600, stride: 7 };
+  expect(divide(address, 4).map((part) => evaluate(part, values) >>> 0)).toEqual([155, 3]);
+});
+
 test("what the ranges decide costs nothing at run time", () => {
   const thread = variable("thread", 31);
   const item = sum(thread, 3 * 32);

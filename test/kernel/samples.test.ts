@@ -1,9 +1,11 @@
 /** Integer samples: their values on the way in and out, and the bytes around them. */
 import { describe, expect, test } from "vitest";
-import { plan } from "../../compiler/api/index.ts";
+import { plan, verify } from "../../compiler/api/index.ts";
 import { judge } from "../../compiler/api/verify/judge.ts";
 import { takeSample } from "../../compiler/api/verify/sample.ts";
 import { compile, type Descriptor, TARGETS } from "../../compiler/index.ts";
+import { computationOf } from "../../compiler/pipeline/index.ts";
+import { Planner } from "../../compiler/plan/planner.ts";
 import { readBuffer } from "../../runtime/index.ts";
 import { type CheckOptions, expectRight } from "../support/check.ts";
 import { testDevice } from "../support/device.ts";
@@ -63,6 +65,16 @@ describe.runIf(hasScipy())("against NumPy", () => {
     expect(await filter.run(x)).toEqual(Int32Array.from(arrays.y.data));
   });
 
+  test("frames are right across rows of unknown length, where the address is a product", async () => {
+    const x = randomSamples("i8", 70 * 3);
+    const source = "y = np.fft.rfft(sliding_window_view(np.pad(x, ((3, 3), (0, 0))), 4, axis=0)[::2]).real";
+    const inputs = { x: { shape: [70, null], type: "i8" } } as const;
+    using frames = await plan(await testDevice(), { op: "pipeline", inputs, source, outputs: { y: {} } });
+    const preamble = "from numpy.lib.stride_tricks import sliding_window_view";
+    const { arrays } = await python(`${preamble}\n${source}`, { x: { data: x, shape: [70, 3] } }, ["y"]);
+    expect(relativeError((await frames.run({ x })).y.data, arrays.y.data)).toBeLessThan(3e-7);
+  });
+
   test("a pipeline reads floats, so unsigned samples do not wrap, and it clamps its own integers", async () => {
     const [x, bias] = [randomSamples("u8", 2 * 301), randomSamples("i8", 301, 2)];
     const source = "y = x - 200 * (bias > 0)\nz = 3 * y\npeak = np.argmax(x + np.arange(301), axis=1)";
@@ -80,6 +92,7 @@ describe.runIf(hasScipy())("against NumPy", () => {
       ["y", "z", "peak"],
     );
     for (const name of ["y", "z", "peak"]) expect([...results[name].data]).toEqual([...arrays[name].data]);
+    expect(await verify(pipeline)).toMatchObject({ passed: true });
   });
 });
 
@@ -128,9 +141,38 @@ test.each<[string, Descriptor, CheckOptions]>([
   ["complex values of 32 bits", { op: "fft", shape: [6], ...both("i32") }, { inputOffset: 1 }],
   ["f16", { op: "stft", shape: [50], frame: 8, precision: "f16", input: { type: "u8" } }, { inputOffset: 1 }],
   ["levels", { op: "rfft", shape: [16], input: { type: "i16" }, output: { type: "u8", value: "db" } }, {}],
+  ["pairs that share a word", { op: "rfft", shape: [3, 16], axes: [1], input: { type: "u8" } }, { inputOffset: 2 }],
+  ["pairs across words", { op: "rfft", shape: [3, 16], axes: [1], input: { type: "i16" } }, { inputOffset: 1 }],
+  ["pairs stored as words", { op: "irfft", shape: [3, 9], s: [16], output: { type: "i16" } }, { outputOffset: 2 }],
+  ["pairs stored across words", { op: "irfft", shape: [3, 9], s: [16], output: { type: "i8" } }, { outputOffset: 3 }],
+  [
+    "frames of clips of an odd length",
+    { op: "stft", shape: [3, null], frame: 8, input: { type: "i16" } },
+    { length: 45 },
+  ],
+  ["frames an odd hop apart", { op: "stft", shape: [150], frame: 8, hop: 3, input: { type: "i8" } }, {}],
   ["frames added up", { op: "istft", shape: [9, 5], frame: 8, output: { type: "i16" } }, { outputOffset: 1 }],
 ])("agrees with the reference: %s", async (_, descriptor, options) => {
   await expectRight(descriptor, options);
+});
+
+test("a real pair is one load in the usual branch, and two in the other", () => {
+  const [floats, integers] = [undefined, "i16"].map((type) => {
+    const { variants } = compile({ op: "stft", shape: [null], frame: 512, input: { type } }, { target: "desktop" });
+    return variants[0].dispatches[0].code.match(/fft_input\[/g).length;
+  });
+  expect(integers).toBe(floats / 2 + floats);
+});
+
+test("a pipeline in f16 reads a rounded output's values as they were before rounding", async () => {
+  using pipeline = await plan(await testDevice(), {
+    op: "pipeline",
+    precision: "f16",
+    inputs: { x: { shape: [null, 8], type: "i16", complex: true } },
+    source: "y = fft(x, norm='ortho')\nz = y - y.mean(axis=0)",
+    outputs: { y: { type: "i8" }, z: { type: "i32" } },
+  });
+  expect(await verify(pipeline)).toMatchObject({ passed: true, tolerance: 2e-6 });
 });
 
 test("verify notices samples that are one too large", async () => {
@@ -141,12 +183,15 @@ test("verify notices samples that are one too large", async () => {
 });
 
 test.each<Descriptor>([
-  { op: "rfft", shape: [1080, 1920] },
-  { op: "fft", shape: [2 ** 20] },
-  { op: "stft", shape: [null], frame: 512 },
-])("integers add no dispatch to %j", (descriptor) => {
-  const [floats, integers] = [{}, both("i16")].map(
-    (layouts) => compile({ ...descriptor, ...layouts }, { target: "desktop" }).variants[0].sequence.length,
-  );
-  expect(integers).toBeLessThanOrEqual(floats);
+  { op: "rfft", shape: [8, 1080, 1920], axes: [1, 2] },
+  { op: "fft", shape: [2 ** 23] },
+  { op: "stft", shape: [2 ** 24], frame: 512 },
+])("an integer input adds no dispatch and no estimated time to %j", (descriptor) => {
+  const [floats, integers] = [undefined, "i16"].map((type) => {
+    const planner = new Planner(computationOf({ ...descriptor, input: { type } }), TARGETS.desktop);
+    const [{ price, candidate }] = planner.rank();
+    return { price, passes: planner.alternatives(candidate, 1).length };
+  });
+  expect(integers.passes).toBeLessThanOrEqual(floats.passes);
+  expect(integers.price).toBeLessThan(floats.price);
 });

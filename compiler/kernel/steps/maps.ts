@@ -57,6 +57,9 @@ function imageOf(builder: KernelBuilder, map: IndexMap, at: Position): Image {
   switch (map.kind) {
     case "affine": {
       const position = sum(flat, map.offset);
+      const { assumptions } = builder;
+      if (assumptions?.insideOf.includes(map) && assumptions.within(position, size))
+        return { position, exists: ALWAYS };
       if (map.edge === "zero") return { position, exists: within(position, size) };
       return { position: extended(position, size, map.edge, map.reflectsRepeatedly), exists: ALWAYS };
     }

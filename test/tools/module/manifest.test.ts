@@ -60,3 +60,21 @@ test("a large filterbank lies in a file, and not in the manifest's text", async 
   expect([...new Float64Array(Uint8Array.from(readFileSync(file)).buffer)]).toEqual(weights);
   expect(await fftgen(`${line} --check`)).toMatchObject({ code: 0 });
 });
+
+test("a host with only the files transforms integer samples, and a module has their types", async () => {
+  workIn();
+  const flags = "--name t --op dct --shape 3,1 --axes 1 --input-type u8 --input-offset 2 --output-type i16";
+  await fftgen(`generate --format wgsl ${flags}`);
+  expect(JSON.parse(readFileSync("t.json", "utf8")).ports.input.type).toBe("u8");
+  const output = await runManifest(
+    await testDevice("portable"),
+    "t.json",
+    { input: Uint8Array.of(9, 9, 1, 128, 255, 9, 9, 9) },
+    {},
+  );
+  expect([...new Int16Array(output, 0, 3)]).toEqual([2, 256, 510]);
+
+  workIn();
+  await fftgen(`generate ${flags}`);
+  expect(readFileSync("t.ts", "utf8")).toMatch(/type ByteArray,.*Input = ByteArray;.*Output = Int16Array;/s);
+});

@@ -1,0 +1,70 @@
+/**
+ * A fast path for a chain's first loads of integer samples. Finding a sample in its word takes instructions that a float
+ * does not need, unless its address is a base plus a constant. An offset that only `bind` knows hides that, and so does
+ * a frame that may cross an end of the signal. So the loads are written twice, and nearly every invocation takes the
+ * branch that assumes neither. There, the two samples of a real pair share one load.
+ */
+import { type Fork, type Real, real, scale } from "../../ir/graph.ts";
+import { isSampleType } from "../../math/samples.ts";
+import { sizeForCost } from "../../math/sizes.ts";
+import { fieldsReadBy } from "../../recipe/chains.ts";
+import type { Chain } from "../../recipe/pass.ts";
+import { type Dim, type IndexMap, isField, isReduction, type Memory, type Step } from "../../recipe/steps.ts";
+import { packedTypeOf, traceStrides } from "../../recipe/strides.ts";
+import { Assumptions } from "../assumptions.ts";
+import type { KernelBuilder, View } from "../builder.ts";
+
+/** In a signal of fewer frames' lengths, too many warps would take both branches. */
+const LEAST_FRAME_LENGTHS = 16;
+
+/** Whether a gather cuts a long axis into frames or blocks, one for each line. */
+function cutsLongAxis(map: IndexMap, lineDims: readonly Dim[]): boolean {
+  if (map.kind !== "affine") return false;
+  const inTile = map.inner.filter(({ name }) => !lineDims.some((dim) => dim.name === name));
+  const frameLength = inTile.reduce((total, { size, weight }) => total + (sizeForCost(size) - 1) * Math.abs(weight), 1);
+  return inTile.length < map.inner.length && sizeForCost(map.outer.size) >= LEAST_FRAME_LENGTHS * frameLength;
+}
+
+function readsAdjacentPairs(source: Memory, steps: Step[]): boolean {
+  if (!packedTypeOf(source) || source.complex) return false;
+  return steps.some((step, place) => {
+    if (step.kind !== "gather" || step.map.kind !== "pair" || step.map.second.weight !== 2) return false;
+    return traceStrides(source, steps.slice(0, place), "gather").strides[step.map.outer.name] === 1;
+  });
+}
+
+function assumptionsFor({ pass, settings }: KernelBuilder, { source, steps }: Chain): Assumptions | undefined {
+  // In f64 each value that is loaded counts toward its line's exponent, which is found outside the branch.
+  if (isField(source) || !isSampleType(source.format) || source.integer || settings.double) return undefined;
+  const firstStage = steps.findIndex(({ kind }) => kind === "stage");
+  const loading = steps.slice(0, firstStage);
+  if (loading.some(isReduction) || fieldsReadBy({ source, steps: loading }).length > 0) return undefined;
+  const framings = loading.flatMap((step) =>
+    step.kind === "gather" && cutsLongAxis(step.map, pass.lineDims) ? [step.map] : [],
+  );
+  const isPaired = readsAdjacentPairs(source, loading);
+  return isPaired || framings.length > 0 ? new Assumptions(framings, isPaired ? source.buffer : undefined) : undefined;
+}
+
+/** `view` is what the chain's first stage reads. */
+export function withFastLoads(builder: KernelBuilder, chain: Chain, view: View): View {
+  const { graph, code, prefetched } = builder;
+  const assumptions = assumptionsFor(builder, chain);
+  if (!assumptions) return view;
+  const fork: Fork = { when: () => assumptions.condition, results: [] };
+  const joined = (fast: Real, general: Real): Real => {
+    if (fast.node === general.node && fast.factor === general.factor) return general;
+    // A common factor stays outside, where the butterflies can fold it into their own.
+    const factor = fast.factor === general.factor ? fast.factor : 1;
+    const [yes, no] = [fast, general].map((part) => graph.node({ ...part, factor: part.factor / factor }));
+    return scale(real(graph.join(fork, code.freshName("sample"), yes, no)), factor);
+  };
+  return (at) => {
+    const outside = prefetched.length;
+    const fast = builder.assuming(assumptions, () => view(at));
+    const general = view(at);
+    // Each branch issues its own loads.
+    prefetched.length = outside;
+    return { re: joined(fast.re, general.re), im: joined(fast.im, general.im) };
+  };
+}
