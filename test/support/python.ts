@@ -6,7 +6,7 @@ import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import type { NdArray } from "../../compiler/api/arrays/signal.ts";
 
-const PYTHON = process.env.PYTHON || "python3";
+export const PYTHON = process.env.PYTHON || "python3";
 const SERVER = fileURLToPath(new URL("python.py", import.meta.url));
 const VERSION_CHECK = fileURLToPath(new URL("scipy-version.py", import.meta.url));
 

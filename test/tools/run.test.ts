@@ -65,6 +65,12 @@ test.each([
     (values: number[]) => npy("<f4", [23, 16], transposed(values, 23), { fortran: true }),
   ],
   [
+    "a stream's frames",
+    { op: "stft", frame: 32, hop: 5, stream: true },
+    [100],
+    (values: number[]) => wav("<f4", values),
+  ],
+  [
     "a recording's frames",
     { op: "stft", frame: 32, hop: 5 },
     [2, 101],
@@ -118,9 +124,9 @@ test.each([
   ["complex.npy complex.npy --op fft --out out.npy", /second file/],
   ['complex.npy --descriptor {"op":"fft","inPlace":true} --out out.npy', /GPU memory/],
   ["complex.npy --op fft --out ./complex.npy", /overwritten/],
-  ["complex.npy --op fft --out .", /not a regular file/],
+  ["complex.npy --op fft --out out.dat", /extension names no format/],
   ["complex.npy --op fft --plot out.npy", /--plot writes PNG/],
-  ["complex.npy --op fft --out out.png", /--out writes .npy/],
+  ["complex.npy --op fft --out out.png", /the result is complex/],
   ["complex.npy complex.npy --op convolve --no-complex --out out.npy", /`complex` is false/],
   ["none.npy --op fft --out out.npy", /no elements along axis 0/],
 ])("run %s fails, and earlier output stays whole", async (line, cause) => {
@@ -130,18 +136,18 @@ test.each([
   expect(readFileSync("out.npy", "utf8")).toBe("earlier");
 });
 
-test.each(["w.npy", "soft.npy", "hard.npy", "descriptor"])(
+test.each(["w.npy", "soft.npy", "hard.npy", "descriptor.csv"])(
   "--out %s is refused, as the command reads that file",
   async (out) => {
     const files = {
       "x.npy": npy("<f4", [2], [1, 2]),
       "w.npy": npy("<f4", [2], [3, 4]),
-      descriptor: Buffer.from('{ "op": "fft" }'),
+      "descriptor.csv": Buffer.from('{ "op": "fft" }'),
     };
     workIn(files);
     symlinkSync("w.npy", "soft.npy");
     linkSync("w.npy", "hard.npy");
-    expect(await fftgen(`run x.npy --descriptor descriptor --input-window w.npy --out ${out}`)).toMatchObject({
+    expect(await fftgen(`run x.npy --descriptor descriptor.csv --input-window w.npy --out ${out}`)).toMatchObject({
       code: 2,
       err: expect.stringContaining("this command reads it"),
     });
@@ -159,6 +165,34 @@ test.each([
   expect((await fftgen("run dry.wav hall.wav --op convolve --out out.npy")).err).toBe("");
   const stereo = (values, length) => tensor([2, length], [...values, ...values].slice(0, 2 * length));
   expectResult("<f4", 1e-6, { op: "convolve", axes: [1] }, stereo(signal, 20), stereo(response, 3));
+});
+
+test.each([
+  ["convolve", "full", 1, 2, "<f4"],
+  ["correlate", "same", 2, 1, "<c8"],
+  ["convolve", "valid", 2, 2, "<f4"],
+  ["convolve", "stream", 1, 1, "<f4"],
+])("a long recording goes through %s in %s mode by segments", async (op, mode, channels, kernels, descr) => {
+  const parts = descr === "<c8" ? 2 : 1;
+  const [signal, kernel] = [listOfNoise(53 * channels), listOfNoise(6 * kernels * parts, 2)];
+  workIn({
+    "x.wav": wav("<f4", transposed(signal, channels), { channels }),
+    "k.npy": npy(descr, [kernels, 6], kernel),
+  });
+  const fractions: number[] = [];
+  const request = { fields: { op, mode }, input: "x.wav", kernel: "k.npy", out: "out.npy", blockBytes: 44 * parts };
+  await transformFile({ ...request, openDevice: testDevice, progress: (done) => fractions.push(done) });
+  const lines = Math.max(channels, kernels);
+  const widened = (values, rows, length) =>
+    tensor(
+      [lines, length],
+      Array(lines / rows)
+        .fill(values)
+        .flat(),
+    );
+  const job = { op, mode, axes: [1], complex: parts === 2 };
+  expectResult(descr, 1e-6, job, widened(signal, channels, 53), widened(kernel, kernels, 6));
+  expect([fractions.length >= 10 * lines, fractions.at(-1)]).toEqual([true, 1]);
 });
 
 const scaled = (values: number[], factor: number) => values.map((value) => Math.fround(value * factor));

@@ -7,7 +7,7 @@ import { type Command, EXIT, UsageError } from "./command.ts";
 
 const COMMANDS: [usage: string, summary: string, load: () => Promise<Command>][] = [
   ["generate [config]", "Write modules or WGSL. Needs no GPU.", () => import("./commands/generate.ts")],
-  ["run <files...>", "Transform .npy or WAV files.", () => import("./commands/run.ts")],
+  ["run <files...>", "Transform arrays, sounds, images, tables or I/Q files.", () => import("./commands/run.ts")],
   ["explain", "Show a transform's plan.", () => import("./commands/explain.ts")],
   ["verify [module]", "Check a transform on this GPU against the CPU.", () => import("./commands/verify.ts")],
   ["bench [module]", "Time a transform on this GPU.", () => import("./commands/bench.ts")],

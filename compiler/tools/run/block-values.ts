@@ -31,10 +31,3 @@ export function readBlock(
 
 export const stored = (precision: Precision, values: Floats): HostArray =>
   precision === "f16" ? new Uint16Array(new Float16Array(values).buffer) : values;
-
-/** The .npy type of a result. Half precision is widened to single. */
-export function npyTypeOf(precision: Precision, { complex, integer }: { complex: boolean; integer?: boolean }) {
-  if (integer) return { descr: "<i4", dtype: "int32" };
-  const bytes = (precision === "f64" ? 8 : 4) * (complex ? 2 : 1);
-  return { descr: `<${complex ? "c" : "f"}${bytes}`, dtype: `${complex ? "complex" : "float"}${8 * bytes}` };
-}

@@ -2,6 +2,7 @@
 
 import { scalarBytes } from "../../../runtime/binding/job.ts";
 import type { FreeSizes } from "../../../runtime/plan.ts";
+import { historyLengthOf } from "../../descriptor/ops/short-time-stream.ts";
 import { axesOf, type Problem, streamAxisOf } from "../../descriptor/problem.ts";
 import { productOf } from "../../math/number-theory.ts";
 import { type Floats, readLine, readRows, type StoredArray } from "../files/arrays/stored-array.ts";
@@ -11,6 +12,10 @@ export interface Block {
   shape: number[];
   /** Reads the block from the file, packed in row-major order. */
   fill(out: Floats): void;
+  /** How many elements at the start of its result count. Default: all. */
+  kept?: number;
+  /** The line of the kernel's file that this block meets. Default: the whole kernel. */
+  kernelLine?: number;
 }
 
 /** One descriptor serves every block. The first block is the largest. */
@@ -35,7 +40,7 @@ function byRows(problem: Problem, array: StoredArray, blockCount: number): Block
   const kernelShape = task.kind === "convolution" ? task.kernelShape : undefined;
   const unsplittable = [...axesOf(task), ...(kernelShape ?? []).flatMap((taps, axis) => (taps > 1 ? axis : []))];
   const rank = Math.min(...unsplittable, array.columnMajor ? 1 : Number.POSITIVE_INFINITY);
-  if (rank === 0) return;
+  if (rank === 0 || streamAxisOf(task) !== undefined) return;
   const rows = productOf(array.shape.slice(0, rank));
   const rowShape = array.shape.slice(rank);
   return {
@@ -84,6 +89,7 @@ function byFrames(
   if (task.kind !== "shortTime" || task.inverse || task.axis !== rank - 1 || lines >= blockCount) return;
   if (array.columnMajor && rank > 2) return;
   const frames = output.shape[task.axis] as number;
+  const lead = task.stream ? historyLengthOf(task) : task.padding;
   const runs = cut(frames, (frames * lines) / blockCount);
   const blocksOf = (line: number): Block[] =>
     runs.map(({ first, count }) => {
@@ -91,11 +97,49 @@ function byFrames(
       return {
         free: { length },
         shape: [length],
-        fill: (out) => readPadded(array, line, first * task.hop - task.padding, task.edge, out),
+        fill: (out) => readPadded(array, line, first * task.hop - lead, task.edge, out),
       };
     });
   return {
-    descriptor: { ...descriptor, shape: [null], axes: [0], center: false, pad: undefined, frames: undefined },
+    descriptor: {
+      ...descriptor,
+      shape: [null],
+      axes: [0],
+      center: false,
+      stream: false,
+      pad: undefined,
+      frames: undefined,
+    },
+    blocks: Array.from({ length: lines }, (_, line) => blocksOf(line)).flat(),
+  };
+}
+
+/** A long recording's convolution, by overlap-save: each block has the samples that a run of results depends on. */
+function bySegments(
+  { task, descriptor, output }: Problem,
+  array: StoredArray,
+  blockCount: number,
+): BlockSplit | undefined {
+  const rank = array.shape.length;
+  if (task.kind !== "convolution" || !task.kernelShape || rank > 2) return;
+  const [{ axis, start }, other] = task.axes;
+  const [length, lines = 1] = (output.shape as number[]).toReversed();
+  if (other || axis !== rank - 1 || task.border !== "zero" || lines >= blockCount) return;
+  const [taps, kernelLines = 1] = task.kernelShape.toReversed();
+  const runs = cut(length, Math.max(taps, (length * lines) / blockCount));
+  const shape = [runs[0].count + taps - 1];
+  const blocksOf = (line: number): Block[] =>
+    runs.map(({ first, count }) => ({
+      free: {},
+      shape,
+      kept: count,
+      // A single line of either array serves every line of the other.
+      kernelLine: line % kernelLines,
+      fill: (out) =>
+        readPadded(array, line % productOf(array.shape.slice(0, -1)), start + first - taps + 1, "zero", out),
+    }));
+  return {
+    descriptor: { ...descriptor, shape, kernelShape: [taps], axes: [0], mode: "valid" },
     blocks: Array.from({ length: lines }, (_, line) => blocksOf(line)).flat(),
   };
 }
@@ -106,9 +150,9 @@ export function splitIntoBlocks(problem: Problem, array: StoredArray, blockBytes
   );
   const blockCount = (Math.max(...scalars) * scalarBytes(problem.precision)) / blockBytes;
   const whole: Block = { free: {}, shape: array.shape, fill: (out) => readRows(array, 0, 0, out) };
-  const isStream = streamAxisOf(problem.task) !== undefined;
   // A hook must see positions in the whole array, not in a block.
-  const divisible = blockCount > 1 && Object.keys(problem.hooks).length === 0 && !isStream;
-  const divided = divisible ? (byFrames(problem, array, blockCount) ?? byRows(problem, array, blockCount)) : undefined;
+  const divisible = blockCount > 1 && Object.keys(problem.hooks).length === 0;
+  const ways = divisible ? [byFrames, bySegments, byRows] : [];
+  const divided = ways.map((way) => way(problem, array, blockCount)).find(Boolean);
   return divided ?? { descriptor: problem.descriptor, blocks: [whole] };
 }

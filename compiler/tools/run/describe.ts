@@ -27,9 +27,13 @@ export function checkShape(field: string, given: unknown, { shape, file }: Store
 /** As in SciPy, float16 is computed in single precision and integers in double. */
 export const isSingle = ({ encoding }: StoredArray): boolean => ["f2", "f4"].includes(encoding.name);
 
-/** A recording's channels are a batch, and so is a leading null. */
+const hasRecording = (input: StoredArray, kernel?: StoredArray): boolean =>
+  input.kind === "recording" || kernel?.sampleRate !== undefined;
+
+/** The channels of a recording or an image are a batch, and so is a leading null. */
 function defaultAxes(fields: Fields, input: StoredArray, kernel?: StoredArray): number[] | undefined {
-  if (input.sampleRate || kernel?.sampleRate) return [-1];
+  if (hasRecording(input, kernel)) return [-1];
+  if (input.kind === "image" && !String(fields.op).endsWith("stft")) return [0, 1];
   const hasBatch = Array.isArray(fields.shape) && fields.shape[0] === null;
   const takesAll = !String(fields.op).endsWith("stft") && fields.s === undefined && fields.mode !== "stream";
   return hasBatch && takesAll ? [...input.shape.keys()].slice(1) : undefined;
@@ -43,7 +47,6 @@ function convolutionFields(fields: Fields, input: StoredArray, kernel?: StoredAr
     refuse("complex", `is false, but ${complexFile.path} is complex. Leave it out.`);
   const complex = fields.complex ?? complexFile !== undefined;
   if (!kernel) return { complex };
-  checkShape("kernelShape", fields.kernelShape, kernel);
   if (kernel.shape.includes(0)) throw kernel.file.error("has no elements, but a kernel needs at least one.");
   if (kernel.sampleRate && input.sampleRate && kernel.sampleRate !== input.sampleRate) {
     throw kernel.file.error(
@@ -56,9 +59,16 @@ function convolutionFields(fields: Fields, input: StoredArray, kernel?: StoredAr
 /** A mono signal gets an axis of one channel, to be broadcast against the channels of a recorded response. */
 export function shapedInput(fields: Fields, input: StoredArray, kernel?: StoredArray): StoredArray {
   checkShape("shape", fields.shape, input);
-  const isAudio = Boolean(input.sampleRate || kernel?.sampleRate);
-  const meetsChannels = isAudio && input.shape.length === 1 && kernel?.shape.length === 2;
+  const meetsChannels = hasRecording(input, kernel) && input.shape.length === 1 && kernel?.shape.length === 2;
   return meetsChannels ? { ...input, shape: [1, ...input.shape] } : input;
+}
+
+/** For an image, a vector is a row of pixels, and one matrix serves every colour. */
+export function shapedKernel(fields: Fields, input: StoredArray, kernel: StoredArray): StoredArray {
+  checkShape("kernelShape", fields.kernelShape, kernel);
+  if (input.kind !== "image" || kernel.shape.length > 2) return kernel;
+  const [width = 1, height = 1] = kernel.shape.toReversed();
+  return { ...kernel, shape: [height, width, 1].slice(0, input.shape.length) };
 }
 
 /** An axis of size 0 is given as 1, since a descriptor has no empty arrays. */

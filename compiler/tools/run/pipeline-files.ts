@@ -9,31 +9,21 @@ import { refuse } from "../../descriptor/refuse.ts";
 import { idOfOutput } from "../../pipeline/computation.ts";
 import { preparePipelines } from "../../pipeline/python/prepare.ts";
 import { resolvePipeline } from "../../pipeline/resolve.ts";
-import { npyHeader } from "../files/arrays/npy.ts";
-import { openArray } from "../files/arrays/open-array.ts";
+import { holdsSeveral, openDestinations, outputFormatOf } from "../files/arrays/destinations.ts";
+import { openArrays } from "../files/arrays/open-array.ts";
 import { readRows, type StoredArray } from "../files/arrays/stored-array.ts";
 import { writeAtomically } from "../files/atomic.ts";
-import { npyTypeOf, readBlock, stored } from "./block-values.ts";
+import { OpenFiles } from "../files/open-files.ts";
+import { readBlock, stored } from "./block-values.ts";
 import { BLOCK_BYTES, cut } from "./blocks.ts";
 import { describePipeline, splitBatch } from "./describe-pipeline.ts";
+import { progressOf, provenanceOf, type RunReport, type RunRequest, resultOf, warningsOf } from "./request.ts";
 
-export interface PipelineRequest {
-  /** The descriptor, less what the files give. */
-  fields: Record<string, unknown>;
+export interface PipelineRequest extends RunRequest {
   paths: Record<string, string>;
   numbers: Record<string, number>;
-  /** All with the name of a variable, or none: then they take the outputs in order. */
+  /** All with the name of a variable, or none: then they take the outputs in order, or one archive or table takes all. */
   outs: { name?: string; path: string }[];
-  blockBytes?: number;
-  /** Not called for a mistake that shows in the source or the files. */
-  openDevice(): Promise<GPUDevice>;
-  progress?(fraction: number): void;
-}
-
-export interface WrittenFile {
-  path: string;
-  shape: number[];
-  dtype: string;
 }
 
 type Files = Record<string, StoredArray>;
@@ -57,53 +47,56 @@ function outputNamesOf({ outs }: PipelineRequest): string[] | undefined {
   return names;
 }
 
-async function runOnArrays(request: PipelineRequest, files: Files): Promise<WrittenFile[]> {
-  const { fields, numbers, outs, blockBytes = BLOCK_BYTES } = request;
+/** The file of each of the results that `names` lists. */
+function pathsOf({ outs, outFormat }: PipelineRequest, names: string[]): string[] {
+  if (outs.length === names.length) return outs.map(({ path }) => path);
+  const [{ path }, other] = outs;
+  if (!other && holdsSeveral(outputFormatOf(path, outFormat))) return names.map(() => path);
+  return refuse(
+    "--out",
+    `names ${outs.length} of the pipeline's ${names.length} results. Give one for each, each as NAME=FILE, or one .npz for all.`,
+  );
+}
+
+async function runOnArrays(request: PipelineRequest, files: Files, open: OpenFiles): Promise<RunReport> {
+  const { fields, numbers, outFormat, blockBytes = BLOCK_BYTES } = request;
   const named = outputNamesOf(request);
-  const fixed = describePipeline(fields, files, numbers, named);
+  const fixed = describePipeline(fields, files, numbers, named && [...new Set(named)]);
   const names = named ?? Object.keys(fixed.outputs);
-  if (names.length !== outs.length) {
-    refuse(
-      "--out",
-      `names ${outs.length} of the pipeline's ${names.length} results. Give one for each, or each as NAME=FILE.`,
-    );
-  }
+  const paths = pathsOf(request, names);
   const whole = resolvePipeline(fixed);
   const split = splitBatch(whole, blockBytes);
   const descriptor = split?.descriptor ?? fixed;
   const blocks = split ? cut(split.rows, split.rowsPerBlock) : [undefined];
+  const written = names.map((name, index) => {
+    const array = whole.arrays[idOfOutput(whole, name)];
+    return { path: paths[index], result: resultOf(name, array.shape as number[], whole.precision, array) };
+  });
+  const inputs = Object.values(files);
+  const [provenance, progress] = [provenanceOf(request, inputs), progressOf(request, inputs)];
 
   return writeAtomically(async (create) => {
-    const targets = outs.map(({ path }, index) => {
-      const array = whole.arrays[idOfOutput(whole, names[index])];
-      const [shape, { descr, dtype }] = [array.shape as number[], npyTypeOf(whole.precision, array)];
-      const append = create(path);
-      append(npyHeader(descr, shape));
-      return { name: array.name, append, written: { path, shape, dtype } };
-    });
+    const { sinks, finish } = await openDestinations(written, { provenance, outFormat, files: open, create });
     using pipeline: PipelinePlan = await plan(await request.openDevice(), descriptor);
     const constants = valuesOf(descriptor, files, true);
     if (Object.keys(constants).length > 0) await pipeline.setConstants(constants);
     for (const [done, rows] of blocks.entries()) {
-      const onProgress = (entries: number, all: number) => request.progress?.((done + entries / all) / blocks.length);
+      const onProgress = (entries: number, all: number) => progress((done + entries / all) / blocks.length);
       const results = await pipeline.run(valuesOf(descriptor, files, false, rows), { batch: rows?.count, onProgress });
-      for (const { name, append } of targets) {
-        const data = results[name].data as HostArray;
+      for (const [index, append] of sinks.entries()) {
+        const data = results[names[index]].data as HostArray;
         const isHalf = data.byteLength === 2 * data.length;
         append(bytesOf(isHalf ? Float32Array.from(new Float16Array(data.buffer, data.byteOffset, data.length)) : data));
       }
     }
-    return targets.map(({ written }) => written);
+    return { written, warnings: [...warningsOf(inputs), ...(await finish())] };
   });
 }
 
-export async function runOnFiles(request: PipelineRequest): Promise<WrittenFile[]> {
+export async function runOnFiles(request: PipelineRequest): Promise<RunReport> {
   await preparePipelines();
-  const opened: [name: string, array: StoredArray & Disposable][] = [];
-  try {
-    for (const [name, path] of Object.entries(request.paths)) opened.push([name, openArray(path)]);
-    return await runOnArrays(request, Object.fromEntries(opened));
-  } finally {
-    for (const [, array] of opened) array[Symbol.dispose]();
-  }
+  using open = new OpenFiles();
+  const arrays = await openArrays(Object.values(request.paths), open, request.reading);
+  const named = Object.keys(request.paths).map((name, index) => [name, arrays[index]]);
+  return await runOnArrays(request, Object.fromEntries(named), open);
 }

@@ -10,7 +10,7 @@ import { isTooWideToScale, restoreScale, type Scaling, scaleIntoRange } from "..
 import type { Problem } from "../../descriptor/problem.ts";
 import { resolve } from "../../descriptor/resolve.ts";
 import { productOf } from "../../math/number-theory.ts";
-import { type Floats, readRows, type StoredArray } from "../files/arrays/stored-array.ts";
+import { type Floats, readLine, readRows, type StoredArray } from "../files/arrays/stored-array.ts";
 import { floatsOf, readBlock, stored } from "./block-values.ts";
 import type { Block } from "./blocks.ts";
 
@@ -33,11 +33,18 @@ export function needsDoubles(problem: Problem, array: StoredArray, blocks: Block
 }
 
 /** Resolves to the scaling that the kernel was given, if it needed one. */
-async function setKernelFrom(plan: Plan, problem: Problem, kernel: StoredArray): Promise<Scaling | undefined> {
+async function setKernelFrom(
+  plan: Plan,
+  problem: Problem,
+  kernel: StoredArray,
+  line?: number,
+): Promise<Scaling | undefined> {
   const { precision } = plan.program;
   const port = plan.program.ports.kernel;
   const { shape, complex } = port as Port & { shape: number[] };
-  const data = readBlock(precision, complex, kernel, { shape, fill: (out) => readRows(kernel, 0, 0, out) });
+  const fill = (out: Floats): void =>
+    line === undefined ? readRows(kernel, 0, 0, out) : readLine(kernel, line, 0, out);
+  const data = readBlock(precision, complex, kernel, { shape, fill });
   const scaling = scaleIntoRange(problem, { data, shape, complex });
   await (plan as ConvolutionPlan).setKernel(stored(precision, data));
   return scaling;
@@ -61,7 +68,7 @@ export async function streamThroughGpu(plan: Plan, source: Source, receiver: Rec
   const { precision } = program;
   const { blocks } = source;
   const problem = resolve(program.descriptor);
-  const kernelScaling = source.kernel && (await setKernelFrom(plan, problem, source.kernel));
+  let kernelScaling: Scaling | undefined;
   const sizes = blocks.map(({ free }) => plan.sizes(free));
   const total = sizes.reduce((sum, { inputBytes, outputBytes }) => sum + inputBytes + outputBytes, 0);
   let moved = 0;
@@ -82,9 +89,9 @@ export async function streamThroughGpu(plan: Plan, source: Source, receiver: Rec
     }
   }
 
-  async function download(shape: number[], inputScaling?: Scaling): Promise<void> {
+  async function download(shape: number[], inputScaling?: Scaling, kept = productOf(shape)): Promise<void> {
     const { complex } = program.ports.output;
-    const scalars = productOf(shape) * (complex ? 2 : 1);
+    const scalars = kept * (complex ? 2 : 1);
     const Stored = precision === "f16" ? Float16Array : floatsOf(precision);
     const bytes = scalars * Stored.BYTES_PER_ELEMENT;
     for (let at = 0; at < bytes; at += PIECE_BYTES) {
@@ -103,6 +110,9 @@ export async function streamThroughGpu(plan: Plan, source: Source, receiver: Rec
     });
     let values: Floats | undefined;
     for (const [index, block] of blocks.entries()) {
+      const needsKernel = index === 0 || block.kernelLine !== blocks[index - 1].kernelLine;
+      if (source.kernel && needsKernel)
+        kernelScaling = await setKernelFrom(plan, problem, source.kernel, block.kernelLine);
       const bound = plan.bind({ input, output, ...block.free });
       await bound.ready;
       const { complex } = problem.input;
@@ -111,9 +121,11 @@ export async function streamThroughGpu(plan: Plan, source: Source, receiver: Rec
       values ??= data;
       await uploadInput(bytesOf(stored(precision, data)));
       await memory.guard(() => submit(device, bound.encode));
-      await download([...sizes[index].outputShape], scaling);
+      await download([...sizes[index].outputShape], scaling, block.kept);
       bound.destroy();
     }
+    // Results that were not kept were not read back.
+    if (moved < total) receiver.progress(1);
   } finally {
     memory.free();
   }

@@ -42,9 +42,9 @@ test.each([
 test.each([
   ["x=rows.npy --source bad.py --out o.npy", /bad.py line 2, column 5: /],
   ["x=rows.npy gain=1 --source job.py --out x=./rows.npy", /reads it as rows.npy/],
-  ["x=rows.npy gain=1 --source job.py --out y=job.py", /--out writes .npy/],
-  ["x=rows.npy --source x --out clean.wav", /--out writes .npy/],
-  ["x=image.png --source x --out o.npy", /is an image/],
+  ["x=rows.npy gain=1 --source job.py --out y=job.py", /extension names no format/],
+  ["x=rows.npy --source x --out clean.wav", /no one sample rate/],
+  ["x=image.png --source x --out o.npy", /image.png is truncated/],
   ["rows.npy --source x --out o.npy", /by its name in the source/],
   ["x=rows.npy x=1 --source x --out o.npy", /x is given twice/],
   ["x=empty.npy --source x --out o.npy", /no empty array/],

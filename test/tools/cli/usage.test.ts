@@ -123,7 +123,7 @@ test.each([
   ["explain --source x --inputs x=8,compelx", /"compelx", which is no size/],
   ["run", /Name the file to transform/],
   ["run a.npy --input b.npy --op fft --out o.npy", /no flag --input/],
-  ["run a.npy --op fft --out o.npy --sample-rate 8000", /only labels a plot/],
+  ["run a.npy --op fft --out o.npy --sample-rate 8000", /only applies to --plot/],
   ["verify --op fft --shape 8 --seed x", /`--seed` is "x"/],
   ["verify --op fft --shape 8 --arithmetic fma", /only to f64/],
   ["verify a.ts --tuning t.json", /already compiled/],

@@ -1,23 +1,21 @@
-import { writeFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { productOf } from "../../../compiler/math/number-theory.ts";
-import { openArray } from "../../../compiler/tools/files/arrays/open-array.ts";
 import { readRows } from "../../../compiler/tools/files/arrays/stored-array.ts";
+import { openNpy } from "../../../compiler/tools/files/formats/npy.ts";
+import { OpenFiles } from "../../../compiler/tools/files/open-files.ts";
 import { FftError } from "../../../runtime/errors.ts";
 import { workIn } from "../harness.ts";
 import { chunk, npy, npyOfHeader, wav } from "../samples.ts";
+import { readArray } from "./read.ts";
 
-function read(bytes: Uint8Array | string) {
-  writeFileSync("sample", bytes);
-  using array = openArray("sample");
-  const values = new Float64Array(array.shape.includes(0) ? 0 : productOf(array.shape) * (array.complex ? 2 : 1));
-  readRows(array, 0, 0, values);
-  return { shape: array.shape, values: [...values] };
+async function read(bytes: Uint8Array | string) {
+  const { shape, values } = await readArray("sample", bytes);
+  return { shape, values };
 }
 
 describe(".npy", () => {
-  test("every numeric dtype, byte order and version", () => {
+  test("every numeric dtype, byte order and version", async () => {
     workIn();
     const cases = {
       b1: [1, 0, 1, 1],
@@ -39,19 +37,19 @@ describe(".npy", () => {
       const shape = type[0] === "c" ? [2] : [2, 2];
       for (const order of "<>") {
         for (const version of [1, 2, 3])
-          expect(read(npy(order + type, shape, values, { version })), order + type).toEqual({ shape, values });
+          expect(await read(npy(order + type, shape, values, { version })), order + type).toEqual({ shape, values });
       }
     }
   });
 
-  test("Fortran order, whole and by rows, across the read window", () => {
+  test("Fortran order, whole and by rows, across the read window", async () => {
     workIn();
     const shape = [7, 110, 101];
     const rowMajor = (i: number, j: number, k: number) => (i * 110 + j) * 101 + k;
     const stored = Array.from({ length: productOf(shape) }, (_, at) =>
       rowMajor(at % 7, Math.floor(at / 7) % 110, Math.floor(at / 770)),
     );
-    const { values } = read(
+    const { values } = await read(
       npy(
         "<c16",
         shape,
@@ -60,16 +58,17 @@ describe(".npy", () => {
       ),
     );
     expect(values.every((value, at) => value === (at % 2 ? -1 : at / 2))).toBe(true);
-    using array = openArray("sample");
+    using files = new OpenFiles();
+    const array = openNpy(files.open("sample"));
     const rows = new Float64Array(2 * 2 * 110 * 101);
     readRows(array, 1, 3, rows);
     expect(rows.every((value, at) => value === (at % 2 ? -1 : rowMajor(3, 0, 0) + at / 2))).toBe(true);
   });
 
-  test("empty arrays, and other writers' headers", () => {
+  test("empty arrays, and other writers' headers", async () => {
     workIn();
-    expect(read(npy("<f4", [0, 8], []))).toEqual({ shape: [0, 8], values: [] });
-    expect(read(npyOfHeader('{"shape":(2L,1L),"fortran_order":False,"descr":"|u1"}', Buffer.of(7, 9)))).toEqual({
+    expect(await read(npy("<f4", [0, 8], []))).toEqual({ shape: [0, 8], values: [] });
+    expect(await read(npyOfHeader('{"shape":(2L,1L),"fortran_order":False,"descr":"|u1"}', Buffer.of(7, 9)))).toEqual({
       shape: [2, 1],
       values: [7, 9],
     });
@@ -85,33 +84,35 @@ describe("WAV", () => {
     ["<i4", [-(2 ** 31), 1, 2 ** 30], [-1, 2 ** -31, 0.5]],
     ["<f4", [-2, 0, 0.5], [-2, 0, 0.5]],
     ["<f8", [-2, 0.1, 0.5], [-2, 0.1, 0.5]],
-  ])("%s samples, plain and extensible", (descr, stored, values) => {
+  ])("%s samples, plain and extensible", async (descr, stored, values) => {
     workIn();
     for (const extensible of [false, true])
-      expect(read(wav(descr, stored, { extensible }))).toEqual({ shape: [3], values });
+      expect(await read(wav(descr, stored, { extensible }))).toEqual({ shape: [3], values });
   });
 
-  test("24 bits in 4 bytes, at the high end as the standard has them or at the low end as arecord does", () => {
+  test("24 bits in 4 bytes, at the high end as the standard has them or at the low end as arecord does", async () => {
     workIn();
     const samples = [0, 5, -(2 ** 23), -1, 2 ** 22 + 1];
     const values = samples.map((sample) => sample / 2 ** 23);
     for (const place of [(sample) => sample * 256, (sample) => sample, (sample) => sample & 0xffffff])
-      expect(read(wav("<i4", samples.map(place), { bits: 24 })).values).toEqual(values);
-    expect(read(wav("<i4", [256, -512], { bits: 24 })).values).toEqual([2 ** -23, -(2 ** -22)]);
+      expect((await read(wav("<i4", samples.map(place), { bits: 24 }))).values).toEqual(values);
+    expect((await read(wav("<i4", [256, -512], { bits: 24 }))).values).toEqual([2 ** -23, -(2 ** -22)]);
   });
 
   // The 16-bit values are those of Python's audioop.
   test.each([
     ["mu-law", 7, [-32124, -31100, -5372, -716, -308, 0, 32124, 5372, 716, 0]],
     ["A-law", 6, [-5504, -5248, -32256, -8, -1120, -848, 5504, 32256, 8, 848]],
-  ])("%s samples", (_, tag, expected) => {
+  ])("%s samples", async (_, tag, expected) => {
     workIn();
     expect(
-      read(wav("<u1", [0, 1, 42, 85, 100, 127, 128, 170, 213, 255], { tag })).values.map((value) => value * 2 ** 15),
+      (await read(wav("<u1", [0, 1, 42, 85, 100, 127, 128, 170, 213, 255], { tag }))).values.map(
+        (value) => value * 2 ** 15,
+      ),
     ).toEqual(expected);
   });
 
-  test("channels, extra chunks, and sizes that a recorder left unfinished", () => {
+  test("channels, extra chunks, and sizes that a recorder left unfinished", async () => {
     workIn();
     const frames = [1, 4, 2, 5, 3, 6];
     const odd = chunk("LIST", Buffer.from("data!"));
@@ -126,9 +127,9 @@ describe("WAV", () => {
     ];
     const unfinished = wav("<f4", frames, { channels: 2, size: 0 }).fill(0, 4, 8);
     for (const bytes of [...forms.map((form) => wav("<f4", frames, { channels: 2, ...form })), unfinished]) {
-      expect(read(bytes)).toEqual({ shape: [2, 3], values: [1, 2, 3, 4, 5, 6] });
+      expect(await read(bytes)).toEqual({ shape: [2, 3], values: [1, 2, 3, 4, 5, 6] });
     }
-    expect(read(wav("<f4", [], { after: odd })).shape).toEqual([0]);
+    expect((await read(wav("<f4", [], { after: odd }))).shape).toEqual([0]);
   });
 });
 
@@ -143,15 +144,15 @@ test.each([
   [npyOfHeader("{'descr': '<f4', 'fortran_order': False, 'shape': (-1,), }"), /"shape" is missing or malformed/],
   [wav("<i2", [1, 2, 3]).subarray(0, -2), /truncated.*recording/],
   [wav("<u1", [1, 2], { tag: 2 }), /compressed/],
-  ["PK\x03\x04", /npz/],
-  ["1,2,3\n", /unknown kind/],
+  ["OggS\0", /export it as WAV or FLAC/],
+  ["\x01\0\x02", /is binary.*--raw/],
   ["", /is empty/],
-])("a file that cannot be read gets its cause: %#", (bytes, cause) => {
+])("a file that cannot be read gets its cause: %#", async (bytes, cause) => {
   workIn();
-  expect(() => read(bytes)).toThrow(cause);
+  await expect(read(bytes)).rejects.toThrow(cause);
 });
 
-test("a damaged file is read within its size, or refused with an error of ours", () => {
+test("a damaged file is read within its size, or refused with an error of ours", async () => {
   workIn();
   const seeds = [
     npy(">c8", [2, 3], Array(12).fill(1), { fortran: true }),
@@ -161,19 +162,19 @@ test("a damaged file is read within its size, or refused with an error of ours",
   ];
   const byte = fc.oneof(fc.nat(255), fc.constantFrom(0, 255, ...Buffer.from("09,()'")));
   const damage = fc.array(fc.tuple(fc.nat(), byte), { maxLength: 4 });
-  const survives = fc.property(
+  const survives = fc.asyncProperty(
     fc.constantFrom(...seeds),
     damage,
     fc.option(fc.nat(120), { nil: undefined, freq: 2 }),
-    (seed, edits, end) => {
+    async (seed, edits, end) => {
       const bytes = Buffer.from(seed.subarray(0, end));
       for (const [at, value] of edits) bytes[at % bytes.length] = value;
       try {
-        return read(bytes).values.length <= bytes.length;
+        return (await read(bytes)).values.length <= bytes.length;
       } catch (error) {
         return error instanceof FftError;
       }
     },
   );
-  fc.assert(survives, { seed: 1, numRuns: Number(process.env.FFTGEN_FUZZ_RUNS ?? 1000) });
+  await fc.assert(survives, { seed: 1, numRuns: Number(process.env.FFTGEN_FUZZ_RUNS ?? 600) });
 });

@@ -5,11 +5,12 @@ import { DescriptorError } from "../../../../runtime/errors.ts";
 import { LIMITS } from "../../../descriptor/limits.ts";
 import { isRecord } from "../../../descriptor/options.ts";
 import { productOf } from "../../../math/number-theory.ts";
-import { openArray } from "../../files/arrays/open-array.ts";
 import { readRows } from "../../files/arrays/stored-array.ts";
+import { openNpy } from "../../files/formats/npy.ts";
 import { isSourcePath, withHookFiles } from "../../files/hook-files.ts";
 import { readText } from "../../files/input-file.ts";
 import { parseJson } from "../../files/json.ts";
+import { OpenFiles } from "../../files/open-files.ts";
 import { DESCRIPTOR_FIELDS, PIPELINE_FLAGS } from "./descriptor-flags.ts";
 import { pipelineFieldsFrom } from "./pipeline-flags.ts";
 import { type Field, flagValue } from "./schema-flags.ts";
@@ -22,7 +23,8 @@ export const describesTransform = (args: Fields): boolean =>
   );
 
 function weightsIn(path: string): number[] | number[][] {
-  using array = openArray(path);
+  using files = new OpenFiles();
+  const array = openNpy(files.open(path));
   const { shape } = array;
   if (
     array.complex ||

@@ -45,6 +45,10 @@ const DECODERS: Record<string, Decoder> = {
     (view.getInt16(little ? at + 1 : at, little) * 256 + view.getUint8(little ? at : at + 2)) / 2 ** 23,
   pcm4: (view, at, little) => view.getInt32(at, little) / 2 ** 31,
   pcm8: (view, at, little) => Number(view.getBigInt64(at, little)) / 2 ** 63,
+  // 8-bit samples are unsigned and wider ones signed, except in raw data and SigMF, which have both.
+  signedpcm1: (view, at) => view.getInt8(at) / 2 ** 7,
+  unsignedpcm2: (view, at, little) => view.getUint16(at, little) / 2 ** 15 - 1,
+  unsignedpcm4: (view, at, little) => view.getUint32(at, little) / 2 ** 31 - 1,
   // ALSA's S24 format: 24 bits at the low end of 4 bytes.
   lowpcm4: (view, at, little) => (view.getInt32(at, little) << 8) / 2 ** 31,
   mulaw1: (view, at) => muLaw(view.getUint8(at)),
@@ -55,3 +59,6 @@ export function encodingOf(kind: string, bytes: number, littleEndian: boolean): 
   const name = `${kind}${bytes}`;
   return name in DECODERS ? { name, bytes, littleEndian, decode: DECODERS[name] } : undefined;
 }
+
+/** For the data that fftgen itself puts in a file, which is little-endian. */
+export const nativeEncoding = (kind: string, bytes: number): Encoding => encodingOf(kind, bytes, true) as Encoding;

@@ -12,8 +12,26 @@ export interface StoredArray {
   encoding: Encoding;
   /** The first axis varies fastest: Fortran order, or a recording's interleaved channels. */
   columnMajor: boolean;
+  /** Only the last axis of a recording is a signal, and only the first two of an image. */
+  kind?: "recording" | "image";
   sampleRate?: number;
+  /** The frequency that a radio was tuned to, in Hz. */
+  centerFrequency?: number;
+  /** The headings of the table's columns that are this recording's channels. */
+  channelNames?: string[];
+  /** What was left out of the file, although it may have been data. */
+  warnings?: string[];
 }
+
+/** The fields of a recording with interleaved channels: its shape is [channels, samples], or [samples] if it is mono. */
+export const recordingOf = (
+  channels: number,
+  samples: number,
+): Pick<StoredArray, "kind" | "shape" | "columnMajor"> => ({
+  kind: "recording",
+  shape: channels === 1 ? [samples] : [channels, samples],
+  columnMajor: channels > 1,
+});
 
 export type Floats = Float32Array | Float64Array;
 

@@ -1,13 +1,17 @@
 /** NumPy's .npy format, versions 1 to 3: a header that is a Python dictionary, and then the raw elements. */
 import { productOf } from "../../../math/number-theory.ts";
+import { encodingOf } from "../arrays/encodings.ts";
+import type { Result } from "../arrays/result.ts";
+import type { StoredArray } from "../arrays/stored-array.ts";
 import type { InputFile } from "../input-file.ts";
-import { encodingOf } from "./encodings.ts";
-import type { StoredArray } from "./stored-array.ts";
 
-export const NPY_MAGIC = "\x93NUMPY";
+const NPY_MAGIC = "\x93NUMPY";
 const MOST_HEADER_BYTES = 2 ** 16;
+/** With the magic string, the version and the length that come before the header. */
+export const LATEST_DATA_START = MOST_HEADER_BYTES + 12;
 
 function readHeader(file: InputFile): { text: string; end: number } {
+  if (!file.head.startsWith(NPY_MAGIC)) throw file.error("does not hold a NumPy array. Save one with np.save.");
   const [major, minor] = file.bytes(6, 2, "its header");
   if (major < 1 || major > 3) throw file.error(`has .npy version ${major}.${minor}; versions 1 to 3 are known.`);
   const lengthBytes = major === 1 ? 2 : 4;
@@ -31,8 +35,9 @@ function elementType(file: InputFile, descr: string): Pick<StoredArray, "complex
   );
 }
 
-export function openNpy(file: InputFile): StoredArray {
-  const { text, end } = readHeader(file);
+/** Reads only the header. `end` is the byte at which it says that the data ends. */
+export function describeNpy(file: InputFile): StoredArray & { end: number } {
+  const { text, end: start } = readHeader(file);
   const field = (name: string, value: RegExp): string => {
     const match = new RegExp(`['"]${name}['"]\\s*:\\s*(${value.source})`).exec(text);
     if (!match) throw file.error(`has a damaged .npy header: its "${name}" is missing or malformed.`);
@@ -44,12 +49,19 @@ export function openNpy(file: InputFile): StoredArray {
   const shape = sizes.map(Number);
   if (!shape.every(Number.isSafeInteger)) throw file.error("has a damaged .npy header: its shape is absurdly large.");
   const elements = shape.includes(0) ? 0 : productOf(shape);
-  file.require(end + elements * type.encoding.bytes * (type.complex ? 2 : 1), `its shape (${shape.join(", ")})`);
-  return { file, start: end, shape, ...type, columnMajor: field("fortran_order", /True|False/) === "True" };
+  const end = start + elements * type.encoding.bytes * (type.complex ? 2 : 1);
+  return { file, start, end, shape, ...type, columnMajor: field("fortran_order", /True|False/) === "True" };
 }
 
-/** The header of a row-major array; `descr` is a dtype such as `<c8`. */
-export function npyHeader(descr: string, shape: readonly number[]): Buffer {
+export function openNpy(file: InputFile): StoredArray {
+  const { end, ...array } = describeNpy(file);
+  file.require(end, `its shape (${array.shape.join(", ")})`);
+  return array;
+}
+
+/** The header of a row-major, little-endian array. */
+export function npyHeader({ shape, complex, encoding }: Result): Buffer {
+  const descr = complex ? `<c${2 * encoding.bytes}` : `<${encoding.name}`;
   const tuple = shape.length === 1 ? `${shape[0]},` : shape.join(", ");
   const text = `{'descr': '${descr}', 'fortran_order': False, 'shape': (${tuple}), }`;
   // The data starts on a multiple of 64 bytes, after a newline.

@@ -1,10 +1,8 @@
 /** WAV recordings (RIFF, big-endian RIFX, and RF64 for long ones), as an array of [channels, samples] or [samples]. */
 
+import { type Encoding, encodingOf } from "../arrays/encodings.ts";
+import { recordingOf, type StoredArray } from "../arrays/stored-array.ts";
 import { BUFFER_BYTES, type InputFile } from "../input-file.ts";
-import { type Encoding, encodingOf } from "./encodings.ts";
-import type { StoredArray } from "./stored-array.ts";
-
-export const WAV_MAGIC = /^(RIFF|RIFX|RF64|BW64)....WAVE/s;
 
 const KINDS: Record<number, string> = { 1: "pcm", 3: "f", 6: "alaw", 7: "mulaw" };
 const EXTENSIBLE = 0xfffe;
@@ -104,10 +102,9 @@ export function openWav(file: InputFile): StoredArray {
       const bytes = isUnknown || (isPlaceholder && stated > rest) ? endOfRecording(file, start) - start : stated;
       file.require(start + bytes, "its recording");
       const samples = Math.floor(bytes / frameBytes);
-      const shape = channels === 1 ? [samples] : [channels, samples];
       const isLow = isPadded && fillsLowEnd(file, start, start + samples * frameBytes, littleEndian);
       const encoding = isLow ? (encodingOf("lowpcm", 4, littleEndian) as Encoding) : format.encoding;
-      return { file, start, shape, complex: false, encoding, columnMajor: channels > 1, sampleRate };
+      return { file, start, ...recordingOf(channels, samples), complex: false, encoding, sampleRate };
     }
     // Chunks are padded to an even length.
     at = start + size + (size % 2);

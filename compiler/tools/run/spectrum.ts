@@ -1,0 +1,115 @@
+/** The frequencies of a result that is a spectrum along one axis, and the strongest of them. */
+import type { Problem } from "../../descriptor/problem.ts";
+import { refuse } from "../../descriptor/refuse.ts";
+import { productOf } from "../../math/number-theory.ts";
+import type { Floats } from "../files/arrays/stored-array.ts";
+
+export interface SpectrumAxis {
+  axis: number;
+  /** The length of the transform. */
+  length: number;
+  /** Negative for the upper half of a full spectrum, as in `fftfreq`. */
+  binAt(index: number): number;
+}
+
+export interface Sampling {
+  sampleRate?: number;
+  centerFrequency?: number;
+}
+
+export function spectrumAxisOf({ task, output, filterbank }: Problem): SpectrumAxis | undefined {
+  if (task.kind === "convolution" || task.kind === "trigonometric" || task.inverse || filterbank) return undefined;
+  const axes = task.kind === "shortTime" ? [{ axis: task.axis + 1, length: task.fftLength }] : task.axes;
+  if (axes.length > 1) return undefined;
+  const [{ axis, length }] = axes;
+  const isHalf = task.kind === "shortTime" ? !task.complex : task.kind === "real";
+  const binAt = (index: number): number => {
+    if (isHalf) return index;
+    if (output.shift) return index - (length >> 1);
+    return 2 * index < length ? index : index - length;
+  };
+  return { axis, length, binAt };
+}
+
+/** Undefined if the rate is unknown. A radio's center frequency is added. */
+export function hertzOf({ length }: SpectrumAxis, { sampleRate, centerFrequency = 0 }: Sampling) {
+  return sampleRate === undefined ? undefined : (bin: number): number => centerFrequency + (bin * sampleRate) / length;
+}
+
+export interface Peak {
+  bin: number;
+  hertz?: number;
+  /** The root mean square over all other axes, such as frames and channels. */
+  magnitude: number;
+}
+
+const POWER_OF: Record<string, (value: number) => number> = {
+  magnitude: (value) => value * value,
+  power: (value) => value,
+  db: (value) => 10 ** (value / 10),
+};
+
+/** Sums each bin's power as the result streams past. */
+export class PeakFinder {
+  readonly #problem: Problem;
+  readonly #spectrum: SpectrumAxis;
+  readonly #stride: number;
+  readonly #power: Float64Array;
+  /** How many values of the result have been added. */
+  #seen = 0;
+
+  constructor(problem: Problem, shape: number[]) {
+    const spectrum = spectrumAxisOf(problem);
+    if (!spectrum || problem.value === "phase") {
+      refuse(
+        "--peaks",
+        "needs the strength of a spectrum along one axis: an fft, rfft or stft with no filterbank or phase. Name the axis in --axes.",
+      );
+    }
+    this.#problem = problem;
+    this.#spectrum = spectrum;
+    this.#stride = productOf(shape.slice(spectrum.axis + 1));
+    this.#power = new Float64Array(shape[spectrum.axis]);
+  }
+
+  /** Takes the next values of the row-major result. */
+  add(values: Floats): void {
+    const { output, value } = this.#problem;
+    const [power, powerOf] = [this.#power, POWER_OF[value]];
+    const count = values.length / (output.complex ? 2 : 1);
+    for (let at = 0; at < count; at++) {
+      const index = Math.floor((this.#seen + at) / this.#stride) % power.length;
+      power[index] += output.complex ? values[2 * at] ** 2 + values[2 * at + 1] ** 2 : powerOf(values[at]);
+    }
+    this.#seen += count;
+  }
+
+  /** The local maxima, strongest first. The negative frequencies of a real signal only mirror the others. */
+  strongest(count: number, isRealSignal: boolean, sampling: Sampling): Peak[] {
+    const power = this.#power;
+    const { binAt, length } = this.#spectrum;
+    if (!power.every(Number.isFinite))
+      refuse("--peaks", "found NaN or infinity in the spectrum. One such input spreads to every frequency: remove it.");
+    const binOf = (index: number): number => (isRealSignal && 2 * binAt(index) === -length ? length / 2 : binAt(index));
+    const isCounted = (index: number): boolean => !isRealSignal || binOf(index) >= 0;
+    // A full spectrum is a circle, and half of one has two ends.
+    const neighbour = (index: number, step: number): number => {
+      const next = power.length === length ? (index + step + length) % length : index + step;
+      return next !== index && isCounted(next) ? (power[next] ?? 0) : 0;
+    };
+    const maxima: number[] = [];
+    for (let index = 0; index < power.length; index++) {
+      const isMaximum = power[index] > neighbour(index, -1) && power[index] >= neighbour(index, 1);
+      if (isMaximum && isCounted(index)) maxima.push(index);
+    }
+    const [spectra, hertz] = [this.#seen / power.length, hertzOf(this.#spectrum, sampling)];
+    return maxima
+      .sort((a, b) => power[b] - power[a])
+      .slice(0, count)
+      .map((index) => ({
+        bin: binOf(index),
+        hertz: hertz?.(binOf(index)),
+        magnitude: Math.sqrt(power[index] / spectra),
+      }));
+  }
+}
