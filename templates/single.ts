@@ -59,6 +59,12 @@ fn fft_power(z: Complex) -> Real { return z.x * z.x + z.y * z.y; }
 fn fft_magnitude(z: Complex) -> Real {
   return fft_if_finite(z, sqrt(fft_power(fft_unit(z))) * bitcast<f32>(fft_binade(z)));
 }
+// x / |z|, with one root and no division. The integer min changes no number, but keeps a compiler from squaring first.
+fn fft_over_magnitude(x: Real, z: Complex) -> Real {
+  let scale = bitcast<f32>(0x7e800000u - (bitcast<u32>(max(abs(z.x), abs(z.y))) & 0x7e000000u));
+  let scaled = min(bitcast<vec3u>(vec3f(z, x) * scale), vec3u(0xffc00000u));
+  return bitcast<f32>(scaled.z) * inverseSqrt(fft_power(bitcast<vec2f>(scaled.xy)));
+}
 fn fft_decibels(z: Complex) -> Real {
   let octaves = log2(max(fft_power(fft_unit(z)), 1e-30)) + f32(i32(fft_binade(z) >> 22u) - 254);
   return fft_if_finite(z, max(octaves * ${10 * Math.log10(2)}, -300.0));

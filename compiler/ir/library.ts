@@ -41,6 +41,8 @@ const SIGNATURES = {
   complex_add: { parameters: ["complex", "complex"], result: "complex", arithmetic: { adds: 2, multiplies: 0 } },
   complex_mul: COMPLEX_PRODUCT,
   fft_magnitude: REAL_OF_COMPLEX,
+  /** Only in f32. */
+  fft_over_magnitude: { parameters: ["real", "complex"], result: "real" },
   fft_power: REAL_OF_COMPLEX,
   fft_decibels: REAL_OF_COMPLEX,
   fft_phase: REAL_OF_COMPLEX,

@@ -3,7 +3,7 @@ import type { Size } from "../../runtime/program.ts";
 import type { Complex } from "../ir/complex.ts";
 import type { Condition } from "../ir/condition.ts";
 import { type Fold, Graph, type Node } from "../ir/graph.ts";
-import { type Comparison, type Index, index, product, sum, variable } from "../ir/integer.ts";
+import { type Comparison, type Index, index, variable } from "../ir/integer.ts";
 import { type FunctionDefinition, type Kernel, THREAD } from "../ir/kernel.ts";
 import { Scheduler } from "../ir/scheduler.ts";
 import { usesOf } from "../ir/walk.ts";
@@ -55,7 +55,6 @@ export class KernelBuilder {
   loadsPending = false;
   /** Added to every position in a table. An opaque zero makes the driver load entries again, rather than keep them. */
   tableOffset = index(0);
-  #turnOffset = index(0);
   /** The position along the dimension that the workgroup loops over, if any, and the totals that it carries along. */
   turn: Position = {};
   readonly carried: Fold["accumulators"][number][] = [];
@@ -81,11 +80,6 @@ export class KernelBuilder {
   /** The same size in a uniform of its own, so that the driver cannot tell that the two are equal. */
   opaqueSize(size: Size, most?: number): Index {
     return this.size(["+", size, 0], most);
-  }
-
-  /** From here on, the driver cannot tell that it has loaded a table's entry before. */
-  reloadTables(): void {
-    this.tableOffset = sum(this.#turnOffset, this.opaqueSize(0));
   }
 
   /** A barrier on workgroup memory. The invocations meet here anyway, so pending loads are finished too. */
@@ -141,8 +135,6 @@ export class KernelBuilder {
     this.turn = { [name]: variable(counter, size - 1) };
     // The turn before may still be reading the exchange array.
     this.exchangeVersion++;
-    if (this.pass.tactics.reloadEachTurn) this.#turnOffset = product(this.turn[name], this.opaqueSize(0));
-    this.tableOffset = this.#turnOffset;
     this.code.loop(counter, index(size), this.carried, body);
   }
 

@@ -13,6 +13,7 @@ import {
   isField,
   isReduction,
   isReturning,
+  type LineFold,
   type Operand,
   type Pointwise,
   type Reduction,
@@ -28,6 +29,7 @@ import { expressionOf } from "./expressions/expression.ts";
 import { Fields, type HeldValues } from "./fields.ts";
 import { load } from "./memory.ts";
 import { accumulate } from "./steps/accumulate.ts";
+import { foldLine } from "./steps/line-fold.ts";
 import { gather, reshaped, scatter } from "./steps/maps.ts";
 import { NEAR_ELEMENTS, pointwise } from "./steps/pointwise.ts";
 import { isUnrolled, reduce } from "./steps/reductions.ts";
@@ -98,8 +100,7 @@ export class Tile {
   /** Queues what must come before the code of the steps so far. */
   #queue(): void {
     const comments = this.#comments.splice(0);
-    this.#pending.push(() => {
-      this.#scaling.settle();
+    this.#pending.push(this.#scaling.takeSearch(), () => {
       for (const text of comments) this.#builder.code.comment(text);
     });
   }
@@ -138,7 +139,7 @@ export class Tile {
   #stage(step: Stage, place: StagePlace): void {
     const builder = this.#builder;
     const { reloadTwiddles, preloadTables } = builder.pass.tactics;
-    if (reloadTwiddles && step.operations.some(isReturning)) builder.reloadTables();
+    if (reloadTwiddles && step.operations.some(isReturning)) builder.tableOffset = builder.opaqueSize(0);
     this.#queue();
     if (!preloadTables) this.#write();
     this.#data = {
@@ -167,6 +168,11 @@ export class Tile {
     this.#data = reduce(this.#builder, step, view);
   }
 
+  #foldLine(step: LineFold): void {
+    const values = this.results();
+    this.#data = { held: [foldLine(this.#builder, step, values)], by: values.by };
+  }
+
   #accumulate(step: Accumulation): void {
     const { held, by } = this.#asHeld();
     const viewOf = (values: Held[]): View => {
@@ -193,11 +199,12 @@ export class Tile {
       this.#data = { held: held.flatMap((each) => scatter(builder, step.map, each)), by };
     } else if (step.kind === "reshape") this.#reshape(step);
     else if (step.kind === "accumulate") this.#accumulate(step);
+    else if (step.kind === "foldLine") this.#foldLine(step);
     else if (isReduction(step)) this.#reduce(step);
     else if (step.kind === "normalizeExponent" || step.kind === "restoreExponent") {
       if (!builder.settings.double) return;
+      this.#pending.push(this.#scaling.takeSearch());
       this.#write();
-      this.#scaling.settle();
       this.#map(this.#scaling[step.kind]());
     } else if (step.kind === "hook" && step.name === "store") this.#atStore = this.#changeBy(step);
     else this.#map(this.#changeBy(step));

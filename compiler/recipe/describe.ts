@@ -92,6 +92,8 @@ function words(step: Step): string {
       return `call the ${step.name} hook`;
     case "fold":
       return `take the ${step.name} over ${describeDim(step.over)}`;
+    case "foldLine":
+      return `take the ${step.name} over ${step.over.map(describeDim).join(" x ")}`;
     case "accumulate":
       return `${step.overlap ? "add the overlapping frames" : `keep a running ${step.name}`} along ${describeDim(step.turns)}`;
     case "filterbank":

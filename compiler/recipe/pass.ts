@@ -17,8 +17,6 @@ export interface PassTactics {
   pairButterflies: boolean;
   /** The stages after a spectrum load their twiddles again, because registers are too few to keep them. */
   reloadTwiddles: boolean;
-  /** Likewise in each turn of a workgroup's loop. */
-  reloadEachTurn: boolean;
   /** All table loads come first. In a job of few tiles, each later load would stall on a cache miss. */
   preloadTables: boolean;
   /** The workgroup memory that exchanges should keep within, for as many workgroups to run as the planner expects. */

@@ -38,6 +38,8 @@ export function shapeAfter(shape: Shape, step: Step | UntiledStep | Operation): 
       return replace(shape, step.from, step.to);
     case "fold":
       return replace(shape, [step.over], []);
+    case "foldLine":
+      return replace(shape, step.over, []);
     case "accumulate":
       return step.overlap ? resize(shape, step.overlap.samples.name, step.overlap.hop) : shape;
     case "overlapAdd":
@@ -77,6 +79,14 @@ export function itemsOf(operation: Operation): { items: number; values: number }
   const { size, paired } = operation;
   if (!paired) return { items: Math.floor(size / 2) + 1, values: 2 };
   return { items: Math.ceil(size / paired.radix / 2), values: 2 * paired.radix };
+}
+
+const WIDEST_LEVEL = 8;
+
+/** How many partial results each invocation combines at each level, where so many invocations fold a line. */
+export function foldLevels(threads: number): number[] {
+  const radix = Math.min(threads, WIDEST_LEVEL);
+  return threads === 1 ? [] : [radix, ...foldLevels(Math.ceil(threads / radix))];
 }
 
 /** The one of a pass's line dimensions that a workgroup loops over, if any. */

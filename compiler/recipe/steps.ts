@@ -175,6 +175,14 @@ export interface Accumulation extends Pick<Accumulate, "kind" | "name" | "count"
   overlap?: Accumulate["overlap"] & { samples: { name: string; size: number } };
 }
 
+/** Reduces all that a tile holds of each line. Each invocation starts with its own values, so few are exchanged. */
+export interface LineFold {
+  kind: "foldLine";
+  name: ReductionFunction;
+  type: ElementType;
+  over: Dim[];
+}
+
 export type MapStep = { kind: "gather"; map: IndexMap } | { kind: "scatter"; map: IndexMap };
 
 /** The same elements in the same row-major order. */
@@ -188,7 +196,7 @@ export interface Reshape {
 export type ViewStep =
   Extract<MapStep, { kind: "gather" }> | Reshape | Extract<Pointwise, { kind: "hook" | "expression" }>;
 
-export type Step = MapStep | Reshape | Pointwise | Reduction | Accumulation | Stage;
+export type Step = MapStep | Reshape | Pointwise | Reduction | Accumulation | LineFold | Stage;
 
 /** Before the tile planner has chosen radices and lanes. */
 export type UntiledStep = MapStep | Reshape | Pointwise | Reduction | Accumulation | Dft | RealPostprocess;

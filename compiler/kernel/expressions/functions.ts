@@ -33,7 +33,6 @@ const OF_REALS: Calls = {
 };
 const COMPARISONS: Calls = { less: "fft_less", lessEqual: "fft_less_equal", equal: "fft_equal" };
 const OF_COMPLEX: Calls = {
-  abs: "fft_magnitude",
   squaredAbs: "fft_power",
   decibels: "fft_decibels",
   angle: "fft_phase",
@@ -42,7 +41,7 @@ const OF_COMPLEX: Calls = {
 function divide(plain: PlainArithmetic, a: Typed, b: Typed): Complex {
   const { graph } = plain;
   if (b.type === "complex") return split(graph, graph.call("complex_div", join(graph, a.value), join(graph, b.value)));
-  const over = (part: Real): Real => real(plain.call("fft_quotient", part, b.value.re));
+  const over = (part: Real): Real => plain.divide(part, b.value.re);
   return a.type === "complex" ? { re: over(a.value.re), im: over(a.value.im) } : fromReal(over(a.value.re));
 }
 
@@ -71,6 +70,7 @@ export function pointwiseFunction(plain: PlainArithmetic, name: PointwiseFunctio
   if (OF_REALS[name]) return fromReal(real(plain.call(OF_REALS[name], ...reals)));
   if (COMPARISONS[name]) return plain.fromBool(plain.call(COMPARISONS[name], ...reals));
   if (name === "abs" && operands[0].type === "real") return fromReal(real(plain.call("fft_abs", a.re)));
+  if (name === "abs") return fromReal(plain.magnitude(a));
   if (OF_COMPLEX[name]) return fromReal(real(graph.call(OF_COMPLEX[name], join(graph, a))));
   switch (name) {
     case "add":
@@ -102,6 +102,19 @@ export function pointwiseFunction(plain: PlainArithmetic, name: PointwiseFunctio
 }
 
 const COMBINATIONS = { sum: "add", max: "maximum", min: "minimum" } as const;
+
+/** Pairwise, which keeps a sum's error small. */
+export function combineAll(
+  plain: PlainArithmetic,
+  name: ReductionFunction,
+  type: ElementType,
+  values: Complex[],
+): Complex {
+  const half = values.length >> 1;
+  if (half === 0) return values[0];
+  const [low, high] = [values.slice(0, half), values.slice(half)].map((part) => combineAll(plain, name, type, part));
+  return combine(plain, name, type, low, high);
+}
 
 /** One step of a reduction. */
 export function combine(

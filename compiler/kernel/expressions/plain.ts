@@ -15,6 +15,8 @@ export class PlainArithmetic {
   readonly #double: boolean;
   /** The bool behind each real that is 1 or 0. */
   readonly #truths = new Map<Node | undefined, Node>();
+  /** The complex value behind each magnitude. */
+  readonly #magnitudes = new Map<Node | undefined, Node>();
 
   constructor(graph: Graph, double: boolean) {
     this.graph = graph;
@@ -49,6 +51,20 @@ export class PlainArithmetic {
     if (this.#double) return real(this.call("fft_product", a, b));
     const product = this.graph.mul(a, b);
     return isModerate(product.factor) ? product : real(this.graph.node(product));
+  }
+
+  magnitude(z: Complex): Real {
+    const whole = join(this.graph, z);
+    const result = this.graph.call("fft_magnitude", whole);
+    this.#magnitudes.set(result, whole);
+    return real(result);
+  }
+
+  /** In f32, as with sums and products, infinities and NaNs are left to the GPU. */
+  divide(a: Real, b: Real): Real {
+    if (this.#double) return real(this.call("fft_quotient", a, b));
+    const z = b.factor === 1 ? this.#magnitudes.get(b.node) : undefined;
+    return real(z ? this.graph.call("fft_over_magnitude", this.graph.node(a), z) : this.call("real_div", a, b));
   }
 
   complexAdd(a: Complex, b: Complex): Complex {

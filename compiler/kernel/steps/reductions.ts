@@ -7,7 +7,7 @@ import { difference, type Index, index, least, product, quotient, sum } from "..
 import { range } from "../../math/number-theory.ts";
 import { LONGEST_FOLD, type Reduction } from "../../recipe/steps.ts";
 import { coordinate, type KernelBuilder, type View } from "../builder.ts";
-import { combine } from "../expressions/functions.ts";
+import { combine, combineAll } from "../expressions/functions.ts";
 import { PlainArithmetic } from "../expressions/plain.ts";
 import { indexEntry, tableEntry } from "../tables.ts";
 import { plainForm } from "./scaling.ts";
@@ -128,15 +128,15 @@ function fold(builder: KernelBuilder, step: Fold, view: View): View {
   const plain = new PlainArithmetic(graph, settings.double);
   const { name, type, over } = step;
   const count = builder.size(over.size);
-  const pairwise = (values: Complex[]): Complex => {
-    const half = values.length >> 1;
-    return half === 0
-      ? values[0]
-      : combine(plain, name, type, pairwise(values.slice(0, half)), pairwise(values.slice(half)));
-  };
   return (at) => {
     const term = (position: Index): Complex => view({ ...at, [over.name]: position });
-    if (isUnrolled(step)) return pairwise(range(count.constant).map((position) => term(index(position))));
+    if (isUnrolled(step))
+      return combineAll(
+        plain,
+        name,
+        type,
+        range(count.constant).map((position) => term(index(position))),
+      );
     // A maximum may take its first value twice.
     const first = name === "sum" ? COMPLEX_ZERO : term(index(0));
     const total = loopOver(builder, count, first, term, (a, b) => combine(plain, name, type, a, b));

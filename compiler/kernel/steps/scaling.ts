@@ -63,7 +63,7 @@ export class Scaling {
     return { re: convert(value.re), im: convert(value.im) };
   }
 
-  /** The values that the result gives may be computed only after `settle`. */
+  /** The values that the result gives may be computed only after the search that `takeSearch` gives. */
   normalizeExponent(): Change {
     const { code, resources, pass, threads } = this.#builder;
     const name = code.freshName("fft_exponents");
@@ -87,10 +87,13 @@ export class Scaling {
     return (at, value) => this.#convert("restore", exponents, at, value);
   }
 
-  /** Finds the exponent of each line, from the values that have been normalized so far. */
-  settle(): void {
-    for (const [exponents, lines] of this.#waiting) this.#findExponents(exponents, lines);
+  /** Gives a function that writes the search for each line's exponent, among the values normalized up to now. */
+  takeSearch(): () => void {
+    const waiting = [...this.#waiting];
     this.#waiting.clear();
+    return () => {
+      for (const [exponents, lines] of waiting) this.#findExponents(exponents, lines);
+    };
   }
 
   #findExponents({ name, array }: Exponents, lines: Lines): void {

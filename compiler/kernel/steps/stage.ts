@@ -70,6 +70,10 @@ function onLine(builder: KernelBuilder, inTile: Position, line: Index): Position
   return { ...at, ...builder.turn, ...inBatch, ...inTile };
 }
 
+/** This invocation's line of the tile, and its place among those of the line. */
+export const laneOf = ({ thread, pass }: KernelBuilder, { lanes }: Stage): Index[] =>
+  lanes[0] === LINE ? divide(thread, pass.linesPerTile).reverse() : divide(thread, pass.threadsPerLine);
+
 interface WorkItem {
   reads: Position;
   writes: Position;
@@ -88,8 +92,7 @@ function redistribute(builder: KernelBuilder, stage: Stage, place: StagePlace, c
   const dims = crossesLines ? lanes : lanes.filter((name) => name !== LINE);
   const sizes = dims.map((name) => counts[name]);
   const total = productOf(sizes);
-  const [line, lane] =
-    lanes[0] === LINE ? divide(builder.thread, linesPerTile).reverse() : divide(builder.thread, threadsPerLine);
+  const [line, lane] = laneOf(builder, stage);
   const [first, workers] = crossesLines ? [builder.thread, builder.threads] : [lane, threadsPerLine];
   const lastOf = (count: Index): Index => sum(count, -1);
   return range(Math.ceil(total / workers)).map((round) => {

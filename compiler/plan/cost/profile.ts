@@ -55,7 +55,7 @@ function profileChain(
   let last = from?.stage;
   let previous = from?.operations ?? [];
   let hasForwardStage = false;
-  const folds = steps.some(({ kind }) => kind === "fold" || kind === "accumulate");
+  const folds = steps.some(({ kind }) => kind === "fold" || kind === "foldLine" || kind === "accumulate");
   /** The steps whose work falls to the next stage. */
   const waiting: Exclude<Step, { kind: "stage" }>[] = [];
   /** An exchange lies before the first step after a stage that reads other positions. */

@@ -51,6 +51,8 @@ export interface StageProfile {
   waiting: number;
   /** Whether all of the exchange that feeds it must lie in workgroup memory at once, for a loop to read. */
   resident: boolean;
+  /** The instructions with which the folds of whole lines after it combine two values. */
+  lineFolds: number;
   /** In f64: how often the lines' exponents are found beside it. */
   normalizations: number;
   /** Real additions and multiplications in the butterflies alone. */
@@ -59,7 +61,7 @@ export interface StageProfile {
 
 /** In instructions, with fused multiply-adds. */
 const COMPLEX_PRODUCT = 4;
-const COMPARISON = 7;
+const COMPARISON = 10;
 /** For two samples: their masks and sums, and their share of the squared windows and of the division by those. */
 const OVERLAP_ADD = 9;
 const RADER_INDEXING = 4;
@@ -132,6 +134,10 @@ export function addStep(stage: StageProfile, step: Exclude<Step, { kind: "stage"
   if (scattered) stage.tableReads++;
   if (step.kind === "fold")
     stage.arithmetic += sizeForCost(step.over.size) * (step.name === "sum" ? 1 : COMPARISON) * stage.values;
+  if (step.kind === "foldLine") {
+    stage.lineFolds += step.name === "sum" ? 1 : COMPARISON;
+    stage.arithmetic += (step.name === "sum" ? 2 : 2 * COMPARISON) * stage.values;
+  }
   if (step.kind === "accumulate")
     stage.arithmetic += (step.overlap ? OVERLAP_ADD : step.name === "sum" ? 2 : COMPARISON) * stage.values;
   if (step.kind === "filterbank") {
@@ -183,6 +189,7 @@ export function profileOf(
     returning: false,
     exchanged: 0,
     exchangedParts: 0,
+    lineFolds: 0,
     normalizations: 0,
     loads: false,
     stores: false,

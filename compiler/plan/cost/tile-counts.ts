@@ -1,5 +1,6 @@
 /** Estimates what one tile of a pass asks of the GPU, without generating its shader. */
 import { gcd, isPowerOfTwo } from "../../math/number-theory.ts";
+import { foldLevels } from "../../recipe/shape.ts";
 import { LINE } from "../../recipe/steps.ts";
 import { exchangeCapacity, exponentBytes, type Machine } from "../machine.ts";
 import type { TileCounts, Transfer } from "./counts.ts";
@@ -191,6 +192,11 @@ export function countTile(
       if (!isPowerOfTwo(size) && linesAcross < banks) counts.oddAccesses += writes;
       if (stage.scattered || before.scattered)
         counts.scatteredAccesses += reads * (1 - Math.log2(linesAcross) / Math.log2(banks));
+    }
+    for (const radix of stage.lineFolds > 0 ? foldLevels(threadsPerLine) : []) {
+      counts.arithmetic += warps * radix * stage.lineFolds;
+      counts.sharedAccesses += warps * (radix + 1);
+      counts.barriers += counts.barriers === 0 ? 1 : 2;
     }
     written = held;
     crossedLines = crossesLines;

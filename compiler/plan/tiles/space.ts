@@ -18,6 +18,7 @@ import type { Machine } from "../machine.ts";
 import { stepsOf, streamedBytes, type UntiledChain, type UntiledPass } from "../passes/untiled-pass.ts";
 import { fitOrders } from "./coprime.ts";
 import { channelsOf, laneOrders, orderLines } from "./lanes.ts";
+import { withLineFolds } from "./line-folds.ts";
 import type { RadixSchedule } from "./radices.ts";
 import {
   type DftGroup,
@@ -157,12 +158,18 @@ export class TileSpace {
       before = before.toSpliced(before.findLastIndex(readsMemory) + 1, 0, REDISTRIBUTE);
     if (stagesStore && body.length > 0 && !isField(sink))
       after = after.toSpliced(after.some(relabels) ? after.findIndex(relabels) : after.length, 0, REDISTRIBUTE);
-    const needsHeld = (step: ScheduledStep, at: number): boolean =>
+    const packsReals = this.#chains.some(({ body }) => body.some(({ kind }) => kind === "realPostprocess"));
+    const all = [...before, ...body, ...after];
+    const steps = all.some(({ kind }) => kind === "fold")
+      ? withLineFolds(all, source, this.#lineDims, packsReals)
+      : all;
+    const needsHeld = (step: ScheduledStep): boolean =>
       step.kind === "restoreExponent" ||
       step.kind === "accumulate" ||
-      (step.kind === "reshape" && at >= before.length + body.length) ||
+      step.kind === "foldLine" ||
+      (step.kind === "reshape" && after.includes(step)) ||
       (step.kind === "filterbank" && !this.#lineDims.some(({ name }) => name === step.dim));
-    return { source, steps: withValuesHeld([...before, ...body, ...after], isField(source), needsHeld), sink };
+    return { source, steps: withValuesHeld(steps, isField(source), needsHeld), sink };
   }
 
   /** One for each promising workgroup and order of lanes, or only for the workgroup that is given. */
@@ -234,7 +241,6 @@ export class TileSpace {
         holdChannels: this.#holdChannels,
         pairButterflies: this.#pairButterflies,
         reloadTwiddles: counts.reloadTwiddles,
-        reloadEachTurn: counts.turns > 1,
         preloadTables: shouldPreloadTables(counts, device),
         exchangeBytes: exchangeAllowance(counts, device, halveExchanges),
       },

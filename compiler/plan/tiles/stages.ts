@@ -95,13 +95,13 @@ export const REDISTRIBUTE: ScheduledStep = { kind: "stage", operations: [] };
 export function withValuesHeld(
   steps: ScheduledStep[],
   startsHeld: boolean,
-  needsHeld: (step: ScheduledStep, place: number) => boolean,
+  needsHeld: (step: ScheduledStep) => boolean,
 ): ScheduledStep[] {
   const lastFold = steps.findLastIndex(({ kind }) => kind === "fold");
   const result: ScheduledStep[] = [];
   let held = startsHeld;
   for (const [place, step] of steps.entries()) {
-    const needs = step.kind === "scatter" || needsHeld(step, place);
+    const needs = step.kind === "scatter" || needsHeld(step);
     if (needs && !held) result.push(REDISTRIBUTE);
     result.push(step);
     held = (held || needs || step.kind === "stage") && step.kind !== "gather" && !isReduction(step);

@@ -2,6 +2,7 @@
 import { fieldsReadBy } from "../../../recipe/chains.ts";
 import { type Field, isField } from "../../../recipe/steps.ts";
 import { stepsOf, type UntiledChain } from "../untiled-pass.ts";
+import { renamed } from "./names.ts";
 
 function joined(first: UntiledChain, second: UntiledChain): UntiledChain {
   const ends = { source: first.source, sink: second.sink };
@@ -18,7 +19,17 @@ function joined(first: UntiledChain, second: UntiledChain): UntiledChain {
   return { ...ends, before: first.before, body: [...first.body, ...between, ...second.body], after: second.after };
 }
 
-const sameNames = (a: Field, b: Field): boolean => a.dims.every(({ name }, axis) => name === b.dims[axis].name);
+/** A chain that calls its source's dimensions what the field's maker does. One of size 1 may have a name that nothing sets. */
+function namedAs(chain: UntiledChain, made: Field): UntiledChain | undefined {
+  let result = chain;
+  for (const [axis, { name, size }] of made.dims.entries()) {
+    const own = result.source.dims[axis].name;
+    if (own === name) continue;
+    if (size === 1) return undefined;
+    result = renamed(result, (each) => (each === own ? name : each === name ? own : each));
+  }
+  return result;
+}
 
 export function joinChains(chains: UntiledChain[]): UntiledChain[] {
   const reads = chains.flatMap((chain) => fieldsReadBy({ source: chain.source, steps: stepsOf(chain) }));
@@ -26,10 +37,9 @@ export function joinChains(chains: UntiledChain[]): UntiledChain[] {
   for (const chain of chains) {
     const { source } = chain;
     const isOnlyUse = isField(source) && reads.filter((field) => field === source.field).length === 1;
-    const feeder = isOnlyUse
-      ? result.findIndex(({ sink }) => isField(sink) && sink.field === source.field && sameNames(sink, source))
-      : -1;
-    result.push(feeder < 0 ? chain : joined(result.splice(feeder, 1)[0], chain));
+    const feeder = isOnlyUse ? result.findIndex(({ sink }) => isField(sink) && sink.field === source.field) : -1;
+    const next = feeder < 0 ? undefined : namedAs(chain, result[feeder].sink as Field);
+    result.push(next ? joined(result.splice(feeder, 1)[0], next) : chain);
   }
   return result;
 }

@@ -1,6 +1,5 @@
 /** Names a pass's dimensions: all its members call a line by the same name, which no other dimension has. */
 import { axisName } from "../../../recipe/shape.ts";
-import type { Work } from "../../algorithms/axis-algorithm.ts";
 import type { Group, Seat } from "../fusion/groups.ts";
 
 export const lineNamesOf = ({ seats }: Group): string[] =>
@@ -25,13 +24,13 @@ export const renamingOf =
   (own: string): string =>
     lineNames[lines.findIndex(({ name }) => name === own)] ?? apartFromLines(own, lineNames);
 
-/** Steps name a dimension under `name` or `dim`. A formula, under `by`, names none. */
-export function renamed(work: Work, rename: (own: string) => string): Work {
+/** Steps name a dimension under `name` or `dim`. A formula or a filterbank names none. */
+export function renamed<Steps>(steps: Steps, rename: (own: string) => string): Steps {
   const visit = (value: unknown, key: string): unknown => {
     if (typeof value === "string") return key === "name" || key === "dim" ? rename(value) : value;
-    if (typeof value !== "object" || key === "by") return value;
+    if (typeof value !== "object" || ["by", "window", "rows"].includes(key)) return value;
     if (Array.isArray(value)) return value.map((each) => visit(each, key));
     return Object.fromEntries(Object.entries(value as object).map(([inner, each]) => [inner, visit(each, inner)]));
   };
-  return visit(work, "") as Work;
+  return visit(steps, "") as Steps;
 }
