@@ -6,16 +6,16 @@ import { FORMATS } from "./formats.ts";
 import { BASIC_LIBRARY, type Library } from "./library.ts";
 import { DOUBLE_MATH } from "./math/double.ts";
 import { MATH } from "./math/functions.ts";
-import { SINGLE_TRANSCENDENTAL } from "./math/single-transcendental.ts";
-import { TRANSCENDENTAL } from "./math/transcendental.ts";
+import { PIPELINE_MATH } from "./math/pipeline.ts";
+import { SINGLE_PIPELINE_MATH } from "./math/pipeline-single.ts";
 
 export const SINGLE_LIBRARY: Library = {
-  sources: [...BASIC_LIBRARY.sources, TRANSCENDENTAL, SINGLE_TRANSCENDENTAL],
+  sources: [...BASIC_LIBRARY.sources, PIPELINE_MATH, SINGLE_PIPELINE_MATH],
   preludeNames: [],
 };
 
 export const DOUBLE_LIBRARY: Library = {
-  sources: [DOUBLE_BUTTERFLIES, DOUBLE, FORMATS, DOUBLE_VALUES, OPAQUE, MATH, TRANSCENDENTAL, DOUBLE_MATH],
+  sources: [DOUBLE_BUTTERFLIES, DOUBLE, FORMATS, DOUBLE_VALUES, OPAQUE, MATH, PIPELINE_MATH, DOUBLE_MATH],
   // The prelude of each arithmetic declares all of these.
   preludeNames: [
     ...["Real", "Complex", "complex_re", "complex_im", "real_neg", "real_from_double", "real_to_double"],

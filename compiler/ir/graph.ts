@@ -54,7 +54,7 @@ export type Predicate = Condition | Node;
 
 export const isNode = (operand: Operand): operand is Node => "op" in operand;
 
-export function typeOf(operand: Operand): Type {
+function typeOf(operand: Operand): Type {
   if (isNode(operand)) return operand.type;
   return Array.isArray(operand) ? "bool" : "u32";
 }

@@ -14,7 +14,7 @@ import { type BitField, bitFieldsOf, readSample, type Word, wordsOf, writeWords 
 import type { BufferType, Storage } from "./storage.ts";
 
 /** In place, the runtime knows the one buffer as the input. */
-export const bufferOf = ({ settings }: KernelBuilder, { buffer }: Memory): string =>
+const bufferOf = ({ settings }: KernelBuilder, { buffer }: Memory): string =>
   settings.inPlace && buffer === "output" ? "input" : buffer;
 
 /** Whether one of `others` lies in the same buffer. */

@@ -11,7 +11,7 @@ export const elementBytes = ({ format, complex, planar }: Memory): number =>
   NUMBER_BYTES[format] * (complex && !planar ? 2 : 1);
 
 /** Shaders reach memory in words of this size. */
-export const WORD_BYTES = 4;
+const WORD_BYTES = 4;
 
 /** The type of its samples, if they are integers of less than a word. */
 export const packedTypeOf = ({ format }: Memory): SampleType | undefined =>

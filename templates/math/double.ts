@@ -1,5 +1,5 @@
 /**
- * The f64 half of `functions.ts` and `transcendental.ts`, for every arithmetic. Arguments and results are IEEE doubles;
+ * The f64 half of `functions.ts` and `pipeline.ts`, for every arithmetic. Arguments and results are IEEE doubles;
  * series are summed in the working form (see `f64/arithmetic-words.ts`). An argument is reduced from its own 53 bits,
  * since the working form may keep only 48.
  */

@@ -1,6 +1,6 @@
 /** The f32 half of `functions.ts`. Subnormals may count as zero. */
 
-const BITS = /* wgsl */ `
+export const SINGLE_MATH = /* wgsl */ `
 const fft_infinite_key = 0x7f800000u;
 const fft_nan_key = 0x7fc00000u;
 const fft_unit_key = 0x3f800000u;
@@ -27,28 +27,9 @@ fn fft_bounded(x: f32, limit: f32) -> f32 { return bitcast<f32>(min(fft_size(x),
 fn fft_scaled(x: f32, power: i32) -> f32 {
   let bits = bitcast<i32>(x) + (power << 23u);
   return bitcast<f32>(select(min(bits, i32(fft_infinite_key)), 0, bits < 0x800000));
-}`;
-
-const DIVISION = /* wgsl */ `
+}
 // WGSL promises no quotient for a divisor above 2^126.
 fn fft_finite_quotient(a: Real, b: Real) -> Real {
   let scale = select(1.0, 0.25, fft_size(b) > 0x7e800000u);
   return fft_pin(a * scale) / fft_pin(b * scale);
-}
-// The exact whole quotient of the magnitudes, rounded up or down, and the remainder after rounding it down.
-fn fft_long_division(a: Real, b: Real, round_up: bool) -> Complex {
-  if fft_size(a) < fft_size(b) { return Complex(f32(round_up & (fft_size(a) != 0u)), fft_abs(a)); }
-  let divisor = (fft_key(b) & 0x7fffffu) | 0x800000u;
-  let dividend = (fft_key(a) & 0x7fffffu) | 0x800000u;
-  var whole = dividend / divisor;
-  var rest = dividend % divisor;
-  for (var left = i32(fft_size(a) >> 23u) - i32(fft_size(b) >> 23u); left > 0; left -= 8) {
-    let step = u32(min(left, 8));
-    whole = (whole << step) + (rest << step) / divisor;
-    rest = (rest << step) % divisor;
-  }
-  let remainder = select(fft_scaled(f32(rest), i32(fft_size(b) >> 23u) - 150), 0.0, rest == 0u);
-  return Complex(f32(whole + u32(round_up & (rest != 0u))), remainder);
 }`;
-
-export const SINGLE_MATH = BITS + DIVISION;

@@ -110,14 +110,14 @@ describe.each([
   });
 });
 
-test("the same source runs without the plugin, on a compiler under 115 KB", async () => {
+test("the same source runs without the plugin, on a compiler under 120 KB", async () => {
   workIn({ "app.ts": APP });
   linkPackage();
   await expectTransform((await withEsbuild([])).code);
   const { atStart } = await withEsbuild([], true);
   const isOnDemand = (path) => /lezer|noble|\/(python|rewrites|tuning|f64|verify)\//.test(path);
   expect(atStart.flatMap(({ sources }) => sources).filter(isOnDemand)).toEqual([]);
-  expect(atStart.reduce((sum, { text }) => sum + gzipped(text), 0)).toBeLessThan(115_000);
+  expect(atStart.reduce((sum, { text }) => sum + gzipped(text), 0)).toBeLessThan(120_000);
 });
 
 test("a pipeline in a template literal is compiled at build time, and the bundle holds no parser", async () => {

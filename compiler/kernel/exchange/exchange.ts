@@ -32,7 +32,7 @@ export function inBranches<Item>(
 }
 
 /** Runs each task under its condition. */
-export function whenever(builder: KernelBuilder, tasks: [when: Condition, task: () => void][]): void {
+function whenever(builder: KernelBuilder, tasks: [when: Condition, task: () => void][]): void {
   inBranches(builder, tasks, (together) => {
     for (const task of together) task();
   });

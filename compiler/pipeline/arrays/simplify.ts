@@ -15,7 +15,7 @@ export interface RuleContext {
 type Rule = (context: RuleContext, ...operands: ArrayNode[]) => ArrayNode | undefined;
 
 /** The operands of `x`, if the function `name` makes it. */
-export const operandsOf = ({ operation, operands }: ArrayNode, name: PointwiseFunction): readonly ArrayNode[] =>
+const operandsOf = ({ operation, operands }: ArrayNode, name: PointwiseFunction): readonly ArrayNode[] =>
   operation.kind === "pointwise" && operation.name === name ? operands : [];
 
 /** The real b, where `z` is known to be i b. */

@@ -41,7 +41,7 @@ export interface LoweredSource {
 }
 
 /** The output that "last expression" gives. A tuple gives `result0`, `result1` and so on. */
-export const RESULT = "result";
+const RESULT = "result";
 
 const NAMESPACE = namespaceOf(SIGNAL_LIBRARY);
 

@@ -72,7 +72,7 @@ function transposeStep(step: UntiledStep): UntiledStep {
 /** The transposed linear map: the steps from last to first, with gathers and scatters swapped. */
 export const transposeSteps = (steps: UntiledStep[]): UntiledStep[] => steps.map(transposeStep).reverse();
 
-export const transpose = <W extends Work>(work: W): W => ({
+const transpose = <W extends Work>(work: W): W => ({
   ...work,
   load: transposeSteps(work.store),
   body: transposeSteps(work.body),

@@ -148,9 +148,9 @@ export function schedule({
   const roots = rootsOf(graph);
   const nodes = nodesOf(roots);
   const { perEntry } = splitByEntries(nodes, roots, entries.shape, (node) => constants.has(node));
-  const mayPad = mayPadRows(computation, nodes);
+  const rowAlignment = mayPadRows(computation, nodes) ? budget.cacheLineValues : 1;
   const prepared = preparedNodes(roots, constants);
-  const given = new GivenArrays(computation, entries, prepared, mayPad);
+  const given = new GivenArrays(computation, entries, prepared, rowAlignment);
 
   const bindingsOf = ({ operation }: LoweredNode): number =>
     operation.kind === "input" && arrays[idOfInput(computation, operation.name)].planar ? 2 : 1;
@@ -173,7 +173,7 @@ export function schedule({
     return { node, memory, isReadable: memory.ring !== undefined, isReusable: false };
   });
   const fused = fusedPassesOf(scope);
-  const request = { precision, mayPad, entries, scope, apart, destinations: [...outputs, ...states] };
+  const request = { precision, rowAlignment, entries, scope, apart, destinations: [...outputs, ...states] };
   const run = placeSafely(
     fused,
     { ...request, given: (node) => given.prepared(node) ?? given.leaf(node) },
@@ -193,7 +193,7 @@ export function schedule({
   });
   const setup = placeValues(fusedPassesOf(setupScope), {
     precision,
-    mayPad,
+    rowAlignment,
     scope: setupScope,
     apart: false,
     destinations: preparations,

@@ -31,12 +31,12 @@ export class GivenArrays {
   readonly #tables = new Map<LoweredNode, Memory>();
   readonly #literals = new Map<string, { formulas: Formula[]; length: number }>();
 
-  constructor(computation: Computation, entries: Entries, prepared: LoweredNode[], mayPad: boolean) {
+  constructor(computation: Computation, entries: Entries, prepared: LoweredNode[], rowAlignment: number) {
     const { precision } = computation;
     this.#computation = computation;
     this.#entries = entries;
     this.#prepared = new Map(
-      prepared.map((node, place) => [node, ownedMemory(`prepared${place}`, node, { precision, mayPad })]),
+      prepared.map((node, place) => [node, ownedMemory(`prepared${place}`, node, { precision, rowAlignment })]),
     );
   }
 
@@ -53,7 +53,7 @@ export class GivenArrays {
       const buffer = `${operation.type}Literals`;
       const { formulas = [], length = 0 } = this.#literals.get(buffer) ?? {};
       memory = {
-        ...ownedMemory(buffer, node, { precision: this.#computation.precision, mayPad: false }),
+        ...ownedMemory(buffer, node, { precision: this.#computation.precision }),
         offset: length,
       };
       this.#literals.set(buffer, {

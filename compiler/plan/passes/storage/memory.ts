@@ -1,5 +1,5 @@
 /** Where arrays lie. A `Memory` here has its dimensions in the order of its node's axes, until a pass names them. */
-import { ALIGNMENT } from "../../../../runtime/device/gpu.ts";
+import { ALIGNMENT, roundUp } from "../../../../runtime/device/gpu.ts";
 import type { Precision, Size } from "../../../../runtime/program.ts";
 import { entryExtentOf } from "../../../descriptor/layout/entries.ts";
 import { packedStrides, span, times, volume } from "../../../math/sizes.ts";
@@ -26,9 +26,8 @@ export interface Storage {
   blank(dims: Shape): Memory;
 }
 
-/** Rows of more elements than this may be padded, to a multiple of `ROW_ALIGNMENT`. */
-const SHORT_ROW = 128;
-const ROW_ALIGNMENT = 16;
+/** Only rows longer than this many times their alignment are padded, so that little is wasted. */
+const SHORT_ROW = 8;
 
 export const workingFormat = (precision: Precision): "f32" | "f64" => (precision === "f64" ? "f64" : "f32");
 
@@ -64,15 +63,18 @@ export interface OwnedLayout {
   precision: Precision;
   /** Given where the array has a part for each entry. */
   entries?: Entries;
-  /** Rows of a half spectrum, or of Rader's digits, are one past a round number. Padded, they start on whole bursts. */
-  mayPad: boolean;
+  /**
+   * Long rows are padded to a multiple of this many elements, so that each starts a cache line. Those of a half spectrum,
+   * or of Rader's digits, are one past a round number.
+   */
+  rowAlignment?: number;
 }
 
 /** An array in a buffer of the plan's own. */
 export function ownedMemory(
   buffer: string,
   { shape, type }: ArrayType,
-  { precision, entries, mayPad }: OwnedLayout,
+  { precision, entries, rowAlignment = 1 }: OwnedLayout,
 ): Memory {
   const axes = shape.map((size, axis) => ({ name: axisName(axis), size })).slice(entries?.shape.length);
   const dims = entries ? [{ name: ENTRY, size: entrySizeOf(entries) }, ...axes] : axes;
@@ -81,9 +83,9 @@ export function ownedMemory(
       ? { ...packedMemory(buffer, sizes, false, "i32"), integer: true }
       : packedMemory(buffer, sizes, type === "complex", workingFormat(precision));
   const row = axes.at(-1);
-  const pads = mayPad && axes.length > 1 && typeof row?.size === "number" && row.size > SHORT_ROW;
+  const pads = axes.length > 1 && typeof row?.size === "number" && row.size > SHORT_ROW * rowAlignment;
   if (!pads) return packed(dims);
-  const padded = { ...row, size: Math.ceil((row.size as number) / ROW_ALIGNMENT) * ROW_ALIGNMENT };
+  const padded = { ...row, size: roundUp(row.size as number, rowAlignment) };
   const memory = packed(dims.with(-1, padded));
   return { ...memory, dims: memory.dims.with(-1, { ...row, stride: 1 }) };
 }
@@ -123,7 +125,7 @@ export function arrayMemory({ arrays, precision, inPlace }: Computation, id: str
     const stored = ownedMemory(
       id,
       { shape: ring ? shape.with(ring.axis, ring.capacity) : shape, type: complex ? "complex" : "real" },
-      { precision, entries, mayPad: false },
+      { precision, entries },
     );
     const memory = { ...stored, offset: times("firstEntry", stored.dims[0].stride) };
     return ring ? partOfRing(memory, array, ring, shape[ring.axis], 0) : memory;

@@ -1,10 +1,27 @@
 /**
- * The f32 half of `transcendental.ts`. WGSL promises `sin` and `cos` only to 2^-11, and `exp` and `log` loosely, so these
+ * The f32 half of `pipeline.ts`. WGSL promises `sin` and `cos` only to 2^-11, and `exp` and `log` loosely, so these
  * reduce the argument and sum polynomials, which are those of Cephes. Subnormals may count as zero.
  *
  * A driver may regroup sums and round `fma` twice. So each product that must be exact has factors of few bits, and each
  * difference that must come first goes through `fft_pin`.
  */
+
+const DIVISION = /* wgsl */ `
+// The exact whole quotient of the magnitudes, rounded up or down, and the remainder after rounding it down.
+fn fft_long_division(a: Real, b: Real, round_up: bool) -> Complex {
+  if fft_size(a) < fft_size(b) { return Complex(f32(round_up & (fft_size(a) != 0u)), fft_abs(a)); }
+  let divisor = (fft_key(b) & 0x7fffffu) | 0x800000u;
+  let dividend = (fft_key(a) & 0x7fffffu) | 0x800000u;
+  var whole = dividend / divisor;
+  var rest = dividend % divisor;
+  for (var left = i32(fft_size(a) >> 23u) - i32(fft_size(b) >> 23u); left > 0; left -= 8) {
+    let step = u32(min(left, 8));
+    whole = (whole << step) + (rest << step) / divisor;
+    rest = (rest << step) % divisor;
+  }
+  let remainder = select(fft_scaled(f32(rest), i32(fft_size(b) >> 23u) - 150), 0.0, rest == 0u);
+  return Complex(f32(whole + u32(round_up & (rest != 0u))), remainder);
+}`;
 
 const EXPONENTIALS = /* wgsl */ `
 // exp(r) * 2^octaves, for r within 0.35 of zero.
@@ -104,4 +121,4 @@ fn fft_cis_turns(x: Real) -> Complex {
 }
 fn fft_finite_arctan2(y: Real, x: Real) -> Real { return fft_phase(Complex(x, y)); }`;
 
-export const SINGLE_TRANSCENDENTAL = EXPONENTIALS + ANGLES;
+export const SINGLE_PIPELINE_MATH = DIVISION + EXPONENTIALS + ANGLES;
