@@ -15,7 +15,7 @@ export default defineConfig({
     pool: "forks",
     // The default leaves a core idle, which is half of a small machine.
     maxWorkers: "100%",
-    setupFiles: ["test/support/doze.ts"],
+    setupFiles: ["test/support/setup/doze.ts"],
     // A software adapter takes seconds to compile one kernel.
     testTimeout: 300_000,
     hookTimeout: 300_000,

@@ -17,7 +17,7 @@ export { stream } from "./faces/stream.ts";
 export type { StoredProgram as Program } from "./format-1/program.ts";
 export { lets, times } from "./format-1/shorthand.ts";
 export { load } from "./load.ts";
-export { unpackNumbers } from "./packed-numbers.ts";
 export type * from "./pipeline-plan.ts";
 export type * from "./plan.ts";
 export type { ArithmeticName, Precision, SampleType, Variant } from "./program.ts";
+export { unpackNumbers } from "./tables/packed-numbers.ts";

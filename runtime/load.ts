@@ -14,7 +14,7 @@ import { createTransferQueue } from "./host/queue.ts";
 import { startJob } from "./host/run.ts";
 import type { LoadOptions, Plan, PlanBase } from "./plan.ts";
 import { ARITHMETIC_NAMES, type Limits, type OwnedBuffer, type Program, type Variant } from "./program.ts";
-import { tableData } from "./tables.ts";
+import { tableData } from "./tables/evaluate.ts";
 
 function checkArguments(device: GPUDevice, extensions: unknown, options: LoadOptions): void {
   checkDevice(device);

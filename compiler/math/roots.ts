@@ -1,4 +1,4 @@
-import { storeRoot } from "../../runtime/roots.ts";
+import { storeRoot } from "../../runtime/tables/roots.ts";
 
 /** Sines and cosines miss the quarters that they should hit by a rounding error, which would cost a full product. */
 export function snap(value: number): number {

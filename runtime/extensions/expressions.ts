@@ -2,7 +2,7 @@
 import type { Extension } from "../context.ts";
 import type { Features } from "../extension.ts";
 import type { Expression, ExpressionStep, RealFunction } from "../program.ts";
-import { evaluateTable } from "../tables.ts";
+import { evaluateTable } from "../tables/evaluate.ts";
 
 type Step<Kind> = Extract<ExpressionStep, { kind: Kind }>;
 

@@ -1,7 +1,7 @@
 /** The tables of Bluestein's and Rader's algorithms. */
 import type { Extension } from "../context.ts";
-import { storeRoot } from "../roots.ts";
-import { evaluateTable } from "../tables.ts";
+import { evaluateTable } from "../tables/evaluate.ts";
+import { storeRoot } from "../tables/roots.ts";
 import { dft } from "./dft.ts";
 
 function chirp({ n }: { n: number }): Float64Array {

@@ -10,7 +10,7 @@ import { awaken } from "./awaken.ts";
 import type { Bench } from "./bench.ts";
 import { type Case, elementBytes } from "./cases.ts";
 import { emptyBuffer, randomBuffer, randomTexture } from "./data.ts";
-import { freeJudge, judgeInThread } from "./judges.ts";
+import { freeJudge, judgeInThread } from "./judges/judges.ts";
 import { cell, type Row, ratio } from "./report.ts";
 
 /** Plans whose shaders compile in Dawn's threads while an earlier case is timed. */

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import puppeteer, { type Browser } from "puppeteer-core";
 import { preview } from "vite";
-import { lavapipeEnvironment } from "../support/lavapipe.ts";
+import { lavapipeEnvironment } from "../support/setup/lavapipe.ts";
 
 const PATIENCE = { timeout: 280_000, protocolTimeout: 280_000 };
 

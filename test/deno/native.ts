@@ -9,7 +9,7 @@ import { checkDoubleMath, checkSingleMath } from "../precision/math-cases.ts";
 import { checkHookLayout, checkOperatorsRefused, checkPreludeLayout } from "../precision/opaque-cases.ts";
 import { checkHalves, checkSingles } from "../precision/single-cases.ts";
 import { checkError, checkRange } from "../precision/transforms.ts";
-import { functionError } from "../support/function-host.ts";
+import { functionError } from "../support/wgsl/function-host.ts";
 
 async function open(...features: string[]): Promise<GPUDevice> {
   const adapter = await navigator.gpu.requestAdapter();

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { namedWindow, WINDOW_SPELLINGS } from "../../compiler/descriptor/windows.ts";
 import { windowOf } from "../../compiler/reference/windows.ts";
 import { windowValues } from "../../runtime/extensions/windows.ts";
-import { hasScipy, python } from "../support/python.ts";
+import { hasScipy, python } from "../support/python/python.ts";
 
 const LENGTHS = [1, 2, 3, 8, 13];
 

@@ -7,9 +7,9 @@ import { tokensOf } from "../../compiler/wgsl/reader/tokens.ts";
 import { primes } from "../../runtime/extensions/primes.ts";
 import type { Program } from "../../runtime/program.ts";
 import { evaluate } from "../../runtime/size.ts";
-import { evaluateTable } from "../../runtime/tables.ts";
+import { evaluateTable } from "../../runtime/tables/evaluate.ts";
 import { insistOn, tuningInWords } from "../support/algorithm.ts";
-import { plainText } from "../support/plain-wgsl.ts";
+import { plainText } from "../support/wgsl/plain-wgsl.ts";
 
 const PRIME: Descriptor = { op: "fft", shape: [97] };
 const LONG: Descriptor = { op: "fft", shape: [400] };

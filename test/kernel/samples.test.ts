@@ -12,7 +12,7 @@ import { testDevice } from "../support/device.ts";
 import { bufferOf, play } from "../support/gpu.ts";
 import { doubleNoise, relativeError } from "../support/numbers.ts";
 import { planned } from "../support/plans.ts";
-import { hasScipy, python } from "../support/python.ts";
+import { hasScipy, python } from "../support/python/python.ts";
 import { ARRAY_TYPES, randomSamples } from "../support/samples.ts";
 
 const TYPES = Object.keys(ARRAY_TYPES);

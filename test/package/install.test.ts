@@ -4,8 +4,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { denoOutput } from "../support/deno.ts";
 import { outputOf } from "../support/program.ts";
+import { denoOutput } from "../support/setup/deno.ts";
 import { ROOT } from "../tools/harness.ts";
 
 const TRANSFORM = `

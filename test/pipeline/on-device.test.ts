@@ -2,7 +2,7 @@
 import { describe, expect, test } from "vitest";
 import { testDevice } from "../support/device.ts";
 import { range } from "../support/lengths.ts";
-import { hasScipy } from "../support/python.ts";
+import { hasScipy } from "../support/python/python.ts";
 import { byNumpy } from "../support/random-pipeline/case.ts";
 import { randomPipeline } from "../support/random-pipeline/generate.ts";
 import { CRAMPED, errorOnDevice, TOLERANCES } from "../support/random-pipeline/on-device.ts";

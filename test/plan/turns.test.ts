@@ -1,7 +1,7 @@
 /** Passes whose workgroups take lines in turn. The cost model picks them only for large jobs, so these insist. */
 import { describe, expect, test } from "vitest";
 import { testDevice } from "../support/device.ts";
-import { hasScipy } from "../support/python.ts";
+import { hasScipy } from "../support/python/python.ts";
 import { byNumpy } from "../support/random-pipeline/case.ts";
 import { CRAMPED, errorOnDevice, programOf, TOLERANCES } from "../support/random-pipeline/on-device.ts";
 

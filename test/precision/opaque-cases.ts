@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { f64Prelude } from "../../compiler/api/f64-prelude.ts";
 import { plan } from "../../compiler/api/plan.ts";
 import type { ArithmeticName } from "../../runtime/program.ts";
-import { runHost } from "../support/function-host.ts";
+import { runHost } from "../support/wgsl/function-host.ts";
 import { compileErrorOf } from "./shader.ts";
 
 const MISUSES = ["value * 2", "value + value", "abs(value)", "max(value, value)", "value.yx"];

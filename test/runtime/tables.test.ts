@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import type { AnyFormula } from "../../runtime/extension.ts";
 import { toPairs } from "../../runtime/extensions/doubles.ts";
 import { allExtensions } from "../../runtime/index.ts";
-import { evaluateTable } from "../../runtime/tables.ts";
+import { evaluateTable } from "../../runtime/tables/evaluate.ts";
 
 const table = (...formulas: AnyFormula[]): number[] => [
   ...evaluateTable(formulas, Object.assign({}, ...allExtensions)),

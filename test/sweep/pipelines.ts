@@ -1,5 +1,5 @@
 /** `npm run sweep:pipelines`: runs seeded random pipelines on the GPU, in several builds each, against NumPy and SciPy. */
-import "../support/doze.ts";
+import "../support/setup/doze.ts";
 import { fork } from "node:child_process";
 import { once } from "node:events";
 import { availableParallelism } from "node:os";

@@ -1,5 +1,5 @@
 /** Checks each case that the sweep sends, and answers with its outcome. */
-import "../support/doze.ts";
+import "../support/setup/doze.ts";
 import { check, describeVerdict } from "../support/check.ts";
 import type { Case } from "../support/random-case.ts";
 import { shrink } from "./shrink.ts";

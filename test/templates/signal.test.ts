@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { nodesOf, rootsOf } from "../../compiler/pipeline/graph/nodes.ts";
 import { expectNumpy, refusalOf } from "../pipeline/python/harness.ts";
-import { hasScipy } from "../support/python.ts";
+import { hasScipy } from "../support/python/python.ts";
 import { lowerCase } from "../support/random-pipeline/case.ts";
 import { ARRAY_CALLS, INPUTS, PAIR_CALLS, REFUSED_CALLS } from "./signal-cases.ts";
 

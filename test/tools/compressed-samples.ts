@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { crc32, deflateSync } from "node:zlib";
 import encode, { init } from "@jsquash/jpeg/encode.js";
-import { PYTHON } from "../support/python.ts";
+import { PYTHON } from "../support/python/python.ts";
 
 /** Packs fields of [value, bits], most significant bit first, and pads the last byte. */
 function packBits(fields: number[][]): Buffer {

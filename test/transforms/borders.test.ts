@@ -8,7 +8,7 @@ import { expectRight } from "../support/check.ts";
 import { testDevice } from "../support/device.ts";
 import { noise, relativeError } from "../support/numbers.ts";
 import { planned } from "../support/plans.ts";
-import { hasScipy, python } from "../support/python.ts";
+import { hasScipy, python } from "../support/python/python.ts";
 
 const array = (shape: number[], seed: number) => ({ data: noise(sizeOf(shape), seed), shape });
 

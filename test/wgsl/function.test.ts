@@ -5,8 +5,8 @@ import { declarationsOf } from "../../compiler/wgsl/reader/declarations.ts";
 import { tokensOf } from "../../compiler/wgsl/reader/tokens.ts";
 import { DescriptorError, LimitError } from "../../runtime/errors.ts";
 import { testDevice } from "../support/device.ts";
-import { constantOf, functionError, hostShader, runHost } from "../support/function-host.ts";
 import { doubleNoise, relativeError } from "../support/numbers.ts";
+import { constantOf, functionError, hostShader, runHost } from "../support/wgsl/function-host.ts";
 
 const device = await testDevice("portable");
 const TOLERANCE = { f32: 3e-7, f64: 2e-14 };

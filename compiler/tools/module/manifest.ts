@@ -15,7 +15,7 @@ import type {
   Variable,
   Variant,
 } from "../../../runtime/program.ts";
-import { tableData } from "../../../runtime/tables.ts";
+import { tableData } from "../../../runtime/tables/evaluate.ts";
 import { productOf } from "../../math/number-theory.ts";
 import { ceilDivide, floorDivide, greatest, least, minus, plus, span, times } from "../../math/sizes.ts";
 import type { Files } from "./folder.ts";

@@ -7,7 +7,7 @@ import type { AnyFormula } from "../../../runtime/extension.ts";
 import { primes } from "../../../runtime/extensions/primes.ts";
 import { windows } from "../../../runtime/extensions/windows.ts";
 import type { Formula, IndexFormula } from "../../../runtime/program.ts";
-import { evaluateTable } from "../../../runtime/tables.ts";
+import { evaluateTable } from "../../../runtime/tables/evaluate.ts";
 import { type Complex, select, times, timesI } from "../../ir/complex.ts";
 import { equal } from "../../ir/condition.ts";
 import { constant, type Graph, type Real, real, scale, ZERO } from "../../ir/graph.ts";

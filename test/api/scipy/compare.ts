@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { expect } from "vitest";
 import * as fftgen from "../../../compiler/api/index.ts";
-import { type PythonInput, python } from "../../support/python.ts";
+import { type PythonInput, python } from "../../support/python/python.ts";
 import { expectClose } from "../support.ts";
 
 /** An array as NumPy gets it, and as fftgen does if that is `given` in another form. */

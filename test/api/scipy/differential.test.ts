@@ -2,7 +2,7 @@
 import { describe, expect, test } from "vitest";
 import * as fftgen from "../../../compiler/api/index.ts";
 import * as errors from "../../../runtime/errors.ts";
-import { hasScipy } from "../../support/python.ts";
+import { hasScipy } from "../../support/python/python.ts";
 import { ANSWERED, REFUSED } from "./cases.ts";
 import { expectBothToRefuse, expectScipysAnswer, titleOf } from "./compare.ts";
 

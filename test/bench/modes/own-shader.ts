@@ -2,7 +2,7 @@
 
 import { timeBinding, timeCopy } from "../../../compiler/api/timing.ts";
 import { compileFunction } from "../../../compiler/index.ts";
-import { bindHost, functionError, hostShader } from "../../support/function-host.ts";
+import { bindHost, functionError, hostShader } from "../../support/wgsl/function-host.ts";
 import type { Bench } from "../bench.ts";
 import type { Case } from "../cases.ts";
 import { emptyBuffer, randomBuffer } from "../data.ts";

@@ -12,7 +12,7 @@ import { awaken } from "../awaken.ts";
 import type { Bench, Mode } from "../bench.ts";
 import { select } from "../cases.ts";
 import { emptyBuffer, randomBuffer } from "../data.ts";
-import { freeJudge, judgeInThread } from "../judges.ts";
+import { freeJudge, judgeInThread } from "../judges/judges.ts";
 import { recordVerdict } from "../measure.ts";
 import { CHECK_COLUMNS, cell, meanLine, type Row, ratio } from "../report.ts";
 import { PIPELINE_JOBS, type PipelineJob } from "./pipeline-jobs.ts";

@@ -4,7 +4,7 @@ import { sizeOf } from "../../../compiler/reference/index.ts";
 import { DescriptorError, LimitError } from "../../../runtime/errors.ts";
 import { evaluate } from "../../../runtime/size.ts";
 import { Draws } from "../../support/draws.ts";
-import { hasScipy } from "../../support/python.ts";
+import { hasScipy } from "../../support/python/python.ts";
 import { lowerCase } from "../../support/random-pipeline/case.ts";
 import { caseOf, expectNumpy } from "./harness.ts";
 import { PROGRAMS } from "./programs.ts";

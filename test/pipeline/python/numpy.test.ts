@@ -1,5 +1,5 @@
 import { describe, test } from "vitest";
-import { hasScipy } from "../../support/python.ts";
+import { hasScipy } from "../../support/python/python.ts";
 import { randomPipeline } from "../../support/random-pipeline/generate.ts";
 import { caseOf, expectNumpy } from "./harness.ts";
 import { PROGRAMS } from "./programs.ts";

@@ -3,8 +3,8 @@ import { GraphBuilder } from "../../../compiler/pipeline/graph/builder.ts";
 import { type ArrayNode, nodesOf } from "../../../compiler/pipeline/graph/nodes.ts";
 import { tabulate } from "../../../compiler/pipeline/rewrites/tabulate.ts";
 import { allExtensions, LimitError } from "../../../runtime/index.ts";
-import { evaluateTable, tableData } from "../../../runtime/tables.ts";
-import { hasScipy, python } from "../../support/python.ts";
+import { evaluateTable, tableData } from "../../../runtime/tables/evaluate.ts";
+import { hasScipy, python } from "../../support/python/python.ts";
 
 const FEATURES = Object.assign({}, ...allExtensions);
 const builder = new GraphBuilder();

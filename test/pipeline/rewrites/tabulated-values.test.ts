@@ -4,7 +4,7 @@ import { type ArrayGraph, nodesOf, rootsOf } from "../../../compiler/pipeline/gr
 import { tabulate } from "../../../compiler/pipeline/rewrites/tabulate.ts";
 import { evaluateGraph } from "../../../compiler/reference/graph/index.ts";
 import { allExtensions } from "../../../runtime/index.ts";
-import { evaluateTable } from "../../../runtime/tables.ts";
+import { evaluateTable } from "../../../runtime/tables/evaluate.ts";
 import { relativeError, tensor } from "../../support/numbers.ts";
 import { dataOf, lowerCase } from "../../support/random-pipeline/case.ts";
 import { ARRAY_CALLS, INPUTS, PAIR_CALLS } from "../../templates/signal-cases.ts";

@@ -4,7 +4,7 @@ import { lowerSource } from "../../../compiler/pipeline/python/lower.ts";
 import { evaluateGraph, type GraphOptions } from "../../../compiler/reference/graph/index.ts";
 import { sizeOf } from "../../../compiler/reference/index.ts";
 import { noise, tensor } from "../numbers.ts";
-import { python } from "../python.ts";
+import { python } from "../python/python.ts";
 
 export interface CaseInput {
   shape: (number | "batch" | "length")[];

@@ -4,7 +4,7 @@ import { decode } from "fast-png";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { transformFile } from "../../../compiler/tools/run/transform-file.ts";
 import { testDevice } from "../../support/device.ts";
-import { hasScipy } from "../../support/python.ts";
+import { hasScipy } from "../../support/python/python.ts";
 import { flac, png, python } from "../compressed-samples.ts";
 import { fftgen, MAIN, workIn } from "../harness.ts";
 import { npy, wav } from "../samples.ts";

@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { wavHeader } from "../../../compiler/tools/files/formats/write-wav.ts";
 import { FftError } from "../../../runtime/errors.ts";
 import { noise } from "../../support/numbers.ts";
-import { hasScipy } from "../../support/python.ts";
+import { hasScipy } from "../../support/python/python.ts";
 import { flac, jpeg, png, pngChunk, python } from "../compressed-samples.ts";
 import { workIn } from "../harness.ts";
 import { npy, wav } from "../samples.ts";

@@ -4,7 +4,7 @@ import { expressions } from "../../../../runtime/extensions/expressions.ts";
 import { primes } from "../../../../runtime/extensions/primes.ts";
 import { windows } from "../../../../runtime/extensions/windows.ts";
 import type { Expression, ExpressionStep } from "../../../../runtime/program.ts";
-import { evaluateTable } from "../../../../runtime/tables.ts";
+import { evaluateTable } from "../../../../runtime/tables/evaluate.ts";
 import { LIMITS } from "../../../descriptor/limits.ts";
 
 type WithoutOperands<Step> = Step extends unknown ? Omit<Step, "from"> : never;

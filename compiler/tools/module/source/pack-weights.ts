@@ -3,8 +3,8 @@
  * padded, in a table of each variant. So each list becomes slices of one shared pool, which `unpackNumbers` joins again.
  */
 import { bytesOf } from "../../../../runtime/device/gpu.ts";
-import { ZEROS } from "../../../../runtime/packed-numbers.ts";
 import type { Program } from "../../../../runtime/program.ts";
+import { ZEROS } from "../../../../runtime/tables/packed-numbers.ts";
 import { checksum } from "../header.ts";
 
 export interface PackedWeights {

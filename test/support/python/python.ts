@@ -4,7 +4,7 @@ import { once } from "node:events";
 import type { Socket } from "node:net";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
-import type { NdArray } from "../../compiler/api/arrays/signal.ts";
+import type { NdArray } from "../../../compiler/api/arrays/signal.ts";
 
 export const PYTHON = process.env.PYTHON || "python3";
 const SERVER = fileURLToPath(new URL("python.py", import.meta.url));

@@ -1,11 +1,11 @@
 /** What is planned for a null size must be right at every size that `bind` accepts. */
 import { expect, test } from "vitest";
-import { resolve } from "../../compiler/descriptor/resolve.ts";
-import type { Descriptor } from "../../compiler/descriptor/schema.ts";
-import { evaluate } from "../../runtime/size.ts";
-import { expectRight } from "../support/check.ts";
-import { Draws } from "../support/draws.ts";
-import { planned } from "../support/plans.ts";
+import { resolve } from "../../../compiler/descriptor/resolve.ts";
+import type { Descriptor } from "../../../compiler/descriptor/schema.ts";
+import { evaluate } from "../../../runtime/size.ts";
+import { expectRight } from "../../support/check.ts";
+import { Draws } from "../../support/draws.ts";
+import { planned } from "../../support/plans.ts";
 
 test.each([14, 110, 4000])("an STFT in place with a null time axis is right at length %i", (length) =>
   expectRight(

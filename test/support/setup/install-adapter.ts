@@ -4,10 +4,10 @@
  */
 import { spawnSync } from "node:child_process";
 import { parseArgs } from "node:util";
-import { installAdvice, lavapipePrefix } from "../../compiler/tools/adapters.ts";
+import { installAdvice, lavapipePrefix } from "../../../compiler/tools/adapters.ts";
 
 const PROBE = `
-  import { requestDevice } from ${JSON.stringify(new URL("../../compiler/tools/dawn.ts", import.meta.url))};
+  import { requestDevice } from ${JSON.stringify(new URL("../../../compiler/tools/dawn.ts", import.meta.url))};
   console.log((await requestDevice()).adapterInfo.device || "GPU");`;
 
 /** Asks in a new process, since one that has tried a driver cannot unload it. */

@@ -1,7 +1,7 @@
 /** A tuning, or a refitted cost model, may choose any of these. */
 import { expect, test } from "vitest";
-import { insistOn } from "../support/algorithm.ts";
-import { expectRight } from "../support/check.ts";
+import { insistOn } from "../../support/algorithm.ts";
+import { expectRight } from "../../support/check.ts";
 
 test.each([
   [/Rader 97/, 97, 1],

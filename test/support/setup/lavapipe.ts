@@ -1,5 +1,5 @@
 import { tmpdir } from "node:os";
-import { softwareDrivers } from "../../compiler/tools/adapters.ts";
+import { softwareDrivers } from "../../../compiler/tools/adapters.ts";
 
 /** Points Deno and Firefox at lavapipe, where it is installed and the environment names no other driver. */
 export function lavapipeEnvironment() {

@@ -1,4 +1,4 @@
-import { type Token, withoutComments } from "../../compiler/wgsl/reader/tokens.ts";
+import { type Token, withoutComments } from "../../../compiler/wgsl/reader/tokens.ts";
 
 /** Respells the valid WGSL that the parser of `wgsl_reflect` trips over, and `bool`, to which it gives no size. */
 export function plainText(tokens: readonly Token[]): string {

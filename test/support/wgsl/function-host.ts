@@ -1,13 +1,13 @@
 /** A user's shader around generated functions, written from their documented constants alone. Node and Deno load it. */
 
-import { f64Prelude } from "../../compiler/api/f64-prelude.ts";
-import { resolve } from "../../compiler/descriptor/resolve.ts";
-import { compileFunction, type Descriptor, type FunctionOptions } from "../../compiler/index.ts";
-import { reference, sizeOf, zeros } from "../../compiler/reference/index.ts";
-import { seededRandom } from "../../compiler/reference/random.ts";
-import { COPY_DST, COPY_SRC, guarded, STORAGE, submit, upload } from "../../runtime/device/gpu.ts";
-import { readBuffer } from "../../runtime/index.ts";
-import type { ArithmeticName } from "../../runtime/program.ts";
+import { f64Prelude } from "../../../compiler/api/f64-prelude.ts";
+import { resolve } from "../../../compiler/descriptor/resolve.ts";
+import { compileFunction, type Descriptor, type FunctionOptions } from "../../../compiler/index.ts";
+import { reference, sizeOf, zeros } from "../../../compiler/reference/index.ts";
+import { seededRandom } from "../../../compiler/reference/random.ts";
+import { COPY_DST, COPY_SRC, guarded, STORAGE, submit, upload } from "../../../runtime/device/gpu.ts";
+import { readBuffer } from "../../../runtime/index.ts";
+import type { ArithmeticName } from "../../../runtime/program.ts";
 
 export const constantOf = (code: string, name: string): number => Number(code.match(`const ${name} = (\\d+)u`)?.[1]);
 

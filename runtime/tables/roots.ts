@@ -1,4 +1,4 @@
-import type { Formula } from "./program.ts";
+import type { Formula } from "../program.ts";
 
 /**
  * Stores exp(-2 pi i k / order) as element `at`, for 0 <= k < order. The angle is reduced to the first octant in

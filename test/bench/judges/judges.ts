@@ -2,8 +2,8 @@
 import { once } from "node:events";
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
-import type { Verdict } from "../../compiler/api/verify/judge.ts";
-import type { Sample } from "../../compiler/api/verify/sample.ts";
+import type { Verdict } from "../../../compiler/api/verify/judge.ts";
+import type { Sample } from "../../../compiler/api/verify/sample.ts";
 
 const ENTRY = `import(${JSON.stringify(import.meta.resolve("tsx/esm/api"))}).then(({ register }) => {
   register();

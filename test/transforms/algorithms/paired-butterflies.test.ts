@@ -1,11 +1,11 @@
 /** A real transform's post-processing among its butterflies. The first item is a special case for each parity. */
 import { expect, test } from "vitest";
-import { TARGETS } from "../../compiler/index.ts";
-import { computationOf } from "../../compiler/pipeline/index.ts";
-import { Planner } from "../../compiler/plan/planner.ts";
-import { passesTiledLike } from "../../compiler/plan/tiles/tiling.ts";
-import { tuningOf } from "../support/algorithm.ts";
-import { expectRight } from "../support/check.ts";
+import { TARGETS } from "../../../compiler/index.ts";
+import { computationOf } from "../../../compiler/pipeline/index.ts";
+import { Planner } from "../../../compiler/plan/planner.ts";
+import { passesTiledLike } from "../../../compiler/plan/tiles/tiling.ts";
+import { tuningOf } from "../../support/algorithm.ts";
+import { expectRight } from "../../support/check.ts";
 
 function paired(descriptor, radices, threadsPerLine) {
   const planner = new Planner(computationOf(descriptor), TARGETS.portable);

@@ -1,7 +1,7 @@
 /** Buffers that outgrow a binding, here with bindings so small that a short transform does. */
 import { expect, test } from "vitest";
-import { compile, type Descriptor, TARGETS } from "../../compiler/index.ts";
-import { expectRight } from "../support/check.ts";
+import { compile, type Descriptor, TARGETS } from "../../../compiler/index.ts";
+import { expectRight } from "../../support/check.ts";
 
 const withBindingsOf = (bytes: number) => ({ ...TARGETS.portable, maxStorageBufferBindingSize: bytes });
 

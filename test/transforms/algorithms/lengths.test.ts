@@ -1,7 +1,7 @@
 import { test } from "vitest";
-import { expectRight } from "../support/check.ts";
-import { Draws } from "../support/draws.ts";
-import { range, rowsOf } from "../support/lengths.ts";
+import { expectRight } from "../../support/check.ts";
+import { Draws } from "../../support/draws.ts";
+import { range, rowsOf } from "../../support/lengths.ts";
 
 const draws = Draws.seeded(2);
 

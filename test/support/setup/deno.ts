@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
+import { outputOf } from "../program.ts";
 import { lavapipeEnvironment } from "./lavapipe.ts";
-import { outputOf } from "./program.ts";
 
 export function denoOutput(command: "run" | "test", script: string, cwd?: string): Promise<string> {
   const deno = createRequire(import.meta.url).resolve("deno/bin.cjs");

@@ -1,5 +1,5 @@
-import { type AnyFormula, type Doubles, type Features, need } from "./extension.ts";
-import type { OwnedBuffer } from "./program.ts";
+import { type AnyFormula, type Doubles, type Features, need } from "../extension.ts";
+import type { OwnedBuffer } from "../program.ts";
 import { roots } from "./roots.ts";
 
 /** The values of formulas, end to end: complex numbers as (re, im), or indices. */

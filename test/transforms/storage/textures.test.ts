@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
-import { verify } from "../../compiler/api/verify/index.ts";
-import type { Value } from "../../compiler/reference/index.ts";
-import { UNIFORM } from "../../runtime/device/gpu.ts";
-import { expectRight } from "../support/check.ts";
-import { testDevice } from "../support/device.ts";
-import { bufferOf } from "../support/gpu.ts";
-import { noise } from "../support/numbers.ts";
-import { planned, textureOf } from "../support/plans.ts";
+import { verify } from "../../../compiler/api/verify/index.ts";
+import type { Value } from "../../../compiler/reference/index.ts";
+import { UNIFORM } from "../../../runtime/device/gpu.ts";
+import { expectRight } from "../../support/check.ts";
+import { testDevice } from "../../support/device.ts";
+import { bufferOf } from "../../support/gpu.ts";
+import { noise } from "../../support/numbers.ts";
+import { planned, textureOf } from "../../support/plans.ts";
 
 test.each([
   ["r32float", "r"],

@@ -1,9 +1,9 @@
 /** Tiles that the cost model picks only for some shapes, here by name. */
 import { expect, test } from "vitest";
-import { compile, type Descriptor, TARGETS } from "../../compiler/index.ts";
-import { FormatError } from "../../runtime/errors.ts";
-import { tuningInWords } from "../support/algorithm.ts";
-import { expectRight } from "../support/check.ts";
+import { compile, type Descriptor, TARGETS } from "../../../compiler/index.ts";
+import { FormatError } from "../../../runtime/errors.ts";
+import { tuningInWords } from "../../support/algorithm.ts";
+import { expectRight } from "../../support/check.ts";
 
 const rows = (length: number, more?: Partial<Descriptor>): Descriptor => ({
   op: "fft",

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import type { Descriptor } from "../../compiler/descriptor/schema.ts";
-import { expectRight } from "../support/check.ts";
-import { Draws } from "../support/draws.ts";
-import { REAL_KINDS, rowsOf, TRIGONOMETRIC_KINDS } from "../support/lengths.ts";
+import type { Descriptor } from "../../../compiler/descriptor/schema.ts";
+import { expectRight } from "../../support/check.ts";
+import { Draws } from "../../support/draws.ts";
+import { REAL_KINDS, rowsOf, TRIGONOMETRIC_KINDS } from "../../support/lengths.ts";
 
 const draws = Draws.seeded(5);
 

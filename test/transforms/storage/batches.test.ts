@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
-import type { Descriptor } from "../../compiler/descriptor/schema.ts";
-import type { Plan } from "../../runtime/index.ts";
-import { evaluate } from "../../runtime/size.ts";
-import { expectRight } from "../support/check.ts";
-import { firstDifference } from "../support/gpu.ts";
-import { noise } from "../support/numbers.ts";
-import { planned } from "../support/plans.ts";
+import type { Descriptor } from "../../../compiler/descriptor/schema.ts";
+import type { Plan } from "../../../runtime/index.ts";
+import { evaluate } from "../../../runtime/size.ts";
+import { expectRight } from "../../support/check.ts";
+import { firstDifference } from "../../support/gpu.ts";
+import { noise } from "../../support/numbers.ts";
+import { planned } from "../../support/plans.ts";
 
 test.each([1, 2, 63, 65, 1001])("a batch of %i, given at bind", (batch) =>
   expectRight({ op: "fft", shape: [null, 12] }, { batch }),
