@@ -34,7 +34,7 @@ test.each(REFUSED_CALLS)("%s is refused at the call", (call, message) => {
 });
 
 test.each([
-  ["hilbert(even)", ["real", "complex"]],
+  ["hilbert(even)", ["real", "real"]],
   ["resample(even, 20, axis=1)", ["real", "real"]],
   ["welch(even, nperseg=8)[1]", ["real"]],
   ["coherence(even, other, nperseg=8)[1]", ["real", "real"]],
