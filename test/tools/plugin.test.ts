@@ -115,7 +115,7 @@ test("the same source runs without the plugin, on a compiler under 120 KB", asyn
   linkPackage();
   await expectTransform((await withEsbuild([])).code);
   const { atStart } = await withEsbuild([], true);
-  const isOnDemand = (path) => /lezer|noble|\/(python|rewrites|tuning|f64|verify)\//.test(path);
+  const isOnDemand = (path) => /lezer|noble|\/(python|tabulation|tuning|f64|verify)\//.test(path);
   expect(atStart.flatMap(({ sources }) => sources).filter(isOnDemand)).toEqual([]);
   expect(atStart.reduce((sum, { text }) => sum + gzipped(text), 0)).toBeLessThan(120_000);
 });

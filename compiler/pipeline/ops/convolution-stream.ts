@@ -1,6 +1,6 @@
 /**
- * Streaming convolution, by uniform partitions. The history holds the spectra of the latest blocks, newest first. The block
- * of each age meets the two blocks' worth of the kernel that can carry it into the present one.
+ * Streaming convolution, by uniform partitions. The history holds the spectra of the latest blocks, newest first. Each is
+ * multiplied by the spectrum of the two blocks of taps that delay it into the present block, and the products are summed.
  */
 import type { Precision } from "../../../runtime/program.ts";
 import { fastLengths } from "../../math/fast-lengths.ts";

@@ -19,7 +19,7 @@ function joined(first: UntiledChain, second: UntiledChain): UntiledChain {
   return { ...ends, before: first.before, body: [...first.body, ...between, ...second.body], after: second.after };
 }
 
-/** A chain that calls its source's dimensions what the field's maker does. One of size 1 may have a name that nothing sets. */
+/** The chain, with the dimension names that its source field was made with. One of size 1 may have a name nothing sets. */
 function namedAs(chain: UntiledChain, made: Field): UntiledChain | undefined {
   let result = chain;
   for (const [axis, { name, size }] of made.dims.entries()) {
