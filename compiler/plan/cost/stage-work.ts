@@ -141,8 +141,9 @@ export function addStep(stage: StageProfile, step: Exclude<Step, { kind: "stage"
   if (step.kind === "accumulate")
     stage.arithmetic += (step.overlap ? OVERLAP_ADD : step.name === "sum" ? 2 : COMPARISON) * stage.values;
   if (step.kind === "filterbank") {
-    // Bands overlap by about half, so each bin is read twice.
-    const weights = BAND_OVERHEAD + (2 * step.rows[0].length) / step.rows.length;
+    // Bands overlap by about half, so each bin is read twice. The rows of a dense matrix all read every bin.
+    const readsOfBin = step.rows[0].includes(0) ? 2 : step.rows.length;
+    const weights = BAND_OVERHEAD + (readsOfBin * step.rows[0].length) / step.rows.length;
     stage.tableReads += weights;
     stage.arithmetic += COMPLEX_PRODUCT * weights;
   }

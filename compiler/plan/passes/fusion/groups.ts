@@ -85,7 +85,9 @@ class Grouping {
       for (const taker of consumer.seats) {
         const axes = taker.feeds.get(giver.member.node);
         if (!axes) continue;
-        if (!giver.member.givesInTile || !taker.member.takesFromTile) return undefined;
+        // A filterbank's tile cannot grow, which suits only another filterbank.
+        const gives = giver.member.givesInTile || (giver.member.isResident && taker.member.isResident);
+        if (!gives || !taker.member.takesFromTile) return undefined;
         agreements.push((a, b) => sourceAxis(taker.lines[b], axes) === giver.lines[a].to);
       }
     return agreements;

@@ -86,7 +86,8 @@ export function memberOf(node: LoweredNode, budget: TileBudget): Member | undefi
       const { axis, rows } = operation;
       const held = axesInTile(operands[0]);
       const fits = rows[0].length <= budget.reals && rows.length <= budget.tile;
-      if (!fits || held.length !== 1 || held[0] !== axis) return elementwiseMember(node, true);
+      // A tile that held all the bands would have to hold all the bins.
+      if (!fits || held.length !== 1 || held[0] !== axis) return elementwiseMember(node, false);
       const lines = shape.map((size, to) => ({ size, from: to, to })).toSpliced(axis, 1);
       return { node, lines, tile: 1, takesFromTile: true, givesInTile: false, isResident: true };
     }

@@ -19,7 +19,13 @@ const UNKNOWN_FOLD = 16;
 export function axesInTile(x: LoweredNode): number[] {
   let node: LoweredNode | undefined = x;
   while (node?.operation.kind === "pointwise")
-    node = node.operands.toSorted((a, b) => b.id - a.id).find(({ operation }) => /work|pointwise/.test(operation.kind));
+    node = node.operands
+      .toSorted((a, b) => b.id - a.id)
+      .find(({ operation }) => /work|pointwise|filterbank/.test(operation.kind));
+  if (node?.operation.kind === "filterbank") {
+    const held = axesInTile(node.operands[0]);
+    return held.length === 1 && held[0] === node.operation.axis ? held : [];
+  }
   if (node?.operation.kind !== "work") return [];
   const { work, to } = node.operation;
   return work.store.some((step) => "map" in step)
