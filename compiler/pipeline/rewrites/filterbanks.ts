@@ -18,8 +18,8 @@ import { Terms, valuesOf } from "./tabulation/terms.ts";
 
 /** A matrix is banded if its rows, each from its first weight to its last, cover at most this share of it. */
 const MOST_COVERED = 0.5;
-/** Each dense row reads every band again. More rows than this would cost more than the bands' trip through memory. */
-const MOST_DENSE_ROWS = 20;
+/** By the cost model, a larger dense matrix takes longer than the bands' trip through memory. */
+const MOST_DENSE_WEIGHTS = 1200;
 
 /** The rows of a real matrix that spans just the axes `bands` and `bins`. */
 function rowsOf(parts: Parts, matrix: Part, bands: number, bins: number): number[][] {
@@ -56,9 +56,8 @@ function cepstrum(builder: GraphBuilder, { operation: slice }: ArrayNode, dct: A
   const isAlongSlice = transform.axes.length === 1 && transform.axes[0] === axis;
   if (transform.family !== "dct" || transform.type !== 2 || !isAlongSlice) return undefined;
   const [{ size, weight }] = digits;
-  const keepsFew =
-    digits.length === 1 && typeof size === "number" && size <= MOST_DENSE_ROWS && staysInside(dct, slice);
-  if (!keepsFew || !holdsBands(operands[0], axis)) return undefined;
+  if (digits.length > 1 || typeof size !== "number" || !staysInside(dct, slice)) return undefined;
+  if (size * transform.lengths[0] > MOST_DENSE_WEIGHTS || !holdsBands(operands[0], axis)) return undefined;
   const rows = range(size).map((kept) => cosineRow(transform, offset + kept * weight));
   return builder.node({ kind: "filterbank", axis, rows }, operands[0]);
 }
@@ -102,7 +101,7 @@ export function findFilterbanks(graph: ArrayGraph, builder: GraphBuilder): Array
     const kept = axesAsMade(rebuilt(x)).filter((axis) => axis !== bands);
     const [axis, operand] = [kept.indexOf(bins), permute(builder, rebuilt(x), kept)];
     const isInRange = rows.every((row) => row.every((weight) => Math.abs(weight) <= LIMITS.magnitude));
-    const pays = isBanded(rows) || (rows.length <= MOST_DENSE_ROWS && holdsBands(operand, axis));
+    const pays = isBanded(rows) || (productOf(matrix.shape) <= MOST_DENSE_WEIGHTS && holdsBands(operand, axis));
     if (!isInRange || !pays) return undefined;
     const order = x.shape.map((_, each) => (each === bins ? null : each === bands ? axis : kept.indexOf(each)));
     return permute(builder, builder.node({ kind: "filterbank", axis, rows }, operand), order);
