@@ -115,7 +115,8 @@ export class Tile {
     const builder = this.#builder;
     if (!isField(source)) {
       if (source.absent) return () => COMPLEX_ZERO;
-      return (at) => builder.prefetch(load(builder, source, at), elementsOf(source) > NEAR_ELEMENTS);
+      const isWorthwhile = builder.pass.tactics.prefetchOperands && elementsOf(source) > NEAR_ELEMENTS;
+      return (at) => builder.prefetch(load(builder, source, at), isWorthwhile);
     }
     const { view, exchange } = this.#fields.view(source);
     this.#open.push(exchange);

@@ -169,7 +169,8 @@ export function writeVariant(
       limits: needs,
       buffers: [...owned.values()],
       partBytes: Math.min(partBytes, roundUp(needs.maxStorageBufferBindingSize, ALIGNMENT)),
-      scratchLimit: SCRATCH_LIMIT,
+      // A pipeline has many arrays in scratch and many dispatches in each chunk, so small chunks would slow it by a third.
+      scratchLimit: computation.op ? SCRATCH_LIMIT : Math.max(SCRATCH_LIMIT, partBytes),
       dispatches: main.map(({ dispatch }) => dispatch),
       sequence: recipe.sequence,
       setup: setup.map(({ dispatch }) => dispatch),

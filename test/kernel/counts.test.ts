@@ -69,8 +69,9 @@ test("two tiles of one kernel share its exchange array and its twiddles", () => 
   const settings = { device, double: false, exchangeCapacity: 4096, entryAxes: [], inPlace: false };
   const builder = new KernelBuilder(pass, { ...settings, partsOf: () => 1, partBytes: 2 ** 30 });
   for (const buffer of ["input", "scratch0"] as const) {
-    const tile = new Tile(builder, pass.source.dims, (at) => load(builder, { ...pass.source, buffer }, at));
-    tile.play(pass.steps);
+    const [{ source, steps }] = pass.chains;
+    const tile = new Tile(builder, source.dims, (at) => load(builder, { ...source, buffer }, at));
+    tile.play(steps);
     tile.results();
   }
   expect(builder.resources.workgroupArrays).toHaveLength(1);
@@ -85,7 +86,7 @@ test("two tiles of one kernel share its exchange array and its twiddles", () => 
 
 test.each([873, 412, 2626, 3058])("length %i makes no exchange between Rader's two transforms", (length) => {
   const { pass, counts } = onePass(rows(length), /Rader/);
-  const stages = pass.steps.filter(({ kind }) => kind === "stage").length;
+  const stages = pass.chains[0].steps.filter(({ kind }) => kind === "stage").length;
   const exchanges = stages - 2;
   // Each part of an exchange has a barrier before and after its writes, except before the very first.
   expect(counts.barriers).toBeLessThanOrEqual(4 * exchanges - 1);

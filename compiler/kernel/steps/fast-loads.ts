@@ -1,11 +1,9 @@
 /**
- * A fast path for a chain's first loads of integer samples. Finding a sample in its word takes instructions that a float
- * does not need, unless its address is a base plus a constant. An offset that only `bind` knows hides that, and so does
- * a frame that may cross an end of the signal. So the loads are written twice, and nearly every invocation takes the
- * branch that assumes neither. There, the two samples of a real pair share one load.
+ * A fast path for a chain's first loads, whose addresses are cheapest as a base plus a constant. A frame that may cross
+ * an end of the signal hides that. So does an offset from `bind`, for integer samples that must be found in their words.
+ * The loads are therefore written twice, and nearly every invocation takes the branch that assumes neither.
  */
 import { type Fork, type Real, real, scale } from "../../ir/graph.ts";
-import { isSampleType } from "../../math/samples.ts";
 import { sizeForCost } from "../../math/sizes.ts";
 import { fieldsReadBy } from "../../recipe/chains.ts";
 import type { Chain } from "../../recipe/pass.ts";
@@ -22,7 +20,8 @@ function cutsLongAxis(map: IndexMap, lineDims: readonly Dim[]): boolean {
   if (map.kind !== "affine") return false;
   const inTile = map.inner.filter(({ name }) => !lineDims.some((dim) => dim.name === name));
   const frameLength = inTile.reduce((total, { size, weight }) => total + (sizeForCost(size) - 1) * Math.abs(weight), 1);
-  return inTile.length < map.inner.length && sizeForCost(map.outer.size) >= LEAST_FRAME_LENGTHS * frameLength;
+  const isFraming = inTile.length > 0 && inTile.length < map.inner.length;
+  return isFraming && sizeForCost(map.outer.size) >= LEAST_FRAME_LENGTHS * frameLength;
 }
 
 function readsAdjacentPairs(source: Memory, steps: Step[]): boolean {
@@ -35,7 +34,7 @@ function readsAdjacentPairs(source: Memory, steps: Step[]): boolean {
 
 function assumptionsFor({ pass, settings }: KernelBuilder, { source, steps }: Chain): Assumptions | undefined {
   // In f64 each value that is loaded counts toward its line's exponent, which is found outside the branch.
-  if (isField(source) || !isSampleType(source.format) || source.integer || settings.double) return undefined;
+  if (isField(source) || source.integer || settings.double) return undefined;
   const firstStage = steps.findIndex(({ kind }) => kind === "stage");
   const loading = steps.slice(0, firstStage);
   if (loading.some(isReduction) || fieldsReadBy({ source, steps: loading }).length > 0) return undefined;

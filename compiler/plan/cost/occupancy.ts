@@ -90,6 +90,10 @@ export function shouldReloadTwiddles(counts: TileCounts, device: DeviceModel): b
   return registers > availableRegisters(counts, device, Math.ceil(RELOAD_BREAK_EVEN * workgroups));
 }
 
+/** Whether the registers have room for a factor for each value, beside the data. */
+export const shouldPrefetchOperands = (counts: TileCounts, device: DeviceModel): boolean =>
+  estimateFor(counts, device).base + 2 * counts.words <= availableRegisters(counts, device);
+
 /** Whether all tiles still run at once if each invocation holds all that it reads from tables. Twiddles alone gain nothing. */
 export function shouldPreloadTables(counts: TileCounts, device: DeviceModel): boolean {
   if (counts.factorReads === 0) return false;

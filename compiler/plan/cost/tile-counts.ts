@@ -211,3 +211,15 @@ export function countTile(
   else counts.tableReads -= keptReads;
   return counts;
 }
+
+const SUMMED_OVER_CHAINS = [
+  ...["branches", "barriers", "arithmetic", "indexing", "sharedAccesses", "scatteredAccesses"],
+  ...["oddAccesses", "maskedAccesses", "tableReads", "factorReads", "keptWords"],
+] as (keyof TileCounts)[];
+
+/** The counts of an average workgroup, if each of a tile's chains has its own. */
+export function spreadOver(counts: TileCounts, chains: number): TileCounts {
+  const shares = SUMMED_OVER_CHAINS.map((name) => [name, (counts[name] as number) / chains]);
+  const [load, store] = [counts.load, counts.store].map((transfer) => repeated(transfer, 1 / chains));
+  return { ...counts, ...Object.fromEntries(shares), tiles: counts.tiles * chains, load, store };
+}

@@ -2,7 +2,7 @@
 import type { Transfer } from "../cost/counts.ts";
 import { transferTime } from "../cost/time.ts";
 import type { Machine } from "../machine.ts";
-import { streamedBytes, type UntiledPass } from "../passes/untiled-pass.ts";
+import { hasIndependentChains, streamedBytes, type UntiledPass } from "../passes/untiled-pass.ts";
 import { hasFreeOrder } from "./coprime.ts";
 import { schedulesFor } from "./radices.ts";
 import {
@@ -83,6 +83,7 @@ export function planPass(untiled: UntiledPass, machine: Machine, count = 1): Cos
   const others: SpaceTactics[] = [
     ...(space.channels ? [{ holdChannels: true }] : []),
     ...(mayPair ? [{ pairButterflies: true }] : []),
+    ...(hasIndependentChains(untiled) ? [{ spreadChains: true }] : []),
   ];
   for (const tactics of others)
     if (!goodEnough || found.every(({ microseconds }) => microseconds >= goodEnough))

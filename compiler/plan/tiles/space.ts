@@ -8,14 +8,25 @@ import { type Dim, isField, isReduction, LINE, type Memory, type Step } from "..
 import { bytesMoved, elementBytes, traceStrides } from "../../recipe/strides.ts";
 import type { TileCounts } from "../cost/counts.ts";
 import { type Geometry, stageCrossesLines } from "../cost/geometry.ts";
-import { exchangeAllowance, isLimitedByMemory, shouldPreloadTables } from "../cost/occupancy.ts";
+import {
+  exchangeAllowance,
+  isLimitedByMemory,
+  shouldPrefetchOperands,
+  shouldPreloadTables,
+} from "../cost/occupancy.ts";
 import { profileStages, type ScheduledStep } from "../cost/profile.ts";
 import type { StageProfile } from "../cost/stage-work.ts";
-import { countTile, type PassTraffic } from "../cost/tile-counts.ts";
+import { countTile, type PassTraffic, spreadOver } from "../cost/tile-counts.ts";
 import { evictsTables, timeOf } from "../cost/time.ts";
 import { type MemoryAccess, memoryAccessOf } from "../cost/traffic.ts";
 import type { Machine } from "../machine.ts";
-import { stepsOf, streamedBytes, type UntiledChain, type UntiledPass } from "../passes/untiled-pass.ts";
+import {
+  hasIndependentChains,
+  stepsOf,
+  streamedBytes,
+  type UntiledChain,
+  type UntiledPass,
+} from "../passes/untiled-pass.ts";
 import { fitOrders } from "./coprime.ts";
 import { channelsOf, laneOrders, orderLines } from "./lanes.ts";
 import { withLineFolds } from "./line-folds.ts";
@@ -64,13 +75,14 @@ const relabels = ({ kind }: ScheduledStep): boolean =>
   kind === "scatter" || kind === "reshape" || kind === "accumulate";
 
 /** The tactics that change which stages there are. */
-export type SpaceTactics = Partial<Pick<PassTactics, "holdChannels" | "pairButterflies">>;
+export type SpaceTactics = Partial<Pick<PassTactics, "holdChannels" | "pairButterflies" | "spreadChains">>;
 
 export class TileSpace {
   /** The dimension of interleaved channels, if there is one that a tile could hold whole. */
   readonly channels?: string;
   readonly #holdChannels: boolean;
   readonly #pairButterflies: boolean;
+  readonly #spreadChains: boolean;
   readonly #chains: UntiledChain[];
   readonly #bodies: ReturnType<typeof groupDfts>[];
   readonly #machine: Machine;
@@ -85,7 +97,7 @@ export class TileSpace {
   constructor(
     untiled: UntiledPass,
     machine: Machine,
-    { holdChannels = false, pairButterflies = false }: SpaceTactics = {},
+    { holdChannels = false, pairButterflies = false, spreadChains = false }: SpaceTactics = {},
   ) {
     const { chains, lines } = untiled;
     const storing = chains.findLastIndex(({ sink }) => !isField(sink));
@@ -96,6 +108,7 @@ export class TileSpace {
     this.#bodies = chains.map(({ body }) => groupDfts(body));
     this.#machine = machine;
     this.#pairButterflies = pairButterflies;
+    this.#spreadChains = spreadChains && hasIndependentChains(untiled);
     this.#ends = {
       load: { chain: 0, memory: source, times: source.absent ? 1 : timesOf(source, loaded) },
       store: { chain: storing, memory: sink, times: timesOf(sink, stored) },
@@ -200,7 +213,8 @@ export class TileSpace {
       : workgroupsFor(stages, tile, this.#machine);
     const candidates: TileCandidate[] = [];
     const add = (geometry: Geometry): TileCounts => {
-      const counts = countTile(stages, geometry, traffic, this.#machine);
+      const together = countTile(stages, geometry, traffic, this.#machine);
+      const counts = this.#spreadChains ? spreadOver(together, chains.length) : together;
       const microseconds = timeOf(counts, device);
       const build = (): CostedPass => ({ pass: this.#pass(chains, stages, geometry, counts), counts, microseconds });
       candidates.push({ microseconds, counts, build });
@@ -241,6 +255,8 @@ export class TileSpace {
         holdChannels: this.#holdChannels,
         pairButterflies: this.#pairButterflies,
         reloadTwiddles: counts.reloadTwiddles,
+        prefetchOperands: shouldPrefetchOperands(counts, device),
+        spreadChains: this.#spreadChains,
         preloadTables: shouldPreloadTables(counts, device),
         exchangeBytes: exchangeAllowance(counts, device, halveExchanges),
       },

@@ -19,6 +19,8 @@ const WARP_COUNTS = [1, 2, 3, 4, 8];
 const COPIED_VALUES = [1, 4, 16];
 /** How far past the device's values an invocation and a workgroup may go, for the cost model to judge the spills. */
 const INVOCATION_EXCESS = 1.3;
+/** Values that only wait need no registers for arithmetic. */
+const EXCESS_WITH_FIELDS = 2;
 const WORKGROUP_EXCESS = 1.25;
 /** A workgroup should fill this share of a warp. */
 const LEAST_WARP_SHARE = 0.75;
@@ -41,7 +43,8 @@ function threadCounts(stages: StageProfile[], machine: Machine): { threads: numb
       : COPIED_VALUES.map((values) => Math.ceil(largest / values));
   const withinLimit = counts.map((count) => Math.ceil(count / Math.ceil(count / mostThreads(machine.limits))));
   const candidates = [...new Set(withinLimit)].map((threads) => ({ threads, held: heldBy(stages, threads) }));
-  const bound = Math.max(INVOCATION_EXCESS * valuesPerThread(machine), Math.min(...candidates.map(({ held }) => held)));
+  const excess = stages.some(({ waiting }) => waiting > 0) ? EXCESS_WITH_FIELDS : INVOCATION_EXCESS;
+  const bound = Math.max(excess * valuesPerThread(machine), Math.min(...candidates.map(({ held }) => held)));
   return candidates.filter(({ held }) => held <= bound);
 }
 

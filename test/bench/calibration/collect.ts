@@ -6,6 +6,8 @@ import { parseArgs } from "node:util";
 import { sizeOf } from "../../../compiler/reference/index.ts";
 import { seededRandom } from "../../../compiler/reference/random.ts";
 import { LISTED, shrink } from "../cases.ts";
+import { PIPELINE_JOBS, randomPipelineJobs } from "../modes/pipeline-jobs.ts";
+import { descriptorOf } from "../modes/pipelines.ts";
 import { randomCases } from "../random-cases.ts";
 import { keyOf, NVIDIA_TIMINGS, readTimings, type Timing, writeTimings } from "./timings.ts";
 
@@ -15,7 +17,7 @@ const { values: flags } = parseArgs({
     seconds: { type: "string", default: "60" },
     seed: { type: "string", default: "1" },
     out: { type: "string" },
-    /** Only the jobs whose names match this pattern. */
+    /** Only the jobs whose op and name match this pattern, such as "^pipeline". */
     only: { type: "string", default: "" },
   },
 });
@@ -38,11 +40,16 @@ const jobs = [
     .map((each) => ({ ...each, name: `${each.name} f64`, descriptor: { ...each.descriptor, precision: "f64" } }))
     .flatMap((each) => shrink(each, 2 ** 28))
     .map((each) => ({ ...each, turns: 1 })),
+  ...[...PIPELINE_JOBS, ...randomPipelineJobs(18, random)].map((job) => ({
+    name: job.name,
+    descriptor: descriptorOf(job),
+    turns: 3,
+  })),
   ...resized(24, 2 ** 27, "portable"),
   ...resized(18, 2 ** 21),
   ...resized(24, 2 ** 15),
 ]
-  .filter(({ name }) => new RegExp(flags.only).test(name))
+  .filter(({ name, descriptor }) => new RegExp(flags.only).test(`${descriptor.op}: ${name}`))
   .sort((a, b) => b.turns - a.turns);
 
 const workerCount = Math.min(availableParallelism(), jobs.length);

@@ -1,12 +1,16 @@
 /** Joins timings to the planner's present counts, so that a fit follows every change to the cost model. */
 import { group, median } from "d3-array";
+import { preparePipelines } from "../../../compiler/index.ts";
 import { computationOf } from "../../../compiler/pipeline/index.ts";
 import type { TileCounts } from "../../../compiler/plan/cost/counts.ts";
 import { Planner } from "../../../compiler/plan/planner.ts";
 import { passesTiledLike, sameStages, tilingOf } from "../../../compiler/plan/tiles/tiling.ts";
 import type { DeviceModel } from "../../../compiler/recipe/device-model.ts";
 import { LISTED } from "../cases.ts";
+import { PIPELINE_JOBS } from "../modes/pipeline-jobs.ts";
 import { keyOf, structureOf, type Timing } from "./timings.ts";
+
+await preparePipelines();
 
 export interface Sample {
   key: string;
@@ -62,7 +66,7 @@ export function timedJobs(timings: Timing[], device: DeviceModel): TimedJob[] {
       const placed = planner.untiled(candidate).passes;
       return [placed.map((untiled, place) => samplesOf(untiled, planner.machine, ofPass.get(place) ?? []))];
     });
-    return { job, listed: LISTED.some(({ name }) => name === job.name), plans };
+    return { job, listed: [...LISTED, ...PIPELINE_JOBS].some(({ name }) => name === job.name), plans };
   });
 }
 

@@ -5,6 +5,7 @@ import { timeBinding } from "../../../compiler/api/timing.ts";
 import { dummyOf } from "../../../compiler/api/tune/harness.ts";
 import { Search } from "../../../compiler/api/tune/search.ts";
 import { limitsOf } from "../../../compiler/descriptor/target.ts";
+import { preparePipelines } from "../../../compiler/index.ts";
 import { computationOf } from "../../../compiler/pipeline/index.ts";
 import { Planner } from "../../../compiler/plan/planner.ts";
 import { tilingOf } from "../../../compiler/plan/tiles/tiling.ts";
@@ -13,6 +14,7 @@ import { supportOf } from "../../../compiler/program/support.ts";
 import { writeVariant } from "../../../compiler/program/variant.ts";
 import { seededRandom } from "../../../compiler/reference/random.ts";
 import { requestDevice } from "../../../compiler/tools/dawn.ts";
+import { isPipeline, jobOf, rangeOf } from "../../../runtime/binding/job.ts";
 import { ALIGNMENT } from "../../../runtime/device/gpu.ts";
 import { FftError } from "../../../runtime/errors.ts";
 import { allExtensions } from "../../../runtime/extensions/all.ts";
@@ -23,13 +25,15 @@ import { keyOf, structureOf } from "./timings.ts";
 /** Plans that the model thinks this much slower than its choice teach it little. */
 const HOPELESS = 1.3;
 /** The choices of so many models with shaken weights are timed early, as a refit is likeliest to move to those. */
-const SHAKEN_MODELS = 24;
+const SHAKEN_MODELS = 8;
+const MOST_INPUTS = 3;
 const SHAKE = 0.3;
 const ROUNDS = { chosen: 9, rival: 5 };
 
 const message = async () => (await once(process, "message"))[0];
 const { jobs, seconds, timed } = await message();
 const deadline = Date.now() + 1000 * seconds;
+await preparePipelines();
 const device = await requestDevice();
 const known = new Set(timed);
 
@@ -116,17 +120,37 @@ while (turns.length > 0 && Date.now() < deadline) {
 
 process.send?.("compiled");
 const { warmupMs } = await message();
-const most = (side) => Math.max(...compiled.map(({ fft }) => fft[side]));
-const [input, output] = [randomBuffer(device, most("inputBytes")), emptyBuffer(device, most("outputBytes"))];
-const timings = [];
+const portsOf = (fft, role) => Object.entries(fft.program.ports).filter(([, port]) => port.role === role);
+const bytesOf = (fft, role) => Math.max(...portsOf(fft, role).map(([id]) => rangeOf(jobOf(fft, {}), id)[1]));
+const most = (measure) => Math.max(ALIGNMENT, ...compiled.map(({ fft }) => measure(fft)));
+const pool = (count, bytes) => Array.from({ length: count }, () => randomBuffer(device, bytes));
+const scratchIn = ({ variant }) => variant.buffers.flatMap(({ kind }, place) => (kind === "scratch" ? [place] : []));
+const largestScratch = (fft) => Math.max(0, ...scratchIn(fft).map((place) => rangeOf(jobOf(fft, {}), place)[1]));
+
 // Memory is neither taken nor freed between timings, as the GPU clears it in the background.
-const scratch = [0, 1].map(() => randomBuffer(device, Math.max(most("scratchBytes"), ALIGNMENT)));
-const bindings = compiled.map(({ fft }) => bindWithScratch(fft, { input, output }, scratch));
+const inputs = pool(
+  MOST_INPUTS,
+  most((fft) => bytesOf(fft, "input")),
+);
+const output = emptyBuffer(
+  device,
+  most((fft) => bytesOf(fft, "output")),
+);
+const scratch = pool(Math.max(...compiled.map(({ fft }) => scratchIn(fft).length)), most(largestScratch));
+const buffersFor = (fft) =>
+  isPipeline(fft.program)
+    ? {
+        inputs: Object.fromEntries(portsOf(fft, "input").map(([, { name }], place) => [name, inputs[place]])),
+        outputs: { y: output },
+      }
+    : { input: inputs[0], output };
+const bindings = compiled.map(({ fft }) => bindWithScratch(fft, buffersFor(fft), scratch));
+const timings = [];
 for (const [place, { label, chosen, fft }] of compiled.entries()) {
   const microseconds = await timeBinding(device, bindings[place], {
     warmupMs: place === 0 ? warmupMs : 0,
     rounds: chosen ? ROUNDS.chosen : ROUNDS.rival,
-    repeats: fft.inputBytes < 2 ** 25 ? 30 : 4,
+    repeats: bytesOf(fft, "input") < 2 ** 25 ? 30 : 4,
   });
   timings.push({ ...label, microseconds: Number(microseconds.toPrecision(4)) });
 }

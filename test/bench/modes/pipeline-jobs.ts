@@ -214,3 +214,34 @@ export const PIPELINE_JOBS: PipelineJob[] = [
       y = irfft(decay * (v + dt / 2 * first) + dt / 2 * second)`,
   },
 ];
+
+const ROUND_LENGTHS = [256, 384, 400, 512, 640, 720, 768, 960, 1000, 1024, 1280, 1536, 2048];
+
+/** Everyday kinds of job at seeded sizes, each with 256 MiB in its first input. */
+export function randomPipelineJobs(count: number, random: () => number): PipelineJob[] {
+  const length = () => ROUND_LENGTHS[Math.floor(random() * ROUND_LENGTHS.length)];
+  const batched = (sizes: number[], complex = false) => ({
+    shape: [Math.floor(2 ** 26 / sizes.reduce((a, b) => a * b, complex ? 2 : 1)), ...sizes],
+    complex,
+  });
+  const kinds = {
+    whiten: (n) => [{ x: batched([3 * n]) }, "z = rfft(x)\ny = irfft(z / abs(z))"],
+    filter: (n, m) => [
+      { x: batched([n, m], true), k: { shape: [n, m], complex: true, constant: true } },
+      "y = ifft2(fft2(x) * k)",
+    ],
+    match: (n, m) => [{ a: batched([n, m]), b: batched([n, m]) }, "y = irfft2(rfft2(a) * conj(rfft2(b)))"],
+    average: (n) => [{ x: batched([2 ** 21]) }, `y = mean(abs(stft(x, frame=${n}, hop=${n / 2})) ** 2, axis=1)`],
+    compress: (n) => [
+      { x: batched([2 ** 21]) },
+      `z = stft(x, frame=${n}, hop=${n / 2})\ny = istft(z / (1 + abs(z)), frame=${n}, hop=${n / 2})`,
+    ],
+    decimate: (n) => [{ x: batched([4 * n]) }, `y = irfft(rfft(x)[:, :${n / 2 + 1}])`],
+  };
+  return Array.from({ length: count }, (_, index) => {
+    const [kind, make] = Object.entries(kinds)[index % Object.keys(kinds).length];
+    const sizes = [length(), length()].slice(0, make.length);
+    const [inputs, source] = make(...sizes);
+    return { group: "random", name: `${kind} ${sizes.join("x")}`, inputs, source };
+  });
+}
