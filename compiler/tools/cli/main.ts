@@ -1,8 +1,11 @@
 #!/usr/bin/env node
 import { runCli } from "./cli.ts";
+import { EXIT } from "./command.ts";
 
-// A reader such as `head` may leave early.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") throw error;
+  // A reader such as `head` may leave early.
+  if (error.code === "EPIPE") return;
+  console.error(`fftgen: Cannot write standard output: ${error.message}.`);
+  process.exit(EXIT.badInput);
 });
 process.exitCode = await runCli(process.argv.slice(2));

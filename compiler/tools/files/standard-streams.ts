@@ -19,12 +19,8 @@ export async function readStandardInput(files: OpenFiles): Promise<InputFile> {
   return file;
 }
 
-export async function copyToStandardOutput(file: InputFile): Promise<void> {
-  try {
-    await pipeline(Readable.from(file.pieces()), process.stdout, { end: false });
-  } catch (error) {
-    const { code, message } = error as NodeJS.ErrnoException;
-    // A reader such as `head` may leave early.
-    if (code !== "EPIPE") throw new FileError(`Cannot write standard output: ${message}.`);
-  }
-}
+/** A reader that leaves early is no failure. */
+export const copyToStandardOutput = (file: InputFile): Promise<void> =>
+  pipeline(Readable.from(file.pieces()), process.stdout, { end: false }).catch((error: NodeJS.ErrnoException) => {
+    if (error.code !== "EPIPE") throw error;
+  });

@@ -28,7 +28,10 @@ test.runIf(hasScipy())("NumPy and SciPy read what a pipeline writes from inputs 
   workIn({ "x.flac": flac(stereo), "gains.csv": "Day;Gain\nMo;2\nTu;0,5\nWe;-4\n" });
   const outs = "--out y=y.wav --out y=all.npz --out peak=./all.npz --out y=y.csv --out z=all.npz --out peak=peak.tsv";
   const source = "y = x * g\npeak = argmax(y, axis=1)\nz = y[0] * 1j";
-  expect(await fftgen(`run x=x.flac g=gains.csv:gain ${outs} --source`, source)).toMatchObject({ code: 0, err: "" });
+  expect(await fftgen(`run x=x.flac g=gains.csv:gain ${outs} --source`, source)).toMatchObject({
+    code: 0,
+    out: expect.stringContaining("wrote y.wav: shape [2, 3]\nwrote all.npz: float64, shape [2, 3]"),
+  });
   const shown = python(`from scipy.io import wavfile
 rate, y = wavfile.read('y.wav')
 all = np.load('all.npz')

@@ -86,6 +86,8 @@ test.each([
   ['t,v\n0,"1,234"\n', "v", /Add --decimal comma or --decimal point/],
   ["1,5\n2,25\n", undefined, /1,5 in row 1, which is one number or two/],
   ['v\n1\n"2\n3\n', undefined, /quote in row 3 that is not closed/],
+  ['t;v\n0;1\n1;"2\n2;3\n', "v", /quote in row 3 that is not closed/],
+  ["1,,2\n3,,4\n", undefined, /no value in row 1, column 2/],
   ["t,v\n", "v", /no plain numbers/],
 ])("%j is refused with its cause", async (text, column, cause) => {
   workIn();

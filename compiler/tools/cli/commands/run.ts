@@ -118,7 +118,11 @@ function print({ written, warnings, peaks }: Report, plot?: string): void {
   const onDisk = written.filter(({ path }) => path !== STANDARD_STREAM);
   // Data on standard output is not mixed with messages.
   const tell = peaks || onDisk.length < written.length ? console.error : console.log;
-  for (const { path, result } of onDisk) tell(`wrote ${path}: ${dtypeOf(result)}, shape [${result.shape.join(", ")}]`);
+  for (const { path, result } of onDisk) {
+    // The other formats have types of their own.
+    const type = ["npy", "npz"].includes(outputFormatOf(path)) ? `${dtypeOf(result)}, ` : "";
+    tell(`wrote ${path}: ${type}shape [${result.shape.join(", ")}]`);
+  }
   if (plot) tell(`wrote ${plot}`);
   for (const warning of warnings) console.error(`fftgen: ${warning}`);
   if (peaks) console.log(peakTable(peaks));

@@ -102,7 +102,9 @@ export async function openDestinations(targets: Target[], options: DestinationOp
     const results = sharing.map(({ result }) => result);
     const destination = await openDestination(sharing[0].path, results, options);
     for (const [index, target] of sharing.entries()) sinks.set(target, destination.sinks[index]);
-    destinations.push(destination);
+    // Standard output cannot be taken back, so it comes after every file that may fail.
+    if (place === STANDARD_STREAM) destinations.push(destination);
+    else destinations.unshift(destination);
   }
   return {
     sinks: targets.map((target) => sinks.get(target) as Append),

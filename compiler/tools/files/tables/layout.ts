@@ -110,6 +110,7 @@ export function layoutOf(file: InputFile, sample: Row[], wanted?: string): Table
   // Data that is wider than its header has delimiters inside its cells, as with unquoted decimal commas.
   const width = header ? Math.max(header.cellCount, preamble.at(-1)?.cellCount ?? 0) : typical.cells.length;
   const used = [...Array(width).keys()].filter((at) => body.some(({ cells }) => cells[at]));
+  if (used.length === 0) throw file.error(`has no data below its header, from row ${typical.number} on.`);
   const refuse = (problem: string): never => {
     const shown = used.slice(0, MOST_NAMES_SHOWN).map((at) => `${at + 1} ${quoted(headings[at] ?? "")}`);
     const choices = header ? `${shown.join(", ")}${used.length > shown.length ? ", ..." : ""}` : `1 to ${width}`;
@@ -123,7 +124,9 @@ export function layoutOf(file: InputFile, sample: Row[], wanted?: string): Table
       : [whole];
   };
   if (wanted === undefined && header && used.length > 1) refuse("has several columns");
-  const columns = wanted === undefined ? used : columnsOf(wanted);
+  // An empty column inside a matrix is a gap, to be refused.
+  const spanned = Array.from({ length: used[used.length - 1] + 1 - used[0] }, (_, index) => used[0] + index);
+  const columns = wanted === undefined ? spanned : columnsOf(wanted);
   return {
     firstRow: body[0].number,
     preamble,

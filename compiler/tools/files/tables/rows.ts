@@ -71,24 +71,27 @@ export function* rowsOf(file: InputFile, delimiter: string): Generator<Row> {
   if (unfinished !== "") throw unclosed();
 }
 
-export function sampleOf(file: InputFile, delimiter: string): Row[] {
-  const sample: Row[] = [];
-  let cells = 0;
+function* firstRowsOf(file: InputFile, delimiter: string): Generator<Row> {
+  let [rows, cells] = [0, 0];
   for (const row of rowsOf(file, delimiter)) {
-    sample.push(row);
+    yield row;
+    rows++;
     cells += row.cells.length;
-    if (sample.length >= SAMPLE.rows || (cells >= SAMPLE.cells && sample.length > 2)) break;
+    if (rows >= SAMPLE.rows || (cells >= SAMPLE.cells && rows > 2)) return;
   }
-  return sample;
 }
 
-/** With the wrong delimiter, quotes may seem unclosed. */
-function sampleIfParsed(file: InputFile, delimiter: string): Row[] {
+export const sampleOf = (file: InputFile, delimiter: string): Row[] => [...firstRowsOf(file, delimiter)];
+
+/** The rows before any fault. With the wrong delimiter, quotes may seem unclosed. */
+function trialSampleOf(file: InputFile, delimiter: string): Row[] {
+  const sample: Row[] = [];
   try {
-    return sampleOf(file, delimiter);
+    for (const row of firstRowsOf(file, delimiter)) sample.push(row);
   } catch {
-    return [];
+    // A real fault comes up again with the delimiter that is chosen.
   }
+  return sample;
 }
 
 /** Lines such as 1,5 are two columns of integers, or one column with decimal commas. A header tells which. */
@@ -120,7 +123,7 @@ function partsRows(sample: Row[], delimiter: string): boolean {
 
 export function delimiterOf(file: InputFile, mark?: DecimalMark): string {
   for (const delimiter of DELIMITERS) {
-    const sample = sampleIfParsed(file, delimiter);
+    const sample = trialSampleOf(file, delimiter);
     if (partsRows(sample, delimiter)) return delimiter === "," ? commaOrNone(file, sample, mark) : delimiter;
   }
   return NO_DELIMITER;
