@@ -157,9 +157,17 @@ export interface Operand {
  */
 export const LONGEST_FOLD = 32;
 
+/** Marks a sum of products over a convolution's taps, which reads memory and is written out at any length. */
+export interface SlidingWindow {
+  /** The dimension of the neighbouring results that one invocation computes. */
+  strip?: string;
+  /** The distinct samples that it loads for them. */
+  samples: number;
+}
+
 /** Each output combines several inputs. */
 export type Reduction =
-  | { kind: "fold"; name: ReductionFunction; type: ElementType; over: Dim }
+  | { kind: "fold"; name: ReductionFunction; type: ElementType; over: Dim; window?: SlidingWindow }
   | { kind: "filterbank"; dim: string; rows: number[][] }
   /** Adds frames that are already windowed, and divides by the sum of the squared windows. */
   | { kind: "overlapAdd"; frames: Dim; samples: Digit; time: Dim; hop: number; padding: number; window: Formula };

@@ -6,6 +6,7 @@ import yargs from "yargs";
 import { requestDevice } from "../../compiler/tools/dawn.ts";
 import type { Bench, Mode } from "./bench.ts";
 import { LISTED, select, shrink } from "./cases.ts";
+import { anySize, directSum } from "./modes/convolution.ts";
 import { host } from "./modes/host.ts";
 import { jobs } from "./modes/jobs.ts";
 import { pipelines } from "./modes/pipelines.ts";
@@ -28,6 +29,8 @@ const MODES: Record<string, Mode> = {
   jobs,
   pipelines,
   samples,
+  "any-size": anySize,
+  "direct-sum": directSum,
   small,
   host,
   tuned,

@@ -1,4 +1,4 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { convolve, correlate, evaluate, plan } from "../../compiler/api/index.ts";
 import { BORDERS } from "../../compiler/descriptor/problem.ts";
 import type { Descriptor } from "../../compiler/descriptor/schema.ts";
@@ -44,8 +44,12 @@ describe.runIf(hasScipy())("against SciPy", () => {
     }
   });
 
-  test.each(BORDERS)("one plan filters images of any size with the border %s", async (border) => {
-    const k = array([9, 12], 3);
+  test.each([
+    ["reflect", [9, 12]],
+    ["mirror", [3, 6]],
+    ["wrap", [4, 3]],
+  ] as const)("one plan filters images of any size with the border %s", async (border, kernelShape) => {
+    const k = array([...kernelShape], 3);
     const filter = await planned({ op: "correlate", shape: [null, null], kernelShape: k.shape, mode: "same", border });
     await filter.setKernel(k.data);
     for (const [height, width] of [
@@ -122,14 +126,22 @@ describe.runIf(hasScipy())("against SciPy", () => {
 });
 
 test.each<[string, Descriptor]>([
-  [
-    "RGBA pixels",
-    { op: "convolve", shape: [null, null, 4], kernelShape: [11, 11, 1], mode: "same", border: "nearest" },
-  ],
+  ["RGBA pixels", { op: "convolve", shape: [null, null, 4], kernelShape: [3, 3, 1], mode: "same", border: "nearest" }],
   ["a batch of images, in full", { op: "correlate", shape: [null, null, null], kernelShape: [10, 9], complex: true }],
-  ["a fixed width", { op: "convolve", shape: [null, 40], kernelShape: [12, 9], mode: "valid" }],
+  ["a fixed width", { op: "convolve", shape: [null, 20], kernelShape: [12, 9], mode: "valid" }],
   ["a circle, in place", { op: "convolve", shape: [null, null], kernelShape: [90], mode: "circular", inPlace: true }],
-])("null sizes with %s", (_, descriptor) => expectRight(descriptor));
+])("null sizes with %s", (_, descriptor) => expectRight(descriptor, { target: "portable" }));
+
+test("the one-line convolve compiles once for recordings of any length", async () => {
+  const device = await testDevice();
+  const compiles = vi.spyOn(device, "createShaderModule");
+  await convolve(noise(50), noise(5), { device });
+  expect(compiles).toHaveBeenCalled();
+  compiles.mockClear();
+  expect((await convolve(noise(777), noise(5), { device })).shape).toEqual([781]);
+  expect(compiles).not.toHaveBeenCalled();
+  compiles.mockRestore();
+});
 
 test("null axes have their names and ranges", () => {
   const parametersOf = (shape, kernelShape, fields = {}) =>

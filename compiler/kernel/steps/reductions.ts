@@ -121,7 +121,9 @@ type Fold = Extract<Reduction, { kind: "fold" }>;
 
 /** Whether a reduction is written out, and so may read its values from other invocations. */
 export const isUnrolled = (step: Reduction): boolean =>
-  step.kind === "fold" && typeof step.over.size === "number" && step.over.size <= LONGEST_FOLD;
+  step.kind === "fold" &&
+  typeof step.over.size === "number" &&
+  (step.over.size <= LONGEST_FOLD || step.window !== undefined);
 
 function fold(builder: KernelBuilder, step: Fold, view: View): View {
   const { graph, settings } = builder;

@@ -13,7 +13,7 @@ import {
   type Operation,
   type Step,
 } from "../../recipe/steps.ts";
-import { addStep, profileOf, type StageProfile } from "./stage-work.ts";
+import { addStep, addWindowSum, profileOf, type StageProfile } from "./stage-work.ts";
 
 /** A step whose stage, if it is one, has no lanes yet. */
 export type ScheduledStep = Exclude<Step, { kind: "stage" }> | { kind: "stage"; operations: Operation[] };
@@ -79,6 +79,8 @@ function profileChain(
       stage.returning = hasForwardStage && step.operations.some(isReturning);
       if (stage.returning) stage.rereads = stage.tableReads;
       hasForwardStage ||= butterfliesIn(step).some(({ transposed }) => !transposed);
+      const windowSum = waiting.splice(0, waiting.findIndex((each) => each.kind === "fold" && each.window) + 1);
+      if (windowSum.length > 0) addWindowSum(stage, windowSum, double);
       for (const earlier of waiting.splice(0)) addStep(stage, earlier, double);
       profiles.push(stage);
       [last, previous] = [stage, step.operations];

@@ -5,7 +5,7 @@ import { sizeForCost } from "../../math/sizes.ts";
 import { operandsOf } from "../../recipe/chains.ts";
 import { formulaLength } from "../../recipe/formulas.ts";
 import { itemsOf } from "../../recipe/shape.ts";
-import type { Butterfly, Operation, Step } from "../../recipe/steps.ts";
+import type { Butterfly, Operation, SlidingWindow, Step } from "../../recipe/steps.ts";
 import { isField } from "../../recipe/steps.ts";
 import { elementBytes, elementsOf } from "../../recipe/strides.ts";
 import { canFuse, loadedPowers } from "../../recipe/twiddles.ts";
@@ -26,6 +26,8 @@ export interface StageProfile {
    * of a line are a multiple of `period`. They always share `lineReads`, the twiddles between this pass and earlier ones.
    */
   twiddles: { period: number; reads: number; arithmetic: number; lineReads: number };
+  /** For each item of a direct convolution: its loads from the signal, and from the kernel. */
+  windowLoads?: { samples: number; taps: number };
   /** Of the table reads, the ones that repeat an earlier stage's. */
   rereads: number;
   /** Of the table reads, the ones of a factor for each value, and the bytes of their tables in f32. */
@@ -62,6 +64,10 @@ export interface StageProfile {
 /** In instructions, with fused multiply-adds. */
 const COMPLEX_PRODUCT = 4;
 const COMPARISON = 10;
+/** For one term of a pairwise sum of products, where every other addition fuses with a multiplication. */
+const TERM_ARITHMETIC = { real: 1.5, complex: 5 };
+/** A sample's address, and the clamp of that address which WebGPU adds. */
+const SAMPLE_INDEXING = 3;
 /** For two samples: their masks and sums, and their share of the squared windows and of the division by those. */
 const OVERLAP_ADD = 9;
 const RADER_INDEXING = 4;
@@ -122,24 +128,29 @@ const STEP_ARITHMETIC: Partial<Record<Step["kind"], number>> = {
 };
 
 /** Adds a step's work on each of a stage's values. */
-export function addStep(stage: StageProfile, step: Exclude<Step, { kind: "stage" }>, double: boolean): void {
+export function addStep(
+  stage: StageProfile,
+  step: Exclude<Step, { kind: "stage" }>,
+  double: boolean,
+  values = stage.values,
+): void {
   const scattered = "map" in step && step.map.kind === "rader";
-  stage.arithmetic += (scattered ? RADER_INDEXING : (STEP_ARITHMETIC[step.kind] ?? 0)) * stage.values;
-  if (step.kind === "expression") stage.arithmetic += expressionWork(step.terms, double) * stage.values;
-  if (double && step.kind === "hook") stage.arithmetic += IEEE_ARITHMETIC * stage.values;
+  stage.arithmetic += (scattered ? RADER_INDEXING : (STEP_ARITHMETIC[step.kind] ?? 0)) * values;
+  if (step.kind === "expression") stage.arithmetic += expressionWork(step.terms, double) * values;
+  if (double && step.kind === "hook") stage.arithmetic += IEEE_ARITHMETIC * values;
   if (double && step.kind === "normalizeExponent") stage.normalizations++;
   stage.scattered ||= scattered;
   // Half of Bluestein's values are padding.
-  if (stage.returning && step.kind === "multiply" && step.by.kind === "chirp") stage.rereads += stage.values / 2;
+  if (stage.returning && step.kind === "multiply" && step.by.kind === "chirp") stage.rereads += values / 2;
   if (scattered) stage.tableReads++;
   if (step.kind === "fold")
-    stage.arithmetic += sizeForCost(step.over.size) * (step.name === "sum" ? 1 : COMPARISON) * stage.values;
+    stage.arithmetic += sizeForCost(step.over.size) * (step.name === "sum" ? 1 : COMPARISON) * values;
   if (step.kind === "foldLine") {
     stage.lineFolds += step.name === "sum" ? 1 : COMPARISON;
-    stage.arithmetic += (step.name === "sum" ? 2 : 2 * COMPARISON) * stage.values;
+    stage.arithmetic += (step.name === "sum" ? 2 : 2 * COMPARISON) * values;
   }
   if (step.kind === "accumulate")
-    stage.arithmetic += (step.overlap ? OVERLAP_ADD : step.name === "sum" ? 2 : COMPARISON) * stage.values;
+    stage.arithmetic += (step.overlap ? OVERLAP_ADD : step.name === "sum" ? 2 : COMPARISON) * values;
   if (step.kind === "filterbank") {
     // Bands overlap by about half, so each bin is read twice. The rows of a dense matrix all read every bin.
     const readsOfBin = step.rows[0].includes(0) ? 2 : step.rows.length;
@@ -156,10 +167,30 @@ export function addStep(stage: StageProfile, step: Exclude<Step, { kind: "stage"
       ? [8 * formulaLength(step.by)]
       : beside.map((array) => (elementsOf(array) * elementBytes(array)) / (double ? 2 : 1));
   for (const bytes of factors) {
-    stage.tableReads += stage.values;
-    stage.factorReads += stage.values;
+    stage.tableReads += values;
+    stage.factorReads += values;
     stage.factorBytes += bytes;
   }
+}
+
+/**
+ * Adds a direct convolution: `steps` read the signal, multiply it by the kernel, and end in the sum. What reads the signal
+ * runs once for each distinct sample of an invocation's strip.
+ */
+export function addWindowSum(stage: StageProfile, steps: Exclude<Step, { kind: "stage" }>[], double: boolean): void {
+  const { over, type, window } = steps[steps.length - 1] as Extract<Step, { kind: "fold" }>;
+  const { samples, strip } = window as SlidingWindow;
+  const taps = sizeForCost(over.size);
+  if (strip) {
+    stage.values *= stage.counts[strip];
+    stage.items /= stage.counts[strip];
+    stage.counts[strip] = 1;
+  }
+  stage.windowLoads = { samples, taps };
+  const term =
+    TERM_ARITHMETIC[type === "complex" ? "complex" : "real"] * (double ? IEEE_ARITHMETIC / COMPLEX_PRODUCT : 1);
+  stage.arithmetic += taps * stage.values * term + samples * SAMPLE_INDEXING + taps;
+  for (const step of steps.slice(0, -2)) addStep(stage, step, double, samples);
 }
 
 export function profileOf(

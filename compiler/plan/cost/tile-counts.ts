@@ -84,6 +84,21 @@ function repeated(transfer: Transfer, times: number): Transfer {
 }
 
 /** Planning spends more time here than anywhere else, so the loop makes no arrays. */
+/** A direct convolution loads the same bytes many times, through the cache. A warp finds each weight in one sector. */
+function withWindowLoads(
+  once: Transfer,
+  { samples, taps }: NonNullable<StageProfile["windowLoads"]>,
+  items: number,
+): Transfer {
+  const touched = (units: number): number => items * (samples * Math.max(1, units / once.accesses || 1) + taps);
+  return {
+    ...once,
+    accesses: items * (samples + taps),
+    cacheLines: touched(once.cacheLines),
+    sectors: touched(once.sectors),
+  };
+}
+
 export function countTile(
   stages: StageProfile[],
   geometry: Geometry,
@@ -139,6 +154,8 @@ export function countTile(
       traffic.stores * (to.atomic ? 2 : 1),
     ),
   };
+  const { windowLoads, items } = stages[0];
+  if (windowLoads) counts.load = withWindowLoads(counts.load, windowLoads, warps * Math.ceil(items / threadsPerLine));
   counts.arithmetic += counts.load.accesses * from.conversion + counts.store.accesses * to.conversion;
   const unhalved = geometry.halveExchanges
     ? HALVED_SHARE *
@@ -159,7 +176,9 @@ export function countTile(
     const shares = threadsPerLine % twiddles.period === 0;
     const spared = (rounds - 1) * (shares ? twiddles.reads : twiddles.lineReads);
     const tableReads = rounds * stage.tableReads - spared;
-    counts.earlyLoads = Math.max(counts.earlyLoads, tableReads * wordsPerPart);
+    const { samples = 0, taps = 0 } = stage.windowLoads ?? {};
+    const windowWords = (samples + taps) * stage.partsOut;
+    counts.earlyLoads = Math.max(counts.earlyLoads, (tableReads + windowWords) * wordsPerPart);
     if (stage.values <= 2) counts.redistributed = Math.max(counts.redistributed, held);
     if (stage.items % threadsPerLine !== 0) counts.branches++;
     counts.arithmetic += items * stage.arithmetic - (shares ? (items - warps) * twiddles.arithmetic : 0);

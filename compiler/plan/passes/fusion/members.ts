@@ -70,13 +70,21 @@ export const elementwiseMember = (node: LoweredNode, givesInTile: boolean): Memb
   givesInTile,
 });
 
+/** A tile holds each strip whole, and hands it on only to the step that puts its results in their places. */
+function windowMember(node: LoweredNode, stripAxis?: number): Member {
+  if (stripAxis === undefined) return elementwiseMember(node, false);
+  const member = elementwiseMember(node, true);
+  return { ...member, lines: member.lines.toSpliced(stripAxis, 1), tile: knownSize(node.shape[stripAxis]) };
+}
+
 export function memberOf(node: LoweredNode, budget: TileBudget): Member | undefined {
   const { operation, operands, shape } = node;
   switch (operation.kind) {
     case "work":
       return workMember(node, operation);
     case "fold": {
-      const { axis, endsPass } = operation;
+      const { axis, endsPass, window } = operation;
+      if (window) return windowMember(node, window.stripAxis);
       const count = operands[0].shape[axis];
       if (typeof count !== "number" || count > LONGEST_FOLD) return elementwiseMember(node, false);
       const lines = shape.map((size, to) => ({ size, from: to < axis ? to : to + 1, to }));

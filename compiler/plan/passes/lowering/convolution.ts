@@ -1,4 +1,7 @@
-/** A convolution as the product of two spectra. Nothing else sees those, so their bins stay in any order that suits. */
+/**
+ * A convolution as the product of two spectra, or as a direct sum. Nothing else sees the spectra, so their bins stay in
+ * any order that suits.
+ */
 
 import { convolutionLifts } from "../../../math/headroom.ts";
 import { productOf } from "../../../math/number-theory.ts";
@@ -10,6 +13,7 @@ import { complexAlgorithms } from "../../algorithms/complex.ts";
 import { type DigitAlgorithm, smoothAlgorithms, type TileBudget, unsplit } from "../../algorithms/cooley-tukey.ts";
 import { roughPart } from "../../algorithms/lengths.ts";
 import { binsOf, realAlgorithms } from "../../algorithms/real.ts";
+import { directSums } from "./direct-sum.ts";
 import { type ConvolvedAxis, type Framing, framingsOf } from "./framings.ts";
 import { rescaling, scaling } from "./headroom.ts";
 import { byPosition, type LoweredGraph, type LoweredNode, type Named } from "./lowered-graph.ts";
@@ -115,7 +119,7 @@ export function convolutionSite(node: ArrayNode, convolve: Convolve, around: Sur
     ).node;
   }
 
-  function choices(): Choice[] {
+  function byTransforms(): Choice[] {
     const options = axes.map((axis) => framingsOf(axis, hooked, budget));
     const combinations = options[0].map((_, choice) => options.map((framings) => framings[choice]));
     const distinct = new Map(combinations.map((framings) => [framings.map(({ length }) => length).join(), framings]));
@@ -143,6 +147,7 @@ export function convolutionSite(node: ArrayNode, convolve: Convolve, around: Sur
     operands: node.operands,
     result: node,
     key: JSON.stringify([axes, hooked]),
-    choices: () => (known ??= choices()),
+    choices: () =>
+      (known ??= [...byTransforms(), ...(hooked ? [] : directSums(axes, computation.precision === "f64"))]),
   };
 }

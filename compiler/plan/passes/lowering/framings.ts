@@ -18,6 +18,8 @@ export interface ConvolvedAxis {
   results: Size;
   edge: Edge;
   real: boolean;
+  /** Whether neighbours along it are neighbours in memory. */
+  innermost: boolean;
 }
 
 /** A transform length, and how the signal, the kernel and the result lie in it. */

@@ -24,6 +24,8 @@ export interface Fold {
   axis: number;
   /** Whether its result goes to memory whatever follows. */
   endsPass?: boolean;
+  /** As in the recipe's step. One invocation takes all the results along `stripAxis`. */
+  window?: { samples: number; stripAxis?: number };
 }
 
 /** The user's hook on two spectra. Each coordinate that it is told is a weighted sum of positions along their axes. */
