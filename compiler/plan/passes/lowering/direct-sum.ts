@@ -92,7 +92,8 @@ export function directSums(axes: ConvolvedAxis[], double: boolean): Choice[] {
     algorithms: [strip > 1 ? `direct sum in strips of ${strip}` : "direct sum"],
     estimate: ONE_PASS_ESTIMATE * Math.max(1, (samplesOf(axes, strip) + taps) / strip / FREE_LOADS),
     passCount: 1,
-    canSharePasses: false,
+    // It competes with overlap-save, which is no better a neighbour, so it is not ranked lower for this.
+    canSharePasses: true,
     lower: (graph, operands) => lower(graph, operands, axes, strip),
   }));
 }
