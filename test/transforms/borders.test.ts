@@ -5,6 +5,7 @@ import { compile } from "../../compiler/index.ts";
 import { sizeOf } from "../../compiler/reference/index.ts";
 import { expectRight } from "../support/check.ts";
 import { testDevice } from "../support/device.ts";
+import { ownDevice } from "../support/gpu.ts";
 import { noise, relativeError } from "../support/numbers.ts";
 import { planned } from "../support/plans.ts";
 import { hasScipy, python } from "../support/python/python.ts";
@@ -143,6 +144,13 @@ test("the one-line convolve compiles once for recordings of any length", async (
   expect((await convolve(noise(777), noise(5), { device })).shape).toEqual([781]);
   expect(compiles).not.toHaveBeenCalled();
   compiles.mockRestore();
+});
+
+test("the one-line convolve fixes the size of a recording that outgrows a binding", async () => {
+  const device = await ownDevice({ maxStorageBufferBindingSize: 2 ** 14 });
+  const signal = noise(6000);
+  const { data } = await convolve(signal, Float32Array.of(0, 1, 0), { mode: "same", device });
+  expect(relativeError(data, signal)).toBeLessThan(1e-6);
 });
 
 test("null axes have their names and ranges", () => {

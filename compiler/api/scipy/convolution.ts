@@ -33,26 +33,24 @@ function requireEqualRanks(signal: ParsedSignal, kernel: ParsedSignal): void {
 
 /** Along a shorter axis than so many kernels, overlap-save wastes too much of each block. */
 const LEAST_KERNEL_LENGTHS = 4;
-/**
- * With null sizes, an array and the blocks that it is cut into must each fit one binding. Up to this many bytes they fit
- * WebGPU's default of 128 MiB, for one convolved axis and for two.
- */
-const MOST_FREE_BYTES = [2 ** 25, 2 ** 24];
+/** The most that the padding and the overlap of blocks multiply a long axis by. */
+const GROWTH_IN_BLOCKS = 3;
 /** Within the range of `height` and `width`, if other axes have few elements. */
 const LONGEST_FREE_SIDE = 2 ** 13;
 const MOST_FREE_CHANNELS = 8;
 
 /** The axes to leave null, so that recordings and images of any size share one plan. Many short signals get their own. */
-function freeAxes(input: NdArray, kernel: NdArray, axes: number[]): Call["free"] {
+function freeAxes(input: NdArray, kernel: NdArray, axes: number[]): Pick<Call, "free" | "growth"> {
   const convolved = axes.filter((axis) => kernel.shape[axis] > 1).sort((a, b) => a - b);
   const sizes = convolved.map((axis) => input.shape[axis]);
-  const channels = productOf(input.shape.map((size, axis) => Math.max(size, kernel.shape[axis]))) / productOf(sizes);
-  const bytes = (input.data.byteLength / productOf(input.shape)) * channels * productOf(sizes);
+  const elements = productOf(input.shape.map((size, axis) => Math.max(size, kernel.shape[axis])));
   const isLong = convolved.every((axis) => input.shape[axis] >= LEAST_KERNEL_LENGTHS * kernel.shape[axis]);
-  const isInRange = sizes.length === 1 || sizes.every((size) => size <= LONGEST_FREE_SIDE);
-  const fits = bytes <= (MOST_FREE_BYTES[sizes.length - 1] ?? 0) && isInRange;
-  if (!isLong || !fits || channels > MOST_FREE_CHANNELS) return undefined;
-  return Object.fromEntries(namesOfNullAxes(sizes.length).map((name, place) => [name, convolved[place]]));
+  const isInRange = sizes.length === 1 || (sizes.length === 2 && Math.max(...sizes) <= LONGEST_FREE_SIDE);
+  if (!isLong || !isInRange || elements / productOf(sizes) > MOST_FREE_CHANNELS) return {};
+  return {
+    free: Object.fromEntries(namesOfNullAxes(sizes.length).map((name, place) => [name, convolved[place]])),
+    growth: (GROWTH_IN_BLOCKS ** sizes.length * elements) / productOf(input.shape),
+  };
 }
 
 async function convolution(op: "convolve" | "correlate", signal: Signal, taps: Signal, given?: ConvolveOptions) {
@@ -72,7 +70,7 @@ async function convolution(op: "convolve" | "correlate", signal: Signal, taps: S
   const areScalars = axes.length === 0;
   const [input, kernel] = areScalars ? operands.map((operand) => ({ ...operand, shape: [1] })) : operands;
   const fields = { op, mode, border, axes: areScalars ? [0] : axes, complex, kernelShape: kernel.shape };
-  const result = await execute({ fields, input, kernel, device, free: freeAxes(input, kernel, axes) });
+  const result = await execute({ fields, input, kernel, device, ...freeAxes(input, kernel, axes) });
   return areScalars ? { ...result, shape: [] } : result;
 }
 

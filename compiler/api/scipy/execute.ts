@@ -1,16 +1,18 @@
 /** Runs one call of a one-line function: checks it against its data's shape, and sends it through a kept plan. */
 
+import { checkDevice } from "../../../runtime/checks.ts";
 import { settle } from "../../../runtime/device/gpu.ts";
 import { FftError } from "../../../runtime/errors.ts";
 import type { ConvolutionPlan, FreeSizes } from "../../../runtime/plan.ts";
 import type { FreeSize } from "../../../runtime/program.ts";
 import { FREE_SIZES } from "../../../runtime/size.ts";
+import { LIMITS } from "../../descriptor/limits.ts";
 import { axesOf, type Problem } from "../../descriptor/problem.ts";
 import { resolve } from "../../descriptor/resolve.ts";
 import type { Descriptor } from "../../descriptor/schema.ts";
 import { isTooWideToScale, restoreScale, scaleIntoRange } from "../arrays/f32-range.ts";
 import { copyOf, type NdArray, zeros } from "../arrays/signal.ts";
-import { withPlan } from "./kept-plans.ts";
+import { defaultDevice, withPlan } from "./kept-plans.ts";
 
 export interface Call {
   /** All but `shape` and `precision`, which come from the input. */
@@ -20,6 +22,8 @@ export interface Call {
   kernel?: NdArray;
   /** Axes to leave `null`, so that one plan serves every size of them. */
   free?: Partial<Record<FreeSize, number>>;
+  /** Where given, the axes stay fixed unless one binding holds the input so many times: only fixed sizes can span several. */
+  growth?: number;
   /** The caller's words for the descriptor's fields, where they differ. */
   words?: Record<string, string>;
   device?: GPUDevice;
@@ -58,6 +62,14 @@ function resultOfEmpty({ task, output }: Problem, input: NdArray): NdArray {
   return zeros(shape, output.complex, isDouble(input));
 }
 
+async function outgrowsBinding({ input, growth, device }: Call): Promise<boolean> {
+  if (growth === undefined) return false;
+  const chosen = device === undefined ? await defaultDevice() : device;
+  checkDevice(chosen);
+  const { maxStorageBufferBindingSize, maxBufferSize } = chosen.limits;
+  return growth * input.data.byteLength > Math.min(maxStorageBufferBindingSize, maxBufferSize, LIMITS.entryScalars);
+}
+
 function runOnGpu(problem: Problem, { input, kernel, free = {}, device }: Call): Promise<NdArray["data"]> {
   const shape: (number | null)[] = [...input.shape];
   const sizes: FreeSizes = {};
@@ -92,7 +104,8 @@ export async function execute(call: Call): Promise<NdArray> {
   }
   const scalings = [input, kernel].map((operand) => operand && scaleIntoRange(problem, operand));
   const { shape, complex } = problem.output;
-  const result = { data: await runOnGpu(problem, call), shape: shape as number[], complex };
+  const free = (await outgrowsBinding(call)) ? undefined : call.free;
+  const result = { data: await runOnGpu(problem, { ...call, free }), shape: shape as number[], complex };
   restoreScale(problem, result, scalings);
   return result;
 }

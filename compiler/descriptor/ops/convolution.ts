@@ -11,13 +11,15 @@ type Mode = NonNullable<ValidDescriptor["mode"]>;
 
 const MOST_NULL_AXES = 2;
 
-/** A leading null is a batch, unless `axes` lists it, or by default the kernel reaches along it or it is the only axis. */
+/** Without `axes`, a leading null is a batch unless it is the only axis, or the kernel has several taps along it. */
+export const convolvesFirstAxis = (rank: number, kernelShape: readonly number[] = []): boolean =>
+  rank === 1 || (kernelShape.length === rank && kernelShape[0] > 1);
+
 function convolvedAxes(descriptor: ValidDescriptor, mode: Mode): number[] {
-  const { shape, axes, kernelShape = [] } = descriptor;
+  const { shape, axes, kernelShape } = descriptor;
   if (axes) return axesFromFront(axes, shape.length);
-  const isFirstConvolved = shape.length === 1 || (kernelShape.length === shape.length && kernelShape[0] > 1);
   if (mode === "stream") return [shape.length - 1];
-  return isFirstConvolved ? [...shape.keys()] : transformedAxes(descriptor);
+  return convolvesFirstAxis(shape.length, kernelShape) ? [...shape.keys()] : transformedAxes(descriptor);
 }
 
 function checkNullAxes({ shape, mode, product, input, output }: ValidDescriptor, axes: number[]): void {

@@ -1,4 +1,5 @@
 /** Completes a descriptor from the files that it is to transform. */
+import { convolvesFirstAxis } from "../../descriptor/ops/convolution.ts";
 import { isRecord } from "../../descriptor/options.ts";
 import { refuse, showList } from "../../descriptor/refuse.ts";
 import type { StoredArray } from "../files/arrays/stored-array.ts";
@@ -34,7 +35,8 @@ const hasRecording = (input: StoredArray, kernel?: StoredArray): boolean =>
 function defaultAxes(fields: Fields, input: StoredArray, kernel?: StoredArray): number[] | undefined {
   if (hasRecording(input, kernel)) return [-1];
   if (input.kind === "image" && !String(fields.op).endsWith("stft")) return [0, 1];
-  const hasBatch = Array.isArray(fields.shape) && fields.shape[0] === null;
+  const isFirstConvolved = kernel !== undefined && convolvesFirstAxis(input.shape.length, kernel.shape);
+  const hasBatch = Array.isArray(fields.shape) && fields.shape[0] === null && !isFirstConvolved;
   const takesAll = !String(fields.op).endsWith("stft") && fields.s === undefined && fields.mode !== "stream";
   return hasBatch && takesAll ? [...input.shape.keys()].slice(1) : undefined;
 }
