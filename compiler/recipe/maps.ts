@@ -25,13 +25,9 @@ export const slice = (name: string, size: number, length: number, offset = 0): I
 export const reversal = (name: string, size: number): IndexMap => affine(name, size, whole(name, size, -1), size - 1);
 
 /** The map to read a remap's operand through. `inner` names the result's axes. */
-export function gatherMapOf(
-  { digits, offset, edge, reflectsRepeatedly }: Remap,
-  outer: Dim,
-  inner: string[],
-): IndexMap {
+export function gatherMapOf({ digits, offset, edge, repeats }: Remap, outer: Dim, inner: string[]): IndexMap {
   const named = digits.map((digit, place) => ({ name: inner[place], ...digit }));
-  return { ...affine(outer.name, outer.size, named, offset, edge), ...(reflectsRepeatedly && { reflectsRepeatedly }) };
+  return { ...affine(outer.name, outer.size, named, offset, edge), ...(repeats && { repeats }) };
 }
 
 /** Whether a remap only splits an axis into several, as a reshape does. */

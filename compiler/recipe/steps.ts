@@ -30,7 +30,7 @@ export type IndexMap = { outer: Dim } & (
       offset: number;
       edge: Edge;
       /** As in the graph's `remap`. */
-      reflectsRepeatedly?: boolean;
+      repeats?: boolean;
     }
   /**
    * Powers of the generator. The last digit has one spare position, for element 0. Within one tile, the exponent is the

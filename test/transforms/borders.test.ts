@@ -146,11 +146,13 @@ test("the one-line convolve compiles once for recordings of any length", async (
   compiles.mockRestore();
 });
 
-test("the one-line convolve fixes the size of a recording that outgrows a binding", async () => {
-  const device = await ownDevice({ maxStorageBufferBindingSize: 2 ** 14 });
+test("the one-line convolve fixes the size of a recording whose blocks might outgrow a binding", async () => {
+  const device = await ownDevice({ maxBufferSize: 2 ** 16 });
+  const compiles = vi.spyOn(device, "createShaderModule");
   const signal = noise(6000);
   const { data } = await convolve(signal, Float32Array.of(0, 1, 0), { mode: "same", device });
   expect(relativeError(data, signal)).toBeLessThan(1e-6);
+  expect(compiles.mock.calls[0][0].code).toContain("convolve of 6000");
 });
 
 test("null axes have their names and ranges", () => {

@@ -19,7 +19,7 @@ import { powerModulo } from "../../math/number-theory.ts";
 import type { Digit, Dim, IndexMap } from "../../recipe/steps.ts";
 import { coordinate, type Held, type KernelBuilder, type Position, type View } from "../builder.ts";
 import { indexEntry } from "../tables.ts";
-import { extended } from "./edges.ts";
+import { extended, extendedRepeatedly } from "./edges.ts";
 
 export const weighted = (digits: readonly Omit<Digit, "size">[], at: Position): Index =>
   sum(...digits.map(({ name, weight }) => product(coordinate(at, name), weight)));
@@ -61,7 +61,9 @@ function imageOf(builder: KernelBuilder, map: IndexMap, at: Position): Image {
       if (assumptions?.insideOf.includes(map) && assumptions.within(position, size))
         return { position, exists: ALWAYS };
       if (map.edge === "zero") return { position, exists: within(position, size) };
-      return { position: extended(position, size, map.edge, map.reflectsRepeatedly), exists: ALWAYS };
+      if (map.repeats)
+        return { position: extendedRepeatedly(builder, position, map.outer.size, map.edge), exists: ALWAYS };
+      return { position: extended(position, size, map.edge), exists: ALWAYS };
     }
     case "rader": {
       const last = map.inner[map.inner.length - 1];

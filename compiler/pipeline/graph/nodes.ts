@@ -67,8 +67,8 @@ export interface Remap {
   edge: Edge;
   /** Marks a plain crop whose sizes come from `bind`, so that they cannot show it to be one. */
   isCrop?: boolean;
-  /** Whether positions may lie beyond the first mirror image of a null axis. Otherwise its least size rules that out. */
-  reflectsRepeatedly?: boolean;
+  /** Whether positions may lie several periods beyond a null axis. Otherwise its least size allows one mirror image. */
+  repeats?: boolean;
 }
 
 /** Of a signal and a kernel of the same rank, which broadcast along the other axes. */

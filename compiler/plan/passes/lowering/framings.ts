@@ -46,7 +46,7 @@ const fastLength = (least: number, real: boolean): number =>
 /** How to read the signal beyond its ends. A null axis may be bound to fewer samples than the kernel has taps. */
 export const borderOf = ({ samples, edge }: Pick<ConvolvedAxis, "samples" | "edge">) => ({
   edge,
-  ...(typeof samples !== "number" && (edge === "reflect" || edge === "symmetric") && { reflectsRepeatedly: true }),
+  ...(typeof samples !== "number" && edge !== "zero" && { repeats: true }),
 });
 
 /** Each block of `length` samples gives the results to which none of its wrapped-around terms belongs. */
