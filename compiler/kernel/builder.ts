@@ -31,9 +31,11 @@ export interface Placed {
   value: Complex;
 }
 
-/** A value in this invocation's registers. Where `valid` does not hold, it is junk and is never written. */
+/** A value in this invocation's registers. It is written only where `valid` holds: elsewhere it is junk, or another's copy. */
 export interface Held extends Placed {
   valid: Comparison[];
+  /** The part of `valid` without which it is junk, and not the value at its position. */
+  junkUnless?: Comparison[];
   /** Whether its line exists: the last tile may have more lines than are left. Only the store tests this. */
   inJob: Condition;
 }
@@ -60,6 +62,8 @@ export class KernelBuilder {
   readonly carried: Fold["accumulators"][number][] = [];
   /** Loads to issue before the next exchange. */
   readonly prefetched: Complex[] = [];
+  /** The values that are being built are of use only where all these hold. */
+  neededWhere: readonly Comparison[] = [];
   /** Set while the values of a fast path are built. */
   assumptions?: Assumptions;
 
@@ -97,6 +101,15 @@ export class KernelBuilder {
   /** Issues a load an exchange early, if it is `worthwhile`: after the exchange, every invocation would wait for it. */
   prefetch(value: Complex, worthwhile = true): Complex {
     if (worthwhile || this.pass.tactics.preloadTables) this.prefetched.push(value);
+    return value;
+  }
+
+  /** Builds a value that will be ignored unless the condition holds. */
+  neededOnly(condition: readonly Comparison[], build: () => Complex): Complex {
+    const outer = this.neededWhere;
+    this.neededWhere = [...outer, ...condition];
+    const value = build();
+    this.neededWhere = outer;
     return value;
   }
 

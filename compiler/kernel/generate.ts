@@ -1,15 +1,14 @@
 /** Builds the kernel for one pass. */
 import type { Size } from "../../runtime/program.ts";
-import { equal } from "../ir/condition.ts";
 import type { Index } from "../ir/integer.ts";
 import { GROUP_INDEX, type Kernel, THREAD } from "../ir/kernel.ts";
-import { type Chain, type Pass, stepsIn } from "../recipe/pass.ts";
+import { type Pass, stepsIn } from "../recipe/pass.ts";
 import { turnsIn } from "../recipe/shape.ts";
 import { isField } from "../recipe/steps.ts";
 import { KernelBuilder, type Position } from "./builder.ts";
 import { Fields } from "./fields.ts";
 import { load, sharesBuffer, store } from "./memory.ts";
-import { groupAndChainOf, takeTile } from "./order.ts";
+import { takeTile } from "./order.ts";
 import type { NamedBinding, Resources } from "./resources.ts";
 import { handOnCursors } from "./ring.ts";
 import type { KernelSettings } from "./settings.ts";
@@ -25,21 +24,16 @@ export interface GeneratedPass extends Pick<Resources, "table" | "indices"> {
   workgroups: Size;
 }
 
-function runChain(builder: KernelBuilder, chain: Chain, fields: Fields): void {
-  const { source, steps, sink } = chain;
-  const data = isField(source) ? fields.held(source) : (at: Position) => load(builder, source, at);
-  const tile = new Tile(builder, source.dims, data, fields);
-  tile.play(steps, (view) => withFastLoads(builder, chain, view));
-  if (isField(sink)) fields.keep(sink, tile.results());
-  else tile.finish((values) => store(builder, sink, values));
-}
-
 function runChains(builder: KernelBuilder): void {
-  const { pass, code } = builder;
   const fields = new Fields(builder);
-  const [, own] = groupAndChainOf(pass);
-  for (const [place, chain] of pass.chains.entries())
-    code.branch((pass.tactics.spreadChains && equal(own, place)) || [], () => runChain(builder, chain, fields));
+  for (const chain of builder.pass.chains) {
+    const { source, steps, sink } = chain;
+    const data = isField(source) ? fields.held(source) : (at: Position) => load(builder, source, at);
+    const tile = new Tile(builder, source.dims, data, fields);
+    tile.play(steps, (view) => withFastLoads(builder, chain, view));
+    if (isField(sink)) fields.keep(sink, tile.results());
+    else tile.finish((values) => store(builder, sink, values));
+  }
 }
 
 export function generatePass(pass: Pass, settings: KernelSettings, descending: boolean): GeneratedPass {

@@ -4,17 +4,11 @@ import { not, within } from "../ir/condition.ts";
 import { difference, divide, type Index, product, sum, variable } from "../ir/integer.ts";
 import { GROUP_INDEX } from "../ir/kernel.ts";
 import { ceilDivide, times } from "../math/sizes.ts";
-import type { Pass } from "../recipe/pass.ts";
 import { rowsOf } from "../recipe/shape.ts";
 import type { KernelBuilder } from "./builder.ts";
 
 /** The variable that holds the number of this workgroup's tile. */
 export const TILE = "tile";
-
-const workgroupsPerTile = ({ tactics, chains }: Pass): number => (tactics.spreadChains ? chains.length : 1);
-
-/** Where chains are spread, neighbouring workgroups take those of one tile, and so find each other's loads in the cache. */
-export const groupAndChainOf = (pass: Pass): Index[] => divide(variable(GROUP_INDEX), workgroupsPerTile(pass));
 
 function returnUnlessBelow({ code }: KernelBuilder, value: Index, limit: Index): void {
   const beyond = not(within(value, limit));
@@ -22,13 +16,14 @@ function returnUnlessBelow({ code }: KernelBuilder, value: Index, limit: Index):
 }
 
 /** Entries take turns, so that each part of a table serves them all while it is cached. */
-function interleave(builder: KernelBuilder, turn: Index, tiles: Size): { tile: Index; workgroups: Size } {
+function interleave(builder: KernelBuilder, tiles: Size): { tile: Index; workgroups: Size } {
   const { resources, settings } = builder;
   // With fewer tiles in a turn, all would wait for the same memory channels.
   const block = settings.device.memory.tilesAcrossChannels;
   const share = times(ceilDivide(tiles, times("entries", block)), block);
   const workgroups = times(share, "entries");
   const [entries, apart] = [resources.uniform("entries"), resources.uniform(share, { name: "share" })];
+  const turn = variable(GROUP_INDEX);
   returnUnlessBelow(builder, turn, resources.uniform(workgroups, { name: "turns" }));
   const [blockNumber, inBlock] = divide(turn, block);
   const [round, entry] = divide(blockNumber, entries);
@@ -44,12 +39,11 @@ export function takeTile(builder: KernelBuilder, descending: boolean): Size {
   const { rows, linesInRow } = rowsOf(pass);
   const tiles = times(rows, ceilDivide(linesInRow, pass.linesPerTile));
   const count = resources.uniform(tiles, { name: "tiles" });
-  const [group] = groupAndChainOf(pass);
-  const inOrder = descending ? difference(sum(count, -1), group) : group;
+  const inOrder = descending ? difference(sum(count, -1), variable(GROUP_INDEX)) : variable(GROUP_INDEX);
   const { tile, workgroups } = pass.tactics.interleaveEntries
-    ? interleave(builder, group, tiles)
+    ? interleave(builder, tiles)
     : { tile: inOrder, workgroups: tiles };
   code.define(TILE, tile);
   returnUnlessBelow(builder, variable(TILE), count);
-  return times(workgroups, workgroupsPerTile(pass));
+  return workgroups;
 }

@@ -92,7 +92,9 @@ export class Tile {
     const data = this.#data;
     if (typeof data === "function") this.#data = (at) => change(at, data(at));
     else {
-      this.#data = { ...data, held: data.held.map((held) => ({ ...held, value: change(held.at, held.value) })) };
+      const changed = (held: Held): Complex =>
+        this.#builder.neededOnly(held.junkUnless ?? [], () => change(held.at, held.value));
+      this.#data = { ...data, held: data.held.map((held) => ({ ...held, value: changed(held) })) };
       this.#settleLater(data.by);
     }
   }

@@ -50,7 +50,12 @@ export type CostWeights = Record<
   | "warpStart"
   | "redistribution"
   | "branchInstructions"
+  | "pairing"
   | "fetch"
+  // Registers, beyond the estimate in the device model.
+  | "pairedRegisters"
+  | "loopRegisters"
+  | "factorRegisters"
   // Accesses to a multiprocessor's own cache.
   | "access"
   | "scattered"

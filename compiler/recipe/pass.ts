@@ -19,8 +19,6 @@ export interface PassTactics {
   reloadTwiddles: boolean;
   /** The arrays that an expression reads are loaded an exchange early, since there are registers to hold them. */
   prefetchOperands: boolean;
-  /** Each chain of a tile has a workgroup of its own, and so needs no registers for what it shares with the others. */
-  spreadChains: boolean;
   /** All table loads come first. In a job of few tiles, each later load would stall on a cache miss. */
   preloadTables: boolean;
   /** The workgroup memory that exchanges should keep within, for as many workgroups to run as the planner expects. */

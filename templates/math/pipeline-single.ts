@@ -106,8 +106,6 @@ fn fft_cis_near_zero(r: f32) -> Complex {
 // cos x + i sin x. Four parts of pi / 2 have 8 bits, so their products are exact up to 2^16 quarter turns. Beyond that,
 // the angle may be off by the last place of x.
 fn fft_cis(x: Real) -> Complex {
-  // Up to pi / 4 there is nothing to reduce.
-  if fft_size(x) < 0x3f490fdbu { return fft_cis_near_zero(x); }
   let quarters = round(abs(x) * ${2 / Math.PI});
   var r = fft_pin(abs(x) - quarters * 0x1.92p0f);
   r = fft_pin(r - quarters * 0x1.fcp-12f);

@@ -66,7 +66,7 @@ export class Exchange {
   readonly #sizes: TileSizes;
   readonly #writer: Stage;
   readonly #parts: (keyof Complex)[];
-  readonly #known = new Map<string, Complex>();
+  readonly #known = new Map<string, Pick<Held, "value" | "junkUnless">>();
   /** The reads that must go through workgroup memory, and the variable that each part is promised in. */
   readonly #requests: { at: Position; variables: Variable[] }[] = [];
 
@@ -78,10 +78,10 @@ export class Exchange {
     this.#parts = held.every(({ value }) => isZero(value.im)) ? ["re"] : ["re", "im"];
     // Of two values at one position only one is valid, and which is known only at run time. So both are exchanged.
     const doubled: string[] = [];
-    for (const { at, value } of held) {
-      const key = this.#key(at);
+    for (const each of held) {
+      const key = this.#key(each.at);
       if (this.#known.has(key)) doubled.push(key);
-      this.#known.set(key, value);
+      this.#known.set(key, each);
     }
     for (const key of doubled) this.#known.delete(key);
   }
@@ -95,17 +95,16 @@ export class Exchange {
   /** A value from this invocation's registers if it is there, and otherwise variables that `settle` will define. */
   readonly read: View = (at) => {
     const key = this.#key(at);
-    let value = this.#known.get(key);
-    if (!value) {
-      const { code, graph } = this.#builder;
-      const name = code.freshName("x");
-      const variables = this.#parts.map((part) => graph.variable(name + part, "real"));
-      const [re, im = ZERO] = variables.map(real);
-      value = { re, im };
-      this.#known.set(key, value);
-      this.#requests.push({ at, variables });
-    }
-    return value;
+    const { code, graph, neededWhere } = this.#builder;
+    const known = this.#known.get(key);
+    const isGiven = (comparison: Comparison): boolean => neededWhere.some((need) => need.key === comparison.key);
+    if (known && (known.junkUnless ?? []).every(isGiven)) return known.value;
+    const name = code.freshName("x");
+    const variables = this.#parts.map((part) => graph.variable(name + part, "real"));
+    const [re, im = ZERO] = variables.map(real);
+    this.#known.set(key, { value: { re, im } });
+    this.#requests.push({ at, variables });
+    return { re, im };
   };
 
   #layout(reader: Stage, reads: Position[]): ExchangeLayout {

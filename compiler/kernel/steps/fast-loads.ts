@@ -6,7 +6,8 @@
 import { type Fork, type Real, real, scale } from "../../ir/graph.ts";
 import { sizeForCost } from "../../math/sizes.ts";
 import { fieldsReadBy } from "../../recipe/chains.ts";
-import type { Chain } from "../../recipe/pass.ts";
+import { type Chain, stepsIn } from "../../recipe/pass.ts";
+import { turnsIn } from "../../recipe/shape.ts";
 import { type Dim, type IndexMap, isField, isReduction, type Memory, type Step } from "../../recipe/steps.ts";
 import { packedTypeOf, traceStrides } from "../../recipe/strides.ts";
 import { Assumptions } from "../assumptions.ts";
@@ -35,6 +36,8 @@ function readsAdjacentPairs(source: Memory, steps: Step[]): boolean {
 function assumptionsFor({ pass, settings }: KernelBuilder, { source, steps }: Chain): Assumptions | undefined {
   // In f64 each value that is loaded counts toward its line's exponent, which is found outside the branch.
   if (isField(source) || source.integer || settings.double) return undefined;
+  // In a loop, the branch costs floats more than it saves.
+  if (turnsIn(stepsIn(pass)) && !packedTypeOf(source)) return undefined;
   const firstStage = steps.findIndex(({ kind }) => kind === "stage");
   const loading = steps.slice(0, firstStage);
   if (loading.some(isReduction) || fieldsReadBy({ source, steps: loading }).length > 0) return undefined;

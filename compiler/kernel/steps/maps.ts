@@ -96,7 +96,12 @@ export function gather(builder: KernelBuilder, map: IndexMap, view: View): View 
   const read = (at: Position, { position, exists }: Image): Complex => {
     if (!exists) return COMPLEX_ZERO;
     const safe = exists.length > 0 ? least(position, sum(size, -1)) : position;
-    return select(graph, exists, view({ ...at, [map.outer.name]: safe }), COMPLEX_ZERO);
+    return select(
+      graph,
+      exists,
+      builder.neededOnly(exists, () => view({ ...at, [map.outer.name]: safe })),
+      COMPLEX_ZERO,
+    );
   };
   return (at) => {
     const value = read(at, imageOf(builder, map, at));
@@ -116,7 +121,10 @@ export function scatter(builder: KernelBuilder, map: IndexMap, held: Held): Held
     const valid = all(held.valid, exists, unique);
     // Later steps may read tables at this position, even where the value is not valid.
     const safe = exists && exists.length > 0 ? least(position, sum(builder.size(map.outer.size), -1)) : position;
-    return valid ? [{ ...held, at: { ...at, [map.outer.name]: safe }, value: placed, valid }] : [];
+    // Rader's spare element has a constant position, but only one invocation has it.
+    const isSpare = map.kind === "rader" && isConstant(position);
+    const junkUnless = all(held.junkUnless ?? ALWAYS, exists, isSpare ? held.valid : ALWAYS) || [];
+    return valid ? [{ ...held, at: { ...at, [map.outer.name]: safe }, value: placed, valid, junkUnless }] : [];
   };
   const image = imageOf(builder, map, at);
   if (map.kind === "pair") {

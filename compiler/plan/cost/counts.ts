@@ -31,6 +31,9 @@ export interface TileCounts {
   redistributed: number;
   /** For one invocation: the words from tables that it keeps for the stages after a spectrum. */
   keptWords: number;
+  /** For one invocation: the values in its stages of paired butterflies, and the table words that a loop keeps for each turn. */
+  pairedValues: number;
+  loopWords: number;
   /** Whether the first stage has larger butterflies than the last, and so waits for more loads before it can begin. */
   startsLate: boolean;
   /** The stages in which some invocations idle, which puts their writes behind branches. */

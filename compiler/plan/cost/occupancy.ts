@@ -30,6 +30,9 @@ function neededRegisters(counts: TileCounts, device: DeviceModel): number {
     (counts.barriers > 0 ? each.word : each.wordWithoutBarriers) * counts.words +
     each.earlyLoad * counts.earlyLoads +
     each.keptWord * counts.keptWords +
+    device.weights.pairedRegisters * counts.pairedValues +
+    device.weights.loopRegisters * counts.loopWords +
+    (device.weights.factorRegisters * counts.factorReads) / counts.warps +
     ((counts.inPlace ? each.storeInPlace : each.store) * counts.store.accesses) / counts.warps +
     (each.arithmetic * counts.arithmetic + each.factorRead * counts.factorReads) / counts.warps
   );

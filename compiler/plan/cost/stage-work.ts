@@ -53,6 +53,8 @@ export interface StageProfile {
   waiting: number;
   /** Whether all of the exchange that feeds it must lie in workgroup memory at once, for a loop to read. */
   resident: boolean;
+  /** Whether it does its butterflies in pairs. */
+  paired: boolean;
   /** The instructions with which the folds of whole lines after it combine two values. */
   lineFolds: number;
   /** In f64: how often the lines' exponents are found beside it. */
@@ -222,6 +224,7 @@ export function profileOf(
     exchanged: 0,
     exchangedParts: 0,
     lineFolds: 0,
+    paired: operations.some((operation) => operation.kind === "realPostprocess" && operation.paired),
     normalizations: 0,
     loads: false,
     stores: false,

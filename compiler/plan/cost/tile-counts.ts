@@ -133,6 +133,8 @@ export function countTile(
     earlyLoads: 0,
     redistributed: 0,
     keptWords: 0,
+    pairedValues: 0,
+    loopWords: 0,
     reloadTwiddles: false,
     startsLate: stages[0].values > stages[last].values && stages[last].values > 2,
     branches: 0,
@@ -179,6 +181,8 @@ export function countTile(
     const { samples = 0, taps = 0 } = stage.windowLoads ?? {};
     const windowWords = (samples + taps) * stage.partsOut;
     counts.earlyLoads = Math.max(counts.earlyLoads, (tableReads + windowWords) * wordsPerPart);
+    if (stage.paired) counts.pairedValues += held;
+    if (traffic.turns > 1) counts.loopWords += tableReads * wordsPerPart;
     if (stage.values <= 2) counts.redistributed = Math.max(counts.redistributed, held);
     if (stage.items % threadsPerLine !== 0) counts.branches++;
     counts.arithmetic += items * stage.arithmetic - (shares ? (items - warps) * twiddles.arithmetic : 0);
@@ -229,16 +233,4 @@ export function countTile(
     Object.assign(counts, { keptWords: 0, reloadTwiddles: true });
   else counts.tableReads -= keptReads;
   return counts;
-}
-
-const SUMMED_OVER_CHAINS = [
-  ...["branches", "barriers", "arithmetic", "indexing", "sharedAccesses", "scatteredAccesses"],
-  ...["oddAccesses", "maskedAccesses", "tableReads", "factorReads", "keptWords"],
-] as (keyof TileCounts)[];
-
-/** The counts of an average workgroup, if each of a tile's chains has its own. */
-export function spreadOver(counts: TileCounts, chains: number): TileCounts {
-  const shares = SUMMED_OVER_CHAINS.map((name) => [name, (counts[name] as number) / chains]);
-  const [load, store] = [counts.load, counts.store].map((transfer) => repeated(transfer, 1 / chains));
-  return { ...counts, ...Object.fromEntries(shares), tiles: counts.tiles * chains, load, store };
 }

@@ -61,7 +61,10 @@ function instructionsOf(counts: TileCounts, { weights }: DeviceModel): number {
     (globalAccesses + counts.tableReads) * weights.globalInstructions +
     (counts.double ? globalAccesses * weights.conversion : 0) +
     counts.warps *
-      (weights.warpStart + counts.redistributed * weights.redistribution + counts.branches * weights.branchInstructions)
+      (weights.warpStart +
+        counts.pairedValues * weights.pairing +
+        counts.redistributed * weights.redistribution +
+        counts.branches * weights.branchInstructions)
   );
 }
 

@@ -48,8 +48,3 @@ export function streamedBytes({ chains }: UntiledPass, entries: number): { loade
   };
   return { loaded: total(chains.map(({ source }) => source)), stored: total(chains.map(({ sink }) => sink)) };
 }
-
-/** Whether a pass has several chains, and none needs another or a loop. */
-export const hasIndependentChains = ({ chains }: UntiledPass): boolean =>
-  chains.length > 1 &&
-  chains.every((chain) => isInBuffer(chain.sink) && stepsOf(chain).every(({ kind }) => kind !== "accumulate"));

@@ -2,7 +2,7 @@
 import type { Transfer } from "../cost/counts.ts";
 import { transferTime } from "../cost/time.ts";
 import type { Machine } from "../machine.ts";
-import { hasIndependentChains, streamedBytes, type UntiledPass } from "../passes/untiled-pass.ts";
+import { streamedBytes, type UntiledPass } from "../passes/untiled-pass.ts";
 import { hasFreeOrder } from "./coprime.ts";
 import { schedulesFor } from "./radices.ts";
 import {
@@ -20,6 +20,9 @@ const MAX_OVERFETCH = 2.2;
 const MAX_OVERSTORE = 1.2;
 /** The search ends at a tile that comes within this factor of only moving the bytes. */
 const GOOD_ENOUGH = 1.008;
+
+/** A pass nearer than this to the memory's limit has nothing to gain from fewer instructions. */
+const BOUND_BY_ARITHMETIC = 1.12;
 
 /** No tile beats moving the pass's bytes. */
 export function leastTime(untiled: UntiledPass, { device, entries }: Machine): number {
@@ -77,17 +80,18 @@ function search(space: TileSpace, machine: Machine, goodEnough?: number): TileCa
 /** The pass with each of its best `count` tiles, best first. */
 export function planPass(untiled: UntiledPass, machine: Machine, count = 1): CostedPass[] {
   const space = new TileSpace(untiled, machine);
-  const goodEnough = count > 1 ? undefined : GOOD_ENOUGH * leastTime(untiled, machine);
+  const least = leastTime(untiled, machine);
+  const goodEnough = count > 1 ? undefined : GOOD_ENOUGH * least;
   const found = search(space, machine, goodEnough);
+  const takesOver = (factor: number): boolean =>
+    count > 1 || found.every(({ microseconds }) => microseconds >= factor * least);
   const mayPair = untiled.chains.some(({ body }) => body.some(({ kind }) => kind === "realPostprocess"));
-  const others: SpaceTactics[] = [
-    ...(space.channels ? [{ holdChannels: true }] : []),
-    ...(mayPair ? [{ pairButterflies: true }] : []),
-    ...(hasIndependentChains(untiled) ? [{ spreadChains: true }] : []),
+  const others: [applies: boolean, tactics: SpaceTactics][] = [
+    [space.channels !== undefined && takesOver(GOOD_ENOUGH), { holdChannels: true }],
+    [mayPair && takesOver(BOUND_BY_ARITHMETIC), { pairButterflies: true }],
   ];
-  for (const tactics of others)
-    if (!goodEnough || found.every(({ microseconds }) => microseconds >= goodEnough))
-      found.push(...search(new TileSpace(untiled, machine, tactics), machine, goodEnough));
+  for (const [applies, tactics] of others)
+    if (applies) found.push(...search(new TileSpace(untiled, machine, tactics), machine, goodEnough));
   return found
     .sort((a, b) => a.microseconds - b.microseconds)
     .slice(0, count)

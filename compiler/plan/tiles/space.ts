@@ -16,17 +16,11 @@ import {
 } from "../cost/occupancy.ts";
 import { profileStages, type ScheduledStep } from "../cost/profile.ts";
 import type { StageProfile } from "../cost/stage-work.ts";
-import { countTile, type PassTraffic, spreadOver } from "../cost/tile-counts.ts";
+import { countTile, type PassTraffic } from "../cost/tile-counts.ts";
 import { evictsTables, timeOf } from "../cost/time.ts";
 import { type MemoryAccess, memoryAccessOf } from "../cost/traffic.ts";
 import type { Machine } from "../machine.ts";
-import {
-  hasIndependentChains,
-  stepsOf,
-  streamedBytes,
-  type UntiledChain,
-  type UntiledPass,
-} from "../passes/untiled-pass.ts";
+import { stepsOf, streamedBytes, type UntiledChain, type UntiledPass } from "../passes/untiled-pass.ts";
 import { fitOrders } from "./coprime.ts";
 import { channelsOf, laneOrders, orderLines } from "./lanes.ts";
 import { withLineFolds } from "./line-folds.ts";
@@ -75,14 +69,13 @@ const relabels = ({ kind }: ScheduledStep): boolean =>
   kind === "scatter" || kind === "reshape" || kind === "accumulate";
 
 /** The tactics that change which stages there are. */
-export type SpaceTactics = Partial<Pick<PassTactics, "holdChannels" | "pairButterflies" | "spreadChains">>;
+export type SpaceTactics = Partial<Pick<PassTactics, "holdChannels" | "pairButterflies">>;
 
 export class TileSpace {
   /** The dimension of interleaved channels, if there is one that a tile could hold whole. */
   readonly channels?: string;
   readonly #holdChannels: boolean;
   readonly #pairButterflies: boolean;
-  readonly #spreadChains: boolean;
   readonly #chains: UntiledChain[];
   readonly #bodies: ReturnType<typeof groupDfts>[];
   readonly #machine: Machine;
@@ -97,7 +90,7 @@ export class TileSpace {
   constructor(
     untiled: UntiledPass,
     machine: Machine,
-    { holdChannels = false, pairButterflies = false, spreadChains = false }: SpaceTactics = {},
+    { holdChannels = false, pairButterflies = false }: SpaceTactics = {},
   ) {
     const { chains, lines } = untiled;
     const storing = chains.findLastIndex(({ sink }) => !isField(sink));
@@ -108,7 +101,6 @@ export class TileSpace {
     this.#bodies = chains.map(({ body }) => groupDfts(body));
     this.#machine = machine;
     this.#pairButterflies = pairButterflies;
-    this.#spreadChains = spreadChains && hasIndependentChains(untiled);
     this.#ends = {
       load: { chain: 0, memory: source, times: source.absent ? 1 : timesOf(source, loaded) },
       store: { chain: storing, memory: sink, times: timesOf(sink, stored) },
@@ -208,13 +200,14 @@ export class TileSpace {
       across: orders[0].some(([fastest]) => fastest === LINE),
       resident: stages.some(({ resident }) => resident),
     };
+    // Columns wait for memory and for registers, so pairs of butterflies only slow them.
+    if (this.#pairButterflies && tile.across && !given) return [];
     const workgroups = given
       ? [given].filter((workgroup) => canRun(stages, tile, workgroup, this.#machine))
       : workgroupsFor(stages, tile, this.#machine);
     const candidates: TileCandidate[] = [];
     const add = (geometry: Geometry): TileCounts => {
-      const together = countTile(stages, geometry, traffic, this.#machine);
-      const counts = this.#spreadChains ? spreadOver(together, chains.length) : together;
+      const counts = countTile(stages, geometry, traffic, this.#machine);
       const microseconds = timeOf(counts, device);
       const build = (): CostedPass => ({ pass: this.#pass(chains, stages, geometry, counts), counts, microseconds });
       candidates.push({ microseconds, counts, build });
@@ -256,7 +249,6 @@ export class TileSpace {
         pairButterflies: this.#pairButterflies,
         reloadTwiddles: counts.reloadTwiddles,
         prefetchOperands: shouldPrefetchOperands(counts, device),
-        spreadChains: this.#spreadChains,
         preloadTables: shouldPreloadTables(counts, device),
         exchangeBytes: exchangeAllowance(counts, device, halveExchanges),
       },

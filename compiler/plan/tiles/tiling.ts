@@ -21,7 +21,6 @@ export interface Tiling {
   halveExchanges: boolean;
   holdChannels: boolean;
   pairButterflies?: boolean;
-  spreadChains?: boolean;
 }
 
 type Radix = Pick<Butterfly, "dim" | "radix">;
@@ -45,7 +44,6 @@ export function tilingOf(pass: Pass): Tiling {
     halveExchanges: tactics.halveExchanges,
     holdChannels: tactics.holdChannels,
     ...(tactics.pairButterflies && { pairButterflies: true }),
-    ...(tactics.spreadChains && { spreadChains: true }),
   };
 }
 

@@ -22,11 +22,20 @@ const FIRST_STEP = 0.02;
 const DIFFERENCE = 1e-5;
 const DIGITS = 3;
 
+/** That fit did not have these, so they start from a guess and move so many times as far. */
+const GUESSED = ["pairing", "pairedRegisters", "loopRegisters", "factorRegisters"];
+const FREEDOM = 10;
+
 const names = Object.keys(START);
 /** The fit moves the logarithms of the weights, which keeps them positive and on one scale. */
 const deviceAt = (logarithms, round = (weight) => weight) => ({
   ...NVIDIA,
-  weights: Object.fromEntries(names.map((name, place) => [name, round(START[name] * Math.exp(logarithms[place]))])),
+  weights: Object.fromEntries(
+    names.map((name, place) => [
+      name,
+      round(START[name] * Math.exp(logarithms[place] * (GUESSED.includes(name) ? FREEDOM : 1))),
+    ]),
+  ),
 });
 
 /** Adam, on gradients by finite differences, with a step that shrinks to nothing. */

@@ -16,8 +16,6 @@ export interface Build {
   unfused?: boolean;
   /** Insists on a plan with this algorithm, whatever the cost model prefers. */
   algorithm?: string;
-  /** Likewise on tiles with this tactic, in the passes that can have it. */
-  tactic?: string;
 }
 
 export type Results = { type: string; data: number[] }[];
@@ -34,23 +32,17 @@ export const CRAMPED = {
 
 await preparePipelines();
 
-function insistedRecipe(planner: Planner, { algorithm, tactic }: Build) {
-  const candidate = planner.candidatePlans.find(
-    ({ lowering }) => !algorithm || lowering.algorithms.includes(algorithm),
-  );
-  const tiles = planner.alternatives(candidate, tactic ? Infinity : 1);
-  return planner.recipe(
-    candidate,
-    tiles.map((each) => each.find(({ pass }) => pass.tactics[tactic]) ?? each[0]),
-  );
+function insistedRecipe(planner: Planner, algorithm: string) {
+  const candidate = planner.candidatePlans.find(({ lowering }) => lowering.algorithms.includes(algorithm));
+  return planner.recipe(candidate, planner.alternatives(candidate, 1).flat());
 }
 
 export function programOf(pipeline: PipelineCase, build: Build = {}) {
-  const { precision = "f32", target = "portable", unfused, algorithm, tactic } = build;
+  const { precision = "f32", target = "portable", unfused, algorithm } = build;
   const computation = computationOf({ ...descriptorOf(pipeline), precision });
   const limits = limitsOf(target);
   const planner = new Planner(computation, limits, { unfused });
-  const recipe = algorithm || tactic ? insistedRecipe(planner, build) : planner.best();
+  const recipe = algorithm ? insistedRecipe(planner, algorithm) : planner.best();
   const support = supportOf(computation);
   return assemble(computation, [writeVariant(computation, recipe, limits, support).variant], support);
 }

@@ -101,10 +101,13 @@ export function partitionIntoPasses<Algorithm extends AxisAlgorithm>(
       .sort((a, b) => a.estimate - b.estimate);
     // Keep the best for each number of passes, and among those each size of the last tile, which the next axis may join.
     const kept = new Map<string, number>();
-    beam = next.filter(({ passes, open }) => {
+    // So is the best that splits no axis, since a neighbouring transform may share its passes.
+    const unsplit = next.find(({ algorithms }) => algorithms.every(({ axisPasses }) => axisPasses.length === 1));
+    beam = next.filter((state) => {
+      const { passes, open } = state;
       const kinds = [`${passes.length}`, `${passes.length} ${open?.size} ${open?.run}`];
       const [ofCount, ofKind] = kinds.map((kind) => kept.get(kind) ?? 0);
-      if (ofCount >= BEAM || ofKind >= 4 || passes.length > next[0].passes.length + 2) return false;
+      if (ofCount >= BEAM || ofKind >= 4 || passes.length > next[0].passes.length + 2) return state === unsplit;
       kept.set(kinds[0], ofCount + 1).set(kinds[1], ofKind + 1);
       return true;
     });

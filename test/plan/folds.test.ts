@@ -1,24 +1,18 @@
-/** Tactics that the cost model picks only for some jobs give the same results. */
+/** Reductions within a tile, which read values that other invocations hold. */
 import { describe, expect, test } from "vitest";
 import { testDevice } from "../support/device.ts";
 import { hasScipy } from "../support/python.ts";
 import { byNumpy } from "../support/random-pipeline/case.ts";
-import { errorOnDevice, programOf, TOLERANCES } from "../support/random-pipeline/on-device.ts";
+import { errorOnDevice, TOLERANCES } from "../support/random-pipeline/on-device.ts";
 
 describe.runIf(hasScipy())("a pipeline gives what NumPy gives", () => {
-  test("with a workgroup for each of a tile's chains", async () => {
-    const source = "a = fft(x, axis=1)\nb = ifft(x * x, axis=1)\nc = fft(abs(x) + 1j, axis=1)";
-    const pipeline = {
-      source,
-      inputs: { x: { shape: [3, 48, 21], complex: true } },
-      outputs: ["a", "b", "c"],
-      sizes: {},
-    };
-    const build = { tactic: "spreadChains" };
-    expect(programOf(pipeline, build).variants[0].dispatches[0].code).toContain("group_index % 3u");
-    expect(await errorOnDevice(await testDevice(), pipeline, await byNumpy(pipeline), build)).toBeLessThan(
-      TOLERANCES.f32,
-    );
+  test.each([
+    ["the last bin of a half spectrum", [32, 16], "y = sum(sqrt(rfft(x) + 9), axis=1)"],
+    ["Rader's element 0", [3, 67], "y = sum(fft(x)[:, :20] * arange(1, 21), axis=1)"],
+    ["the last element of a crop", [3, 256], "y = fft(pad(fft(x)[:, :200], ((0, 0), (0, 56)), 'edge'))"],
+  ])("where every invocation reads what only one holds: %s", async (_, shape, source) => {
+    const pipeline = { source, inputs: { x: { shape } }, outputs: ["y"], sizes: {} };
+    expect(await errorOnDevice(await testDevice(), pipeline, await byNumpy(pipeline))).toBeLessThan(TOLERANCES.f32);
   });
 
   test.each([
