@@ -6,7 +6,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { mean, sum } from "d3-array";
 import { timeOf } from "../../../compiler/plan/cost/time.ts";
 import { NVIDIA } from "../../../compiler/plan/devices/nvidia.ts";
-import { lossOf } from "./loss.ts";
+import { chosenTime, lossOf } from "./loss.ts";
 import { timedJobs, timeOfChoice } from "./samples.ts";
 import { NVIDIA_TIMINGS, readTimings } from "./timings.ts";
 
@@ -14,21 +14,20 @@ const WEIGHTS_FILE = new URL("../../../compiler/plan/devices/nvidia-weights.ts",
 /** From an earlier fit, to about 10,000 other timings. */
 const START = JSON.parse(readFileSync(new URL("starting-weights.json", import.meta.url), "utf8"));
 /** The pull towards the starting weights. Without it, the planner moves to tiles that nobody has timed. */
-const PRIOR = 300;
+const PRIOR = 1000;
 /** One in so many of the unlisted jobs is kept out of the fit, to show how it does on shapes that it has not seen. */
 const HELD_OUT = 4;
-const STEPS = 50;
-const FIRST_STEP = 0.02;
-const DIFFERENCE = 1e-5;
+const STEPS = [0.04, 0.04, 0.02, 0.02, 0.02, 0.01, 0.01];
 const DIGITS = 3;
 
 /** That fit did not have these, so they start from a guess and move so many times as far. */
 const GUESSED = ["pairing", "pairedRegisters", "loopRegisters", "factorRegisters"];
-const FREEDOM = 10;
+const FREEDOM = 20;
 
+const round = (weight) => Number(weight.toPrecision(DIGITS));
 const names = Object.keys(START);
 /** The fit moves the logarithms of the weights, which keeps them positive and on one scale. */
-const deviceAt = (logarithms, round = (weight) => weight) => ({
+const deviceAt = (logarithms) => ({
   ...NVIDIA,
   weights: Object.fromEntries(
     names.map((name, place) => [
@@ -38,19 +37,17 @@ const deviceAt = (logarithms, round = (weight) => weight) => ({
   ),
 });
 
-/** Adam, on gradients by finite differences, with a step that shrinks to nothing. */
+/** Moves one weight at a time, in ever smaller steps. The loss jumps where a choice changes, so it has no useful gradient. */
 function minimize(loss) {
-  const [point, momentum, variance] = [0, 1, 2].map(() => names.map(() => 0));
-  for (let step = 1; step <= STEPS; step++) {
-    const here = loss(point);
-    const gradient = point.map((value, place) => (loss(point.with(place, value + DIFFERENCE)) - here) / DIFFERENCE);
-    for (const [place, slope] of gradient.entries()) {
-      momentum[place] += 0.2 * (slope - momentum[place]);
-      variance[place] += 0.01 * (slope * slope - variance[place]);
-      const direction = momentum[place] / (1 - 0.8 ** step) / Math.sqrt(variance[place] / (1 - 0.99 ** step));
-      point[place] -= FIRST_STEP * (1 - step / STEPS) * direction;
-    }
-  }
+  let point = names.map(() => 0);
+  let lowest = loss(point);
+  for (const step of STEPS)
+    for (const place of names.keys())
+      for (const direction of [1, -1]) {
+        const trial = point.with(place, point[place] + direction * step);
+        const here = loss(trial);
+        if (here < lowest) [point, lowest] = [trial, here];
+      }
   return point;
 }
 
@@ -76,11 +73,15 @@ const unlisted = jobs.filter(({ listed }) => !listed);
 const heldOut = unlisted.filter((_, place) => place % HELD_OUT === 0);
 const training = jobs.filter((job) => !heldOut.includes(job));
 
+const before = training.map((job) => chosenTime(job, start));
 const best = minimize((logarithms) => {
   const device = deviceAt(logarithms);
-  return PRIOR * sum(logarithms, (value) => value * value) + sum(training, (job) => lossOf(job, device));
+  return (
+    PRIOR * sum(logarithms, (value) => value * value) +
+    sum(training, (job, place) => lossOf(job, device, before[place]))
+  );
 });
-const fitted = deviceAt(best, (weight) => Number(weight.toPrecision(DIGITS)));
+const fitted = deviceAt(best);
 writeFileSync(
   WEIGHTS_FILE,
   readFileSync(WEIGHTS_FILE, "utf8").replace(/^ {2}(\w+): .+,$/gm, (_, name) => `  ${name}: ${fitted.weights[name]},`),

@@ -1,14 +1,15 @@
 /** What a fit minimizes. Most of all that is the measured time of whatever the model would choose. */
+import { least } from "d3-array";
 import { timeOf } from "../../../compiler/plan/cost/time.ts";
 import type { DeviceModel } from "../../../compiler/recipe/device-model.ts";
-import type { TimedJob } from "./samples.ts";
+import type { Sample, TimedJob } from "./samples.ts";
 
 /** Errors below this are within the noise of a timing, and count less. */
 const NOISE = 0.02;
-/** The choice is softened so that it has a gradient: a tile predicted 0.4% slower gets a fifth of the odds. */
-const DECISIVENESS = 400;
 /** What the logarithm of the chosen time counts: for each timed tile of a pass, and for a whole job. */
-const CHOICE_WEIGHTS = { tile: 6, job: 50, listedJob: 100 };
+const CHOICE_WEIGHTS = { tile: 6, job: 50, listedJob: 100, setback: 3000 };
+/** A listed job should not get slower by more than this, whatever the others gain. */
+const TOLERATED_SETBACK = 0.005;
 
 interface Outcome {
   predicted: number;
@@ -20,17 +21,7 @@ const sumOf = <Item>(items: Item[], term: (item: Item) => number): number =>
 
 const softAbs = (error: number): number => Math.sqrt(error * error + NOISE * NOISE);
 
-function expectedChoice(outcomes: Outcome[]): Outcome {
-  const least = Math.min(...outcomes.map(({ predicted }) => predicted));
-  let [odds, predicted, microseconds] = [0, 0, 0];
-  for (const outcome of outcomes) {
-    const chance = (least / outcome.predicted) ** DECISIVENESS;
-    odds += chance;
-    predicted += chance * outcome.predicted;
-    microseconds += chance * outcome.microseconds;
-  }
-  return { predicted: predicted / odds, microseconds: microseconds / odds };
-}
+const choiceAmong = (outcomes: Outcome[]): Outcome => least(outcomes, ({ predicted }) => predicted);
 
 /** An error that all tiles of a pass share changes no choice among them, so it counts half. */
 function errorOf(outcomes: Outcome[]): number {
@@ -39,23 +30,32 @@ function errorOf(outcomes: Outcome[]): number {
   return sumOf(errors, (error) => softAbs(error) + softAbs(error - shared));
 }
 
-export function lossOf({ listed, plans }: TimedJob, device: DeviceModel): number {
-  let loss = 0;
-  const wholePlans: Outcome[] = [];
-  for (const passes of plans) {
-    const choices: Outcome[] = [];
-    for (const samples of passes.filter(({ length }) => length > 0)) {
-      const outcomes = samples.map(({ counts, microseconds }) => ({ predicted: timeOf(counts, device), microseconds }));
-      const choice = expectedChoice(outcomes);
-      loss += errorOf(outcomes) + CHOICE_WEIGHTS.tile * samples.length * Math.log(choice.microseconds);
-      choices.push(choice);
-    }
-    if (choices.length === passes.length)
-      wholePlans.push({
-        predicted: sumOf(choices, ({ predicted }) => predicted),
-        microseconds: sumOf(choices, ({ microseconds }) => microseconds),
-      });
-  }
-  if (wholePlans.length === 0) return loss;
-  return loss + CHOICE_WEIGHTS[listed ? "listedJob" : "job"] * Math.log(expectedChoice(wholePlans).microseconds);
+const outcomesOf = (samples: Sample[], device: DeviceModel): Outcome[] =>
+  samples.map(({ counts, microseconds }) => ({ predicted: timeOf(counts, device), microseconds }));
+
+/** The measured time of the plan that a model chooses, among those with every pass timed; or 1. */
+export function chosenTime({ plans }: TimedJob, device: DeviceModel): number {
+  const wholePlans = plans
+    .filter((passes) => passes.every(({ length }) => length > 0))
+    .map((passes) => passes.map((samples) => choiceAmong(outcomesOf(samples, device))))
+    .map((choices) => ({
+      predicted: sumOf(choices, ({ predicted }) => predicted),
+      microseconds: sumOf(choices, ({ microseconds }) => microseconds),
+    }));
+  return wholePlans.length > 0 ? choiceAmong(wholePlans).microseconds : 1;
+}
+
+/** `before` is the job's time with the weights that the fit starts from. */
+export function lossOf(job: TimedJob, device: DeviceModel, before = Infinity): number {
+  const ofPasses = sumOf(
+    job.plans.flat().filter(({ length }) => length > 0),
+    (samples) => {
+      const outcomes = outcomesOf(samples, device);
+      return errorOf(outcomes) + CHOICE_WEIGHTS.tile * samples.length * Math.log(choiceAmong(outcomes).microseconds);
+    },
+  );
+  const time = chosenTime(job, device);
+  if (!job.listed) return ofPasses + CHOICE_WEIGHTS.job * Math.log(time);
+  const setback = Math.max(0, Math.log(time / before) - TOLERATED_SETBACK);
+  return ofPasses + CHOICE_WEIGHTS.listedJob * Math.log(time) + CHOICE_WEIGHTS.setback * setback;
 }
