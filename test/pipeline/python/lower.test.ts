@@ -79,7 +79,7 @@ test.each([
   ["pad(t, (2, 5), 'reflect')", { batch: 1, length: 6 }],
   ["b[-4]", { batch: 4, length: 1 }],
 ])("gives the least null sizes that %s takes", (text, least) => {
-  expect(lowerCase(caseOf(text)).least).toEqual(least);
+  expect(lowerCase(caseOf(text)).least).toEqual({ height: 1, width: 1, ...least });
 });
 
 test("gives the most null size for which the integers fit 32 bits", () => {

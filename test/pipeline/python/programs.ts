@@ -171,6 +171,7 @@ export const PROGRAMS: Record<string, string[]> = {
     stft(v, frame=8, window=get_window('blackman', 6, False)); istft(z, frame=12); istft(z, frame=13, hop=4, s=30); istft(m, frame=12, norm='forward')
     istft(z, frame=12, hop=6, window='hamming', center=False); istft(stft(t, frame=8), frame=8); istft(stft(m, frame=4, axis=0), frame=4, axis=0)
     stft(z, frame=4); stft(v, frame=5, complex=True); stft(v, frame=6, fftLength=9); stft(z, frame=16, pad='constant', fftLength=20, norm='ortho')
+    istft(z, frame=13, hop=4, s=[2]); stft(m, frame=4, frames=[3], axes=[0]); istft(z, frame=12, axes=[0])
     istft(z, frame=7, complex=True); istft(z, frame=8, fftLength=12, norm='ortho'); istft(m, frame=4, fftLength=7, complex=True, pad='constant')
     get_window('hann', 8); get_window('hamming', 7, fftbins=False); get_window(('tukey', 0.3), 9); get_window(6.5, 8); get_window('hann', 1); hilbert(m)`),
   statements: programs(`

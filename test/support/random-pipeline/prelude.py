@@ -15,22 +15,27 @@ def framing(frame, hop, window, center):
     return hop or frame // 4 or 1, np.pad(weights, (lead, frame - len(weights) - lead)), frame // 2 if center else 0
 
 
-def stft(x, *, frame, hop=None, window="hann", center=True, pad="reflect", fftLength=None, complex=None, frames=None, norm=None, axis=-1):
+def single(value):
+    """A descriptor writes `s` and `axes` as lists, so a list of one item stands for that item."""
+    return None if value is None else np.asarray(value).item()
+
+
+def stft(x, *, frame, hop=None, window="hann", center=True, pad="reflect", fftLength=None, complex=None, frames=None, norm=None, axis=-1, axes=None):
     hop, weights, margin = framing(frame, hop, window, center)
-    axis %= x.ndim
+    axis = single(axis if axes is None else axes) % x.ndim
     padded = np.pad(np.moveaxis(x, axis, -1), [(0, 0)] * (x.ndim - 1) + [(margin, margin)], pad)
-    pieces = sliding_window_view(padded, frame, axis=-1)[..., ::hop, :][..., :frames, :]
+    pieces = sliding_window_view(padded, frame, axis=-1)[..., ::hop, :][..., : single(frames), :]
     forward = scipy.fft.fft if complex or np.iscomplexobj(x) else scipy.fft.rfft
     return np.moveaxis(forward(pieces * weights, fftLength, norm=norm), (-2, -1), (axis, axis + 1))
 
 
-def istft(z, *, frame, hop=None, window="hann", center=True, pad=None, fftLength=None, complex=False, s=None, norm=None, axis=-1):
+def istft(z, *, frame, hop=None, window="hann", center=True, pad=None, fftLength=None, complex=False, s=None, norm=None, axis=-1, axes=None):
     hop, weights, margin = framing(frame, hop, window, center)
-    axis = builtins.min(axis % z.ndim, z.ndim - 2)
+    axis = builtins.min(single(axis if axes is None else axes) % z.ndim, z.ndim - 2)
     inverse = scipy.fft.ifft if complex else scipy.fft.irfft
     pieces = inverse(np.moveaxis(z, (axis, axis + 1), (-2, -1)), fftLength or frame, norm=norm)[..., :frame] * weights
     spanned = frame + hop * (pieces.shape[-2] - 1)
-    length = s or spanned - 2 * margin
+    length = single(s) or spanned - 2 * margin
     envelope = np.zeros(spanned + length)
     total = np.zeros(pieces.shape[:-2] + envelope.shape, pieces.dtype)
     for index in range(pieces.shape[-2]):
