@@ -159,9 +159,11 @@ test.each<[string, Descriptor, CheckOptions]>([
 test("a real pair is one load in the usual branch, and two in the other", () => {
   const [floats, integers] = [undefined, "i16"].map((type) => {
     const { variants } = compile({ op: "stft", shape: [null], frame: 512, input: { type } }, { target: "desktop" });
-    return variants[0].dispatches[0].code.match(/fft_input\[/g).length;
+    const branches = variants[0].dispatches[0].code.split("} else {");
+    return branches.flatMap((branch) => branch.match(/fft_input\[/g)?.length ?? []);
   });
-  expect(integers).toBe(floats / 2 + floats);
+  const samples = floats[0];
+  expect({ floats, integers }).toEqual({ floats: [samples, samples], integers: [samples / 2, samples] });
 });
 
 test("a pipeline in f16 reads a rounded output's values as they were before rounding", async () => {
