@@ -1,7 +1,7 @@
 /** Reductions within a tile, which read values that other invocations hold. */
 import { describe, expect, test } from "vitest";
 import { testDevice } from "../support/device.ts";
-import { hasScipy } from "../support/python.ts";
+import { hasScipy } from "../support/python/python.ts";
 import { byNumpy } from "../support/random-pipeline/case.ts";
 import { errorOnDevice, TOLERANCES } from "../support/random-pipeline/on-device.ts";
 
