@@ -11,7 +11,17 @@ import { arrayMemory, bytesOf, ownedMemory } from "./memory.ts";
 
 export const isLeaf = ({ operation: { kind } }: LoweredNode): boolean => kind === "input" || kind === "table";
 
-/** The constant values that runs read, and that cost more to make than to load. A view of one costs nothing more. */
+/** Whether a node makes another axis the fastest. */
+function transposes({ operation, operands: [operand], shape }: LoweredNode): boolean {
+  if (operation.kind !== "permute") return false;
+  const [from, to] = [operand.shape, shape].map((sizes) => sizes.findLastIndex((size) => size !== 1));
+  return to >= 0 && operation.order[to] !== from;
+}
+
+/**
+ * The constant values that runs read, and that cost more to make than to load. A view of one costs nothing more, unless
+ * it transposes: neighbouring invocations would then load from far apart.
+ */
 export function preparedNodes(roots: LoweredNode[], constants: Set<LoweredNode>): LoweredNode[] {
   const costly = new Set<LoweredNode>();
   for (const node of nodesOf(roots)) {
@@ -19,7 +29,8 @@ export function preparedNodes(roots: LoweredNode[], constants: Set<LoweredNode>)
     const isFree = isView(node) || ["number", "positions", "table", "pointwise"].includes(kind);
     if (!isFree || node.operands.some((operand) => costly.has(operand))) costly.add(node);
   }
-  const isPrepared = (node: LoweredNode): boolean => constants.has(node) && costly.has(node) && !isView(node);
+  const isPrepared = (node: LoweredNode): boolean =>
+    constants.has(node) && costly.has(node) && (!isView(node) || transposes(node));
   return nodesOf(roots, isPrepared).filter(isPrepared);
 }
 
