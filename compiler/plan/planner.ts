@@ -8,12 +8,13 @@ import { takeTurns } from "../pipeline/rewrites/take-turns.ts";
 import type { DeviceModel } from "../recipe/device-model.ts";
 import type { TileBudget } from "./algorithms/cooley-tukey.ts";
 import { largestPrime } from "./algorithms/lengths.ts";
+import { transferTime } from "./cost/time.ts";
 import { DEFAULT_DEVICE } from "./devices/index.ts";
 import { exchangeCapacity, type Machine, mostThreads, valuesPerThread } from "./machine.ts";
 import { type Fusion, fusionLevels } from "./passes/fusion/scope.ts";
 import { type Lowering, loweringsOf } from "./passes/lowering/lower.ts";
 import { goesToSpectrumAndBack, schedule, type UntiledPlan } from "./passes/schedule.ts";
-import { bindingsOf, type UntiledPass } from "./passes/untiled-pass.ts";
+import { bindingsOf, streamedBytes, type UntiledPass } from "./passes/untiled-pass.ts";
 import type { Recipe } from "./recipe.ts";
 import { leastTime, planPass } from "./tiles/search.ts";
 import type { CostedPass } from "./tiles/space.ts";
@@ -212,6 +213,13 @@ export class Planner {
     return remember(this.#tiles, Number.POSITIVE_INFINITY, JSON.stringify(untiled), search)[0];
   }
 
+  /** The time to load and store the smallest array that a plan streams. No rival is likely to have a quicker pass. */
+  #shortestPass({ candidate }: TiledPlan): number {
+    const { device, entries } = this.machine;
+    const sizes = this.untiled(candidate).passes.flatMap((pass) => Object.values(streamedBytes(pass, entries)));
+    return transferTime(2 * Math.min(...sizes), device);
+  }
+
   /** Tiles a candidate's passes, unless one has no tile or they would take more than `bound` microseconds. */
   #tile(candidate: CandidatePlan, bound: number): TiledPlan[] {
     const { passes: untiled, sequence } = this.untiled(candidate);
@@ -244,7 +252,10 @@ export class Planner {
       if (isLong && plans.length >= LONG_PLAN.tiled * breadth) break;
       tried.set(passCount, count + 1);
       // The rough estimate does not see that a small job may gain from more and smaller tiles.
-      plans.push(...this.#tile(candidate, bound(likely || this.machine.small ? PROMISE.likely : PROMISE.unlikely)));
+      const most = bound(likely || this.machine.small ? PROMISE.likely : PROMISE.unlikely);
+      // Scheduling a candidate takes a tenth of all the planning, so one with too many passes is dropped before that.
+      if (plans.length > 0 && candidate.lowering.leastPasses * this.#shortestPass(plans[0]) > most) continue;
+      plans.push(...this.#tile(candidate, most));
     }
     // A tile of several fields may not fit its registers.
     const crowded = plans.sort(byPrice)[0]?.passes.some(({ pass }) => pass.chains.length > 1) ?? true;

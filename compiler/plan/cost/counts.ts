@@ -7,6 +7,8 @@ export interface Transfer {
   run: number;
   reach: number;
   alignment: number;
+  /** Whether the runs have gaps that other tiles fill, as with one of several interleaved channels. */
+  interleaved: boolean;
   accesses: number;
   /** Touched by those accesses, each counted anew. */
   cacheLines: number;

@@ -65,6 +65,7 @@ function transferOf(
     run,
     reach: tileReach(side, stage.sizes),
     alignment: gcd(side.alignment, run),
+    interleaved: side.strides[LINE] === side.accessBytes && lines < side.evenLines && run > lines * side.accessBytes,
     accesses,
     cacheLines: full * access.cacheLines,
     sectors: full * access.sectors,

@@ -8,6 +8,8 @@ import { residentWorkgroups, spillSlowdown } from "./occupancy.ts";
 
 /** Where a tile's runs are shorter than a sector, how steeply the waste grows. Each such store reads its sector first. */
 const SPARSE_POWERS = { load: 0.3, store: 1.6 };
+/** How many times longer a store takes if other tiles write the rest of each sector. */
+const SHARED_SECTORS = 2;
 /** With fewer tiles than this for each multiprocessor, the ones that get a tile more set the time. */
 const FEW_TILES = 8;
 /** Tables below this share of an entry's bytes cost little to fetch again. */
@@ -16,14 +18,15 @@ const NEGLIGIBLE_TABLES = 1 / 8;
 const USABLE_CACHE = 0.9;
 
 function transferClocks(counts: TileCounts, side: "load" | "store", { memory, weights }: DeviceModel): number {
-  const { bytes, run, reach, alignment } = counts[side];
+  const { bytes, run, reach, alignment, interleaved } = counts[side];
   const { sectorBytes, burstBytes, cacheLineBytes } = memory;
   // In place, a store finds the rest of its sector in the cache, but a load does not fetch the rest of its line.
   const straddledStore = counts.inPlace ? weights.straddledInPlace : weights.straddledStore;
   const unfetched = counts.inPlace && side === "load" && run < cacheLineBytes ? weights.shortInPlace : 0;
   const shortRun = side === "load" ? weights.shortLoad : weights.shortStore;
   const straddle = side === "load" ? weights.straddledLoad : straddledStore;
-  const waste = run < sectorBytes ? (sectorBytes / run) ** SPARSE_POWERS[side] : 1;
+  const sharesSectors = interleaved && side === "store" && !counts.inPlace;
+  const waste = run < sectorBytes ? (sectorBytes / run) ** SPARSE_POWERS[side] : sharesSectors ? SHARED_SECTORS : 1;
   const runsPerBurst = burstBytes / Math.max(run, sectorBytes);
   const misalignment =
     Math.max(0, 1 - alignment / sectorBytes) +

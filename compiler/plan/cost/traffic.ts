@@ -104,6 +104,9 @@ function runAlong(
   return [Math.min(elements, most), step];
 }
 
+/** On average, by a run of bytes that starts at any multiple of `alignment`. */
+const unitsTouched = (run: number, alignment: number, unit: number): number => 1 + (run - gcd(alignment, unit)) / unit;
+
 /** The cache lines and sectors that one access by a warp touches, where `together` lanes take neighbouring items. */
 export function warpAccess(
   side: MemoryAccess,
@@ -118,9 +121,11 @@ export function warpAccess(
   if (elements === 1) return { cacheLines: simdWidth, sectors: simdWidth };
   // A butterfly's inputs lie a run of items apart, and so do an invocation's items, so both shift the alignment.
   const alignment = gcd(gcd(side.alignment, items * step), Math.min(items, together) * step);
-  const touched = (unit: number): number =>
-    (simdWidth / elements) * (1 + (Math.max(side.accessBytes, elements * step) - gcd(alignment, unit)) / unit);
-  return { cacheLines: touched(memory.cacheLineBytes), sectors: touched(memory.sectorBytes) };
+  const [runs, run] = [simdWidth / elements, Math.max(side.accessBytes, elements * step)];
+  return {
+    cacheLines: runs * unitsTouched(run, alignment, memory.cacheLineBytes),
+    sectors: runs * unitsTouched(run, alignment, memory.sectorBytes),
+  };
 }
 
 /** The bytes that a whole tile touches side by side. */

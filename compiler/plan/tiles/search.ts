@@ -85,7 +85,9 @@ export function planPass(untiled: UntiledPass, machine: Machine, count = 1): Cos
   const found = search(space, machine, goodEnough);
   const takesOver = (factor: number): boolean =>
     count > 1 || found.every(({ microseconds }) => microseconds >= factor * least);
-  const mayPair = untiled.chains.some(({ body }) => body.some(({ kind }) => kind === "realPostprocess"));
+  // In f64 an exchange is a small part of the work, and registers are short.
+  const mayPair =
+    !machine.double && untiled.chains.some(({ body }) => body.some(({ kind }) => kind === "realPostprocess"));
   const others: [applies: boolean, tactics: SpaceTactics][] = [
     [space.channels !== undefined && takesOver(GOOD_ENOUGH), { holdChannels: true }],
     [mayPair && takesOver(BOUND_BY_ARITHMETIC), { pairButterflies: true }],

@@ -17,6 +17,8 @@ export interface Lowering {
   estimate: number;
   /** Before fusion, which may merge passes of different transforms. */
   passCount: number;
+  /** Those of the transform that has the most, since its own are never joined. */
+  leastPasses: number;
   lower(): ArrayGraph<LoweredOperation> & { nodes: LoweredGraph };
 }
 
@@ -107,6 +109,7 @@ export function loweringsOf(computation: Computation, budget: TileBudget): Lower
       ),
       estimate: chosen.reduce((total, { kind, estimate }) => total + (kind.weight / totalWeight) * estimate, 0),
       passCount: chosen.reduce((total, { kind, choice }) => total + kind.count * choice.passCount, 0),
+      leastPasses: Math.max(0, ...chosen.map(({ kind, choice }) => (kind.count > 0 ? choice.passCount : 0))),
       lower: () =>
         lowerGraph(computation.graph, nodes, sites, (site) => site.choices()[picks.get(site.key)?.place ?? 0]),
     };
