@@ -51,6 +51,7 @@ export type CostWeights = Record<
   | "redistribution"
   | "branchInstructions"
   | "pairing"
+  | "straddling"
   | "fetch"
   // Registers, beyond the estimate in the device model.
   | "pairedRegisters"

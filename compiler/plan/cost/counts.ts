@@ -38,6 +38,8 @@ export interface TileCounts {
   loopWords: number;
   /** Whether the first stage has larger butterflies than the last, and so waits for more loads before it can begin. */
   startsLate: boolean;
+  /** Whether a warp has parts of several lines, and not a whole number of them. */
+  straddlesWarps: boolean;
   /** The stages in which some invocations idle, which puts their writes behind branches. */
   branches: number;
   workgroupBytes: number;

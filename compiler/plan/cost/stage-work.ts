@@ -72,6 +72,8 @@ const TERM_ARITHMETIC = { real: 1.5, complex: 5 };
 const SAMPLE_INDEXING = 3;
 /** For two samples: their masks and sums, and their share of the squared windows and of the division by those. */
 const OVERLAP_ADD = 9;
+/** For each frame that a sample is summed from in memory: a turn of the loop, two addresses and two sums. */
+const FRAME_IN_MEMORY = 20;
 const RADER_INDEXING = 4;
 /** The reads with which a filterbank's band finds its weights, and those that round their count up. */
 const BAND_OVERHEAD = 8;
@@ -153,6 +155,11 @@ export function addStep(
   }
   if (step.kind === "accumulate")
     stage.arithmetic += (step.overlap ? OVERLAP_ADD : step.name === "sum" ? 2 : COMPARISON) * values;
+  if (step.kind === "overlapAdd") {
+    const frames = Math.ceil(step.samples.size / step.hop);
+    stage.tableReads += frames * stage.values;
+    stage.arithmetic += frames * FRAME_IN_MEMORY * stage.values;
+  }
   if (step.kind === "filterbank") {
     // Bands overlap by about half, so each bin is read twice. The rows of a dense matrix all read every bin.
     const readsOfBin = step.rows[0].includes(0) ? 2 : step.rows.length;

@@ -138,6 +138,10 @@ export function countTile(
     loopWords: 0,
     reloadTwiddles: false,
     startsLate: stages[0].values > stages[last].values && stages[last].values > 2,
+    straddlesWarps:
+      lines > 1 &&
+      lanes[0][0] !== LINE &&
+      gcd(threadsPerLine, device.simdWidth) < Math.min(threadsPerLine, device.simdWidth),
     branches: 0,
     inPlace: traffic.inPlace,
     workgroupBytes: 0,

@@ -59,7 +59,7 @@ function instructionsOf(counts: TileCounts, { weights }: DeviceModel): number {
   return (
     counts.arithmetic * (counts.double ? weights.doubleArithmetic : weights.arithmetic) +
     counts.indexing * weights.indexing +
-    counts.sharedAccesses * weights.sharedInstructions +
+    counts.sharedAccesses * (weights.sharedInstructions + (counts.straddlesWarps ? weights.straddling : 0)) +
     counts.maskedAccesses * weights.masked +
     (globalAccesses + counts.tableReads) * weights.globalInstructions +
     (counts.double ? globalAccesses * weights.conversion : 0) +

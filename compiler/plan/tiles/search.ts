@@ -22,7 +22,7 @@ const MAX_OVERSTORE = 1.2;
 const GOOD_ENOUGH = 1.008;
 
 /** A pass nearer than this to the memory's limit has nothing to gain from fewer instructions. */
-const BOUND_BY_ARITHMETIC = 1.12;
+const BOUND_BY_ARITHMETIC = 1.08;
 
 /** No tile beats moving the pass's bytes. */
 export function leastTime(untiled: UntiledPass, { device, entries }: Machine): number {
