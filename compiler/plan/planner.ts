@@ -14,7 +14,8 @@ import { exchangeCapacity, type Machine, mostThreads, valuesPerThread } from "./
 import { type Fusion, fusionLevels } from "./passes/fusion/scope.ts";
 import { type Lowering, loweringsOf } from "./passes/lowering/lower.ts";
 import { goesToSpectrumAndBack, schedule, type UntiledPlan } from "./passes/schedule.ts";
-import { bindingsOf, streamedBytes, type UntiledPass } from "./passes/untiled-pass.ts";
+import { partBytesOf, partsFor, reachOf } from "./passes/storage/reach.ts";
+import { bindingsOf, streamedBytes, type UntiledPass, writesTooManyTextures } from "./passes/untiled-pass.ts";
 import type { Recipe } from "./recipe.ts";
 import { leastTime, planPass } from "./tiles/search.ts";
 import type { CostedPass } from "./tiles/space.ts";
@@ -40,6 +41,17 @@ const PROMISE = { likely: 0.98, unlikely: 0.9 };
 
 /** A graph of more passes than this is tiled in only a few ways, so that planning takes no longer than reading it. */
 const LONG_PLAN = { passes: 24, tiled: 1 };
+
+/** Each takes a driver up to a second to compile. */
+const MOST_SHADERS = 256;
+
+function checkShaderCount({ passes, setup }: UntiledPlan): void {
+  const count = passes.length + setup.passes.length;
+  if (count <= MOST_SHADERS) return;
+  throw new LimitError(
+    `This pipeline needs ${count} different shaders, and the limit is ${MOST_SHADERS}. If a loop uses its counter, make what changes an input, and run the plan once for each iteration. Otherwise split the source.`,
+  );
+}
 
 export interface CandidatePlan {
   lowering: Lowering;
@@ -144,15 +156,21 @@ export class Planner {
     if (known) return known;
     const cursorBindings = ringOf(this.#computation) ? 1 : 0;
     const bindings = this.machine.limits.maxStorageBuffersPerShaderStage - cursorBindings;
+    const partBytes = partBytesOf(this.machine.limits);
     const plan = schedule({
       computation: this.#computation,
       entries: this.#entries,
       budget: this.#budget,
       bindings,
+      partBytes,
       ...candidate,
     });
     const [lessFused] = this.#lessFused(candidate);
-    const bindsTooMuch = [...plan.passes, ...plan.setup.passes].some((pass) => bindingsOf(pass) > bindings);
+    const bindsTooMuch = [plan, plan.setup].some(({ passes }) => {
+      const reach = reachOf(this.#computation, plan.buffers, passes !== plan.passes);
+      const partsOf = (buffer: string): number => partsFor(reach[buffer], partBytes);
+      return passes.some((pass) => bindingsOf(pass, partsOf) > bindings || writesTooManyTextures(pass));
+    });
     const fitting = bindsTooMuch && lessFused ? this.untiled(lessFused) : plan;
     this.#untiled.set(candidate, fitting);
     return fitting;
@@ -237,6 +255,7 @@ export class Planner {
 
   /** Tiles the likeliest candidates of each number of passes, and gives them best first. `breadth` widens the search. */
   rank(breadth = 1): TiledPlan[] {
+    checkShaderCount(this.untiled(this.#likely[0]));
     const tried = new Map<number, number>();
     const plans: TiledPlan[] = [];
     const bound = (share: number): number =>

@@ -2,57 +2,24 @@
 
 import { ALIGNMENT, roundUp } from "../../runtime/device/gpu.ts";
 import { LimitError } from "../../runtime/errors.ts";
-import type { Binding, Dispatch, Limits, OwnedBuffer, Resource, Size, Variant } from "../../runtime/program.ts";
+import type { Binding, Dispatch, Limits, OwnedBuffer, Resource, Variant } from "../../runtime/program.ts";
 import { TARGETS } from "../descriptor/target.ts";
 import { workgroupBytesOf } from "../ir/counts.ts";
 import { type GeneratedPass, generatePass } from "../kernel/generate.ts";
 import type { KernelSettings } from "../kernel/settings.ts";
-import { type Computation, type Entries, ringOf, ringStepOf } from "../pipeline/computation.ts";
+import { type Computation, ringOf, ringStepOf } from "../pipeline/computation.ts";
 import { exchangeCapacity } from "../plan/machine.ts";
-import { arrayMemory } from "../plan/passes/storage/memory.ts";
+import { partBytesOf, partsFor, reachOf } from "../plan/passes/storage/reach.ts";
 import type { Recipe } from "../plan/recipe.ts";
 import { describeSize } from "../recipe/describe.ts";
-import { formulaLength } from "../recipe/formulas.ts";
 import type { Pass } from "../recipe/pass.ts";
 import { axisName } from "../recipe/shape.ts";
-import { elementBytes } from "../recipe/strides.ts";
 import { link } from "../wgsl/link.ts";
 import { printShader } from "../wgsl/printer/module.ts";
-import { portsOf } from "./ports.ts";
 import type { SupportCode } from "./support.ts";
 
 /** Enough for the GPU to stay busy on one chunk, and little beside the data that it serves. */
 const SCRATCH_LIMIT = 2 ** 28;
-
-const known = (size: Size = 0): number => (typeof size === "number" ? size : 0);
-
-function ownedReach(buffer: OwnedBuffer, double: boolean, setup: boolean): number {
-  if (buffer.kind === "scratch")
-    return setup ? known(buffer.setupBytes) : known(buffer.entryBytes) + known(buffer.bytes);
-  if (buffer.kind !== "literals") return "bytes" in buffer ? buffer.bytes : 0;
-  const elements = buffer.formulas.reduce((total, formula) => total + formulaLength(formula), 0);
-  return elements * (buffer.complex ? 2 : 1) * (double ? 8 : 4);
-}
-
-/** The most bytes that one binding of each buffer must reach. Sizes that come from `bind` are checked there. */
-function reachOf(
-  computation: Computation,
-  entries: Entries,
-  { buffers }: Recipe,
-  setup: boolean,
-): Record<string, number> {
-  const { inPlace, precision } = computation;
-  const reach: Record<string, number> = {};
-  for (const [id, { entrySpan, offset }] of Object.entries(portsOf(computation, entries))) {
-    const bytes =
-      (known(entrySpan) + (inPlace ? offset : 0)) * elementBytes(arrayMemory(computation, id, entries)) + ALIGNMENT;
-    const buffer = inPlace && id === "output" ? "input" : id;
-    reach[buffer] = Math.max(reach[buffer] ?? 0, bytes);
-    reach[`${buffer}Im`] = reach[buffer];
-  }
-  for (const [name, buffer] of Object.entries(buffers)) reach[name] = ownedReach(buffer, precision === "f64", setup);
-  return reach;
-}
 
 function ringSettingsOf(computation: Computation, { sequence }: Recipe, place: number): KernelSettings["ring"] {
   const ring = ringOf(computation);
@@ -84,7 +51,7 @@ export function writeVariant(
   { library, hooks }: SupportCode,
 ): WrittenVariant {
   const double = computation.precision === "f64";
-  const partBytes = Math.floor(Math.min(limits.maxStorageBufferBindingSize, 2 ** 31) / ALIGNMENT) * ALIGNMENT;
+  const partBytes = partBytesOf(limits);
   const { entries } = computation;
   // In the order of their names, since a formatter may reorder the keys of a stored recipe.
   const owned = new Map(Object.entries(recipe.buffers).sort(([a], [b]) => (a < b ? -1 : 1)));
@@ -104,13 +71,13 @@ export function writeVariant(
     const pass = passes[place];
     const setup = passes === recipe.setup.passes;
     const label = `${setup ? "Set-up pass" : "Pass"} ${place + 1} of ${passes.length}`;
-    const reach = reachOf(computation, entries, recipe, setup);
+    const reach = reachOf(computation, recipe.buffers, setup);
     const settings: KernelSettings = {
       device: recipe.device,
       double,
       exchangeCapacity: exchangeCapacity(limits, double, pass.linesPerTile),
       entryAxes: setup ? [] : entries.shape.map((size, axis) => ({ name: axisName(axis), size })),
-      partsOf: (buffer) => Math.max(1, Math.ceil((reach[buffer] ?? 0) / partBytes)),
+      partsOf: (buffer) => partsFor(reach[buffer], partBytes),
       partBytes,
       inPlace: computation.inPlace,
       ring: setup ? undefined : ringSettingsOf(computation, recipe, place),

@@ -24,6 +24,7 @@ import {
   placeValues,
   scratchName,
 } from "./storage/placement.ts";
+import { arrayBindings } from "./storage/reach.ts";
 import { memoriesIn, type UntiledPass } from "./untiled-pass.ts";
 
 export interface ScheduleRequest {
@@ -32,6 +33,8 @@ export interface ScheduleRequest {
   budget: TileBudget;
   /** The storage bindings that one pass may use. */
   bindings: number;
+  /** The most that one of them reaches. */
+  partBytes: number;
   lowering: Lowering;
   fusion: Fusion;
   /** Whether every pass writes other buffers than it reads. */
@@ -134,6 +137,7 @@ export function schedule({
   entries,
   budget,
   bindings,
+  partBytes,
   lowering,
   fusion,
   apart,
@@ -142,9 +146,17 @@ export function schedule({
   const lowered = lowering.lower();
   const constants = constantNodes(nodesOf(rootsOf(lowered)), computation);
   /** A root must be computed by some pass, even if that only copies it. */
-  const computed = (node: LoweredNode, isGiven: boolean): LoweredNode =>
-    isGiven ? lowered.nodes.node({ kind: "permute", order: [...node.shape.keys()] }, node) : node;
-  const graph = mapRoots(lowered, (root) => computed(root, isLeaf(root) || constants.has(root)));
+  const computed = (node: LoweredNode, needsCopy: boolean): LoweredNode =>
+    needsCopy ? lowered.nodes.node({ kind: "permute", order: [...node.shape.keys()] }, node) : node;
+  // Outputs of one value each get a node, so that a pass need not bind them all.
+  const values = Object.values(lowered.outputs);
+  const distinct = Object.entries(lowered.outputs).map(([name, node], place) => [
+    name,
+    computed(node, values.indexOf(node) < place),
+  ]);
+  const graph = mapRoots({ ...lowered, outputs: Object.fromEntries(distinct) }, (root) =>
+    computed(root, isLeaf(root) || constants.has(root)),
+  );
   const roots = rootsOf(graph);
   const nodes = nodesOf(roots);
   const { perEntry } = splitByEntries(nodes, roots, entries.shape, (node) => constants.has(node));
@@ -152,14 +164,15 @@ export function schedule({
   const prepared = preparedNodes(roots, constants);
   const given = new GivenArrays(computation, entries, prepared, rowAlignment);
 
-  const bindingsOf = ({ operation }: LoweredNode): number =>
-    operation.kind === "input" && arrays[idOfInput(computation, operation.name)].planar ? 2 : 1;
+  const entryRankOf = (node: LoweredNode): number | undefined =>
+    perEntry.has(node) ? entries.shape.length : undefined;
+  const bindingsOf = arrayBindings(computation, graph, entryRankOf, partBytes);
   const shared = { budget, bindings, bindingsOf, fusion };
   const scope = scopeOf({
     ...shared,
     roots,
     isGiven: (node) => isLeaf(node) || given.prepared(node) !== undefined,
-    entryRankOf: (node) => (perEntry.has(node) ? entries.shape.length : undefined),
+    entryRankOf,
   });
   const outputs = Object.entries(graph.outputs).map(([name, node]): Destination => {
     const memory = arrayMemory(computation, idOfOutput(computation, name), entries);

@@ -25,11 +25,14 @@ export const stepsOf = ({ before, body, after }: UntiledChain): UntiledStep[] =>
 export const memoriesIn = ({ chains }: UntiledPass): { read: Memory[]; written: Memory[] } =>
   memoriesOf(chains.map((chain) => ({ ...chain, steps: stepsOf(chain) })));
 
-/** The storage bindings that a pass takes, if no buffer is in parts. */
-export function bindingsOf(pass: UntiledPass): number {
+/** The storage bindings that a pass takes. */
+export function bindingsOf(pass: UntiledPass, partsOf: (buffer: string) => number): number {
   const { read, written } = memoriesIn(pass);
   const planes = new Map(
-    [...read, ...written].map(({ buffer, planar, texture }) => [buffer, texture ? 0 : planar ? 2 : 1]),
+    [...read, ...written].map(({ buffer, planar, texture }) => [
+      buffer,
+      texture ? 0 : partsOf(buffer) * (planar ? 2 : 1),
+    ]),
   );
   const steps = pass.chains.flatMap(stepsOf);
   const hasTable = steps.some(
@@ -39,6 +42,12 @@ export function bindingsOf(pass: UntiledPass): number {
   const hasIndices = steps.some((step) => step.kind === "filterbank" || ("map" in step && step.map.kind === "rader"));
   return [...planes.values()].reduce<number>((total, count) => total + count, Number(hasTable) + Number(hasIndices));
 }
+
+/** The storage textures that WebGPU promises a shader. */
+const STORAGE_TEXTURES = 4;
+
+export const writesTooManyTextures = (pass: UntiledPass): boolean =>
+  memoriesIn(pass).written.filter(({ texture }) => texture).length > STORAGE_TEXTURES;
 
 /** The bytes that a pass's chains start from and end in. An array that several start from counts once. */
 export function streamedBytes({ chains }: UntiledPass, entries: number): { loaded: number; stored: number } {

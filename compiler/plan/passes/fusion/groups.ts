@@ -13,7 +13,7 @@ import type { LoweredNode } from "../lowering/lowered-graph.ts";
 import { type Feeds, feedsOf, feedsThrough } from "./feeds.ts";
 import { longExpressions } from "./long-expressions.ts";
 import { elementwiseMember, type Line, type Member, memberOf } from "./members.ts";
-import type { Scope } from "./scope.ts";
+import { bindingsFor, type Scope } from "./scope.ts";
 
 /** A member's place in a group. `lines` are the member's own, in the order of the group's. */
 export interface Seat {
@@ -34,6 +34,8 @@ export interface Group {
 
 /** Each fold is little code, but a pass must not grow without end. */
 const MOST_MEMBERS = 16;
+/** What a pass binds beside the arrays that its members read: at least its twiddles and a result. */
+const OTHER_BINDINGS = 2;
 
 export const lineSizesOf = ({ seats }: Group): Size[] => seats[0].lines.map(({ size }) => size);
 
@@ -54,6 +56,10 @@ const sourceAxis = ({ from }: Line, axes: AxisMap): number | undefined => (from 
 class Grouping {
   readonly #scope: Scope;
   readonly #groups = new Map<LoweredNode, Group>();
+  /** The members that read each member or array. */
+  readonly #readers = new Map<LoweredNode, LoweredNode[]>();
+  /** A group is deeper than all that it depends on. That keeps the search for a detour short, however long a loop is. */
+  readonly #depths = new WeakMap<Group, number>();
 
   constructor(scope: Scope) {
     this.#scope = scope;
@@ -64,13 +70,31 @@ class Grouping {
     return [...new Set(sources.flatMap((source) => this.#groups.get(source) ?? []))];
   }
 
+  #depthOf(group: Group): number {
+    return this.#depths.get(group) ?? 0;
+  }
+
+  /** Records a new group, and deepens those that depend on it as far as they need. */
+  #record(group: Group): void {
+    for (const { member } of group.seats) this.#groups.set(member.node, group);
+    this.#depths.set(group, 1 + Math.max(0, ...this.#producersOf(group).map((producer) => this.#depthOf(producer))));
+    const deepened = [group];
+    for (const producer of deepened)
+      for (const reader of producer.seats.flatMap(({ member }) => this.#readers.get(member.node) ?? [])) {
+        const consumer = this.#groupOf(reader);
+        if (consumer === producer || this.#depthOf(consumer) > this.#depthOf(producer)) continue;
+        this.#depths.set(consumer, this.#depthOf(producer) + 1);
+        deepened.push(consumer);
+      }
+  }
+
   /** Whether `later` depends on `earlier` through some third group, which would have to run between the two. */
   #hasDetour(earlier: Group, later: Group): boolean {
     const reached = new Set(this.#producersOf(later).filter((group) => group !== earlier && group !== later));
     for (const group of reached)
       for (const producer of this.#producersOf(group)) {
         if (producer === earlier) return true;
-        reached.add(producer);
+        if (this.#depthOf(producer) > this.#depthOf(earlier)) reached.add(producer);
       }
     return false;
   }
@@ -116,6 +140,9 @@ class Grouping {
     if (grows && (!mayGrow || seats.some(({ member }) => member.isResident))) return false;
     const tile = Math.max(first.tile * growths[0], second.tile * growths[1]);
     if (fields > fusion.fields || tile * fields > budget.tile) return false;
+    const read = seats.flatMap(({ feeds }) => [...feeds.keys()]);
+    const loaded = read.filter((source) => !seats.some(({ member }) => member.node === source));
+    if (bindingsFor(this.#scope, loaded) + OTHER_BINDINGS > this.#scope.bindings) return false;
     if (this.#hasDetour(first, second) || this.#hasDetour(second, first)) return false;
 
     const reseated = [first, second].flatMap((group, side) =>
@@ -127,7 +154,7 @@ class Grouping {
     );
     if (serial.some((line) => line < 0 || line !== serial[0])) return false;
     const joined = { seats: reseated.sort((a, b) => a.member.node.id - b.member.node.id), tile, fields };
-    for (const { member } of joined.seats) this.#groups.set(member.node, joined);
+    this.#record(joined);
     return true;
   }
 
@@ -138,7 +165,11 @@ class Grouping {
   /** Adds a member, and joins it to those that make its operand where it can. */
   add(member: Member, feeds: Feeds): void {
     const { node } = member;
-    this.#groups.set(node, groupOfOne(member, feeds));
+    for (const source of feeds.keys()) {
+      if (!this.#readers.has(source)) this.#readers.set(source, []);
+      this.#readers.get(source)?.push(node);
+    }
+    this.#record(groupOfOne(member, feeds));
     if (this.#scope.fusion.transforms === 0) return;
     // The latest first, since it may depend on the others.
     for (const source of [...feeds.keys()].sort((a, b) => b.id - a.id)) {

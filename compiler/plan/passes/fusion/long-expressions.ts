@@ -2,7 +2,7 @@
 
 import { isView } from "../../../pipeline/graph/nodes.ts";
 import type { LoweredNode } from "../lowering/lowered-graph.ts";
-import type { Scope } from "./scope.ts";
+import { bindingsFor, type Scope } from "./scope.ts";
 
 /** What a pass binds beside the arrays that one expression reads: its tables and its result. */
 const OTHER_BINDINGS = 3;
@@ -30,10 +30,7 @@ export function longExpressions(scope: Scope, isMember: (node: LoweredNode) => b
   }
 
   function isTooLong({ terms, arrays }: Extent): boolean {
-    // All tables of one type share a binding.
-    const bound = new Map([...arrays].map((array) => [array.operation.kind === "table" ? array.type : array, array]));
-    const bindings = [...bound.values()].reduce((total, array) => total + scope.bindingsOf(array), 0);
-    return terms.size > scope.fusion.terms || bindings > scope.bindings - OTHER_BINDINGS;
+    return terms.size > scope.fusion.terms || bindingsFor(scope, arrays) > scope.bindings - OTHER_BINDINGS;
   }
 
   const weightOf = (node: LoweredNode): number => extentOf(node).terms.size + extentOf(node).arrays.size;

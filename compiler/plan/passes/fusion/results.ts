@@ -2,12 +2,12 @@
 import { productOf } from "../../../math/number-theory.ts";
 import { sameShape, sizeForCost, volume } from "../../../math/sizes.ts";
 import { axesKept } from "../../../pipeline/graph/axes-kept.ts";
-import { isView } from "../../../pipeline/graph/nodes.ts";
+import { isView, nodesOf } from "../../../pipeline/graph/nodes.ts";
 import { canScatter } from "../../../recipe/maps.ts";
 import type { LoweredNode } from "../lowering/lowered-graph.ts";
 import { type Group, groupOfOne, groupsOf, lineSizesOf } from "./groups.ts";
 import { elementwiseMember } from "./members.ts";
-import type { Scope } from "./scope.ts";
+import { bindingsFor, type Scope } from "./scope.ts";
 
 /** How a group can compute a value that depends on its members. */
 export interface Reach {
@@ -120,19 +120,39 @@ function chooseStored(pass: FusedPass, scope: Scope, isInPass: (node: LoweredNod
   return [...(isLateBetter ? late : early)].sort((a, b) => a.id - b.id);
 }
 
+/** About how many storage bindings a pass takes to store `stored`, with one for its twiddles. */
+function bindingsToStore(stored: LoweredNode[], scope: Scope, isInMemory: (node: LoweredNode) => boolean): number {
+  return 1 + bindingsFor(scope, [...stored, ...nodesOf(stored, isInMemory).filter(isInMemory)]);
+}
+
+/** The same pass, computing nothing after its members. */
+function endingAtMembers(pass: FusedPass): FusedPass {
+  const isMember = (node: LoweredNode): boolean => pass.group.seats.some(({ member }) => member.node === node);
+  return {
+    ...pass,
+    reaches: new Map([...pass.reaches].map(([node, reach]) => [node, isMember(node) ? reach : undefined])),
+  };
+}
+
 /** The passes that compute a scope's roots, in order. */
 export function fusedPassesOf(scope: Scope): FusedPass[] {
   const passOf = (group: Group): FusedPass => ({ group, stored: [], reaches: new Map() });
   const passes = groupsOf(scope).map(passOf);
   const homes = findReaches(passes, scope);
-  // With every value stored, a member's pass computes nothing after it.
-  if (scope.fusion.terms === 1)
-    for (const { reaches, group } of passes)
-      for (const node of reaches.keys()) if (node !== group.seats[0].member.node) reaches.set(node, undefined);
-  for (const [place, pass] of passes.entries())
-    pass.stored = chooseStored(pass, scope, (node) => homes.get(node) === place);
+  const isStored = new Set<LoweredNode>();
+  const isInMemory = (node: LoweredNode): boolean => scope.isGiven(node) || isStored.has(node);
+  for (const [place, whole] of passes.entries()) {
+    const storing = (pass: FusedPass) => {
+      const stored = chooseStored(pass, scope, (node) => homes.get(node) === place);
+      return { pass: { ...pass, stored }, bindings: bindingsToStore(stored, scope, isInMemory) };
+    };
+    // With every value stored, or too few bindings for what follows its members, later passes compute that.
+    const long = storing(scope.fusion.terms === 1 ? endingAtMembers(whole) : whole);
+    const short = long.bindings > scope.bindings ? storing(endingAtMembers(whole)) : long;
+    passes[place] = (short.bindings < long.bindings ? short : long).pass;
+    for (const node of passes[place].stored) isStored.add(node);
+  }
 
-  const isStored = new Set(passes.flatMap(({ stored }) => stored));
   const rest = [...new Set(scope.roots)].filter((root) => !isStored.has(root));
   return [
     ...passes,

@@ -28,7 +28,7 @@ export interface ScopeRequest {
   roots: LoweredNode[];
   /** Whether a node is in memory before the first pass. */
   isGiven(node: LoweredNode): boolean;
-  /** The storage bindings that it takes to read a node from memory. */
+  /** The storage bindings that a node takes if it lies in memory. */
   bindingsOf(node: LoweredNode): number;
   /** The storage bindings that one pass may use. */
   bindings: number;
@@ -48,4 +48,10 @@ export function scopeOf(request: ScopeRequest): Scope {
   const nodes = nodesOf(request.roots, request.isGiven);
   const users = usersOf(nodes.filter((node) => !request.isGiven(node)));
   return { ...request, nodes, usersOf: (node) => users.get(node) ?? [] };
+}
+
+/** The storage bindings that some arrays take together. All tables of one type share theirs. */
+export function bindingsFor(scope: Scope, arrays: Iterable<LoweredNode>): number {
+  const bound = new Map([...arrays].map((array) => [array.operation.kind === "table" ? array.type : array, array]));
+  return [...bound.values()].reduce((total, array) => total + scope.bindingsOf(array), 0);
 }
