@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
-import { compile } from "../../compiler/index.ts";
+import { TARGETS } from "../../compiler/index.ts";
+import { computationOf } from "../../compiler/pipeline/index.ts";
+import { Planner } from "../../compiler/plan/planner.ts";
 import { expectRight } from "../support/check.ts";
 import { Draws } from "../support/draws.ts";
 import { range, rowsOf } from "../support/lengths.ts";
@@ -16,8 +18,9 @@ test.each([2 ** 21, 65_537])("the long length %i", (length) => expectRight({ op:
 
 test("rows of 1,000,003, which take turns so that the tables stay cached", async () => {
   const descriptor = { op: "fft", shape: [2, 1_000_003], axes: [1] } as const;
-  expect(compile(descriptor).variants[0].dispatches[1].code).toContain("let block");
-  await expectRight(descriptor);
+  const planner = new Planner(computationOf(descriptor), TARGETS.desktop);
+  expect(planner.best().passes[1].tactics.interleaveEntries).toBe(true);
+  await expectRight(descriptor, { target: "desktop" });
 });
 
 test("2^24 points: an impulse at an odd place gives every root of unity", async () => {
