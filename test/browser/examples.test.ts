@@ -1,5 +1,5 @@
 /** Builds the example site as a user would, and reads what its pages draw. `SCREENSHOTS=folder` keeps pictures. */
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { decode } from "fast-png";
@@ -16,7 +16,9 @@ let browser: Browser;
 
 beforeAll(async () => {
   await outputOf("npm", ["run", "build"]);
-  await outputOf("npx", ["vite", "build", "examples", "--outDir", folder], { env: { NODE_ENV: "production" } });
+  await outputOf("npx", ["vite", "build", "examples", "--manifest", "--outDir", folder], {
+    env: { NODE_ENV: "production" },
+  });
   [server, browser] = await Promise.all([serve(folder), launchChromium()]);
 });
 
@@ -71,11 +73,18 @@ const sharpest = (rows: number[][]) =>
   Math.max(...rows.map((row) => Math.max(...row.slice(1).map((v, x) => Math.abs(v - row[x])))));
 
 test("only the playground ships the compiler", () => {
-  const assets = readdirSync(join(folder, "assets"));
-  const withCompiler = assets.filter((name) =>
-    readFileSync(join(folder, "assets", name), "utf8").includes("Did you mean"),
-  );
-  expect(withCompiler).toEqual([expect.stringMatching(/^playground/)]);
+  const read = (file: string) => readFileSync(join(folder, file), "utf8");
+  const chunks = JSON.parse(read(".vite/manifest.json"));
+  function loadsCompiler(page: string): boolean {
+    const reached = new Set([page]);
+    for (const name of reached) {
+      const { imports = [], dynamicImports = [] } = chunks[name];
+      for (const imported of [...imports, ...dynamicImports]) reached.add(imported);
+    }
+    return [...reached].some((name) => read(chunks[name].file).includes("Did you mean"));
+  }
+  const pages = ["spectrogram", "filter", "ocean", "playground"];
+  expect(pages.filter((page) => loadsCompiler(`${page}/index.html`))).toEqual(["playground"]);
 });
 
 test("the spectrogram shows the built-in bass, then a file's tone, and moves with the microphone", async () => {
