@@ -15,7 +15,7 @@ for (const { software, arithmetics } of ADAPTERS) {
     const device = () => testDevice("own", software);
     test("the f32 functions agree with doubles", async () => checkSingles(await device()));
     test("the f32 math functions follow NumPy", async () => checkSingleMath(await device()));
-    test.runIf(software === "lavapipe").each(arithmetics)("%s: the math functions follow NumPy", async (name) =>
+    test.each(arithmetics)("%s: the math functions follow NumPy", async (name) =>
       checkDoubleMath(await device(), name),
     );
     test("halves round to nearest even, and unpack exactly", async () => checkHalves(await device()));
