@@ -22,8 +22,6 @@ export interface TurnLimits {
 const BLOCK = { least: 4, most: 64 };
 /** A block computes the frames that reach into it again. Its own are at least so many times as many. */
 const OWN_FRAMES = 4;
-/** For the same reason, longer blocks of frames repay a GPU that is less busy toward the end. */
-const LONGER_FOR_FRAMES = 2;
 /** Reductions count as siblings if so few nodes connect them. */
 const NEAR_NODES = 64;
 
@@ -72,11 +70,7 @@ export function takeTurns(graph: ArrayGraph, builder: GraphBuilder, limits: Turn
     const elements = Math.min(
       ...transforms.map(({ shape, type }) => sizeForCost(volume(shape)) / (type === "real" ? 2 : 1)),
     );
-    const wanted = Math.max(
-      (elements / limits.busyElements) * (before > 0 ? LONGER_FOR_FRAMES : 1),
-      BLOCK.least,
-      OWN_FRAMES * before,
-    );
+    const wanted = Math.max(elements / limits.busyElements, BLOCK.least, OWN_FRAMES * before);
     const lines = sizeForCost(x.shape[axis]);
     const own = Math.ceil(lines / Math.ceil(lines / Math.min(Math.round(wanted), BLOCK.most)));
     return own >= Math.max(2, before) ? { axis, region, own, before } : undefined;
