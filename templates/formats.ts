@@ -30,6 +30,8 @@ fn fft_probe_half(zero: u32) {
   let probes = vec3u(pack2x16float(upward), pack2x16float(small), pack2x16float(huge));
   fft_packs_to_nearest = all(probes == vec3u(0x7c003c02u, 0x00023c00u, 0xfc007c00u));
 }
+fn fft_has_native_pack() -> bool { return fft_packs_to_nearest; }
+fn fft_native_pack(z: vec2f) -> u32 { return pack2x16float(z); }
 fn fft_pack_half(z: vec2f) -> u32 {
   if fft_packs_to_nearest { return pack2x16float(z); }
   return fft_round_half(z);

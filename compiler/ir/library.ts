@@ -89,6 +89,10 @@ const SIGNATURES = {
   fft_probe_half: { parameters: ["u32"] },
   /** Two f16 in one word. */
   fft_unpack_half: { parameters: ["u32"], result: "complex" },
+  /** `fft_pack_half` is the first where the probe allows it, and otherwise the second. */
+  fft_has_native_pack: { parameters: [], result: "bool" },
+  fft_native_pack: { parameters: ["complex"], result: "u32" },
+  fft_round_half: { parameters: ["complex"], result: "u32" },
   fft_pack_half: { parameters: ["complex"], result: "u32" },
 
   // Only in f64.

@@ -9,7 +9,7 @@ import { Scheduler } from "../ir/scheduler.ts";
 import { usesOf } from "../ir/walk.ts";
 import { memoriesOf } from "../recipe/chains.ts";
 import type { Pass } from "../recipe/pass.ts";
-import type { Accumulation, Memory } from "../recipe/steps.ts";
+import type { Accumulation, Dim, Memory } from "../recipe/steps.ts";
 import type { Assumptions } from "./assumptions.ts";
 import { Resources } from "./resources.ts";
 import type { KernelSettings } from "./settings.ts";
@@ -22,6 +22,14 @@ export type Position = Readonly<Record<string, Index>>;
 
 /** A dimension of size 1 need not have a position. */
 export const coordinate = (at: Position, name: string): Index => at[name] ?? index(0);
+
+/** A position in `after`, without the names that only `before` has. A later dimension of size 1 may take one of those. */
+export function forgetting(at: Position, before: readonly Dim[], after: readonly Dim[]): Position {
+  const gone = before.filter(({ name }) => !after.some((dim) => dim.name === name));
+  return gone.length === 0
+    ? at
+    : Object.fromEntries(Object.entries(at).filter(([key]) => !gone.some(({ name }) => name === key)));
+}
 
 /** An array that is computed on demand. */
 export type View = (at: Position) => Complex;

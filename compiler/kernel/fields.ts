@@ -1,6 +1,6 @@
 /** The arrays that a tile keeps in registers from one chain to a later one. */
 import type { Field, Stage } from "../recipe/steps.ts";
-import { coordinate, type Held, type KernelBuilder, type Position, type View } from "./builder.ts";
+import { coordinate, forgetting, type Held, type KernelBuilder, type Position, type View } from "./builder.ts";
 import { Exchange } from "./exchange/exchange.ts";
 import { tileSizes } from "./steps/stage.ts";
 
@@ -36,7 +36,10 @@ export class Fields {
 
   held(field: Field): HeldValues {
     const { as, values } = this.#find(field);
-    return { ...values, held: values.held.map((each) => ({ ...each, at: renamed(each.at, as, field) })) };
+    return {
+      ...values,
+      held: values.held.map((each) => ({ ...each, at: forgetting(renamed(each.at, as, field), as.dims, field.dims) })),
+    };
   }
 
   /** A position that this invocation holds costs nothing. The others come once the exchange is settled. */

@@ -3,6 +3,7 @@ import type { SampleType } from "../../runtime/program.ts";
 import { COMPLEX_ZERO, type Complex, fromReal, join, split } from "../ir/complex.ts";
 import { constant, type Node, type Real, real } from "../ir/graph.ts";
 import { divide, type Index, product, sum } from "../ir/integer.ts";
+import type { LibraryName } from "../ir/library.ts";
 import { isSampleType } from "../math/samples.ts";
 import type { Memory } from "../recipe/steps.ts";
 import { packedTypeOf, sharesWords } from "../recipe/strides.ts";
@@ -190,6 +191,20 @@ function storeIntegers(builder: KernelBuilder, memory: Memory, values: readonly 
   }
 }
 
+/** One branch chooses how to round them all, since one for each store takes 3% of a transform's time. */
+function storeHalfPairs(builder: KernelBuilder, memory: Memory, values: readonly Placed[]): void {
+  const { graph, code } = builder;
+  const elements = values.map(({ value }) => join(graph, value));
+  const storeAll = (pack: LibraryName) => (): void => {
+    for (const [place, { at }] of values.entries()) {
+      const [[storage, address]] = placesOf(builder, memory, at);
+      storage.write(code, address, graph.call(pack, elements[place]));
+    }
+  };
+  for (const element of elements) code.compute(element);
+  code.branch(graph.call("fft_has_native_pack"), storeAll("fft_native_pack"), storeAll("fft_round_half"));
+}
+
 function storeFloats(builder: KernelBuilder, memory: Memory, { at, value }: Placed): void {
   const { graph, resources, code } = builder;
   const parts = partsOf(memory, value).map((part) =>
@@ -208,7 +223,7 @@ function storeFloats(builder: KernelBuilder, memory: Memory, { at, value }: Plac
   if (isVector(builder, memory)) {
     const [[storage, address]] = places;
     const element = join(graph, fromParts(parts));
-    storage.write(code, address, memory.format === "f16" ? graph.call("fft_pack_half", element) : element);
+    storage.write(code, address, element);
     return;
   }
   for (const [part, [storage, address]] of places.entries()) {
@@ -220,5 +235,7 @@ function storeFloats(builder: KernelBuilder, memory: Memory, { at, value }: Plac
 /** It takes all the values that an invocation stores under one condition, as some may share a word. */
 export function store(builder: KernelBuilder, memory: Memory, values: readonly Placed[]): void {
   if (isSampleType(memory.format)) storeIntegers(builder, memory, values);
+  else if (memory.format === "f16" && !memory.texture && isVector(builder, memory))
+    storeHalfPairs(builder, memory, values);
   else for (const placed of values) storeFloats(builder, memory, placed);
 }

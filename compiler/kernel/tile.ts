@@ -23,7 +23,7 @@ import {
   type ViewStep,
 } from "../recipe/steps.ts";
 import { elementsOf } from "../recipe/strides.ts";
-import type { Held, KernelBuilder, Placed, Position, View } from "./builder.ts";
+import { forgetting, type Held, type KernelBuilder, type Placed, type Position, type View } from "./builder.ts";
 import { Exchange, inBranches } from "./exchange/exchange.ts";
 import { expressionOf } from "./expressions/expression.ts";
 import { Fields, type HeldValues } from "./fields.ts";
@@ -212,7 +212,14 @@ export class Tile {
     } else if (step.kind === "hook" && step.name === "store") this.#atStore = this.#changeBy(step);
     else this.#map(this.#changeBy(step));
     this.#comments.push(describeStep(step));
-    this.#shape = shapeAfter(this.#shape, step);
+    this.#takeShape(shapeAfter(this.#shape, step));
+  }
+
+  #takeShape(shape: Shape): void {
+    const [data, before] = [this.#data, this.#shape];
+    if (typeof data !== "function" && shape !== before)
+      this.#data = { ...data, held: data.held.map((each) => ({ ...each, at: forgetting(each.at, before, shape) })) };
+    this.#shape = shape;
   }
 
   /** Writes all the code that is still owed, and gives what this invocation then holds. */

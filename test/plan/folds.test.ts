@@ -8,6 +8,11 @@ import { errorOnDevice, TOLERANCES } from "../support/random-pipeline/on-device.
 describe.runIf(hasScipy())("a pipeline gives what NumPy gives", () => {
   test.each([
     ["the last bin of a half spectrum", [32, 16], "y = sum(sqrt(rfft(x) + 9), axis=1)"],
+    [
+      "a column beside two reductions",
+      [8, 6],
+      "v = fft(x, axis=0).real\nw = v[:, 5, None] + sum(v, axis=1, keepdims=True)\ny = w + w.max(axis=0, keepdims=True)",
+    ],
     ["Rader's element 0", [3, 67], "y = sum(fft(x)[:, :20] * arange(1, 21), axis=1)"],
     ["the last element of a crop", [3, 256], "y = fft(pad(fft(x)[:, :200], ((0, 0), (0, 56)), 'edge'))"],
   ])("where every invocation reads what only one holds: %s", async (_, shape, source) => {
