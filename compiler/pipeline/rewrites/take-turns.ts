@@ -21,7 +21,7 @@ export interface TurnLimits {
 /** A longer block would lose accuracy in its running sum, and a shorter one saves too little. */
 const BLOCK = { least: 4, most: 64 };
 /** A block computes the frames that reach into it again. Its own are at least so many times as many. */
-const OWN_FRAMES = 4;
+const OWN_FRAMES = { knownSize: 4, unknownSize: 2 };
 /** Reductions count as siblings if so few nodes connect them. */
 const NEAR_NODES = 64;
 
@@ -40,6 +40,15 @@ function siblingsOf(node: ArrayNode, axis: number, users: Map<ArrayNode, ArrayNo
   }
   const isSibling = (user: ArrayNode): boolean => reducedAxisOf(user) === axis;
   return [...new Set([node, ...[...near].flatMap((each) => users.get(each)?.filter(isSibling) ?? [])])];
+}
+
+/** How many lines of its own a block should have. A job whose size comes from `bind` may be small, and would wait for a long loop. */
+function wantedLines(transforms: ArrayNode[], before: number, { busyElements }: TurnLimits): number {
+  const sizes = transforms.map(({ shape, type }) => ({ elements: volume(shape), perValue: type === "real" ? 2 : 1 }));
+  if (sizes.some(({ elements }) => typeof elements !== "number"))
+    return Math.max(BLOCK.least, OWN_FRAMES.unknownSize * before);
+  const values = Math.min(...sizes.map(({ elements, perValue }) => (elements as number) / perValue));
+  return Math.max(values / busyElements, BLOCK.least, OWN_FRAMES.knownSize * before);
 }
 
 /** Gives nothing if the graph has no such sum. */
@@ -67,10 +76,7 @@ export function takeTurns(graph: ArrayGraph, builder: GraphBuilder, limits: Turn
     if (transforms.length === 0 || (isFramed && (frame > limits.longestFrame || operation.hop > frame)))
       return undefined;
     const before = isFramed ? overlappingFrames(frame, operation.hop) : 0;
-    const elements = Math.min(
-      ...transforms.map(({ shape, type }) => sizeForCost(volume(shape)) / (type === "real" ? 2 : 1)),
-    );
-    const wanted = Math.max(elements / limits.busyElements, BLOCK.least, OWN_FRAMES * before);
+    const wanted = wantedLines(transforms, before, limits);
     const lines = sizeForCost(x.shape[axis]);
     const own = Math.ceil(lines / Math.ceil(lines / Math.min(Math.round(wanted), BLOCK.most)));
     return own >= Math.max(2, before) ? { axis, region, own, before } : undefined;
