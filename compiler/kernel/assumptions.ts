@@ -14,14 +14,14 @@ interface Run {
 export class Assumptions {
   /** The gathers that rarely read beyond the ends of their axis. */
   readonly insideOf: readonly IndexMap[];
-  /** The buffer whose samples are accessed in pairs, which share a word if they start at an even address. */
-  readonly pairedBuffer?: string;
+  /** The buffer whose samples are accessed in groups, which share a word if they start at a multiple of their count. */
+  readonly grouped?: { buffer: string; count: number };
   readonly #runs = new Map<string, Run>();
-  readonly #evenness = new Map<string, Condition>();
+  readonly #alignments = new Map<string, Condition>();
 
-  constructor(insideOf: readonly IndexMap[], pairedBuffer?: string) {
+  constructor(insideOf: readonly IndexMap[], grouped?: Assumptions["grouped"]) {
     this.insideOf = insideOf;
-    this.pairedBuffer = pairedBuffer;
+    this.grouped = grouped;
   }
 
   /** Assumes that 0 <= position < size, and says whether that can be. */
@@ -35,17 +35,17 @@ export class Assumptions {
     return true;
   }
 
-  /** The same value, in a form that the index arithmetic knows to be even. */
-  even(value: Index): Index {
-    const [half, parity] = divide(value, 2);
-    this.#evenness.set(value.key, equal(parity, 0));
-    return product(half, 2);
+  /** The same value, in a form that the index arithmetic knows to be a multiple of `count`. */
+  multiple(value: Index, count: number): Index {
+    const [whole, rest] = divide(value, count);
+    this.#alignments.set(value.key, equal(rest, 0));
+    return product(whole, count);
   }
 
   get condition(): Condition {
     const ends = [...this.#runs.values()].flatMap(({ varying, least, most, size }) =>
       [...new Set([least, most])].map((constant) => within(sum(varying, constant), size)),
     );
-    return all(...this.#evenness.values(), ...ends);
+    return all(...this.#alignments.values(), ...ends);
   }
 }

@@ -5,6 +5,7 @@ import { constant, type Node, type Real, real } from "../ir/graph.ts";
 import { divide, type Index, product, sum } from "../ir/integer.ts";
 import type { LibraryName } from "../ir/library.ts";
 import { isSampleType } from "../math/samples.ts";
+import { stepsIn } from "../recipe/pass.ts";
 import type { Memory } from "../recipe/steps.ts";
 import { packedTypeOf, sharesWords } from "../recipe/strides.ts";
 import { Assumptions } from "./assumptions.ts";
@@ -34,11 +35,11 @@ function addressOf(builder: KernelBuilder, memory: Memory, at: Position): Index 
   const { offset, mostOffset } = memory;
   const start = overwrites ? builder.opaqueSize(offset, mostOffset) : builder.size(offset, mostOffset);
   const { assumptions } = builder;
-  if (assumptions?.pairedBuffer !== memory.buffer) return sum(start, ...terms);
+  if (assumptions?.grouped?.buffer !== memory.buffer) return sum(start, ...terms);
   const [known, fromBind] = [true, false].map((isKnown) =>
     terms.filter((_, axis) => (typeof dims[axis].stride === "number") === isKnown),
   );
-  return sum(assumptions.even(sum(start, ...fromBind)), ...known);
+  return sum(assumptions.multiple(sum(start, ...fromBind), assumptions.grouped.count), ...known);
 }
 
 /** Whether an element is one access. A buffer that the pass also uses for reals has to be an array of reals. */
@@ -147,7 +148,7 @@ function storeHalf({ graph, code }: KernelBuilder, storage: Storage, address: In
 
 const partsOf = ({ complex }: Memory, { re, im }: Complex): Real[] => (complex ? [re, im] : [re]);
 
-/** Where an even start would bring some of the samples into one word, a branch for that case stores them together. */
+/** Where an aligned start would bring some of the samples into one word, a branch for that case stores them together. */
 function storePacked(
   builder: KernelBuilder,
   memory: Memory,
@@ -162,7 +163,9 @@ function storePacked(
       integers,
     );
   const write = (words: Word[]) => (): void => writeWords(graph, code, type, words);
-  const assumptions = new Assumptions([], memory.buffer);
+  const collected = stepsIn(builder.pass).flatMap((step) => (step.kind === "stage" ? step.operations : []));
+  const count = collected.find((operation) => operation.kind === "collect")?.size ?? 2;
+  const assumptions = new Assumptions([], { buffer: memory.buffer, count });
   const [general, paired] = [wordsNow(), builder.assuming(assumptions, wordsNow)];
   const { condition } = assumptions;
   if (!condition || paired.length === general.length) write(general)();

@@ -114,7 +114,9 @@ export function resolvePipeline(given: unknown): ResolvedPipeline {
   });
   const arrays = withIds([...read, ...written]);
   const graph = rewritten(graphAsWritten, builder);
-  const entries = entriesOf({ graph, arrays }, Math.min(...written.map(({ shape }) => shape.length)));
+  // The channels of a pixel stay in one entry, so that they can be stored as one word.
+  const entryAxes = written.map(({ shape, type }) => shape.length - Number(type !== undefined && shape.length > 1));
+  const entries = entriesOf({ graph, arrays }, Math.min(...entryAxes));
   const ranges = Object.entries(parameterRanges(checkedArrays({ arrays, graph, entries }), least));
   const parameters = Object.fromEntries(ranges.map(([name, [low, high]]) => [name, [low, Math.min(high, most)]]));
   return { descriptor, precision, arrays, graph, graphAsWritten, builder, inPlace: false, parameters, entries };

@@ -16,6 +16,7 @@ const MAP_NAMES: Record<Exclude<IndexMap["kind"], "affine">, string> = {
 };
 
 function describeOperation(operation: Operation): string {
+  if (operation.kind === "collect") return `collect the channels along ${operation.dim}`;
   const direction = operation.inverse ? "inverse " : "";
   if (operation.kind === "butterfly") return `${direction}radix-${operation.radix} butterflies along ${operation.dim}`;
   const paired = operation.paired ? `, with radix-${operation.paired.radix} butterflies in pairs` : "";

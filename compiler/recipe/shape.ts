@@ -2,7 +2,7 @@
 import type { Size } from "../../runtime/program.ts";
 import { volume } from "../math/sizes.ts";
 import { type Pass, stepsIn } from "./pass.ts";
-import type { Accumulation, Dim, Operation, Step, UntiledStep } from "./steps.ts";
+import { type Accumulation, type Dim, type Operation, type Step, transforms, type UntiledStep } from "./steps.ts";
 
 /** Slowest first. */
 export type Shape = readonly Dim[];
@@ -65,7 +65,7 @@ export function complexAfter(complex: boolean, step: Step | UntiledStep): boolea
     case "dft":
       return true;
     case "stage":
-      return complex || step.operations.length > 0;
+      return complex || transforms(step);
     default:
       return complex;
   }
@@ -76,6 +76,7 @@ export const isRealFormula = ({ kind }: { kind: string }): boolean => kind === "
 /** The work items of an operation along its dimension, and the values that each holds. The first may hold one more. */
 export function itemsOf(operation: Operation): { items: number; values: number } {
   if (operation.kind === "butterfly") return { items: operation.size / operation.radix, values: operation.radix };
+  if (operation.kind === "collect") return { items: 1, values: operation.size };
   const { size, paired } = operation;
   if (!paired) return { items: Math.floor(size / 2) + 1, values: 2 };
   return { items: Math.ceil(size / paired.radix / 2), values: 2 * paired.radix };

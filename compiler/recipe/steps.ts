@@ -83,11 +83,22 @@ export interface RealPostprocess {
   paired?: Butterfly;
 }
 
+/** Only brings a whole short dimension into one invocation: the channels of a pixel, which share a word of memory. */
+export interface Collect {
+  kind: "collect";
+  dim: string;
+  size: number;
+}
+
 /** Work that one invocation does on a few values of one dimension. */
-export type Operation = Butterfly | RealPostprocess;
+export type Operation = Butterfly | RealPostprocess | Collect;
 
 export const butterflyOf = (operation: Operation): Butterfly | undefined =>
-  operation.kind === "butterfly" ? operation : operation.paired;
+  operation.kind === "butterfly" ? operation : operation.kind === "realPostprocess" ? operation.paired : undefined;
+
+/** Whether a stage changes its values, and makes them complex. */
+export const transforms = ({ operations }: Pick<Stage, "operations">): boolean =>
+  operations.some(({ kind }) => kind !== "collect");
 
 export const butterfliesIn = ({ operations }: Pick<Stage, "operations">): Butterfly[] =>
   operations.flatMap((operation) => butterflyOf(operation) ?? []);

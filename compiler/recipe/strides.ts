@@ -2,7 +2,7 @@
 import type { SampleType, Size } from "../../runtime/program.ts";
 import { isSampleType } from "../math/samples.ts";
 import { minus, packedStrides, plus, sizeForCost, times } from "../math/sizes.ts";
-import { type IndexMap, isReduction, type Memory, type Step, type UntiledStep } from "./steps.ts";
+import { type Dim, type IndexMap, isReduction, type Memory, type Step, type UntiledStep } from "./steps.ts";
 
 const NUMBER_BYTES = { f16: 2, f32: 4, f64: 8, pairs: 8, u8: 1, i8: 1, u16: 2, i16: 2, i32: 4 };
 
@@ -19,6 +19,13 @@ export const packedTypeOf = ({ format }: Memory): SampleType | undefined =>
 
 /** Whether neighbouring elements lie in one word, so that storing one must leave the others as they are. */
 export const sharesWords = (memory: Memory): boolean => elementBytes(memory) < WORD_BYTES;
+
+/** Whether integer samples that share words fill them along a short dimension, which has this stride. */
+export const fillsWords = (memory: Memory, { size }: Dim, stride: number): boolean =>
+  packedTypeOf(memory) !== undefined &&
+  sharesWords(memory) &&
+  stride === 1 &&
+  (size as number) * elementBytes(memory) === WORD_BYTES;
 
 /** Stands for the stride of a dimension whose neighbours lie anywhere. */
 export const SCATTERED = 2 ** 31;

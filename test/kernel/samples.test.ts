@@ -197,3 +197,32 @@ test.each<Descriptor>([
   expect(integers.passes).toBeLessThanOrEqual(floats.passes);
   expect(integers.price).toBeLessThan(floats.price);
 });
+
+test.each<[string, Descriptor]>([
+  [
+    "a blur of pixels",
+    {
+      op: "convolve",
+      shape: [2, 40, 50, 4],
+      axes: [1, 2],
+      kernelShape: [1, 9, 9, 1],
+      mode: "same",
+      output: { type: "u8" },
+    },
+  ],
+  [
+    "pixels that start inside a word",
+    {
+      op: "convolve",
+      shape: [20, 30, 4],
+      axes: [0, 1],
+      kernelShape: [3, 3, 1],
+      mode: "same",
+      output: { type: "i8", offset: 2 },
+    },
+  ],
+  ["stereo", { op: "irfft", shape: [5, 49, 2], axes: [1], s: [96], norm: "forward", output: { type: "i16" } }],
+])("channels that fill a word are stored together: %s", async (_, descriptor) => {
+  expect(compile(descriptor, { target: "portable" }).variants[0].dispatches.at(-1).code).toContain("atomicStore");
+  await expectRight(descriptor, { target: "portable" });
+});

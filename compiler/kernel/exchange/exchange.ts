@@ -9,7 +9,7 @@ import { all, type Condition, conditionKey, within } from "../../ir/condition.ts
 import { isZero, real, type Variable, ZERO } from "../../ir/graph.ts";
 import { type Comparison, type Index, least, product, sum } from "../../ir/integer.ts";
 import { range } from "../../math/number-theory.ts";
-import { type Butterfly, butterfliesIn, LINE, type Stage } from "../../recipe/steps.ts";
+import { type Butterfly, butterfliesIn, LINE, type Stage, transforms } from "../../recipe/steps.ts";
 import type { Held, KernelBuilder, Position, View } from "../builder.ts";
 import type { TileSizes } from "../steps/stage.ts";
 import { chooseLayout, type ExchangeLayout, type LayoutRequest } from "./layout.ts";
@@ -109,7 +109,7 @@ export class Exchange {
 
   #layout(reader: Stage, reads: Position[]): ExchangeLayout {
     // A stage without butterflies computes an address for each value. In its own order, they differ only by constants.
-    const order = (this.#writer.operations.length === 0 ? this.#writer : reader).lanes;
+    const order = (transforms(this.#writer) ? reader : this.#writer).lanes;
     const inner = Object.keys(this.#sizes).sort((a, b) => order.indexOf(a) - order.indexOf(b));
     const dims = inner.map((name) => ({ name, size: this.#sizes[name] }));
     const sorted = [

@@ -45,7 +45,9 @@ function assumptionsFor({ pass, settings }: KernelBuilder, { source, steps }: Ch
     step.kind === "gather" && cutsLongAxis(step.map, pass.lineDims) ? [step.map] : [],
   );
   const isPaired = readsAdjacentPairs(source, loading);
-  return isPaired || framings.length > 0 ? new Assumptions(framings, isPaired ? source.buffer : undefined) : undefined;
+  return isPaired || framings.length > 0
+    ? new Assumptions(framings, isPaired ? { buffer: source.buffer, count: 2 } : undefined)
+    : undefined;
 }
 
 /** `view` is what the chain's first stage reads. */

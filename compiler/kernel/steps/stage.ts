@@ -18,7 +18,7 @@ import {
 import { productOf, range } from "../../math/number-theory.ts";
 import type { Pass } from "../../recipe/pass.ts";
 import { itemsOf, parallelDimsOf, rowsOf, type Shape } from "../../recipe/shape.ts";
-import { type Dim, ENTRY, LINE, type Stage } from "../../recipe/steps.ts";
+import { type Dim, ENTRY, LINE, type Operation, type Stage } from "../../recipe/steps.ts";
 import type { Held, KernelBuilder, Position, View } from "../builder.ts";
 import { TILE } from "../order.ts";
 import { butterfly, type Item } from "./butterflies.ts";
@@ -113,6 +113,14 @@ function redistribute(builder: KernelBuilder, stage: Stage, place: StagePlace, c
   });
 }
 
+/** `at` gives the item's number in the operation's dimension, and its position in the others. */
+function itemOf(builder: KernelBuilder, operation: Operation, at: Position): Item {
+  if (operation.kind === "butterfly") return butterfly(builder, operation, at[operation.dim], at);
+  if (operation.kind === "realPostprocess") return realPostprocess(builder, operation, at[operation.dim], at);
+  const reads = range(operation.size).map((position) => index(position));
+  return { reads, compute: (values) => values, writes: reads.map((position) => ({ position, valid: ALWAYS })) };
+}
+
 /** Applies each item along its own axis of a small array, of which the last is the fastest. */
 function computeAlongAxes(items: Item[], inputs: Complex[]): Complex[] {
   return items.reduce((values, { reads, writes, compute }, axis) => {
@@ -141,11 +149,7 @@ export function runStage(
     ...Object.fromEntries(operations.map((operation) => [operation.dim, itemsOf(operation).items])),
   };
   return redistribute(builder, stage, place, counts).flatMap(({ reads: from, writes: to, live, inJob }) => {
-    const items = operations.map((operation) =>
-      operation.kind === "butterfly"
-        ? butterfly(builder, operation, from[operation.dim], from)
-        : realPostprocess(builder, operation, from[operation.dim], from),
-    );
+    const items = operations.map((operation) => itemOf(builder, operation, from));
 
     // The values form a small array with one axis for each operation, the last fastest.
     let inputs: Position[] = [from];

@@ -26,7 +26,7 @@ const undoes = (a: Operation[], b: Operation[]): boolean =>
     const second = b[place];
     if (first.dim !== second.dim) return false;
     const [there, back] = [first, second].map(butterflyOf);
-    if (first.kind !== second.kind || there?.radix !== back?.radix) return false;
+    if (first.kind === "collect" || first.kind !== second.kind || there?.radix !== back?.radix) return false;
     return first.kind === "realPostprocess" ? !first.inverse && second.inverse : there?.transposed !== back?.transposed;
   });
 

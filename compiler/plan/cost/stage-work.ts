@@ -6,7 +6,7 @@ import { operandsOf } from "../../recipe/chains.ts";
 import { formulaLength } from "../../recipe/formulas.ts";
 import { itemsOf } from "../../recipe/shape.ts";
 import type { Butterfly, Operation, SlidingWindow, Step } from "../../recipe/steps.ts";
-import { isField } from "../../recipe/steps.ts";
+import { isField, transforms } from "../../recipe/steps.ts";
 import { elementBytes, elementsOf } from "../../recipe/strides.ts";
 import { canFuse, loadedPowers } from "../../recipe/twiddles.ts";
 import { butterflyEffort } from "../algorithms/lengths.ts";
@@ -101,6 +101,7 @@ function pairedWork(butterfly: Butterfly, double: boolean): OperationWork {
 }
 
 function operationWork(operation: Operation, double: boolean): OperationWork {
+  if (operation.kind === "collect") return { arithmetic: 0, tableReads: 0, flops: 0 };
   if (operation.kind === "realPostprocess")
     return operation.paired ? pairedWork(operation.paired, double) : POSTPROCESSING;
   const { radix, span, coprime, earlier } = operation;
@@ -225,7 +226,7 @@ export function profileOf(
     factorBytes: 0,
     flops: 0,
     partsIn: complex ? 2 : 1,
-    partsOut: complex || operations.length > 0 ? 2 : 1,
+    partsOut: complex || transforms({ operations }) ? 2 : 1,
     inRegisters: false,
     returning: false,
     exchanged: 0,

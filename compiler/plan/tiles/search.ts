@@ -77,11 +77,22 @@ function search(space: TileSpace, machine: Machine, goodEnough?: number): TileCa
   return found;
 }
 
+const bestBuilt = (candidates: TileCandidate[], count: number): CostedPass[] =>
+  candidates
+    .sort((a, b) => a.microseconds - b.microseconds)
+    .slice(0, count)
+    .map(({ build }) => build());
+
 /** The pass with each of its best `count` tiles, best first. */
 export function planPass(untiled: UntiledPass, machine: Machine, count = 1): CostedPass[] {
   const space = new TileSpace(untiled, machine);
   const least = leastTime(untiled, machine);
   const goodEnough = count > 1 ? undefined : GOOD_ENOUGH * least;
+  // Atomics on the channels of one word wait for each other, which takes longer than any tile that avoids them.
+  const packed = space.packedChannels
+    ? search(new TileSpace(untiled, machine, { holdChannels: true }), machine, goodEnough)
+    : [];
+  if (packed.length > 0) return bestBuilt(packed, count);
   const found = search(space, machine, goodEnough);
   const takesOver = (factor: number): boolean =>
     count > 1 || found.every(({ microseconds }) => microseconds >= factor * least);
@@ -94,8 +105,5 @@ export function planPass(untiled: UntiledPass, machine: Machine, count = 1): Cos
   ];
   for (const [applies, tactics] of others)
     if (applies) found.push(...search(new TileSpace(untiled, machine, tactics), machine, goodEnough));
-  return found
-    .sort((a, b) => a.microseconds - b.microseconds)
-    .slice(0, count)
-    .map(({ build }) => build());
+  return bestBuilt(found, count);
 }

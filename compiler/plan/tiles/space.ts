@@ -4,8 +4,8 @@ import { productOf } from "../../math/number-theory.ts";
 import { sizeForCost } from "../../math/sizes.ts";
 import type { Chain, Pass, PassTactics } from "../../recipe/pass.ts";
 import { type Shape, shapeAfter, turnsIn } from "../../recipe/shape.ts";
-import { type Dim, isField, isReduction, LINE, type Memory, type Step } from "../../recipe/steps.ts";
-import { bytesMoved, elementBytes, traceStrides } from "../../recipe/strides.ts";
+import { type Collect, type Dim, isField, isReduction, LINE, type Memory, type Step } from "../../recipe/steps.ts";
+import { bytesMoved, elementBytes, fillsWords, traceStrides } from "../../recipe/strides.ts";
 import type { TileCounts } from "../cost/counts.ts";
 import { type Geometry, stageCrossesLines } from "../cost/geometry.ts";
 import {
@@ -74,6 +74,8 @@ export type SpaceTactics = Partial<Pick<PassTactics, "holdChannels" | "pairButte
 export class TileSpace {
   /** The dimension of interleaved channels, if there is one that a tile could hold whole. */
   readonly channels?: string;
+  /** The same, if they are integer samples that fill the sink's words. Stored one by one, they would take atomics. */
+  readonly packedChannels?: Collect;
   readonly #holdChannels: boolean;
   readonly #pairButterflies: boolean;
   readonly #chains: UntiledChain[];
@@ -121,6 +123,13 @@ export class TileSpace {
     const ends = [source, sink].map((memory, side) => ({ strides: sides[side], bytes: elementBytes(memory) }));
     // In f64 a line has one exponent, which channels must not share.
     if (!machine.double) this.channels = channelsOf(lineDims, ends, machine.device.memory.burstBytes);
+    // Without transforms, a tile can hold channels even where its lines would run on across them.
+    const [fastest] = lineDims.filter(({ size }) => size !== 1);
+    const mayHold = fastest && !machine.double && (fastest.name === this.channels || chains[0].body.length === 0);
+    if (mayHold && chains.length === 1 && !turns && fillsWords(sink, fastest, sides[1][fastest.name])) {
+      this.channels = fastest.name;
+      this.packedChannels = { kind: "collect", dim: fastest.name, size: fastest.size as number };
+    }
     this.#holdChannels = holdChannels && this.channels !== undefined;
     this.#lineDims = lineDims.filter(({ name }) => !holdChannels || name !== this.channels).concat(turns ?? []);
     this.#turns = turns?.size ?? 1;
@@ -161,8 +170,10 @@ export class TileSpace {
     // Staging lies as near to memory as it can: there f64 is not yet scaled, and an expression may have halved the data.
     if (stagesLoad && body.length > 0 && !isField(source))
       before = before.toSpliced(before.findLastIndex(readsMemory) + 1, 0, REDISTRIBUTE);
-    if (stagesStore && body.length > 0 && !isField(sink))
-      after = after.toSpliced(after.some(relabels) ? after.findIndex(relabels) : after.length, 0, REDISTRIBUTE);
+    const collects = this.#holdChannels ? this.packedChannels : undefined;
+    const storing: ScheduledStep = collects ? { kind: "stage", operations: [collects] } : REDISTRIBUTE;
+    if (collects || (stagesStore && body.length > 0 && !isField(sink)))
+      after = after.toSpliced(after.some(relabels) ? after.findIndex(relabels) : after.length, 0, storing);
     const packsReals = this.#chains.some(({ body }) => body.some(({ kind }) => kind === "realPostprocess"));
     const all = [...before, ...body, ...after];
     const steps = all.some(({ kind }) => kind === "fold")
