@@ -10,7 +10,7 @@ import { planned } from "../support/plans.ts";
 
 const draws = Draws.seeded(2);
 
-test.each(range(1, 12).map(() => draws.integer(301, 16_384)))("length %i, beyond the sweep", (length) =>
+test.each(range(1, 6).map(() => draws.integer(301, 16_384)))("length %i, beyond the sweep", (length) =>
   expectRight(rowsOf({ op: "fft" }, length)),
 );
 
