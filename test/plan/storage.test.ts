@@ -60,3 +60,16 @@ test("a long loop shares its shaders, and is refused if its counter makes each o
   expect(loop("0.5").variants[0].dispatches.length).toBeLessThanOrEqual(5);
   expect(() => loop("cos(step)")).toThrow(/different shaders, and the limit is 256/);
 });
+
+test("a loop of stencils takes a pass for several steps, and few shaders", async () => {
+  const source =
+    "y = x\nfor step in range(12):\n  y = y + 0.1 * (roll(y, 1, 0) + roll(y, -1, 0) + roll(y, 1, 1) + roll(y, -1, 1) - 4 * y)";
+  const pipeline = { source, inputs: { x: { shape: [6, 8] } }, outputs: ["y"], sizes: {} };
+  expect(await checkedDispatches(pipeline)).toBeLessThanOrEqual(6);
+});
+
+test("a loop that advances a number repeats its shaders", () => {
+  const source = "y = x\nfor step in range(60):\n  t = t + 0.01\n  y = roll(fft(y * cos(t)), 1, 0)";
+  const inputs = { x: { shape: [4096, 16], complex: true }, t: { shape: [] } };
+  expect(programOf({ source, inputs, outputs: ["y"], sizes: {} }).variants[0].dispatches.length).toBeLessThan(30);
+});

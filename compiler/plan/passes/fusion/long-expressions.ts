@@ -1,11 +1,14 @@
 /** Finds the lazy nodes that must be stored after all, to keep each expression short and within a pass's bindings. */
 
-import { isView } from "../../../pipeline/graph/nodes.ts";
+import { isView, nodesOf } from "../../../pipeline/graph/nodes.ts";
 import type { LoweredNode } from "../lowering/lowered-graph.ts";
 import { bindingsFor, type Scope } from "./scope.ts";
 
 /** What a pass binds beside the arrays that one expression reads: its tables and its result. */
 const OTHER_BINDINGS = 3;
+
+/** One number costs little to store. A loop that updates one, as in `t += dt`, then soon repeats its shaders. */
+const TERMS_OF_ONE_NUMBER = 8;
 
 interface Extent {
   /** One token for each operation that evaluating it takes. A token that two operands share is computed once. */
@@ -33,25 +36,49 @@ export function longExpressions(scope: Scope, isMember: (node: LoweredNode) => b
     return terms.size > scope.fusion.terms || bindingsFor(scope, arrays) > scope.bindings - OTHER_BINDINGS;
   }
 
+  const isArray = (node: LoweredNode): boolean => scope.isGiven(node) || isMember(node) || stored.has(node);
+  const isShared = (node: LoweredNode): boolean => new Set(scope.usersOf(node)).size > 1;
   const weightOf = (node: LoweredNode): number => extentOf(node).terms.size + extentOf(node).arrays.size;
-  for (const node of scope.nodes) {
-    if (scope.isGiven(node) || isMember(node)) {
-      extents.set(node, asArray(node));
-      continue;
+  /** Heaviest first. What reads no array is a number or a position, which costs less to compute again than to load. */
+  const storable = (nodes: readonly LoweredNode[]): LoweredNode[] =>
+    nodes
+      .filter((node) => extentOf(node).terms.size > 0 && extentOf(node).arrays.size > 0)
+      .sort((a, b) => weightOf(b) - weightOf(a));
+  const measure = (node: LoweredNode): void => void extents.set(node, isArray(node) ? asArray(node) : combined(node));
+
+  /** Measures all of a node's expression again, since parts of it may have been stored meanwhile. */
+  function measureAgain(node: LoweredNode): void {
+    for (const part of nodesOf([node], isArray)) measure(part);
+  }
+
+  function shorten(node: LoweredNode): void {
+    const fits = (): boolean => !isTooLong(extentOf(node));
+    measureAgain(node);
+    // A shared value, such as a loop's variable, shortens the other expressions that use it too.
+    const [shared] = storable(nodesOf(node.operands, isArray).filter(isShared));
+    if (shared && !fits()) {
+      stored.add(shared);
+      measureAgain(node);
+      if (fits()) return;
+      stored.delete(shared);
+      measureAgain(node);
     }
-    // What reads no array is a number or a position, which costs less to compute again than to load.
-    const storable = node.operands.filter(
-      (operand) => extentOf(operand).terms.size > 0 && extentOf(operand).arrays.size > 0,
-    );
-    storable.sort((a, b) => weightOf(b) - weightOf(a));
-    let extent = combined(node);
-    for (const operand of storable) {
-      if (!isTooLong(extent)) break;
+    for (const operand of storable(node.operands)) {
+      if (fits()) return;
       stored.add(operand);
-      extents.set(operand, asArray(operand));
-      extent = combined(node);
+      measureAgain(node);
     }
-    extents.set(node, extent);
+  }
+
+  for (const node of scope.nodes) {
+    measure(node);
+    if (isArray(node)) continue;
+    if (isTooLong(extentOf(node))) shorten(node);
+    const isLongNumber = node.shape.every((size) => size === 1) && extentOf(node).terms.size > TERMS_OF_ONE_NUMBER;
+    if (isLongNumber && isShared(node) && extentOf(node).arrays.size > 0) {
+      stored.add(node);
+      measure(node);
+    }
   }
   return stored;
 }
