@@ -73,3 +73,11 @@ test("a loop that advances a number repeats its shaders", () => {
   const inputs = { x: { shape: [4096, 16], complex: true }, t: { shape: [] } };
   expect(programOf({ source, inputs, outputs: ["y"], sizes: {} }).variants[0].dispatches.length).toBeLessThan(30);
 });
+
+test("time steps that add a transform to two running values take two passes each", async () => {
+  const source = "y = x\nfor step in range(5):\n  v = v - 0.1 * irfft2(rfftfreq(8) * rfft2(y))\n  y = y + 0.1 * v";
+  const pipeline = (shape) => ({ source, inputs: each(["x", "v"], { shape }), outputs: ["y"], sizes: {} });
+  await checkedDispatches(pipeline([6, 8]));
+  const large = { ...pipeline([512, 512]), source: source.replace("rfftfreq(8)", "rfftfreq(512)") };
+  expect(programOf(large).variants[0].sequence).toHaveLength(2 * 5 + 1);
+});

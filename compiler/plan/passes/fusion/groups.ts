@@ -12,7 +12,7 @@ import type { AxisMap } from "../../../pipeline/graph/axes-kept.ts";
 import type { LoweredNode } from "../lowering/lowered-graph.ts";
 import { type Feeds, feedsOf, feedsThrough } from "./feeds.ts";
 import { longExpressions } from "./long-expressions.ts";
-import { elementwiseMember, type Line, type Member, memberOf } from "./members.ts";
+import { elementwiseMember, type Line, type Member, memberOf, pointwiseMember } from "./members.ts";
 import { bindingsFor, type Scope } from "./scope.ts";
 
 /** A member's place in a group. `lines` are the member's own, in the order of the group's. */
@@ -237,8 +237,9 @@ export function groupsOf(scope: Scope): Group[] {
     const member = scope.isGiven(node) ? undefined : memberOf(node, scope.budget);
     if (member) members.set(node, member);
   }
-  const long = longExpressions(scope, (node) => members.has(node));
-  for (const node of long) members.set(node, elementwiseMember(node, false));
+  const { stored: long, runningValues } = longExpressions(scope, (node) => members.has(node));
+  for (const node of long)
+    members.set(node, runningValues.has(node) ? pointwiseMember(node) : elementwiseMember(node, false));
   const seenFrom = feedsOf(scope, (node) => members.has(node));
 
   const grouping = new Grouping(scope);

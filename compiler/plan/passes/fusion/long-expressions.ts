@@ -1,5 +1,6 @@
 /** Finds the lazy nodes that must be stored after all, to keep each expression short and within a pass's bindings. */
 
+import { sameShape } from "../../../math/sizes.ts";
 import { isView, nodesOf } from "../../../pipeline/graph/nodes.ts";
 import type { LoweredNode } from "../lowering/lowered-graph.ts";
 import { bindingsFor, type Scope } from "./scope.ts";
@@ -10,14 +11,24 @@ const OTHER_BINDINGS = 3;
 /** One number costs little to store. A loop that updates one, as in `t += dt`, then soon repeats its shaders. */
 const TERMS_OF_ONE_NUMBER = 8;
 
+/** A running value is stored once it would read this many arrays of its own size. */
+const ARRAYS_OF_RUNNING_VALUE = 3;
+
 interface Extent {
   /** One token for each operation that evaluating it takes. A token that two operands share is computed once. */
   terms: Set<object>;
   arrays: Set<LoweredNode>;
 }
 
-export function longExpressions(scope: Scope, isMember: (node: LoweredNode) => boolean): Set<LoweredNode> {
+export interface Cuts {
+  stored: Set<LoweredNode>;
+  /** Those of them that are short, and so may be computed in the tile of a transform that they read. */
+  runningValues: Set<LoweredNode>;
+}
+
+export function longExpressions(scope: Scope, isMember: (node: LoweredNode) => boolean): Cuts {
   const stored = new Set<LoweredNode>();
+  const runningValues = new Set<LoweredNode>();
   const extents = new Map<LoweredNode, Extent>();
   const asArray = (node: LoweredNode): Extent => ({ terms: new Set(), arrays: new Set([node]) });
   const extentOf = (node: LoweredNode): Extent => extents.get(node) as Extent;
@@ -70,15 +81,27 @@ export function longExpressions(scope: Scope, isMember: (node: LoweredNode) => b
     }
   }
 
+  /** Whether a shared value adds a transform to an earlier one, as `u += dt * f(u)` does. Each step would read one more. */
+  function isRunningValue(node: LoweredNode): boolean {
+    const whole = [...extentOf(node).arrays].filter(({ shape }) => sameShape(shape, node.shape));
+    const isArithmetic = node.operation.kind === "pointwise" && node.type !== "integer";
+    if (!isArithmetic || whole.length < ARRAYS_OF_RUNNING_VALUE) return false;
+    const parts = nodesOf(node.operands, isArray).filter((part) => sameShape(part.shape, node.shape));
+    const readsTransform = parts.some((part) => isMember(part) && !scope.isGiven(part));
+    return readsTransform && parts.some((part) => !isArray(part) && !isView(part) && isShared(part));
+  }
+
   for (const node of scope.nodes) {
     measure(node);
     if (isArray(node)) continue;
     if (isTooLong(extentOf(node))) shorten(node);
+    if (!isShared(node)) continue;
+    if (isRunningValue(node)) runningValues.add(node);
     const isLongNumber = node.shape.every((size) => size === 1) && extentOf(node).terms.size > TERMS_OF_ONE_NUMBER;
-    if (isLongNumber && isShared(node) && extentOf(node).arrays.size > 0) {
+    if (runningValues.has(node) || (isLongNumber && extentOf(node).arrays.size > 0)) {
       stored.add(node);
       measure(node);
     }
   }
-  return stored;
+  return { stored, runningValues };
 }

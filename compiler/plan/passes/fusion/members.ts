@@ -70,6 +70,15 @@ export const elementwiseMember = (node: LoweredNode, givesInTile: boolean): Memb
   givesInTile,
 });
 
+/** A pointwise value that is computed in the tile of its operands, and handed on there. */
+export const pointwiseMember = (node: LoweredNode): Member => ({
+  node,
+  lines: node.shape.map((size, to) => ({ size, from: to, to })),
+  tile: 1,
+  takesFromTile: true,
+  givesInTile: true,
+});
+
 /** A tile holds each strip whole, and hands it on only to the step that puts its results in their places. */
 function windowMember(node: LoweredNode, stripAxis?: number): Member {
   if (stripAxis === undefined) return elementwiseMember(node, false);
