@@ -64,6 +64,8 @@ export type CostWeights = Record<
   | "tableRead"
   | "loadLine"
   | "storeLine"
+  | "tablesInLoop"
+  | "sharedInLoop"
   // Waits.
   | "latency"
   | "barrier"
@@ -77,6 +79,7 @@ export type CostWeights = Record<
   | "lateStart"
   | "cachedWait"
   | "cachedMemory"
+  | "loopShare"
   | "dispatch",
   number
 >;

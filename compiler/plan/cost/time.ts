@@ -87,10 +87,18 @@ const waitClocks = ({ warps, barriers, tableReads }: TileCounts, { weights }: De
   barriers * (weights.barrier + warps * weights.barrierPerWarp) +
   (tableReads / warps) * weights.tableLatency;
 
+/** In a loop the driver keeps many table entries in registers, and the few workgroups that then fit wait for each exchange. */
+const inLoop = (counts: TileCounts, { weights }: DeviceModel): TileCounts => ({
+  ...counts,
+  tableReads: counts.tableReads * weights.tablesInLoop,
+  sharedAccesses: counts.sharedAccesses * weights.sharedInLoop,
+});
+
 const fifth = (value: number): number => value * value * value * value * value;
 
 /** In microseconds. */
-export function timeOf(counts: TileCounts, device: DeviceModel): number {
+export function timeOf(given: TileCounts, device: DeviceModel): number {
+  const counts = given.turns > 1 ? inLoop(given, device) : given;
   const { tiles, turns, warps, load, store } = counts;
   const { weights } = device;
   const spill = spillSlowdown(counts, device);
@@ -118,7 +126,8 @@ export function timeOf(counts: TileCounts, device: DeviceModel): number {
     0.2;
   const clocks =
     Math.cbrt(busy * busy * busy + waiting * waiting * waiting) * (counts.startsLate ? 1 + weights.lateStart : 1);
-  return weights.dispatch + clocks / device.clocksPerMicrosecond;
+  // A loop computes its addresses and the products of its twiddles only once.
+  return weights.dispatch + (clocks * (turns > 1 ? weights.loopShare : 1)) / device.clocksPerMicrosecond;
 }
 
 /** The microseconds of a dispatch that only moves so many bytes. */

@@ -21,7 +21,15 @@ const STEPS = [0.04, 0.04, 0.02, 0.02, 0.02, 0.01, 0.01];
 const DIGITS = 3;
 
 /** That fit did not have these, so they start from a guess and move so many times as far. */
-const GUESSED = ["straddling", "pairing", "pairedRegisters", "loopRegisters", "factorRegisters"];
+const GUESSED = [
+  "tablesInLoop",
+  "sharedInLoop",
+  "straddling",
+  "pairing",
+  "pairedRegisters",
+  "loopRegisters",
+  "factorRegisters",
+];
 const FREEDOM = 20;
 
 const round = (weight) => Number(weight.toPrecision(DIGITS));
