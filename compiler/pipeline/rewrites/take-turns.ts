@@ -22,6 +22,8 @@ export interface TurnLimits {
 const BLOCK = { least: 4, most: 64 };
 /** A block computes the frames that reach into it again. Its own are at least so many times as many. */
 const OWN_FRAMES = { knownSize: 4, unknownSize: 2 };
+/** For the same reason, longer blocks of frames repay a GPU that is less busy toward the end. */
+const LONGER_FOR_FRAMES = 2;
 /** Reductions count as siblings if so few nodes connect them. */
 const NEAR_NODES = 64;
 
@@ -48,7 +50,11 @@ function wantedLines(transforms: ArrayNode[], before: number, { busyElements }: 
   if (sizes.some(({ elements }) => typeof elements !== "number"))
     return Math.max(BLOCK.least, OWN_FRAMES.unknownSize * before);
   const values = Math.min(...sizes.map(({ elements, perValue }) => (elements as number) / perValue));
-  return Math.max(values / busyElements, BLOCK.least, OWN_FRAMES.knownSize * before);
+  return Math.max(
+    (values / busyElements) * (before > 0 ? LONGER_FOR_FRAMES : 1),
+    BLOCK.least,
+    OWN_FRAMES.knownSize * before,
+  );
 }
 
 /** Gives nothing if the graph has no such sum. */

@@ -87,6 +87,8 @@ export function exchangeAllowance(counts: TileCounts, device: DeviceModel, halve
 
 /** Whether keeping twiddles for the stages after a spectrum would spill, or cost more workgroups than it is worth. */
 export function shouldReloadTwiddles(counts: TileCounts, device: DeviceModel): boolean {
+  // In a loop, loading them again takes a tenth longer however few the registers are.
+  if (counts.turns > 1) return false;
   const registers = neededRegisters(counts, device);
   const withoutKept = registers - estimateFor(counts, device).keptWord * counts.keptWords;
   const workgroups = Math.min(limitByMemoryAndJob(counts, device), limitByRegisters(counts, device, withoutKept));
