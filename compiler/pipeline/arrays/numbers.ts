@@ -1,6 +1,7 @@
 /** Numbers in the graph, and the pointwise functions of numbers, in doubles. */
-import { REAL_FUNCTIONS } from "../../../runtime/extensions/expressions.ts";
+
 import type { RealFunction } from "../../../runtime/program.ts";
+import { REAL_FUNCTIONS } from "../../../runtime/tables/real-functions.ts";
 import type { GraphBuilder } from "../graph/builder.ts";
 import type { ArrayNode, ElementType, PointwiseFunction } from "../graph/nodes.ts";
 import { staysInside } from "./remap.ts";

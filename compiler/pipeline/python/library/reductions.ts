@@ -2,8 +2,9 @@
 import { evaluate } from "../../../../runtime/size.ts";
 import { LIMITS } from "../../../descriptor/limits.ts";
 import { volume } from "../../../math/sizes.ts";
+import { argmax, argmin } from "../../arrays/peaks.ts";
 import { dropAxes } from "../../arrays/permute.ts";
-import { argmax, argmin, reduce, sizeValue } from "../../arrays/reduce.ts";
+import { reduce, sizeValue } from "../../arrays/reduce.ts";
 import type { ArrayNode } from "../../graph/nodes.ts";
 import { refuseComplex } from "../operators/array-arithmetic.ts";
 import { broadcastLabels, contract, type Labelled } from "../operators/contraction.ts";
