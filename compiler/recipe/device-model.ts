@@ -84,9 +84,20 @@ export type CostWeights = Record<
   number
 >;
 
+/** A CPU runs the invocations of a workgroup in a loop, one in each lane of a vector. Its doubles are the hardware's. */
+export interface Processor {
+  vectorBytes: number;
+  vectorRegisters: number;
+  /** The data caches of one core. */
+  level1Bytes: number;
+  level2Bytes: number;
+}
+
 export interface DeviceModel {
   /** The family, as a tuning file names it. */
   name: string;
+  /** Only a CPU has this. */
+  processor?: Processor;
   multiprocessors: number;
   clocksPerMicrosecond: number;
   /** The invocations in a warp. */
