@@ -22,3 +22,13 @@ export interface Bench {
 }
 
 export type Mode = (bench: Bench) => Promise<Section>;
+
+/** What the modes that need no GPU are given. */
+export interface CpuBench extends Pick<Bench, "selection" | "seed" | "count" | "verify"> {
+  /** For all the contenders of one case. */
+  budgetMs: number;
+  /** One of the package's entries, such as "./sync". */
+  entry(name: string): Promise<Record<string, CallableFunction>>;
+}
+
+export type CpuMode = (bench: CpuBench) => Promise<Section>;

@@ -4,13 +4,14 @@ import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 
-let building: Promise<{ plan; compile; main: string }> | undefined;
+let building: Promise<{ plan; compile; entry; main: string }> | undefined;
 
 async function build() {
   execFileSync("npm", ["run", "build"]);
   const { exports, bin } = JSON.parse(readFileSync("package.json", "utf8"));
   const entry = (name: string) => import(pathToFileURL(exports[name].default).href);
-  return { plan: (await entry(".")).plan, compile: (await entry("./compiler")).compile, main: resolve(bin.fftgen) };
+  const [{ plan }, { compile }] = [await entry("."), await entry("./compiler")];
+  return { plan, compile, entry, main: resolve(bin.fftgen) };
 }
 
 export function builtPackage() {

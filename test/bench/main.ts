@@ -1,11 +1,15 @@
 /** `npm run bench -- --help` */
 import { randomInt } from "node:crypto";
 import { mkdirSync, writeFileSync } from "node:fs";
+import { cpus } from "node:os";
 import { dirname } from "node:path";
 import yargs from "yargs";
 import { requestDevice } from "../../compiler/tools/dawn.ts";
-import type { Bench, Mode } from "./bench.ts";
+import type { Bench, CpuBench, CpuMode, Mode } from "./bench.ts";
+import { builtPackage } from "./built.ts";
 import { LISTED, select, shrink } from "./cases.ts";
+import { cpuCall, cpuFirst } from "./cpu/one-line.ts";
+import { cpuPowers, cpuRandom } from "./cpu/throughput.ts";
 import { anySize, directSum } from "./modes/convolution.ts";
 import { host } from "./modes/host.ts";
 import { jobs } from "./modes/jobs.ts";
@@ -16,7 +20,7 @@ import { COLD_SHADER_CACHE, startup } from "./modes/startup.ts";
 import { cases, desktop, integer, portable, random } from "./modes/throughput.ts";
 import { tuned } from "./modes/tuned.ts";
 import { startCufft } from "./peers/cufft.ts";
-import { formatSection, type Report } from "./report.ts";
+import { formatSection, type Report, type Section } from "./report.ts";
 
 /** In the order that they run: start-up comes first, while no shader is cached. */
 const MODES: Record<string, Mode> = {
@@ -36,6 +40,13 @@ const MODES: Record<string, Mode> = {
   tuned,
 };
 
+const CPU_MODES: Record<string, CpuMode> = {
+  "cpu-first": cpuFirst,
+  "cpu-call": cpuCall,
+  "cpu-powers": cpuPowers,
+  "cpu-random": cpuRandom,
+};
+
 const PEER_SCRIPTS = {
   cases: "cufft.py",
   random: "cufft.py",
@@ -48,18 +59,23 @@ const list = (describe: string) => ({ type: "string", array: true, describe }) a
 const flags = yargs(process.argv.slice(2))
   .scriptName("npm run bench --")
   .command("$0 [modes..]", "Times fftgen beside a plain copy and its peers, and checks each timed output.", (command) =>
-    command.positional("modes", { choices: [...Object.keys(MODES), "all"], default: ["cases"] }),
+    command.positional("modes", {
+      choices: [...Object.keys({ ...MODES, ...CPU_MODES }), "cpu", "all"],
+      default: ["cases"],
+    }),
   )
   .options({
     group: list("Only these groups, such as smooth or prime"),
     name: list('Only these cases, such as "fft 1024"'),
     descriptor: list("Time this descriptor, given as JSON"),
     mib: { type: "number", default: 256, describe: "Shrink each batch to this many MiB of input" },
-    count: { type: "number", default: 200, describe: "How many random shapes" },
+    count: { type: "number", describe: "How many random shapes. Default: 200, and on the CPU 60" },
     seed: { type: "number", describe: "Of the random shapes. Default: a fresh one" },
     seconds: { type: "number", default: 14, describe: "To tune each shape for" },
     warmup: { type: "number", default: 250, describe: "Milliseconds before each timing" },
     rounds: { type: "number", default: 5, describe: "Timings to take the median of" },
+    budget: { type: "number", default: 400, describe: "Milliseconds for each case on the CPU" },
+    build: { type: "boolean", default: true, describe: "--no-build times the CPU from the sources, which plan slower" },
     cufft: { type: "boolean", default: true, describe: "--no-cufft skips cuFFT. $PYTHON names the interpreter" },
     luma: { type: "boolean", default: true, describe: "--no-luma skips luma.gl" },
     verify: { type: "boolean", default: true, describe: "--no-verify skips the checks" },
@@ -70,34 +86,18 @@ const flags = yargs(process.argv.slice(2))
   .parseSync();
 
 // Tuning takes minutes, so it runs only when it is named.
-const modes = Object.keys(MODES).filter(
-  (mode) => flags.modes.includes(mode) || (flags.modes.includes("all") && mode !== "tuned"),
-);
-if (modes.includes("startup")) Object.assign(process.env, COLD_SHADER_CACHE);
-const mostBytes = flags.mib * 2 ** 20;
-const device = await requestDevice();
-const bench: Bench = {
-  device,
-  timing: { warmupMs: flags.warmup, rounds: flags.rounds },
-  selection: flags,
-  cases: () => select(LISTED, flags).flatMap((each) => (each.group === "custom" ? each : shrink(each, mostBytes))),
-  mostBytes,
-  seed: flags.seed ?? randomInt(2 ** 31),
-  count: flags.count,
-  seconds: flags.seconds,
-  verify: flags.verify,
-  luma: flags.luma,
-};
-const { device: name, description } = device.adapterInfo;
-const report: Report = { format: 1, date: new Date().toISOString(), adapter: `${name}, ${description}`, sections: {} };
-console.log(`Adapter: ${report.adapter}\n`);
+const isChosen = (mode: string): boolean =>
+  flags.modes.includes(mode) ||
+  (flags.modes.includes("all") && mode !== "tuned") ||
+  (flags.modes.includes("cpu") && mode in CPU_MODES);
+const shared = { selection: flags, seed: flags.seed ?? randomInt(2 ** 31), verify: flags.verify };
+const report: Report = { format: 1, date: new Date().toISOString(), sections: {} };
 mkdirSync(dirname(flags.out), { recursive: true });
 
-for (const mode of modes) {
-  const cufft = flags.cufft && PEER_SCRIPTS[mode] ? startCufft(PEER_SCRIPTS[mode]) : undefined;
+async function record(mode: string, measure: () => Promise<Section>): Promise<void> {
   const start = performance.now();
   try {
-    const section = await MODES[mode]({ ...bench, cufft: cufft?.time });
+    const section = await measure();
     const failed = section.rows.filter((row) => row.failure);
     if (failed.length > 0) {
       section.summary.unshift(`FAILED: ${failed.map((row) => row.name).join(", ")}`);
@@ -109,7 +109,42 @@ for (const mode of modes) {
   } catch (error) {
     console.error(`${mode}: ${error.message}`);
     process.exitCode = 1;
-  } finally {
+  }
+}
+
+async function onGpu(modes: string[]): Promise<void> {
+  if (modes.length === 0) return;
+  if (modes.includes("startup")) Object.assign(process.env, COLD_SHADER_CACHE);
+  const mostBytes = flags.mib * 2 ** 20;
+  const device = await requestDevice();
+  const bench: Bench = {
+    ...shared,
+    device,
+    timing: { warmupMs: flags.warmup, rounds: flags.rounds },
+    cases: () => select(LISTED, flags).flatMap((each) => (each.group === "custom" ? each : shrink(each, mostBytes))),
+    mostBytes,
+    count: flags.count ?? 200,
+    seconds: flags.seconds,
+    luma: flags.luma,
+  };
+  const { device: name, description } = device.adapterInfo;
+  report.adapter = `${name}, ${description}`;
+  console.log(`Adapter: ${report.adapter}\n`);
+  for (const mode of modes) {
+    const cufft = flags.cufft && PEER_SCRIPTS[mode] ? startCufft(PEER_SCRIPTS[mode]) : undefined;
+    await record(mode, () => MODES[mode]({ ...bench, cufft: cufft?.time }));
     cufft?.stop();
   }
 }
+
+async function onCpu(modes: string[]): Promise<void> {
+  if (modes.length === 0) return;
+  const entry = flags.build ? (await builtPackage()).entry : (name: string) => import(`fftgen${name.slice(1)}`);
+  const bench: CpuBench = { ...shared, count: flags.count ?? 60, budgetMs: flags.budget, entry };
+  report.processor = `${cpus()[0].model}, Node ${process.versions.node}`;
+  console.log(`Processor: ${report.processor}\n`);
+  for (const mode of modes) await record(mode, () => CPU_MODES[mode](bench));
+}
+
+await onGpu(Object.keys(MODES).filter(isChosen));
+await onCpu(Object.keys(CPU_MODES).filter(isChosen));

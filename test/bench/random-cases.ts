@@ -5,12 +5,12 @@ import { type Case, elementBytes } from "./cases.ts";
 
 const INPUT_BYTES = 2 ** 28;
 
-function largestFactor(n: number): number {
+export function largestFactor(n: number): number {
   for (let factor = 2; factor * factor <= n; factor++) if (n % factor === 0) return largestFactor(n / factor);
   return n;
 }
 
-export function randomCases(count: number, random: () => number): Case[] {
+export function lengthDraws(random: () => number) {
   const oneOf = <T>(...choices: T[]): T => choices[Math.floor(random() * choices.length)];
   const anyLength = (least: number, most: number) => Math.round(least * (most / least) ** random());
   function lengthWhere(least: number, most: number, fits: (factor: number) => boolean): number {
@@ -18,6 +18,11 @@ export function randomCases(count: number, random: () => number): Case[] {
     while (!fits(largestFactor(n))) n++;
     return n;
   }
+  return { oneOf, anyLength, lengthWhere };
+}
+
+export function randomCases(count: number, random: () => number): Case[] {
+  const { oneOf, lengthWhere } = lengthDraws(random);
   const smooth = (least: number, most: number) => lengthWhere(least, most, (factor) => factor <= 13);
   const lengths = (rank: number, most: number) => Array.from({ length: rank }, () => smooth(8, most));
   const lineOrImage = (most: number) => (random() < 0.7 ? [smooth(32, most)] : lengths(2, 2048));

@@ -14,7 +14,8 @@ export interface Section {
 export interface Report {
   format: 1;
   date: string;
-  adapter: string;
+  adapter?: string;
+  processor?: string;
   sections: Record<string, Section>;
 }
 

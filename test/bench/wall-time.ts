@@ -15,3 +15,28 @@ export async function medianMilliseconds(works: (() => unknown)[], budgetMs = 30
     for (const [index, work] of works.entries()) times[index].push(await milliseconds(work));
   return times.map(median);
 }
+
+/** Long enough for the clock, and short enough to fall between two interruptions. */
+const TURN_MS = 0.3;
+const LEAST_TURNS = 8;
+
+/**
+ * The least time of one call of each function, in microseconds. They take turns, so that all meet the same machine, and
+ * the least leaves out other processes and the engine's first, unoptimised code.
+ */
+export async function bestMicroseconds(works: (() => unknown)[], budgetMs: number): Promise<number[]> {
+  const best = works.map(() => Number.POSITIVE_INFINITY);
+  const end = performance.now() + budgetMs;
+  for (let turn = 0; turn < LEAST_TURNS || performance.now() < end; turn++) {
+    for (const [index, work] of works.entries()) {
+      const calls = Math.max(1, Math.ceil(TURN_MS / best[index]));
+      const start = performance.now();
+      for (let call = 0; call < calls; call++) {
+        const result = work();
+        if (result instanceof Promise) await result;
+      }
+      best[index] = Math.min(best[index], (performance.now() - start) / calls);
+    }
+  }
+  return best.map((time) => 1000 * time);
+}

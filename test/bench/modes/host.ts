@@ -1,10 +1,10 @@
 /** Typed array in, typed array out: `run` against a bare round trip to the GPU, and against PFFFT on the CPU. */
-import loadPffft from "@echogarden/pffft-wasm/simd";
 import { seededRandom } from "../../../compiler/reference/random.ts";
 import { submit } from "../../../runtime/device/gpu.ts";
 import type { Plan } from "../../../runtime/plan.ts";
 import type { Mode } from "../bench.ts";
 import { builtPackage } from "../built.ts";
+import { type Peer, pffft } from "../cpu/peers.ts";
 import { emptyBuffer } from "../data.ts";
 import { CHECK_COLUMNS, meanLine, type Row } from "../report.ts";
 import { medianMilliseconds } from "../wall-time.ts";
@@ -13,7 +13,6 @@ const SERIES = {
   "One transform": [10, 12, 13, 14, 15, 16, 18, 20, 22].map((power) => [1, 2 ** power]),
   "A batch of 1024-point transforms": [4, 16, 32, 64, 256, 4096, 32768].map((batch) => [batch, 1024]),
 };
-const [PFFFT_COMPLEX, PFFFT_FORWARD] = [1, 0];
 /** Both sides round to f32, PFFFT's twiddles included. */
 const AGREEMENT = 2e-6;
 
@@ -40,35 +39,17 @@ function roundTrip(device: GPUDevice, input: Float32Array, out: Float32Array, ff
   };
 }
 
-function pffft(wasm, length: number, input: Float32Array, out: Float32Array) {
-  const setup = wasm._pffft_new_setup(length, PFFFT_COMPLEX);
-  const [data, work] = [0, 1].map(() => wasm._pffft_aligned_malloc(8 * length));
-  const line = wasm.HEAPF32.subarray(data / 4, data / 4 + 2 * length);
-  return {
-    run() {
-      for (let start = 0; start < input.length; start += line.length) {
-        line.set(input.subarray(start, start + line.length));
-        wasm._pffft_transform_ordered(setup, data, data, work, PFFFT_FORWARD);
-        out.set(line, start);
-      }
-    },
-    destroy() {
-      for (const pointer of [data, work]) wasm._pffft_aligned_free(pointer);
-      wasm._pffft_destroy_setup(setup);
-    },
-  };
-}
-
-async function measureShape(device: GPUDevice, wasm, shape: number[]): Promise<Row> {
+async function measureShape(device: GPUDevice, peer: Peer, shape: number[]): Promise<Row> {
   const random = seededRandom(1);
-  const [input, ours, theirs] = [0, 1, 2].map(() => new Float32Array(2 * shape[0] * shape[1]));
+  const [input, ours] = [0, 1].map(() => new Float32Array(2 * shape[0] * shape[1]));
   for (let index = 0; index < input.length; index++) input[index] = random() - 0.5;
   const { plan } = await builtPackage();
   const fft = await plan(device, { op: "fft", shape, axes: [1] });
   const [bare, byHand] = [undefined, fft].map((through) =>
     roundTrip(device, input, new Float32Array(input.length), through),
   );
-  const cpu = pffft(wasm, shape[1], input, theirs);
+  const cpu = peer({ batch: shape[0], sizes: [shape[1]], real: false, double: false }, input);
+  const theirs = cpu.result();
   try {
     const [runMs, bareMs, byHandMs] = await medianMilliseconds([
       () => fft.run(input, { out: ours }),
@@ -96,13 +77,13 @@ async function measureShape(device: GPUDevice, wasm, shape: number[]): Promise<R
 }
 
 export const host: Mode = async ({ device, mostBytes }) => {
-  const wasm = await loadPffft();
+  const peer = await pffft();
   const rows: Row[] = [];
   const wins: string[] = [];
   for (const [group, shapes] of Object.entries(SERIES)) {
     const series: Row[] = [];
     for (const shape of shapes.filter(([batch, length]) => 8 * batch * length <= mostBytes)) {
-      const times = await measureShape(device, wasm, shape).catch((error) => ({ failure: String(error) }));
+      const times = await measureShape(device, peer, shape).catch((error) => ({ failure: String(error) }));
       series.push({ group, name: shape.join(" x "), kib: (shape[0] * shape[1]) / 128, ...times });
     }
     const first = series[series.findLastIndex((row) => !(row.overCpu > 1)) + 1];
