@@ -1,20 +1,23 @@
 /** `fftgen/compiler`: pure, and runs in a browser. */
 import type { Program } from "../runtime/program.ts";
+import { checkGpu, DEFAULT_GPUS, familiesOf, type GpuName } from "./descriptor/gpu.ts";
 import { namesOnly, parseOptions } from "./descriptor/options.ts";
 import type { AnyDescriptor } from "./descriptor/pipeline-schema.ts";
 import { resolve } from "./descriptor/resolve.ts";
 import type { Descriptor } from "./descriptor/schema.ts";
 import { limitsOf, type Target } from "./descriptor/target.ts";
 import { computationOf } from "./pipeline/index.ts";
+import { DEVICE_MODELS } from "./plan/devices/index.ts";
 import { Planner } from "./plan/planner.ts";
 import { type Explanation, explainRecipe } from "./program/explain.ts";
 import { writeProgram } from "./program/program.ts";
 import { supportOf } from "./program/support.ts";
-import { type Tuning, tunedFor } from "./program/tuning/tuning.ts";
+import { type Tuning, tunedFamilies, tunedFor } from "./program/tuning/tuning.ts";
 import { type FunctionOptions, writeFunction } from "./wgsl/function/function.ts";
 import { limitsBeside } from "./wgsl/hooks/limits.ts";
 
 export type { Program } from "../runtime/program.ts";
+export type { GpuName } from "./descriptor/gpu.ts";
 export type { AnyDescriptor, PipelineDescriptor } from "./descriptor/pipeline-schema.ts";
 export type { Descriptor } from "./descriptor/schema.ts";
 export { TARGETS, type Target, type TargetName } from "./descriptor/target.ts";
@@ -29,26 +32,32 @@ export async function prepareHooks(): Promise<void> {}
 
 export interface CompileOptions {
   target?: Target | Target[];
+  /** The families of GPUs to plan for. One alone serves every adapter; with several, `generic` serves the rest. */
+  gpu?: GpuName | GpuName[];
   /** The JSON that `fftgen tune` wrote. */
   tuning?: Tuning;
 }
 
-/** `limitsOf`, `checkTuning` and `writeFunction` check the values. */
-const compileOptionsSchema = namesOnly(["target", "tuning"]);
-const functionOptionsSchema = namesOnly(["name", "level", "target"]);
+/** `limitsOf`, `checkGpu`, `checkTuning` and `writeFunction` check the values. */
+const compileOptionsSchema = namesOnly(["target", "gpu", "tuning"]);
+const functionOptionsSchema = namesOnly(["name", "level", "target", "gpu"]);
 
-/** With no target, the program serves `desktop`, `portable` and `compat`. List several targets best first. */
+/**
+ * With no target, the program serves `desktop`, `portable` and `compat`. List several targets best first. With no `gpu`,
+ * it has plans for `nvidia`, for `generic`, and for the families that it was tuned on.
+ */
 export function compile(descriptor: AnyDescriptor, options?: CompileOptions): Program {
-  const { target, tuning } = parseOptions("compile", compileOptionsSchema, options) as CompileOptions;
+  const { target, gpu, tuning } = parseOptions("compile", compileOptionsSchema, options) as CompileOptions;
   const computation = computationOf(descriptor);
   const support = supportOf(computation);
   const targets = target === undefined ? undefined : [target].flat();
-  return writeProgram(
-    computation,
-    support,
+  const families = familiesOf(gpu === undefined ? [...DEFAULT_GPUS, ...tunedFamilies(computation, tuning)] : gpu);
+  const borrows = families.length === 1;
+  return writeProgram(computation, support, {
     targets,
-    (limits) => tunedFor(computation, support, limits, tuning)?.variant,
-  );
+    families,
+    tunedVariant: (limits, gpu) => tunedFor(computation, support, limits, { tuning, gpu, borrows })?.variant,
+  });
 }
 
 /** WGSL to put in your own shader: a function that transforms the values which its caller holds. */
@@ -57,13 +66,17 @@ export function compileFunction(descriptor: Descriptor, options: FunctionOptions
   return writeFunction(resolve(descriptor), given);
 }
 
-export function explain(descriptor: AnyDescriptor, options: CompileOptions & { target?: Target } = {}): Explanation {
+export function explain(
+  descriptor: AnyDescriptor,
+  options: Pick<CompileOptions, "tuning"> & { target?: Target; gpu?: GpuName } = {},
+): Explanation {
   parseOptions("explain", compileOptionsSchema, options);
-  const { target = "desktop", tuning } = options;
+  const { target = "desktop", gpu = "nvidia", tuning } = options;
   const computation = computationOf(descriptor);
   const support = supportOf(computation);
-  const tuned = tunedFor(computation, support, limitsOf(target), tuning);
+  const tuned = tunedFor(computation, support, limitsOf(target), { tuning, gpu: checkGpu(gpu), borrows: true });
   const limits = tuned?.limits ?? limitsBeside(support.hooks, limitsOf(target));
-  const explanation = explainRecipe(computation, tuned?.recipe ?? new Planner(computation, limits).best(), limits);
+  const recipe = tuned?.recipe ?? new Planner(computation, limits, { device: DEVICE_MODELS[gpu] }).best();
+  const explanation = explainRecipe(computation, recipe, limits);
   return tuning ? { ...explanation, tuned: tuned !== undefined } : explanation;
 }

@@ -31,9 +31,10 @@ function checkArguments(device: GPUDevice, extensions: unknown, options: LoadOpt
   }
 }
 
-function chooseVariant({ limits }: GPUDevice, program: Program): Variant {
+function chooseVariant({ limits, adapterInfo }: GPUDevice, program: Program): Variant {
   let shortfall = "";
   for (const variant of program.variants) {
+    if (variant.vendors?.includes(adapterInfo?.vendor) === false) continue;
     const name = (Object.keys(variant.limits) as (keyof Limits)[]).find((key) => limits[key] < variant.limits[key]);
     if (!name) return variant;
     shortfall = `${name} is ${limits[name]}, not ${variant.limits[name]}`;

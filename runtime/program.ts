@@ -213,6 +213,8 @@ export interface Limits {
 }
 
 export interface Variant {
+  /** It is only for adapters whose `adapterInfo.vendor` is one of these. Without this it is for all. */
+  vendors?: string[];
   /** The least that a device must offer. */
   limits: Limits;
   buffers: OwnedBuffer[];
@@ -272,6 +274,6 @@ export interface Program {
   entries: Size;
   hookResources: HookResource[];
   doubles?: DoubleSupport;
-  /** Best first: the runtime takes the first whose limits the device meets. */
+  /** Best first: the runtime takes the first that is for the adapter, and whose limits the device meets. */
   variants: Variant[];
 }

@@ -5,6 +5,7 @@ export * from "../../runtime/errors.ts";
 export type * from "../../runtime/pipeline-plan.ts";
 export type * from "../../runtime/plan.ts";
 export type { ArithmeticName, Precision, Program } from "../../runtime/program.ts";
+export type { GpuName } from "../descriptor/gpu.ts";
 export type { PipelineDescriptor } from "../descriptor/pipeline-schema.ts";
 export type { Descriptor } from "../descriptor/schema.ts";
 export type { Target } from "../descriptor/target.ts";

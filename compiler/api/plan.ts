@@ -8,6 +8,7 @@ import { load } from "../../runtime/load.ts";
 import type { LoadOptions } from "../../runtime/plan.ts";
 import type { Program } from "../../runtime/program.ts";
 import { BASIC_LIBRARY } from "../../templates/library.ts";
+import { familiesOf, type GpuName, gpuOf } from "../descriptor/gpu.ts";
 import { namesOnly, parseOptions } from "../descriptor/options.ts";
 import { parseAny } from "../descriptor/parse.ts";
 import { type AnyDescriptor, isPipeline } from "../descriptor/pipeline-schema.ts";
@@ -25,26 +26,30 @@ const CACHED_PROGRAMS = 32;
 
 const programs = new Map<string, Program>();
 
-/** The default `target` is the device's own limits. */
+/** The default `target` is the device's own limits, and the default `gpu` its adapter's family. */
 export interface PlanOptions extends LoadOptions, CompileOptions {}
 
 /** `compile` and `load` check the values. */
-const optionsSchema = namesOnly(["target", "tuning", "arithmetic"]);
+const optionsSchema = namesOnly(["target", "gpu", "tuning", "arithmetic"]);
 
 const COMMON_EXTENSIONS = { convolution, primes, windows };
 
 /** Pipelines, f64, hooks and tunings are a third of the compiler, which a page loads only if it plans one of them. */
-async function compilerFor(descriptor: AnyDescriptor, tuning?: Tuning): Promise<(target: Target[]) => Program> {
+async function compilerFor(
+  descriptor: AnyDescriptor,
+  tuning?: Tuning,
+): Promise<(targets: Target[], families: GpuName[]) => Program> {
   const isCommon =
     !isPipeline(descriptor) &&
     descriptor.precision !== "f64" &&
     HOOK_NAMES.every((name) => descriptor[name] === undefined) &&
     tuning === undefined;
   if (isCommon)
-    return (target) => writeProgram(computationOfOp(resolve(descriptor)), { library: BASIC_LIBRARY }, target);
+    return (targets, families) =>
+      writeProgram(computationOfOp(resolve(descriptor)), { library: BASIC_LIBRARY }, { targets, families });
   const { compile, preparePipelines } = await import("./on-demand.ts");
   if (isPipeline(descriptor)) await preparePipelines();
-  return (target) => compile(descriptor, { target, tuning });
+  return (target, gpu) => compile(descriptor, { target, gpu, tuning });
 }
 
 async function extensionsFor(program: Program): Promise<readonly Extension[]> {
@@ -63,13 +68,15 @@ export async function plan<const Given extends AnyDescriptor>(
   const valid = parseAny(descriptor);
   const {
     target: given = device.limits,
+    gpu = gpuOf(device),
     tuning,
     arithmetic,
   } = parseOptions("plan", optionsSchema, options) as PlanOptions;
   const target = [given].flat().map((each) => (typeof each === "string" ? each : limitsOf(each)));
+  const families = familiesOf(gpu);
   const compileFor = await compilerFor(valid, tuning);
-  const program = remember(programs, CACHED_PROGRAMS, JSON.stringify([valid, target, { tuning }]), () =>
-    compileFor(target),
+  const program = remember(programs, CACHED_PROGRAMS, JSON.stringify([valid, target, families, { tuning }]), () =>
+    compileFor(target, families),
   );
   return load(device, program, await extensionsFor(program), { arithmetic });
 }

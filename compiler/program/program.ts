@@ -1,12 +1,15 @@
-/** Puts the variants for each target into one program. */
+/** Puts the variants for each family of GPUs and each target into one program. */
 import { LimitError } from "../../runtime/errors.ts";
 import { type Limits, PROGRAM_FORMAT, type Program, type Variant } from "../../runtime/program.ts";
+import { type GpuName, VENDORS } from "../descriptor/gpu.ts";
 import { streamTermsOf } from "../descriptor/ops/short-time-stream.ts";
 import { refuse } from "../descriptor/refuse.ts";
 import { fits, limitsOf, TARGETS, type Target } from "../descriptor/target.ts";
 import { volume } from "../math/sizes.ts";
 import type { Computation } from "../pipeline/computation.ts";
+import { DEVICE_MODELS } from "../plan/devices/index.ts";
 import { Planner } from "../plan/planner.ts";
+import type { Recipe } from "../plan/recipe.ts";
 import { limitsBeside } from "../wgsl/hooks/limits.ts";
 import { portsOf } from "./ports.ts";
 import type { SupportCode } from "./support.ts";
@@ -30,25 +33,55 @@ export function assemble(computation: Computation, variants: Variant[], { hooks,
   };
 }
 
+export interface ProgramRequest {
+  /** Best first. */
+  targets?: Target[];
+  /** From `familiesOf`. */
+  families: GpuName[];
+  tunedVariant?: (limits: Limits, gpu: GpuName) => Variant | undefined;
+}
+
 /** A transform that is too large for some targets keeps the variants for the others. */
-export function writeProgram(
-  computation: Computation,
-  support: SupportCode,
-  targets: Target[] = Object.values(TARGETS),
-  tunedVariant?: (limits: Limits) => Variant | undefined,
-): Program {
-  if (targets.length === 0) refuse("target", "is an empty list: name at least one.");
+function variantsFor(targets: Limits[], write: (limits: Limits) => Variant): Variant[] {
   const variants: Variant[] = [];
-  for (const limits of targets.map(limitsOf)) {
+  for (const limits of targets) {
     const last = variants.at(-1)?.limits;
     if (last && fits(last, limits)) continue;
     try {
-      const left = limitsBeside(support.hooks, limits);
-      const tuned = tunedVariant?.(limits);
-      variants.push(tuned ?? writeVariant(computation, new Planner(computation, left).best(), left, support).variant);
+      variants.push(write(limits));
     } catch (error) {
       if (!(error instanceof LimitError) || variants.length === 0) throw error;
     }
   }
-  return assemble(computation, variants, support);
+  return variants;
+}
+
+/** A family's variants, without the last ones if every target that takes those finds the same among the `common` ones. */
+function withoutCommon(own: Variant[], common: Variant[], targets: Limits[]): Variant[] {
+  const choices = (variants: Variant[]): string =>
+    JSON.stringify(targets.map((limits) => [...variants, ...common].find((each) => fits(each.limits, limits))));
+  const wanted = choices(own);
+  const needed = own.findIndex((_, count) => choices(own.slice(0, count)) === wanted);
+  return needed < 0 ? own : own.slice(0, needed);
+}
+
+export function writeProgram(
+  computation: Computation,
+  support: SupportCode,
+  { targets = Object.values(TARGETS), families, tunedVariant }: ProgramRequest,
+): Program {
+  if (targets.length === 0) refuse("target", "is an empty list: name at least one.");
+  const allLimits = targets.map(limitsOf);
+  const byFamily = families.map((gpu) =>
+    variantsFor(allLimits, (limits) => {
+      const left = limitsBeside(support.hooks, limits);
+      const planned = (): Recipe => new Planner(computation, left, { device: DEVICE_MODELS[gpu] }).best();
+      return tunedVariant?.(limits, gpu) ?? writeVariant(computation, planned(), left, support).variant;
+    }),
+  );
+  const common = byFamily.pop() as Variant[];
+  const special = byFamily.flatMap((own, place) =>
+    withoutCommon(own, common, allLimits).map((variant) => ({ vendors: VENDORS[families[place]], ...variant })),
+  );
+  return assemble(computation, [...special, ...common], support);
 }

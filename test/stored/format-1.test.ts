@@ -45,7 +45,11 @@ test("each stored choice is still built with its radices and workgroups, whateve
   const transforming = (passes) => passes.filter(({ radices }) => radices.length > 0);
   for (const { descriptor, limits, algorithms, passes } of tuning.entries) {
     const computation = computationOf(descriptor);
-    const { recipe } = tunedFor(computation, supportOf(computation), limits, tuning);
+    const { recipe } = tunedFor(computation, supportOf(computation), limits, {
+      tuning,
+      gpu: "generic",
+      borrows: false,
+    });
     const built = recipe.passes.map(tilingOf).map(({ stages, threadsPerLine, linesPerTile }) => ({
       radices: stages.flatMap(({ radices }) => (radices.length > 0 ? [productOf(radices)] : [])),
       workgroup: [threadsPerLine, linesPerTile],

@@ -8,7 +8,7 @@ import { evaluate, type Variables } from "../../runtime/size.ts";
 import { type TestTarget, testDevice } from "./device.ts";
 import { twinsOf } from "./hooks.ts";
 
-export interface CheckOptions extends VerifyOptions, Pick<PlanOptions, "arithmetic" | "tuning"> {
+export interface CheckOptions extends VerifyOptions, Pick<PlanOptions, "arithmetic" | "tuning" | "gpu"> {
   /** The device has just these limits, and the plan is made for them. */
   target?: TestTarget;
   /** The plan is made for these, whatever the device has. */
@@ -30,12 +30,12 @@ async function inThreeChunks(whole: Plan, sizes: Variables) {
   return load(device, { ...program, variants: [{ ...variant, buffers, scratchLimit }] }, allExtensions, { arithmetic });
 }
 
-/** Plans and verifies. Hooks are taken to be those of `hooks.ts`, unless their twins are given. */
+/** Plans and verifies. The plan is NVIDIA's by default, as `plan()` alone gives a software adapter the generic one. Hooks are taken to be those of `hooks.ts`, unless their twins are given. */
 export async function check(
   descriptor: Descriptor,
-  { target, limits, arithmetic, tuning, chunked, ...options }: CheckOptions = {},
+  { target, limits, gpu = "nvidia", arithmetic, tuning, chunked, ...options }: CheckOptions = {},
 ) {
-  const whole = (await plan(await testDevice(target), descriptor, { arithmetic, tuning, target: limits })) as Plan;
+  const whole = (await plan(await testDevice(target), descriptor, { arithmetic, tuning, gpu, target: limits })) as Plan;
   const planned = chunked ? await inThreeChunks(whole, options) : whole;
   try {
     const verdict = await verify(planned, { hooks: twinsOf(descriptor), ...options });

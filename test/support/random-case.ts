@@ -1,5 +1,6 @@
 /** Random valid jobs over every op and option, for the property tests and the sweep. */
 
+import { GPU_NAMES, type GpuName } from "../../compiler/descriptor/gpu.ts";
 import { namesOfNullAxes } from "../../compiler/descriptor/ops/resolved-op.ts";
 import type { UserArray } from "../../compiler/descriptor/problem.ts";
 import { streamAxisOf } from "../../compiler/descriptor/problem.ts";
@@ -18,6 +19,7 @@ export interface Case extends FreeSizes {
   descriptor: Descriptor;
   /** The device's own limits if absent. */
   target?: TargetName;
+  gpu?: GpuName;
   inputOffset?: number;
   outputOffset?: number;
   /** The runtime cuts the job into about three chunks. */
@@ -161,7 +163,8 @@ export function randomCase(draws: Draws, elements: number, ops: readonly Op[] = 
   const target = draws.pick([undefined, "portable", "desktop", narrowest] as const);
   const withoutBlanks = (_: string, value: unknown) => (JSON.stringify(value) === "{}" ? undefined : value);
   const chunked = draws.maybe(3, () => true);
+  const gpu = draws.pick(GPU_NAMES);
   return JSON.parse(
-    JSON.stringify({ descriptor, target, chunked, ...parameters, inputOffset, outputOffset }, withoutBlanks),
+    JSON.stringify({ descriptor, target, gpu, chunked, ...parameters, inputOffset, outputOffset }, withoutBlanks),
   );
 }

@@ -2,6 +2,7 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { availableParallelism } from "node:os";
 import yargs from "yargs";
+import { GPU_NAMES } from "../../compiler/descriptor/gpu.ts";
 import { OPS } from "../../compiler/descriptor/schema.ts";
 import { Draws } from "../support/draws.ts";
 import { range } from "../support/lengths.ts";
@@ -17,6 +18,11 @@ const settings = yargs(process.argv.slice(2))
     count: { default: 5000, describe: "Cases in the random group" },
     elements: { default: 2 ** 17, describe: "Roughly the largest array in the random group" },
     ops: { array: true, choices: OPS, describe: "The ops of the random group" },
+    gpu: {
+      array: true,
+      choices: GPU_NAMES,
+      describe: "Check each case in the plans of each of these families. Default: nvidia, and any for a random case",
+    },
     longest: { type: "number", describe: "Where the length sweeps stop (default: 4096 complex, 512 real)" },
     workers: { default: availableParallelism() },
     seconds: { default: Infinity, describe: "Stop after this long; the order is shuffled, so all groups get a share" },
@@ -30,7 +36,12 @@ const settings = yargs(process.argv.slice(2))
 const groups = groupsOf(settings);
 const [shard, shards] = settings.shard.split("/").map(Number);
 const listed = settings.groups.flatMap((group) =>
-  range(0, groups[group].count - 1).map((index) => ({ group, make: () => groups[group].caseAt(index) })),
+  (settings.gpu ?? [undefined]).flatMap((gpu) =>
+    range(0, groups[group].count - 1).map((index) => ({
+      group: gpu ? `${group}, ${gpu}` : group,
+      make: (): Case => ({ ...groups[group].caseAt(index), ...(gpu && { gpu }) }),
+    })),
+  ),
 );
 const shuffled = Draws.seeded(settings.seed)
   .shuffled(listed)

@@ -3,8 +3,9 @@ import "../support/setup/doze.ts";
 import { fork } from "node:child_process";
 import { once } from "node:events";
 import { availableParallelism } from "node:os";
-import { flatGroup, max } from "d3-array";
+import { cross, flatGroup, max } from "d3-array";
 import yargs from "yargs";
+import { GPU_NAMES } from "../../compiler/descriptor/gpu.ts";
 import { testDevice } from "../support/device.ts";
 import { range } from "../support/lengths.ts";
 import { byNumpy } from "../support/random-pipeline/case.ts";
@@ -23,6 +24,12 @@ const settings = yargs(process.argv.slice(2))
     first: { default: 0, describe: "The first seed" },
     count: { default: 2000 },
     builds: { array: true, choices: Object.keys(BUILDS), default: Object.keys(BUILDS) },
+    gpu: {
+      array: true,
+      choices: GPU_NAMES,
+      default: ["nvidia"],
+      describe: "Run each build for each of these families",
+    },
     workers: { default: availableParallelism() },
     seconds: { default: Infinity, describe: "Start no program after this long" },
   })
@@ -36,8 +43,9 @@ async function outcomesOf(seeds: number[]) {
     if (process.uptime() > settings.seconds) break;
     const pipeline = randomPipeline(seed);
     const expected = await byNumpy(pipeline);
-    for (const name of settings.builds) {
-      const build = { target: device.limits, ...BUILDS[name] };
+    for (const [kind, gpu] of cross(settings.builds, settings.gpu)) {
+      const name = `${kind}, ${gpu}`;
+      const build = { target: device.limits, gpu, ...BUILDS[kind] };
       const error = await errorOnDevice(device, pipeline, expected, build).catch((cause) => cause);
       const passed = error <= TOLERANCES[build.precision ?? "f32"];
       const { source, inputs, sizes } = pipeline;

@@ -226,7 +226,9 @@ test("a call's own target may be a set of limits, and a misspelt one is refused"
 });
 
 test("a file with both kinds of plan keeps the import", async () => {
-  const result = String(await rewrite(`${IMPORT} plan(device, ${D}); plan(device, given);`, "app.js", "compat"));
+  const result = String(
+    await rewrite(`${IMPORT} plan(device, ${D}); plan(device, given);`, "app.js", { target: "compat" }),
+  );
   expect(result).toContain(`${IMPORT} __fftgen_plan0(device); plan(device, given);`);
 });
 
@@ -249,7 +251,7 @@ test.each(['{ norm: "ortho" }', "null", "{ arithmetic: 0 }"])(
 test("a long window is unpacked by the runtime that the plugin imports", async () => {
   const window = [...noise(5000)];
   const call = `return plan(device, ${JSON.stringify({ op: "fft", shape: [5000], input: { window } })});`;
-  const code = String(await rewrite(`${IMPORT} function make() { ${call} }`, "app.js", "compat"));
+  const code = String(await rewrite(`${IMPORT} function make() { ${call} }`, "app.js", { target: "compat" }));
   const library = { ...runtime, load: (_, program) => program };
   const program = await new Function("__fftgen", "device", `${code.replace(/^import .*/gm, "")}; return make();`)(
     library,

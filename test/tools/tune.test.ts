@@ -33,9 +33,13 @@ test.each([
   const tuning = tuningOf(descriptor, "portable", new Planner(computationOf(descriptor), TARGETS.portable).best());
   const reversed = (_, value) =>
     value?.constructor === Object ? Object.fromEntries(Object.entries(value).reverse()) : value;
-  const options = { target: "portable", tuning: JSON.parse(JSON.stringify(tuning, reversed, 2)) } as const;
+  const options = {
+    target: "portable",
+    gpu: "nvidia",
+    tuning: JSON.parse(JSON.stringify(tuning, reversed, 2)),
+  } as const;
   expect(explain(descriptor, options).tuned).toBe(true);
-  expect(compile(descriptor, options)).toEqual(compile(descriptor, { target: "portable" }));
+  expect(compile(descriptor, options)).toEqual(compile(descriptor, { target: "portable", gpu: "nvidia" }));
 });
 
 test.each([
@@ -72,9 +76,9 @@ test("an entry applies to its own transform, on the targets that it fits", () =>
   expect(applies(long, { ...TARGETS.desktop, maxComputeWorkgroupStorageSize: 49152 })).toBe(true);
   expect(applies(long, "portable")).toBe(false);
   expect(applies({ ...long, precision: "f64" }, "desktop")).toBe(false);
-  const [tuned, ...others] = compile(long, { tuning }).variants;
+  const [tuned, ...others] = compile(long, { gpu: "nvidia", tuning }).variants;
   expect(tuned.limits.maxComputeInvocationsPerWorkgroup).toBeGreaterThan(256);
-  expect(others).toEqual(compile(long, { target: ["portable", "compat"] }).variants);
+  expect(others).toEqual(compile(long, { gpu: "nvidia", target: ["portable", "compat"] }).variants);
 });
 
 test("plan, the config and the plugin all follow a tuning", async () => {
@@ -84,7 +88,7 @@ test("plan, the config and the plugin all follow a tuning", async () => {
   const device = await testDevice();
   (await plan(device, ROWS)).destroy();
   using fft = await plan(device, ROWS, { tuning });
-  expect(fft.variant).toEqual(expected.variants[0]);
+  expect(fft.variant.dispatches).toEqual(expected.variants[0].dispatches);
   expect(await verify(fft)).toMatchObject({ passed: true });
 
   workIn({

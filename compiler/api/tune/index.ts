@@ -2,9 +2,11 @@
 import { DeviceError, LimitError } from "../../../runtime/errors.ts";
 import type { LoadOptions } from "../../../runtime/plan.ts";
 import type { Program, Variant } from "../../../runtime/program.ts";
+import { type GpuName, gpuOf } from "../../descriptor/gpu.ts";
 import type { AnyDescriptor } from "../../descriptor/pipeline-schema.ts";
 import { limitsOf, type Target } from "../../descriptor/target.ts";
 import { computationOf } from "../../pipeline/index.ts";
+import { DEVICE_MODELS } from "../../plan/devices/index.ts";
 import { Planner } from "../../plan/planner.ts";
 import type { Recipe } from "../../plan/recipe.ts";
 import type { CostedPass } from "../../plan/tiles/space.ts";
@@ -31,6 +33,7 @@ const ROUND_MICROSECONDS = 1500;
 
 export interface TuneOptions extends TimeOptions, LoadOptions {
   target?: Target;
+  gpu?: GpuName;
   /** The budget for the search. The default plan and the finalists are timed however long that takes. */
   seconds: number;
   warmupMs?: number;
@@ -43,16 +46,16 @@ export async function tune(
   device: GPUDevice,
   descriptor: AnyDescriptor,
   options: TuneOptions,
-): Promise<{ entry: Required<TuningEntry>; candidates: number }> {
-  const { target, arithmetic, warmupMs, exclusively = (work) => work() } = options;
+): Promise<{ entry: TuningEntry & Required<Pick<TuningEntry, "measured">>; candidates: number }> {
+  const { target, gpu = gpuOf(device), arithmetic, warmupMs, exclusively = (work) => work() } = options;
   const start = performance.now();
   const spent = (): number => (performance.now() - start) / (1000 * options.seconds);
   const limits = limitsOf(target ?? device.limits);
-  using standard = await plan(device, descriptor, { target: limits, arithmetic });
+  using standard = await plan(device, descriptor, { target: limits, gpu, arithmetic });
   const computation = computationOf(descriptor);
   const support = supportOf(computation);
   const left = limitsBeside(support.hooks, limits);
-  const planner = new Planner(computation, left);
+  const planner = new Planner(computation, left, { device: DEVICE_MODELS[gpu] });
   const variantOf = (recipe: Recipe): Variant => writeVariant(computation, recipe, left, support).variant;
   const reference = dummyOf(standard.program, standard.variant);
   using harness = await exclusively(() => timingHarnessFor(standard, options));

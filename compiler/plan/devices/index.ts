@@ -1,7 +1,16 @@
+import type { GpuName } from "../../descriptor/gpu.ts";
 import type { DeviceModel } from "../../recipe/device-model.ts";
 import { NVIDIA } from "./nvidia.ts";
 
-export const DEVICE_MODELS: DeviceModel[] = [NVIDIA];
+export const DEVICE_MODELS: Record<GpuName, DeviceModel> = {
+  nvidia: NVIDIA,
+  amd: { ...NVIDIA, name: "amd" },
+  apple: { ...NVIDIA, name: "apple" },
+  intel: { ...NVIDIA, name: "intel" },
+  adreno: { ...NVIDIA, name: "adreno" },
+  mali: { ...NVIDIA, name: "mali" },
+  generic: { ...NVIDIA, name: "generic" },
+};
 
-/** What plans are made for, unless the caller names another model. */
+/** What a planner plans for, unless the caller names another model. */
 export const DEFAULT_DEVICE: DeviceModel = NVIDIA;

@@ -11,12 +11,15 @@ import type { Recipe } from "../../plan/recipe.ts";
 export interface EntryHeader {
   descriptor: Record<string, unknown>;
   limits: Limits;
+  /** The family that it was tuned for. Format 1 names none. */
+  gpu?: string;
+  /** Set where format 1 was migrated: nobody knows the GPU that it was tuned on, so it serves all. */
+  anyGpu?: true;
   /** For people: where it was timed, and what it and the cost model's choice took there. */
   measured?: { adapter: string; microseconds: number; defaultMicroseconds: number };
 }
 
 export interface TuningEntry extends EntryHeader, Omit<Recipe, "device"> {
-  /** The name of the device model that its shaders are written for. */
   gpu: string;
   checksum: string;
 }
@@ -32,9 +35,9 @@ function checksumOf({ measured: _, checksum: __, ...guarded }: Partial<TuningEnt
   return bytesToHex(sha256(utf8ToBytes(text))).slice(0, CHECKSUM_DIGITS);
 }
 
-export function entryOf({ descriptor, limits, measured }: EntryHeader, recipe: Recipe): TuningEntry {
+export function entryOf({ descriptor, limits, measured, anyGpu }: EntryHeader, recipe: Recipe): TuningEntry {
   const { device, ...rest } = recipe;
-  const entry = { descriptor, limits, measured, gpu: device.name, ...rest };
+  const entry = { descriptor, limits, measured, gpu: device.name, anyGpu, ...rest };
   const stored: typeof entry = JSON.parse(JSON.stringify(entry));
   return { ...stored, checksum: checksumOf(stored) };
 }
@@ -56,7 +59,7 @@ function isIntact(entry: TuningEntry): boolean {
 export function recipeIn(entry: TuningEntry): Recipe {
   if (!isIntact(entry)) throw entryError(entry, "was edited or damaged: its checksum does not match");
   const { gpu, algorithms, notes, passes, sequence, setup, buffers } = entry;
-  const device = DEVICE_MODELS.find(({ name }) => name === gpu);
+  const device = Object.values(DEVICE_MODELS).find(({ name }) => name === gpu);
   if (!device) throw entryError(entry, "is for a family of GPUs that only a newer fftgen knows");
   return { device, algorithms, notes, passes, sequence, setup, buffers };
 }

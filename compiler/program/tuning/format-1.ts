@@ -95,7 +95,7 @@ export function migrateEntry(entry: Format1Entry, computation: Computation): Tun
   try {
     const planner = new Planner(computation, limitsBeside(readHooks(computation.op), limitsOf(entry.limits)));
     const plan = tilings.every((tiling) => tiling !== undefined) && closestPlan(planner, entry.algorithms, tilings);
-    if (plan) return entryOf(entry, planner.recipe(plan.candidate, plan.passes));
+    if (plan) return entryOf({ ...entry, anyGpu: true }, planner.recipe(plan.candidate, plan.passes));
   } catch (error) {
     if (!(error instanceof LimitError)) throw error;
   }

@@ -2,6 +2,7 @@
 import * as v from "valibot";
 import { FftError, FormatError, LimitError } from "../../../runtime/errors.ts";
 import type { Limits, Variant } from "../../../runtime/program.ts";
+import { GPU_NAMES, type GpuName } from "../../descriptor/gpu.ts";
 import { fits, limitsOf, TARGETS } from "../../descriptor/target.ts";
 import type { Computation } from "../../pipeline/computation.ts";
 import { computationOf } from "../../pipeline/index.ts";
@@ -82,21 +83,23 @@ const upToDate = ({ format }: Tuning, entry: EntryHeader): TuningEntry =>
 
 const isSame = (a: Limits, b: Limits): boolean => fits(a, b) && fits(b, a);
 
-const isTunedFor = (computation: Computation, limits: Limits, entry: EntryHeader): boolean =>
-  isSame(entry.limits, limits) && isFor(computation, entry);
+const servesAll = ({ gpu, anyGpu }: EntryHeader): boolean => gpu === undefined || anyGpu === true;
 
-/** The entries, in the present format, that stay when a transform is tuned anew for some limits. */
-export function entriesBeside(tuning: Tuning | undefined, { descriptor, limits }: EntryHeader): TuningEntry[] {
+const isReplacedBy = (computation: Computation, { limits, gpu }: EntryHeader, old: EntryHeader): boolean =>
+  isSame(old.limits, limits) && (old.gpu === gpu || servesAll(old)) && isFor(computation, old);
+
+/** The entries, in the present format, that stay when a transform is tuned anew for some limits and family. */
+export function entriesBeside(tuning: Tuning | undefined, header: EntryHeader): TuningEntry[] {
   if (!tuning) return [];
-  const computation = computationOf(descriptor);
-  return tuning.entries.filter((old) => !isTunedFor(computation, limits, old)).map((old) => upToDate(tuning, old));
+  const computation = computationOf(header.descriptor);
+  return tuning.entries.filter((old) => !isReplacedBy(computation, header, old)).map((old) => upToDate(tuning, old));
 }
 
-/** A new entry takes the place of the one for the same transform and limits. */
+/** A new entry takes the place of the one for the same transform, limits and family. */
 export function withEntry(tuning: Tuning | undefined, entry: TuningEntry): Tuning {
   const computation = computationOf(entry.descriptor);
   const others = entriesBeside(tuning, entry);
-  const place = tuning?.entries.findIndex((old) => isTunedFor(computation, entry.limits, old)) ?? -1;
+  const place = tuning?.entries.findIndex((old) => isReplacedBy(computation, entry, old)) ?? -1;
   return { format: TUNING_FORMAT, entries: others.toSpliced(place < 0 ? others.length : place, 0, entry) };
 }
 
@@ -119,15 +122,32 @@ function build(computation: Computation, support: SupportCode, entry: TuningEntr
   }
 }
 
-/** The entry for these very limits, or else the first whose shaders keep within them. */
+const entriesFor = (computation: Computation, tuning: Tuning): EntryHeader[] =>
+  checkTuning(tuning).entries.filter((entry) => isFor(computation, entry));
+
+/** The families for which a tuning has an entry of this transform. */
+export function tunedFamilies(computation: Computation, tuning?: Tuning): GpuName[] {
+  const entries = tuning === undefined ? [] : entriesFor(computation, tuning);
+  return GPU_NAMES.filter((name) => entries.some(({ gpu }) => gpu === name));
+}
+
+/**
+ * The family's entry for these very limits, or else its first whose shaders keep within them. A family that has no
+ * entry `borrows` the others' where it is the only one that is planned for, as the tuning would otherwise go unused.
+ */
 export function tunedFor(
   computation: Computation,
   support: SupportCode,
   limits: Limits,
-  tuning?: Tuning,
+  { tuning, gpu, borrows }: { tuning?: Tuning; gpu: GpuName; borrows: boolean },
 ): TunedVariant | undefined {
   if (tuning === undefined) return undefined;
-  const entries = checkTuning(tuning).entries.filter((entry) => isFor(computation, entry));
+  const all = entriesFor(computation, tuning);
+  // An entry of a family that this version does not know is reported when it is built.
+  const serving = all.filter(
+    (entry) => entry.gpu === gpu || servesAll(entry) || !GPU_NAMES.includes(entry.gpu as GpuName),
+  );
+  const entries = borrows && serving.length === 0 ? all : serving;
   const own = entries.find((entry) => isSame(entry.limits, limits));
   return (own ? [own] : entries)
     .map((entry) => build(computation, support, upToDate(tuning, entry)))

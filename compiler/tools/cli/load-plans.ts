@@ -2,7 +2,7 @@
 import { FileError, UnsupportedError } from "../../../runtime/errors.ts";
 import { currentProgram } from "../../../runtime/format-1/program.ts";
 import * as runtime from "../../../runtime/index.ts";
-import type { Program } from "../../../runtime/program.ts";
+import type { Program, Variant } from "../../../runtime/program.ts";
 import { importFile, isScriptName } from "../files/import-file.ts";
 import { type Arguments, UsageError } from "./command.ts";
 import { describesTransform } from "./flags/descriptor-from.ts";
@@ -19,7 +19,7 @@ async function storedProgram(path: string): Promise<Program> {
   );
 }
 
-/** Each plan that this device can run, best first. The caller destroys them. */
+/** Each plan that this device can run, its own first. The caller destroys them. */
 export async function* plansOf(
   args: Arguments<typeof MODULE_OR_DESCRIPTOR>,
   openDevice: () => Promise<GPUDevice>,
@@ -38,22 +38,23 @@ export async function* plansOf(
     const { descriptor, tuningPath } = await transformFrom(args);
     refuseUnusedArithmetic(args.arithmetic, descriptor.precision);
     const tuning = await readTuning(args.tuning ?? tuningPath);
-    yield await plan(await openDevice(), descriptor, { ...options, tuning });
+    yield await plan(await openDevice(), descriptor, { ...options, gpu: args.gpu, tuning });
     return;
   }
-  if (args.tuning !== undefined) throw new UsageError("A module is already compiled. Give --tuning to `generate`.");
+  for (const flag of ["tuning", "gpu"] as const)
+    if (args[flag] !== undefined) throw new UsageError(`A module is already compiled. Give --${flag} to \`generate\`.`);
   const program = await storedProgram(args.module);
   refuseUnusedArithmetic(args.arithmetic, program.precision);
   const device = await openDevice();
-  const loadFrom = (first: number) =>
-    runtime.load(device, { ...program, variants: program.variants.slice(first) }, runtime.allExtensions, options);
-  let plan: runtime.Plan | undefined = await loadFrom(0);
-  while (plan) {
-    yield plan;
-    const next: number = program.variants.indexOf(plan.variant) + 1;
-    plan = await loadFrom(next).catch((error) => {
-      if (error instanceof UnsupportedError) return undefined;
-      throw error;
+  const loadOnly = (variants: Variant[]) =>
+    runtime.load(device, { ...program, variants }, runtime.allExtensions, options);
+  const own = await loadOnly(program.variants);
+  yield own;
+  // Another family's variant gives the same results here, which lets one machine check them all.
+  for (const { vendors: _, ...variant } of program.variants.filter((each) => each !== own.variant)) {
+    const plan = await loadOnly([variant]).catch((error) => {
+      if (!(error instanceof UnsupportedError)) throw error;
     });
+    if (plan) yield plan;
   }
 }

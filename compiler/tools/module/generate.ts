@@ -1,4 +1,5 @@
 /** From named descriptors to files. Nothing is written until all of them have compiled. */
+import { familiesOf } from "../../descriptor/gpu.ts";
 import { parsePipeline } from "../../descriptor/parse.ts";
 import { isPipeline } from "../../descriptor/pipeline-schema.ts";
 import { refuse } from "../../descriptor/refuse.ts";
@@ -30,13 +31,13 @@ function refuseUnusedSettings({ format, arithmetic, level, tuning }: Settings): 
 }
 
 async function filesOf(name: string, descriptor: unknown, settings: Settings, tuning?: Tuning): Promise<Files> {
-  const { format = "ts", target, arithmetic, level } = settings;
+  const { format = "ts", target, gpu, arithmetic, level } = settings;
   if (format === "function") {
-    // A function has no variants to choose from, so it must fit the smallest of the targets.
-    const options = { name, level, target: bestFirst(target)?.at(-1) };
+    // A function has no variants to choose from, so it must fit the smallest of the targets, and suit all of the families.
+    const options = { name, level, target: bestFirst(target)?.at(-1), gpu: gpu && familiesOf(gpu).at(-1) };
     return new Map([[`${name}.wgsl`, compileFunction(descriptor as Descriptor, options)]]);
   }
-  const program = await checkedProgram(descriptor, { target: bestFirst(target), tuning });
+  const program = await checkedProgram(descriptor, { target: bestFirst(target), gpu, tuning });
   if (format === "wgsl") return (await import("./manifest.ts")).manifestFiles(name, program, arithmetic);
   const { moduleText } = await import("./source/module.ts");
   const kinds = format === "js" ? (["js", "d.ts"] as const) : (["ts"] as const);

@@ -156,6 +156,7 @@ export function manifestFiles(name: string, program: Program, wanted: Arithmetic
       workgroups: substitute(dispatch.workgroups, values),
     });
     return {
+      vendors: variant.vendors,
       limits,
       buffers: [...Object.entries(ranges).map(([name, { end }]) => ({ name, kind: "user", bytes: end })), ...owned],
       setup: variant.setup.map(dispatchEntry({ ...known, entries: 1 })),

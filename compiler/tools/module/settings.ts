@@ -2,6 +2,7 @@
 
 import * as v from "valibot";
 import { DescriptorError } from "../../../runtime/errors.ts";
+import { GPU_NAMES } from "../../descriptor/gpu.ts";
 import { parseWith } from "../../descriptor/options.ts";
 import type { AnyDescriptor } from "../../descriptor/pipeline-schema.ts";
 import { refuse } from "../../descriptor/refuse.ts";
@@ -14,6 +15,7 @@ export const ARITHMETIC_NAMES = ["integer", "split", "fma", "native"] as const;
 const setting = <Schema extends v.GenericSchema>(schema: Schema, meaning: string) =>
   v.optional(v.pipe(schema, v.description(meaning)));
 const targetName = v.picklist(TARGET_NAMES);
+const gpuName = v.picklist(GPU_NAMES);
 
 export const settingsSchema = v.strictObject({
   out: setting(
@@ -27,6 +29,10 @@ export const settingsSchema = v.strictObject({
   target: setting(
     v.union([targetName, v.pipe(v.array(targetName), v.minLength(1))]),
     "The classes of device to compile for: desktop, portable, compat. Default: all three.",
+  ),
+  gpu: setting(
+    v.union([gpuName, v.pipe(v.array(gpuName), v.minLength(1))]),
+    `The families of GPUs to plan for: ${GPU_NAMES.join(", ")}. Default: nvidia and generic.`,
   ),
   tuning: setting(v.pipe(v.string(), v.minLength(1)), "A file from `fftgen tune` to follow."),
   arithmetic: setting(

@@ -3,15 +3,15 @@ import { resolve } from "node:path";
 import { createUnplugin, type UnpluginInstance } from "unplugin";
 import * as v from "valibot";
 import { parseOptions } from "../../descriptor/options.ts";
-import { type Settings, settingsSchema } from "../module/settings.ts";
+import { bestFirst, type Settings, settingsSchema } from "../module/settings.ts";
 
-export type PluginOptions = Pick<Settings, "target" | "tuning">;
+export type PluginOptions = Pick<Settings, "target" | "gpu" | "tuning">;
 
-const optionsSchema = v.pick(settingsSchema, ["target", "tuning"]);
+const optionsSchema = v.pick(settingsSchema, ["target", "gpu", "tuning"]);
 
 /** Use as `fftgen.vite()`, `fftgen.esbuild()`, `fftgen.rollup()`, `fftgen.webpack()` and so on. */
 export const fftgen: UnpluginInstance<PluginOptions | undefined, false> = createUnplugin((options = {}) => {
-  const { target, tuning } = parseOptions("the fftgen plugin", optionsSchema, options);
+  const { target, gpu, tuning } = parseOptions("the fftgen plugin", optionsSchema, options);
   return {
     name: "fftgen",
     // Before types are stripped, so that an error's line is the user's own.
@@ -24,7 +24,11 @@ export const fftgen: UnpluginInstance<PluginOptions | undefined, false> = create
         const path = id.replace(/\?worker_file.*/, "");
         try {
           if (tuning) this.addWatchFile(resolve(tuning));
-          const edited = await rewrite(code, path, target, await readTuning(tuning));
+          const edited = await rewrite(code, path, {
+            target: bestFirst(target),
+            gpu,
+            tuning: await readTuning(tuning),
+          });
           return (
             edited && {
               code: edited.toString(),

@@ -7,18 +7,19 @@ import { FftError } from "../../../runtime/errors.ts";
 import type { Program } from "../../../runtime/program.ts";
 import type { PlanOptions } from "../../api/plan.ts";
 import { parseOptions } from "../../descriptor/options.ts";
+import type { CompileOptions } from "../../index.ts";
 import { extensionsOf } from "../../program/extensions.ts";
-import type { Tuning } from "../../program/tuning/tuning.ts";
 import { checkedProgram } from "../module/checked-program.ts";
-import { ARITHMETIC_NAMES, bestFirst, type Settings } from "../module/settings.ts";
+import { ARITHMETIC_NAMES } from "../module/settings.ts";
 import { programSource } from "../module/source/literal.ts";
 import { Constants } from "./constants.ts";
 import { UNKNOWN } from "./evaluate.ts";
 import { usesOf } from "./scope.ts";
 
-/** The compiler checks `target` and `tuning` itself. */
+/** The compiler checks `target`, `gpu` and `tuning` itself. */
 const callOptionsSchema = v.strictObject({
   target: v.optional(v.unknown()),
+  gpu: v.optional(v.unknown()),
   tuning: v.optional(v.unknown()),
   arithmetic: v.optional(v.picklist(ARITHMETIC_NAMES)),
 });
@@ -85,8 +86,7 @@ function removeBinding(edited: MagicString, declaration: ImportDeclaration, bind
 export async function rewrite(
   code: string,
   path: string,
-  defaultTarget: Settings["target"],
-  defaultTuning?: Tuning,
+  defaults: CompileOptions = {},
 ): Promise<MagicString | undefined> {
   const project = new Project({
     useInMemoryFileSystem: true,
@@ -113,8 +113,8 @@ export async function rewrite(
     options: unknown,
   ): Promise<{ program: Program; loadOptions: object }> {
     const given = parseOptions("plan", callOptionsSchema, options) as PlanOptions;
-    const { target = bestFirst(defaultTarget), tuning = defaultTuning, ...loadOptions } = given;
-    return { program: await checkedProgram(descriptor, { target, tuning }), loadOptions };
+    const { target = defaults.target, gpu = defaults.gpu, tuning = defaults.tuning, ...loadOptions } = given;
+    return { program: await checkedProgram(descriptor, { target, gpu, tuning }), loadOptions };
   }
 
   async function compileCall(call: CallExpression): Promise<boolean> {

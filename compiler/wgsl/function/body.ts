@@ -2,7 +2,6 @@
  * Plays a planned pass between two arrays of the caller's. Of a transform's flat elements, the invocation `lane` of
  * `threadsPerLine` holds lane, lane + threadsPerLine, and so on: as after a stage that only redistributes.
  */
-import type { Limits } from "../../../runtime/program.ts";
 import { type Complex, fromReal, join, split } from "../../ir/complex.ts";
 import { countKernel, type KernelCounts } from "../../ir/counts.ts";
 import { real } from "../../ir/graph.ts";
@@ -13,8 +12,7 @@ import { KernelBuilder, type Position } from "../../kernel/builder.ts";
 import { clearExponents } from "../../kernel/steps/scaling.ts";
 import { Tile } from "../../kernel/tile.ts";
 import { productOf } from "../../math/number-theory.ts";
-import { DEFAULT_DEVICE } from "../../plan/devices/index.ts";
-import { exchangeCapacity } from "../../plan/machine.ts";
+import { exchangeCapacity, type Machine } from "../../plan/machine.ts";
 import type { Pass } from "../../recipe/pass.ts";
 import { type Dim, ENTRY, LINE, type Memory, type Stage } from "../../recipe/steps.ts";
 import { FunctionTables } from "./tables.ts";
@@ -42,7 +40,11 @@ const dimsOf = ({ dims }: Memory, lines: Dim[]): Dim[] =>
 
 const typeOf = ({ complex, values }: Share): Type => arrayOf(complex ? "complex" : "real", values);
 
-export function writeBody(planned: Pass, level: Level, limits: Limits, double: boolean): FunctionBody {
+export function writeBody(
+  planned: Pass,
+  level: Level,
+  { device, limits, double }: Pick<Machine, "device" | "limits" | "double">,
+): FunctionBody {
   const {
     chains: [chain],
     lineDims,
@@ -68,7 +70,7 @@ export function writeBody(planned: Pass, level: Level, limits: Limits, double: b
   const pass = { ...planned, chains: [{ source, steps, sink }] };
   const builder = new KernelBuilder(pass, {
     double,
-    device: DEFAULT_DEVICE,
+    device,
     exchangeCapacity: exchangeCapacity(limits, double, linesPerTile),
     entryAxes: [],
     partsOf: () => 1,

@@ -2,10 +2,12 @@
 
 import { OPAQUE_PREFIX, unwrapper, wrapper } from "../../../templates/f64/opaque.ts";
 import { SINGLE_LIBRARY, STANDALONE_LIBRARY } from "../../../templates/index.ts";
+import { checkGpu, type GpuName } from "../../descriptor/gpu.ts";
 import type { Problem } from "../../descriptor/problem.ts";
 import { refuse } from "../../descriptor/refuse.ts";
 import { limitsOf, type Target } from "../../descriptor/target.ts";
 import { range } from "../../math/number-theory.ts";
+import { DEVICE_MODELS } from "../../plan/devices/index.ts";
 import { doubleSupport } from "../doubles.ts";
 import { link } from "../link.ts";
 import { printAsFunction } from "../printer/module.ts";
@@ -23,6 +25,8 @@ export interface FunctionOptions {
   level?: Level;
   /** Default: `portable`. */
   target?: Target;
+  /** The family of GPUs to plan for. Default: `nvidia`. */
+  gpu?: GpuName;
 }
 
 const OPAQUE_ENTRY = "fft_opaque_function";
@@ -89,12 +93,12 @@ function constantsOf({ pass, input, output, counts: { workgroupBytes } }: Functi
 
 export function writeFunction(
   problem: Problem,
-  { name, level = "workgroup", target = "portable" }: FunctionOptions,
+  { name, level = "workgroup", target = "portable", gpu = "nvidia" }: FunctionOptions,
 ): string {
   checkName(name);
   if (level !== "invocation" && level !== "workgroup") refuse("level", 'must be "invocation" or "workgroup".');
   const double = problem.precision === "f64";
-  const body = planFunction(problem, level, limitsOf(target));
+  const body = planFunction(problem, level, limitsOf(target), DEVICE_MODELS[checkGpu(gpu)]);
 
   const constants = read(constantsOf(body, level).join("\n"));
   const own = read(`\n${printAsFunction(body.kernel).code}${double ? opaqueEntry(body, level) : ""}`);

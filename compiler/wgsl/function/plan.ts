@@ -7,6 +7,7 @@ import { productOf } from "../../math/number-theory.ts";
 import { computationOf } from "../../pipeline/index.ts";
 import { mostThreads } from "../../plan/machine.ts";
 import { Planner } from "../../plan/planner.ts";
+import type { DeviceModel } from "../../recipe/device-model.ts";
 import { type Pass, stepsIn } from "../../recipe/pass.ts";
 import { ENTRY, LINE, type Step } from "../../recipe/steps.ts";
 import { type FunctionBody, type Level, writeBody } from "./body.ts";
@@ -73,10 +74,15 @@ function fitted(pass: Pass, lines: number, threadsPerLine: number): Pass {
 }
 
 /** The passes that do a whole transform, best first, as if on a large batch. */
-function candidatesOf({ descriptor, task, input }: Problem, shape: number[], limits: Limits): Pass[] {
+function candidatesOf(
+  { descriptor, task, input }: Problem,
+  shape: number[],
+  limits: Limits,
+  device: DeviceModel,
+): Pass[] {
   const dropped = input.shape.length - shape.length;
   const axes = "axes" in task ? task.axes.map(({ axis }) => axis - dropped + 1) : [];
-  const planner = new Planner(computationOf({ ...descriptor, shape: [null, ...shape], axes }), limits);
+  const planner = new Planner(computationOf({ ...descriptor, shape: [null, ...shape], axes }), limits, { device });
   return planner.candidatePlans
     .filter((candidate) => planner.untiled(candidate).passes.length === 1)
     .slice(0, PLANS_TRIED)
@@ -89,7 +95,7 @@ function candidatesOf({ descriptor, task, input }: Problem, shape: number[], lim
 const accessesOf = ({ counts, pass }: FunctionBody): number =>
   (counts.workgroupReads + counts.workgroupWrites) * pass.threadsPerLine;
 
-export function planFunction(problem: Problem, level: Level, limits: Limits): FunctionBody {
+export function planFunction(problem: Problem, level: Level, limits: Limits, device: DeviceModel): FunctionBody {
   const double = problem.precision === "f64";
   const [lines, shape] = batchOf(problem);
   if (level === "invocation") {
@@ -101,7 +107,7 @@ export function planFunction(problem: Problem, level: Level, limits: Limits): Fu
   }
 
   const distinct = new Map<string, Pass>();
-  for (const candidate of candidatesOf(problem, shape, limits)) {
+  for (const candidate of candidatesOf(problem, shape, limits, device)) {
     const pass = fitted(candidate, lines, level === "invocation" ? 1 : candidate.threadsPerLine);
     const stages = stepsIn(pass).flatMap((step) => (step.kind === "stage" ? step.operations : []));
     const key = JSON.stringify([pass.threadsPerLine, stages]);
@@ -116,7 +122,7 @@ export function planFunction(problem: Problem, level: Level, limits: Limits): Fu
   );
   for (const pass of [...distinct.values()].slice(0, level === "invocation" ? 1 : PASSES_TRIED)) {
     try {
-      bodies.push(writeBody(pass, level, half, double));
+      bodies.push(writeBody(pass, level, { device, limits: half, double }));
     } catch (error) {
       if (!(error instanceof LimitError)) throw error;
       refusal = error;

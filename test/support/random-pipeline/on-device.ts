@@ -1,7 +1,9 @@
 /** Runs a pipeline on a device, into poisoned outputs, and measures how far it is from NumPy's results. */
+import type { GpuName } from "../../../compiler/descriptor/gpu.ts";
 import { limitsOf, TARGETS, type Target } from "../../../compiler/descriptor/target.ts";
 import { preparePipelines } from "../../../compiler/index.ts";
 import { computationOf } from "../../../compiler/pipeline/index.ts";
+import { DEVICE_MODELS } from "../../../compiler/plan/devices/index.ts";
 import { Planner } from "../../../compiler/plan/planner.ts";
 import { assemble } from "../../../compiler/program/program.ts";
 import { supportOf } from "../../../compiler/program/support.ts";
@@ -13,6 +15,7 @@ import { dataOf, descriptorOf, type PipelineCase } from "./case.ts";
 export interface Build {
   precision?: "f32" | "f64";
   target?: Target;
+  gpu?: GpuName;
   unfused?: boolean;
   /** Insists on a plan with this algorithm, whatever the cost model prefers. */
   algorithm?: string;
@@ -38,10 +41,10 @@ function insistedRecipe(planner: Planner, algorithm: string) {
 }
 
 export function programOf(pipeline: PipelineCase, build: Build = {}) {
-  const { precision = "f32", target = "portable", unfused, algorithm } = build;
+  const { precision = "f32", target = "portable", gpu = "nvidia", unfused, algorithm } = build;
   const computation = computationOf({ ...descriptorOf(pipeline), precision });
   const limits = limitsOf(target);
-  const planner = new Planner(computation, limits, { unfused });
+  const planner = new Planner(computation, limits, { unfused, device: DEVICE_MODELS[gpu] });
   const recipe = algorithm ? insistedRecipe(planner, algorithm) : planner.best();
   const support = supportOf(computation);
   return assemble(computation, [writeVariant(computation, recipe, limits, support).variant], support);

@@ -1,3 +1,4 @@
+import { GPU_NAMES } from "../../../descriptor/gpu.ts";
 import { TARGET_NAMES } from "../../../descriptor/target.ts";
 import { type Arguments, EXIT } from "../command.ts";
 import { JSON_FLAG, TUNING_FLAG } from "../flags/common.ts";
@@ -7,6 +8,7 @@ import { choiceFlag } from "../flags/flag.ts";
 export const syntax = {
   flags: {
     target: choiceFlag("The class of device to plan for. Default: desktop.", TARGET_NAMES),
+    gpu: choiceFlag("The family of GPUs to plan for. Default: nvidia.", GPU_NAMES),
     tuning: TUNING_FLAG,
     json: JSON_FLAG,
     ...CONFIG_FLAGS,
@@ -26,7 +28,11 @@ export async function execute(args: Arguments<typeof syntax>): Promise<number> {
   const { readTuning } = await import("../../files/tuning-file.ts");
   const { transformFrom } = await import("../transform-from.ts");
   const { descriptor, tuningPath } = await transformFrom(args);
-  const explanation = explain(descriptor, { target: args.target, tuning: await readTuning(args.tuning ?? tuningPath) });
+  const explanation = explain(descriptor, {
+    target: args.target,
+    gpu: args.gpu,
+    tuning: await readTuning(args.tuning ?? tuningPath),
+  });
   console.log(args.json ? JSON.stringify(explanation, undefined, 2) : formatExplanation(explanation));
   return EXIT.success;
 }

@@ -1,3 +1,4 @@
+import { gpuOf } from "../../../descriptor/gpu.ts";
 import { fits, limitsOf, TARGETS } from "../../../descriptor/target.ts";
 import { freeSizesIn } from "../../../math/sizes.ts";
 import { type Arguments, EXIT } from "../command.ts";
@@ -46,15 +47,16 @@ export async function execute(args: Arguments<typeof syntax>): Promise<number> {
   refuseUnusedArithmetic(arithmetic, descriptor.precision);
   using opener = deviceFor(args.target);
   const device = await opener.open();
+  const gpu = args.gpu ?? gpuOf(device);
   const script = await loadHookScript(args.hooks, descriptor, device);
   requireJavaScriptHooks(descriptor, script.hooks);
 
   // A bad tuning file should fail now, and not after the search.
-  await checkSaving(path, { descriptor, limits: limitsOf(target ?? device.limits) });
-  const search = tune(device, descriptor, { ...free, resources: script.resources, target, arithmetic, seconds });
+  await checkSaving(path, { descriptor, gpu, limits: limitsOf(target ?? device.limits) });
+  const search = tune(device, descriptor, { ...free, resources: script.resources, target, gpu, arithmetic, seconds });
   const { entry, candidates } = await (args.progress === false ? search : withCountdown(search, seconds));
 
-  using winner = await plan(device, descriptor, { target, arithmetic, tuning: withEntry(undefined, entry) });
+  using winner = await plan(device, descriptor, { target, gpu, arithmetic, tuning: withEntry(undefined, entry) });
   const verdict = await checkPlan(winner, { ...free, ...script });
   if (verdict.passed) await saveEntry(path, entry);
   const targets = Object.entries(TARGETS).flatMap(([name, limits]) =>

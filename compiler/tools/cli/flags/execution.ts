@@ -1,12 +1,13 @@
 /** The flags of the commands that execute a transform on made-up data: `verify`, `bench` and `tune`. */
 import { ARITHMETIC_NAMES } from "../../module/settings.ts";
 import { UsageError } from "../command.ts";
-import { JSON_FLAG, TARGET_FLAG, TUNING_FLAG } from "./common.ts";
+import { GPU_FLAG, JSON_FLAG, TARGET_FLAG, TUNING_FLAG } from "./common.ts";
 import { CONFIG_FLAGS, DESCRIPTOR_EPILOGUE, descriptorFlags, PIPELINE_FLAGS } from "./descriptor-flags.ts";
 import { choiceFlag, integerFlag, textFlag } from "./flag.ts";
 
 export const EXECUTION_FLAGS = {
   target: TARGET_FLAG,
+  gpu: GPU_FLAG,
   batch: integerFlag("The size of a null batch.", 1),
   length: integerFlag("The size of a null time axis, or of a convolution's one null axis.", 1),
   height: integerFlag("The size of the first of a convolution's two null axes.", 1),

@@ -10,7 +10,7 @@ export interface Field {
 }
 
 /** Lists whose flag may be repeated. A second `--shape` is more likely meant to replace the first than to extend it. */
-const REPEATABLE = ["axes", "s", "target"];
+const REPEATABLE = ["axes", "s", "target", "gpu"];
 
 export function fieldsOf(schema: JsonSchema, path: string[] = []): Field[] {
   if (!schema.properties) return [{ name: flagName(path.join(".")), path, schema }];
