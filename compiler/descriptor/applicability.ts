@@ -2,7 +2,8 @@ import { refuse } from "./refuse.ts";
 import type { Op, ValidDescriptor } from "./schema.ts";
 
 const TRIGONOMETRIC: Op[] = ["dct", "idct", "dst", "idst"];
-const ORDINARY: Op[] = ["fft", "ifft", "rfft", "irfft", ...TRIGONOMETRIC];
+/** The transforms of whole axes. */
+export const ORDINARY: Op[] = ["fft", "ifft", "rfft", "irfft", ...TRIGONOMETRIC];
 const CONVOLUTIONS: Op[] = ["convolve", "correlate"];
 const SHORT_TIME: Op[] = ["stft", "istft"];
 

@@ -4,6 +4,7 @@ import type { Problem, UserArray } from "../descriptor/problem.ts";
 import { minus } from "../math/sizes.ts";
 import type { GraphBuilder } from "./graph/builder.ts";
 import type { ArrayGraph, ArrayNode } from "./graph/nodes.ts";
+import type { takeTurns } from "./rewrites/take-turns.ts";
 
 export interface NamedArray extends Omit<UserArray, "shift"> {
   /** The user's name for it, as the graph has it. An output may have the name of an input. */
@@ -54,6 +55,8 @@ export interface Computation {
   op?: Problem;
   parameters: Program["parameters"];
   entries: Entries;
+  /** A rewrite that pays on some devices, so the planner prices both graphs. A lone transform has no use for it. */
+  takeTurns?: typeof takeTurns;
 }
 
 export const ringOf = ({ arrays }: Computation): Ring | undefined => arrays.state?.ring;

@@ -13,6 +13,7 @@ import { type ArrayGraph, nodesOf, rootsOf } from "./graph/nodes.ts";
 import { declare, isLeadingNullABatch } from "./null-axes.ts";
 import { frontEnd } from "./python/prepare.ts";
 import { rewritten } from "./rewrites/index.ts";
+import { takeTurns } from "./rewrites/take-turns.ts";
 
 type GivenInput = ValidPipeline["inputs"][string];
 
@@ -119,5 +120,16 @@ export function resolvePipeline(given: unknown): ResolvedPipeline {
   const entries = entriesOf({ graph, arrays }, Math.min(...entryAxes));
   const ranges = Object.entries(parameterRanges(checkedArrays({ arrays, graph, entries }), least));
   const parameters = Object.fromEntries(ranges.map(([name, [low, high]]) => [name, [low, Math.min(high, most)]]));
-  return { descriptor, precision, arrays, graph, graphAsWritten, builder, inPlace: false, parameters, entries };
+  return {
+    descriptor,
+    precision,
+    arrays,
+    graph,
+    graphAsWritten,
+    builder,
+    inPlace: false,
+    parameters,
+    entries,
+    takeTurns,
+  };
 }

@@ -4,7 +4,6 @@ import { LimitError } from "../../runtime/errors.ts";
 import type { Limits } from "../../runtime/program.ts";
 import { sizeForCost, volume } from "../math/sizes.ts";
 import { type Computation, type Entries, ringOf } from "../pipeline/computation.ts";
-import { takeTurns } from "../pipeline/rewrites/take-turns.ts";
 import type { DeviceModel } from "../recipe/device-model.ts";
 import type { TileBudget } from "./algorithms/cooley-tukey.ts";
 import { largestPrime } from "./algorithms/lengths.ts";
@@ -131,7 +130,8 @@ export class Planner {
     this.#fusions = fusionLevels(double).slice(unfused ? -1 : 0);
     // In f64 a kernel finds its lines' exponents only once, so it cannot loop.
     const turnLimits = { busyElements: BUSY_TILES * device.multiprocessors * tile, longestFrame: tile };
-    const inTurns = double || unfused ? undefined : takeTurns(computation.graph, computation.builder, turnLimits);
+    const inTurns =
+      double || unfused ? undefined : computation.takeTurns?.(computation.graph, computation.builder, turnLimits);
     const lowerings = [
       ...(inTurns ? loweringsOf({ ...computation, graph: inTurns }, this.#budget) : []).map((each) => ({
         ...each,

@@ -12,7 +12,7 @@ import { dropAxes, insertAxis } from "../arrays/permute.ts";
 import { pointwise } from "../arrays/pointwise.ts";
 import { reduce } from "../arrays/reduce.ts";
 import { remap } from "../arrays/remap.ts";
-import { transform } from "../arrays/signals.ts";
+import { transform } from "../arrays/transform.ts";
 import type { GraphBuilder } from "../graph/builder.ts";
 import type { ArrayNode } from "../graph/nodes.ts";
 import { historyOf, type Streamed } from "./history.ts";

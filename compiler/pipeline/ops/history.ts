@@ -5,9 +5,10 @@ import type { Ring } from "../computation.ts";
 import type { GraphBuilder } from "../graph/builder.ts";
 import type { ArrayNode } from "../graph/nodes.ts";
 
-export const HISTORY = "history";
+const HISTORY = "history";
 
 export interface History {
+  name: string;
   /** The state, newest first. */
   earlier: ArrayNode;
   /** What this run adds to it, newest first. */
@@ -29,6 +30,7 @@ export function historyOf(builder: GraphBuilder, block: ArrayNode, axis: number,
   const mostAdded = typeof size === "number" ? Math.min(size, length) : length;
   const added: Size = typeof size === "number" ? mostAdded : ["min", size, length];
   return {
+    name: HISTORY,
     earlier: builder.node({ kind: "input", name: HISTORY, shape: shape.with(axis, length), type }),
     latest: slice(builder, block, axis, { start: -1, step: -1, count: added }),
     ring: { axis, added, capacity: length + mostAdded },

@@ -1,9 +1,14 @@
 /** An FFT, DCT or DST with its windows, padding and shifts. */
+import { resolveWith } from "../../descriptor/ops/resolve-with.ts";
+import { resolveTransform } from "../../descriptor/ops/transform.ts";
 import type { Problem, TransformedAxis } from "../../descriptor/problem.ts";
+import type { ValidDescriptor } from "../../descriptor/schema.ts";
 import { resize, roll } from "../arrays/axes.ts";
-import { transform, windowed } from "../arrays/signals.ts";
+import { transform, windowed } from "../arrays/transform.ts";
+import type { Computation } from "../computation.ts";
 import type { GraphBuilder } from "../graph/builder.ts";
 import type { ArrayNode } from "../graph/nodes.ts";
+import { computationAround } from "./around.ts";
 
 type TransformTask = Extract<Problem["task"], { axes: TransformedAxis[] }>;
 
@@ -31,4 +36,11 @@ export function transformed(
       : { family: task.kind, inverse: task.inverse }),
   });
   return output.shift ? shiftable.reduce((y, { axis, length }) => roll(builder, y, axis, length >> 1), result) : result;
+}
+
+/** As `computationOf`, for these ops alone. It imports nothing of the others, which `plan()` loads on demand. */
+export function computationOfTransform(descriptor: ValidDescriptor): Computation {
+  const problem = resolveWith(resolveTransform, descriptor);
+  const task = problem.task as TransformTask;
+  return computationAround(problem, (builder, x) => ({ result: transformed(builder, x, task, problem) }));
 }

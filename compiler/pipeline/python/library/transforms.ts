@@ -1,7 +1,7 @@
 /** The transforms of `scipy.fft`, and those that `numpy.fft` has too. */
 import { LIMITS } from "../../../descriptor/limits.ts";
 import { normScale } from "../../../descriptor/ops/resolved-op.ts";
-import { transform } from "../../arrays/signals.ts";
+import { transform } from "../../arrays/transform.ts";
 import type { ArrayNode } from "../../graph/nodes.ts";
 import { refuse, refuseLimit } from "../refusal.ts";
 import {
