@@ -61,6 +61,19 @@ test("a long loop shares its shaders, and is refused if its counter makes each o
   expect(() => loop("cos(step)")).toThrow(/different shaders, and the limit is 256/);
 });
 
+test("a loop transforms a constant kernel once, and repeats its shaders", async () => {
+  const pipeline = (steps, shape) => ({
+    source: `y = x\nfor step in range(${steps}):\n  y = x * fftconvolve(y, k, mode="same")`,
+    inputs: { x: { shape }, k: { shape: [201], constant: true } },
+    outputs: ["y"],
+    sizes: {},
+  });
+  await checkedDispatches(pipeline(2, [300]));
+  const [few, many] = [8, 24].map((steps) => programOf(pipeline(steps, [100_000])).variants[0]);
+  expect(many.setupSequence).toHaveLength(1);
+  expect(many.dispatches).toHaveLength(few.dispatches.length);
+});
+
 test("a loop of stencils takes a pass for several steps, and few shaders", async () => {
   const source =
     "y = x\nfor step in range(12):\n  y = y + 0.1 * (roll(y, 1, 0) + roll(y, -1, 0) + roll(y, 1, 1) + roll(y, -1, 1) - 4 * y)";

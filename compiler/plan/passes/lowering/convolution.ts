@@ -74,6 +74,8 @@ export function convolutionSite(node: ArrayNode, convolve: Convolve, around: Sur
       innermost,
     }),
   );
+  // Sites with one key are lowered alike.
+  const key = JSON.stringify([axes, hooked]);
 
   function lower(
     graph: LoweredGraph,
@@ -90,18 +92,23 @@ export function convolutionSite(node: ArrayNode, convolve: Convolve, around: Sur
     const taps = productOf(axes.map((axis) => axis.taps));
     // A `product` hook sees the true spectra.
     const lifts = convolutionLifts(computation.precision === "f32" && !hooked, points, taps);
-    const [spectrum, filter] = operands.map((operand, place) => {
+    const spectrumOf = (place: number): Named => {
       const array = place === 0 ? "signal" : "kernel";
       const { samples, spectrum: inSpectrum } = lifts[array];
       // What is computed once can afford to keep subnormal values.
       const lift = rescaling(samples, around.isConstant(node.operands[place]));
       return graph.works(
         withSteps(toSpectrum(array), lift, rescaling(inSpectrum - samples)),
-        byPosition(operand),
+        byPosition(operands[place]),
         "complex",
       );
-    });
-    const spectra = [spectrum.node, ...(filter ? [alignedWith(graph, spectrum, filter)] : [])];
+    };
+    const spectrum = spectrumOf(0);
+    const filter = (): LoweredNode => alignedWith(graph, spectrum, spectrumOf(1));
+    const spectra = [spectrum.node];
+    // A loop's convolutions with one constant kernel read one spectrum, and so can have the same shaders.
+    if (kernel)
+      spectra.push(around.isConstant(kernel) ? graph.shared([key, kernel.id, spectrum.names], filter) : filter());
     const coordinateOf = (dim: string) => {
       const digits = partition.algorithms[axes.findIndex((axis) => axis.dim === dim)]?.bins ?? [
         { name: dim, weight: 1 },
@@ -146,7 +153,7 @@ export function convolutionSite(node: ArrayNode, convolve: Convolve, around: Sur
   return {
     operands: node.operands,
     result: node,
-    key: JSON.stringify([axes, hooked]),
+    key,
     choices: () =>
       (known ??= [...byTransforms(), ...(hooked ? [] : directSums(axes, computation.precision === "f64"))]),
   };

@@ -53,6 +53,7 @@ export class LoweredGraph {
   /** The line of source that new nodes are marked with. */
   line?: number;
   #count = 0;
+  readonly #shared = new Map<string, LoweredNode>();
 
   #add(operation: LoweredOperation, operands: LoweredNode[], { shape, type }: Pick<ArrayNode, "shape" | "type">) {
     return { id: this.#count++, operation, operands, shape, type, line: this.line };
@@ -60,6 +61,14 @@ export class LoweredGraph {
 
   node(operation: Kept, ...operands: LoweredNode[]): LoweredNode {
     return this.#add(operation, operands, resultOf(operation, operands));
+  }
+
+  /** The node that `make` gave for the first equal `key`, which is compared as JSON. */
+  shared(key: unknown, make: () => LoweredNode): LoweredNode {
+    const text = JSON.stringify(key);
+    const node = this.#shared.get(text) ?? make();
+    this.#shared.set(text, node);
+    return node;
   }
 
   fold(operation: Fold, x: LoweredNode): LoweredNode {
