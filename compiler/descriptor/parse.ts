@@ -69,8 +69,11 @@ function withPlainWeights(descriptor: unknown): unknown {
 }
 
 /** A copy, with its fields in the schema's order and none `undefined`. */
-const validCopy = <Valid>(schema: v.GenericSchema, descriptor: unknown): Valid =>
-  JSON.parse(JSON.stringify(parseWith(schema, descriptor, WORDING)));
+function validCopy<Valid>(schema: v.GenericSchema, descriptor: unknown): Valid {
+  const copy = JSON.parse(JSON.stringify(parseWith(schema, descriptor, WORDING)));
+  if (copy.accuracy && copy.precision !== "f64") refuse("accuracy", 'needs `precision` "f64". Set that, or remove it.');
+  return copy;
+}
 
 /** For a plain op. */
 export function parse(descriptor: unknown): ValidDescriptor {

@@ -1,6 +1,7 @@
 /** The names in a pipeline's descriptor, and the fields that belong to the other kind of descriptor. */
 import { LIMITS } from "./limits.ts";
 import { clip, isRecord } from "./options.ts";
+import { pipelineSchema } from "./pipeline-schema.ts";
 import { refuse, refuseSize } from "./refuse.ts";
 import { descriptorSchema } from "./schema.ts";
 
@@ -87,7 +88,7 @@ const givenFields = (holder: unknown): [string, unknown][] =>
 /** Refuses a plain op's fields in a pipeline, with what to write instead. */
 export function refusePlainFields(pipeline: unknown): void {
   for (const [field, value] of givenFields(pipeline)) {
-    if (Object.hasOwn(descriptorSchema.entries, field) && field !== "op" && field !== "precision") {
+    if (Object.hasOwn(descriptorSchema.entries, field) && !Object.hasOwn(pipelineSchema.entries, field)) {
       refuse(field, `does not apply to a pipeline. ${INSTEAD[field] ?? "Pass it to the function in `source`."}`);
     }
     if (field !== "inputs" && field !== "outputs") continue;

@@ -35,6 +35,7 @@ const schemaWith = <Inputs extends v.GenericSchema, Outputs extends v.GenericSch
     ),
     outputs: v.pipe(outputs, v.description("The source's variables to store, by name, each with its layout.")),
     precision: descriptorSchema.entries.precision,
+    accuracy: descriptorSchema.entries.accuracy,
   });
 
 export const pipelineSchema = schemaWith(v.record(v.string(), input), v.record(v.string(), output));

@@ -88,6 +88,7 @@ export const descriptorSchema = v.strictObject({
   s: field(list(count, LIMITS.rank), "The length along each of axes, which pads or crops. For istft, the signal's."),
   norm: field(v.picklist(["backward", "ortho", "forward"]), "Which direction is scaled. Default: backward."),
   precision: field(v.picklist(["f16", "f32", "f64"]), "f16 is storage only, with f32 arithmetic. Default: f32."),
+  accuracy: field(v.picklist(["fast", "full"]), "In f64, full is as accurate as hardware doubles. Default: fast."),
   type: field(v.picklist([1, 2, 3, 4]), "The type of a DCT or DST. Default: 2."),
   orthogonalize: field(v.boolean(), "Weighs a DCT's or DST's end points by sqrt(2). Default: true with norm ortho."),
   inPlace: field(v.boolean(), "One buffer is both input and output. Real transforms then use FFTW's padded rows."),
@@ -118,6 +119,10 @@ export const descriptorSchema = v.strictObject({
 
 /** A descriptor that has passed the schema. */
 export type ValidDescriptor = v.InferOutput<typeof descriptorSchema>;
+
+/** Of a problem, a computation or a program. */
+export const hasFullAccuracy = ({ descriptor }: { descriptor: Record<string, unknown> }): boolean =>
+  descriptor.accuracy === "full";
 
 export type Frozen<Value> = { readonly [Key in keyof Value]: Frozen<Value[Key]> };
 

@@ -47,9 +47,9 @@ export async function namingSource<T>({ sourcePath }: GivenDescriptor, work: () 
 /** With no `outputs`, a pipeline gives its last expression. */
 function withOutputs(fields: Record<string, unknown>): unknown {
   if (fields.outputs !== undefined) return fields;
-  const { source, inputs, precision, op } = parsePipeline({ ...fields, outputs: { result: {} } });
+  const { source, inputs, precision, accuracy, op } = parsePipeline({ ...fields, outputs: { result: {} } });
   const { descriptor } = describeCall({ source, arrays: inputs, numbers: {}, precision: precision ?? "f32" });
-  return { op, inputs, source: descriptor.source, outputs: descriptor.outputs, precision };
+  return { op, inputs, source: descriptor.source, outputs: descriptor.outputs, precision, accuracy };
 }
 
 export async function validTransform(given: GivenDescriptor): Promise<AnyDescriptor> {
