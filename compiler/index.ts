@@ -7,8 +7,10 @@ import { resolve } from "./descriptor/resolve.ts";
 import type { Descriptor } from "./descriptor/schema.ts";
 import { limitsOf, type Target } from "./descriptor/target.ts";
 import { computationOf } from "./pipeline/index.ts";
+import { CPU_LIMITS } from "./plan/devices/cpu.ts";
 import { DEVICE_MODELS } from "./plan/devices/index.ts";
 import { Planner } from "./plan/planner.ts";
+import { cpuRecipeOf, writeCpuProgram, writeCpuVariant } from "./program/cpu.ts";
 import { type Explanation, explainRecipe } from "./program/explain.ts";
 import { writeProgram } from "./program/program.ts";
 import { supportOf } from "./program/support.ts";
@@ -31,7 +33,8 @@ export type { FunctionOptions } from "./wgsl/function/function.ts";
 export async function prepareHooks(): Promise<void> {}
 
 export interface CompileOptions {
-  target?: Target | Target[];
+  /** Classes of GPU, best first, and `cpu` anywhere among them. */
+  target?: Target | "cpu" | (Target | "cpu")[];
   /** The families of GPUs to plan for. One alone serves every adapter; with several, `generic` serves the rest. */
   gpu?: GpuName | GpuName[];
   /** The JSON that `fftgen tune` wrote. */
@@ -49,15 +52,20 @@ const functionOptionsSchema = namesOnly(["name", "level", "target", "gpu"]);
 export function compile(descriptor: AnyDescriptor, options?: CompileOptions): Program {
   const { target, gpu, tuning } = parseOptions("compile", compileOptionsSchema, options) as CompileOptions;
   const computation = computationOf(descriptor);
+  const listed = target === undefined ? undefined : [target].flat();
+  const targets = listed?.filter((each) => each !== "cpu");
+  const hasCpu = listed?.includes("cpu");
+  if (hasCpu && targets?.length === 0) return writeCpuProgram(computation);
+  const cpu = hasCpu ? writeCpuVariant(computation) : undefined;
   const support = supportOf(computation);
-  const targets = target === undefined ? undefined : [target].flat();
   const families = familiesOf(gpu === undefined ? [...DEFAULT_GPUS, ...tunedFamilies(computation, tuning)] : gpu);
   const borrows = families.length === 1;
-  return writeProgram(computation, support, {
+  const program = writeProgram(computation, support, {
     targets,
     families,
     tunedVariant: (limits, gpu) => tunedFor(computation, support, limits, { tuning, gpu, borrows })?.variant,
   });
+  return cpu ? { ...program, cpu } : program;
 }
 
 /** WGSL to put in your own shader: a function that transforms the values which its caller holds. */
@@ -68,11 +76,12 @@ export function compileFunction(descriptor: Descriptor, options: FunctionOptions
 
 export function explain(
   descriptor: AnyDescriptor,
-  options: Pick<CompileOptions, "tuning"> & { target?: Target; gpu?: GpuName } = {},
+  options: Pick<CompileOptions, "tuning"> & { target?: Target | "cpu"; gpu?: GpuName } = {},
 ): Explanation {
   parseOptions("explain", compileOptionsSchema, options);
   const { target = "desktop", gpu = "nvidia", tuning } = options;
   const computation = computationOf(descriptor);
+  if (target === "cpu") return explainRecipe(computation, cpuRecipeOf(computation), CPU_LIMITS);
   const support = supportOf(computation);
   const tuned = tunedFor(computation, support, limitsOf(target), { tuning, gpu: checkGpu(gpu), borrows: true });
   const limits = tuned?.limits ?? limitsBeside(support.hooks, limitsOf(target));

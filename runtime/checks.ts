@@ -13,6 +13,13 @@ export function checkDevice(device: GPUDevice): void {
   if (!device?.queue) throw new DeviceError(`device is ${kindOf(device)}: pass the awaited result of requestDevice().`);
 }
 
+export function checkExtensions(extensions: unknown): void {
+  if (Array.isArray(extensions)) return;
+  throw new BindingError(
+    `extensions is ${kindOf(extensions)}: pass a list, such as allExtensions, before the options.`,
+  );
+}
+
 /** Refuses anything but an object whose keys are among `names`. A key whose value is `undefined` counts as absent. */
 export function checkNames(what: string, options: unknown, names: string[]): void {
   const refuse = (fix: string): BindingError =>

@@ -1,6 +1,8 @@
 /** All that a generated module imports. It depends on nothing and plans nothing. */
 
 export type { Extension } from "./context.ts";
+export { loadCpu, loadCpuSync } from "./cpu/load.ts";
+export type * from "./cpu/plan.ts";
 export { readBuffer } from "./device/read.ts";
 export * from "./errors.ts";
 export { allExtensions } from "./extensions/all.ts";

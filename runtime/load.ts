@@ -1,11 +1,11 @@
 import { chunksOf } from "./binding/chunks.ts";
 import { idsOf, isPipeline, jobOf, setupJobOf } from "./binding/job.ts";
-import { checkDevice, checkNames, kindOf, leastSizes } from "./checks.ts";
+import { checkDevice, checkExtensions, checkNames, leastSizes } from "./checks.ts";
 import type { Context, Extension } from "./context.ts";
 import { createAllocator } from "./device/allocator.ts";
 import { settle, upload, watch } from "./device/gpu.ts";
 import { pipelineOf } from "./device/pipelines.ts";
-import { BindingError, PrecisionError, StateError, UnsupportedError } from "./errors.ts";
+import { PrecisionError, StateError, UnsupportedError } from "./errors.ts";
 import { type Doubles, need } from "./extension.ts";
 import { addPlainCalls } from "./faces/plain.ts";
 import { currentProgram, type StoredProgram } from "./format-1/program.ts";
@@ -18,11 +18,7 @@ import { tableData } from "./tables/evaluate.ts";
 
 function checkArguments(device: GPUDevice, extensions: unknown, options: LoadOptions): void {
   checkDevice(device);
-  if (!Array.isArray(extensions)) {
-    throw new BindingError(
-      `extensions is ${kindOf(extensions)}: pass a list, such as allExtensions, before the options.`,
-    );
-  }
+  checkExtensions(extensions);
   checkNames("load", options, ["arithmetic"]);
   const { arithmetic } = options;
   if (arithmetic !== undefined && !ARITHMETIC_NAMES.includes(arithmetic)) {

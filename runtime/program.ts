@@ -190,6 +190,9 @@ export interface Binding {
   part?: number;
 }
 
+/** What a kernel is given, on any device. */
+export type KernelCall = Omit<Dispatch, "code" | "hooks">;
+
 export interface Dispatch {
   label: string;
   /** WGSL with the entry point `main`. In f64, the chosen arithmetic's prelude goes in front. */
@@ -234,6 +237,23 @@ export interface Variant {
   setupSequence: number[];
 }
 
+/** What any device plays, and the buffers that it uses. */
+export interface Passes<Call = KernelCall> extends Pick<Variant, "buffers" | "sequence" | "setupSequence"> {
+  dispatches: Call[];
+  setup: Call[];
+}
+
+/**
+ * The kernels for the CPU. Those of `dispatches` and then those of `setup` are the module's exports `k0`, `k1` and on,
+ * which `compiler/wasm/module.ts` describes.
+ */
+export interface CpuVariant extends Passes {
+  /** WebAssembly, as lowercase hexadecimal digits. */
+  module: string;
+  /** The memory that a kernel works in. */
+  workBytes: number;
+}
+
 /** A resource that the user's hooks declare in group 1. */
 export interface HookResource {
   name: string;
@@ -276,4 +296,6 @@ export interface Program {
   doubles?: DoubleSupport;
   /** Best first: the runtime takes the first that is for the adapter, and whose limits the device meets. */
   variants: Variant[];
+  /** Present if the CPU is among the targets. */
+  cpu?: CpuVariant;
 }

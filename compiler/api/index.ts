@@ -1,5 +1,6 @@
 /** `fftgen`: plans made at run time, the one-line functions, and helpers for their results. */
 
+export type * from "../../runtime/cpu/plan.ts";
 export { readBuffer } from "../../runtime/device/read.ts";
 export * from "../../runtime/errors.ts";
 export type * from "../../runtime/pipeline-plan.ts";
@@ -17,7 +18,8 @@ export { expandSpectrum, fftfreq, fftshift, ifftshift, rfftfreq } from "./arrays
 export { type Evaluated, type EvaluateOptions, evaluate } from "./evaluate.ts";
 export { f64Prelude } from "./f64-prelude.ts";
 export { type PlanOptions, plan } from "./plan.ts";
-export type { PlanFor } from "./plan-types.ts";
+export { planSync } from "./plan-sync.ts";
+export type { CpuPlanFor, PlanFor } from "./plan-types.ts";
 export * from "./scipy/convolution.ts";
 export { defaultDevice } from "./scipy/kept-plans.ts";
 export * from "./scipy/short-time.ts";

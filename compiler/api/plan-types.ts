@@ -1,4 +1,5 @@
 /** The exact array types of a plan whose descriptor is written out in the call. Any other gets the loose ones. */
+import type { CpuConvolutionPlan, CpuPipelinePlan, CpuPlan, CpuStreamPlan } from "../../runtime/cpu/plan.ts";
 import type { PipelinePlan, Shaped } from "../../runtime/pipeline-plan.ts";
 import type {
   ByteArray,
@@ -86,3 +87,22 @@ type PipelinePlanFor<Given extends PipelineDescriptor> = string extends keyof Gi
 export type PlanFor<Given extends AnyDescriptor> = Given extends PipelineDescriptor
   ? PipelinePlanFor<Given>
   : PlainPlanFor<Given>;
+
+/** The CPU has no textures, and no hook to make up an input. */
+type OnHost<Data> = Exclude<Data, Texture | undefined>;
+
+type PlainCpuPlanFor<
+  Given extends AnyDescriptor,
+  In = OnHost<Input<Given>>,
+  Out = OnHost<Output<Given>>,
+> = Given["op"] extends "convolve" | "correlate"
+  ? CpuConvolutionPlan<In, Out, Plan["outputShape"], ArrayOf<Field<Given, "precision">>>
+  : If<Field<Given, "stream">, CpuStreamPlan<In, Out>, CpuPlan<In, Out>>;
+
+type CpuPipelinePlanFor<Given extends PipelineDescriptor> = string extends keyof Given["inputs"]
+  ? CpuPipelinePlan
+  : CpuPipelinePlan<Named<Given, "input">, Results<Given>, Named<Given, "constant">>;
+
+export type CpuPlanFor<Given extends AnyDescriptor> = Given extends PipelineDescriptor
+  ? CpuPipelinePlanFor<Given>
+  : PlainCpuPlanFor<Given>;

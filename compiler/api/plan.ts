@@ -20,14 +20,16 @@ import { computationOfOp } from "../pipeline/ops/index.ts";
 import { extensionsOf } from "../program/extensions.ts";
 import { writeProgram } from "../program/program.ts";
 import type { Tuning } from "../program/tuning/tuning.ts";
-import type { PlanFor } from "./plan-types.ts";
+import type { CpuPlanFor, PlanFor } from "./plan-types.ts";
 
 const CACHED_PROGRAMS = 32;
 
 const programs = new Map<string, Program>();
 
 /** The default `target` is the device's own limits, and the default `gpu` its adapter's family. */
-export interface PlanOptions extends LoadOptions, CompileOptions {}
+export interface PlanOptions extends LoadOptions, Omit<CompileOptions, "target"> {
+  target?: Target | Target[];
+}
 
 /** `compile` and `load` check the values. */
 const optionsSchema = namesOnly(["target", "gpu", "tuning", "arithmetic"]);
@@ -58,11 +60,27 @@ async function extensionsFor(program: Program): Promise<readonly Extension[]> {
 }
 
 /** Compiles a transform or a pipeline for a device and makes it ready there. */
-export async function plan<const Given extends AnyDescriptor>(
+export function plan<const Given extends AnyDescriptor>(
   device: GPUDevice,
   descriptor: Given,
   options?: PlanOptions,
-): Promise<PlanFor<Given>> {
+): Promise<PlanFor<Given>>;
+export function plan<const Given extends AnyDescriptor>(
+  device: "cpu",
+  descriptor: Given,
+  options?: PlanOptions,
+): Promise<CpuPlanFor<Given>>;
+export function plan<const Given extends AnyDescriptor>(
+  device: GPUDevice | "cpu",
+  descriptor: Given,
+  options?: PlanOptions,
+): Promise<PlanFor<Given> | CpuPlanFor<Given>>;
+export async function plan(
+  device: GPUDevice | "cpu",
+  descriptor: AnyDescriptor,
+  options?: PlanOptions,
+): Promise<unknown> {
+  if (device === "cpu") return (await import("./cpu-plan.ts")).planOnCpu(descriptor, options);
   checkDevice(device);
   // Only a valid descriptor is sure to survive JSON, which would turn NaN into a null batch.
   const valid = parseAny(descriptor);

@@ -11,6 +11,7 @@ import { memoriesOf } from "../recipe/chains.ts";
 import { describeSize, describeStep } from "../recipe/describe.ts";
 import { type PassNotes, stepsIn } from "../recipe/pass.ts";
 import { butterfliesIn, type Memory } from "../recipe/steps.ts";
+import { generateKernels } from "./kernels.ts";
 import { supportOf } from "./support.ts";
 import { writeVariant } from "./variant.ts";
 
@@ -34,7 +35,8 @@ export interface Explanation {
   /** Of the first output. A pipeline has all by name in `outputs`. */
   outputShape: (number | string)[];
   outputs?: Record<string, (number | string)[]>;
-  limits: Limits;
+  /** The least that a GPU must offer. A plan for the CPU has none. */
+  limits?: Limits;
   /** For each axis, in the order that they are transformed. */
   algorithms: string[];
   /** For each entry of the batch. A string where it depends on `length`. */
@@ -51,7 +53,9 @@ export interface Explanation {
 }
 
 export function explainRecipe(computation: Computation, recipe: Recipe, limits: Limits): Explanation {
-  const { variant, generated } = writeVariant(computation, recipe, limits, supportOf(computation));
+  const { main, buffers } = generateKernels(computation, recipe, limits);
+  const generated = main.map((each) => each.generated);
+  const onGpu = !recipe.device.processor;
   const double = computation.precision === "f64";
   const plain = (size: Parameters<typeof describeSize>[0]): number | string =>
     typeof size === "number" ? size : describeSize(size);
@@ -73,11 +77,9 @@ export function explainRecipe(computation: Computation, recipe: Recipe, limits: 
       outputs: Object.fromEntries(outputs.map(({ name, shape }) => [name, shape.map(plain)])),
       sequence: recipe.sequence,
     }),
-    limits: variant.limits,
+    ...(onGpu && { limits: writeVariant(computation, recipe, limits, supportOf(computation)).variant.limits }),
     algorithms: recipe.algorithms,
-    scratchBytesPerEntry: variant.buffers.flatMap((buffer) =>
-      buffer.kind === "scratch" ? [plain(buffer.entryBytes)] : [],
-    ),
+    scratchBytesPerEntry: buffers.flatMap((buffer) => (buffer.kind === "scratch" ? [plain(buffer.entryBytes)] : [])),
     ...(Object.keys(computation.parameters).length === 0 && { operations: Math.round(operations) }),
     passes: recipe.passes.map((pass, place) => ({
       reads: namesOf(memoriesOf(pass.chains).read) || "nothing",
@@ -87,7 +89,7 @@ export function explainRecipe(computation: Computation, recipe: Recipe, limits: 
         .flatMap((step) => (step.kind === "stage" ? [productOf(butterfliesIn(step).map(({ radix }) => radix))] : []))
         .filter((radix) => radix > 1),
       steps: stepsIn(pass)
-        .filter(({ kind }) => double || (kind !== "normalizeExponent" && kind !== "restoreExponent"))
+        .filter(({ kind }) => (double && onGpu) || (kind !== "normalizeExponent" && kind !== "restoreExponent"))
         .map(describeStep),
       linesPerWorkgroup: pass.linesPerTile,
       operationsPerLine: Math.round(flopsPerLine(pass, double)),

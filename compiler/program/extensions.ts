@@ -28,8 +28,8 @@ const formulaExtensions = (formula: AnyFormula): ExtensionName[] => [
 
 /** The optional exports of `fftgen/runtime` that `load` needs for a program, in alphabetical order. */
 export function extensionsOf(program: Program): ExtensionName[] {
-  const { descriptor, variants } = program;
-  const formulas = variants
+  const { descriptor, variants, cpu } = program;
+  const formulas = [...variants, ...(cpu ? [cpu] : [])]
     .flatMap(({ buffers }) => buffers)
     .flatMap((buffer): AnyFormula[] => ("formulas" in buffer ? buffer.formulas : []));
   const names = new Set(formulas.flatMap(formulaExtensions));

@@ -1,37 +1,17 @@
 /** Puts the variants for each family of GPUs and each target into one program. */
 import { LimitError } from "../../runtime/errors.ts";
-import { type Limits, PROGRAM_FORMAT, type Program, type Variant } from "../../runtime/program.ts";
+import type { Limits, Program, Variant } from "../../runtime/program.ts";
 import { type GpuName, VENDORS } from "../descriptor/gpu.ts";
-import { streamTermsOf } from "../descriptor/ops/short-time-stream.ts";
 import { refuse } from "../descriptor/refuse.ts";
 import { fits, limitsOf, TARGETS, type Target } from "../descriptor/target.ts";
-import { volume } from "../math/sizes.ts";
 import type { Computation } from "../pipeline/computation.ts";
 import { DEVICE_MODELS } from "../plan/devices/index.ts";
 import { Planner } from "../plan/planner.ts";
 import type { Recipe } from "../plan/recipe.ts";
 import { limitsBeside } from "../wgsl/hooks/limits.ts";
-import { portsOf } from "./ports.ts";
+import { assemble } from "./assemble.ts";
 import type { SupportCode } from "./support.ts";
 import { writeVariant } from "./variant.ts";
-
-export function assemble(computation: Computation, variants: Variant[], { hooks, doubles }: SupportCode): Program {
-  const { descriptor, precision, inPlace, parameters, entries } = computation;
-  const task = computation.op?.task;
-  return {
-    format: PROGRAM_FORMAT,
-    descriptor,
-    precision,
-    inPlace,
-    ports: portsOf(computation, entries),
-    parameters,
-    ...(task?.kind === "shortTime" && task.stream && { stream: streamTermsOf(task) }),
-    entries: volume(entries.shape),
-    hookResources: hooks?.resources ?? [],
-    ...(doubles && { doubles }),
-    variants,
-  };
-}
 
 export interface ProgramRequest {
   /** Best first. */

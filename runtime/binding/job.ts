@@ -4,7 +4,18 @@ import { checkNames, kindOf } from "../checks.ts";
 import { ALIGNMENT, roundUp } from "../device/gpu.ts";
 import { BindingError } from "../errors.ts";
 import type { FreeSizes } from "../plan.ts";
-import type { Dispatch, Port, Precision, Program, Resource, Role, SampleType, Variant } from "../program.ts";
+import type {
+  Dispatch,
+  KernelCall,
+  Passes,
+  Port,
+  Precision,
+  Program,
+  Resource,
+  Role,
+  SampleType,
+  Variant,
+} from "../program.ts";
 import { evaluate } from "../size.ts";
 
 /** A program and the variant chosen for a device: all that is needed to work out sizes. */
@@ -12,6 +23,12 @@ export interface ProgramOnDevice {
   device: GPUDevice;
   program: Program;
   variant: Variant;
+}
+
+/** The same on any device. */
+export interface ProgramWithPasses<Call = KernelCall> {
+  program: Program;
+  variant: Passes<Call>;
 }
 
 /** In elements, by port id. */
@@ -44,8 +61,8 @@ export interface Operand {
 export type PortValues = Record<string, unknown>;
 
 /** Dispatches to run, with every size known. */
-export interface Job {
-  dispatches: Dispatch[];
+export interface Job<Call = Dispatch> {
+  dispatches: Call[];
   sequence: number[];
   free: FreeSizes;
   entries: number;
@@ -103,7 +120,11 @@ export function operandsOf(program: Program, id: string, free: FreeSizes, offset
   }));
 }
 
-export function jobOf({ program, variant }: ProgramOnDevice, free: FreeSizes, offsets: Offsets = {}): Job {
+export function jobOf<Call>(
+  { program, variant }: ProgramWithPasses<Call>,
+  free: FreeSizes,
+  offsets: Offsets = {},
+): Job<Call> {
   const inputs = idsOf(program, "input").flatMap((id) => operandsOf(program, id, free, offsets[id]));
   const shift = program.inPlace ? inputs[0].offset * inputs[0].elementBytes : 0;
   const outputs = idsOf(program, "output").flatMap((id) => operandsOf(program, id, free, offsets[id], shift));
@@ -123,7 +144,7 @@ export function jobOf({ program, variant }: ProgramOnDevice, free: FreeSizes, of
 }
 
 /** The dispatches that compute all that depends only on constants. */
-export const setupJobOf = ({ program, variant }: ProgramOnDevice, offsets: Offsets = {}): Job => ({
+export const setupJobOf = <Call>({ program, variant }: ProgramWithPasses<Call>, offsets: Offsets = {}): Job<Call> => ({
   dispatches: variant.setup,
   sequence: variant.setupSequence,
   free: {},
@@ -139,7 +160,7 @@ export const extentOf = ({ start, stride, span }: Operand, first: number, count:
 ];
 
 /** The aligned range of a buffer that holds some entries; empty for a texture or an owned buffer of fixed size. */
-export function rangeOf(job: Job, resource: Resource, first = 0, count = job.entries): Range {
+export function rangeOf(job: Job<unknown>, resource: Resource, first = 0, count = job.entries): Range {
   if (typeof resource === "number") return [0, roundUp(job.scratch[resource][0] * count + job.scratch[resource][1], 4)];
   let start = Infinity;
   let end = 0;

@@ -8,7 +8,7 @@ import { checkPorts, startRun } from "./plain.ts";
 import { createRetained, type Failures } from "./retained.ts";
 import { STREAM_FAILURES } from "./stream.ts";
 
-const FAILURES: Failures = {
+export const CONVOLUTION_FAILURES: Failures = {
   noConstants: "This convolution has no kernel yet: call setKernel first.",
   constantsFailed: "Setting this convolution's kernel failed: call setKernel again.",
   ...STREAM_FAILURES,
@@ -16,7 +16,7 @@ const FAILURES: Failures = {
 
 function addConvolutionCalls(base: Plan, context: Context): void {
   const plan = base as { -readonly [Key in keyof ConvolutionPlan]: ConvolutionPlan[Key] };
-  const retained = createRetained(context, FAILURES);
+  const retained = createRetained(context, CONVOLUTION_FAILURES);
   const { bind } = base;
 
   plan.setKernel = async (kernel) => {

@@ -1,7 +1,7 @@
 /** The calls of a plain op's plan, whose ports are `input` and `output`. */
 import { bindJob, checkResourceNames } from "../binding/bind.ts";
 import { scratchBytesOf } from "../binding/chunks.ts";
-import { jobOf, type Offsets, type Operand, rangeOf } from "../binding/job.ts";
+import { type Job, jobOf, type Offsets, type Operand, type ProgramWithPasses, rangeOf } from "../binding/job.ts";
 import { checkFreeSizes, checkInteger, checkNames, kindOf, leastSizes } from "../checks.ts";
 import type { Context } from "../context.ts";
 import { DataError } from "../errors.ts";
@@ -33,15 +33,25 @@ export function checkPorts(what: string, options: object, ids: string[], others:
   return offsets;
 }
 
-function sizesOf(context: Context, given: FreeSizes): Sizes {
-  const job = jobOf(context, checkFreeSizes(context.program, given));
-  const output = job.operands.at(-1) as Operand;
-  return {
-    inputBytes: rangeOf(job, "input")[1],
-    outputBytes: rangeOf(job, output.resource)[1],
-    scratchBytes: scratchBytesOf(context, job),
-    outputShape: output.shape,
-  };
+/** A plan's sizes, and its `sizes` call. */
+export function sizeCalls<Call>(
+  target: ProgramWithPasses<Call>,
+  scratchOf: (job: Job<Call>) => number,
+): Pick<Plan, keyof Sizes | "sizes"> {
+  const { program } = target;
+  function sizes(free: FreeSizes = {}): Sizes {
+    checkNames("sizes", free, Object.keys(program.parameters));
+    const job = jobOf(target, checkFreeSizes(program, free));
+    const output = job.operands.at(-1) as Operand;
+    return {
+      inputBytes: rangeOf(job, "input")[1],
+      outputBytes: rangeOf(job, output.resource)[1],
+      scratchBytes: scratchOf(job),
+      outputShape: output.shape,
+    };
+  }
+  const outputShape = program.ports.output.shape.map((size) => (typeof size === "number" ? size : null));
+  return { ...sizes(leastSizes(program)), outputShape, sizes };
 }
 
 function bind(context: Context, options: BindOptions): Recording {
@@ -64,7 +74,7 @@ export const inputBytesOf = (input: unknown): number => ((input as Planar<HostAr
 /** Throws if the call is refused, and then nothing has run. The promise rejects if the work fails later. */
 export function startRun(context: Context, input: unknown, options: RunOptions = {}): Promise<Data> {
   const { program } = context;
-  checkRunOptions(context, options, ["out", "resources"]);
+  checkRunOptions(context, options, ["out", "resources", "onProgress"]);
   const { out, resources } = options;
   if (resources !== undefined) checkResourceNames(context, resources);
   if (!program.ports.input && input !== undefined) {
@@ -79,14 +89,8 @@ export function startRun(context: Context, input: unknown, options: RunOptions =
 }
 
 export function addPlainCalls(base: PlanBase, context: Context): void {
-  const { program } = context;
   const calls: Omit<Plan, keyof PlanBase> = {
-    ...sizesOf(context, leastSizes(program)),
-    outputShape: program.ports.output.shape.map((size) => (typeof size === "number" ? size : null)),
-    sizes(free = {}) {
-      checkNames("sizes", free, Object.keys(program.parameters));
-      return sizesOf(context, free);
-    },
+    ...sizeCalls(context, (job) => scratchBytesOf(context, job)),
     run: async (input, options) => startRun(context, input, options),
     bind: (options = {}) => ({ ...bind(context, options), plan: base as Plan, options: { ...options } }),
   };

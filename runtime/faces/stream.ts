@@ -11,30 +11,29 @@ export const STREAM_FAILURES: Failures = {
   runRefused: "The block before this was refused.",
 };
 
+/** Every other fault in the sizes is left to the plain calls. */
+export function checkWholeHops({ stream, parameters }: Program, { length }: FreeSizes): void {
+  if (!stream || !parameters.length || typeof length !== "number" || !(length % stream.lengthStep >= 1)) return;
+  throw new BindingError(
+    `A block has ${length} samples, but this stream takes whole hops: give a multiple of ${stream.lengthStep}.`,
+  );
+}
+
 function addStreamCalls(plan: Plan, context: Context): void {
   const { program } = context;
-  const { latency, lengthStep } = program.stream as NonNullable<Program["stream"]>;
   const retained = createRetained(context, STREAM_FAILURES);
   const { bind } = plan;
 
-  /** Every other fault in the sizes is left to the plain calls. */
-  function checkWholeHops({ length }: FreeSizes): void {
-    if (!program.parameters.length || typeof length !== "number" || !(length % lengthStep >= 1)) return;
-    throw new BindingError(
-      `A block has ${length} samples, but this stream takes whole hops: give a multiple of ${lengthStep}.`,
-    );
-  }
-
   plan.bind = (options) => {
-    checkWholeHops(options ?? {});
+    checkWholeHops(program, options ?? {});
     return retained.reading(bind(options));
   };
   plan.run = (input, options) =>
     retained.run(() => {
-      checkWholeHops(inferFreeSizes(program, inputBytesOf(input), options ?? {}));
+      checkWholeHops(program, inferFreeSizes(program, inputBytesOf(input), options ?? {}));
       return startRun(context, input, options);
     });
-  Object.assign(plan, { latency, reset: retained.reset });
+  Object.assign(plan, { latency: program.stream?.latency, reset: retained.reset });
 }
 
 export const stream: Extension = { stream: addStreamCalls };

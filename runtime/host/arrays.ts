@@ -25,7 +25,7 @@ export interface HostLayout {
   lengths?: number[];
 }
 
-export function hostLayoutOf(program: Program, job: Job, operand: Operand): HostLayout {
+export function hostLayoutOf(program: Program, job: Job<unknown>, operand: Operand): HostLayout {
   const { id, port, resource, shape, elementBytes } = operand;
   const axes = shape
     .map((size, axis): [number, number] => [size, evaluate(port.strides[axis], job.free) * elementBytes])
@@ -68,7 +68,7 @@ export function checkArray(program: Program, { operand, needed, lengths }: HostL
 }
 
 /** Visits in order the runs that lie in a range. The layout must not overlap itself, and no output's does. */
-function forEachRun(
+export function forEachRun(
   { operand, axes, runBytes }: HostLayout,
   [from, to]: Range,
   visit: (start: number, end: number) => void,

@@ -1,40 +1,33 @@
 /** Checks what the user passed to `run` for each port, and makes the arrays for its results. */
-import { resourceOf } from "../binding/bind.ts";
-import type { JobResources } from "../binding/dispatches.ts";
-import { arrayTypeOf, type PortValues, planeOf } from "../binding/job.ts";
+import { arrayTypeOf, type Operand, type PortValues, planeOf } from "../binding/job.ts";
 import { kindOf } from "../checks.ts";
-import type { Context } from "../context.ts";
 import { DataError } from "../errors.ts";
-import { checkArray, OTHER_ARRAY_TYPES } from "./arrays.ts";
-import type { SplitJob } from "./pieces.ts";
+import type { Program } from "../program.ts";
+import { checkArray, type HostLayout, OTHER_ARRAY_TYPES } from "./arrays.ts";
 import type { HostOperand } from "./transfer.ts";
 
-export interface Operands {
-  arrays: HostOperand[];
-  /** By resource: the textures, and the buffers that hold constants, as they were given. */
-  onDevice: PortValues;
-  /** The same, as they are bound. */
-  ports: JobResources["ports"];
-  /** Those that need an answer from the GPU. */
-  checks: Promise<void>[];
-}
-
-/** Adds to `values`, which is by port id, a new array for each output that it lacks. */
-export function takeOperands(context: Context, { job, layouts }: SplitJob, values: PortValues): Operands {
-  const { program } = context;
-  const operands: Operands = { arrays: [], onDevice: {}, ports: {}, checks: [] };
+/**
+ * Adds to `values`, which is by port id, a new array for each output that it lacks. `takeOnDevice` gets the textures,
+ * and the GPU buffers that hold constants.
+ */
+export function takeOperands(
+  program: Program,
+  layouts: HostLayout[],
+  values: PortValues,
+  takeOnDevice?: (operand: Operand, value: unknown) => void,
+): HostOperand[] {
+  const arrays: HostOperand[] = [];
   const created: PortValues = {};
   const outputNames = new Map<unknown, string>();
   // By format: a result is a Float16Array or a Uint8ClampedArray if an input is.
   const resultTypes: Record<string, unknown> = {};
   for (const layout of layouts) {
     const { operand } = layout;
-    const { id, role, port, plane, name, resource } = operand;
+    const { id, role, port, plane, name } = operand;
     let value = planeOf(operand, values);
     const kind = kindOf(value);
-    if (port.texture || (role === "constant" && kind === "GPUBuffer")) {
-      operands.onDevice[resource] = value;
-      operands.ports[resource] = resourceOf(context, job, operand, value, operands.checks);
+    if (takeOnDevice && (port.texture || (role === "constant" && kind === "GPUBuffer"))) {
+      takeOnDevice(operand, value);
       continue;
     }
     const format = port.type ?? program.precision;
@@ -47,8 +40,8 @@ export function takeOperands(context: Context, { job, layouts }: SplitJob, value
       if (outputNames.has(value)) throw new DataError(`${outputNames.get(value)} and ${name} are one array: use two.`);
       outputNames.set(value, name);
     }
-    operands.arrays.push({ layout, bytes: checkArray(program, layout, value), skipped: 0 });
+    arrays.push({ layout, bytes: checkArray(program, layout, value), skipped: 0 });
   }
   Object.assign(values, created);
-  return operands;
+  return arrays;
 }

@@ -1,6 +1,7 @@
 /** `run`: host arrays in, host arrays out. It sees every input as it was at the call. */
-import { checkSharing, hookEntriesOf } from "../binding/bind.ts";
+import { checkSharing, hookEntriesOf, resourceOf } from "../binding/bind.ts";
 import type { Chunk } from "../binding/chunks.ts";
+import type { JobResources } from "../binding/dispatches.ts";
 import { type PortValues, rangeOf } from "../binding/job.ts";
 import { remember } from "../cache.ts";
 import { checkInteger, checkNames, kindOf } from "../checks.ts";
@@ -23,11 +24,15 @@ type CallOptions = Pick<RunOptions, keyof FreeSizes | "resources" | "onProgress"
 export const rememberJob = (context: Context, key: string, create: () => SplitJob): SplitJob =>
   remember(context.splitJobs, CACHED_JOBS, key, create);
 
-/** Checks what the options of every `run` have, and that they have nothing but that and the `others`. */
-export function checkRunOptions(context: Context, options: CallOptions, others: string[]): void {
+/** Checks the options of a `run`, and that they have nothing but the free sizes and the `others`. */
+export function checkRunOptions(
+  context: Pick<Context, "program" | "assertAlive">,
+  options: CallOptions,
+  others: string[],
+): void {
   const { parameters } = context.program;
   context.assertAlive();
-  checkNames("run", options, [...Object.keys(parameters), ...others, "onProgress"]);
+  checkNames("run", options, [...Object.keys(parameters), ...others]);
   for (const name of FREE_SIZES) {
     if (options[name] !== undefined) checkInteger(name, options[name], ...(parameters[name] as [number, number]));
   }
@@ -84,8 +89,15 @@ export function startJob(
   transferAll = transferPieces,
 ): Promise<void> {
   const { program, features } = context;
-  const { job, pieces } = split;
-  const { arrays, onDevice, ports, checks } = takeOperands(context, split, values);
+  const { job, pieces, layouts } = split;
+  // By resource: the user's GPU objects as they were given, and as they are bound.
+  const onDevice: PortValues = {};
+  const ports: JobResources["ports"] = {};
+  const checks: Promise<void>[] = [];
+  const arrays = takeOperands(program, layouts, values, (operand, value) => {
+    onDevice[operand.resource] = value;
+    ports[operand.resource] = resourceOf(context, job, operand, value, checks);
+  });
   if (program.inPlace && program.parameters.batch && batch === undefined) {
     for (const { layout, bytes } of arrays) if (layout.operand.role === "input") checkInferredBatch(layout, bytes);
   }

@@ -1,4 +1,4 @@
-/** The front end and its parser are loaded only when a pipeline is compiled. Import them through this file alone. */
+/** The front end and its parser are loaded only when a pipeline is compiled. Only `planSync` imports them outright. */
 import { DescriptorError } from "../../../runtime/errors.ts";
 
 type FrontEnd = typeof import("./lower.ts");
@@ -8,6 +8,11 @@ let loaded: FrontEnd | undefined;
 /** Loads the Python parser, which only pipelines need. */
 export async function preparePipelines(): Promise<void> {
   loaded ??= await import("./lower.ts");
+}
+
+/** For a caller that cannot wait, and so has imported it. */
+export function provideFrontEnd(imported: FrontEnd): void {
+  loaded = imported;
 }
 
 export function frontEnd(): FrontEnd {

@@ -1,18 +1,18 @@
 /** The arrays that `run` and `setConstants` are given: what they say of their own shapes, and the free sizes that follow. */
 import { operandsOf, type PortValues, planeOf } from "../../binding/job.ts";
-import { checkFreeSizes, checkNames } from "../../checks.ts";
+import { checkFreeSizes, checkNames, kindOf } from "../../checks.ts";
 import { DataError } from "../../errors.ts";
 import { checkArrayType } from "../../host/arrays.ts";
 import { inferSize } from "../../host/pieces.ts";
 import type { Shaped } from "../../pipeline-plan.ts";
-import type { FreeSizes } from "../../plan.ts";
+import type { FreeSizes, Planar } from "../../plan.ts";
 import type { Port, Program } from "../../program.ts";
 import { evaluate, FREE_SIZES } from "../../size.ts";
-import { labelOfId } from "./named.ts";
+import { byId, labelOfId } from "./named.ts";
 import { numberAsArray } from "./numbers.ts";
 
 /** By port id. */
-export interface GivenArrays {
+interface GivenArrays {
   values: PortValues;
   /** Those that came as `{ data, shape }`. */
   shapes: Map<string, number[]>;
@@ -34,11 +34,13 @@ export function resultOf(port: Port, free: FreeSizes, data: unknown): Shaped {
   return result;
 }
 
-const isWrapped = (value: unknown): value is { data: unknown; shape?: unknown; complex?: unknown } =>
+export const layoutOfResult = (value: object): string | undefined => resultLayouts.get(value);
+
+export const isWrapped = (value: unknown): value is { data: unknown; shape?: unknown; complex?: unknown } =>
   typeof value === "object" && value !== null && "data" in value;
 
 /** Takes the data out of `{ data, shape, complex }`, and turns numbers into arrays. */
-export function unwrap(program: Program, given: PortValues): GivenArrays {
+function unwrap(program: Program, given: PortValues): GivenArrays {
   const { values, shapes, layouts }: GivenArrays = { values: {}, shapes: new Map(), layouts: new Map() };
   for (const [id, value] of Object.entries(given)) {
     const port = program.ports[id];
@@ -61,7 +63,7 @@ export function unwrap(program: Program, given: PortValues): GivenArrays {
   return { values, shapes, layouts };
 }
 
-export function checkShapes(program: Program, { shapes, layouts }: GivenArrays, free: FreeSizes): void {
+function checkShapes(program: Program, { shapes, layouts }: GivenArrays, free: FreeSizes): void {
   for (const [id, shape] of shapes) {
     const [port, label] = [program.ports[id], labelOfId(program, id)];
     const needed = port.shape.map((size) => evaluate(size, free));
@@ -89,7 +91,7 @@ function sizeFrom(program: Program, given: GivenArrays, id: string, name: keyof 
 }
 
 /** Fills in the free sizes that were left out. All inputs must agree on them. */
-export function inferFreeSizes(program: Program, given: GivenArrays, stated: FreeSizes): FreeSizes {
+function inferFreeSizes(program: Program, given: GivenArrays, stated: FreeSizes): FreeSizes {
   const free: FreeSizes = { ...stated };
   // An input that has several null axes can tell any one once the others are known.
   for (const name of [...FREE_SIZES, ...FREE_SIZES]) {
@@ -108,4 +110,35 @@ export function inferFreeSizes(program: Program, given: GivenArrays, stated: Fre
     }
   }
   return checkFreeSizes(program, free);
+}
+
+/** The arrays of a run by port id, and its free sizes. */
+export function takeRunArrays(
+  program: Program,
+  inputs: unknown,
+  options: FreeSizes & { out?: unknown },
+): { values: PortValues; free: FreeSizes } {
+  const given = unwrap(program, {
+    ...byId(program, "input", "run", inputs),
+    ...byId(program, "output", "out", options.out),
+  });
+  const free = inferFreeSizes(program, given, options);
+  checkShapes(program, given, free);
+  return { values: given.values, free };
+}
+
+/** By port id. */
+export function takeConstants(program: Program, named: unknown): PortValues {
+  const given = unwrap(program, byId(program, "constant", "setConstants", named));
+  checkShapes(program, given, {});
+  return given.values;
+}
+
+/** Host arrays are copied, and GPU objects are not. */
+export function snapshotOf(data: unknown): unknown {
+  // The `slice` of a Node `Buffer` makes no copy.
+  if (kindOf(data) === "Uint8Array") return new Uint8Array(data as Uint8Array);
+  if (ArrayBuffer.isView(data)) return (data as Float32Array).slice?.();
+  const { re, im } = (data ?? {}) as Partial<Planar<unknown>>;
+  return re ? { re: snapshotOf(re), im: snapshotOf(im) } : data;
 }

@@ -1,5 +1,5 @@
 /** Plain numbers as arrays of shape []. */
-import { arrayTypeOf, type Offsets, operandsOf, type PortValues } from "../../binding/job.ts";
+import { arrayTypeOf, type Offsets, type Operand, operandsOf, type PortValues } from "../../binding/job.ts";
 import { kindOf } from "../../checks.ts";
 import type { Context } from "../../context.ts";
 import { roundUp, upload } from "../../device/gpu.ts";
@@ -36,10 +36,12 @@ function checkFits(program: Program, id: string, value: number): void {
   throw new DataError(`${labelOfId(program, id)} is ${value}: pass an integer that ${port.type} can hold.`);
 }
 
-/** Stores a real part at `at`. */
-function store({ precision }: Program, { pairs, type }: Port, array: Numbers, at: number, value: number): void {
-  array[at] = precision === "f16" && !type ? halfBits(value) : value;
-  if (pairs) array[at + 1] = Number.isFinite(array[at]) ? value - array[at] : 0;
+/** Stores a number as the real part of an operand's one element. */
+export function storeNumber(program: Program, { id, port, start }: Operand, array: Numbers, value: number): void {
+  const at = start / array.BYTES_PER_ELEMENT;
+  array[at] = program.precision === "f16" && !port.type ? halfBits(value) : value;
+  if (port.pairs) array[at + 1] = Number.isFinite(array[at]) ? value - array[at] : 0;
+  if (port.type && array[at] !== value) checkFits(program, id, value);
 }
 
 const withPlanes = <Plane>([re, im]: Plane[]) => (im ? { re, im } : re);
@@ -48,13 +50,12 @@ const withPlanes = <Plane>([re, im]: Plane[]) => (im ? { re, im } : re);
 export function numberAsArray(program: Program, id: string, value: unknown): unknown {
   const port = program.ports[id];
   if (!takesNumber(port, value)) return value;
-  checkFits(program, id, value);
   const Values = arrayTypeOf(program.precision, port);
   const operands = operandsOf(program, id, {});
   const planes = operands.map(
     ({ start, elementBytes }) => new Values((start + elementBytes) / Values.BYTES_PER_ELEMENT),
   );
-  store(program, port, planes[0], operands[0].start / Values.BYTES_PER_ELEMENT, value);
+  storeNumber(program, operands[0], planes[0], value);
   return withPlanes(planes);
 }
 
@@ -88,7 +89,7 @@ export function bindNumbers(
     const array = new Values(roundUp(start + elementBytes, 4) / Values.BYTES_PER_ELEMENT);
     const planes = operands.map(() => allocator.allocate(array.byteLength));
     const write = (value: number): void => {
-      store(program, port, array, start / Values.BYTES_PER_ELEMENT, value);
+      storeNumber(program, operands[0], array, value);
       upload(device, planes[0], array);
     };
     write(given[id] as number);

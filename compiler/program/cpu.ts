@@ -1,0 +1,58 @@
+/** Plans a computation for the CPU, and writes its kernels as WebAssembly. */
+import { bytesToHex } from "@noble/hashes/utils.js";
+import { LimitError, UnsupportedError } from "../../runtime/errors.ts";
+import type { CpuVariant, Program } from "../../runtime/program.ts";
+import { HOOK_NAMES } from "../descriptor/problem.ts";
+import type { Computation } from "../pipeline/computation.ts";
+import { CPU, CPU_LIMITS } from "../plan/devices/cpu.ts";
+import { Planner } from "../plan/planner.ts";
+import type { Recipe } from "../plan/recipe.ts";
+import { printWasm } from "../wasm/module.ts";
+import { assemble } from "./assemble.ts";
+import { generateKernels } from "./kernels.ts";
+
+export function checkRunsOnCpu({ op, arrays }: Computation): void {
+  const hook = HOOK_NAMES.find((name) => op?.hooks[name]);
+  if (hook) {
+    throw new UnsupportedError(
+      `The ${hook} hook is WGSL, which the CPU cannot run. Write the job as a pipeline (op: "pipeline"), which runs on both.`,
+    );
+  }
+  const texture = Object.values(arrays).find((array) => array.texture);
+  if (texture) {
+    throw new UnsupportedError(
+      `${texture.name} is a texture, and the CPU has none. Pass its pixels as a typed array: a pipeline (op: "pipeline") can take an image's channels apart.`,
+    );
+  }
+}
+
+export function cpuRecipeOf(computation: Computation): Recipe {
+  checkRunsOnCpu(computation);
+  return new Planner(computation, CPU_LIMITS, { device: CPU }).best();
+}
+
+export function writeCpuVariant(computation: Computation, recipe = cpuRecipeOf(computation)): CpuVariant {
+  const { main, setup, buffers } = generateKernels(computation, recipe, CPU_LIMITS);
+  const all = [...main, ...setup];
+  if (all.some(({ call }) => call.bindings.some(({ part }) => part !== undefined))) {
+    throw new LimitError(
+      "On the CPU, no array of one transform may pass 2 GiB, half of WebAssembly's memory: use a smaller one, or a GPU.",
+    );
+  }
+  const { bytes, workBytes } = printWasm(all.map(({ generated }) => generated.kernel));
+  return {
+    buffers,
+    dispatches: main.map(({ call }) => call),
+    sequence: recipe.sequence,
+    setup: setup.map(({ call }) => call),
+    setupSequence: recipe.setup.sequence,
+    workBytes,
+    module: bytesToHex(bytes),
+  };
+}
+
+/** A program for the CPU alone. */
+export const writeCpuProgram = (computation: Computation): Program => ({
+  ...assemble(computation, [], {}),
+  cpu: writeCpuVariant(computation),
+});

@@ -1,0 +1,131 @@
+/** The private state of a plan on the CPU: its place in an arena, and the buffers that it keeps there. */
+import { jobOf, setupJobOf } from "../binding/job.ts";
+import { leastSizes } from "../checks.ts";
+import { bytesOf } from "../device/gpu.ts";
+import { StateError } from "../errors.ts";
+import type { Features } from "../extension.ts";
+import type { CpuVariant, OwnedBuffer, Program } from "../program.ts";
+import { tableData } from "../tables/evaluate.ts";
+import {
+  allocate,
+  allocateIn,
+  type Block,
+  checkAddressable,
+  isShared,
+  PADDING,
+  padded,
+  release,
+  reserveForCalls,
+} from "./arena.ts";
+import { callLayoutOf } from "./layout.ts";
+import { type CpuKernel, kernelsIn } from "./module.ts";
+
+/** Where a plan lies now. */
+export interface Home extends Block {
+  kernels: CpuKernel[];
+}
+
+const blocksOfDroppedPlans = new FinalizationRegistry(release);
+
+/** A table of complex numbers holds all the real parts, and then all the imaginary parts. */
+function contentsOf(buffer: Extract<OwnedBuffer, { formulas: unknown }>, features: Partial<Features>, double: boolean) {
+  const data = tableData(buffer, features, double ? (values) => values : undefined) as Float32Array;
+  if (buffer.kind !== "table") return bytesOf(data);
+  const planes = data.slice();
+  const length = data.length / 2;
+  for (let j = 0; j < length; j++) {
+    planes[j] = data[2 * j];
+    planes[length + j] = data[2 * j + 1];
+  }
+  return bytesOf(planes);
+}
+
+const fixedBytesOf = (buffer: OwnedBuffer): number =>
+  buffer.kind === "constant" || buffer.kind === "state" ? buffer.bytes : 0;
+
+export class CpuContext {
+  readonly program: Program;
+  readonly variant: CpuVariant;
+  /** Of each of the variant's buffers in the plan's block, and then of the block's end. */
+  readonly offsets = [PADDING];
+  /** What holds addresses in the plan's home registers here, to drop them when it moves or is destroyed. */
+  readonly onLeaving: (() => void)[] = [];
+  #block?: Block;
+  #home?: Home;
+
+  constructor(program: Program, variant: CpuVariant, features: Partial<Features>) {
+    const { offsets } = this;
+    const { buffers } = variant;
+    this.program = program;
+    this.variant = variant;
+    const jobs = [jobOf(this, leastSizes(program)), setupJobOf(this)];
+    const callBytes = Math.max(...jobs.map((job) => callLayoutOf(variant, job).bytes));
+    // A program whose smallest job outgrows the memory is refused before any table is computed.
+    checkAddressable(buffers.reduce((sum, buffer) => sum + fixedBytesOf(buffer), callBytes));
+    const tables = buffers.map((buffer) =>
+      "formulas" in buffer ? contentsOf(buffer, features, program.precision === "f64") : undefined,
+    );
+    for (const [index, buffer] of buffers.entries()) {
+      offsets.push(offsets[index] + padded(tables[index]?.length ?? fixedBytesOf(buffer)));
+    }
+    this.#move(callBytes);
+    for (const [index, table] of tables.entries()) {
+      if (table) this.#bytesOf(index).set(table);
+      else this.#bytesOf(index).fill(0);
+    }
+  }
+
+  get home(): Home {
+    if (this.#home) return this.#home;
+    throw new StateError("This plan was destroyed: create another.");
+  }
+
+  assertAlive(): void {
+    void this.home;
+  }
+
+  #bytesOf(index: number): Uint8Array {
+    const { arena, start } = this.home;
+    return new Uint8Array(arena.buffer, start + this.offsets[index], this.offsets[index + 1] - this.offsets[index]);
+  }
+
+  /** Gives the blocks of the `other` sizes, which lie in the same arena. */
+  #move(callBytes: number, other: number[] = []): Block[] {
+    const [block, ...others] = allocate([this.offsets.at(-1) as number, ...other], callBytes);
+    const { arena, start } = block;
+    const kernels = kernelsIn(this.variant, arena.memory);
+    const old = this.#block;
+    if (old) new Uint8Array(arena.buffer, start).set(new Uint8Array(old.arena.buffer, old.start, old.end - old.start));
+    this.destroy();
+    this.#block = block;
+    this.#home = { ...block, kernels };
+    if (isShared(arena)) blocksOfDroppedPlans.register(this, block, this);
+    return others;
+  }
+
+  /** Makes room for calls of this size. The plan may move. */
+  reserve(callBytes: number): void {
+    if (!reserveForCalls(this.home.arena, callBytes)) this.#move(callBytes);
+  }
+
+  /** A block of zeros beside the plan's own. It is never used again, as nothing can take back the views of it. */
+  lend(bytes: number, callBytes: number): Block {
+    const { arena } = this.home;
+    const beside = reserveForCalls(arena, callBytes) && allocateIn(arena, bytes);
+    const block = beside || this.#move(callBytes, [bytes])[0];
+    new Uint8Array(block.arena.buffer, block.start, bytes).fill(0);
+    return block;
+  }
+
+  clearState(): void {
+    this.assertAlive();
+    for (const [index, { kind }] of this.variant.buffers.entries()) if (kind === "state") this.#bytesOf(index).fill(0);
+  }
+
+  destroy(): void {
+    if (this.#block) release(this.#block);
+    blocksOfDroppedPlans.unregister(this);
+    this.#block = this.#home = undefined;
+    for (const forget of this.onLeaving) forget();
+  }
+}

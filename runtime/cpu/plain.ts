@@ -1,0 +1,83 @@
+/** The calls of a plain op's plan on the CPU, with those of a convolution and of a stream. */
+import { jobOf } from "../binding/job.ts";
+import { checkFreeSizes } from "../checks.ts";
+import { CONVOLUTION_FAILURES } from "../faces/convolution.ts";
+import { snapshotOf } from "../faces/pipeline/given.ts";
+import { inferFreeSizes, inputBytesOf, sizeCalls } from "../faces/plain.ts";
+import { checkWholeHops } from "../faces/stream.ts";
+import { checkArray, checkInferredBatch, hostLayoutOf } from "../host/arrays.ts";
+import { checkRunOptions } from "../host/run.ts";
+import type { HostArray } from "../plan.ts";
+import { arrayOf, CpuCalls, dataOf, type KnownCall, type LentArrays, play, repeatsAnOutput } from "./calls.ts";
+import type { CpuContext } from "./context.ts";
+import { callLayoutOf } from "./layout.ts";
+import type { CpuConvolutionPlan, CpuPlan, CpuPlanBase, CpuRunOptions, HostData, Views } from "./plan.ts";
+
+function learn(context: CpuContext, calls: CpuCalls, input: HostData, given?: CpuRunOptions): KnownCall {
+  const { program } = context;
+  const options = given === undefined ? {} : given;
+  calls.assertReady();
+  checkRunOptions(context, options, ["out"]);
+  const inferred = inferFreeSizes(program, inputBytesOf(input), options);
+  checkWholeHops(program, inferred);
+  return calls.learn(input, given, checkFreeSizes(program, inferred), { input, output: options.out });
+}
+
+/** In place, only the data tells whether the batch that was inferred is right. */
+function checkPadding(context: CpuContext, { free, arrays }: KnownCall): void {
+  const job = jobOf(context, free);
+  for (const [place, operand] of job.operands.entries()) {
+    const layout = hostLayoutOf(context.program, job, operand);
+    if (operand.role === "input") checkInferredBatch(layout, checkArray(context.program, layout, arrays[place]));
+  }
+}
+
+function addConvolutionCalls(base: CpuPlanBase, calls: CpuCalls): void {
+  const plan = base as { -readonly [Key in keyof CpuConvolutionPlan]: CpuConvolutionPlan[Key] };
+  plan.setKernelSync = (kernel) => {
+    plan.kernel = undefined;
+    calls.setConstants(() => ({ kernel }));
+    plan.kernel = snapshotOf(kernel) as HostArray;
+  };
+  plan.setKernel = async (kernel) => plan.setKernelSync(kernel);
+}
+
+export function addCpuPlainCalls(base: CpuPlanBase, context: CpuContext): void {
+  const { program, variant } = context;
+  const calls = new CpuCalls(context, CONVOLUTION_FAILURES);
+  const inputs = program.ports.input.planar ? 2 : 1;
+  const mayBePadded = program.inPlace && program.parameters.batch && !program.ports.input.complex;
+  const views = new WeakMap<LentArrays, Views>();
+
+  function runSync(input: HostData, options?: CpuRunOptions): HostData {
+    const out = options?.out;
+    let call = calls.recognize(input, options);
+    if (call) {
+      const { arrays } = call;
+      for (let place = 0; place < arrays.length; place++) {
+        arrays[place] = arrayOf(call, place, place < inputs ? input : out);
+      }
+    }
+    if (!call || repeatsAnOutput(call)) call = learn(context, calls, input, options);
+    if (mayBePadded && options?.batch === undefined) checkPadding(context, call);
+    const result = out ?? (dataOf(call, inputs) as HostData);
+    play(call);
+    return result;
+  }
+
+  const own: Omit<CpuPlan, keyof CpuPlanBase> = {
+    ...sizeCalls(context, (job) => callLayoutOf(variant, job).scratchBytes),
+    runSync,
+    run: (input, options) => calls.run(runSync, input, options),
+    views(free) {
+      checkWholeHops(program, free ?? {});
+      const lent = calls.lend(free);
+      if (!views.has(lent)) views.set(lent, { ...lent.values, run: lent.run } as Views);
+      return views.get(lent) as Views;
+    },
+  };
+  Object.assign(base, own);
+  if (program.ports.kernel) addConvolutionCalls(base, calls);
+  if (program.stream) Object.assign(base, { latency: program.stream.latency });
+  if (program.ports.kernel || program.stream) Object.assign(base, calls.resets);
+}

@@ -1,0 +1,72 @@
+/**
+ * Checking a call takes longer than a short transform. So a plan keeps the *signature* of each call that it has
+ * checked: all of the arguments but their data. A call that matches one needs no other check.
+ */
+import { layoutOfResult } from "../faces/pipeline/given.ts";
+
+export interface Signature {
+  kind: "array" | "record" | "list" | "anyNumber" | "exactly";
+  /** A typed array's class, the layout of a record that is a run's result, or the exact value. */
+  value: unknown;
+  length: number;
+  keys: string[];
+  items: Signature[];
+}
+
+const signature = (
+  kind: Signature["kind"],
+  value?: unknown,
+  length = 0,
+  keys: string[] = [],
+  items: Signature[] = [],
+) => ({ kind, value, length, keys, items }) satisfies Signature;
+
+/** Valid arguments are no deeper than a shape inside an array inside `out`. */
+const DEEPEST = 4;
+
+/** `numbersAreData` says whether a number outside a list is an input, rather than a size. */
+export function signatureOf(value: unknown, numbersAreData: boolean, depth = 0): Signature {
+  if (typeof value === "number" && numbersAreData) return signature("anyNumber");
+  if (typeof value !== "object" || !value) return signature("exactly", value);
+  if (ArrayBuffer.isView(value)) return signature("array", value.constructor, (value as Float32Array).length);
+  if (Array.isArray(value)) {
+    const items = value.map((item) => signature("exactly", item));
+    return signature("list", undefined, value.length, [], items);
+  }
+  // A class may have getters, which a signature would not see. This one matches nothing.
+  if (value.constructor !== Object || depth > DEEPEST) return signature("exactly", Number.NaN);
+  const items = Object.values(value).map((item) => signatureOf(item, numbersAreData, depth + 1));
+  return signature("record", layoutOfResult(value), items.length, Object.keys(value), items);
+}
+
+function matchesRecord({ value, keys, items }: Signature, given: Record<string, unknown>): boolean {
+  if (given.constructor !== Object) return false;
+  let place = 0;
+  // Unlike `Object.keys`, this allocates nothing.
+  for (const key in given) {
+    if (key !== keys[place] || !matches(items[place++], given[key])) return false;
+    if (key === "shape" && layoutOfResult(given) !== value) return false;
+  }
+  return place === keys.length;
+}
+
+function matchesList({ length, items }: Signature, given: unknown): boolean {
+  if (!Array.isArray(given) || given.length !== length) return false;
+  for (let place = 0; place < length; place++) if (given[place] !== items[place].value) return false;
+  return true;
+}
+
+export function matches(known: Signature, given: unknown): boolean {
+  switch (known.kind) {
+    case "array":
+      return (given as object)?.constructor === known.value && (given as Float32Array).length === known.length;
+    case "record":
+      return typeof given === "object" && given !== null && matchesRecord(known, given as Record<string, unknown>);
+    case "exactly":
+      return given === known.value;
+    case "list":
+      return matchesList(known, given);
+    case "anyNumber":
+      return typeof given === "number";
+  }
+}
