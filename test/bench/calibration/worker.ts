@@ -9,7 +9,7 @@ import { preparePipelines } from "../../../compiler/index.ts";
 import { computationOf } from "../../../compiler/pipeline/index.ts";
 import { Planner } from "../../../compiler/plan/planner.ts";
 import { tilingOf } from "../../../compiler/plan/tiles/tiling.ts";
-import { assemble } from "../../../compiler/program/program.ts";
+import { assemble } from "../../../compiler/program/assemble.ts";
 import { supportOf } from "../../../compiler/program/support.ts";
 import { writeVariant } from "../../../compiler/program/variant.ts";
 import { seededRandom } from "../../../compiler/reference/random.ts";

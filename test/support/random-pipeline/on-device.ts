@@ -5,7 +5,7 @@ import { preparePipelines } from "../../../compiler/index.ts";
 import { computationOf } from "../../../compiler/pipeline/index.ts";
 import { DEVICE_MODELS } from "../../../compiler/plan/devices/index.ts";
 import { Planner } from "../../../compiler/plan/planner.ts";
-import { assemble } from "../../../compiler/program/program.ts";
+import { assemble } from "../../../compiler/program/assemble.ts";
 import { supportOf } from "../../../compiler/program/support.ts";
 import { writeVariant } from "../../../compiler/program/variant.ts";
 import { allExtensions, load, type PipelinePlan, readBuffer } from "../../../runtime/index.ts";
