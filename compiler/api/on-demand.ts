@@ -1,3 +1,3 @@
-/** What `plan()` loads only when a job needs it. Import this file dynamically, and nowhere else. */
+/** What `plan()` loads for f64, hooks, textures, tunings and pipelines. Import this file dynamically, and nowhere else. */
 export { allExtensions } from "../../runtime/extensions/all.ts";
 export { compile, preparePipelines } from "../index.ts";

@@ -1,9 +1,5 @@
 import { remember } from "../../runtime/cache.ts";
 import { checkDevice } from "../../runtime/checks.ts";
-import type { Extension } from "../../runtime/context.ts";
-import { primes } from "../../runtime/extensions/primes.ts";
-import { windows } from "../../runtime/extensions/windows.ts";
-import { convolution } from "../../runtime/faces/convolution.ts";
 import { load } from "../../runtime/load.ts";
 import type { LoadOptions } from "../../runtime/plan.ts";
 import type { Program } from "../../runtime/program.ts";
@@ -11,15 +7,13 @@ import { BASIC_LIBRARY } from "../../templates/library.ts";
 import { familiesOf, type GpuName, gpuOf } from "../descriptor/gpu.ts";
 import { namesOnly, parseOptions } from "../descriptor/options.ts";
 import { parseAny } from "../descriptor/parse.ts";
-import { type AnyDescriptor, isPipeline } from "../descriptor/pipeline-schema.ts";
-import { HOOK_NAMES } from "../descriptor/problem.ts";
-import { resolve } from "../descriptor/resolve.ts";
+import { type AnyDescriptor, isPipeline, type ValidPipeline } from "../descriptor/pipeline-schema.ts";
+import type { ValidDescriptor } from "../descriptor/schema.ts";
 import { limitsOf, type Target } from "../descriptor/target.ts";
 import type { CompileOptions } from "../index.ts";
-import { computationOfOp } from "../pipeline/ops/index.ts";
-import { extensionsOf } from "../program/extensions.ts";
 import { writeProgram } from "../program/program.ts";
 import type { Tuning } from "../program/tuning/tuning.ts";
+import { extensionsFor, frontEndFor, isBasic } from "./parts.ts";
 import type { CpuPlanFor, PlanFor } from "./plan-types.ts";
 
 const CACHED_PROGRAMS = 32;
@@ -34,29 +28,18 @@ export interface PlanOptions extends LoadOptions, Omit<CompileOptions, "target">
 /** `compile` and `load` check the values. */
 const optionsSchema = namesOnly(["target", "gpu", "tuning", "arithmetic"]);
 
-const COMMON_EXTENSIONS = { convolution, primes, windows };
-
-/** Pipelines, f64, hooks and tunings are a third of the compiler, which a page loads only if it plans one of them. */
 async function compilerFor(
-  descriptor: AnyDescriptor,
+  descriptor: ValidDescriptor | ValidPipeline,
   tuning?: Tuning,
 ): Promise<(targets: Target[], families: GpuName[]) => Program> {
-  const isCommon =
-    !isPipeline(descriptor) &&
-    descriptor.precision !== "f64" &&
-    HOOK_NAMES.every((name) => descriptor[name] === undefined) &&
-    tuning === undefined;
-  if (isCommon)
+  if (isBasic(descriptor) && tuning === undefined) {
+    const computationOf = await frontEndFor(descriptor);
     return (targets, families) =>
-      writeProgram(computationOfOp(resolve(descriptor)), { library: BASIC_LIBRARY }, { targets, families });
+      writeProgram(computationOf(descriptor), { library: BASIC_LIBRARY }, { targets, families });
+  }
   const { compile, preparePipelines } = await import("./on-demand.ts");
   if (isPipeline(descriptor)) await preparePipelines();
   return (target, gpu) => compile(descriptor, { target, gpu, tuning });
-}
-
-async function extensionsFor(program: Program): Promise<readonly Extension[]> {
-  const isCommon = extensionsOf(program).every((name) => name in COMMON_EXTENSIONS);
-  return isCommon ? Object.values(COMMON_EXTENSIONS) : (await import("./on-demand.ts")).allExtensions;
 }
 
 /** Compiles a transform or a pipeline for a device and makes it ready there. */

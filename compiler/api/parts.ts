@@ -1,0 +1,35 @@
+/**
+ * The compiler and the runtime in parts, so that a page loads only what its jobs need. FFTs, DCTs and DSTs in f32 and f16
+ * come with `plan()`. Convolutions and the STFT are a second part, and all else is a third.
+ */
+import type { Extension } from "../../runtime/context.ts";
+import { primes } from "../../runtime/extensions/primes.ts";
+import { windows } from "../../runtime/extensions/windows.ts";
+import type { Program } from "../../runtime/program.ts";
+import { ORDINARY } from "../descriptor/applicability.ts";
+import type { ValidPipeline } from "../descriptor/pipeline-schema.ts";
+import { HOOK_NAMES } from "../descriptor/problem.ts";
+import type { ValidDescriptor } from "../descriptor/schema.ts";
+import type { Computation } from "../pipeline/computation.ts";
+import { computationOfTransform } from "../pipeline/ops/transform.ts";
+import { extensionsOf } from "../program/extensions.ts";
+
+const BASIC_EXTENSIONS = { primes, windows };
+
+/** Whether `BASIC_LIBRARY` has all the WGSL that it calls. */
+export const isBasic = (descriptor: ValidDescriptor | ValidPipeline): descriptor is ValidDescriptor =>
+  descriptor.op !== "pipeline" &&
+  descriptor.precision !== "f64" &&
+  HOOK_NAMES.every((name) => descriptor[name] === undefined);
+
+export async function frontEndFor({ op }: ValidDescriptor): Promise<(descriptor: ValidDescriptor) => Computation> {
+  return ORDINARY.includes(op) ? computationOfTransform : (await import("./on-demand-signals.ts")).computationOf;
+}
+
+export async function extensionsFor(program: Program): Promise<readonly Extension[]> {
+  const missing = extensionsOf(program).filter((name) => !(name in BASIC_EXTENSIONS));
+  if (missing.length === 0) return Object.values(BASIC_EXTENSIONS);
+  if (missing.every((name) => name === "convolution" || name === "stream"))
+    return Object.values({ ...BASIC_EXTENSIONS, ...(await import("./on-demand-signals.ts")).extensions });
+  return (await import("./on-demand.ts")).allExtensions;
+}
