@@ -9,7 +9,7 @@ import type { Dispatch } from "./program.ts";
 
 /** The private state of a plan. */
 export interface Context extends ProgramOnDevice {
-  features: Partial<Features>;
+  features: Extension;
   pipelines: Map<Dispatch, CompiledPipeline>;
   /** The variant's buffers by index. Scratch is missing here: the allocator grows it on demand. */
   buffers: (GPUBuffer | undefined)[];
@@ -23,6 +23,8 @@ export interface Context extends ProgramOnDevice {
 
 /** An optional part of the runtime, to pass to `load`. */
 export interface Extension extends Partial<Features> {
+  /** Plays the set-up of a new plan, unless that needs constants from the user. */
+  setUp?(context: Context): Promise<void>;
   /** Turns a plain plan into a `ConvolutionPlan`. */
   convolution?(plan: Plan, context: Context): void;
   /** Turns a plain plan into a `StreamPlan`. */

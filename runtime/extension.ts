@@ -2,6 +2,7 @@
 
 import type { Job, Operand, PortValues, ProgramOnDevice } from "./binding/job.ts";
 import { UnsupportedError } from "./errors.ts";
+import type { checkInferredBatch, copyElements, hostLayoutOf } from "./host/arrays.ts";
 import type { ArithmeticName, Formula, IndexFormula, Port, Program } from "./program.ts";
 
 export type AnyFormula = Formula | IndexFormula;
@@ -23,6 +24,9 @@ export interface Doubles {
 }
 
 export interface Features extends Evaluators {
+  hostLayoutOf: typeof hostLayoutOf;
+  checkInferredBatch: typeof checkInferredBatch;
+  copyElements: typeof copyElements;
   doubles(device: GPUDevice, program: Program, forced?: ArithmeticName): Promise<Doubles>;
   textureLayout(port: Port, writable: boolean): Omit<GPUBindGroupLayoutEntry, "binding" | "visibility">;
   /** Throws what can be seen to be wrong at once. `checks` receives those that need an answer from the GPU. */

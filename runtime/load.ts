@@ -1,5 +1,5 @@
 import { chunksOf } from "./binding/chunks.ts";
-import { idsOf, isPipeline, jobOf, setupJobOf } from "./binding/job.ts";
+import { isPipeline, jobOf } from "./binding/job.ts";
 import { checkDevice, checkExtensions, checkNames, leastSizes } from "./checks.ts";
 import type { Context, Extension } from "./context.ts";
 import { createAllocator } from "./device/allocator.ts";
@@ -7,18 +7,17 @@ import { settle, upload, watch } from "./device/gpu.ts";
 import { pipelineOf } from "./device/pipelines.ts";
 import { PrecisionError, StateError, UnsupportedError } from "./errors.ts";
 import { type Doubles, need } from "./extension.ts";
+import { setup } from "./extensions/setup.ts";
+import { strides } from "./extensions/strides.ts";
 import { addPlainCalls } from "./faces/plain.ts";
 import { currentProgram, type StoredProgram } from "./format-1/program.ts";
-import { splitJob } from "./host/pieces.ts";
 import { createTransferQueue } from "./host/queue.ts";
-import { startJob } from "./host/run.ts";
 import type { LoadOptions, Plan, PlanBase } from "./plan.ts";
 import { ARITHMETIC_NAMES, type Limits, type OwnedBuffer, type Program, type Variant } from "./program.ts";
 import { tableData } from "./tables/evaluate.ts";
 
-function checkArguments(device: GPUDevice, extensions: unknown, options: LoadOptions): void {
+function checkArguments(device: GPUDevice, options: LoadOptions): void {
   checkDevice(device);
-  checkExtensions(extensions);
   checkNames("load", options, ["arithmetic"]);
   const { arithmetic } = options;
   if (arithmetic !== undefined && !ARITHMETIC_NAMES.includes(arithmetic)) {
@@ -47,15 +46,14 @@ function createBuffer(context: Context, buffer: OwnedBuffer, doubles?: Doubles):
   return table;
 }
 
-/** Makes a program ready on a device. `extensions` are the optional parts of the runtime that it needs. */
-export async function load<Result = Plan>(
+/** What generated modules call. It brings no other format, and no extension but those given, into their bundle. */
+export async function loadFormat2<Result = Plan>(
   device: GPUDevice,
-  stored: StoredProgram,
-  extensions: readonly Extension[] = [],
+  program: Program,
+  extensions: readonly Extension[],
   options: LoadOptions = {},
 ): Promise<Result> {
-  checkArguments(device, extensions, options);
-  const program = currentProgram(stored);
+  checkArguments(device, options);
   const variant = chooseVariant(device, program);
   const features: Extension = Object.assign({}, ...extensions);
   const watcher = watch(device);
@@ -98,12 +96,23 @@ export async function load<Result = Plan>(
     });
   try {
     await settle([...compiling, fillTables()]);
-    const setsUpNow = variant.setup.length > 0 && idsOf(program, "constant").length === 0;
-    if (setsUpNow) await startJob(context, splitJob(context, setupJobOf(context)), {});
+    if (variant.setup.length > 0) await need(features, "setUp")(context);
     context.assertAlive();
   } catch (error) {
     destroy();
     throw watcher.loss ?? error;
   }
   return plan as Result;
+}
+
+/** Makes a program of any format ready on a device. `extensions` are the optional parts of the runtime that it needs. */
+export async function load<Result = Plan>(
+  device: GPUDevice,
+  stored: StoredProgram,
+  extensions: readonly Extension[] = [],
+  options?: LoadOptions,
+): Promise<Result> {
+  checkExtensions(extensions);
+  // Modules of format 1 do not ask for these.
+  return loadFormat2(device, currentProgram(stored), [setup, strides, ...extensions], options);
 }

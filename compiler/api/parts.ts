@@ -4,6 +4,8 @@
  */
 import type { Extension } from "../../runtime/context.ts";
 import { primes } from "../../runtime/extensions/primes.ts";
+import { setup } from "../../runtime/extensions/setup.ts";
+import { strides } from "../../runtime/extensions/strides.ts";
 import { windows } from "../../runtime/extensions/windows.ts";
 import type { Program } from "../../runtime/program.ts";
 import { ORDINARY } from "../descriptor/applicability.ts";
@@ -14,7 +16,7 @@ import type { Computation } from "../pipeline/computation.ts";
 import { computationOfTransform } from "../pipeline/ops/transform.ts";
 import { extensionsOf } from "../program/extensions.ts";
 
-const BASIC_EXTENSIONS = { primes, windows };
+const BASIC_EXTENSIONS = { primes, setup, strides, windows };
 
 /** Whether `BASIC_LIBRARY` has all the WGSL that it calls. */
 export const isBasic = (descriptor: ValidDescriptor | ValidPipeline): descriptor is ValidDescriptor =>

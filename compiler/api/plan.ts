@@ -1,6 +1,6 @@
 import { remember } from "../../runtime/cache.ts";
 import { checkDevice } from "../../runtime/checks.ts";
-import { load } from "../../runtime/load.ts";
+import { loadFormat2 } from "../../runtime/load.ts";
 import type { LoadOptions } from "../../runtime/plan.ts";
 import type { Program } from "../../runtime/program.ts";
 import { BASIC_LIBRARY } from "../../templates/library.ts";
@@ -79,5 +79,5 @@ export async function plan(
   const program = remember(programs, CACHED_PROGRAMS, JSON.stringify([valid, target, families, { tuning }]), () =>
     compileFor(target, families),
   );
-  return load(device, program, await extensionsFor(program), { arithmetic });
+  return loadFormat2(device, program, await extensionsFor(program), { arithmetic });
 }

@@ -1,9 +1,20 @@
 import { isPipeline } from "../../runtime/binding/job.ts";
 import type { AnyFormula } from "../../runtime/extension.ts";
-import type { Program } from "../../runtime/program.ts";
+import type { Port, Program } from "../../runtime/program.ts";
+import { packedStrides, sameSize } from "../math/sizes.ts";
 
 export type ExtensionName =
-  "convolution" | "doubles" | "expressions" | "hooks" | "pipeline" | "primes" | "stream" | "textures" | "windows";
+  | "convolution"
+  | "doubles"
+  | "expressions"
+  | "hooks"
+  | "pipeline"
+  | "primes"
+  | "setup"
+  | "stream"
+  | "strides"
+  | "textures"
+  | "windows";
 
 const EVALUATED_BY: Record<AnyFormula["kind"], ExtensionName[]> = {
   roots: [],
@@ -26,6 +37,9 @@ const formulaExtensions = (formula: AnyFormula): ExtensionName[] => [
   ),
 ];
 
+const isPacked = ({ shape, strides, offset }: Port): boolean =>
+  offset === 0 && packedStrides(shape).every((stride, axis) => sameSize(stride, strides[axis]));
+
 /** The optional exports of `fftgen/runtime` that `load` needs for a program, in alphabetical order. */
 export function extensionsOf(program: Program): ExtensionName[] {
   const { descriptor, variants, cpu } = program;
@@ -34,6 +48,8 @@ export function extensionsOf(program: Program): ExtensionName[] {
     .flatMap((buffer): AnyFormula[] => ("formulas" in buffer ? buffer.formulas : []));
   const names = new Set(formulas.flatMap(formulaExtensions));
   if (program.ports.kernel) names.add("convolution");
+  if (variants.some(({ setup }) => setup.length > 0)) names.add("setup");
+  if (program.inPlace || !Object.values(program.ports).every(isPacked)) names.add("strides");
   if (program.stream) names.add("stream");
   if (isPipeline(program)) names.add("pipeline");
   if (program.doubles) names.add("doubles");

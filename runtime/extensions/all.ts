@@ -6,6 +6,8 @@ import { doubles } from "./doubles.ts";
 import { expressions } from "./expressions.ts";
 import { hooks } from "./hooks.ts";
 import { primes } from "./primes.ts";
+import { setup } from "./setup.ts";
+import { strides } from "./strides.ts";
 import { textures } from "./textures.ts";
 import { windows } from "./windows.ts";
 
@@ -17,7 +19,9 @@ export const allExtensions: readonly Extension[] = [
   hooks,
   pipeline,
   primes,
+  setup,
   stream,
+  strides,
   textures,
   windows,
 ];

@@ -25,6 +25,13 @@ export interface HostLayout {
   lengths?: number[];
 }
 
+/** Nothing unless the elements fill their array from its start, and it is theirs alone. */
+export function packedLayoutOf({ inPlace }: Program, job: Job<unknown>, operand: Operand): HostLayout | undefined {
+  const [, needed] = extentOf(operand, 0, job.entries);
+  const isPacked = needed === operand.shape.reduce((product, size) => product * size, operand.elementBytes);
+  return isPacked && !inPlace ? { operand, runBytes: needed, axes: [], needed, lengths: [needed] } : undefined;
+}
+
 export function hostLayoutOf(program: Program, job: Job<unknown>, operand: Operand): HostLayout {
   const { id, port, resource, shape, elementBytes } = operand;
   const axes = shape

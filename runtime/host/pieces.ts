@@ -1,10 +1,11 @@
 /** Works out a job from the size of `run`'s input, and splits it into pieces: runs of entries that are uploaded together. */
 import { type Chunk, split } from "../binding/chunks.ts";
 import { type Job, operandsOf, type ProgramOnDevice } from "../binding/job.ts";
+import { type Features, need } from "../extension.ts";
 import type { FreeSizes } from "../plan.ts";
 import type { Program } from "../program.ts";
 import { evaluate } from "../size.ts";
-import { type HostLayout, hostLayoutOf } from "./arrays.ts";
+import { type HostLayout, packedLayoutOf } from "./arrays.ts";
 
 const PIECE_BYTES = 2 ** 26;
 
@@ -37,7 +38,10 @@ export function inferSize(
   return large > small ? least + Math.max(0, Math.floor((bytes - small) / (large - small))) : undefined;
 }
 
-export function splitJob({ device, program }: ProgramOnDevice, job: Job): SplitJob {
+export function splitJob(
+  { device, program, features }: ProgramOnDevice & { features: Partial<Features> },
+  job: Job,
+): SplitJob {
   // A piece is read back as one range of bytes, so entries whose outputs interleave must stay in one piece.
   const interleaved = job.operands.some(({ role, span, stride }) => role === "output" && span > stride);
   const entryBytes = interleaved ? 0 : Math.max(0, ...job.operands.map(({ stride }) => stride));
@@ -45,6 +49,8 @@ export function splitJob({ device, program }: ProgramOnDevice, job: Job): SplitJ
   return {
     job,
     pieces: split([0, job.entries], pieceBytes / entryBytes),
-    layouts: job.operands.map((operand) => hostLayoutOf(program, job, operand)),
+    layouts: job.operands.map(
+      (operand) => packedLayoutOf(program, job, operand) ?? need(features, "hostLayoutOf")(program, job, operand),
+    ),
   };
 }

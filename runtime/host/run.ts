@@ -11,7 +11,6 @@ import { BindingError } from "../errors.ts";
 import { type HookValues, need } from "../extension.ts";
 import type { FreeSizes, RunOptions } from "../plan.ts";
 import { FREE_SIZES } from "../size.ts";
-import { checkInferredBatch } from "./arrays.ts";
 import { takeOperands } from "./operands.ts";
 import type { SplitJob } from "./pieces.ts";
 import type { Task } from "./queue.ts";
@@ -99,7 +98,8 @@ export function startJob(
     ports[operand.resource] = resourceOf(context, job, operand, value, checks);
   });
   if (program.inPlace && program.parameters.batch && batch === undefined) {
-    for (const { layout, bytes } of arrays) if (layout.operand.role === "input") checkInferredBatch(layout, bytes);
+    for (const { layout, bytes } of arrays)
+      if (layout.operand.role === "input") need(features, "checkInferredBatch")(layout, bytes);
   }
 
   // The set-up, which has no output, calls no hook.

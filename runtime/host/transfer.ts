@@ -6,7 +6,8 @@ import type { Context } from "../context.ts";
 import { encodeDispatches } from "../device/calls.ts";
 import { COPY_DST, COPY_SRC, commandsOf, deviceError, MAP_READ, MAP_WRITE, settle, upload } from "../device/gpu.ts";
 import { FftError } from "../errors.ts";
-import { copyElements, type HostLayout } from "./arrays.ts";
+import { need } from "../extension.ts";
+import type { HostLayout } from "./arrays.ts";
 import type { BufferSet } from "./queue.ts";
 
 /** The host array of one operand. */
@@ -143,8 +144,11 @@ export async function transfer(context: Context, work: Transfer, piece: Chunk, s
     await settle([accepted, ...submission.done]);
     context.assertAlive();
     for (const { array, staging, origin, size } of submission.reads) {
-      const range = extentOf(array.layout.operand, ...piece);
-      copyElements(array.layout, range, staging.getMappedRange(0, size), origin, array.bytes);
+      const { layout, bytes } = array;
+      const [start, end] = extentOf(layout.operand, ...piece);
+      const mapped = staging.getMappedRange(0, size);
+      if (layout.axes.length === 0) bytes.set(new Uint8Array(mapped, start - origin, end - start), start);
+      else need(context.features, "copyElements")(layout, [start, end], mapped, origin, bytes);
       staging.unmap();
     }
     if (set.temporary) dropDispatches(context, set);

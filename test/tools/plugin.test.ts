@@ -252,7 +252,7 @@ test("a long window is unpacked by the runtime that the plugin imports", async (
   const window = [...noise(5000)];
   const call = `return plan(device, ${JSON.stringify({ op: "fft", shape: [5000], input: { window } })});`;
   const code = String(await rewrite(`${IMPORT} function make() { ${call} }`, "app.js", { target: "compat" }));
-  const library = { ...runtime, load: (_, program) => program };
+  const library = { ...runtime, loadFormat2: (_, program) => program };
   const program = await new Function("__fftgen", "device", `${code.replace(/^import .*/gm, "")}; return make();`)(
     library,
   );

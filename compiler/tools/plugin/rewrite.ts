@@ -67,7 +67,7 @@ function loaderSource(name: string, program: Program, options: object): string {
   const { constants, expression } = programSource(program, "__fftgen.");
   const declarations = constants.map((constant) => `const ${constant.name} = ${constant.initializer};\n`).join("");
   const extensions = extensionsOf(program).map((extension) => `__fftgen.${extension}`);
-  return `async function ${name}(device) {\n${declarations}return __fftgen.load(device, ${expression}, [${extensions}], ${JSON.stringify(options)});\n}\n`;
+  return `async function ${name}(device) {\n${declarations}return __fftgen.loadFormat2(device, ${expression}, [${extensions}], ${JSON.stringify(options)});\n}\n`;
 }
 
 function removeBinding(edited: MagicString, declaration: ImportDeclaration, binding: Node): void {

@@ -109,7 +109,7 @@ export const runtimeTypesIn = (aliases: Alias[]): string[] =>
   [
     ...new Set([
       "LoadOptions",
-      "Program",
+      "Format2Program",
       ...aliases.flatMap(({ type }) => type.replace(QUOTED, "").match(RUNTIME_TYPES) ?? []),
     ]),
   ].sort();

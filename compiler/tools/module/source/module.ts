@@ -35,7 +35,7 @@ export function moduleText(program: Program, kind: ModuleKind): string {
   const aliases = typed ? aliasesOf(program) : [];
   const extensions = extensionsOf(program);
   const source = runs ? programSource(program) : undefined;
-  const values = source ? [...extensions, "load", ...source.imports].sort().map((name) => ({ name })) : [];
+  const values = source ? [...extensions, "loadFormat2", ...source.imports].sort().map((name) => ({ name })) : [];
   const types = typed ? runtimeTypesIn(aliases).map((name) => ({ name, isTypeOnly: true })) : [];
   const statements: morph.StatementStructures[] = [
     { kind: StructureKind.ImportDeclaration, moduleSpecifier: "fftgen/runtime", namedImports: [...values, ...types] },
@@ -60,11 +60,11 @@ export function moduleText(program: Program, kind: ModuleKind): string {
       ],
       returnType: typed ? "Promise<Transform>" : undefined,
       docs: [`Compiles the shaders of this transform on a device:\n\`${summaryOf(program)}\``],
-      statements: runs ? [`return load(device, program, [${extensions.join(", ")}], options);`] : undefined,
+      statements: runs ? [`return loadFormat2(device, program, [${extensions.join(", ")}], options);`] : undefined,
     },
     ...(source?.constants ?? []).map(({ name, initializer }) => constant(name, initializer)),
     {
-      ...constant("program", source?.expression, typed ? "Program" : undefined),
+      ...constant("program", source?.expression, typed ? "Format2Program" : undefined),
       isExported: true,
       hasDeclareKeyword: !runs,
       docs: ["The compiled transform as plain data, which `fftgen verify` reads."],
