@@ -252,6 +252,8 @@ export interface CpuVariant extends Passes {
   module: string;
   /** The memory that a kernel works in. */
   workBytes: number;
+  /** A chunk's arrays and scratch should take about this much, to stay in the cache. */
+  chunkBytes: number;
 }
 
 /** A resource that the user's hooks declare in group 1. */

@@ -11,7 +11,10 @@ import { printWasm } from "../wasm/module.ts";
 import { assemble } from "./assemble.ts";
 import { generateKernels } from "./kernels.ts";
 
-export function checkRunsOnCpu({ op, arrays }: Computation): void {
+/** The second-level cache also holds the tables, the work memory, and the user's side of each copy. */
+const CHUNK_BYTES = 2 ** 18;
+
+function checkRunsOnCpu({ op, arrays }: Computation): void {
   const hook = HOOK_NAMES.find((name) => op?.hooks[name]);
   if (hook) {
     throw new UnsupportedError(
@@ -47,6 +50,7 @@ export function writeCpuVariant(computation: Computation, recipe = cpuRecipeOf(c
     setup: setup.map(({ call }) => call),
     setupSequence: recipe.setup.sequence,
     workBytes,
+    chunkBytes: CHUNK_BYTES,
     module: bytesToHex(bytes),
   };
 }

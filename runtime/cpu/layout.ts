@@ -3,11 +3,10 @@ import { type Job, type Operand, rangeOf } from "../binding/job.ts";
 import type { CpuVariant, KernelCall, Resource } from "../program.ts";
 import { PADDING, padded } from "./arena.ts";
 
-/** A chunk's arrays and scratch should stay in the second-level cache. */
-const CHUNK_BYTES = 2 ** 18;
-/** A kernel's lanes may run across entries, so a chunk has this many if they fit in `LARGE_CHUNK_BYTES`. */
+/** A kernel's lanes may run across entries, so a chunk has this many if they fit in a large one. */
 const LANES = 4;
-const LARGE_CHUNK_BYTES = 2 ** 22;
+/** As a multiple of the variant's `chunkBytes`. */
+const LARGE_CHUNK = 16;
 
 export interface CallLayout {
   job: Job<KernelCall>;
@@ -28,21 +27,23 @@ export interface CallLayout {
 /** Entries that share or interleave their bytes cannot be copied one chunk at a time. */
 const entriesOverlap = ({ span, stride }: Operand): boolean => span > stride;
 
-function chunkEntriesOf({ entries, operands, scratch }: Job<KernelCall>): number {
+function chunkEntriesOf({ chunkBytes }: CpuVariant, { entries, operands, scratch }: Job<KernelCall>): number {
   const entryBytes = [...operands.map(({ stride }) => stride), ...scratch.map(([perEntry]) => perEntry)].reduce(
     (sum, bytes) => sum + bytes,
     0,
   );
   // Each chunk would read all the cache lines of interleaved entries.
-  const budget = operands.some((each) => each.stride > 0 && entriesOverlap(each)) ? LARGE_CHUNK_BYTES : CHUNK_BYTES;
-  const least = LANES * entryBytes <= LARGE_CHUNK_BYTES ? LANES : 1;
+  const budget = operands.some((each) => each.stride > 0 && entriesOverlap(each))
+    ? LARGE_CHUNK * chunkBytes
+    : chunkBytes;
+  const least = LANES * entryBytes <= LARGE_CHUNK * chunkBytes ? LANES : 1;
   // A power of two fills the tiles.
   return Math.min(entries, Math.max(least, 2 ** Math.floor(Math.log2(budget / entryBytes))));
 }
 
 /** `lent` has the addresses of ports that lie elsewhere, whole. */
 export function callLayoutOf(variant: CpuVariant, job: Job<KernelCall>, lent?: Map<Resource, number>): CallLayout {
-  const chunkEntries = chunkEntriesOf(job);
+  const chunkEntries = chunkEntriesOf(variant, job);
   const isWhole = (operand: Operand): boolean => !!lent || chunkEntries === job.entries || entriesOverlap(operand);
   const whole = new Set<Resource>(job.operands.filter(isWhole).map(({ resource }) => resource));
   let bytes = 0;

@@ -2,13 +2,15 @@ import { type PlanOptions, plan } from "../../compiler/api/plan.ts";
 import { type Verdict, type VerifyOptions, verify } from "../../compiler/api/verify/index.ts";
 import type { Descriptor } from "../../compiler/descriptor/schema.ts";
 import { allExtensions } from "../../runtime/extensions/all.ts";
-import type { Plan } from "../../runtime/index.ts";
+import { loadCpu, type Plan } from "../../runtime/index.ts";
 import { load } from "../../runtime/load.ts";
 import { evaluate, type Variables } from "../../runtime/size.ts";
 import { type TestTarget, testDevice } from "./device.ts";
 import { twinsOf } from "./hooks.ts";
 
 export interface CheckOptions extends VerifyOptions, Pick<PlanOptions, "arithmetic" | "tuning" | "gpu"> {
+  /** In place of the test adapter. */
+  device?: "cpu";
   /** The device has just these limits, and the plan is made for them. */
   target?: TestTarget;
   /** The plan is made for these, whatever the device has. */
@@ -30,13 +32,29 @@ async function inThreeChunks(whole: Plan, sizes: Variables) {
   return load(device, { ...program, variants: [{ ...variant, buffers, scratchLimit }] }, allExtensions, { arithmetic });
 }
 
+/** With `chunked`, a chunk has one entry, or a few if they are tiny. */
+async function planOnCpu(descriptor: Descriptor, chunked?: boolean) {
+  const whole = await plan("cpu", descriptor);
+  if (!chunked) return whole;
+  whole.destroy();
+  return loadCpu({ ...whole.program, cpu: { ...whole.variant, chunkBytes: 64 } }, allExtensions);
+}
+
 /** Plans and verifies. The plan is NVIDIA's by default, as `plan()` alone gives a software adapter the generic one. Hooks are taken to be those of `hooks.ts`, unless their twins are given. */
 export async function check(
   descriptor: Descriptor,
-  { target, limits, gpu = "nvidia", arithmetic, tuning, chunked, ...options }: CheckOptions = {},
+  { device, target, limits, gpu = "nvidia", arithmetic, tuning, chunked, ...options }: CheckOptions = {},
 ) {
-  const whole = (await plan(await testDevice(target), descriptor, { arithmetic, tuning, gpu, target: limits })) as Plan;
-  const planned = chunked ? await inThreeChunks(whole, options) : whole;
+  async function planOnGpu() {
+    const whole = (await plan(await testDevice(target), descriptor, {
+      arithmetic,
+      tuning,
+      gpu,
+      target: limits,
+    })) as Plan;
+    return chunked ? inThreeChunks(whole, options) : whole;
+  }
+  const planned = await (device === "cpu" ? planOnCpu(descriptor, chunked) : planOnGpu());
   try {
     const verdict = await verify(planned, { hooks: twinsOf(descriptor), ...options });
     return { ...verdict, dispatches: planned.variant.sequence.length };

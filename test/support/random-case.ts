@@ -17,6 +17,7 @@ import { randomTask } from "./random-task.ts";
 
 export interface Case extends FreeSizes {
   descriptor: Descriptor;
+  device?: "cpu";
   /** The device's own limits if absent. */
   target?: TargetName;
   gpu?: GpuName;
@@ -167,4 +168,12 @@ export function randomCase(draws: Draws, elements: number, ops: readonly Op[] = 
   return JSON.parse(
     JSON.stringify({ descriptor, target, gpu, chunked, ...parameters, inputOffset, outputOffset }, withoutBlanks),
   );
+}
+
+/** The same case without what only a GPU has: hooks, textures, and the offsets of `bind`. */
+export function onCpu({ descriptor, chunked, ...rest }: Case): Case {
+  const { load: _load, product: _product, store: _store, ...plain } = descriptor;
+  const [input, output] = [plain.input, plain.output].map((layout) => layout && { ...layout, texture: undefined });
+  const free = mapFreeSizes((name) => rest[name]);
+  return JSON.parse(JSON.stringify({ descriptor: { ...plain, input, output }, device: "cpu", chunked, ...free }));
 }

@@ -6,7 +6,7 @@ import { GPU_NAMES } from "../../compiler/descriptor/gpu.ts";
 import { OPS } from "../../compiler/descriptor/schema.ts";
 import { Draws } from "../support/draws.ts";
 import { range } from "../support/lengths.ts";
-import type { Case } from "../support/random-case.ts";
+import { type Case, onCpu } from "../support/random-case.ts";
 import { GROUP_NAMES, groupsOf } from "./groups.ts";
 import type { Outcome } from "./worker.ts";
 
@@ -18,6 +18,7 @@ const settings = yargs(process.argv.slice(2))
     count: { default: 5000, describe: "Cases in the random group" },
     elements: { default: 2 ** 17, describe: "Roughly the largest array in the random group" },
     ops: { array: true, choices: OPS, describe: "The ops of the random group" },
+    device: { choices: ["gpu", "cpu"], default: "gpu" },
     gpu: {
       array: true,
       choices: GPU_NAMES,
@@ -35,11 +36,12 @@ const settings = yargs(process.argv.slice(2))
 
 const groups = groupsOf(settings);
 const [shard, shards] = settings.shard.split("/").map(Number);
+const onDevice = (job: Case): Case => (settings.device === "cpu" ? onCpu(job) : job);
 const listed = settings.groups.flatMap((group) =>
   (settings.gpu ?? [undefined]).flatMap((gpu) =>
     range(0, groups[group].count - 1).map((index) => ({
       group: gpu ? `${group}, ${gpu}` : group,
-      make: (): Case => ({ ...groups[group].caseAt(index), ...(gpu && { gpu }) }),
+      make: (): Case => onDevice({ ...groups[group].caseAt(index), ...(gpu && { gpu }) }),
     })),
   ),
 );

@@ -1,4 +1,4 @@
-/** `npm run sweep:pipelines`: runs seeded random pipelines on the GPU, in several builds each, against NumPy and SciPy. */
+/** `npm run sweep:pipelines`: runs seeded random pipelines on a device, in several builds each, against NumPy and SciPy. */
 import "../support/setup/doze.ts";
 import { fork } from "node:child_process";
 import { once } from "node:events";
@@ -24,6 +24,7 @@ const settings = yargs(process.argv.slice(2))
     first: { default: 0, describe: "The first seed" },
     count: { default: 2000 },
     builds: { array: true, choices: Object.keys(BUILDS), default: Object.keys(BUILDS) },
+    device: { choices: ["gpu", "cpu"], default: "gpu" },
     gpu: {
       array: true,
       choices: GPU_NAMES,
@@ -38,13 +39,13 @@ const settings = yargs(process.argv.slice(2))
 
 async function outcomesOf(seeds: number[]) {
   const outcomes = [];
-  const device = await testDevice();
+  const device = settings.device === "cpu" ? "cpu" : await testDevice();
   for (const seed of seeds) {
     if (process.uptime() > settings.seconds) break;
     const pipeline = randomPipeline(seed);
     const expected = await byNumpy(pipeline);
     for (const [kind, gpu] of cross(settings.builds, settings.gpu)) {
-      const name = `${kind}, ${gpu}`;
+      const name = `${kind}, ${device === "cpu" ? device : gpu}`;
       const build = { target: device.limits, gpu, ...BUILDS[kind] };
       const error = await errorOnDevice(device, pipeline, expected, build).catch((cause) => cause);
       const passed = error <= TOLERANCES[build.precision ?? "f32"];

@@ -8,51 +8,68 @@ import { load } from "../../../runtime/load.ts";
 import type { FreeSizes, Plan, PlanBase, Recording, Texture } from "../../../runtime/plan.ts";
 import { evaluate } from "../../../runtime/size.ts";
 import { freeSizesIn } from "../../math/sizes.ts";
-import type { ArrayLayout } from "./layout.ts";
-import { bindConstantPorts, bindPorts, type Placement } from "./ports.ts";
+import { type AnyPlan, bindConstantPorts, bindPorts, type Placement } from "./ports.ts";
 import { bufferStorage, type Handle, planesOf, type Storage, textureSizeOf, textureStorage } from "./storage.ts";
-import type { Trial } from "./trial.ts";
+import type { Layouts, Trial } from "./trial.ts";
 
 /** COPY_DST, TEXTURE_BINDING, and for an output STORAGE_BINDING. */
 const TEXTURE_USAGE = { input: 2 | 4, constant: 2 | 4, output: 2 | 4 | 8 };
 
-/** Everything here is by port id. */
-export class VerifyHarness {
-  readonly layouts: Record<string, ArrayLayout> = {};
+/** A plan with storage to run on, on either device. Everything here is by port id. */
+export interface Harness {
+  readonly layouts: Layouts;
+  readonly storages: Record<string, Storage<unknown>>;
+  readonly free: FreeSizes;
+  /** In place, the output gets the input's storage. */
+  allocate(id: string): Promise<unknown>;
+  /**
+   * Works from here on with a second plan of the same program, so that the first keeps its constants and its state.
+   * The second takes its constants from their storages.
+   */
+  useOwnPlan(): Promise<void>;
+  /** A function that runs the plan once on the storages. */
+  runner(): Promise<() => Promise<void>>;
+  destroy(): void;
+}
+
+/**
+ * Each port's layout, and the bytes of its buffer. A check goes by the layouts that are `described`, so that it
+ * notices a program whose ports differ.
+ */
+export function placedLayouts(plan: AnyPlan, placement: Placement, described: Trial["arrays"] = {}) {
+  const { offsets } = placement;
+  const free = freeSizesIn(placement);
+  const layouts: Layouts = {};
+  const bytes: Record<string, number> = {};
+  // This refuses a free size that is missing or out of range.
+  (plan as Plan).sizes(free);
+  for (const job of [jobOf<unknown>(plan, free, offsets), setupJobOf<unknown>(plan, offsets)]) {
+    for (const { id, port, start, elementBytes, resource } of job.operands) {
+      const array = described[id] ?? port;
+      const [shape, strides] = [array.shape, array.strides].map((sizes) => sizes.map((size) => evaluate(size, free)));
+      const boundOffset = port.texture ? 0 : start / elementBytes - port.offset;
+      layouts[id] = { ...array, precision: plan.program.precision, shape, strides, offset: array.offset + boundOffset };
+      bytes[id] = rangeOf(job, resource)[1];
+    }
+  }
+  return { layouts, bytes, free };
+}
+
+export class VerifyHarness implements Harness {
+  readonly layouts: Layouts;
   readonly storages: Record<string, Storage> = {};
   readonly free: FreeSizes;
   readonly #placement: Placement;
-  readonly #bytes: Record<string, number> = {};
+  readonly #bytes: Record<string, number>;
   readonly #allocator: Allocator;
   readonly #owned: { destroy(): void }[] = [];
   #plan: PlanBase;
 
-  /** A check goes by the layouts that are `described`, so that it notices a program whose ports differ. */
-  constructor(plan: PlanBase, placement: Placement, described: Trial["arrays"] = {}) {
-    const { offsets } = placement;
+  constructor(plan: PlanBase, placement: Placement, described?: Trial["arrays"]) {
     this.#plan = plan;
     this.#placement = placement;
     this.#allocator = createAllocator(plan.device);
-    this.free = freeSizesIn(placement);
-    // This refuses a free size that is missing or out of range.
-    (plan as Plan).sizes(this.free);
-    for (const job of [jobOf(plan, this.free, offsets), setupJobOf(plan, offsets)]) {
-      for (const { id, port, start, elementBytes, resource } of job.operands) {
-        const array = described[id] ?? port;
-        const [shape, strides] = [array.shape, array.strides].map((sizes) =>
-          sizes.map((size) => evaluate(size, this.free)),
-        );
-        const boundOffset = port.texture ? 0 : start / elementBytes - port.offset;
-        this.layouts[id] = {
-          ...array,
-          precision: plan.program.precision,
-          shape,
-          strides,
-          offset: array.offset + boundOffset,
-        };
-        this.#bytes[id] = rangeOf(job, resource)[1];
-      }
-    }
+    ({ layouts: this.layouts, bytes: this.#bytes, free: this.free } = placedLayouts(plan, placement, described));
   }
 
   #storageOf(id: string, handle: Handle): Storage {
@@ -64,7 +81,6 @@ export class VerifyHarness {
     return this.storages[id];
   }
 
-  /** In place, the output gets the input's storage. */
   async allocate(id: string): Promise<Storage> {
     const { device, program } = this.#plan;
     if (program.inPlace && id === "output") return this.#storageOf(id, this.storages.input.handle);
@@ -107,10 +123,6 @@ export class VerifyHarness {
     return Object.fromEntries(Object.entries(this.storages).map(([id, { handle }]) => [id, handle]));
   }
 
-  /**
-   * Works from here on with a second plan of the same program, so that the first keeps its constants and its state.
-   * The second takes its constants from their storages.
-   */
   async useOwnPlan(): Promise<void> {
     const { device, program, arithmetic } = this.#plan;
     this.#plan = await load(device, program, allExtensions, { arithmetic });
@@ -129,6 +141,12 @@ export class VerifyHarness {
   /** Binds the storages to the plan, or to another one that has the same inputs and outputs. */
   bind(plan = this.#plan): Promise<Recording> {
     return this.#own(bindPorts(plan, this.#placement, this.#handles));
+  }
+
+  async runner(): Promise<() => Promise<void>> {
+    const { device } = this.#plan;
+    const { encode } = await this.bind();
+    return () => guarded(device, () => submit(device, encode));
   }
 
   destroy(): void {

@@ -1,12 +1,11 @@
 import * as v from "valibot";
 import { idsOf, isPipeline } from "../../../runtime/binding/job.ts";
-import type { PlanBase } from "../../../runtime/plan.ts";
-import type { Program, Role } from "../../../runtime/program.ts";
+import type { Role } from "../../../runtime/program.ts";
 import { parseOptions } from "../../descriptor/options.ts";
 import { mapFreeSizes } from "../../math/sizes.ts";
 import type { HookTwins } from "../../reference/index.ts";
 import { judge, type Verdict } from "./judge.ts";
-import { type AnyBound, checkPlan } from "./ports.ts";
+import { type AnyBound, type AnyPlan, checkPlan } from "./ports.ts";
 import { type SampleOptions, takeSample } from "./sample.ts";
 
 export type { Verdict };
@@ -23,7 +22,7 @@ const twin = v.optional(v.function());
 const bindOption = v.optional(v.unknown());
 
 /** A binding has its own inputs, sizes, offsets and resources. */
-function optionsSchemaFor(program: Program, isBound: boolean): v.GenericSchema {
+function optionsSchemaFor({ program, device }: AnyPlan, isBound: boolean): v.GenericSchema {
   const offsetsOf = (role: Role) =>
     v.optional(v.strictObject(Object.fromEntries(idsOf(program, role).map((id) => [program.ports[id].name, offset]))));
   const placement: v.ObjectEntries = isPipeline(program)
@@ -34,7 +33,7 @@ function optionsSchemaFor(program: Program, isBound: boolean): v.GenericSchema {
     : { hooks: v.optional(v.strictObject({ load: twin, product: twin, store: twin })) };
   const unbound: v.ObjectEntries = isBound
     ? {}
-    : { seed: v.optional(integer), ...mapFreeSizes(() => bindOption), ...placement };
+    : { seed: v.optional(integer), ...mapFreeSizes(() => bindOption), ...(device !== "cpu" && placement) };
   return v.strictObject({ ...twins, sample: v.optional(v.pipe(integer, v.minValue(1))), ...unbound });
 }
 
@@ -43,11 +42,11 @@ function optionsSchemaFor(program: Program, isBound: boolean): v.GenericSchema {
  * constants. A binding gets what its inputs hold now, with its own sizes, offsets and constants. Either way the result
  * goes to buffers of the check's own: the caller's buffers, constants and state stay as they were.
  */
-export async function verify(subject: PlanBase | AnyBound, options: VerifyOptions = {}): Promise<Verdict> {
+export async function verify(subject: AnyPlan | AnyBound, options: VerifyOptions = {}): Promise<Verdict> {
   const plan = (subject as AnyBound)?.plan ?? subject;
   checkPlan("verify", plan);
   const isBound = plan !== subject;
-  parseOptions(isBound ? "verify for a binding" : "verify", optionsSchemaFor(plan.program, isBound), options);
+  parseOptions(isBound ? "verify for a binding" : "verify", optionsSchemaFor(plan, isBound), options);
   const { hooks, ...sampleOptions } = options;
   return judge(await takeSample(subject, sampleOptions), hooks);
 }

@@ -1,4 +1,4 @@
-/** The CPU's half of a check: compares a sample with the reference. It needs no device. */
+/** The second half of a check: compares a sample with the reference. It needs no device. */
 import { isPipeline } from "../../descriptor/pipeline-schema.ts";
 import { preparePipelines } from "../../pipeline/python/prepare.ts";
 import type { HookTwins } from "../../reference/index.ts";

@@ -2,6 +2,7 @@
 
 import { idsOf, isPipeline, type Offsets, type PortValues } from "../../../runtime/binding/job.ts";
 import { kindOf } from "../../../runtime/checks.ts";
+import type { CpuPlanBase } from "../../../runtime/cpu/plan.ts";
 import { BindingError, StateError } from "../../../runtime/errors.ts";
 import type { BoundPipeline, PipelineBindOptions, PipelinePlan } from "../../../runtime/pipeline-plan.ts";
 import type {
@@ -17,6 +18,8 @@ import type {
 import type { Program, Role } from "../../../runtime/program.ts";
 import { freeSizesIn } from "../../math/sizes.ts";
 
+export type AnyPlan = PlanBase | CpuPlanBase;
+
 export type AnyBound = Bound | Pick<BoundPipeline, "plan" | "options">;
 
 /** All that `bind` takes besides the arrays. */
@@ -25,13 +28,13 @@ export interface Placement extends FreeSizes {
   resources?: HookResources;
 }
 
-export function checkPlan(caller: string, plan: PlanBase): void {
-  if (!plan?.program || !(plan as Plan).bind) {
+export function checkPlan(caller: string, plan: AnyPlan): void {
+  if (!plan?.program || !(plan as Plan).run) {
     throw new BindingError(`${caller} was given ${kindOf(plan)}: pass the awaited result of plan() or create().`);
   }
 }
 
-export const hasState = ({ variant }: PlanBase): boolean => variant.buffers.some(({ kind }) => kind === "state");
+export const hasState = ({ variant }: AnyPlan): boolean => variant.buffers.some(({ kind }) => kind === "state");
 
 function byId<Value>(program: Program, role: Role, named: Record<string, Value> = {}): Record<string, Value> {
   const given = idsOf(program, role).filter((id) => Object.hasOwn(named, program.ports[id].name));

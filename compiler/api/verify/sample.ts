@@ -1,19 +1,19 @@
-/** The GPU's half of a check: runs the plan, and keeps what went in and what came out. */
+/** The device's half of a check: runs the plan, and keeps what went in and what came out. */
 
 import { idsOf, isPipeline, labelOf, type PortValues } from "../../../runtime/binding/job.ts";
-import { guarded, submit } from "../../../runtime/device/gpu.ts";
-import type { BindOptions, FreeSizes, PlanBase } from "../../../runtime/plan.ts";
+import type { BindOptions, FreeSizes } from "../../../runtime/plan.ts";
 import type { ArithmeticName, Program } from "../../../runtime/program.ts";
 import { resolve } from "../../descriptor/resolve.ts";
 import { mapFreeSizes } from "../../math/sizes.ts";
 import { preparePipelines } from "../../pipeline/python/prepare.ts";
 import { resolvePipeline } from "../../pipeline/resolve.ts";
 import type { Tensor } from "../../reference/index.ts";
-import { VerifyHarness } from "./harness.ts";
+import { CpuHarness } from "./cpu-harness.ts";
+import { type Harness, VerifyHarness } from "./harness.ts";
 import { type ArrayLayout, strayByte, unpack } from "./layout.ts";
 import { pipelineTrial } from "./pipeline/trial.ts";
 import { plainTrial } from "./plain/trial.ts";
-import { type AnyBound, hasState, heldConstants, readBindOptions } from "./ports.ts";
+import { type AnyBound, type AnyPlan, hasState, heldConstants, readBindOptions } from "./ports.ts";
 import { copyBuffers, type Handle, POISON } from "./storage.ts";
 import { entryOf, noise, type Sampling, type Trial } from "./trial.ts";
 
@@ -54,7 +54,7 @@ async function trialOf(program: Program): Promise<Trial> {
 async function runWatched(
   run: () => Promise<void>,
   program: Program,
-  { layouts, storages }: VerifyHarness,
+  { layouts, storages }: Harness,
   watched: string[],
 ): Promise<string[]> {
   const snapshots = () => Promise.all(watched.map((id) => storages[id].read()));
@@ -72,11 +72,11 @@ async function runWatched(
 }
 
 /** The part of a port that belongs to each sampled entry. Where they share the whole port, that is one object. */
-const partsOf = ({ layouts }: VerifyHarness, { entries, axes }: Sampling, id: string): ArrayLayout[] =>
+const partsOf = ({ layouts }: Harness, { entries, axes }: Sampling, id: string): ArrayLayout[] =>
   entries.map((entry) => entryOf(layouts[id], axes[id], entry));
 
 /** For each sampled entry, what these ports hold. */
-async function readPorts(harness: VerifyHarness, sampling: Sampling, ids: string[]): Promise<Record<string, Tensor>[]> {
+async function readPorts(harness: Harness, sampling: Sampling, ids: string[]): Promise<Record<string, Tensor>[]> {
   const held = sampling.entries.map((): Record<string, Tensor> => ({}));
   for (const id of ids) {
     const parts = partsOf(harness, sampling, id);
@@ -88,9 +88,11 @@ async function readPorts(harness: VerifyHarness, sampling: Sampling, ids: string
 }
 
 /** The harness, and by port id what the user bound or set. A plan that is not bound has nothing of the user's. */
-function harnessFor(subject: PlanBase | AnyBound, trial: Trial, options: SampleOptions) {
+function harnessFor(subject: AnyPlan | AnyBound, trial: Trial, options: SampleOptions) {
   if (!("plan" in subject)) {
     const free = mapFreeSizes((name) => (options[name] === undefined ? trial.free[name] : options[name]));
+    if (subject.device === "cpu")
+      return { harness: new CpuHarness(subject, free, trial.arrays), users: {} as PortValues };
     const { placement } = readBindOptions(subject.program, { ...options, ...free });
     return { harness: new VerifyHarness(subject, placement, trial.arrays), users: {} as PortValues };
   }
@@ -101,11 +103,11 @@ function harnessFor(subject: PlanBase | AnyBound, trial: Trial, options: SampleO
   return { harness: new VerifyHarness(subject.plan, { ...placement, offsets }, trial.arrays), users };
 }
 
-export async function takeSample(subject: PlanBase | AnyBound, options: SampleOptions = {}): Promise<Sample> {
+export async function takeSample(subject: AnyPlan | AnyBound, options: SampleOptions = {}): Promise<Sample> {
   const { seed = 1, sample } = options;
   const isBound = "plan" in subject;
   const plan = isBound ? subject.plan : subject;
-  const { device, program, arithmetic } = plan;
+  const { program, arithmetic } = plan;
   const { inPlace } = program;
   const [inputs, constants, outputs] = (["input", "constant", "output"] as const).map((role) => idsOf(program, role));
   const trial = await trialOf(program);
@@ -135,19 +137,18 @@ export async function takeSample(subject: PlanBase | AnyBound, options: SampleOp
   try {
     for (const id of [...constants, ...inputs, ...outputs]) {
       const isOverwritten = inPlace && id === "input";
-      await (id in users && !isOverwritten ? harness.adopt(id, users[id]) : harness.allocate(id));
+      await (id in users && !isOverwritten ? (harness as VerifyHarness).adopt(id, users[id]) : harness.allocate(id));
     }
     if (!isBound) await fillRandomly(constants);
     if (hasState(plan) || (!isBound && constants.length > 0)) await harness.useOwnPlan();
     const fixed = await readPorts(harness, sampling, constants);
-    const { encode } = await harness.bind();
-    const run = (): Promise<void> => guarded(device, () => submit(device, encode));
+    const run = await harness.runner();
     const watched = inPlace || isBound ? outputs : [...inputs, ...outputs];
 
     const runs = isBound && !hasState(plan) ? 1 : trial.runsFor(layouts, free);
     for (let count = 0; count < runs; count++) {
       if (!isBound) await fillRandomly(inputs);
-      else if (inPlace) await copyBuffers(device, users.input as Handle, storages.input.handle);
+      else if (inPlace) await copyBuffers(subject.plan.device, users.input as Handle, storages.input.handle as Handle);
       if (!inPlace) await poisonOutputs();
       const before = await readPorts(harness, sampling, inputs);
       if (isWhole && count === 0) faults = await runWatched(run, program, harness, watched);

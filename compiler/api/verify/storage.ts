@@ -1,7 +1,7 @@
 /** The buffers and textures that a check runs on. */
 
 import { scalarBytes } from "../../../runtime/binding/job.ts";
-import { COPY_DST, COPY_SRC, guarded, roundUp, STORAGE, submit } from "../../../runtime/device/gpu.ts";
+import { bytesOf, COPY_DST, COPY_SRC, guarded, roundUp, STORAGE, submit } from "../../../runtime/device/gpu.ts";
 import { readBuffer } from "../../../runtime/device/read.ts";
 import type { Planar, Texture } from "../../../runtime/plan.ts";
 import type { Port } from "../../../runtime/program.ts";
@@ -13,8 +13,8 @@ import { type ArrayLayout, CODECS, elementBytesOf, fill, type Snapshot } from ".
 export type Handle = GPUBuffer | Planar<GPUBuffer> | Texture;
 
 /** Each method takes the part of the array to work on; `read` takes all the storage without one. */
-export interface Storage {
-  handle: Handle;
+export interface Storage<Held = Handle> {
+  handle: Held;
   read(part?: ArrayLayout): Promise<Snapshot>;
   /** Fills the part's whole extent, or all the storage, with NaN. */
   poison(halfNaN: number, part?: ArrayLayout): Promise<void>;
@@ -39,23 +39,25 @@ export async function copyBuffers(device: GPUDevice, source: Handle, target: Han
   }
 }
 
-export function bufferStorage(device: GPUDevice, handle: Handle): Storage {
-  const buffers = planesOf(handle);
+/** One run of bytes, or two if planar. */
+interface Planes {
+  bytes: number;
+  read(origin: number, bytes: number): Promise<ArrayBuffer[]>;
+  write(origin: number, planes: ArrayBufferView[]): Promise<void>;
+}
+
+function planeStorage<Held>(handle: Held, { bytes: size, read: readPlanes, write }: Planes): Storage<Held> {
   const extentOf = (part?: ArrayLayout): [origin: number, bytes: number] => {
-    if (!part) return [0, Math.min(...buffers.map(({ size }) => size - (size % 4)))];
+    if (!part) return [0, size - (size % 4)];
     const start = part.offset * elementBytesOf(part);
     return [
       start - (start % 4),
       roundUp((start % 4) + (span(part.shape, part.strides) as number) * elementBytesOf(part), 4),
     ];
   };
-  const write = (origin: number, planes: ArrayBufferView[]): Promise<void> =>
-    guarded(device, () => {
-      for (const [plane, buffer] of buffers.entries()) device.queue.writeBuffer(buffer, origin, planes[plane].buffer);
-    });
   const read = async (part?: ArrayLayout): Promise<Snapshot> => {
     const [origin, bytes] = extentOf(part);
-    const copies = await Promise.all(buffers.map((buffer) => readBuffer(device, buffer, origin, bytes)));
+    const copies = await readPlanes(origin, bytes);
     return { origin, planes: copies.map((copy) => new DataView(copy)) };
   };
   return {
@@ -73,6 +75,27 @@ export function bufferStorage(device: GPUDevice, handle: Handle): Storage {
     },
   };
 }
+
+export function bufferStorage(device: GPUDevice, handle: Handle): Storage {
+  const buffers = planesOf(handle);
+  return planeStorage(handle, {
+    bytes: Math.min(...buffers.map(({ size }) => size)),
+    read: (origin, bytes) => Promise.all(buffers.map((buffer) => readBuffer(device, buffer, origin, bytes))),
+    write: (origin, planes) =>
+      guarded(device, () => {
+        for (const [plane, buffer] of buffers.entries()) device.queue.writeBuffer(buffer, origin, planes[plane].buffer);
+      }),
+  });
+}
+
+export const hostStorage = (buffers: ArrayBuffer[]): Storage<ArrayBuffer[]> =>
+  planeStorage(buffers, {
+    bytes: buffers[0].byteLength,
+    read: async (origin, bytes) => buffers.map((buffer) => buffer.slice(origin, origin + bytes)),
+    async write(origin, planes) {
+      for (const [plane, buffer] of buffers.entries()) new Uint8Array(buffer).set(bytesOf(planes[plane]), origin);
+    },
+  });
 
 export const textureSizeOf = (shape: number[]): number[] => [
   shape.at(-1) ?? 1,

@@ -3,12 +3,22 @@ import type { GpuName } from "../../../compiler/descriptor/gpu.ts";
 import { limitsOf, TARGETS, type Target } from "../../../compiler/descriptor/target.ts";
 import { preparePipelines } from "../../../compiler/index.ts";
 import { computationOf } from "../../../compiler/pipeline/index.ts";
+import { CPU, CPU_LIMITS } from "../../../compiler/plan/devices/cpu.ts";
 import { DEVICE_MODELS } from "../../../compiler/plan/devices/index.ts";
 import { Planner } from "../../../compiler/plan/planner.ts";
 import { assemble } from "../../../compiler/program/assemble.ts";
+import { writeCpuVariant } from "../../../compiler/program/cpu.ts";
 import { supportOf } from "../../../compiler/program/support.ts";
 import { writeVariant } from "../../../compiler/program/variant.ts";
-import { allExtensions, load, type PipelinePlan, readBuffer } from "../../../runtime/index.ts";
+import {
+  allExtensions,
+  type CpuPipelinePlan,
+  type HostArray,
+  load,
+  loadCpuSync,
+  type PipelinePlan,
+  readBuffer,
+} from "../../../runtime/index.ts";
 import { bufferOf, POISON, play } from "../gpu.ts";
 import { dataOf, descriptorOf, type PipelineCase } from "./case.ts";
 
@@ -53,32 +63,70 @@ export function programOf(pipeline: PipelineCase, build: Build = {}) {
 /** Each entry of the batch is a chunk of its own, wherever the job needs scratch. */
 const inSmallChunks = (program) => ({ ...program, variants: [{ ...program.variants[0], scratchLimit: 1 }] });
 
-/** The largest relative L2 error of any output. Integers must be exact. */
-export async function errorOnDevice(device: GPUDevice, pipeline: PipelineCase, expected: Results, build: Build = {}) {
-  const Floats = build.precision === "f64" ? Float64Array : Float32Array;
+type Named = (readonly [string, HostArray])[];
+
+interface Arrays {
+  constants: Named;
+  inputs: Named;
+  outputs: Named;
+}
+
+async function runOnCpu(pipeline: PipelineCase, build: Build, { constants, inputs, outputs }: Arrays) {
+  const computation = computationOf({ ...descriptorOf(pipeline), precision: build.precision ?? "f32" });
+  const isCramped = build.target === CRAMPED;
+  const planner = new Planner(computation, isCramped ? CRAMPED : CPU_LIMITS, { unfused: build.unfused, device: CPU });
+  const variant = writeCpuVariant(
+    computation,
+    build.algorithm ? insistedRecipe(planner, build.algorithm) : planner.best(),
+  );
+  const cpu = isCramped ? { ...variant, chunkBytes: 1 } : variant;
+  using plan = loadCpuSync<CpuPipelinePlan>({ ...assemble(computation, [], {}), cpu }, allExtensions);
+  if (constants.length > 0) plan.setConstantsSync(Object.fromEntries(constants));
+  plan.runSync(Object.fromEntries(inputs), { out: Object.fromEntries(outputs), ...pipeline.sizes });
+  return outputs.map(([, data]) => data.buffer);
+}
+
+async function runOnGpu(device: GPUDevice, pipeline: PipelineCase, build: Build, arrays: Arrays) {
   const program = programOf(pipeline, build);
   using plan = await load<PipelinePlan>(
     device,
     build.target === CRAMPED ? inSmallChunks(program) : program,
     allExtensions,
   );
-  const given = Object.entries(dataOf(pipeline)).map(([name, { data }]) => [name, Floats.from(data)] as const);
-  const constants = given.filter(([name]) => pipeline.inputs[name].constant);
-  if (constants.length > 0) await plan.setConstants(Object.fromEntries(constants));
-  const inputs = given
-    .filter(([name]) => !pipeline.inputs[name].constant)
-    .map(([name, data]) => [name, bufferOf(device, data)] as const);
-  const kinds = expected.map(({ type }) => (type === "integer" ? Int32Array : Floats));
-  const outputs = expected.map(({ data }, place) => bufferOf(device, new kinds[place](data.length).fill(POISON)));
+  if (arrays.constants.length > 0) await plan.setConstants(Object.fromEntries(arrays.constants));
+  const [inputs, outputs] = [arrays.inputs, arrays.outputs].map((named) =>
+    named.map(([name, data]) => [name, bufferOf(device, data)] as const),
+  );
   const bound = plan.bind({
     inputs: Object.fromEntries(inputs),
-    outputs: Object.fromEntries(pipeline.outputs.map((name, place) => [name, outputs[place]])),
+    outputs: Object.fromEntries(outputs),
     ...pipeline.sizes,
   });
   play(device, bound);
   await bound.ready;
-  const results = await Promise.all(outputs.map((buffer) => readBuffer(device, buffer)));
-  for (const buffer of [...outputs, ...inputs.map(([, buffer]) => buffer)]) buffer.destroy();
+  const results = await Promise.all(outputs.map(([, buffer]) => readBuffer(device, buffer)));
+  for (const [, buffer] of [...outputs, ...inputs]) buffer.destroy();
+  return results;
+}
+
+/** The largest relative L2 error of any output. Integers must be exact. */
+export async function errorOnDevice(
+  device: GPUDevice | "cpu",
+  pipeline: PipelineCase,
+  expected: Results,
+  build: Build = {},
+) {
+  const Floats = build.precision === "f64" ? Float64Array : Float32Array;
+  const given = Object.entries(dataOf(pipeline)).map(([name, { data }]) => [name, Floats.from(data)] as const);
+  const kinds = expected.map(({ type }) => (type === "integer" ? Int32Array : Floats));
+  const arrays: Arrays = {
+    constants: given.filter(([name]) => pipeline.inputs[name].constant),
+    inputs: given.filter(([name]) => !pipeline.inputs[name].constant),
+    outputs: pipeline.outputs.map((name, place) => [name, new kinds[place](expected[place].data.length).fill(POISON)]),
+  };
+  const results = await (device === "cpu"
+    ? runOnCpu(pipeline, build, arrays)
+    : runOnGpu(device, pipeline, build, arrays));
   const norm = (values: number[]) => Math.sqrt(values.reduce((sum, value) => sum + value * value, 0));
   const errors = expected.map(({ type, data }, place) => {
     const actual = new kinds[place](results[place]);
