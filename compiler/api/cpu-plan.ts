@@ -21,7 +21,7 @@ const programs = new Map<string, Program>();
 const TABLE_EXTENSIONS = [expressions, primes, windows];
 
 /** The options that choose among a GPU's plans are allowed, so that one call can serve either device. */
-const optionsSchema = namesOnly(["target", "gpu", "tuning", "arithmetic"]);
+const optionsSchema = namesOnly(["target", "gpu", "tuning", "tune", "arithmetic"]);
 
 /** Only a valid descriptor is sure to survive JSON, which would turn NaN into a null batch. */
 const programOf = (valid: AnyDescriptor): Program =>

@@ -19,7 +19,7 @@ export { type Evaluated, type EvaluateOptions, evaluate } from "./evaluate.ts";
 export { f64Prelude } from "./f64-prelude.ts";
 export { type PlanOptions, plan } from "./plan.ts";
 export { planSync } from "./plan-sync.ts";
-export type { CpuPlanFor, PlanFor } from "./plan-types.ts";
+export type { CpuPlanFor, PlanFor, TuneBudget } from "./plan-types.ts";
 export * from "./scipy/convolution.ts";
 export { defaultDevice } from "./scipy/kept-plans.ts";
 export * from "./scipy/short-time.ts";

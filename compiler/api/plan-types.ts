@@ -4,6 +4,7 @@ import type { PipelinePlan, Shaped } from "../../runtime/pipeline-plan.ts";
 import type {
   ByteArray,
   ConvolutionPlan,
+  FreeSizes,
   HalfArray,
   HookResources,
   Plan,
@@ -12,6 +13,19 @@ import type {
   Texture,
 } from "../../runtime/plan.ts";
 import type { AnyDescriptor, PipelineDescriptor } from "../descriptor/pipeline-schema.ts";
+import type { Tuning } from "../program/tuning/tuning.ts";
+
+/** The `null` sizes are those of the job to time, and `resources` what its hooks need. */
+export interface TuneBudget extends FreeSizes {
+  /** From the call of `plan` to its result. */
+  seconds: number;
+  resources?: HookResources;
+}
+
+export interface WithTuning {
+  /** JSON to store, and to pass as `tuning` the next time. It also has the other entries of the one that was passed. */
+  readonly tuning: Tuning;
+}
 
 type Field<Given, Name extends string> = Given extends unknown
   ? Name extends keyof Given

@@ -1,7 +1,7 @@
 import { remember } from "../../runtime/cache.ts";
 import { checkDevice } from "../../runtime/checks.ts";
 import { loadFormat2 } from "../../runtime/load.ts";
-import type { LoadOptions } from "../../runtime/plan.ts";
+import type { LoadOptions, PlanBase } from "../../runtime/plan.ts";
 import type { Program } from "../../runtime/program.ts";
 import { BASIC_LIBRARY } from "../../templates/library.ts";
 import { familiesOf, type GpuName, gpuOf } from "../descriptor/gpu.ts";
@@ -14,7 +14,7 @@ import type { CompileOptions } from "../index.ts";
 import { writeProgram } from "../program/program.ts";
 import type { Tuning } from "../program/tuning/tuning.ts";
 import { extensionsFor, frontEndFor, isBasic } from "./parts.ts";
-import type { CpuPlanFor, PlanFor } from "./plan-types.ts";
+import type { CpuPlanFor, PlanFor, TuneBudget, WithTuning } from "./plan-types.ts";
 
 const CACHED_PROGRAMS = 32;
 
@@ -23,10 +23,12 @@ const programs = new Map<string, Program>();
 /** The default `target` is the device's own limits, and the default `gpu` its adapter's family. */
 export interface PlanOptions extends LoadOptions, Omit<CompileOptions, "target"> {
   target?: Target | Target[];
+  /** Times other plans on the device, unless `tuning` already has this transform's from this adapter. */
+  tune?: TuneBudget;
 }
 
 /** `compile` and `load` check the values. */
-const optionsSchema = namesOnly(["target", "gpu", "tuning", "arithmetic"]);
+const optionsSchema = namesOnly(["target", "gpu", "tuning", "tune", "arithmetic"]);
 
 async function compilerFor(
   descriptor: ValidDescriptor | ValidPipeline,
@@ -46,6 +48,11 @@ async function compilerFor(
 export function plan<const Given extends AnyDescriptor>(
   device: GPUDevice,
   descriptor: Given,
+  options: PlanOptions & { tune: TuneBudget },
+): Promise<PlanFor<Given> & WithTuning>;
+export function plan<const Given extends AnyDescriptor>(
+  device: GPUDevice,
+  descriptor: Given,
   options?: PlanOptions,
 ): Promise<PlanFor<Given>>;
 export function plan<const Given extends AnyDescriptor>(
@@ -57,13 +64,14 @@ export function plan<const Given extends AnyDescriptor>(
   device: GPUDevice | "cpu",
   descriptor: Given,
   options?: PlanOptions,
-): Promise<PlanFor<Given> | CpuPlanFor<Given>>;
+): Promise<(PlanFor<Given> | CpuPlanFor<Given>) & Partial<WithTuning>>;
 export async function plan(
   device: GPUDevice | "cpu",
   descriptor: AnyDescriptor,
   options?: PlanOptions,
 ): Promise<unknown> {
   if (device === "cpu") return (await import("./cpu-plan.ts")).planOnCpu(descriptor, options);
+  const start = performance.now();
   checkDevice(device);
   // Only a valid descriptor is sure to survive JSON, which would turn NaN into a null batch.
   const valid = parseAny(descriptor);
@@ -71,13 +79,19 @@ export async function plan(
     target: given = device.limits,
     gpu = gpuOf(device),
     tuning,
+    tune,
     arithmetic,
   } = parseOptions("plan", optionsSchema, options) as PlanOptions;
   const target = [given].flat().map((each) => (typeof each === "string" ? each : limitsOf(each)));
   const families = familiesOf(gpu);
-  const compileFor = await compilerFor(valid, tuning);
-  const program = remember(programs, CACHED_PROGRAMS, JSON.stringify([valid, target, families, { tuning }]), () =>
-    compileFor(target, families),
-  );
-  return loadFormat2(device, program, await extensionsFor(program), { arithmetic });
+  const planWith = async (tuning?: Tuning): Promise<PlanBase> => {
+    const compileFor = await compilerFor(valid, tuning);
+    const program = remember(programs, CACHED_PROGRAMS, JSON.stringify([valid, target, families, { tuning }]), () =>
+      compileFor(target, families),
+    );
+    return loadFormat2(device, program, await extensionsFor(program), { arithmetic });
+  };
+  if (tune === undefined) return planWith(tuning);
+  const { tunedPlan } = await import("./tune/tuned-plan.ts");
+  return tunedPlan({ device, descriptor: valid, budget: tune, start, targets: target, families, tuning, planWith });
 }

@@ -6,13 +6,14 @@ import type { Program } from "../../runtime/program.ts";
 import { FREE_SIZES } from "../../runtime/size.ts";
 import { namesOnly, parseOptions } from "../descriptor/options.ts";
 import { lastPassing } from "../math/bisection.ts";
+import { freeSizesIn } from "../math/sizes.ts";
 import { sizeOf } from "../reference/index.ts";
 import { timeBinding, timeCopy } from "./timing.ts";
 import { VerifyHarness } from "./verify/harness.ts";
 import { type ArrayLayout, elementBytesOf, fill } from "./verify/layout.ts";
 import { checkPlan, hasState } from "./verify/ports.ts";
 import { planesOf } from "./verify/storage.ts";
-import { noise, sampleRange } from "./verify/trial.ts";
+import { noise, type Range, sampleRange, type Trial } from "./verify/trial.ts";
 
 export interface Timing extends FreeSizes {
   /** Of a pipeline, its first output's. */
@@ -28,8 +29,11 @@ export interface Timing extends FreeSizes {
 const DEFAULT_BYTES = { hardware: 2 ** 27, software: 2 ** 22 };
 const DEFAULT_LENGTH = 2 ** 20;
 const DEFAULT_IMAGE = { height: 1080, width: 1920 };
-/** An input is this many random numbers over and over, as drawing them all would take longer than timing. */
-const NOISE_BLOCK = 2 ** 18;
+/**
+ * An input is this many random numbers over and over, as drawing them all would take longer than timing. It is four times
+ * a prime, as a period that divides a transform's length would leave most bins zero.
+ */
+const NOISE_BLOCK = 4 * 16381;
 
 export type TimeOptions = Pick<BindOptions, keyof FreeSizes | "resources">;
 
@@ -43,7 +47,8 @@ export function largestBytes(plan: PlanBase, free: FreeSizes): number {
 const takesFrames = ({ ports }: Program): boolean =>
   Object.values(ports).some(({ role, complex, shape }) => role === "input" && complex && shape.at(-2) === "length");
 
-function defaultSizes(plan: PlanBase, given: FreeSizes): FreeSizes {
+/** The given sizes, and for the others ones that are worth timing. */
+export function defaultSizes(plan: PlanBase, given: FreeSizes): FreeSizes {
   const { program, device } = plan;
   const { batch: batches, length: lengths, height: heights, width: widths } = program.parameters;
   const clamp = (value: number, [least, most]: number[]): number => Math.min(Math.max(Math.floor(value), least), most);
@@ -53,9 +58,8 @@ function defaultSizes(plan: PlanBase, given: FreeSizes): FreeSizes {
   const { height = heights && clamp(DEFAULT_IMAGE.height, heights) } = given;
   const { width = widths && clamp(DEFAULT_IMAGE.width, widths) } = given;
   const entry = { length, height, width };
-  const least = { batch: batches?.[0], ...entry };
   // This refuses a size that is out of range.
-  (plan as Plan).sizes(least);
+  (plan as Plan).sizes({ batch: batches?.[0], ...entry, ...freeSizesIn(given) });
   const bytes = DEFAULT_BYTES[device.adapterInfo.isFallbackAdapter ? "software" : "hardware"];
   // A texture takes no buffer, and each entry of its batch takes at least one of the device's few layers.
   const hasTexture = Object.values(program.ports).some(({ texture, shape }) => texture && shape[0] === "batch");
@@ -64,9 +68,14 @@ function defaultSizes(plan: PlanBase, given: FreeSizes): FreeSizes {
   return { batch, ...entry };
 }
 
-async function fillWithNoise(device: GPUDevice, { layouts, storages }: VerifyHarness, id: string): Promise<void> {
+async function fillWithNoise(
+  device: GPUDevice,
+  { layouts, storages }: VerifyHarness,
+  id: string,
+  range?: Range,
+): Promise<void> {
   const { precision, pairs, type } = layouts[id];
-  const next = noise(precision, 1)(type ? sampleRange(type) : [-1, 1]);
+  const next = noise(precision, 1)(range ?? (type ? sampleRange(type) : [-1, 1]));
   if (layouts[id].texture) return storages[id].fill(layouts[id], next);
   const layout = {
     precision,
@@ -86,13 +95,17 @@ async function fillWithNoise(device: GPUDevice, { layouts, storages }: VerifyHar
 }
 
 /** Storage for every port, with noise in those that are read. */
-export async function noisyHarness(plan: PlanBase, given: TimeOptions): Promise<VerifyHarness> {
+export async function noisyHarness(
+  plan: PlanBase,
+  given: TimeOptions,
+  noiseRange?: Trial["rangeOf"],
+): Promise<VerifyHarness> {
   const harness = new VerifyHarness(plan, { ...defaultSizes(plan, given), resources: given.resources });
   try {
     for (const role of ["constant", "input", "output"] as const) {
       for (const id of idsOf(plan.program, role)) {
         await harness.allocate(id);
-        if (role !== "output") await fillWithNoise(plan.device, harness, id);
+        if (role !== "output") await fillWithNoise(plan.device, harness, id, noiseRange?.(id));
       }
     }
     return harness;

@@ -18,8 +18,9 @@ export interface Encodable {
   ready?: Promise<unknown>;
 }
 
-export const adapterName = ({ adapterInfo }: GPUDevice): string =>
-  [adapterInfo.device || adapterInfo.vendor, adapterInfo.description].filter(Boolean).join(", ");
+/** A browser tells a page at most the vendor and the architecture. */
+export const adapterName = ({ adapterInfo: { device, vendor, architecture, description } }: GPUDevice): string =>
+  [device || `${vendor} ${architecture}`.trim(), description].filter(Boolean).join(", ");
 
 export function median(values: readonly number[]): number {
   const sorted = values.toSorted((a, b) => a - b);

@@ -13,7 +13,7 @@ const [input, output] = [0, 1].map(() => bufferOf(device, new Float32Array(8)));
 const bound = fft.bind({ input, output, batch: 1 });
 
 const ENTRIES = {
-  plan: [(options) => plan(device, descriptor, options), ["target", "tuning", "arithmetic"]],
+  plan: [(options) => plan(device, descriptor, options), ["target", "tuning", "tune", "arithmetic"]],
   compile: [(options) => compile(descriptor, options), ["target", "tuning"]],
   explain: [(options) => explain(descriptor, options), ["target", "tuning"]],
   compileFunction: [(options) => compileFunction(descriptor, options), ["name"]],

@@ -29,10 +29,17 @@ export interface TimingHarness extends Disposable {
   time(program: Program, timing: TimingOptions): Promise<number>;
 }
 
-export async function timingHarnessFor(plan: PlanBase, given: TimeOptions): Promise<TimingHarness> {
+export async function timingHarnessFor(
+  plan: PlanBase,
+  given: TimeOptions,
+  signal?: AbortSignal,
+): Promise<TimingHarness> {
   const { device, arithmetic } = plan;
   const harness = await noisyHarness(plan, given);
-  const loaded = (candidate: Program): Promise<PlanBase> => load(device, candidate, allExtensions, { arithmetic });
+  const loaded = (candidate: Program): Promise<PlanBase> => {
+    signal?.throwIfAborted();
+    return load(device, candidate, allExtensions, { arithmetic });
+  };
   return {
     prepare: async (candidate) => (await loaded(candidate)).destroy(),
     async time(candidate, timing) {

@@ -1,9 +1,8 @@
 /** Times other recipes than the cost model's on a device: first each pass alone, then the best plans whole. */
 import { DeviceError, LimitError } from "../../../runtime/errors.ts";
-import type { LoadOptions } from "../../../runtime/plan.ts";
+import type { PlanBase } from "../../../runtime/plan.ts";
 import type { Program, Variant } from "../../../runtime/program.ts";
 import { type GpuName, gpuOf } from "../../descriptor/gpu.ts";
-import type { AnyDescriptor } from "../../descriptor/pipeline-schema.ts";
 import { limitsOf, type Target } from "../../descriptor/target.ts";
 import { computationOf } from "../../pipeline/index.ts";
 import { DEVICE_MODELS } from "../../plan/devices/index.ts";
@@ -14,9 +13,9 @@ import { supportOf } from "../../program/support.ts";
 import { entryOf, type TuningEntry } from "../../program/tuning/entry.ts";
 import { writeVariant } from "../../program/variant.ts";
 import { limitsBeside } from "../../wgsl/hooks/limits.ts";
-import { plan } from "../plan.ts";
 import type { TimeOptions } from "../time-plan.ts";
 import { adapterName, median } from "../timing.ts";
+import { Deadline, withDuration } from "./deadline.ts";
 import { dummyOf, timingHarnessFor } from "./harness.ts";
 import { type Contest, Search } from "./search.ts";
 
@@ -24,56 +23,94 @@ import { type Contest, Search } from "./search.ts";
 const BATCH = 16;
 const COMPILERS = 4;
 const FINALISTS = 3;
-const FINAL_ROUNDS = 5;
-/** The part of the budget after which nothing more is compiled. The rest is for timing. */
-const COMPILING_SHARE = 0.8;
+const FINAL_TURNS = 5;
+/** The shares of the budget that the finals and each warm-up should keep to. */
+const FINALS_SHARE = 0.3;
+const WARMUP_SHARE = 0.04;
+/** Kept for writing the finalists, and for a machine that gets busier. */
+const SPARE_SHARE = 0.1;
+const LONGEST_WARMUP_MS = 250;
+/** Each timing is expected to take up to this many times as long as those so far. */
+const TIMING_MARGIN = 1.25;
 /** A smaller gain over the default is within the noise of a timing. */
 const LEAST_GAIN = 1.005;
-const ROUND_MICROSECONDS = 1500;
+/** Long beside the 100 us to which a browser may round timestamps. */
+const ROUND_MICROSECONDS = 3000;
+const MOST_REPEATS = 1000;
 
-export interface TuneOptions extends TimeOptions, LoadOptions {
+export interface TuneOptions extends TimeOptions {
+  /** What the default plan was made for. */
   target?: Target;
   gpu?: GpuName;
-  /** The budget for the search. The default plan and the finalists are timed however long that takes. */
+  /** The budget. It is overrun only where the GPU slows down, or where it is too short to time the default plan. */
   seconds: number;
+  /** Ends the work at its next step, with the signal's reason. */
+  signal?: AbortSignal;
   warmupMs?: number;
   /** Wraps each use of the GPU, so that several tuners can take turns on one. */
   exclusively?<Result>(work: () => Promise<Result>): Promise<Result>;
 }
 
-/** The fastest recipe that was found. It is not yet verified: candidates are timed without their tables. */
-export async function tune(
-  device: GPUDevice,
-  descriptor: AnyDescriptor,
-  options: TuneOptions,
-): Promise<{ entry: TuningEntry & Required<Pick<TuningEntry, "measured">>; candidates: number }> {
-  const { target, gpu = gpuOf(device), arithmetic, warmupMs, exclusively = (work) => work() } = options;
-  const start = performance.now();
-  const spent = (): number => (performance.now() - start) / (1000 * options.seconds);
+export interface Tuned {
+  entry: TuningEntry & Required<Pick<TuningEntry, "measured">>;
+  /** Whether it is another recipe than the default. */
+  changed: boolean;
+  /** The passes that were timed. */
+  candidates: number;
+}
+
+/**
+ * The place of the fastest rival that beat the default in every turn, or -1. By chance alone, one that is no faster does
+ * that at most once in 2^turns times.
+ */
+export function clearWinner(ofDefault: number[], ofRivals: number[][]): number {
+  const isClear = (times: number[]): boolean =>
+    times.every((time, turn) => time < ofDefault[turn]) && median(times) * LEAST_GAIN < median(ofDefault);
+  const [fastest] = ofRivals.filter(isClear).sort((a, b) => median(a) - median(b));
+  return ofRivals.indexOf(fastest);
+}
+
+/** The fastest recipe that was found. It is not yet checked: candidates are timed without their tables. */
+export async function tune(standard: PlanBase, options: TuneOptions): Promise<Tuned> {
+  const { device, program } = standard;
+  const { target, gpu = gpuOf(device), signal, exclusively = (work) => work() } = options;
+  const budget = 1000 * options.seconds;
+  const deadline = new Deadline(budget);
+  const { warmupMs = Math.min(LONGEST_WARMUP_MS, WARMUP_SHARE * budget) } = options;
   const limits = limitsOf(target ?? device.limits);
-  using standard = await plan(device, descriptor, { target: limits, gpu, arithmetic });
-  const computation = computationOf(descriptor);
+  const computation = computationOf(program.descriptor);
   const support = supportOf(computation);
   const left = limitsBeside(support.hooks, limits);
   const planner = new Planner(computation, left, { device: DEVICE_MODELS[gpu] });
   const variantOf = (recipe: Recipe): Variant => writeVariant(computation, recipe, left, support).variant;
-  const reference = dummyOf(standard.program, standard.variant);
-  using harness = await exclusively(() => timingHarnessFor(standard, options));
-  const roughly = await exclusively(() => harness.time(reference, { warmupMs: 0, rounds: 1, repeats: 2 }));
-  const repeats = Math.min(Math.ceil(ROUND_MICROSECONDS / Math.max(roughly, 1)), 200);
+  const reference = dummyOf(program, standard.variant);
+  using harness = await exclusively(() => timingHarnessFor(standard, options, signal));
+  const roughly = await exclusively(() => harness.time(reference, { warmupMs: 0, rounds: 1, repeats: 1 }));
+  const repeats = Math.min(Math.ceil(ROUND_MICROSECONDS / Math.max(roughly, 1)), MOST_REPEATS);
+  const durations: number[] = [];
+  async function timeOnce(runner: Program): Promise<number> {
+    const [time, duration] = await withDuration(() => harness.time(runner, { warmupMs: 0, rounds: 3, repeats }));
+    durations.push(duration);
+    return time;
+  }
+  const firstTime = await exclusively(() => timeOnce(reference));
+  /** What the next timing is expected to take at most. */
+  const timingMs = (): number => (TIMING_MARGIN * durations.reduce((a, b) => a + b)) / durations.length;
+  const affordable = Math.floor((FINALS_SHARE * budget) / (FINAL_TURNS * timingMs())) - 1;
+  const finalistCount = Math.min(Math.max(affordable, 1), FINALISTS);
+  const searchEnd = (): Deadline =>
+    deadline.earlier(SPARE_SHARE * budget + warmupMs + FINAL_TURNS * (finalistCount + 1) * timingMs());
 
-  /** Times each in turn, `turns` times over, so that a drifting clock favours none. */
-  async function race(programs: Program[], turns: number): Promise<number[]> {
+  /** Times each in turn, `turns` times over, so that a drifting clock favours none. Those that come too late get no time. */
+  async function race(runners: Program[], turns: number, end?: () => Deadline): Promise<number[][]> {
     await harness.prepare(reference);
     return exclusively(async () => {
       await harness.time(reference, { warmupMs, rounds: 1, repeats });
-      const times: number[][] = programs.map(() => []);
+      const times: number[][] = runners.map(() => []);
       for (let turn = 0; turn < turns; turn++)
-        for (const [place, program] of programs.entries()) {
-          if (turns === 1 && spent() > 1) break;
-          times[place].push(await harness.time(program, { warmupMs: 0, rounds: 3, repeats }));
-        }
-      return times.map(median);
+        for (const [place, runner] of runners.entries())
+          if (!end || end().left > timingMs()) times[place].push(await timeOnce(runner));
+      return times;
     });
   }
 
@@ -82,34 +119,31 @@ export async function tune(
   async function enter({ candidate, place, favourites }: Contest, tiled: CostedPass): Promise<void> {
     try {
       const variant = variantOf(planner.recipe(candidate, favourites.with(place, tiled)));
-      const program = dummyOf(standard.program, variant, [variant.dispatches[place]]);
-      await harness.prepare(program);
-      alone.set(tiled, program);
+      const runner = dummyOf(program, variant, [variant.dispatches[place]]);
+      await harness.prepare(runner);
+      alone.set(tiled, runner);
     } catch (error) {
       if (!(error instanceof LimitError || error instanceof DeviceError)) throw error;
     }
   }
 
-  const search = new Search(planner);
   let candidates = 0;
-  for (let batch = search.next(BATCH); batch.length > 0 && spent() < COMPILING_SHARE; batch = search.next(BATCH)) {
+  async function runBatch(batch: ReturnType<Search["next"]>, compiledBy: Deadline): Promise<void> {
     const queue = batch.values();
     const compiler = async (): Promise<void> => {
-      for (const { contest, tiled } of queue) if (spent() < COMPILING_SHARE) await enter(contest, tiled);
+      for (const { contest, tiled } of queue) if (compiledBy.left > 0) await enter(contest, tiled);
     };
-    await Promise.all(Array.from({ length: COMPILERS }, compiler));
+    await compiledBy.waitFor(Promise.all(Array.from({ length: COMPILERS }, compiler)));
     // Each leader runs again beside its challengers, and before them.
     const defenders = [...new Set(batch.map(({ contest }) => contest))].flatMap((contest) =>
       contest.leader ? [{ contest, tiled: contest.leader.tiled }] : [],
     );
     const runners = [...defenders, ...batch].filter(({ tiled }) => alone.has(tiled));
-    const times = await race(
-      runners.map(({ tiled }) => alone.get(tiled) as Program),
-      1,
-    );
+    const programs = runners.map(({ tiled }) => alone.get(tiled) as Program);
+    const times = await race(programs, 1, searchEnd);
     for (const [place, { contest, tiled }] of runners.entries()) {
-      const [microseconds, { leader }] = [times[place], contest];
-      if (Number.isNaN(microseconds)) continue;
+      const [[microseconds], { leader }] = [times[place], contest];
+      if (microseconds === undefined) continue;
       if (tiled !== leader?.tiled) candidates++;
       if (!leader || tiled === leader.tiled || microseconds < leader.microseconds)
         contest.leader = { tiled, microseconds };
@@ -117,22 +151,31 @@ export async function tune(
   }
 
   const usual = planner.best();
+  const search = new Search(planner);
+  for (;;) {
+    // At least half of the time that is left goes to compiling.
+    const size = Math.min(BATCH, Math.floor((searchEnd().left - warmupMs) / (2 * timingMs())));
+    const batch = size > 0 ? search.next(size) : [];
+    if (batch.length === 0) break;
+    await runBatch(batch, searchEnd().earlier(warmupMs + size * timingMs()));
+  }
+
   const rivals = search
-    .leaders(FINALISTS)
+    .leaders(finalistCount + 1)
     .map(({ candidate, passes }) => planner.recipe(candidate, passes))
-    .filter(({ passes }) => JSON.stringify(passes) !== JSON.stringify(usual.passes));
-  const finalists = rivals.map((recipe) => dummyOf(standard.program, variantOf(recipe)));
+    .filter(({ passes }) => JSON.stringify(passes) !== JSON.stringify(usual.passes))
+    .slice(0, finalistCount);
+  const finalists = rivals.map((recipe) => dummyOf(program, variantOf(recipe)));
   await Promise.all(finalists.map(harness.prepare));
-  const [defaultMicroseconds, ...times] = await race([reference, ...finalists], FINAL_ROUNDS);
-  const least = Math.min(...times);
-  const [winner, microseconds] =
-    least * LEAST_GAIN < defaultMicroseconds ? [rivals[times.indexOf(least)], least] : [usual, defaultMicroseconds];
-  const rounded = (time: number): number => Number(time.toPrecision(4));
+  const [ofDefault, ...ofRivals] =
+    rivals.length > 0 ? await race([reference, ...finalists], FINAL_TURNS) : [[firstTime]];
+  const winner = clearWinner(ofDefault, ofRivals);
+  const rounded = (times: number[]): number => Number(median(times).toPrecision(4));
   const measured = {
     adapter: adapterName(device),
-    microseconds: rounded(microseconds),
-    defaultMicroseconds: rounded(defaultMicroseconds),
+    microseconds: rounded(ofRivals[winner] ?? ofDefault),
+    defaultMicroseconds: rounded(ofDefault),
   };
-  const entry = entryOf({ descriptor: computation.descriptor, limits, measured }, winner);
-  return { entry: { ...entry, measured }, candidates };
+  const entry = entryOf({ descriptor: computation.descriptor, limits, measured }, rivals[winner] ?? usual);
+  return { entry: { ...entry, measured }, changed: winner >= 0, candidates };
 }

@@ -44,7 +44,7 @@ export interface Sample {
   faults: string[];
 }
 
-async function trialOf(program: Program): Promise<Trial> {
+export async function trialOf(program: Program): Promise<Trial> {
   if (!isPipeline(program)) return plainTrial(resolve(program.descriptor));
   await preparePipelines();
   return pipelineTrial(resolvePipeline(program.descriptor));

@@ -95,6 +95,17 @@ export function entriesBeside(tuning: Tuning | undefined, header: EntryHeader): 
   return tuning.entries.filter((old) => !isReplacedBy(computation, header, old)).map((old) => upToDate(tuning, old));
 }
 
+/** The entries that tuning a transform anew would replace. */
+export function entriesLike({ entries }: Tuning, header: EntryHeader): EntryHeader[] {
+  const computation = computationOf(header.descriptor);
+  return entries.filter((old) => isReplacedBy(computation, header, old));
+}
+
+export const withoutEntry = (tuning: Tuning | undefined, header: EntryHeader): Tuning => ({
+  format: TUNING_FORMAT,
+  entries: entriesBeside(tuning, header),
+});
+
 /** A new entry takes the place of the one for the same transform, limits and family. */
 export function withEntry(tuning: Tuning | undefined, entry: TuningEntry): Tuning {
   const computation = computationOf(entry.descriptor);

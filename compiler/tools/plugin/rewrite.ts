@@ -122,6 +122,8 @@ export async function rewrite(
     const [descriptor, options = {}] = [constants.valueOf(described), optional && constants.valueOf(optional)];
     const hasOddArguments = Node.isSpreadElement(device) || surplus.length > 0;
     if (descriptor === UNKNOWN || options === UNKNOWN || hasOddArguments) return false;
+    // Tuning needs the compiler in the page.
+    if ((options as PlanOptions | null)?.tune !== undefined) return false;
     const key = JSON.stringify([descriptor, options]);
     const { program, loadOptions } = await compileWith(descriptor, options).catch((error) => {
       throw error instanceof FftError ? new PlacedError(path, described, error) : error;

@@ -24,7 +24,8 @@ async function exclusively(work) {
 }
 
 async function tuneCase({ descriptor, seconds }) {
-  const { entry, candidates } = await tune(device, descriptor, { seconds, warmupMs: WARMUP_MS, exclusively });
+  using standard = await plan(device, descriptor);
+  const { entry, candidates } = await tune(standard, { seconds, warmupMs: WARMUP_MS, exclusively });
   const { microseconds: us, defaultMicroseconds: defaultUs } = entry.measured;
   const best = new Planner(computationOf(descriptor), entry.limits).best();
   const [usual, winner] = [best, entry].map(summarizeRecipe);

@@ -53,7 +53,8 @@ export async function execute(args: Arguments<typeof syntax>): Promise<number> {
 
   // A bad tuning file should fail now, and not after the search.
   await checkSaving(path, { descriptor, gpu, limits: limitsOf(target ?? device.limits) });
-  const search = tune(device, descriptor, { ...free, resources: script.resources, target, gpu, arithmetic, seconds });
+  using standard = await plan(device, descriptor, { target, gpu, arithmetic });
+  const search = tune(standard, { ...free, resources: script.resources, target, gpu, seconds });
   const { entry, candidates } = await (args.progress === false ? search : withCountdown(search, seconds));
 
   using winner = await plan(device, descriptor, { target, gpu, arithmetic, tuning: withEntry(undefined, entry) });
