@@ -4,6 +4,7 @@ import { gzipSync } from "node:zlib";
 import * as esbuild from "esbuild";
 import { build as viteBuild } from "vite";
 import { describe, expect, test } from "vitest";
+import { melFilterbank } from "../../compiler/api/arrays/mel.ts";
 import { TARGETS } from "../../compiler/index.ts";
 import plugin from "../../compiler/tools/plugin/index.ts";
 import { rewrite } from "../../compiler/tools/plugin/rewrite.ts";
@@ -37,6 +38,7 @@ async function withEsbuild(plugins: esbuild.Plugin[], splitting = false) {
     bundle: true,
     minify: true,
     format: "esm",
+    target: "es2022",
     platform: "browser",
     conditions: ["fftgen-source"],
     sourcemap: "external",
@@ -216,6 +218,80 @@ test.each([
   `import { plan } from "./mine"; plan(device, ${D});`,
 ])("stays a run-time plan: %s", async (code) => {
   expect(await rewrite(code, "app.ts", undefined)).toBeUndefined();
+});
+
+test.each([
+  ["function f(size) { plan(device, { op: 'fft', shape: [2 * size] }); }", "`size` on line 2 is a parameter"],
+  ["let n = 4;\nconst shape = [n];\nplan(device, { op: 'fft', shape });", "`n` on line 3 is declared with `let`"],
+  ["import { d } from './d'; plan(device, { ...d });", "`d` on line 2 is imported"],
+  ["plan(device, { op: 'fft', shape: [Math.max(1, 2)] });", "`Math.max(1, 2)` on line 2 is a call"],
+  [`const d = ${D};\nadjust(d);\nplan(device, d);`, "`d` on line 3 is changed there, or handed to code"],
+  [`export const d = ${D}; plan(device, d);`, "`d` on line 2 is exported"],
+  ["const a = b, b = a; plan(device, a);", "has no constant value"],
+  [`plan(device, ${D}, options);`, "`options` on line 2 is not declared in this file"],
+  ["plan(device, wide ? a : b);", "`wide ? a : b` on line 2 is syntax that the plugin does not evaluate"],
+  ["plan(...all);", "its arguments are not a device, a descriptor and any options"],
+  ["list.map(plan);", "it is not called here"],
+])("says why %j keeps the compiler", async (code, reason) => {
+  const notices = [];
+  await rewrite(`${IMPORT}\n${code}`, "app.ts", {}, ({ message }) => notices.push(message));
+  expect(notices).toEqual([expect.stringMatching(/^app\.ts:\d:\d+: This `plan` keeps the compiler in the bundle: /)]);
+  expect(notices[0]).toContain(reason);
+});
+
+test("`runTimePlans` makes that a warning, an error or nothing", async () => {
+  workIn({ "app.ts": `${IMPORT} export const make = (device, d) => plan(device, d);` });
+  const warningsWith = async (runTimePlans) => {
+    const plugins = [plugin.esbuild({ runTimePlans })];
+    return (
+      await esbuild.build({
+        absWorkingDir: process.cwd(),
+        entryPoints: ["app.ts"],
+        write: false,
+        logLevel: "silent",
+        plugins,
+      })
+    ).warnings;
+  };
+  expect(await warningsWith(undefined)).toMatchObject([{ text: expect.stringContaining("is a parameter") }]);
+  expect(await warningsWith("allow")).toEqual([]);
+  await expect(warningsWith("error")).rejects.toThrow(/app\.ts:1:\d+: This `plan` keeps the compiler/);
+});
+
+describe("melFilterbank with constants", () => {
+  const MEL = { sampleRate: 16000, frame: 64, bands: 5 };
+  const appWith = (lines: string) => `import { melFilterbank, nextFastLength, plan } from "fftgen";
+    const options = ${JSON.stringify(MEL)};
+    ${lines}
+    globalThis.make = (device) =>
+      plan(device, { op: "rfft", shape: [nextFastLength(64)], output: { value: "power", filterbank } });`;
+
+  test.each([
+    ["Vite", () => withVite([plugin.vite({ target: "portable", gpu: "generic" })])],
+    ["esbuild", () => withEsbuild([plugin.esbuild({ target: "portable", gpu: "generic" })])],
+  ])("is computed at build time, and %s leaves it out", async (_, bundle) => {
+    workIn({ "app.ts": appWith("const filterbank = melFilterbank(options);") });
+    linkPackage();
+    const { code } = await bundle();
+    expect(code).not.toContain("sampleRate / 2");
+    expect(code).not.toContain("strict_object");
+    await import(/* @vite-ignore */ `data:text/javascript,${encodeURIComponent(code)}`);
+    const { program } = await globalThis.make(await testDevice());
+    expect(program.descriptor.output.filterbank).toEqual(melFilterbank(MEL));
+  });
+
+  test.each([
+    "const filterbank = melFilterbank(options); filterbank[0][0] = 1;",
+    "options.bands = 4; const filterbank = melFilterbank(options);",
+    "const bad = { ...options, bands: 500 }; bad.bands = 4; const filterbank = melFilterbank(bad);",
+  ])("is left to run time after %s", async (lines) => {
+    expect(await rewrite(appWith(lines), "app.ts")).toBeUndefined();
+  });
+
+  test("fails the build at its own line", async () => {
+    const app = appWith("const filterbank = melFilterbank({ ...options, bands: 500 });");
+    await expect(rewrite(app, "app.ts")).rejects.toThrow(/app\.ts:3:24: Mel band 0 is empty/);
+  });
 });
 
 test("a call's own target may be a set of limits, and a misspelt one is refused", async () => {

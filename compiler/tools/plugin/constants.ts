@@ -4,7 +4,16 @@
  * alone. Anything else, such as an export or an argument to some function, ends the proof.
  */
 import { Node, SyntaxKind, type VariableDeclaration } from "ts-morph";
-import { Evaluator, isMemberAccess, isObject, isPlainConst, isWrapper, UNKNOWN } from "./evaluate.ts";
+import {
+  Evaluator,
+  isMemberAccess,
+  isObject,
+  isPlainConst,
+  isWrapper,
+  type PureFunction,
+  UNKNOWN,
+} from "./evaluate.ts";
+import { type Obstacle, obstacleIn } from "./obstacle.ts";
 import { declarationOf, identifiersNamed, usesOf } from "./scope.ts";
 
 /** The syntax of array and object literals, which is also that of destructuring assignments. */
@@ -34,27 +43,37 @@ function isAssigned(node: Node): boolean {
 const hasGetter = (node: Node): boolean =>
   Node.isObjectLiteralExpression(node) && node.getProperties().some(Node.isGetAccessorDeclaration);
 
-export class Constants {
-  readonly #evaluator = new Evaluator();
-  readonly #isPlanCall: (call: Node) => boolean;
+export type Proof = { value: unknown } | { obstacle: Obstacle };
 
-  /** `plan` is the one function that is known to leave its arguments as they are. */
-  constructor(isPlanCall: (call: Node) => boolean) {
-    this.#isPlanCall = isPlanCall;
+export class Constants {
+  readonly #evaluator: Evaluator;
+  readonly #planCalls: Set<Node>;
+
+  /** These calls are the only ones that are known to leave their arguments as they are. */
+  constructor(planCalls: Set<Node>, pureCalls: Map<Node, PureFunction>) {
+    this.#planCalls = planCalls;
+    this.#evaluator = new Evaluator(pureCalls);
   }
 
-  /** The value of an expression, or `UNKNOWN` if there is no proof of it. */
-  valueOf(expression: Node | undefined): unknown {
+  /** The value that an expression always has, or what stands in the way of proving one. */
+  prove(expression: Node): Proof {
     const value = this.#evaluator.valueOf(expression);
-    if (!expression || value === UNKNOWN) return UNKNOWN;
+    if (value === UNKNOWN) return { obstacle: obstacleIn(expression, this.#evaluator) };
     // The set grows while it is walked: the proof for one variable may rest on others.
     const involved = new Set<VariableDeclaration>();
     this.#addVariables(expression, involved);
     for (const declaration of involved) {
       this.#addVariables(declaration.getInitializerOrThrow(), involved);
-      if (isObject(this.#evaluator.variable(declaration)) && !this.#isOnlyRead(declaration, involved)) return UNKNOWN;
+      const obstacle = isObject(this.#evaluator.variable(declaration)) && this.#threatTo(declaration, involved);
+      if (obstacle) return { obstacle };
     }
-    return value;
+    return { value };
+  }
+
+  /** What a pure call throws whenever it runs, if it does. */
+  failureOf(call: Node): unknown {
+    const isCertain = Node.isCallExpression(call) && call.getArguments().every((each) => "value" in this.prove(each));
+    return isCertain ? this.#evaluator.failures.get(call) : undefined;
   }
 
   #addVariables(expression: Node, involved: Set<VariableDeclaration>): void {
@@ -64,11 +83,15 @@ export class Constants {
     }
   }
 
-  #isOnlyRead(declaration: VariableDeclaration, involved: Set<VariableDeclaration>): boolean {
-    const isExported = declaration.getVariableStatementOrThrow().hasExportKeyword();
-    const mayBeEvaluated = identifiersNamed("eval", declaration).length > 0;
-    if (isExported || mayBeEvaluated) return false;
-    return usesOf(declaration, declaration.getNameNode()).every((use) => this.#isHarmless(use, involved));
+  /** The first way in which a variable's object could be changed. */
+  #threatTo(declaration: VariableDeclaration, involved: Set<VariableDeclaration>): Obstacle | undefined {
+    const name = declaration.getNameNode();
+    if (declaration.getVariableStatementOrThrow().hasExportKeyword())
+      return { node: name, reason: "is exported, so another file could change it" };
+    const [evaluation] = identifiersNamed("eval", declaration);
+    if (evaluation) return { node: evaluation, reason: "could change any object" };
+    const use = usesOf(declaration, name).find((each) => !this.#isHarmless(each, involved));
+    return use && { node: use, reason: "is changed there, or handed to code that could change it" };
   }
 
   /** Follows an object outward from `node`, which is the object or holds it, to where it ends up. */
@@ -88,6 +111,6 @@ export class Constants {
       involved.add(parent);
       return true;
     }
-    return Node.isCallExpression(parent) && this.#isPlanCall(parent);
+    return this.#planCalls.has(parent) || this.#evaluator.canCall(parent);
   }
 }

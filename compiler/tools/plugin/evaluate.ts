@@ -3,6 +3,7 @@
  * none of the user's code, and knows only the syntax listed here.
  */
 import {
+  type CallExpression,
   Node,
   type ObjectLiteralElementLike,
   SyntaxKind,
@@ -45,8 +46,23 @@ export function isPlainConst(node?: Node): node is VariableDeclaration {
   return statement?.getDeclarationKind() === VariableDeclarationKind.Const && !statement.isAmbient();
 }
 
+/** A function of this package that depends on its arguments alone, and leaves them as they are. */
+export type PureFunction = (...values: never[]) => unknown;
+
 export class Evaluator {
-  readonly #variables = new Map<Node, unknown>();
+  /** What each call threw, of those whose arguments were known. Their values are unknown. */
+  readonly failures = new Map<Node, unknown>();
+  /** The values of variables and of calls. */
+  readonly #values = new Map<Node, unknown>();
+  readonly #pureCalls: Map<Node, PureFunction>;
+
+  constructor(pureCalls: Map<Node, PureFunction>) {
+    this.#pureCalls = pureCalls;
+  }
+
+  canCall(call: Node): boolean {
+    return this.#pureCalls.has(call);
+  }
 
   valueOf(node: Node | undefined): unknown {
     if (isWrapper(node)) return this.valueOf(node.getExpression());
@@ -82,18 +98,36 @@ export class Evaluator {
       return this.#fromPrimitives([node.getArgumentExpression()], ([key]) =>
         this.#member(node.getExpression(), String(key)),
       );
+    if (Node.isCallExpression(node)) return this.#once(node, () => this.#call(node));
     if (Node.isArrayLiteralExpression(node)) return this.#array(node.getElements());
     return Node.isObjectLiteralExpression(node) ? this.#object(node.getProperties()) : UNKNOWN;
   }
 
   variable(declaration: Node | undefined): unknown {
-    if (!isPlainConst(declaration)) return UNKNOWN;
-    if (!this.#variables.has(declaration)) {
+    return isPlainConst(declaration)
+      ? this.#once(declaration, () => this.valueOf(declaration.getInitializer()))
+      : UNKNOWN;
+  }
+
+  #once(node: Node, evaluate: () => unknown): unknown {
+    if (!this.#values.has(node)) {
       // This first entry ends a definition that refers to itself.
-      this.#variables.set(declaration, UNKNOWN);
-      this.#variables.set(declaration, this.valueOf(declaration.getInitializer()));
+      this.#values.set(node, UNKNOWN);
+      this.#values.set(node, evaluate());
     }
-    return this.#variables.get(declaration);
+    return this.#values.get(node);
+  }
+
+  #call(call: CallExpression): unknown {
+    const pureFunction = this.#pureCalls.get(call);
+    const values = pureFunction ? this.#array(call.getArguments()) : UNKNOWN;
+    if (!pureFunction || values === UNKNOWN) return UNKNOWN;
+    try {
+      return pureFunction(...(values as never[]));
+    } catch (error) {
+      this.failures.set(call, error);
+      return UNKNOWN;
+    }
   }
 
   #fromPrimitives(nodes: (Node | undefined)[], combine: (values: unknown[]) => unknown): unknown {

@@ -1,40 +1,26 @@
 /** `fftgen/plugin`: compiles `plan()` calls with constant descriptors at build time, in any bundler. */
-import { resolve } from "node:path";
 import { createUnplugin, type UnpluginInstance } from "unplugin";
-import * as v from "valibot";
-import { parseOptions } from "../../descriptor/options.ts";
-import { bestFirst, type Settings, settingsSchema } from "../module/settings.ts";
+import { PlacedError } from "./placed-error.ts";
+import { checkOptions, IMPORTS_PACKAGE, type PluginOptions, transform } from "./transform.ts";
 
-export type PluginOptions = Pick<Settings, "target" | "gpu" | "tuning">;
-
-const optionsSchema = v.pick(settingsSchema, ["target", "gpu", "tuning"]);
+export type { PluginOptions } from "./transform.ts";
 
 /** Use as `fftgen.vite()`, `fftgen.esbuild()`, `fftgen.rollup()`, `fftgen.webpack()` and so on. */
-export const fftgen: UnpluginInstance<PluginOptions | undefined, false> = createUnplugin((options = {}) => {
-  const { target, gpu, tuning } = parseOptions("the fftgen plugin", optionsSchema, options);
+export const fftgen: UnpluginInstance<PluginOptions | undefined, false> = createUnplugin((given = {}) => {
+  const options = checkOptions(given);
   return {
     name: "fftgen",
     // Before types are stripped, so that an error's line is the user's own.
     enforce: "pre",
     transform: {
-      filter: { id: /\.[cm]?[jt]sx?(\?worker_file.*)?$/, code: /from\s*["']fftgen["']/ },
+      filter: { id: /\.[cm]?[jt]sx?(\?worker_file.*)?$/, code: IMPORTS_PACKAGE },
       async handler(code, id) {
-        const { PlacedError, rewrite } = await import("./rewrite.ts");
-        const { readTuning } = await import("../files/tuning-file.ts");
         const path = id.replace(/\?worker_file.*/, "");
         try {
-          if (tuning) this.addWatchFile(resolve(tuning));
-          const edited = await rewrite(code, path, {
-            target: bestFirst(target),
-            gpu,
-            tuning: await readTuning(tuning),
+          return await transform(code, path, options, {
+            watch: (file) => this.addWatchFile(file),
+            warn: ({ message, loc }) => this.warn({ message, id: path, loc }),
           });
-          return (
-            edited && {
-              code: edited.toString(),
-              map: edited.generateMap({ source: path, hires: "boundary", includeContent: true }),
-            }
-          );
         } catch (error) {
           if (!(error instanceof PlacedError)) throw error;
           this.error({ message: error.message, id: path, loc: error.loc });

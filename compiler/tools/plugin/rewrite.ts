@@ -1,20 +1,24 @@
 /** Replaces each `plan(device, CONSTANT)` in a source file with a program compiled now. */
 
 import MagicString from "magic-string";
-import { type CallExpression, type ImportDeclaration, Node, Project } from "ts-morph";
+import { type CallExpression, Node, Project, type SourceFile } from "ts-morph";
 import * as v from "valibot";
 import { FftError } from "../../../runtime/errors.ts";
 import type { Program } from "../../../runtime/program.ts";
+import { melFilterbank } from "../../api/arrays/mel.ts";
 import type { PlanOptions } from "../../api/plan.ts";
 import { parseOptions } from "../../descriptor/options.ts";
 import type { CompileOptions } from "../../index.ts";
+import { nextFastLength, prevFastLength } from "../../plan/fast-length.ts";
 import { extensionsOf } from "../../program/extensions.ts";
 import { checkedProgram } from "../module/checked-program.ts";
 import { ARITHMETIC_NAMES } from "../module/settings.ts";
 import { programSource } from "../module/source/literal.ts";
 import { Constants } from "./constants.ts";
-import { UNKNOWN } from "./evaluate.ts";
-import { usesOf } from "./scope.ts";
+import type { PureFunction } from "./evaluate.ts";
+import { removeBindings, type Use, usesOfPackage } from "./imports.ts";
+import { describeObstacle } from "./obstacle.ts";
+import { PlacedError } from "./placed-error.ts";
 
 /** The compiler checks `target`, `gpu` and `tuning` itself. */
 const callOptionsSchema = v.strictObject({
@@ -24,43 +28,9 @@ const callOptionsSchema = v.strictObject({
   arithmetic: v.optional(v.picklist(ARITHMETIC_NAMES)),
 });
 
-/** An error of ours, at the place in the user's file that caused it. */
-export class PlacedError extends Error {
-  readonly loc: { file: string; line: number; column: number };
-
-  constructor(file: string, node: Node, cause: FftError) {
-    const { line, column } = node.getSourceFile().getLineAndColumnAtPos(node.getStart());
-    super(`${file}:${line}:${column}: ${cause.message}`);
-    this.loc = { file, line, column: column - 1 };
-  }
-}
-
-interface Importer {
-  /** The specifier of `plan`, or the namespace. */
-  binding: Node;
-  uses: Node[];
-}
-
-function importersOf(declaration: ImportDeclaration): Importer[] {
-  const namespace = declaration.getNamespaceImport();
-  if (namespace) return [{ binding: namespace, uses: usesOf(namespace.getParentOrThrow(), namespace) }];
-  const specifiers = declaration.getNamedImports().filter((specifier) => specifier.getName() === "plan");
-  return specifiers.map((binding) => ({
-    binding,
-    uses: usesOf(binding, binding.getAliasNode() ?? binding.getNameNode()),
-  }));
-}
-
-function callAt(use: Node, { binding }: Importer): CallExpression | undefined {
-  const member = use.getParent();
-  const callee = Node.isImportSpecifier(binding)
-    ? use
-    : Node.isPropertyAccessExpression(member) && member.getName() === "plan"
-      ? member
-      : undefined;
-  const call = callee?.getParent();
-  return Node.isCallExpression(call) && call.getExpression() === callee ? call : undefined;
-}
+const PURE_FUNCTIONS = new Map<string | undefined, PureFunction>(
+  Object.entries({ melFilterbank, nextFastLength, prevFastLength }),
+);
 
 /** The function that replaces `plan`. It is a declaration, so it is hoisted above every call. */
 function loaderSource(name: string, program: Program, options: object): string {
@@ -70,43 +40,39 @@ function loaderSource(name: string, program: Program, options: object): string {
   return `async function ${name}(device) {\n${declarations}return __fftgen.loadFormat2(device, ${expression}, [${extensions}], ${JSON.stringify(options)});\n}\n`;
 }
 
-function removeBinding(edited: MagicString, declaration: ImportDeclaration, binding: Node): void {
-  const others = declaration.getNamedImports().filter((specifier) => specifier !== binding);
-  const kept =
-    others.length > 0 ? `import { ${others.map((specifier) => specifier.getText()).join(", ")} } from "fftgen";` : "";
-  edited.overwrite(
-    declaration.getStart(),
-    declaration.getEnd(),
-    others.every((specifier) => specifier.isTypeOnly())
-      ? kept.replace(/type /g, "").replace("import", "import type")
-      : kept,
-  );
-}
-
-export async function rewrite(
-  code: string,
-  path: string,
-  defaults: CompileOptions = {},
-): Promise<MagicString | undefined> {
+function parseFile(code: string, path: string): SourceFile {
   const project = new Project({
     useInMemoryFileSystem: true,
     skipLoadingLibFiles: true,
     compilerOptions: { allowJs: true, noLib: true, noResolve: true },
   });
   // The parser would drop a byte order mark, and shift every position.
-  const file = project.createSourceFile(`source.${path.split(".").at(-1)}`, code.replace(/^\uFEFF/, " "));
-  const imports = file
-    .getImportDeclarations()
-    .filter((declaration) => declaration.getModuleSpecifierValue() === "fftgen");
-  const importers = imports.flatMap((declaration) =>
-    importersOf(declaration).map((importer) => ({ ...importer, declaration })),
-  );
-  const calls = new Set<Node | undefined>(
-    importers.flatMap((importer) => importer.uses.map((use) => callAt(use, importer))),
-  );
-  const constants = new Constants((call) => calls.has(call));
+  return project.createSourceFile(`source.${path.split(".").at(-1)}`, code.replace(/^\uFEFF/, " "));
+}
+
+/** `report` is told of each place that keeps the compiler in the bundle. */
+export async function rewrite(
+  code: string,
+  path: string,
+  defaults: CompileOptions = {},
+  report?: (notice: PlacedError) => void,
+): Promise<MagicString | undefined> {
+  const file = parseFile(code, path);
+  const uses = usesOfPackage(file);
+  const planUses = uses.filter(({ name }) => name === "plan");
+  const pureCalls = new Map<Node, PureFunction>();
+  for (const { name, call } of uses) {
+    const pureFunction = PURE_FUNCTIONS.get(name);
+    if (call && pureFunction) pureCalls.set(call, pureFunction);
+  }
+  const constants = new Constants(new Set(planUses.flatMap(({ call }) => call ?? [])), pureCalls);
   const edited = new MagicString(code);
   const loaders = new Map<string, string>();
+
+  const placed = (node: Node, message: string): PlacedError =>
+    new PlacedError(path, file.getLineAndColumnAtPos(node.getStart()), message);
+  const placedIfOurs = (node: Node, error: unknown): unknown =>
+    error instanceof FftError ? placed(node, error.message) : error;
 
   async function compileWith(
     descriptor: unknown,
@@ -117,16 +83,25 @@ export async function rewrite(
     return { program: await checkedProgram(descriptor, { target, gpu, tuning }), loadOptions };
   }
 
-  async function compileCall(call: CallExpression): Promise<boolean> {
-    const [device, described, optional, ...surplus] = call.getArguments();
-    const [descriptor, options = {}] = [constants.valueOf(described), optional && constants.valueOf(optional)];
-    const hasOddArguments = Node.isSpreadElement(device) || surplus.length > 0;
-    if (descriptor === UNKNOWN || options === UNKNOWN || hasOddArguments) return false;
-    // Tuning needs the compiler in the page.
-    if ((options as PlanOptions | null)?.tune !== undefined) return false;
+  /** Gives the reason if the call has to stay. */
+  async function replaceCall(call: CallExpression): Promise<string | undefined> {
+    const [device, ...given] = call.getArguments();
+    if (Node.isSpreadElement(device) || given.length < 1 || given.length > 2)
+      return "its arguments are not a device, a descriptor and any options";
+    const values: unknown[] = [];
+    for (const proof of given.map((argument) => constants.prove(argument))) {
+      if ("obstacle" in proof) {
+        const failure = constants.failureOf(proof.obstacle.node);
+        if (failure) throw placedIfOurs(proof.obstacle.node, failure);
+        return describeObstacle(proof.obstacle);
+      }
+      values.push(proof.value);
+    }
+    const [descriptor, options = {}] = values;
+    if ((options as PlanOptions | null)?.tune !== undefined) return "`tune` plans on the user's GPU";
     const key = JSON.stringify([descriptor, options]);
     const { program, loadOptions } = await compileWith(descriptor, options).catch((error) => {
-      throw error instanceof FftError ? new PlacedError(path, described, error) : error;
+      throw placedIfOurs(given[0], error);
     });
     if (!loaders.has(key)) {
       loaders.set(key, `__fftgen_plan${loaders.size}`);
@@ -134,16 +109,26 @@ export async function rewrite(
     }
     edited.overwrite(call.getStart(), device.getStart(), `${loaders.get(key)}(`);
     edited.overwrite(device.getEnd(), call.getEnd(), ")");
-    return true;
+    return undefined;
   }
 
-  for (const importer of importers) {
-    let remaining = importer.uses.length;
-    for (const use of importer.uses) {
-      const call = callAt(use, importer);
-      if (call && (await compileCall(call))) remaining--;
-    }
-    if (remaining === 0) removeBinding(edited, importer.declaration, importer.binding);
+  // Once the calls that read a constant are replaced, the bundler may drop it, and the function that made it.
+  for (const call of pureCalls.keys())
+    if ("value" in constants.prove(call)) edited.prependRight(call.getStart(), "/* @__PURE__ */ ");
+
+  const replaced = new Set<Use>();
+  for (const use of planUses) {
+    const reason = use.call ? await replaceCall(use.call) : "it is not called here, but handed on";
+    if (reason) report?.(placed(use.node, `This \`plan\` keeps the compiler in the bundle: ${reason}.`));
+    else replaced.add(use);
   }
-  return loaders.size > 0 ? edited.append('import * as __fftgen from "fftgen/runtime";\n') : undefined;
+  if (replaced.size === 0) return undefined;
+
+  const stillUsed = new Set(uses.filter((use) => !replaced.has(use)).map(({ binding }) => binding));
+  removeBindings(
+    edited,
+    file,
+    new Set([...replaced].map(({ binding }) => binding).filter((each) => !stillUsed.has(each))),
+  );
+  return edited.append('import * as __fftgen from "fftgen/runtime";\n');
 }
