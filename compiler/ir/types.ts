@@ -17,6 +17,16 @@ export const arrayOf = (element: SimpleType, length: number): ArrayType => ({ el
 
 export const typeName = (type: Type): string => (typeof type === "string" ? type : `${type.element}[${type.length}]`);
 
+const PART_TYPES: Partial<Record<SimpleType, SimpleType[]>> = {
+  complex: ["real", "real"],
+  color: ["real", "real", "real", "real"],
+  vec2i: ["i32", "i32"],
+};
+
+/** The type of each part, unless it is a single number. */
+export const partTypesOf = (type: Type): SimpleType[] | undefined =>
+  typeof type === "string" ? PART_TYPES[type] : Array(type.length).fill(type.element);
+
 /** Whether arithmetic on the type depends on the kernel's precision. */
 export const hasKernelPrecision = (type: Type): type is "real" | "complex" => type === "real" || type === "complex";
 
