@@ -16,7 +16,7 @@ export interface ArrayDeclaration {
   writable: boolean;
   /** Whether `atomic` statements may act on it. */
   atomic?: boolean;
-  /** A bound buffer has none. */
+  /** Of the bound buffers, only the table of complex numbers has one. */
   length?: number;
   /** Only a constant array has them. */
   values?: readonly number[];

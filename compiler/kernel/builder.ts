@@ -163,6 +163,8 @@ export class KernelBuilder {
   finish(main: FunctionDefinition): Kernel {
     const { resources, settings } = this;
     const { uniforms, functions, hooks } = usesOf(main.body);
+    for (const { declaration, binding } of resources.bindings)
+      if (binding.buffer === "table") Object.assign(declaration, { length: resources.table.length });
     return {
       double: settings.double,
       invocations: this.threads,

@@ -19,7 +19,8 @@ class DigitFinder {
   readonly #definitions = new Map<string, Expression>();
 
   constructor(body: readonly Statement[]) {
-    for (const statement of body) if (statement.kind === "define") this.#definitions.set(statement.name, statement.value);
+    for (const statement of body)
+      if (statement.kind === "define") this.#definitions.set(statement.name, statement.value);
   }
 
   #resolved(value: Expression): Expression {

@@ -45,7 +45,10 @@ export interface PhaseContext {
 
 const WORD_BYTES = 4;
 
-export function phaseFunction({ exits, body }: Phase, { kernel, variables, workOffsets }: PhaseContext): FunctionBuilder {
+export function phaseFunction(
+  { exits, body }: Phase,
+  { kernel, variables, workOffsets }: PhaseContext,
+): FunctionBuilder {
   const code = new FunctionBuilder(1 + variables.length);
   const [block, ...given] = code.parameters;
   const { bindings, uniforms } = kernel;
@@ -83,7 +86,9 @@ export function phaseFunction({ exits, body }: Phase, { kernel, variables, workO
     const threadAt = (digit: Index): Index => sum(others, product(digit, strideOf(across)));
     const isWhole = size % width === 0;
     const moved = !isWhole && mayRepeat ? scalars.binary("min", counter, code.i32(size - width)) : counter;
-    const first = isWhole ? product(scalars.opaque(counter, size / width - 1), width) : scalars.opaque(moved, size - width);
+    const first = isWhole
+      ? product(scalars.opaque(counter, size / width - 1), width)
+      : scalars.opaque(moved, size - width);
     const thread = inAllLanes(threadAt(sum(first, lane)));
     const anyFirst = isWhole || mayRepeat ? undefined : scalars.opaque(counter, size - 1);
     code.guarded(
@@ -95,7 +100,8 @@ export function phaseFunction({ exits, body }: Phase, { kernel, variables, workO
         integers.guard = undefined;
         return [...guard.conditions];
       },
-      () => play(anyFirst ? { lanes: range(width).map((each) => threadAt(least(sum(anyFirst, each), size - 1))) } : thread),
+      () =>
+        play(anyFirst ? { lanes: range(width).map((each) => threadAt(least(sum(anyFirst, each), size - 1))) } : thread),
     );
   }
 

@@ -36,7 +36,11 @@ interface Definition {
   canRecompute: boolean;
 }
 
-const expression = (op: Expression["op"], type: Type, ...operands: Expression[]): Expression => ({ op, type, operands });
+const expression = (op: Expression["op"], type: Type, ...operands: Expression[]): Expression => ({
+  op,
+  type,
+  operands,
+});
 const named = (name: string, type: Type): Expression => expression({ kind: "variable", name }, type);
 
 export function contains(statement: Statement, ...kinds: Statement["kind"][]): boolean {

@@ -61,7 +61,8 @@ const sized = (bytes: Bytes): Bytes => unsigned(bytes.length).concat(bytes);
 const list = (items: readonly Bytes[]): Bytes => unsigned(items.length).concat(...items);
 /** Every name is the printer's own, in ASCII. */
 const name = (text: string): Bytes => sized([...text].map((letter) => letter.charCodeAt(0)));
-const section = (id: keyof typeof SECTIONS, items: readonly Bytes[]): Bytes => [SECTIONS[id]].concat(sized(list(items)));
+const section = (id: keyof typeof SECTIONS, items: readonly Bytes[]): Bytes =>
+  [SECTIONS[id]].concat(sized(list(items)));
 
 function functionType(type: ValueType, parameters: number, results: number): Bytes {
   const types = (count: number): Bytes => sized(Array(count).fill(TYPE_CODES[type]));

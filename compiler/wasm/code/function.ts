@@ -59,7 +59,13 @@ export class FunctionBuilder {
     for (let local = 0; local < parameters; local++) this.parameters.push(this.#steady(local));
   }
 
-  #add(block: Block, opcode: Opcode, immediates: Node["immediates"], operands: readonly Node[], isPinned: boolean): Node {
+  #add(
+    block: Block,
+    opcode: Opcode,
+    immediates: Node["immediates"],
+    operands: readonly Node[],
+    isPinned: boolean,
+  ): Node {
     const { type } = OPCODES[opcode];
     const id = this.nodeCount++;
     const node: Node = { id, opcode, immediates, operands, type, block, isPinned, value: undefined, blocks: undefined };

@@ -50,7 +50,8 @@ export const FORMAT_FUNCTIONS = {
   real_from_i32: (v: Vectors, integers: Node): Node => v.fromIntegers(integers),
   fft_nearest_i32: (v: Vectors, x: Node): Node => v.toIntegers(v.op("nearest", x)),
   real_to_f32: (v: Vectors, x: Node): Node => (v.double ? widened(v, narrowed(v, x)) : x),
-  fft_of_words: (v: Vectors, upper: Node, lower: Node): Node => (v.double ? v.shuffle(lower, upper, [0, 4, 1, 5]) : upper),
+  fft_of_words: (v: Vectors, upper: Node, lower: Node): Node =>
+    v.double ? v.shuffle(lower, upper, [0, 4, 1, 5]) : upper,
   fft_lift: (v: Vectors, x: Node, exponent: Node): Node =>
     v.op("mul", x, shifted(v, v.code.op("i32x4.add", exponent, v.word(127)), 23)),
   fft_unpack_half: (v: Vectors, word: Node): Node[] => [fromHalf(v, shifted(v, word, 16)), fromHalf(v, word)],

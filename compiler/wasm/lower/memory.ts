@@ -145,7 +145,12 @@ export class Memory {
   }
 
   /** One lane after the other. With `combine`, a value is combined with what is there. */
-  storeIntegers(array: ArrayDeclaration, address: Integer, parts: Integer[], combine?: (a: Node, b: Node) => Node): void {
+  storeIntegers(
+    array: ArrayDeclaration,
+    address: Integer,
+    parts: Integer[],
+    combine?: (a: Node, b: Node) => Node,
+  ): void {
     const integers = this.#integers;
     for (const [part, access] of this.#accesses(array, address).entries()) {
       const values = integers.each(parts[part]);
@@ -183,14 +188,16 @@ export class Memory {
         .slice(0, count)
         .map((value) => (step > 0 ? value : vectors.shuffle(value, value, range(width).reverse())));
       const values = second ? [0, 1].map((half) => this.#interleaved(first, second, half)) : [first];
-      for (const [place, value] of values.entries()) this.#write("v128.store", access, 0, lowest + place * width, value);
+      for (const [place, value] of values.entries())
+        this.#write("v128.store", access, 0, lowest + place * width, value);
       return count;
     }
     const count = run.length >= width ? width : Math.min(run.length, 2);
     for (const lane of range(width))
       if (count === width) this.#write("v128.store", access, lane, start, this.#column(run.slice(0, width), lane));
       else if (count === 1) this.#write(storeLane, access, lane, start, run[0], [lane]);
-      else this.#write("v128.store64_lane", access, lane, start, this.#interleaved(run[0], run[1], lane >> 1), [lane % 2]);
+      else
+        this.#write("v128.store64_lane", access, lane, start, this.#interleaved(run[0], run[1], lane >> 1), [lane % 2]);
     return count;
   }
 

@@ -33,7 +33,8 @@ export class Scalars {
   }
 
   compare(a: Node, comparator: Comparator, b: Node, isSigned = false): Node {
-    if (comparator === "==" || comparator === "!=") return this.#code.op(comparator === "==" ? "i32.eq" : "i32.ne", a, b);
+    if (comparator === "==" || comparator === "!=")
+      return this.#code.op(comparator === "==" ? "i32.eq" : "i32.ne", a, b);
     return this.#code.op(`i32.${comparator === "<" ? "lt" : "ge"}_${isSigned ? "s" : "u"}`, a, b);
   }
 
@@ -45,7 +46,11 @@ export class Scalars {
   #divisor(a: Node, b: Node, isSigned: boolean): Node {
     const code = this.#code;
     if ((b.value ?? 0) > 0) return b;
-    const overflows = code.op("i32.and", this.compare(a, "==", code.i32(-(2 ** 31))), this.compare(b, "==", code.i32(-1)));
+    const overflows = code.op(
+      "i32.and",
+      this.compare(a, "==", code.i32(-(2 ** 31))),
+      this.compare(b, "==", code.i32(-1)),
+    );
     const isZero = code.op("i32.eqz", b);
     return code.op("select", code.i32(1), b, isSigned ? code.op("i32.or", isZero, overflows) : isZero);
   }
@@ -79,7 +84,9 @@ export class Scalars {
     const scaled = terms.map(([atom, weight]) =>
       weight * factor === 1 ? this.#atom(atom) : code.op("i32.mul", this.#atom(atom), code.i32(weight * factor)),
     );
-    const parts = [...start.filter(({ value }) => value !== 0), ...scaled].sort((a, b) => a.block.depth - b.block.depth);
+    const parts = [...start.filter(({ value }) => value !== 0), ...scaled].sort(
+      (a, b) => a.block.depth - b.block.depth,
+    );
     return parts.length === 0 ? code.i32(0) : parts.reduce((a, b) => code.op("i32.add", a, b));
   }
 

@@ -72,7 +72,8 @@ export class Player {
     const decided = isInteger(when) ? decision(when) : undefined;
     if (decided !== undefined) return decided ? yes : no;
     const parts = partTypesOf(type);
-    if (parts) return parts.map((part, place) => this.#select(part, when, (yes as Value[])[place], (no as Value[])[place]));
+    if (parts)
+      return parts.map((part, place) => this.#select(part, when, (yes as Value[])[place], (no as Value[])[place]));
     if (isVectorType(type)) return this.#vectors.select(this.#mask(when), yes as Node, no as Node);
     return this.#integers.select(this.#integer(when), this.#integer(yes), this.#integer(no));
   }
@@ -82,7 +83,9 @@ export class Player {
     if (Array.isArray(a)) return a.map((part, place) => this.#binary(kind, "real", part, (b as Value[])[place]));
     if (isVectorType(type)) {
       const isArithmetic = kind === "add" || kind === "sub" || kind === "mul";
-      return isArithmetic ? vectors[kind](a as Node, b as Node) : vectors.op(kind as RealOperation, a as Node, b as Node);
+      return isArithmetic
+        ? vectors[kind](a as Node, b as Node)
+        : vectors.op(kind as RealOperation, a as Node, b as Node);
     }
     if (type === "bool" && kind === "and" && isInteger(a) && decision(a) !== undefined) return decision(a) ? b : a;
     if (type === "bool" && kind === "and" && isInteger(b) && decision(b) !== undefined) return decision(b) ? a : b;
@@ -185,7 +188,9 @@ export class Player {
     const parts = partTypesOf(type);
     if (parts) return parts.map((part) => this.#declare(part));
     const code = this.#code;
-    return { locals: isVectorType(type) ? [code.declare("v128")] : range(this.#vectors.width).map(() => code.declare("i32")) };
+    return {
+      locals: isVectorType(type) ? [code.declare("v128")] : range(this.#vectors.width).map(() => code.declare("i32")),
+    };
   }
 
   #read(slot: Slot): Value {
@@ -200,11 +205,15 @@ export class Player {
     if (Array.isArray(slot)) for (const [place, part] of slot.entries()) this.#assign(part, (value as Value[])[place]);
     else if (slot.locals.length > 1) {
       const values = this.#integers.each(this.#integer(value));
-      for (const [place, lane] of active.entries()) code.assign(slot.locals[lane], scalars.node(values[place] ?? values[0]));
+      for (const [place, lane] of active.entries())
+        code.assign(slot.locals[lane], scalars.node(values[place] ?? values[0]));
     } else {
       const [local] = slot.locals;
       const lanes = range(width).map((lane) => (active.includes(lane) ? lane : width + lane));
-      code.assign(local, active.length === width ? (value as Node) : this.#vectors.shuffle(value as Node, code.read(local), lanes));
+      code.assign(
+        local,
+        active.length === width ? (value as Node) : this.#vectors.shuffle(value as Node, code.read(local), lanes),
+      );
     }
   }
 
@@ -255,7 +264,8 @@ export class Player {
       return;
     }
     const { scalars } = this.#integers;
-    const combine = statement.kind === "atomic" ? (a: Node, b: Node) => scalars.binary(statement.combine, a, b) : undefined;
+    const combine =
+      statement.kind === "atomic" ? (a: Node, b: Node) => scalars.binary(statement.combine, a, b) : undefined;
     const integers = parts.map((part) => this.#integer(part));
     this.#memory.storeIntegers(array, address, integers, combine);
   }
@@ -287,7 +297,10 @@ export class Player {
       case "invoke":
         // The library's procedures only guard against a GPU's driver.
         if (typeof statement.callee === "string") return;
-        return void this.#call(statement.callee, statement.operands.map((operand) => this.#evaluate(operand)));
+        return void this.#call(
+          statement.callee,
+          statement.operands.map((operand) => this.#evaluate(operand)),
+        );
       case "return":
         return statement.value ? this.#returned?.(this.#evaluate(statement.value)) : void this.#code.effect("return");
       case "comment":
