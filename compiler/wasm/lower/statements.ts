@@ -276,38 +276,29 @@ export class Player {
     this.names.set(name, isDifference ? this.#integers.opaque([value], (node) => node) : value);
   }
 
+  #declareVariable({ name, type, value }: Extract<Statement, { kind: "declare" }>): void {
+    const slot = this.#declare(type);
+    this.#slots.set(name, slot);
+    this.#assign(slot, value ? this.#evaluate(value) : this.#constant(type, 0));
+  }
+
+  #invoke({ callee, operands }: Extract<Statement, { kind: "invoke" }>): void {
+    const values = operands.map((operand) => this.#evaluate(operand));
+    // The library's procedures only guard against a GPU's driver.
+    if (typeof callee !== "string") this.#call(callee, values);
+  }
+
   #playOne(statement: Statement): void {
-    switch (statement.kind) {
-      case "define":
-        return this.#define(statement.name, this.#evaluate(statement.value));
-      case "declare": {
-        const { name, type, value } = statement;
-        this.#slots.set(name, this.#declare(type));
-        return this.#assign(this.#slots.get(name) as Slot, value ? this.#evaluate(value) : this.#constant(type, 0));
-      }
-      case "assign":
-        return this.#assign(this.#slotOf(statement.target), this.#evaluate(statement.value));
-      case "store":
-      case "atomic":
-        return this.#store(statement);
-      case "branch":
-        return this.#branch(statement);
-      case "loop":
-        return this.#loop(statement);
-      case "invoke":
-        // The library's procedures only guard against a GPU's driver.
-        if (typeof statement.callee === "string") return;
-        return void this.#call(
-          statement.callee,
-          statement.operands.map((operand) => this.#evaluate(operand)),
-        );
-      case "return":
-        return statement.value ? this.#returned?.(this.#evaluate(statement.value)) : void this.#code.effect("return");
-      case "comment":
-        return;
-      default:
-        unsupported(`${statement.kind} within a phase`);
-    }
+    if (statement.kind === "define") this.#define(statement.name, this.#evaluate(statement.value));
+    else if (statement.kind === "store" || statement.kind === "atomic") this.#store(statement);
+    else if (statement.kind === "declare") this.#declareVariable(statement);
+    else if (statement.kind === "assign") this.#assign(this.#slotOf(statement.target), this.#evaluate(statement.value));
+    else if (statement.kind === "branch") this.#branch(statement);
+    else if (statement.kind === "loop") this.#loop(statement);
+    else if (statement.kind === "invoke") this.#invoke(statement);
+    else if (statement.kind === "return" && statement.value) this.#returned?.(this.#evaluate(statement.value));
+    else if (statement.kind === "return") this.#code.effect("return");
+    else if (statement.kind !== "comment") unsupported(`${statement.kind} within a phase`);
   }
 
   play(statements: readonly Statement[]): void {
