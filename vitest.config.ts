@@ -3,9 +3,9 @@ import { defineConfig } from "vitest/config";
 /** These need browsers, Deno, a registry or several minutes, so `npm test` leaves them to their own scripts. */
 const SUITES = ["browser", "deno", "large", "package"];
 
-const project = (name: string, include: string, exclude: string[] = []) => ({
+const project = (name: string, include: string, options: object = {}) => ({
   extends: true as const,
-  test: { name, include: [`${include}/**/*.test.ts`], exclude },
+  test: { name, include: [`${include}/**/*.test.ts`], ...options },
 });
 
 export default defineConfig({
@@ -20,11 +20,8 @@ export default defineConfig({
     testTimeout: 300_000,
     hookTimeout: 300_000,
     projects: [
-      project(
-        "core",
-        "test",
-        SUITES.map((suite) => `test/${suite}/**`),
-      ),
+      project("core", "test", { exclude: [...SUITES, "site"].map((suite) => `test/${suite}/**`) }),
+      project("site", "test/site", { globalSetup: "test/site/support/setup.ts" }),
       ...SUITES.map((suite) => project(suite, `test/${suite}`)),
     ],
   },

@@ -1,16 +1,12 @@
 import { fftgen } from "fftgen/plugin";
 import { defineConfig } from "vite";
-
-const PAGES = ["spectrogram", "filter", "ocean", "playground"];
+import { layout } from "./shared/layout.ts";
 
 export default defineConfig({
   base: "./",
-  // Compiles each constant descriptor now, so that only the playground ships the compiler.
-  plugins: [fftgen.vite()],
-  build: {
-    chunkSizeWarningLimit: 1500,
-    rolldownOptions: {
-      input: { index: "index.html", ...Object.fromEntries(PAGES.map((page) => [page, `${page}/index.html`])) },
-    },
-  },
+  // The plugin compiles each constant descriptor now, so that its page ships no compiler.
+  plugins: [fftgen.vite({ target: ["portable"] }), layout()],
+  // The playground's worker loads parts of the compiler on demand.
+  worker: { format: "es" },
+  build: { chunkSizeWarningLimit: 1500 },
 });

@@ -1,45 +1,43 @@
-/** A scene with something in every band: a smooth sky, hard ridges, a fence, and a sun with fine rays. */
-export function drawScene(context: CanvasRenderingContext2D): void {
-  const size = context.canvas.width;
-  function fill(colour: string | CanvasGradient, points: number[][]): void {
-    context.fillStyle = colour;
-    context.beginPath();
-    for (const [x, y] of points) context.lineTo(x, y);
-    context.fill();
-  }
-  const sky = context.createLinearGradient(0, 0, 0, 380);
-  for (const [index, colour] of ["#233a7a", "#c8608a", "#ffc27a"].entries()) sky.addColorStop(index / 2, colour);
-  context.fillStyle = sky;
-  context.fillRect(0, 0, size, size);
+/** Reads any picture that the browser can show, whole and at a size that suits the page. */
+import pica from "pica";
+import { contextOf } from "../shared/canvas.ts";
+import { create } from "../shared/page.ts";
 
-  const around = (radius: number, turn: number) => [
-    340 + radius * Math.cos(2 * Math.PI * turn),
-    190 + radius * Math.sin(2 * Math.PI * turn),
-  ];
-  for (let ray = 0; ray < 36; ray++)
-    fill("#ffe9b055", [around(0, 0), around(500, ray / 36), around(500, (ray + 0.4) / 36)]);
-  fill(
-    "#fff3cf",
-    Array.from({ length: 90 }, (_, step) => around(52, step / 90)),
-  );
+const LONGER_SIDE = 768;
+const LEAST_SIDE = 2;
 
-  for (const [layer, colour] of ["#7a4a7f", "#45356b", "#1d2147"].entries()) {
-    const height = (x: number) =>
-      [1, 2.3, 5.1, 11.7].reduce((sum, k) => sum + (34 / k) * Math.sin((k * x) / 70 + 2.4 * layer * k), 0);
-    const ridge = Array.from({ length: 65 }, (_, step) => [8 * step, 290 + 55 * layer + height(8 * step)]);
-    fill(colour, [...ridge, [size, size], [0, size]]);
-  }
-  context.fillStyle = "#f4ecdf";
-  for (let x = 4; x < size; x += 16) context.fillRect(x, 452, 7, 60);
-  context.fillRect(0, 470, size, 5);
-  context.font = "bold 64px sans-serif";
-  context.fillText("fftgen", 28, 84);
+/** Black for a light drawing and white for a dark one, so that it stands out from its transparent parts. */
+function backdropFor({ data }: ImageData): string {
+  let lightness = 0;
+  for (let at = 0; at < data.length; at += 4)
+    lightness += ((data[at] + data[at + 1] + data[at + 2]) / 3 - 128) * data[at + 3];
+  return lightness > 0 ? "black" : "white";
 }
 
-/** The middle square of a picture file. */
-export async function drawFile(context: CanvasRenderingContext2D, file: File): Promise<void> {
-  const image = await createImageBitmap(file);
-  const [side, size] = [Math.min(image.width, image.height), context.canvas.width];
-  context.clearRect(0, 0, size, size);
-  context.drawImage(image, (image.width - side) / 2, (image.height - side) / 2, side, side, 0, 0, size, size);
+async function decode(file: File): Promise<HTMLImageElement> {
+  const image = create("img", { src: URL.createObjectURL(file) });
+  try {
+    await image.decode();
+    return image;
+  } catch {
+    throw new Error(`${file.name} is not a picture that this browser can read.`);
+  } finally {
+    URL.revokeObjectURL(image.src);
+  }
+}
+
+export async function readPicture(file: File): Promise<ImageData> {
+  const image = await decode(file);
+  // An SVG need not state a size.
+  const sides = [image.naturalWidth || LONGER_SIDE, image.naturalHeight || LONGER_SIDE];
+  const scale = LONGER_SIDE / Math.max(...sides);
+  const [width, height] = sides.map((side) => Math.max(LEAST_SIDE, Math.round(scale * side)));
+  const context = contextOf(create("canvas", { width, height }));
+  // A canvas shrinks pixels with too short a filter, which turns fine stripes into coarse ones.
+  if (scale < 1 && file.type !== "image/svg+xml") await pica().resize(image, context.canvas, { filter: "lanczos3" });
+  else context.drawImage(image, 0, 0, width, height);
+  context.fillStyle = backdropFor(context.getImageData(0, 0, width, height));
+  context.globalCompositeOperation = "destination-over";
+  context.fillRect(0, 0, width, height);
+  return context.getImageData(0, 0, width, height);
 }

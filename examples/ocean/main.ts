@@ -1,48 +1,61 @@
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 import { positionWorldDirection } from "three/tsl";
 import { NeutralToneMapping, PerspectiveCamera, Scene, WebGPURenderer } from "three/webgpu";
-import { element, sliderValue, whileBusy } from "../shared/page.ts";
+import { showPipeline } from "../shared/code.ts";
+import { pauseBox, sliderValue } from "../shared/controls.ts";
+import { chooseDevice } from "../shared/device.ts";
+import { animate, element, oneAtATime, start } from "../shared/page.ts";
 import { createSea, sky } from "./sea.ts";
-import { createWaves } from "./waves.ts";
+import { wavesOnCpu, wavesOnGpu } from "./waves.ts";
 
-const canvas = element<HTMLCanvasElement>("view");
-const renderer = await new WebGPURenderer({ canvas }).init();
-renderer.toneMapping = NeutralToneMapping;
-const device: GPUDevice = renderer.backend.device;
-if (!device) throw new Error("three.js found no WebGPU adapter on this machine.");
+/** After a stall or a hidden tab, the sea goes on from where it was. */
+const LONGEST_STEP = 0.2;
 
-const waves = await createWaves(device);
-const scene = new Scene().add(createSea(waves.textures));
-scene.backgroundNode = sky(positionWorldDirection);
+start(async () => {
+  const device = await chooseDevice();
+  const canvas = element<HTMLCanvasElement>("view");
+  const renderer = new WebGPURenderer(device === "cpu" ? { canvas, forceWebGL: true } : { canvas, device });
+  await renderer.init().catch(() => {
+    throw new Error("three.js needs WebGPU or WebGL 2 to draw the sea, and this browser offers neither.");
+  });
+  renderer.toneMapping = NeutralToneMapping;
 
-const camera = new PerspectiveCamera(50, canvas.width / canvas.height, 0.5, 6000);
-camera.position.set(0, 10, 50);
-const controls = new OrbitControls(camera, canvas);
-Object.assign(controls, { enablePan: false, minDistance: 50, maxDistance: 200, maxPolarAngle: 1.42 }).update();
+  const waves = await (device === "cpu" ? wavesOnCpu() : wavesOnGpu(device));
+  showPipeline(waves);
+  const scene = new Scene().add(createSea(waves.textures));
+  scene.backgroundNode = sky(positionWorldDirection);
 
-let seconds = 0;
+  const camera = new PerspectiveCamera(50, 1, 0.5, 6000);
+  camera.position.set(0, 10, 50);
+  const controls = new OrbitControls(camera, canvas);
+  Object.assign(controls, { enablePan: false, enableZoom: false, maxPolarAngle: 1.42 }).update();
 
-function draw(): void {
-  waves.advanceTo(seconds);
-  renderer.render(scene, camera);
-}
-
-function blow(): void {
-  waves.setWind(sliderValue("wind"));
-  draw();
-}
-
-const paused = element("paused");
-paused.checked = matchMedia("(prefers-reduced-motion)").matches;
-element("wind").oninput = () => whileBusy(device, blow);
-controls.addEventListener("change", () => paused.checked && draw());
-
-await whileBusy(device, blow);
-for (let before = performance.now(); ; ) {
-  const now = await new Promise(requestAnimationFrame);
-  if (!paused.checked) {
-    seconds += Math.min(now - before, 200) / 1000;
-    await whileBusy(device, draw);
+  function fitToPage(): void {
+    const { clientWidth, clientHeight } = canvas;
+    if (canvas.width === clientWidth && canvas.height === clientHeight) return;
+    renderer.setSize(clientWidth, clientHeight, false);
+    camera.aspect = clientWidth / clientHeight;
+    camera.updateProjectionMatrix();
   }
-  before = now;
-}
+
+  let time = 0;
+  const draw = oneAtATime(async () => {
+    await waves.update({ wind: sliderValue("wind"), time });
+    fitToPage();
+    renderer.render(scene, camera);
+    if (device !== "cpu") await device.queue.onSubmittedWorkDone();
+  });
+
+  const paused = pauseBox();
+  const drawIfPaused = () => paused.checked && draw();
+  element("wind").oninput = drawIfPaused;
+  controls.addEventListener("change", drawIfPaused);
+  addEventListener("resize", drawIfPaused);
+
+  await draw();
+  animate(async (seconds) => {
+    if (paused.checked) return;
+    time += Math.min(seconds, LONGEST_STEP);
+    await draw();
+  });
+});

@@ -12,13 +12,13 @@ import {
   vec3,
 } from "three/tsl";
 import {
-  ExternalTexture,
   LinearFilter,
   Mesh,
   MeshBasicNodeMaterial,
   type Node,
   PlaneGeometry,
   RepeatWrapping,
+  type Texture,
 } from "three/webgpu";
 import { PATCH } from "./waves.ts";
 
@@ -40,9 +40,9 @@ function surface(): PlaneGeometry {
   return geometry;
 }
 
-export function createSea(textures: GPUTexture[]): Mesh {
+export function createSea(textures: Texture[]): Mesh {
   const sampling = { wrapS: RepeatWrapping, wrapT: RepeatWrapping, minFilter: LinearFilter, magFilter: LinearFilter };
-  const [height, sideways, slopes] = textures.map((source) => Object.assign(new ExternalTexture(source), sampling));
+  const [height, sideways, slopes] = textures.map((field) => Object.assign(field, sampling));
   const place = positionGeometry.xz.div(PATCH);
   const motion = texture(sideways, place).level(0);
   const calm = smoothstep(150, 600, positionGeometry.length()).oneMinus();

@@ -1,76 +1,95 @@
 /** Tessendorf's ocean: a random spectrum whose waves each turn at their own rate. */
-import { plan } from "fftgen";
-import { resultTexture, writableBuffer } from "../shared/painter.ts";
+import { type Program, plan } from "fftgen";
+import { DataTexture, DataUtils, ExternalTexture, HalfFloatType, RGFormat, type Texture } from "three/webgpu";
 
 const SIZE = 256;
 /** The side of the patch that repeats, in metres. */
 export const PATCH = 220;
 
-/** One complex transform carries two real fields, as its real and imaginary parts. */
-const EVOLVE = /* wgsl */ `
-struct Frame { time: f32, pair: u32 }
-@group(1) @binding(0) var<storage> amplitudes: array<vec2f>;
-@group(1) @binding(1) var<uniform> frame: Frame;
+const INPUTS = {
+  noise: { shape: [SIZE, SIZE], complex: true, constant: true },
+  wind: { shape: [] },
+  time: { shape: [] },
+} as const;
 
-fn load(value: Complex, at: array<u32, 2>) -> Complex {
-  let k = (vec2f(f32(at[1]), f32(at[0])) - ${SIZE} / 2) * 6.2831853 / ${PATCH};
-  let size = max(length(k), 1e-6);
-  let angle = 6.2831853 * fract(sqrt(9.81 * size) * frame.time / 6.2831853);
-  let turn = Complex(cos(angle), sin(angle));
-  let along = amplitudes[at[0] * ${SIZE} + at[1]];
-  let against = amplitudes[(${SIZE} - at[0]) % ${SIZE} * ${SIZE} + (${SIZE} - at[1]) % ${SIZE}];
-  let height = complex_mul(along, turn) + complex_conj(complex_mul(against, turn));
-  // Height and how tightly the surface bunches up; the sideways motion in x and z; the slopes in x and z.
-  var pairs = array(Complex(1, size), Complex(-k.y, k.x) / size, Complex(-k.y, k.x));
-  return complex_mul(height, pairs[frame.pair]);
-}`;
+const SOURCE = `
+  kx = 2 * pi * fftfreq(${SIZE}, ${PATCH} / ${SIZE})
+  kz = kx[:, None]
+  k = maximum(hypot(kx, kz), 1e-3)
+
+  # Phillips' spectrum, at this time
+  downwind = 0.15 + 0.85 * maximum(0, (-0.4 * kx - 0.9 * kz) / k) ** 2
+  size = (k < kx.max()) * sqrt(0.002 * downwind) * kx[1] / k**2
+  waves = noise * size * exp(-48 / (k * wind**2) ** 2 + 1j * sqrt(9.81 * k) * time)
+  waves = waves + conj(roll(flip(waves), 1, axis=(0, 1)))
+
+  # Each complex transform carries two real fields
+  height = ifft2(waves * (1 + 1j * k), norm="forward")  # and how tightly the surface bunches up
+  sideways = ifft2(waves * (1j * kx - kz) / k, norm="forward")
+  slopes = ifft2(waves * (1j * kx - kz), norm="forward")`;
+
+const FIELDS = ["height", "sideways", "slopes"] as const;
 
 const noise = Float32Array.from(
   { length: 2 * SIZE * SIZE },
   () => Math.sqrt(-Math.log(1 - Math.random())) * Math.cos(2 * Math.PI * Math.random()),
 );
 
-/** Phillips' spectrum, with frequency zero in the middle. */
-function spectrumFor(wind: number): Float32Array<ArrayBuffer> {
-  const step = (2 * Math.PI) / PATCH;
-  return noise.map((random, index) => {
-    const [x, z] = [((index >> 1) % SIZE) - SIZE / 2, Math.floor(index / 2 / SIZE) - SIZE / 2];
-    const radius = Math.hypot(x, z);
-    if (radius === 0 || radius >= SIZE / 2) return 0;
-    const k = step * radius;
-    const downwind = 0.15 + 0.85 * Math.max(0, (-0.4 * x - 0.9 * z) / radius) ** 2;
-    return random * step * Math.sqrt((0.002 * downwind * Math.exp(-((9.81 / (k * wind ** 2)) ** 2))) / k ** 4);
-  });
+export interface Waves {
+  program: Program;
+  /** Of the height, the sideways motion and the slopes. */
+  textures: Texture[];
+  update(weather: { wind: number; time: number }): Promise<void>;
 }
 
-export async function createWaves(device: GPUDevice) {
-  const ifft = await plan(device, {
-    op: "ifft",
-    shape: [SIZE, SIZE],
-    norm: "forward",
-    input: { generated: true, shift: true },
-    output: { texture: { format: "rgba16float" } },
-    load: EVOLVE,
-  });
-  const amplitudes = writableBuffer(device, noise.byteLength);
-  const fields = [0, 1, 2].map((pair) => {
-    const frame = writableBuffer(device, 8, GPUBufferUsage.UNIFORM);
-    device.queue.writeBuffer(frame, 4, Uint32Array.of(pair));
-    const output = resultTexture(device, [SIZE, SIZE], "rgba16float");
-    return { frame, output, bound: ifft.bind({ output, resources: { amplitudes, frame } }) };
-  });
-  const time = new Float32Array(1);
+/** The transforms store straight to textures on the device that three.js draws with. */
+export async function wavesOnGpu(device: GPUDevice): Promise<Waves> {
+  const stored = { texture: { format: "rgba16float" } } as const;
+  const ocean = await plan(
+    device,
+    { op: "pipeline", inputs: INPUTS, source: SOURCE, outputs: { height: stored, sideways: stored, slopes: stored } },
+    { target: "portable" },
+  );
+  await ocean.setConstants({ noise });
+  const usage = GPUTextureUsage.STORAGE_BINDING | GPUTextureUsage.TEXTURE_BINDING;
+  const [height, sideways, slopes] = FIELDS.map(() =>
+    device.createTexture({ size: [SIZE, SIZE], format: "rgba16float", usage }),
+  );
+  const bound = ocean.bind({ inputs: { wind: 1, time: 0 }, outputs: { height, sideways, slopes } });
   return {
-    textures: fields.map(({ output }) => output),
-    setWind: (speed: number) => device.queue.writeBuffer(amplitudes, 0, spectrumFor(speed)),
-    advanceTo(seconds: number): void {
-      time[0] = seconds;
+    program: ocean.program,
+    textures: [height, sideways, slopes].map((texture) => new ExternalTexture(texture)),
+    async update(weather) {
+      bound.set(weather);
       const encoder = device.createCommandEncoder();
-      for (const { frame, bound } of fields) {
-        device.queue.writeBuffer(frame, 0, time);
-        bound.encode(encoder);
-      }
+      bound.encode(encoder);
       device.queue.submit([encoder.finish()]);
+    },
+  };
+}
+
+/** The same source gives arrays, which are uploaded as halves, since not every WebGL can filter floats. */
+export async function wavesOnCpu(): Promise<Waves> {
+  const ocean = await plan("cpu", {
+    op: "pipeline",
+    inputs: INPUTS,
+    source: SOURCE,
+    outputs: { height: {}, sideways: {}, slopes: {} },
+  });
+  await ocean.setConstants({ noise });
+  const textures = FIELDS.map(
+    () => new DataTexture(new Uint16Array(2 * SIZE * SIZE), SIZE, SIZE, RGFormat, HalfFloatType),
+  );
+  return {
+    program: ocean.program,
+    textures,
+    async update(weather) {
+      const results = await ocean.run(weather);
+      for (const [index, texture] of textures.entries()) {
+        const [values, halves] = [results[FIELDS[index]].data, texture.image.data];
+        for (let at = 0; at < values.length; at++) halves[at] = DataUtils.toHalfFloat(values[at]);
+        texture.needsUpdate = true;
+      }
     },
   };
 }

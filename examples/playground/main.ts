@@ -1,76 +1,146 @@
-import { type Descriptor, defaultDevice, plan, timePlan, verify } from "fftgen";
-import { explain, formatExplanation } from "fftgen/compiler";
-import { element, showProblem, whileBusy } from "../shared/page.ts";
+import type { AnyDescriptor } from "fftgen/compiler";
+import { chooseAdapter } from "../shared/device.ts";
+import { clearProblem, create, element, showProblem, start } from "../shared/page.ts";
+import { Editor } from "./editor.ts";
+import { descriptorOf, jobOf } from "./job.ts";
+import { showPasses, showShaders } from "./passes.ts";
+import { PRESETS } from "./presets.ts";
+import { type Report, Trials } from "./trial.ts";
 
-const PRESETS: Record<string, Descriptor> = {
-  "1024 points": { op: "fft", shape: [1024, 1024], axes: [1] },
-  "A prime": { op: "fft", shape: [1024, 1021], axes: [1] },
-  "A real image": { op: "rfft", shape: [1080, 1920] },
-  "4-D doubles": { op: "fft", shape: [8, 8, 8, 8], precision: "f64" },
-  "JPEG blocks": { op: "dct", shape: [16384, 8, 8], axes: [1, 2], norm: "ortho" },
-  Spectrogram: { op: "stft", shape: [480000], frame: 400, hop: 160, output: { value: "power" } },
-  Convolution: { op: "convolve", shape: [64, 4000], axes: [1], kernelShape: [1, 97] },
-};
+const TYPING_PAUSE_MS = 400;
+const RESULTS = ["compiled", "time", "copies", "error", "remark", "passes"];
 
-const device = await defaultDevice();
-const editor = element<HTMLTextAreaElement>("descriptor");
+const trials = new Trials();
+const source = new Editor("source", "python", onEdit);
+const fields = new Editor("descriptor", "json", onEdit);
+let onGpu = false;
+let typing: ReturnType<typeof setTimeout> | undefined;
 
 function show(id: string, text: string): void {
   element(id).textContent = text;
 }
 
-async function tryOut(text: string): Promise<void> {
-  for (const id of ["problem", "compiled", "error", "time", "copies", "plan", "wgsl"]) show(id, "");
-  const descriptor: Descriptor = JSON.parse(text);
-  const start = performance.now();
-  const fft = await plan(device, descriptor);
-  try {
-    show("compiled", `${Math.round(performance.now() - start)} ms`);
-    show("plan", formatExplanation(explain(descriptor, { target: device.limits })));
-    show("wgsl", fft.variant.dispatches.map(({ code }) => code).join("\n"));
-    const { error, passed, tolerance } = await verify(fft, { sample: 4 });
-    show("error", error.toExponential(1));
-    if (!passed) showProblem(`The result is wrong on this device: the tolerance is ${tolerance}.`);
-    const { microseconds, copies } = await timePlan(fft);
-    show("time", microseconds < 1000 ? `${microseconds.toFixed(1)} µs` : `${(microseconds / 1000).toFixed(1)} ms`);
-    show("copies", copies.toFixed(2));
-  } finally {
-    fft.destroy();
+function showStage(stage: string, isWorking: boolean): void {
+  show("stage", stage);
+  element("stage").ariaBusy = String(isWorking);
+  element("cancel").disabled = !isWorking;
+}
+
+const duration = (microseconds: number): string =>
+  microseconds < 1000
+    ? `${microseconds.toFixed(1)} µs`
+    : `${(microseconds / 1000).toFixed(microseconds < 1e5 ? 1 : 0)} ms`;
+
+function showReport(report: Report): void {
+  switch (report.kind) {
+    case "explained":
+      showPasses(report.explanation, source);
+      showStage("Compiling", true);
+      break;
+    case "compiled":
+      show("compiled", duration(1000 * report.milliseconds));
+      showShaders(report.shaders);
+      showStage("Timing", true);
+      break;
+    case "timed": {
+      const { microseconds, copies, batch, length, height, width } = report.timing;
+      const sizes = Object.entries({ batch, length, height, width }).filter(([, size]) => size !== undefined);
+      show("time", duration(microseconds));
+      show("copies", `${copies.toFixed(copies < 10 ? 2 : 0)}×`);
+      if (sizes.length > 0) show("remark", `Timed with ${sizes.map((size) => size.join(" ")).join(", ")}. `);
+      showStage("Checking", true);
+      break;
+    }
+    case "done": {
+      const { verdict } = report;
+      show("error", verdict?.error.toExponential(1) ?? "unchecked");
+      if (!verdict)
+        element("remark").append("The reference cannot run WGSL hooks. Their resources were zeros for the timing.");
+      else if (!verdict.passed)
+        showProblem(`The result is wrong on this device: the tolerance is ${verdict.tolerance}.`);
+      showStage("Done", false);
+      break;
+    }
+    case "failed":
+      showProblem(report.message);
+      if (report.line) source.line(report.line)?.classList.add("wrong");
+      showStage("Failed", false);
+      break;
   }
 }
 
-let running = false;
-
-/** One trial at a time, so that timings do not overlap; then another if the text changed meanwhile. */
-async function refresh(): Promise<void> {
-  if (running) return;
-  running = true;
-  await whileBusy(device, async () => {
-    for (let text: string | undefined; text !== editor.value; ) {
-      text = editor.value;
-      await tryOut(text).catch(showProblem);
-    }
-    running = false;
-  });
-}
-
-function choose(descriptor: Descriptor): void {
-  const fields = Object.entries(descriptor).map(([name, value]) => `  "${name}": ${JSON.stringify(value)}`);
-  editor.value = `{\n${fields.join(",\n")}\n}`;
-  refresh();
-}
-
-for (const [name, descriptor] of Object.entries(PRESETS)) {
-  const button = element("presets").appendChild(document.createElement("button"));
-  button.textContent = name;
-  button.onclick = () => choose(descriptor);
-}
-
-if (device.adapterInfo.isFallbackAdapter) show("adapter", "a software adapter, far slower than a GPU");
-
-let typing: ReturnType<typeof setTimeout>;
-editor.oninput = () => {
+function cancel(): void {
   clearTimeout(typing);
-  typing = setTimeout(refresh, 400);
-};
-choose(PRESETS["1024 points"]);
+  trials.cancel();
+  showStage("Cancelled", false);
+}
+
+/** No result may stand under a text that it is not of. */
+function forget(): void {
+  cancel();
+  clearProblem();
+  for (const id of RESULTS) show(id, "");
+  source.clearMarks();
+  showStage("Planning", true);
+}
+
+function run(): void {
+  forget();
+  try {
+    const descriptor = descriptorOf({ descriptor: fields.text, source: source.text });
+    // A descriptor that was pasted whole brings its own source.
+    if (descriptor?.op === "pipeline" && typeof descriptor.source === "string" && descriptor.source !== source.text) {
+      choose(descriptor);
+      return;
+    }
+    element("source-pane").hidden = descriptor?.op !== "pipeline";
+    history.replaceState(null, "", `#${encodeURIComponent(JSON.stringify(descriptor))}`);
+    trials.start({ descriptor, onGpu }, showReport);
+  } catch (error) {
+    showReport({ kind: "failed", message: (error as Error).message });
+  }
+}
+
+function press(chosen?: string): void {
+  for (const button of element("presets").children) button.ariaPressed = String(button.textContent === chosen);
+}
+
+function onEdit(): void {
+  forget();
+  press();
+  typing = setTimeout(run, TYPING_PAUSE_MS);
+}
+
+function choose(descriptor: AnyDescriptor, preset?: string): void {
+  const job = jobOf(descriptor);
+  [fields.text, source.text] = [job.descriptor, job.source];
+  press(preset);
+  run();
+}
+
+/** The address holds the descriptor, so that a job can be shared as a link. */
+function followLink(): void {
+  try {
+    choose(JSON.parse(decodeURIComponent(location.hash.slice(1))));
+  } catch {
+    const [name, descriptor] = Object.entries(PRESETS)[0];
+    const isBroken = location.hash !== "";
+    choose(descriptor, name);
+    if (isBroken) showProblem("The link holds no descriptor, and may have been cut short. Here is an example instead.");
+  }
+}
+
+start(async () => {
+  onGpu = (await chooseAdapter()) !== undefined;
+  for (const [name, descriptor] of Object.entries(PRESETS)) {
+    // The CPU runs no WGSL.
+    const disabled = !onGpu && "store" in descriptor;
+    element("presets").append(
+      create("button", { type: "button", disabled, onclick: () => choose(descriptor, name) }, name),
+    );
+  }
+  element("run").onclick = run;
+  element("cancel").onclick = cancel;
+  addEventListener("hashchange", followLink);
+  followLink();
+});

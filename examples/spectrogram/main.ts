@@ -1,74 +1,92 @@
+import { interpolateMagma } from "d3-scale-chromatic";
 import { plan } from "fftgen";
-import { element, onFile, openDevice, showProblem, whileBusy } from "../shared/page.ts";
-import { painter, resultTexture, writableBuffer } from "../shared/painter.ts";
-import { builtIn, builtInSound, fromFile, listen, microphone, RATE, type Source } from "./sound.ts";
+import { colourMap, contextOf } from "../shared/canvas.ts";
+import { showPipeline } from "../shared/code.ts";
+import { onFile } from "../shared/controls.ts";
+import { chooseDevice } from "../shared/device.ts";
+import { animate, clearProblem, create, element, start, whileBusy } from "../shared/page.ts";
+import { Backlog } from "./backlog.ts";
+import { builtIn, fromFile, listen, microphone, type Source } from "./sound.ts";
+import { TUNE } from "./tune.ts";
 
 const FRAME = 2048;
-const HOP = 512;
-/** 512 frames. */
-const SAMPLES = 263_680;
-const [LOWEST, HIGHEST] = [100, 12_000];
+const HOP = 256;
+const LOWEST = 100;
+const HIGHEST = 12_000;
 
-const device = await openDevice();
-const stft = await plan(device, {
-  op: "stft",
-  shape: [SAMPLES],
-  frame: FRAME,
-  hop: HOP,
-  center: false,
-  output: { value: "db", texture: { format: "r32float" } },
-});
-const [frames, bins] = stft.sizes().outputShape;
-const input = writableBuffer(device, stft.inputBytes);
-const output = resultTexture(device, [bins, frames]);
-const bound = stft.bind({ input, output });
+const canvas = element<HTMLCanvasElement>("view");
+const paint = colourMap(interpolateMagma);
+const backlog = new Backlog(FRAME + HOP * (canvas.width - 1));
 
-// Time runs across and frequency up, in octaves. A full-scale sine under a Hann window has the magnitude FRAME / 4.
-const PAINT = /* wgsl */ `
-@group(0) @binding(0) var levels: texture_2d<f32>;
-fn paint(uv: vec2f) -> vec3f {
-  let bin = ${(LOWEST * FRAME) / RATE} * pow(${HIGHEST / LOWEST}, 1 - uv.y);
-  let at = vec2u(vec2f(bin, uv.x * ${frames}));
-  let db = mix(textureLoad(levels, at, 0).r, textureLoad(levels, at + vec2u(1, 0), 0).r, fract(bin));
-  return heat((db - ${20 * Math.log10(FRAME / 4)} + 90) / 80);
-}`;
-const paint = painter(device, element("view"), PAINT, [output.createView()]);
-
-for (const hertz of [100, 200, 500, 1000, 2000, 5000, 10_000]) {
-  const tick = element("ticks").appendChild(document.createElement("span"));
-  tick.textContent = hertz < 1000 ? `${hertz} Hz` : `${hertz / 1000} kHz`;
-  tick.style.bottom = `${(100 * Math.log(hertz / LOWEST)) / Math.log(HIGHEST / LOWEST)}%`;
+function drawScales(): void {
+  for (const hertz of [100, 200, 500, 1000, 2000, 5000, 10_000]) {
+    const tick = create("span", {}, hertz < 1000 ? `${hertz} Hz` : `${hertz / 1000} kHz`);
+    tick.style.bottom = `${(100 * Math.log(hertz / LOWEST)) / Math.log(HIGHEST / LOWEST)}%`;
+    element("ticks").append(tick);
+  }
+  element("scale").style.background = `linear-gradient(to right, ${[0, 0.25, 0.5, 0.75, 1].map(interpolateMagma)})`;
 }
 
-const history = builtInSound().slice(0, SAMPLES);
-const arrived: Float32Array[] = [];
-
-function draw(): void {
-  for (const block of arrived.splice(0)) history.copyWithin(0, block.length).set(block, SAMPLES - block.length);
-  device.queue.writeBuffer(input, 0, history);
-  const encoder = device.createCommandEncoder();
-  bound.encode(encoder);
-  paint(encoder);
-  device.queue.submit([encoder.finish()]);
+/** Moves the picture to the left, and puts the new columns after it. */
+function scrollIn(columns: ImageData): void {
+  contextOf(canvas).drawImage(canvas, -columns.width, 0);
+  contextOf(canvas).putImageData(columns, canvas.width - columns.width, 0);
 }
 
-let stop: (() => void) | undefined;
+let playing = new AbortController();
 
-async function play(source?: Source): Promise<void> {
-  showProblem("");
-  stop?.();
-  stop = undefined;
-  if (source) stop = await listen(source, (block) => arrived.push(block));
-  element("stop").disabled = !stop;
+function stop(): void {
+  playing.abort();
+  element("playing").textContent = "";
+  element("stop").disabled = true;
 }
 
-element("built-in").onclick = () => play(builtIn);
-element("microphone").onclick = () => play(microphone);
-element("stop").onclick = () => play();
-onFile((file) => play(fromFile(file)));
+function play(name: string, source: Source): void {
+  stop();
+  clearProblem();
+  playing = new AbortController();
+  const { signal } = playing;
+  element("playing").textContent = name;
+  element("stop").disabled = false;
+  whileBusy(() =>
+    listen(source, signal, (samples) => backlog.add(samples)).catch((error) => {
+      if (signal.aborted) return;
+      stop();
+      throw error;
+    }),
+  );
+}
 
-await whileBusy(device, draw);
-requestAnimationFrame(async function next() {
-  if (arrived.length > 0) await whileBusy(device, draw);
-  requestAnimationFrame(next);
+start(async () => {
+  drawScales();
+  const analyser = await plan(await chooseDevice(), {
+    op: "pipeline",
+    inputs: { sound: { shape: [null] } },
+    source: `
+      hertz = ${LOWEST} * ${HIGHEST / LOWEST} ** linspace(1, 0, 384)[:, None]  # of each row of pixels
+      bands = maximum(0, 1 - abs(rfftfreq(${FRAME}, 1 / 48000) - hertz) / maximum(hertz / 80, 48000 / ${FRAME}))
+      power = abs(stft(sound, frame=${FRAME}, hop=${HOP}, center=False)) ** 2
+      decibels = 10 * log10((power @ bands.T) / ${FRAME / 4}**2 + 1e-12)  # 0 for a sine at full scale
+      shade = 255 * (decibels.T + 90) / 80`,
+    outputs: { shade: { type: "u8" } },
+  });
+  showPipeline(analyser);
+
+  async function draw(): Promise<void> {
+    const frames = Math.floor((backlog.waiting.length - FRAME) / HOP) + 1;
+    if (frames < 1) return;
+    // The run takes its samples now. Those that the next frame shares stay in the backlog.
+    const result = analyser.run({ sound: backlog.waiting });
+    backlog.drop(frames * HOP);
+    scrollIn(paint((await result).shade));
+  }
+
+  element("built-in").onclick = () => play("Playing the tune", builtIn);
+  element("microphone").onclick = () => play("Listening", microphone);
+  element("stop").onclick = stop;
+  onFile((file) => play(`Playing ${file.name}`, fromFile(file)));
+
+  backlog.add(TUNE);
+  await draw();
+  animate(draw);
 });

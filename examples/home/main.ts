@@ -1,0 +1,4 @@
+import { highlightBlocks } from "../shared/code.ts";
+import { start } from "../shared/page.ts";
+
+start(highlightBlocks);

@@ -1,0 +1,21 @@
+import { element } from "./page.ts";
+
+/** A slider's value, which is also shown in the element `ID-value`. */
+export function sliderValue(id: string): number {
+  element(`${id}-value`).value = element(id).value;
+  return element(id).valueAsNumber;
+}
+
+export function onFile(use: (file: File) => unknown): void {
+  const input = element("file");
+  input.onchange = () => {
+    const file = input.files?.[0];
+    // Or choosing the same file again would be no change.
+    input.value = "";
+    if (file) use(file);
+  };
+}
+
+/** The checkbox `paused`, which starts checked for those who prefer less motion. */
+export const pauseBox = (): HTMLInputElement =>
+  Object.assign(element("paused"), { checked: matchMedia("(prefers-reduced-motion)").matches });

@@ -1,0 +1,42 @@
+/** Where a page computes: on the GPU if there is one, else on the CPU. `?device=cpu` or `?device=gpu` insists. */
+import { create, element, showProblem } from "./page.ts";
+
+export type Device = GPUDevice | "cpu";
+
+const wanted = new URLSearchParams(location.search).get("device");
+
+function announce(kind: "gpu" | "cpu", detail: string, canSwitch: boolean): void {
+  const other = kind === "gpu" ? "cpu" : "gpu";
+  const link = create("a", { href: `?device=${other}` }, `Use the ${other.toUpperCase()}`);
+  const label = element<HTMLElement>("device");
+  label.dataset.kind = kind;
+  label.replaceChildren(create("b", {}, `On the ${kind.toUpperCase()}`), ` ${detail} `, canSwitch ? link : "");
+}
+
+/** Gives no adapter where the CPU is to be used, and says which it is in the element `device`. */
+export async function chooseAdapter(): Promise<GPUAdapter | undefined> {
+  const adapter = await navigator.gpu?.requestAdapter({ powerPreference: "high-performance" });
+  if (!adapter) {
+    announce("cpu", isSecureContext ? "as this browser offers no WebGPU." : "as WebGPU needs HTTPS.", false);
+    return undefined;
+  }
+  const { isFallbackAdapter, vendor, architecture } = adapter.info;
+  if (wanted === "cpu") {
+    announce("cpu", "in WebAssembly.", true);
+    return undefined;
+  }
+  // An adapter in software is far slower than WebAssembly.
+  if (isFallbackAdapter && wanted !== "gpu") {
+    announce("cpu", "as this browser's WebGPU is only software.", true);
+    return undefined;
+  }
+  const name = isFallbackAdapter ? "a slow software adapter" : `${vendor} ${architecture}`.trim() || "WebGPU";
+  announce("gpu", `with ${name}.`, true);
+  return adapter;
+}
+
+export async function chooseDevice(): Promise<Device> {
+  const device = await (await chooseAdapter())?.requestDevice();
+  device?.lost.then(({ message }) => showProblem(`The GPU was lost. Reload the page to go on. ${message}`));
+  return device ?? "cpu";
+}

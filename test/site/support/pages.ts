@@ -1,0 +1,104 @@
+/** Opens the site's pages and acts on them. Every wait is for a condition. `SCREENSHOTS=folder` keeps pictures. */
+import { mkdtempSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import puppeteer, { type Page } from "puppeteer-core";
+import { afterAll, afterEach, beforeAll, expect, inject } from "vitest";
+
+export const SIZES = { desktop: { width: 1280, height: 800 }, phone: { width: 390, height: 844 } };
+export const DEVICES = ["gpu", "cpu"] as const;
+/** For `expect.poll`. */
+export const PATIENTLY = { timeout: 280_000, interval: 200 };
+
+/** Until the page has started, and nothing in it is busy. */
+export const settled = (page: Page) =>
+  page.waitForFunction(() => document.body.ariaBusy && !document.querySelector('[aria-busy="true"]'), {
+    polling: "mutation",
+  });
+
+export const textOf = (page: Page, id: string) => page.$eval(`#${id}`, (element) => element.textContent);
+
+/**
+ * One page for all the tests of a `describe`, as its shaders take seconds to compile. With `cpu` it has no WebGPU.
+ * `prepare` runs in the page before its scripts. A test fails if the page logs a warning or an error.
+ */
+export function sharedPage(path: string, device: "gpu" | "cpu", prepare?: () => void): { page: Page } {
+  const shared = { page: undefined as Page };
+  const complaints: string[] = [];
+
+  beforeAll(async () => {
+    const { url, browser } = inject("site");
+    const connection = await puppeteer.connect({ browserWSEndpoint: browser, protocolTimeout: PATIENTLY.timeout });
+    // A context has a window of its own, so other files' pages do not hide this one.
+    const page = await (await connection.createBrowserContext()).newPage();
+    shared.page = page;
+    page.setDefaultTimeout(PATIENTLY.timeout);
+    // WebGPU's validation errors arrive as warnings.
+    page.on("console", (message) => ["error", "warn"].includes(message.type()) && complaints.push(message.text()));
+    page.on("pageerror", (error) => complaints.push(String(error)));
+    await page.setViewport({ ...SIZES.desktop, hasTouch: true });
+    await page.emulateMediaFeatures([{ name: "prefers-reduced-motion", value: "reduce" }]);
+    if (device === "cpu") await page.evaluateOnNewDocument("delete Navigator.prototype.gpu");
+    if (prepare) await page.evaluateOnNewDocument(prepare);
+    const address = new URL(path, url);
+    // Left to itself, a page prefers the CPU to an adapter in software.
+    if (device === "gpu") address.searchParams.set("device", "gpu");
+    await page.goto(address.href);
+    await settled(page);
+    expect(await textOf(page, "problem")).toBe("");
+  });
+
+  afterEach(() => expect(complaints.splice(0)).toEqual([]));
+
+  afterAll(async () => {
+    await shared.page?.browserContext().close();
+    await shared.page?.browser().disconnect();
+  });
+  return shared;
+}
+
+export async function resize(page: Page, size: keyof typeof SIZES): Promise<void> {
+  await page.setViewport({ ...SIZES[size], hasTouch: true });
+  // A page hears of its new size before its next frame.
+  await page.evaluate(() => new Promise(requestAnimationFrame));
+  await settled(page);
+}
+
+/** At each size: nothing scrolls sideways, the ways to the manual and to installation show, and `check` holds. */
+export async function atBothSizes(page: Page, check?: () => Promise<void>): Promise<void> {
+  for (const size of ["phone", "desktop"] as const) {
+    await resize(page, size);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth), size).toBe(SIZES[size].width);
+    for (const link of ['[href$="manual/"]', '[href$="#install"]'])
+      expect(await page.$eval(`header ${link}`, (element) => element.checkVisibility())).toBe(true);
+    await check?.();
+    const { pathname, search } = new URL(page.url());
+    const name = `${pathname}${search} ${size}`.match(/\w+/g).join("-");
+    if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
+  }
+}
+
+export async function expectDevice(page: Page, device: "gpu" | "cpu"): Promise<void> {
+  const words = { gpu: /^On the GPU/, cpu: /^On the CPU as this browser offers no WebGPU/ };
+  expect(await textOf(page, "device")).toMatch(words[device]);
+}
+
+export async function enter(page: Page, id: string, value: string): Promise<void> {
+  const type = (input, text) => Object.assign(input, { value: text }).dispatchEvent(new Event("input"));
+  await page.$eval(`#${id}`, type, value);
+}
+
+/** The path of a new file, which is removed with the site. */
+export function fileOf(name: string, contents: Uint8Array | string): string {
+  const path = join(mkdtempSync(join(inject("site").folder, "upload-")), name);
+  writeFileSync(path, contents);
+  return path;
+}
+
+export async function upload(page: Page, path: string): Promise<void> {
+  const chosen = await page.evaluateHandle(() => ({
+    promise: new Promise((resolve) => addEventListener("change", () => resolve(true), { once: true })),
+  }));
+  await (await page.$("input#file")).uploadFile(path);
+  await chosen.evaluate(({ promise }) => promise);
+  await settled(page);
+}
