@@ -10,7 +10,10 @@ export const kindOf = (value: unknown): string =>
   value == null ? "missing" : ((value as Float32Array)[Symbol.toStringTag] ?? value.constructor?.name);
 
 export function checkDevice(device: GPUDevice): void {
-  if (!device?.queue) throw new DeviceError(`device is ${kindOf(device)}: pass the awaited result of requestDevice().`);
+  if (device?.queue) return;
+  const fix =
+    (device as unknown) === "cpu" ? "generate with --target cpu" : "pass the awaited result of requestDevice()";
+  throw new DeviceError(`device is ${kindOf(device)}: ${fix}.`);
 }
 
 export function checkExtensions(extensions: unknown): void {

@@ -24,4 +24,5 @@ export { load, loadFormat2 } from "./load.ts";
 export type * from "./pipeline-plan.ts";
 export type * from "./plan.ts";
 export type { ArithmeticName, Precision, Program as Format2Program, SampleType, Variant } from "./program.ts";
+export { bytesOfHex } from "./tables/hex.ts";
 export { unpackNumbers } from "./tables/packed-numbers.ts";

@@ -113,6 +113,10 @@ export async function load<Result = Plan>(
   options?: LoadOptions,
 ): Promise<Result> {
   checkExtensions(extensions);
+  const program = currentProgram(stored);
+  if (program.cpu && program.variants.length === 0) {
+    throw new UnsupportedError("This program is only for the CPU: use loadCpu, or add a class of GPU to its targets.");
+  }
   // Modules of format 1 do not ask for these.
-  return loadFormat2(device, currentProgram(stored), [setup, strides, ...extensions], options);
+  return loadFormat2(device, program, [setup, strides, ...extensions], options);
 }

@@ -4,9 +4,7 @@ import { loadCpu, loadCpuSync } from "../../runtime/cpu/load.ts";
 import { expressions } from "../../runtime/extensions/expressions.ts";
 import { primes } from "../../runtime/extensions/primes.ts";
 import { windows } from "../../runtime/extensions/windows.ts";
-import type { LoadOptions } from "../../runtime/plan.ts";
-import type { Program } from "../../runtime/program.ts";
-import { namesOnly, parseOptions } from "../descriptor/options.ts";
+import type { ArithmeticName, Program } from "../../runtime/program.ts";
 import { parseAny } from "../descriptor/parse.ts";
 import { type AnyDescriptor, isPipeline } from "../descriptor/pipeline-schema.ts";
 import { computationOf } from "../pipeline/index.ts";
@@ -20,16 +18,11 @@ const programs = new Map<string, Program>();
 
 const TABLE_EXTENSIONS = [expressions, primes, windows];
 
-/** The options that choose among a GPU's plans are allowed, so that one call can serve either device. */
-const optionsSchema = namesOnly(["target", "gpu", "tuning", "tune", "arithmetic"]);
-
 /** Only a valid descriptor is sure to survive JSON, which would turn NaN into a null batch. */
 const programOf = (valid: AnyDescriptor): Program =>
   remember(programs, CACHED_PROGRAMS, JSON.stringify(valid), () => writeCpuProgram(computationOf(valid)));
 
-export async function planOnCpu<Result>(descriptor: AnyDescriptor, options?: LoadOptions): Promise<Result> {
-  const valid = parseAny(descriptor);
-  const { arithmetic } = parseOptions("plan", optionsSchema, options) as LoadOptions;
+export async function planOnCpu<Result>(valid: AnyDescriptor, arithmetic?: ArithmeticName): Promise<Result> {
   if (isPipeline(valid)) await preparePipelines();
   return loadCpu(programOf(valid), TABLE_EXTENSIONS, { arithmetic });
 }

@@ -70,18 +70,14 @@ export async function plan(
   descriptor: AnyDescriptor,
   options?: PlanOptions,
 ): Promise<unknown> {
-  if (device === "cpu") return (await import("./cpu-plan.ts")).planOnCpu(descriptor, options);
-  const start = performance.now();
-  checkDevice(device);
+  if (device !== "cpu") checkDevice(device);
   // Only a valid descriptor is sure to survive JSON, which would turn NaN into a null batch.
   const valid = parseAny(descriptor);
-  const {
-    target: given = device.limits,
-    gpu = gpuOf(device),
-    tuning,
-    tune,
-    arithmetic,
-  } = parseOptions("plan", optionsSchema, options) as PlanOptions;
+  const parsed = parseOptions("plan", optionsSchema, options) as PlanOptions;
+  // The options that choose among a GPU's plans are allowed, so that one call can serve either device.
+  if (device === "cpu") return (await import("./cpu-plan.ts")).planOnCpu(valid, parsed.arithmetic);
+  const start = performance.now();
+  const { target: given = device.limits, gpu = gpuOf(device), tuning, tune, arithmetic } = parsed;
   const target = [given].flat().map((each) => (typeof each === "string" ? each : limitsOf(each)));
   const families = familiesOf(gpu);
   const planWith = async (tuning?: Tuning): Promise<PlanBase> => {

@@ -1,6 +1,6 @@
 import { isPipeline } from "../../runtime/binding/job.ts";
 import type { AnyFormula } from "../../runtime/extension.ts";
-import type { Port, Program } from "../../runtime/program.ts";
+import type { Passes, Port, Program } from "../../runtime/program.ts";
 import { packedStrides, sameSize } from "../math/sizes.ts";
 
 export type ExtensionName =
@@ -40,13 +40,20 @@ const formulaExtensions = (formula: AnyFormula): ExtensionName[] => [
 const isPacked = ({ shape, strides, offset }: Port): boolean =>
   offset === 0 && packedStrides(shape).every((stride, axis) => sameSize(stride, strides[axis]));
 
+const tableExtensionsOf = (variants: Passes[]): ExtensionName[] =>
+  variants
+    .flatMap(({ buffers }) => buffers)
+    .flatMap((buffer): AnyFormula[] => ("formulas" in buffer ? buffer.formulas : []))
+    .flatMap(formulaExtensions);
+
+/** Those that `loadCpu` needs. */
+export const cpuExtensionsOf = ({ cpu }: Program): ExtensionName[] =>
+  [...new Set(tableExtensionsOf(cpu ? [cpu] : []))].sort();
+
 /** The optional exports of `fftgen/runtime` that `load` needs for a program, in alphabetical order. */
 export function extensionsOf(program: Program): ExtensionName[] {
-  const { descriptor, variants, cpu } = program;
-  const formulas = [...variants, ...(cpu ? [cpu] : [])]
-    .flatMap(({ buffers }) => buffers)
-    .flatMap((buffer): AnyFormula[] => ("formulas" in buffer ? buffer.formulas : []));
-  const names = new Set(formulas.flatMap(formulaExtensions));
+  const { descriptor, variants } = program;
+  const names = new Set(tableExtensionsOf(variants));
   if (program.ports.kernel) names.add("convolution");
   if (variants.some(({ setup }) => setup.length > 0)) names.add("setup");
   if (program.inPlace || !Object.values(program.ports).every(isPacked)) names.add("strides");

@@ -12,9 +12,10 @@ import {
 } from "../binding/job.ts";
 import { remember } from "../cache.ts";
 import { checkFreeSizes, checkNames } from "../checks.ts";
+import { bytesOf } from "../device/gpu.ts";
 import { StateError } from "../errors.ts";
 import type { Failures } from "../faces/retained.ts";
-import { hostLayoutOf } from "../host/arrays.ts";
+import { checkInferredBatch, type HostLayout, hostLayoutOf, rivalBatchOf } from "../host/arrays.ts";
 import { takeOperands } from "../host/operands.ts";
 import { checkRunOptions } from "../host/run.ts";
 import type { FreeSizes, RunOptions } from "../plan.ts";
@@ -37,6 +38,8 @@ export interface KnownCall {
   transfer: Transfer;
   /** For each operand that the call creates: its class and length. */
   blanks: ({ Kind: Float32ArrayConstructor; length: number } | undefined)[];
+  /** Of the inputs whose data must show that the inferred batch is right. Inputs are the first operands. */
+  doubtful: HostLayout[];
   /** For each operand, while the call lasts. */
   arrays: (Numbers | undefined)[];
 }
@@ -79,12 +82,12 @@ export class CpuCalls {
   }
 
   /** Checks `values`, and adds to it a new array for each output that it lacks. */
-  #prepare(job: Job<KernelCall>, values: PortValues): { transfer: Transfer; arrays: Numbers[] } {
+  #prepare(job: Job<KernelCall>, values: PortValues): { transfer: Transfer; arrays: Numbers[]; layouts: HostLayout[] } {
     const { program } = this.#context;
     const layouts = job.operands.map((operand) => hostLayoutOf(program, job, operand));
     takeOperands(program, layouts, values);
     const arrays = job.operands.map((operand) => planeOf(operand, values) as Numbers);
-    return { transfer: prepareTransfer(this.#context, job, layouts, arrays), arrays };
+    return { transfer: prepareTransfer(this.#context, job, layouts, arrays), arrays, layouts };
   }
 
   /** Plays the set-up on the constants that `take` gives. */
@@ -114,12 +117,18 @@ export class CpuCalls {
   learn(given: unknown, options: unknown, free: FreeSizes, values: PortValues): KnownCall {
     const job = jobOf(this.#context, free);
     const isCreated = job.operands.map(({ id }) => values[id] === undefined);
-    const { transfer, arrays } = this.#prepare(job, values);
+    const { transfer, arrays, layouts } = this.#prepare(job, values);
+    const { inPlace, parameters } = this.#context.program;
+    const infersBatch = inPlace && parameters.batch && (options as FreeSizes | undefined)?.batch === undefined;
+    const doubtful = layouts.filter(
+      (layout, place) =>
+        infersBatch && layout.operand.role === "input" && rivalBatchOf(layout, arrays[place].byteLength),
+    );
     const blanks = arrays.map(({ constructor: Kind, length }, place) =>
       isCreated[place] ? { Kind: Kind as Float32ArrayConstructor, length } : undefined,
     );
     const signatures = { given: signatureOf(given, true), options: signatureOf(options, false) };
-    const call = { ...signatures, free, transfer, blanks, arrays };
+    const call = { ...signatures, free, transfer, blanks, doubtful, arrays };
     this.#known = [call, ...this.#known.slice(0, KNOWN_CALLS - 1)];
     return call;
   }
@@ -230,7 +239,9 @@ export const dataOf = ({ transfer, arrays }: KnownCall, place: number): unknown 
   transfer.operands[place].plane ? { re: arrays[place], im: arrays[place + 1] } : arrays[place];
 
 /** Plays a call on its `arrays`, and lets go of them. */
-export function play({ transfer, arrays }: KnownCall): void {
+export function play({ transfer, doubtful, arrays }: KnownCall): void {
+  for (let place = 0; place < doubtful.length; place++)
+    checkInferredBatch(doubtful[place], bytesOf(arrays[place] as Numbers));
   playTransfer(transfer, arrays as Numbers[]);
   for (let place = 0; place < arrays.length; place++) arrays[place] = undefined;
 }

@@ -2,6 +2,7 @@
 import { extentOf, type Operand, rangeOf } from "../binding/job.ts";
 import { kindOf } from "../checks.ts";
 import { forEachRun, type HostLayout } from "../host/arrays.ts";
+import type { Role } from "../program.ts";
 import { type BoundChunk, bindChunks, playChunk } from "./chunks.ts";
 import type { CpuContext } from "./context.ts";
 import { type CallLayout, callLayoutOf } from "./layout.ts";
@@ -34,10 +35,12 @@ interface Step {
 export interface Transfer {
   operands: Operand[];
   steps: Step[];
+  /** The places of each output and each input that are both copied a chunk at a time. */
+  races: { output: number; input: number }[];
 }
 
 /** A view of the same kind as `like`, which may come from another realm or be a subclass. */
-export function viewLike(like: Numbers, buffer: ArrayBuffer, address: number, bytes: number): Numbers {
+function viewLike(like: Numbers, buffer: ArrayBuffer, address: number, bytes: number): Numbers {
   const Kind = (globalThis as unknown as Record<string, Float32ArrayConstructor>)[kindOf(like)];
   return new Kind(buffer, address, bytes / like.BYTES_PER_ELEMENT);
 }
@@ -70,7 +73,12 @@ function copiesOf(layout: CallLayout, host: HostLayout, array: Numbers, chunks: 
 }
 
 /** `arrays` are checked, and stand for any of their kinds and lengths. The plan may move. */
-export function prepareTransfer(context: CpuContext, job: CallLayout["job"], hosts: HostLayout[], arrays: Numbers[]) {
+export function prepareTransfer(
+  context: CpuContext,
+  job: CallLayout["job"],
+  hosts: HostLayout[],
+  arrays: Numbers[],
+): Transfer {
   const layout = callLayoutOf(context.variant, job);
   context.reserve(layout.bytes);
   const chunks = bindChunks(context, layout);
@@ -80,7 +88,10 @@ export function prepareTransfer(context: CpuContext, job: CallLayout["job"], hos
     const isOutput = ({ operand }: Copy): boolean => job.operands[operand].role === "output";
     return { chunk, before: all.filter((copy) => !isOutput(copy)), after: all.filter(isOutput) };
   });
-  return { operands: job.operands, steps } satisfies Transfer;
+  const inChunks = (role: Role): number[] =>
+    job.operands.flatMap((each, place) => (each.role === role && !layout.whole.has(each.resource) ? place : []));
+  const races = inChunks("output").flatMap((output) => inChunks("input").map((input) => ({ output, input })));
+  return { operands: job.operands, steps, races };
 }
 
 function copyIn({ from, staged, parts }: Copy, array: Numbers): void {
@@ -106,20 +117,20 @@ function overtakes(output: Operand, written: Numbers, input: Operand, read: Numb
   return !isApart && (output.stride > input.stride || ahead + output.span > input.stride);
 }
 
-function copyOvertakenInputs(operands: Operand[], arrays: Numbers[]): void {
-  for (let output = operands.length - 1; output >= 0 && operands[output].role === "output"; output--) {
-    for (let input = 0; operands[input].role === "input"; input++) {
-      const read = arrays[input];
-      if (!overtakes(operands[output], arrays[output], operands[input], read)) continue;
-      arrays[input] = viewLike(read, new ArrayBuffer(read.byteLength), 0, read.byteLength);
-      arrays[input].set(read);
-    }
+function copyOvertakenInputs({ operands, races }: Transfer, arrays: Numbers[]): void {
+  for (let place = 0; place < races.length; place++) {
+    const { output, input } = races[place];
+    const read = arrays[input];
+    if (!overtakes(operands[output], arrays[output], operands[input], read)) continue;
+    arrays[input] = viewLike(read, new ArrayBuffer(read.byteLength), 0, read.byteLength);
+    arrays[input].set(read);
   }
 }
 
 /** `arrays` has one for each operand. */
-export function playTransfer({ operands, steps }: Transfer, arrays: Numbers[]): void {
-  if (steps.length > 1) copyOvertakenInputs(operands, arrays);
+export function playTransfer(transfer: Transfer, arrays: Numbers[]): void {
+  const { steps } = transfer;
+  copyOvertakenInputs(transfer, arrays);
   for (let step = 0; step < steps.length; step++) {
     const { chunk, before, after } = steps[step];
     for (let place = 0; place < before.length; place++) copyIn(before[place], arrays[before[place].operand]);

@@ -1,17 +1,12 @@
 /** Compiles a program's WebAssembly, and says why if the host refuses. */
 import { FormatError, LimitError, UnsupportedError } from "../errors.ts";
 import type { CpuVariant } from "../program.ts";
+import { bytesOfHex } from "../tables/hex.ts";
 
 /** `block` is the address of its arguments. */
 export type CpuKernel = (block: number, workgroups: number) => void;
 
 const compiled = new WeakMap<CpuVariant, WebAssembly.Module>();
-
-/** The module is stored as hexadecimal digits, since an AudioWorklet has nothing that reads base64. */
-function bytesOfModule({ module }: CpuVariant): Uint8Array<ArrayBuffer> {
-  const digit = (place: number): number => (module.charCodeAt(place) % 39) - 9;
-  return new Uint8Array(module.length / 2).map((_, place) => 16 * digit(2 * place) + digit(2 * place + 1));
-}
 
 function refusalOf(variant: CpuVariant, cause: unknown): Error {
   if (typeof WebAssembly === "undefined") {
@@ -24,7 +19,7 @@ function refusalOf(variant: CpuVariant, cause: unknown): Error {
     });
   }
   // A policy forbids compiling, but not validating.
-  if (WebAssembly.validate(bytesOfModule(variant))) {
+  if (WebAssembly.validate(bytesOfHex(variant.module))) {
     return new UnsupportedError(
       `A policy forbids WebAssembly, which the CPU needs: add 'wasm-unsafe-eval' to the script-src of the Content-Security-Policy. ${reason}`,
       { cause },
@@ -35,7 +30,7 @@ function refusalOf(variant: CpuVariant, cause: unknown): Error {
 
 export function moduleOf(variant: CpuVariant): WebAssembly.Module {
   try {
-    if (!compiled.has(variant)) compiled.set(variant, new WebAssembly.Module(bytesOfModule(variant)));
+    if (!compiled.has(variant)) compiled.set(variant, new WebAssembly.Module(bytesOfHex(variant.module)));
     return compiled.get(variant) as WebAssembly.Module;
   } catch (cause) {
     throw refusalOf(variant, cause);
@@ -45,7 +40,7 @@ export function moduleOf(variant: CpuVariant): WebAssembly.Module {
 /** Compiles off the thread, so that `moduleOf` has nothing left to do. */
 export async function prepareModule(variant: CpuVariant): Promise<void> {
   try {
-    if (!compiled.has(variant)) compiled.set(variant, await WebAssembly.compile(bytesOfModule(variant)));
+    if (!compiled.has(variant)) compiled.set(variant, await WebAssembly.compile(bytesOfHex(variant.module)));
   } catch (cause) {
     throw refusalOf(variant, cause);
   }

@@ -1,11 +1,8 @@
-/** The calls of a plain op's plan on the CPU, with those of a convolution and of a stream. */
-import { jobOf } from "../binding/job.ts";
 import { checkFreeSizes } from "../checks.ts";
 import { CONVOLUTION_FAILURES } from "../faces/convolution.ts";
 import { snapshotOf } from "../faces/pipeline/given.ts";
 import { inferFreeSizes, inputBytesOf, sizeCalls } from "../faces/plain.ts";
 import { checkWholeHops } from "../faces/stream.ts";
-import { checkArray, checkInferredBatch, hostLayoutOf } from "../host/arrays.ts";
 import { checkRunOptions } from "../host/run.ts";
 import type { HostArray } from "../plan.ts";
 import { arrayOf, CpuCalls, dataOf, type KnownCall, type LentArrays, play, repeatsAnOutput } from "./calls.ts";
@@ -23,15 +20,6 @@ function learn(context: CpuContext, calls: CpuCalls, input: HostData, given?: Cp
   return calls.learn(input, given, checkFreeSizes(program, inferred), { input, output: options.out });
 }
 
-/** In place, only the data tells whether the batch that was inferred is right. */
-function checkPadding(context: CpuContext, { free, arrays }: KnownCall): void {
-  const job = jobOf(context, free);
-  for (const [place, operand] of job.operands.entries()) {
-    const layout = hostLayoutOf(context.program, job, operand);
-    if (operand.role === "input") checkInferredBatch(layout, checkArray(context.program, layout, arrays[place]));
-  }
-}
-
 function addConvolutionCalls(base: CpuPlanBase, calls: CpuCalls): void {
   const plan = base as { -readonly [Key in keyof CpuConvolutionPlan]: CpuConvolutionPlan[Key] };
   plan.setKernelSync = (kernel) => {
@@ -46,7 +34,6 @@ export function addCpuPlainCalls(base: CpuPlanBase, context: CpuContext): void {
   const { program, variant } = context;
   const calls = new CpuCalls(context, CONVOLUTION_FAILURES);
   const inputs = program.ports.input.planar ? 2 : 1;
-  const mayBePadded = program.inPlace && program.parameters.batch && !program.ports.input.complex;
   const views = new WeakMap<LentArrays, Views>();
 
   function runSync(input: HostData, options?: CpuRunOptions): HostData {
@@ -59,7 +46,6 @@ export function addCpuPlainCalls(base: CpuPlanBase, context: CpuContext): void {
       }
     }
     if (!call || repeatsAnOutput(call)) call = learn(context, calls, input, options);
-    if (mayBePadded && options?.batch === undefined) checkPadding(context, call);
     const result = out ?? (dataOf(call, inputs) as HostData);
     play(call);
     return result;

@@ -6,20 +6,20 @@ import { layoutOfResult } from "../faces/pipeline/given.ts";
 
 export interface Signature {
   kind: "array" | "record" | "list" | "anyNumber" | "exactly";
-  /** A typed array's class, the layout of a record that is a run's result, or the exact value. */
+  /** The class of a typed array or a record, or the exact value. */
   value: unknown;
   length: number;
   keys: string[];
   items: Signature[];
+  /** Of a record that is a run's result. */
+  layout: string | undefined;
 }
 
-const signature = (
-  kind: Signature["kind"],
-  value?: unknown,
-  length = 0,
-  keys: string[] = [],
-  items: Signature[] = [],
-) => ({ kind, value, length, keys, items }) satisfies Signature;
+/** Each has every field, so that matching sees objects of one shape. */
+function signature(kind: Signature["kind"], fields?: Partial<Signature>): Signature {
+  const { value, length = 0, keys = [], items = [], layout } = fields ?? {};
+  return { kind, value, length, keys, items, layout };
+}
 
 /** Valid arguments are no deeper than a shape inside an array inside `out`. */
 const DEEPEST = 4;
@@ -27,25 +27,26 @@ const DEEPEST = 4;
 /** `numbersAreData` says whether a number outside a list is an input, rather than a size. */
 export function signatureOf(value: unknown, numbersAreData: boolean, depth = 0): Signature {
   if (typeof value === "number" && numbersAreData) return signature("anyNumber");
-  if (typeof value !== "object" || !value) return signature("exactly", value);
-  if (ArrayBuffer.isView(value)) return signature("array", value.constructor, (value as Float32Array).length);
+  if (typeof value !== "object" || !value) return signature("exactly", { value });
+  const { constructor: kind, length } = value as Float32Array;
+  if (ArrayBuffer.isView(value)) return signature("array", { value: kind, length });
   if (Array.isArray(value)) {
-    const items = value.map((item) => signature("exactly", item));
-    return signature("list", undefined, value.length, [], items);
+    return signature("list", { length, items: value.map((item) => signature("exactly", { value: item })) });
   }
-  // A class may have getters, which a signature would not see. This one matches nothing.
-  if (value.constructor !== Object || depth > DEEPEST) return signature("exactly", Number.NaN);
+  const inherits = Object.getPrototypeOf(Object.getPrototypeOf(value) ?? Object.prototype) !== null;
+  // A signature would not see what is inherited, so this one matches nothing.
+  if (inherits || depth > DEEPEST) return signature("exactly", { value: Number.NaN });
   const items = Object.values(value).map((item) => signatureOf(item, numbersAreData, depth + 1));
-  return signature("record", layoutOfResult(value), items.length, Object.keys(value), items);
+  return signature("record", { value: kind, keys: Object.keys(value), items, layout: layoutOfResult(value) });
 }
 
-function matchesRecord({ value, keys, items }: Signature, given: Record<string, unknown>): boolean {
-  if (given.constructor !== Object) return false;
+function matchesRecord({ value, keys, items, layout }: Signature, given: Record<string, unknown>): boolean {
+  if (given.constructor !== value) return false;
   let place = 0;
   // Unlike `Object.keys`, this allocates nothing.
   for (const key in given) {
     if (key !== keys[place] || !matches(items[place++], given[key])) return false;
-    if (key === "shape" && layoutOfResult(given) !== value) return false;
+    if (key === "shape" && layoutOfResult(given) !== layout) return false;
   }
   return place === keys.length;
 }

@@ -90,15 +90,19 @@ export function forEachRun(
   walk(0, operand.start);
 }
 
-/**
- * Padded rows can have the same total length as a larger number of packed ones, so the length alone cannot give the
- * batch. Such an array is taken as padded only if its padding is all zeros.
- */
+/** Padded rows can have the same total length as a larger number of packed ones. This gives that number, if they do. */
+export function rivalBatchOf({ operand, lengths, axes }: HostLayout, byteLength: number): number | undefined {
+  const { shape, elementBytes } = operand;
+  const packedBatch = byteLength / shape.slice(1).reduce((product, size) => product * size, elementBytes);
+  const isPadded = lengths && axes.length > 0;
+  return isPadded && Number.isInteger(packedBatch) && packedBatch !== shape[0] ? packedBatch : undefined;
+}
+
+/** Where the length alone cannot give the batch, an array is taken as padded only if its padding is all zeros. */
 export function checkInferredBatch(layout: HostLayout, bytes: Uint8Array): void {
-  const { name, shape, elementBytes } = layout.operand;
-  const packedBatch = bytes.length / shape.slice(1).reduce((product, size) => product * size, elementBytes);
-  const isPadded = layout.lengths && layout.axes.length > 0;
-  if (!isPadded || !Number.isInteger(packedBatch) || packedBatch === shape[0]) return;
+  const { name, shape } = layout.operand;
+  const packedBatch = rivalBatchOf(layout, bytes.length);
+  if (packedBatch === undefined) return;
   let paddingStart = 0;
   const checkPadding = (start: number, end: number): void => {
     if (bytes.subarray(paddingStart, start).some(Boolean)) {

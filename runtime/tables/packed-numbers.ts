@@ -3,13 +3,17 @@
 /** In place of a slice's start: the slice is all zeros. */
 export const ZEROS = -1;
 
+function bytesOfBase64(base64: string): Uint8Array {
+  const text = atob(base64);
+  return new Uint8Array(text.length).map((_, at) => text.charCodeAt(at));
+}
+
 /**
- * Decodes base64 of little-endian floats. The function that it returns joins slices of them into one list, given the
+ * Takes little-endian floats, as bytes or base64. The function that it returns joins slices of them into one list, given the
  * start and the length of each slice in turn.
  */
-export function unpackNumbers(base64: string, bytesPerNumber: 4 | 8): (slices: number[]) => number[] {
-  const text = atob(base64);
-  const bytes = new Uint8Array(text.length).map((_, at) => text.charCodeAt(at));
+export function unpackNumbers(packed: string | Uint8Array, bytesPerNumber: 4 | 8): (slices: number[]) => number[] {
+  const bytes = typeof packed === "string" ? bytesOfBase64(packed) : packed;
   const numbers = bytesPerNumber === 4 ? new Float32Array(bytes.buffer) : new Float64Array(bytes.buffer);
   return (slices) => {
     const list: number[] = [];

@@ -13,7 +13,7 @@ import { apply, type Changes, compare, type Files } from "./folder.ts";
 import { withHeader } from "./header.ts";
 import { checkNames } from "./names.ts";
 import { ownerOf } from "./owner.ts";
-import { bestFirst, type Settings } from "./settings.ts";
+import { bestFirst, hasCpu, type Settings } from "./settings.ts";
 
 export interface ModuleRequest {
   /** The config's path, if there is one. */
@@ -23,7 +23,9 @@ export interface ModuleRequest {
 }
 
 /** A setting that would be ignored is a mistake. */
-function refuseUnusedSettings({ format, arithmetic, level, tuning }: Settings): void {
+function refuseUnusedSettings({ format, arithmetic, level, tuning, target }: Settings): void {
+  if (hasCpu(target) && (format === "wgsl" || format === "function"))
+    refuse("target", `has cpu, but the ${format} format is only for GPUs. Remove it, or use the ts or js format.`);
   if (arithmetic && format !== "wgsl")
     refuse("arithmetic", "applies only to the wgsl format; the others choose on the device. Remove it.");
   if (level && format !== "function") refuse("level", "applies only to the function format. Remove it.");
@@ -34,7 +36,12 @@ async function filesOf(name: string, descriptor: unknown, settings: Settings, tu
   const { format = "ts", target, gpu, arithmetic, level } = settings;
   if (format === "function") {
     // A function has no variants to choose from, so it must fit the smallest of the targets, and suit all of the families.
-    const options = { name, level, target: bestFirst(target)?.at(-1), gpu: gpu && familiesOf(gpu).at(-1) };
+    const options = {
+      name,
+      level,
+      target: bestFirst(target)?.findLast((each) => each !== "cpu"),
+      gpu: gpu && familiesOf(gpu).at(-1),
+    };
     return new Map([[`${name}.wgsl`, compileFunction(descriptor as Descriptor, options)]]);
   }
   const program = await checkedProgram(descriptor, { target: bestFirst(target), gpu, tuning });

@@ -14,7 +14,7 @@ export const ARITHMETIC_NAMES = ["integer", "split", "fma", "native"] as const;
 
 const setting = <Schema extends v.GenericSchema>(schema: Schema, meaning: string) =>
   v.optional(v.pipe(schema, v.description(meaning)));
-const targetName = v.picklist(TARGET_NAMES);
+const targetName = v.picklist([...TARGET_NAMES, "cpu"]);
 const gpuName = v.picklist(GPU_NAMES);
 
 export const settingsSchema = v.strictObject({
@@ -28,7 +28,7 @@ export const settingsSchema = v.strictObject({
   ),
   target: setting(
     v.union([targetName, v.pipe(v.array(targetName), v.minLength(1))]),
-    "The classes of device to compile for: desktop, portable, compat. Default: all three.",
+    "The classes of GPU to compile for: desktop, portable, compat. Default: all three. cpu adds the CPU to them.",
   ),
   gpu: setting(
     v.union([gpuName, v.pipe(v.array(gpuName), v.minLength(1))]),
@@ -47,9 +47,13 @@ export const settingsSchema = v.strictObject({
 
 export type Settings = v.InferOutput<typeof settingsSchema>;
 
-/** A setting may list its targets in any order. */
-export const bestFirst = (target: Settings["target"]): TargetName[] | undefined =>
-  target && TARGET_NAMES.filter((name) => [target].flat().includes(name));
+export const hasCpu = (target: Settings["target"]): boolean => [target].flat().includes("cpu");
+
+/** A setting may list its targets in any order. `cpu` is added to the classes of GPU, which are all if it names none. */
+export function bestFirst(target: Settings["target"]): (TargetName | "cpu")[] | undefined {
+  const named = TARGET_NAMES.filter((name) => [target].flat().includes(name));
+  return target && [...(named.length > 0 ? named : TARGET_NAMES), ...(hasCpu(target) ? ["cpu" as const] : [])];
+}
 
 export const configSchema = v.strictObject({
   $schema: v.optional(v.string()),

@@ -6,6 +6,8 @@ export interface ProgramSource {
   /** Each distinct piece of WGSL and each large table, once. */
   constants: { name: string; initializer: string }[];
   expression: string;
+  /** Where the program serves the CPU: the same without its shaders, which a bundler can then drop. */
+  cpuExpression?: string;
   /** What the constants call from the runtime. */
   imports: string[];
 }
@@ -53,14 +55,18 @@ export function programSource(program: Program, qualifier = ""): ProgramSource {
     return namesByInitializer.get(initializer) as string;
   }
   const packed = packWeights(program);
-  if (packed)
-    namesByInitializer.set(`${qualifier}unpackNumbers("${packed.base64}", ${packed.bytesPerNumber})`, "weights");
+  if (packed) {
+    const { bytes, bytesPerNumber } = packed;
+    const stored = program.cpu ? `${qualifier}bytesOfHex("${bytes.toString("hex")}")` : `"${bytes.toString("base64")}"`;
+    namesByInitializer.set(`${qualifier}unpackNumbers(${stored}, ${bytesPerNumber})`, "weights");
+  }
 
   function print(value: unknown, key: string, indent: string): string {
     if (typeof value === "string" && value.includes("\n")) {
       const language = key === "source" ? "python" : "wgsl";
       return constant(`/* ${language} */ ${templateLiteral(value)}`, CONSTANT_NAMES[key] ?? "hook");
     }
+    if (key === "module" && value === program.cpu?.module) return constant(`"${value}"`, "webAssembly");
     const slices = packed?.slices.get(value);
     // Variants repeat a table, but the descriptor has each list once.
     if (slices && key === "values") return constant(`weights(${print(slices, "", "")})`, "table");
@@ -75,6 +81,12 @@ export function programSource(program: Program, qualifier = ""): ProgramSource {
     return items.length > 0 ? bracketed("{ ", items, " }", indent, 1) : "{}";
   }
   const expression = print(program, "", "");
+  const cpuExpression = program.cpu && print({ ...program, variants: [], doubles: undefined }, "", "");
   const constants = [...namesByInitializer].map(([initializer, name]) => ({ name, initializer }));
-  return { constants, expression, imports: packed ? ["unpackNumbers"] : [] };
+  return {
+    constants,
+    expression,
+    cpuExpression,
+    imports: packed ? ["unpackNumbers", ...(program.cpu ? ["bytesOfHex"] : [])] : [],
+  };
 }

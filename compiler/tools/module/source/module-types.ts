@@ -11,7 +11,7 @@ export interface Alias {
 }
 
 const RUNTIME_TYPES =
-  /\b(BufferResource|ByteArray|ConvolutionPlan|HalfArray|PipelinePlan|Plan|Planar|Shaped|StreamPlan|Texture)\b(?!:)/g;
+  /\b(BufferResource|ByteArray|(Cpu)?(Convolution|Pipeline|Stream)?Plan|HalfArray|Planar|Shaped|Texture)\b(?!:)/g;
 const QUOTED = /"[^"]*"/g;
 
 function sizeText(size: Size, nested = false): string {
@@ -102,7 +102,16 @@ function plainAliases(program: Program): Alias[] {
   ];
 }
 
-export const aliasesOf = (program: Program): Alias[] => (isPipeline(program) ? pipelineAliases : plainAliases)(program);
+function cpuPlanType(program: Program): string {
+  if (isPipeline(program)) return "CpuPipelinePlan<Inputs, Outputs, Constants>";
+  if (program.ports.kernel) return "CpuConvolutionPlan<Input, Output, OutputShape, Kernel>";
+  return `${program.stream ? "CpuStreamPlan" : "CpuPlan"}<Input, Output, OutputShape>`;
+}
+
+export const aliasesOf = (program: Program): Alias[] => [
+  ...(isPipeline(program) ? pipelineAliases : plainAliases)(program),
+  ...(program.cpu ? [{ name: "CpuTransform", type: cpuPlanType(program), doc: "The same, ready on the CPU." }] : []),
+];
 
 /** The types to import from the runtime: only those in use, since a project may forbid unused imports. */
 export const runtimeTypesIn = (aliases: Alias[]): string[] =>

@@ -8,7 +8,7 @@ import { ZEROS } from "../../../../runtime/tables/packed-numbers.ts";
 import { checksum } from "../header.ts";
 
 export interface PackedWeights {
-  base64: string;
+  bytes: Buffer;
   bytesPerNumber: 4 | 8;
   /** For each list in the program, by identity: the start and the length of each of its slices in turn. */
   slices: Map<unknown, number[]>;
@@ -25,9 +25,9 @@ function listsIn(value: unknown): number[][] {
   return typeof value[0] === "number" ? [value] : value.flatMap(listsIn);
 }
 
-function weightLists({ descriptor, variants }: Program): number[][] {
+function weightLists({ descriptor, variants, cpu }: Program): number[][] {
   const { window, input, output } = descriptor as Record<string, Record<string, unknown> | undefined>;
-  const tables = variants
+  const tables = [...variants, ...(cpu ? [cpu] : [])]
     .flatMap(({ buffers }) => buffers)
     .flatMap((buffer) => (buffer.kind === "table" || buffer.kind === "literals" ? buffer.formulas : []))
     .map((formula) => formula.kind === "values" && formula.values);
@@ -99,5 +99,5 @@ export function packWeights(program: Program): PackedWeights | undefined {
   }
   const fitsSingle = pool.numbers.every((number) => Math.fround(number) === number);
   const { buffer } = fitsSingle ? new Float32Array(pool.numbers) : new Float64Array(pool.numbers);
-  return { base64: Buffer.from(buffer).toString("base64"), bytesPerNumber: fitsSingle ? 4 : 8, slices };
+  return { bytes: Buffer.from(buffer), bytesPerNumber: fitsSingle ? 4 : 8, slices };
 }
