@@ -211,7 +211,7 @@ export class Planner {
       notes,
       passes: passes.map(({ pass }) => pass),
       sequence,
-      setup: { passes: tiledSetup, sequence: setup.sequence },
+      setup: { ...setup, passes: tiledSetup },
       buffers,
     };
   }

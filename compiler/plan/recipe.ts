@@ -9,8 +9,8 @@ export interface Recipe extends Sequenced<Pass> {
   /** For people: the algorithm for each axis, and something on each pass. */
   algorithms: string[];
   notes: PassNotes[];
-  /** The passes that compute what depends only on constants. */
-  setup: Sequenced<Pass>;
+  /** The passes that compute what depends only on constants, and the lines of source that they come from. */
+  setup: Sequenced<Pass> & { lines?: number[] };
   /** By the names that the passes know them by. Tables are not among them, as kernels ask for their own. */
   buffers: Record<string, OwnedBuffer>;
 }

@@ -48,6 +48,8 @@ export interface Explanation {
   sequence?: number[];
   /** The dispatches of `setKernel` or `setConstants`. */
   kernelPasses: number;
+  /** For a pipeline, the lines of its source that those compute. */
+  setupLines?: number[];
   /** Where a tuning was given, whether one of its entries applies. */
   tuned?: boolean;
 }
@@ -76,6 +78,7 @@ export function explainRecipe(computation: Computation, recipe: Recipe, limits: 
     ...(!computation.op && {
       outputs: Object.fromEntries(outputs.map(({ name, shape }) => [name, shape.map(plain)])),
       sequence: recipe.sequence,
+      setupLines: recipe.setup.lines ?? [],
     }),
     ...(onGpu && { limits: writeVariant(computation, recipe, limits, supportOf(computation)).variant.limits }),
     algorithms: recipe.algorithms,
@@ -116,18 +119,19 @@ function describeJob({ descriptor, outputShape, outputs }: Explanation): string 
     .join(", ")}, in ${precision}`;
 }
 
-function describePass(
-  pass: PassExplanation,
-  place: number,
-  { passes, sequence = [], descriptor }: Explanation,
-): string[] {
-  const { lines = [], stores = [] } = pass;
+function quoteLines({ descriptor }: Explanation, lines: number[] = []): string[] {
   const source = String(descriptor.source).split(/\r\n?|\n/);
+  return lines.map((line) => `  Line ${line}: ${source[line - 1]?.trim()}`);
+}
+
+function describePass(pass: PassExplanation, place: number, explanation: Explanation): string[] {
+  const { passes, sequence = [] } = explanation;
+  const { lines, stores = [] } = pass;
   const runs = sequence.filter((each) => each === place).length;
   return [
     "",
     `Pass ${place + 1} of ${passes.length}${runs > 1 ? `, run ${runs} times` : ""}: ${pass.reads} to ${pass.writes}, radices ${pass.radices.join(", ") || "none"}`,
-    ...lines.map((line) => `  Line ${line}: ${source[line - 1]?.trim()}`),
+    ...quoteLines(explanation, lines),
     ...stores.map(({ line, reason }) => `  Stores a value${line ? ` of line ${line}` : ""}, as ${reason}`),
     `  Each workgroup: ${pass.linesPerWorkgroup} lines of ${pass.operationsPerLine} operations, ${pass.invocations} invocations, ${pass.workgroupBytes} bytes`,
     `  Tables: ${pass.tableBytes} bytes`,
@@ -145,6 +149,7 @@ export function formatExplanation(explanation: Explanation): string {
     ...(operations === undefined ? [] : [`Real operations in butterflies: ${operations}`]),
     ...(sequence ? [`Dispatches in each run: ${sequence.length}`] : []),
     ...(kernelPasses > 0 ? [`Dispatches in ${sequence ? "the set-up" : "setKernel"}: ${kernelPasses}`] : []),
+    ...quoteLines(explanation, explanation.setupLines),
     ...passes.flatMap((pass, place) => describePass(pass, place, explanation)),
   ].join("\n");
 }

@@ -16,6 +16,16 @@ function reasonToStore(node: LoweredNode, readers: FusedPass[]): string {
   return "what follows reads across tiles, or is too long for the same pass";
 }
 
+/** Each line once, in order. */
+export const linesIn = (passes: { lines: number[] }[]): number[] =>
+  [...new Set(passes.flatMap(({ lines }) => lines))].sort((a, b) => a - b);
+
+/** One shader may serve several lines that do the same. */
+export const mergeNotes = (notes: PassNotes[]): PassNotes => ({
+  lines: linesIn(notes),
+  stores: [...new Map(notes.flatMap(({ stores }) => stores).map((store) => [JSON.stringify(store), store])).values()],
+});
+
 /** `results` names the roots. The passes past the fused ones are copies. */
 export function notesOf(fused: FusedPass[], written: WrittenPass[], results: Map<LoweredNode, string>): PassNotes[] {
   const readers = new Map<LoweredNode, FusedPass[]>();

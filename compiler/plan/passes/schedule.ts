@@ -13,7 +13,7 @@ import { type FusedPass, fusedPassesOf } from "./fusion/results.ts";
 import { type Fusion, scopeOf } from "./fusion/scope.ts";
 import type { Lowering } from "./lowering/lower.ts";
 import type { LoweredNode } from "./lowering/lowered-graph.ts";
-import { notesOf } from "./notes.ts";
+import { linesIn, mergeNotes, notesOf } from "./notes.ts";
 import { GivenArrays, isLeaf, preparedNodes } from "./storage/given.ts";
 import { onlyChainOf, staysInPlace } from "./storage/in-place.ts";
 import { arrayMemory, nextStateMemory, workingFormat } from "./storage/memory.ts";
@@ -49,7 +49,7 @@ export interface Sequenced<AnyPass> {
 
 export interface UntiledPlan extends Sequenced<UntiledPass> {
   notes: PassNotes[];
-  setup: Sequenced<UntiledPass>;
+  setup: Sequenced<UntiledPass> & { lines: number[] };
   buffers: Record<string, OwnedBuffer>;
 }
 
@@ -232,8 +232,8 @@ export function schedule({
   return {
     passes,
     sequence,
-    notes: passes.map((_, pass) => notes[sequence.indexOf(pass)]),
-    setup: sequenced(setup.passes),
+    notes: passes.map((_, pass) => mergeNotes(notes.filter((_, place) => sequence[place] === pass))),
+    setup: { ...sequenced(setup.passes), lines: linesIn(setup.passes) },
     buffers: { ...Object.fromEntries(scratch), ...given.buffers },
   };
 }

@@ -53,8 +53,12 @@ class PassWriter {
       has: (node) => this.#isField(node) || this.#isInMemory(node),
       blank: (node, names) => this.#blank(node, names),
       merit: (node) => (fused.reaches.has(node) ? 2 : Number(scope.entryRankOf(node) === this.#entryRank)),
-      note: ({ line }) => line !== undefined && this.#lines.add(line),
+      note: (node) => this.#note(node),
     });
+  }
+
+  #note({ line, absorbedLines = [] }: LoweredNode): void {
+    for (const each of [line ?? [], absorbedLines].flat()) this.#lines.add(each);
   }
 
   #isInMemory(node: LoweredNode): boolean {
@@ -132,7 +136,7 @@ class PassWriter {
   #memberChain(seat: Seat): OpenChain {
     const { node } = seat.member;
     const { operation, operands, shape, type } = node;
-    if (node.line !== undefined) this.#lines.add(node.line);
+    this.#note(node);
     if (operation.kind === "work") {
       const rename = renamingOf(seat, this.#lineNames);
       const { load, body, store } = renamed(operation.work, rename);
@@ -265,7 +269,7 @@ class PassWriter {
     return {
       pass: { chains: joinChains(this.#chains), lines },
       reads: this.#reads,
-      lines: [...this.#lines].sort((a, b) => a - b),
+      lines: [...this.#lines],
     };
   }
 }

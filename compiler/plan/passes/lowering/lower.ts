@@ -69,6 +69,22 @@ function kindsOf(sites: Site[], around: Surroundings): SiteClass[] {
   return [...kinds.values()].sort((a, b) => b.weight - a.weight);
 }
 
+/** The passes take the transform's line. What it absorbed before itself counts for the first, and the rest for the last. */
+function lowerSite(site: Site, choice: Choice, lowered: LoweredGraph, operands: LoweredNode[]): LoweredNode {
+  const isOperand = (node: ArrayNode): boolean => site.operands.includes(node);
+  const inside = nodesOf([site.result], isOperand).filter((node) => node.operands.length > 0 && !isOperand(node));
+  const place = inside.findIndex(({ operation: { kind } }) => kind === "transform" || kind === "convolve");
+  lowered.line = inside[place].line;
+  const last = choice.lower(lowered, operands);
+  const made = nodesOf([last], (node) => operands.includes(node));
+  const absorb = (node: LoweredNode, absorbed: ArrayNode[]): void => {
+    node.absorbedLines = [...(node.absorbedLines ?? []), ...absorbed.flatMap(({ line }) => line ?? [])];
+  };
+  absorb(made.find((node) => node.operands.includes(operands[0])) ?? last, inside.slice(0, place));
+  absorb(last, inside.slice(place + 1));
+  return last;
+}
+
 function lowerGraph(graph: ArrayGraph, nodes: ArrayNode[], sites: Site[], choiceFor: (site: Site) => Choice) {
   const lowered = new LoweredGraph();
   const endingAt = new Map(sites.map((site) => [site.result, site]));
@@ -79,7 +95,7 @@ function lowerGraph(graph: ArrayGraph, nodes: ArrayNode[], sites: Site[], choice
     const operands = (site ?? node).operands.map((operand) => done.get(operand));
     // The node lies inside a site, which will stand for it.
     if (!operands.every((operand) => operand !== undefined)) return undefined;
-    if (site) return choiceFor(site).lower(lowered, operands);
+    if (site) return lowerSite(site, choiceFor(site), lowered, operands);
     if (operation.kind === "transform" || operation.kind === "convolve") return undefined;
     if (operation.kind === "reduce") return lowerReduction(lowered, operation.name, operands[0], operation.axes);
     return lowered.node(operation, ...operands);

@@ -37,7 +37,10 @@ export interface ProductHook {
 type Kept = Exclude<ArrayOperation, { kind: "transform" | "convolve" | "reduce" }>;
 
 export type LoweredOperation = Kept | TileWork | Fold | ProductHook;
-export type LoweredNode = ArrayNode<LoweredOperation>;
+export type LoweredNode = ArrayNode<LoweredOperation> & {
+  /** Other lines of source whose work it does, such as a window that a transform took in. */
+  absorbedLines?: number[];
+};
 
 /** A node with a name for each of its axes. */
 export interface Named {
