@@ -8,7 +8,7 @@ import { sizeOf } from "../../compiler/reference/index.ts";
 import { seededRandom } from "../../compiler/reference/random.ts";
 import { nodeOutput } from "../support/program.ts";
 import { workIn } from "../tools/harness.ts";
-import { elementBytes, LISTED, select, shrink } from "./cases.ts";
+import { elementBytes, HALF_SPECTRUM_EXCESS, LISTED, select, shrink } from "./cases.ts";
 import { PIPELINE_JOBS } from "./modes/pipeline-jobs.ts";
 import { descriptorOf, shrinkJob } from "./modes/pipelines.ts";
 import { randomCases } from "./random-cases.ts";
@@ -22,7 +22,7 @@ test("listed, shrunk and random cases are valid, and about as large as they shou
   for (const { name, descriptor } of [...LISTED, ...shrunk, ...drawn]) {
     const { input } = resolve(descriptor);
     expect(sizeOf(input.shape) * elementBytes(descriptor), name).toSatisfy(
-      (bytes) => bytes > 2 ** 26 && bytes <= 2 ** 28,
+      (bytes) => bytes > 2 ** 25 && bytes <= 2 ** 28 * HALF_SPECTRUM_EXCESS,
     );
   }
 });

@@ -52,6 +52,9 @@ export function elementBytes({ op, precision = "f32", complex }: Descriptor): nu
   return scalarBytes(precision) * (complex || ["fft", "ifft", "irfft", "istft"].includes(op) ? 2 : 1);
 }
 
+/** A half spectrum has one more bin than half of its signal, so a case of "256 MiB" may have this much more. */
+export const HALF_SPECTRUM_EXCESS = 1.01;
+
 /**
  * The case with at most so many bytes of input, by a smaller batch or a shorter STFT; none if one transform is more.
  * Its listed figures no longer apply.
@@ -60,7 +63,7 @@ export function shrink(original: Case, bytes: number): Case[] {
   const { target, cufft, descriptor, ...rest } = original;
   const shape = descriptor.shape as number[];
   const share = bytes / (sizeOf(shape) * elementBytes(descriptor));
-  if (share >= 1) return [original];
+  if (share * HALF_SPECTRUM_EXCESS >= 1) return [original];
   const axis = descriptor.op === "stft" && shape[0] * share < 1 ? shape.length - 1 : 0;
   const size = Math.floor(shape[axis] * share);
   const isBatch = descriptor.op === "stft" || descriptor.axes?.every((each) => each > 0);

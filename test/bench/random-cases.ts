@@ -22,7 +22,7 @@ export function lengthDraws(random: () => number) {
 }
 
 export function randomCases(count: number, random: () => number): Case[] {
-  const { oneOf, lengthWhere } = lengthDraws(random);
+  const { oneOf, anyLength, lengthWhere } = lengthDraws(random);
   const smooth = (least: number, most: number) => lengthWhere(least, most, (factor) => factor <= 13);
   const lengths = (rank: number, most: number) => Array.from({ length: rank }, () => smooth(8, most));
   const lineOrImage = (most: number) => (random() < 0.7 ? [smooth(32, most)] : lengths(2, 2048));
@@ -35,12 +35,20 @@ export function randomCases(count: number, random: () => number): Case[] {
   }
   function convolution(): Descriptor {
     const sizes = lineOrImage(2 ** 16);
-    return batched("convolve", sizes, { mode: "circular", complex: random() < 0.5, kernelShape: [1, ...sizes] });
+    const mode = oneOf("circular", "circular", "full", "same", "valid");
+    const taps = mode === "circular" ? sizes : sizes.map((size) => anyLength(3, size / 2));
+    return batched("convolve", sizes, { mode, complex: random() < 0.3, kernelShape: [1, ...taps] });
   }
   function spectrogram(): Descriptor {
     const frame = smooth(128, 4096);
-    const output = { value: "power" } as const;
-    return { op: "stft", shape: [128, 2 ** 19], axes: [1], frame, hop: frame >> oneOf(1, 2), window: "hann", output };
+    const framing = { axes: [1], frame, hop: frame >> oneOf(1, 2), window: "hann" } satisfies Partial<Descriptor>;
+    if (random() < 0.6) return { op: "stft", shape: [128, 2 ** 19], ...framing, output: { value: "power" } };
+    const bins = (frame >> 1) + 1;
+    return { op: "istft", shape: [128, Math.floor(2 ** 18 / bins), bins], ...framing };
+  }
+  function interleaved(): Descriptor {
+    const sizes = lineOrImage(2 ** 16);
+    return batched(oneOf("fft", "rfft"), [...sizes, oneOf(2, 3, 4)], { axes: sizes.map((_, axis) => axis + 1) });
   }
 
   const draws: Record<string, () => Descriptor> = {
@@ -48,7 +56,8 @@ export function randomCases(count: number, random: () => number): Case[] {
     long: () => batched("fft", [smooth(2 ** 14 + 1, 2 ** 23)]),
     prime: () => batched("fft", [lengthWhere(37, 2 ** 20, (factor) => factor > 31)]),
     rank: () => batched("fft", lengths(...oneOf<[number, number]>([2, 2048], [2, 2048], [3, 256], [3, 256], [4, 48]))),
-    real: () => batched(oneOf("rfft", "rfft", "irfft", "dct"), lineOrImage(2 ** 20)),
+    real: () => batched(oneOf("rfft", "rfft", "irfft", "dct"), random() < 0.8 ? lineOrImage(2 ** 20) : lengths(3, 256)),
+    channels: interleaved,
     fused: () => oneOf(convolution, convolution, spectrogram)(),
   };
   const groups = Object.keys(draws);

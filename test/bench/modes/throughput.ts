@@ -25,10 +25,16 @@ const COLUMNS = {
 
 function peerSummary(rows: Row[]): string[] {
   const singles = rows.filter((row) => row.precision === "f32");
+  const isDirect = (row) => row.via === "plan";
   const groups = [...new Set(rows.map((row) => row.group))];
   const within = (group) => rows.filter((row) => row.group === group);
   return [
-    ...meanLine("Speed over cuFFT, f32", singles, "speedUp"),
+    ...meanLine("Speed over direct calls of cuFFT, f32", singles.filter(isDirect), "speedUp"),
+    ...meanLine(
+      "Speed over PyTorch or CuPy around cuFFT, f32",
+      singles.filter((row) => !isDirect(row)),
+      "speedUp",
+    ),
     ...groups.flatMap((group) => meanLine(`Speed over cuFFT, ${group}`, within(group), "speedUp")),
     ...meanLine("Speed over luma.gl", rows, "overLuma"),
   ];
@@ -57,7 +63,7 @@ export const random: Mode = async (bench) => {
   const fitting = drawn.flatMap((each) => shrink(each, bench.mostBytes));
   const rows = await measure({ ...bench, luma: false }, fitting);
   const summary = peerSummary(rows);
-  if (rows.some((row) => row.speedUp)) summary.push(`${rows.filter((row) => row.speedUp < 0.75).length} below 0.75x`);
+  if (rows.some((row) => row.speedUp)) summary.push(`${rows.filter((row) => row.speedUp < 0.95).length} below 0.95x`);
   return { title: `Random shapes, seed ${bench.seed}`, columns: COLUMNS, rows, summary };
 };
 

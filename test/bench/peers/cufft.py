@@ -1,8 +1,8 @@
 """Times fftgen's descriptors on cuFFT: by a direct plan where one does the job, else through PyTorch or CuPy.
 
 Reads {"cases": [{"name", "descriptor", "cufftVia"?}], "warmupMs", "rounds"} from standard input, once it has loaded
-its libraries, and prints one line of JSON for each case: {"name", "us", "via"} or {"name", "error"}. Hooks, streams
-and istft have no counterpart here, and get only their name.
+its libraries, and prints one line of JSON for each case: {"name", "us", "via"} or {"name", "error"}. Hooks and
+streams have no counterpart here, and get only their name.
 """
 
 import math
@@ -124,6 +124,13 @@ def stft_job(descriptor):
     return run
 
 
+def istft_job(descriptor):
+    frame = descriptor["frame"]
+    hop, weights = descriptor.get("hop", frame >> 2), window(descriptor, descriptor.get("window", "hann"), frame)
+    spectra = random_input(descriptor).reshape(-1, *descriptor["shape"][-2:]).mT
+    return lambda: torch.istft(spectra, frame, hop, window=weights, center=descriptor.get("center", True))
+
+
 def trigonometric_job(descriptor):
     x, transform = cupy.from_dlpack(random_input(descriptor)), getattr(cupyx.scipy.fft, f"{descriptor['op']}n")
     return lambda: transform(x, type=descriptor.get("type", 2), axes=axes_of(descriptor))
@@ -132,7 +139,7 @@ def trigonometric_job(descriptor):
 def job_for(case):
     descriptor = case["descriptor"]
     op = descriptor["op"]
-    if descriptor.keys() & {"load", "product", "store"} or op == "istft" or descriptor.get("stream") or descriptor.get("mode") == "stream":
+    if descriptor.keys() & {"load", "product", "store"} or descriptor.get("stream") or descriptor.get("mode") == "stream":
         return None, None
     if op in ("dct", "idct", "dst", "idst"):
         return trigonometric_job(descriptor), "CuPy"
@@ -140,6 +147,8 @@ def job_for(case):
         return convolution_job(descriptor), "PyTorch"
     if op == "stft":
         return stft_job(descriptor), "PyTorch"
+    if op == "istft":
+        return istft_job(descriptor), "PyTorch"
     if "cufftVia" not in case and has_direct_plan(descriptor):
         return direct_job(descriptor), "plan"
     return fourier_job(descriptor), "PyTorch"
