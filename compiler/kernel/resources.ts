@@ -37,17 +37,20 @@ class Table<F extends Formula | IndexFormula> {
   }
 }
 
+const exchangeArray = (name: string): ArrayDeclaration & { length: number } => ({
+  name,
+  space: "workgroup",
+  element: "real",
+  writable: true,
+  length: 0,
+});
+
 export class Resources {
   readonly table = new Table<Formula>();
   readonly indices = new Table<IndexFormula>();
   /** The array that all exchanges share. Its length grows to fit the largest. */
-  readonly exchange: ArrayDeclaration & { length: number } = {
-    name: "fft_exchange",
-    space: "workgroup",
-    element: "real",
-    writable: true,
-    length: 0,
-  };
+  exchange = exchangeArray("fft_exchange");
+  #otherExchange = exchangeArray("fft_other_exchange");
   readonly #ownArrays: ArrayDeclaration[] = [];
   /** The names of the uniforms, by the JSON of their sizes. */
   readonly #uniformNames = new Map<string, string>();
@@ -101,8 +104,15 @@ export class Resources {
     return declaration;
   }
 
+  /** Turns to the second exchange array, or back to the first, and makes it at least so long. */
+  swapExchange(length: number): ArrayDeclaration {
+    [this.exchange, this.#otherExchange] = [this.#otherExchange, this.exchange];
+    this.exchange.length = Math.max(this.exchange.length, length);
+    return this.exchange;
+  }
+
   get workgroupArrays(): ArrayDeclaration[] {
-    return this.exchange.length > 0 ? [...this.#ownArrays, this.exchange] : [...this.#ownArrays];
+    return [...this.#ownArrays, ...[this.exchange, this.#otherExchange].filter(({ length }) => length > 0)];
   }
 
   get bindings(): { declaration: ArrayDeclaration | TextureDeclaration; binding: NamedBinding }[] {

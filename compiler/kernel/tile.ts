@@ -205,7 +205,7 @@ export class Tile {
     else if (step.kind === "foldLine") this.#foldLine(step);
     else if (isReduction(step)) this.#reduce(step);
     else if (step.kind === "normalizeExponent" || step.kind === "restoreExponent") {
-      if (!builder.settings.double) return;
+      if (!builder.settings.double || builder.settings.device.processor) return;
       this.#pending.push(this.#scaling.takeSearch());
       this.#write();
       this.#map(this.#scaling[step.kind]());

@@ -24,6 +24,16 @@ export const valuesPerThread = ({ device, double }: Pick<Machine, "device" | "do
 export const mostThreads = ({ maxComputeInvocationsPerWorkgroup, maxComputeWorkgroupSizeX }: Limits): number =>
   Math.min(MOST_THREADS, maxComputeInvocationsPerWorkgroup, maxComputeWorkgroupSizeX);
 
+/** On a CPU, a tile may outgrow the second-level cache by this factor before two passes are certain to be faster. */
+const MOST_OVERFLOW = 4;
+
+/** In complex values. */
+export function largestTile(machine: Pick<Machine, "device" | "limits" | "double">): number {
+  const { device, limits, double } = machine;
+  if (device.processor) return (MOST_OVERFLOW * device.processor.level2Bytes) / (double ? 16 : 8);
+  return Math.min(device.registers.fullWorkgroup, mostThreads(limits)) * valuesPerThread(machine);
+}
+
 /** In f64, the workgroup memory of an array with one 4-byte exponent for each line. */
 export const exponentBytes = (lines: number): number =>
   VARIABLE_ALIGNMENT * Math.ceil((4 * lines) / VARIABLE_ALIGNMENT);

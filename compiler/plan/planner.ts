@@ -9,7 +9,7 @@ import type { TileBudget } from "./algorithms/cooley-tukey.ts";
 import { largestPrime } from "./algorithms/lengths.ts";
 import { transferTime } from "./cost/time.ts";
 import { DEFAULT_DEVICE } from "./devices/index.ts";
-import { exchangeCapacity, type Machine, mostThreads, valuesPerThread } from "./machine.ts";
+import { exchangeCapacity, largestTile, type Machine } from "./machine.ts";
 import { type Fusion, fusionLevels } from "./passes/fusion/scope.ts";
 import { type Lowering, loweringsOf } from "./passes/lowering/lower.ts";
 import { goesToSpectrumAndBack, schedule, type UntiledPlan } from "./passes/schedule.ts";
@@ -17,7 +17,7 @@ import { partBytesOf, partsFor, reachOf } from "./passes/storage/reach.ts";
 import { bindingsOf, streamedBytes, type UntiledPass, writesTooManyTextures } from "./passes/untiled-pass.ts";
 import type { Recipe } from "./recipe.ts";
 import { leastTime, planPass } from "./tiles/search.ts";
-import type { CostedPass } from "./tiles/space.ts";
+import { type TiledPass, worksInPlace } from "./tiles/space.ts";
 
 /** In f32. */
 const COMPLEX_BYTES = 8;
@@ -62,15 +62,19 @@ export interface CandidatePlan {
 export interface TiledPlan {
   candidate: CandidatePlan;
   /** For each distinct pass. */
-  passes: CostedPass[];
+  passes: TiledPass[];
   /** What plans are ranked by, in microseconds. */
   price: number;
 }
+
+export type Tiler = (untiled: UntiledPass, machine: Machine, count?: number) => TiledPass[];
 
 export interface PlannerOptions {
   device?: DeviceModel;
   /** Stores every value, to check fusion against. */
   unfused?: boolean;
+  /** Gives a pass with each of its best tiles, in place of the search that suits a GPU. */
+  tiler?: Tiler;
 }
 
 export const algorithmsOf = ({ lowering, apart }: CandidatePlan): string[] => [
@@ -100,24 +104,26 @@ export class Planner {
   readonly #computation: Computation;
   readonly #entries: Entries;
   readonly #budget: TileBudget;
+  readonly #tiler: Tiler;
   /** From the most fused down. */
   readonly #fusions: Fusion[];
   readonly #likely: CandidatePlan[];
   readonly #untiled = new WeakMap<CandidatePlan, UntiledPlan>();
   /** The best tile for each pass, by its JSON. The candidates of a pipeline have many passes in common. */
-  readonly #tiles = new Map<string, CostedPass[]>();
+  readonly #tiles = new Map<string, TiledPass[]>();
 
   constructor(
     computation: Computation,
     limits: Limits,
-    { device = DEFAULT_DEVICE, unfused = false }: PlannerOptions = {},
+    { device = DEFAULT_DEVICE, unfused = false, tiler = planPass }: PlannerOptions = {},
   ) {
     const double = computation.precision === "f64";
     const { entries } = computation;
     const { entryElements, count } = typicalChunk(computation, entries);
-    const tile = Math.min(device.registers.fullWorkgroup, mostThreads(limits)) * valuesPerThread({ device, double });
+    const tile = largestTile({ device, limits, double });
     this.machine = { device, limits, double, entries: count, small: count * entryElements <= device.smallJobElements };
     this.#computation = computation;
+    this.#tiler = tiler;
     this.#entries = entries;
     this.#budget = {
       tile,
@@ -198,13 +204,13 @@ export class Planner {
   }
 
   /** Each pass of a candidate with each of its best `count` tiles. */
-  alternatives(candidate: CandidatePlan, count: number): CostedPass[][] {
-    return this.untiled(candidate).passes.map((untiled) => planPass(untiled, this.machine, count));
+  alternatives(candidate: CandidatePlan, count: number): TiledPass[][] {
+    return this.untiled(candidate).passes.map((untiled) => this.#tiler(untiled, this.machine, count));
   }
 
-  recipe(candidate: CandidatePlan, passes: CostedPass[]): Recipe {
+  recipe(candidate: CandidatePlan, passes: TiledPass[]): Recipe {
     const { sequence, notes, setup, buffers } = this.untiled(candidate);
-    const tiledSetup = setup.passes.map((untiled) => planPass(untiled, { ...this.machine, entries: 1 })[0].pass);
+    const tiledSetup = setup.passes.map((untiled) => this.#tiler(untiled, { ...this.machine, entries: 1 })[0].pass);
     return {
       device: this.machine.device,
       algorithms: algorithmsOf(candidate),
@@ -216,18 +222,20 @@ export class Planner {
     };
   }
 
-  priced(candidate: CandidatePlan, passes: CostedPass[]): TiledPlan {
+  priced(candidate: CandidatePlan, passes: TiledPass[]): TiledPlan {
     const { sequence } = this.untiled(candidate);
     const microseconds = sequence.reduce((total, pass) => total + passes[pass].microseconds, 0);
     return {
       candidate,
       passes,
-      price: microseconds * (candidate.apart ? 1 + PRICE_OF_SCRATCH : 1) + sequence.length * PRICE_OF_DISPATCH,
+      price:
+        microseconds * (candidate.apart ? 1 + PRICE_OF_SCRATCH : 1) +
+        sequence.length * (this.machine.device.processor ? 0 : PRICE_OF_DISPATCH),
     };
   }
 
-  #bestTile(untiled: UntiledPass): CostedPass | undefined {
-    const search = (): CostedPass[] => planPass(untiled, this.machine);
+  #bestTile(untiled: UntiledPass): TiledPass | undefined {
+    const search = (): TiledPass[] => this.#tiler(untiled, this.machine);
     return remember(this.#tiles, Number.POSITIVE_INFINITY, JSON.stringify(untiled), search)[0];
   }
 
@@ -242,7 +250,7 @@ export class Planner {
   #tile(candidate: CandidatePlan, bound: number): TiledPlan[] {
     const { passes: untiled, sequence } = this.untiled(candidate);
     const times = untiled.map((pass) => leastTime(pass, this.machine));
-    const passes: CostedPass[] = [];
+    const passes: TiledPass[] = [];
     for (const [place, pass] of untiled.entries()) {
       const atLeast = sequence.reduce((total, each) => total + times[each], 0);
       const best = atLeast > bound ? undefined : this.#bestTile(pass);
@@ -283,7 +291,7 @@ export class Planner {
     if (plans.length === 0) throw new LimitError("No plan for this transform fits the target's workgroups.");
     const inPlace = plans
       .sort(byPrice)
-      .filter(({ passes }) => passes.some(({ counts }) => counts.inPlace))
+      .filter(({ passes }) => passes.some(({ pass }) => worksInPlace(pass)))
       .slice(0, breadth + 2);
     for (const candidate of inPlace.flatMap((each) => this.#apartFrom(each.candidate)))
       plans.push(...this.#tile(candidate, bound(1)));

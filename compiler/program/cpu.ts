@@ -4,6 +4,7 @@ import { LimitError, UnsupportedError } from "../../runtime/errors.ts";
 import type { CpuVariant, Program } from "../../runtime/program.ts";
 import { HOOK_NAMES } from "../descriptor/problem.ts";
 import type { Computation } from "../pipeline/computation.ts";
+import { planCpuPass } from "../plan/cpu/tiles.ts";
 import { CPU, CPU_LIMITS } from "../plan/devices/cpu.ts";
 import { Planner } from "../plan/planner.ts";
 import type { Recipe } from "../plan/recipe.ts";
@@ -31,7 +32,7 @@ function checkRunsOnCpu({ op, arrays }: Computation): void {
 
 export function cpuRecipeOf(computation: Computation): Recipe {
   checkRunsOnCpu(computation);
-  return new Planner(computation, CPU_LIMITS, { device: CPU }).best();
+  return new Planner(computation, CPU_LIMITS, { device: CPU, tiler: planCpuPass }).best();
 }
 
 export function writeCpuVariant(computation: Computation, recipe = cpuRecipeOf(computation)): CpuVariant {

@@ -88,9 +88,11 @@ export type CostWeights = Record<
 export interface Processor {
   vectorBytes: number;
   vectorRegisters: number;
-  /** The data caches of one core. */
-  level1Bytes: number;
+  /** Of vector arithmetic, shuffles, loads and stores together. */
+  instructionsPerClock: number;
+  /** The cache of one core, and what a stage can move to and from it and the next level. */
   level2Bytes: number;
+  bytesPerClock: { level2: number; level3: number };
 }
 
 export interface DeviceModel {

@@ -8,7 +8,7 @@ import { computationOf } from "../../pipeline/index.ts";
 import { DEVICE_MODELS } from "../../plan/devices/index.ts";
 import { Planner } from "../../plan/planner.ts";
 import type { Recipe } from "../../plan/recipe.ts";
-import type { CostedPass } from "../../plan/tiles/space.ts";
+import type { TiledPass } from "../../plan/tiles/space.ts";
 import { supportOf } from "../../program/support.ts";
 import { entryOf, type TuningEntry } from "../../program/tuning/entry.ts";
 import { writeVariant } from "../../program/variant.ts";
@@ -114,9 +114,9 @@ export async function tune(standard: PlanBase, options: TuneOptions): Promise<Tu
     });
   }
 
-  const alone = new Map<CostedPass, Program>();
+  const alone = new Map<TiledPass, Program>();
   /** A pass that the target or the driver refuses is out of the contest. */
-  async function enter({ candidate, place, favourites }: Contest, tiled: CostedPass): Promise<void> {
+  async function enter({ candidate, place, favourites }: Contest, tiled: TiledPass): Promise<void> {
     try {
       const variant = variantOf(planner.recipe(candidate, favourites.with(place, tiled)));
       const runner = dummyOf(program, variant, [variant.dispatches[place]]);

@@ -1,6 +1,6 @@
 /** Which passes to time next, and which have won so far. A pass's time does not depend on how the others run. */
 import type { CandidatePlan, Planner } from "../../plan/planner.ts";
-import type { CostedPass } from "../../plan/tiles/space.ts";
+import type { TiledPass } from "../../plan/tiles/space.ts";
 import { tilingOf } from "../../plan/tiles/tiling.ts";
 
 const CANDIDATE_PLANS = 6;
@@ -19,14 +19,14 @@ export interface Contest {
   /** How often a run plays this pass: more than once in a loop. */
   plays: number;
   /** The model's favourite for each pass of the candidate. */
-  favourites: CostedPass[];
+  favourites: TiledPass[];
   /** Most promising first. */
-  waiting: CostedPass[];
-  leader?: { tiled: CostedPass; microseconds: number };
+  waiting: TiledPass[];
+  leader?: { tiled: TiledPass; microseconds: number };
 }
 
 /** The distinct and hopeful ones, in the order to time them. */
-function shortlist(alternatives: CostedPass[]): CostedPass[] {
+function shortlist(alternatives: TiledPass[]): TiledPass[] {
   const tilings = alternatives.map(({ pass }) => tilingOf(pass));
   const keys = tilings.map((tiling) => JSON.stringify(tiling));
   const seen = new Map<string, number>();
@@ -70,7 +70,7 @@ export class Search {
   }
 
   /** Up to `count` passes to time: first one for each contest without a leader, then more for the better plans. */
-  next(count: number): { contest: Contest; tiled: CostedPass }[] {
+  next(count: number): { contest: Contest; tiled: TiledPass }[] {
     const queue = this.#standing().flatMap((contests, rank) =>
       contests.flatMap((contest) =>
         contest.waiting.map((_, turn) => ({ contest, due: contest.leader || turn > 0 ? (turn + 1) * (rank + 1) : 0 })),
@@ -79,17 +79,17 @@ export class Search {
     return queue
       .sort((a, b) => a.due - b.due)
       .slice(0, count)
-      .map(({ contest }) => ({ contest, tiled: contest.waiting.shift() as CostedPass }));
+      .map(({ contest }) => ({ contest, tiled: contest.waiting.shift() as TiledPass }));
   }
 
   /** The leading passes of the fastest plans. */
-  leaders(count: number): { candidate: CandidatePlan; passes: CostedPass[] }[] {
+  leaders(count: number): { candidate: CandidatePlan; passes: TiledPass[] }[] {
     return this.#standing()
       .filter((contests) => Number.isFinite(timeOf(contests)))
       .slice(0, count)
       .map((contests) => ({
         candidate: contests[0].candidate,
-        passes: contests.map(({ leader }) => leader?.tiled as CostedPass),
+        passes: contests.map(({ leader }) => leader?.tiled as TiledPass),
       }));
   }
 }

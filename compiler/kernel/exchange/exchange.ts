@@ -2,6 +2,9 @@
  * Moves values between invocations through one array of reals in workgroup memory: the real parts, then the imaginary
  * ones, each in as many rounds as the array's size demands. A value that is already in the right invocation stays
  * in its register, and one that no invocation reads is not written.
+ *
+ * On a CPU, a value that waits across a barrier goes through memory. So there both parts move at once, and exchanges
+ * take two arrays in turn, which spares the barrier before the writes.
  */
 
 import { type Complex, fromReal } from "../../ir/complex.ts";
@@ -9,10 +12,12 @@ import { all, type Condition, conditionKey, within } from "../../ir/condition.ts
 import { isZero, real, type Variable, ZERO } from "../../ir/graph.ts";
 import { type Comparison, type Index, least, product, sum } from "../../ir/integer.ts";
 import { range } from "../../math/number-theory.ts";
+import { planeOrder } from "../../recipe/planes.ts";
 import { type Butterfly, butterfliesIn, LINE, type Stage, transforms } from "../../recipe/steps.ts";
 import type { Held, KernelBuilder, Position, View } from "../builder.ts";
 import type { TileSizes } from "../steps/stage.ts";
 import { chooseLayout, type ExchangeLayout, type LayoutRequest } from "./layout.ts";
+import { planesFor } from "./planes.ts";
 
 /** Writes one branch for all the items that share a condition. */
 export function inBranches<Item>(
@@ -133,7 +138,7 @@ export class Exchange {
   #write(held: Held[], part: keyof Complex, places: { when: Condition; address: Index }[]): void {
     const builder = this.#builder;
     const { code, graph, resources } = builder;
-    if (builder.exchangeVersion > 0) builder.barrier();
+    if (builder.exchangeVersion > 0 && !builder.settings.device.processor) builder.barrier();
     const tasks = held.map(({ value, valid }, place): [Condition, () => void] => [
       all(valid, places[place].when),
       () => code.store(resources.exchange, places[place].address, graph.node(value[part])),
@@ -141,6 +146,26 @@ export class Exchange {
     whenever(builder, tasks);
     builder.barrier();
     builder.exchangeVersion++;
+  }
+
+  #throughPlanes(moving: Held[], reader: Stage): void {
+    const builder = this.#builder;
+    const { code, graph } = builder;
+    const { addressOf, planeLength } = planesFor(builder, this.#sizes, planeOrder(this.#writer, reader));
+    const exchange = builder.resources.swapExchange(this.#parts.length * planeLength);
+    const placeOf = (at: Position, plane: number): Index => sum(addressOf(at), plane * planeLength);
+    const writes = moving.flatMap(({ at, value, valid }) =>
+      this.#parts.map((part, plane): [Condition, () => void] => [
+        valid,
+        () => code.store(exchange, placeOf(at, plane), graph.node(value[part])),
+      ]),
+    );
+    whenever(builder, writes);
+    builder.barrier();
+    const version = ++builder.exchangeVersion;
+    for (const { at, variables } of this.#requests)
+      for (const [plane, { op }] of variables.entries())
+        code.define(op.name, graph.load(exchange, placeOf(at, plane), version));
   }
 
   /** Writes the code that defines the variables which `read` has promised to `reader`. */
@@ -153,6 +178,10 @@ export class Exchange {
     const dims = Object.keys(this.#sizes);
     const wanted = this.#requests.map(({ at }) => at);
     const moving = this.#held.filter(({ at }) => wanted.some((other) => mayCoincide(at, other, dims)));
+    if (builder.settings.device.processor) {
+      this.#throughPlanes(moving, reader);
+      return;
+    }
     const layout = this.#layout(reader, wanted);
     const rows = layout.rowsPerRound;
     const rounds = Math.ceil(layout.rows / rows);
@@ -193,6 +222,7 @@ export class Exchange {
     const names = Object.keys(this.#sizes).sort((a, b) => Number(a === LINE) - Number(b === LINE));
     const address = (at: Position): Index =>
       names.reduceRight((above, name) => sum(product(above, this.#sizes[name]), at[name]), sum());
+    if (builder.settings.device.processor) builder.resources.swapExchange(0);
     const { exchange } = builder.resources;
     exchange.length = Math.max(
       exchange.length,

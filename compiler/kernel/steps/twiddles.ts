@@ -23,7 +23,9 @@ function rootPowers(builder: KernelBuilder, operation: Butterfly, bin: Index, at
     { value: quotient(bin, coprime), count: span, step: earlierBins },
     ...earlier.map(({ name, size, weight }) => ({ value: at[name], count: size, step: weight })),
   ];
-  const all = digits.every(({ value }) => isConstant(value)) || (builder.settings.double && earlier.length === 0);
+  const { double, device } = builder.settings;
+  const loadsAreCheaper = (double || device.processor !== undefined) && earlier.length === 0;
+  const all = loadsAreCheaper || digits.every(({ value }) => isConstant(value));
   const multipliers = loadedPowers(radix, all);
   const tables = digits.map(
     ({ count, step }): Formula => ({ kind: "roots", order, multipliers, count, start: 0, step }),
@@ -50,7 +52,9 @@ export function twiddledDft(
 ): Complex[] {
   const { radix, inverse, transposed } = operation;
   const powers = rootPowers(builder, operation, bin, at);
-  if (!powers.all && canFuse(operation, builder.settings.double) && legs.every(isFull))
+  // WebAssembly has no fused multiply-add.
+  const { double, device } = builder.settings;
+  if (!powers.all && !device.processor && canFuse(operation, double) && legs.every(isFull))
     return fusedDft(builder, legs, powers.of, inverse);
   const step = twiddleStep(radix, powers.all);
   const twiddle = (values: Complex[]): Complex[] =>

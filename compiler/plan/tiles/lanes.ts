@@ -39,7 +39,7 @@ export function channelsOf(
 }
 
 /** Lanes run along the closest neighbours in memory. The line comes first or last. */
-function lanesFor(side: MemoryAccess, names: string[]): string[] {
+export function lanesFor(side: MemoryAccess, names: string[]): string[] {
   const strideOf = (name: string): number => side.strides[name] ?? 0;
   const sorted = names.toSorted((a, b) => strideOf(a) - strideOf(b));
   return sorted.length > 0 && strideOf(sorted[0]) <= strideOf(LINE) ? [...sorted, LINE] : [LINE, ...sorted];

@@ -60,7 +60,7 @@ function assign(
 }
 
 /** Stages at either end touch memory, and want the innermost dimension left to their lanes. */
-function assignments(sizes: number[], radices: number[]): RadixSchedule[] {
+export function assignments(sizes: number[], radices: number[]): RadixSchedule[] {
   if (sizes.length === 1) return [radices.map((radix) => [radix])];
   const stages = range(radices.length);
   return [range(sizes.length), range(sizes.length).reverse()].flatMap((dims) => {

@@ -4,7 +4,16 @@ import { productOf } from "../../math/number-theory.ts";
 import { sizeForCost } from "../../math/sizes.ts";
 import type { Chain, Pass, PassTactics } from "../../recipe/pass.ts";
 import { type Shape, shapeAfter, turnsIn } from "../../recipe/shape.ts";
-import { type Collect, type Dim, isField, isReduction, LINE, type Memory, type Step } from "../../recipe/steps.ts";
+import {
+  type Collect,
+  type Dim,
+  isField,
+  isReduction,
+  LINE,
+  type Memory,
+  type Stage,
+  type Step,
+} from "../../recipe/steps.ts";
 import { bytesMoved, elementBytes, fillsWords, traceStrides } from "../../recipe/strides.ts";
 import type { TileCounts } from "../cost/counts.ts";
 import { type Geometry, stageCrossesLines } from "../cost/geometry.ts";
@@ -36,10 +45,21 @@ import {
 } from "./stages.ts";
 import { canRun, type TileLines, workgroupsFor } from "./workgroups.ts";
 
-export interface CostedPass {
+export interface TiledPass {
   pass: Pass;
-  counts: TileCounts;
   microseconds: number;
+}
+
+export interface CostedPass extends TiledPass {
+  counts: TileCounts;
+}
+
+/** A pass whose radices are chosen, but not yet its lanes or its workgroup. */
+export interface StagedPass {
+  chains: Chain<ScheduledStep>[];
+  stages: StageProfile[];
+  load: MemoryAccess;
+  store: MemoryAccess;
 }
 
 /** Building a pass costs more than estimating it, so only the winners are built. */
@@ -70,6 +90,12 @@ const relabels = ({ kind }: ScheduledStep): boolean =>
 
 /** The tactics that change which stages there are. */
 export type SpaceTactics = Partial<Pick<PassTactics, "holdChannels" | "pairButterflies">>;
+
+/** Whether the load that stands for all, and the store that does, are of one buffer. */
+export function worksInPlace({ chains }: { chains: readonly Pick<Chain, "source" | "sink">[] }): boolean {
+  const sink = chains.findLast((chain) => !isField(chain.sink))?.sink as Memory;
+  return (chains[0].source as Memory).buffer === sink.buffer;
+}
 
 export class TileSpace {
   /** The dimension of interleaved channels, if there is one that a tile could hold whole. */
@@ -107,7 +133,7 @@ export class TileSpace {
       load: { chain: 0, memory: source, times: source.absent ? 1 : timesOf(source, loaded) },
       store: { chain: storing, memory: sink, times: timesOf(sink, stored) },
     };
-    this.#inPlace = source.buffer === sink.buffer;
+    this.#inPlace = worksInPlace(untiled);
     const traces = [
       traceStrides(source, chains[0].before, "gather"),
       traceStrides(sink, chains[storing].after.toReversed(), "scatter"),
@@ -138,6 +164,15 @@ export class TileSpace {
 
   get groups(): DftGroup[] {
     return this.#bodies.flatMap((body) => body.filter((entry) => Array.isArray(entry)));
+  }
+
+  /** In the whole pass, less those that a workgroup takes in turn. */
+  get parallelLines(): number {
+    return this.#lineCount / this.#turns;
+  }
+
+  get turns(): number {
+    return this.#turns;
   }
 
   /** The steps on one side depend only on whether it is staged. */
@@ -188,12 +223,17 @@ export class TileSpace {
     return { source, steps: withValuesHeld(steps, isField(source), needsHeld), sink };
   }
 
+  staged(schedules: RadixSchedules, staging: Staging): StagedPass {
+    const chains = this.#chains.map((_, place) => this.#scheduled(place, schedules, staging));
+    const stages = profileStages(chains, this.#lineDims, this.#machine.double);
+    const [load, store] = [this.#side("load", staging[0], chains), this.#side("store", staging[1], chains)];
+    return { chains, stages, load, store };
+  }
+
   /** One for each promising workgroup and order of lanes, or only for the workgroup that is given. */
   candidates(schedules: RadixSchedules, staging: Staging, given?: Omit<Geometry, "lanes">): TileCandidate[] {
-    const { device, double } = this.#machine;
-    const chains = this.#chains.map((_, place) => this.#scheduled(place, schedules, staging));
-    const stages = profileStages(chains, this.#lineDims, double);
-    const [load, store] = [this.#side("load", staging[0], chains), this.#side("store", staging[1], chains)];
+    const { device } = this.#machine;
+    const { chains, stages, load, store } = this.staged(schedules, staging);
     const orders = laneOrders(stages, load, store);
     const row = this.#lineDims.find(({ size }) => size !== 1)?.size;
     const traffic: PassTraffic = {
@@ -207,7 +247,7 @@ export class TileSpace {
       inPlace: this.#inPlace,
     };
     const tile: TileLines = {
-      count: this.#lineCount / this.#turns,
+      count: this.parallelLines,
       across: orders[0].some(([fastest]) => fastest === LINE),
       resident: stages.some(({ resident }) => resident),
     };
@@ -233,12 +273,11 @@ export class TileSpace {
     return candidates;
   }
 
-  #pass(scheduled: Chain<ScheduledStep>[], stages: StageProfile[], geometry: Geometry, counts: TileCounts): Pass {
-    const { device, entries } = this.#machine;
-    const distributions = geometry.lanes.map((lanes, place) => ({
-      lanes,
-      crossesLines: stageCrossesLines(stages[place], lanes, geometry),
-    }));
+  /** The pass's chains, with the lanes of each stage. */
+  distributed(
+    scheduled: Chain<ScheduledStep>[],
+    distributions: Pick<Stage, "lanes" | "crossesLines">[],
+  ): Pick<Pass, "chains" | "lineDims"> {
     let stage = 0;
     const chains = scheduled.map(({ source, steps, sink }) => {
       const distributed = steps.map(
@@ -246,10 +285,18 @@ export class TileSpace {
       );
       return { source, steps: fitOrders(distributed), sink };
     });
+    return { chains, lineDims: this.#lineDims };
+  }
+
+  #pass(scheduled: Chain<ScheduledStep>[], stages: StageProfile[], geometry: Geometry, counts: TileCounts): Pass {
+    const { device, entries } = this.#machine;
+    const distributions = geometry.lanes.map((lanes, place) => ({
+      lanes,
+      crossesLines: stageCrossesLines(stages[place], lanes, geometry),
+    }));
     const { lines, threadsPerLine, halveExchanges } = geometry;
     return {
-      chains,
-      lineDims: this.#lineDims,
+      ...this.distributed(scheduled, distributions),
       linesPerTile: lines,
       threadsPerLine,
       tactics: {

@@ -37,8 +37,8 @@ const widened = (v: Vectors, x: Node): Node => v.code.op("f64x2.promote_low_f32x
 function toPair(v: Vectors, x: Node): Node {
   const high = narrowed(v, x);
   const rest = v.op("sub", x, widened(v, high));
-  const isFinite = v.op("lt", v.op("abs", rest), v.constant(Number.POSITIVE_INFINITY));
-  return v.shuffle(high, narrowed(v, v.code.op("v128.and", rest, isFinite)), [0, 4, 1, 5]);
+  const isOrdinary = v.op("lt", v.op("abs", rest), v.constant(Number.POSITIVE_INFINITY));
+  return v.shuffle(high, narrowed(v, v.code.op("v128.and", rest, isOrdinary)), [0, 4, 1, 5]);
 }
 
 function fromPair(v: Vectors, pair: Node): Node {
