@@ -17,7 +17,7 @@ export interface Clock {
 
 const QUERY_RESOLVE = 512;
 /** Browsers round `performance.now()` to as much as a millisecond. */
-const SHORTEST_WALL_MICROSECONDS = 2000;
+export const SHORTEST_WALL_MICROSECONDS = 2000;
 /** A round lasts at least this many times the wait for an empty submission, so that its jitter matters little. */
 const LEAST_LATENCIES = 4;
 const MOST_REPEATS = 2 ** 14;

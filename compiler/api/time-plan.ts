@@ -1,6 +1,7 @@
 /** Times a plan on random data, beside a plain copy of the same bytes. */
 
 import { idsOf, isPipeline, jobOf, rangeOf } from "../../runtime/binding/job.ts";
+import type { CpuPlanBase } from "../../runtime/cpu/plan.ts";
 import type { BindOptions, FreeSizes, Plan, PlanBase } from "../../runtime/plan.ts";
 import type { Program } from "../../runtime/program.ts";
 import { FREE_SIZES } from "../../runtime/size.ts";
@@ -8,10 +9,11 @@ import { namesOnly, parseOptions } from "../descriptor/options.ts";
 import { lastPassing } from "../math/bisection.ts";
 import { freeSizesIn } from "../math/sizes.ts";
 import { sizeOf } from "../reference/index.ts";
-import { timeBinding, timeCopy } from "./timing.ts";
+import { timeBinding, timeCopy, timeCopyOnCpu, timeOnCpu } from "./timing.ts";
+import { CpuHarness } from "./verify/cpu-harness.ts";
 import { VerifyHarness } from "./verify/harness.ts";
 import { type ArrayLayout, elementBytesOf, fill } from "./verify/layout.ts";
-import { checkPlan, hasState } from "./verify/ports.ts";
+import { type AnyPlan, checkPlan, hasState } from "./verify/ports.ts";
 import { planesOf } from "./verify/storage.ts";
 import { noise, type Range, sampleRange, type Trial } from "./verify/trial.ts";
 
@@ -38,8 +40,8 @@ const NOISE_BLOCK = 4 * 16381;
 export type TimeOptions = Pick<BindOptions, keyof FreeSizes | "resources">;
 
 /** The bytes of the largest buffer that a job binds. */
-export function largestBytes(plan: PlanBase, free: FreeSizes): number {
-  const job = jobOf(plan, free);
+export function largestBytes(plan: AnyPlan, free: FreeSizes): number {
+  const job = jobOf<unknown>(plan, free);
   return Math.max(...job.operands.map(({ resource }) => rangeOf(job, resource)[1]));
 }
 
@@ -48,7 +50,7 @@ const takesFrames = ({ ports }: Program): boolean =>
   Object.values(ports).some(({ role, complex, shape }) => role === "input" && complex && shape.at(-2) === "length");
 
 /** The given sizes, and for the others ones that are worth timing. */
-export function defaultSizes(plan: PlanBase, given: FreeSizes): FreeSizes {
+export function defaultSizes(plan: AnyPlan, given: FreeSizes): FreeSizes {
   const { program, device } = plan;
   const { batch: batches, length: lengths, height: heights, width: widths } = program.parameters;
   const clamp = (value: number, [least, most]: number[]): number => Math.min(Math.max(Math.floor(value), least), most);
@@ -60,7 +62,7 @@ export function defaultSizes(plan: PlanBase, given: FreeSizes): FreeSizes {
   const entry = { length, height, width };
   // This refuses a size that is out of range.
   (plan as Plan).sizes({ batch: batches?.[0], ...entry, ...freeSizesIn(given) });
-  const bytes = DEFAULT_BYTES[device.adapterInfo.isFallbackAdapter ? "software" : "hardware"];
+  const bytes = DEFAULT_BYTES[device === "cpu" || device.adapterInfo.isFallbackAdapter ? "software" : "hardware"];
   // A texture takes no buffer, and each entry of its batch takes at least one of the device's few layers.
   const hasTexture = Object.values(program.ports).some(({ texture, shape }) => texture && shape[0] === "batch");
   const fits = (batch: number): boolean => !hasTexture && largestBytes(plan, { batch, ...entry }) <= bytes;
@@ -115,20 +117,38 @@ export async function noisyHarness(
   }
 }
 
+async function noisyCpuHarness(plan: CpuPlanBase, given: TimeOptions): Promise<CpuHarness> {
+  const harness = new CpuHarness(plan, defaultSizes(plan, given), {});
+  for (const role of ["constant", "input", "output"] as const) {
+    for (const id of idsOf(plan.program, role)) {
+      await harness.allocate(id);
+      const layout = harness.layouts[id];
+      const next = noise(layout.precision, 1)(layout.type ? sampleRange(layout.type) : [-1, 1]);
+      if (role !== "output") await harness.storages[id].fill(layout, next);
+    }
+  }
+  return harness;
+}
+
 const packedBytesOf = (layout: ArrayLayout): number =>
   sizeOf(layout.shape) * elementBytesOf({ ...layout, planar: false });
 
-export async function timePlan(plan: PlanBase, given: TimeOptions = {}): Promise<Timing> {
+/** On the CPU it times `runSync`, with its copies in and out. */
+export async function timePlan(plan: AnyPlan, given: TimeOptions = {}): Promise<Timing> {
   checkPlan("timePlan", plan);
   const { device, program, variant } = plan;
-  parseOptions("timePlan", namesOnly([...FREE_SIZES, ...(isPipeline(program) ? [] : ["resources"])]), given);
-  const harness = await noisyHarness(plan, given);
+  const hookOptions = isPipeline(program) || device === "cpu" ? [] : ["resources"];
+  parseOptions("timePlan", namesOnly([...FREE_SIZES, ...hookOptions]), given);
+  const harness = await (plan.device === "cpu" ? noisyCpuHarness(plan, given) : noisyHarness(plan, given));
   try {
     if (idsOf(program, "constant").length > 0 || hasState(plan)) await harness.useOwnPlan();
-    const microseconds = await timeBinding(device, await harness.bind());
+    const microseconds =
+      device === "cpu"
+        ? await timeOnCpu(await harness.runner())
+        : await timeBinding(device, await (harness as VerifyHarness).bind());
     const [inputs, outputs] = [idsOf(program, "input"), idsOf(program, "output")];
     const bytes = [...inputs, ...outputs].reduce((sum, id) => sum + packedBytesOf(harness.layouts[id]), 0);
-    const copyMicroseconds = await timeCopy(device, bytes / 2);
+    const copyMicroseconds = await (device === "cpu" ? timeCopyOnCpu(bytes / 2) : timeCopy(device, bytes / 2));
     return {
       ...harness.free,
       outputShape: harness.layouts[outputs[0]].shape,

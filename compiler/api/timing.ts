@@ -1,6 +1,6 @@
-/** Times work on the GPU, in microseconds, without the cost of encoding and submitting it. */
+/** Times work in microseconds: on the GPU without the cost of encoding and submitting it, and on the CPU. */
 import { COPY_DST, COPY_SRC, guarded, STORAGE, submit } from "../../runtime/device/gpu.ts";
-import { type Clock, createClock, type Work } from "./clock.ts";
+import { createClock, type Round, SHORTEST_WALL_MICROSECONDS, type Work } from "./clock.ts";
 
 export interface TimingOptions {
   /** An idle GPU lowers its clock, and a cold timing reads two to four times too slow. Default 250. */
@@ -30,18 +30,21 @@ export function median(values: readonly number[]): number {
 const repeatsFor = (microseconds: number): number =>
   Math.ceil(Math.min(Math.max(20, 2000 / microseconds), 200_000 / microseconds, 1000));
 
-async function measure(clock: Clock, work: Work, { warmupMs = 250, rounds = 5, repeats }: TimingOptions) {
+async function measure(
+  time: (repeats: number) => Promise<Round>,
+  { warmupMs = 250, rounds = 5, repeats }: TimingOptions,
+) {
   // The warm-up counts the GPU's own time, since other work on this thread can leave it idle.
   let [busy, count] = [0, 1];
   do {
-    const round = await clock.time(work, count);
+    const round = await time(count);
     const each = Math.max(round.microseconds / round.repeats, 1);
     busy += each * round.repeats;
     count = repeats ?? repeatsFor(each);
   } while (busy < 1000 * warmupMs);
   const samples: number[] = [];
   while (samples.length < rounds) {
-    const round = await clock.time(work, count);
+    const round = await time(count);
     samples.push(round.microseconds / round.repeats);
   }
   return median(samples);
@@ -52,10 +55,27 @@ export async function timeWork(device: GPUDevice, work: Work, options: TimingOpt
   await guarded(device, () => submit(device, (encoder) => work(encoder, 1)));
   const clock = createClock(device);
   try {
-    return await measure(clock, work, options);
+    return await measure((repeats) => clock.time(work, repeats), options);
   } finally {
     clock.destroy();
   }
+}
+
+/** The time of one call on this thread. The warm-up lets the engine optimise it. */
+export function timeOnCpu(work: () => unknown, options: TimingOptions = {}): Promise<number> {
+  return measure(async (least) => {
+    for (let repeats = least; ; repeats *= 2) {
+      const start = performance.now();
+      for (let run = 0; run < repeats; run++) await work();
+      const microseconds = 1000 * (performance.now() - start);
+      if (microseconds >= SHORTEST_WALL_MICROSECONDS) return { microseconds, repeats };
+    }
+  }, options);
+}
+
+export function timeCopyOnCpu(bytes: number): Promise<number> {
+  const [source, destination] = [1, 0].map((value) => new Uint8Array(bytes).fill(value));
+  return timeOnCpu(() => destination.set(source), { warmupMs: 0 });
 }
 
 /** The time of one transform, run back to back in one compute pass. */

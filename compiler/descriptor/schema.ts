@@ -124,6 +124,10 @@ export type ValidDescriptor = v.InferOutput<typeof descriptorSchema>;
 export const hasFullAccuracy = ({ descriptor }: { descriptor: Record<string, unknown> }): boolean =>
   descriptor.accuracy === "full";
 
+/** For callers who wrote no descriptor, and expect what SciPy gives. */
+export const accuracyFields = (precision: unknown, accuracy: "fast" | "full" = "full") =>
+  precision === "f64" ? { accuracy } : {};
+
 export type Frozen<Value> = { readonly [Key in keyof Value]: Frozen<Value[Key]> };
 
 /** A list of numbers, or a typed array. */

@@ -1,6 +1,7 @@
 /** Writes the descriptor for a source that is called with arrays and numbers, as `evaluate` and `fftgen run` call one. */
 import type { Precision } from "../../runtime/program.ts";
 import type { ValidPipeline } from "../descriptor/pipeline-schema.ts";
+import { accuracyFields } from "../descriptor/schema.ts";
 import { type ArrayGraph, type ArrayNode, nodesOf, rootsOf } from "./graph/nodes.ts";
 import { declare } from "./null-axes.ts";
 import type { SourceError } from "./python/errors.ts";
@@ -11,12 +12,15 @@ export interface SourceCall {
   arrays: ValidPipeline["inputs"];
   numbers: Record<string, number>;
   precision: Precision;
+  /** Default in f64: full. */
+  accuracy?: ValidPipeline["accuracy"];
   /** Default: the value of the last expression. */
   outputs?: string[];
 }
 
 export interface DescribedCall {
   descriptor: ValidPipeline;
+  graph: ArrayGraph;
   /** Whether the outputs are the items of a tuple. */
   isTuple: boolean;
 }
@@ -48,7 +52,7 @@ const pick = <Value>(named: Record<string, Value>, isWanted: (name: string) => b
  * is written into the source. Needs `await preparePipelines()`.
  */
 export function describeCall(call: SourceCall, known: readonly string[] = []): DescribedCall {
-  const { source, arrays, numbers, precision, outputs } = call;
+  const { source, arrays, numbers, precision, accuracy, outputs } = call;
   const { lowerSource, asNamedOutputs, withNumbers } = frontEnd();
   const written = pick(numbers, (name) => known.includes(name));
   const passed = Object.keys(numbers).filter((name) => !known.includes(name));
@@ -70,5 +74,6 @@ export function describeCall(call: SourceCall, known: readonly string[] = []): D
   const isTuple = !outputs && names[0] !== "result";
   const text = withNumbers(outputs ? source : asNamedOutputs(source, names, isTuple), written);
   const layouts = Object.fromEntries(names.map((name) => [name, {}]));
-  return { descriptor: { op: "pipeline", inputs, source: text, outputs: layouts, precision }, isTuple };
+  const fields = { inputs, source: text, outputs: layouts, precision, ...accuracyFields(precision, accuracy) };
+  return { descriptor: { op: "pipeline", ...fields }, graph, isTuple };
 }

@@ -23,6 +23,9 @@ const OPTIONAL_FEATURES: GPUFeatureName[] = ["subgroups", "shader-f16", "float32
 const instances = new Map<SoftwareName | undefined, Promise<GPU>>();
 let opening: Promise<unknown> = Promise.resolve();
 
+/** Saves loading Dawn and a software adapter only to learn that there is no GPU. */
+export const mayHaveGpu = (): boolean => process.platform !== "linux" || hasGpuNode();
+
 /** Settings for the Vulkan loader, in the order to try them. */
 function loaderSettings(software?: SoftwareName): Environment[] {
   // The loader reads the second name only from version 1.3.207 on, and then prefers it.

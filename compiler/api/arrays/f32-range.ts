@@ -25,10 +25,10 @@ export interface Scaling {
 const MAGNITUDE_MASK = 0x7fffffff;
 const INFINITY_BITS = 0x7f800000;
 
-/**
- * The least and the largest magnitude of f32 values, leaving out zeros, infinities and NaN. Every call pays for this
- * scan, so it compares bits, which have the order of the magnitudes and are three times as quick.
- */
+const EXPONENT_BIAS = 127;
+const MANTISSA_BITS = 23;
+
+/** The least and the largest magnitude of f32 values, leaving out zeros, infinities and NaN. Bits have their order. */
 function extremesOf(values: NdArray["data"], start = 0, end = values.length): { least: number; peak: number } {
   const bits = new Int32Array(values.buffer, values.byteOffset, values.length);
   let leastBits = INFINITY_BITS;
@@ -74,6 +74,24 @@ const isScalable = ({ precision, hooks, value }: Problem): boolean =>
 function safeExponentOf({ task, value, filterbank }: Problem): number {
   if (task.kind === "convolution") return SAFE_OPERAND_EXPONENT;
   return value === "db" && filterbank ? SAFE_BANDED_EXPONENT : SAFE_EXPONENT;
+}
+
+/**
+ * Whether the data surely needs none of what follows. Every call in f32 pays for this scan, so it has no branch: a
+ * magnitude outside the range makes a difference of bits negative.
+ */
+export function isInSafeRange(problem: Problem, values: NdArray["data"]): boolean {
+  if (problem.precision !== "f32") return true;
+  const bound = safeExponentOf(problem);
+  const least = (EXPONENT_BIAS - bound) << MANTISSA_BITS;
+  const most = (EXPONENT_BIAS + bound) << MANTISSA_BITS;
+  const bits = new Int32Array(values.buffer, values.byteOffset, values.length);
+  let outside = 0;
+  for (let index = 0; index < bits.length; index++) {
+    const magnitude = bits[index] & MAGNITUDE_MASK;
+    outside |= (most - magnitude) | ((magnitude - least) & -magnitude);
+  }
+  return outside >= 0;
 }
 
 /**

@@ -24,15 +24,23 @@ export type Signal =
   | { data: Numbers; shape?: readonly number[]; complex?: boolean }
   | { re: Numbers; im: Numbers; shape?: readonly number[] };
 
-/** A checked signal. Its `data` may be the caller's own array. */
-export interface ParsedSignal extends NdArray<ArrayLike<number>> {
+/** All that a signal says but its values. */
+export interface SignalType extends Omit<NdArray, "data"> {
   /** Whether SciPy would compute in f64: it does for all but floats of 32 bits or fewer. */
   double: boolean;
 }
 
+/** A checked signal. Its `data` may be the caller's own array. */
+export interface ParsedSignal extends NdArray<ArrayLike<number>>, SignalType {}
+
+const TYPED_KINDS = /^(Float|Int|Uint|BigInt|BigUint)\d+(Clamped)?Array$/;
+
+/** The usual arrays are tried first, which is several times as quick. */
 const isTyped = (value: unknown): value is ArrayLike<number> =>
-  /^(Float|Int|Uint|BigInt|BigUint)\d+(Clamped)?Array$/.test(kindOf(value));
-const isSingle = (value: unknown): boolean => /^Float(16|32)Array$/.test(kindOf(value));
+  value instanceof Float32Array ||
+  value instanceof Float64Array ||
+  (typeof value === "object" && TYPED_KINDS.test(kindOf(value)));
+const isSingle = (value: unknown): boolean => kindOf(value) === "Float32Array" || kindOf(value) === "Float16Array";
 const isScalar = (value: unknown): value is number | bigint => typeof value === "number" || typeof value === "bigint";
 
 export const isArray = (value: unknown): value is ArrayLike<unknown> => Array.isArray(value) || isTyped(value);

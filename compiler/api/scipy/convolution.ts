@@ -6,9 +6,11 @@ import { BORDERS, type Border } from "../../descriptor/problem.ts";
 import { refuse, showList } from "../../descriptor/refuse.ts";
 import { productOf } from "../../math/number-theory.ts";
 import { type AxesOption, axesOption, distinctAxes } from "../arrays/arguments.ts";
-import { type NdArray, type ParsedSignal, parseSignal, type Signal } from "../arrays/signal.ts";
-import { type Call, execute } from "./execute.ts";
-import { type CommonOptions, parseCallOptions, toOperands } from "./operands.ts";
+import { type NdArray, parseSignal, type Signal, type SignalType, zeros } from "../arrays/signal.ts";
+import type { Steps } from "../one-line/steps.ts";
+import { type Call, followedBy, immediately, prepareCall } from "./execute.ts";
+import { type CommonOptions, operandTypes, parseCallOptions } from "./operands.ts";
+import { callPrepared, type Prepare, type Prepared } from "./recent-calls.ts";
 
 export interface ConvolveOptions extends CommonOptions, AxesOption {
   /** Default: full. */
@@ -23,7 +25,7 @@ const CONVOLVE = {
   axes: axesOption,
 };
 
-function requireEqualRanks(signal: ParsedSignal, kernel: ParsedSignal): void {
+function requireEqualRanks(signal: SignalType, kernel: SignalType): void {
   if (signal.shape.length === kernel.shape.length) return;
   throw new DataError(
     `The input has shape ${showList(signal.shape)} and the kernel ${showList(kernel.shape)}: ` +
@@ -40,7 +42,7 @@ const LONGEST_FREE_SIDE = 2 ** 13;
 const MOST_FREE_CHANNELS = 8;
 
 /** The axes to leave null, so that recordings and images of any size share one plan. Many short signals get their own. */
-function freeAxes(input: NdArray, kernel: NdArray, axes: number[]): Pick<Call, "free" | "growth"> {
+function freeAxes(input: SignalType, kernel: SignalType, axes: number[]): Pick<Call, "free" | "growth"> {
   const convolved = axes.filter((axis) => kernel.shape[axis] > 1).sort((a, b) => a - b);
   const sizes = convolved.map((axis) => input.shape[axis]);
   const elements = productOf(input.shape.map((size, axis) => Math.max(size, kernel.shape[axis])));
@@ -53,31 +55,30 @@ function freeAxes(input: NdArray, kernel: NdArray, axes: number[]): Pick<Call, "
   };
 }
 
-async function convolution(op: "convolve" | "correlate", signal: Signal, taps: Signal, given?: ConvolveOptions) {
+function prepareConvolution(op: "convolve" | "correlate", given: unknown, sources: SignalType[]): Prepared {
   const options = parseCallOptions(op, CONVOLVE, given);
-  const { mode, border, device } = options;
+  const { mode, border, accuracy, device } = options;
   if (mode === "stream") refuse("mode", '"stream" keeps state between calls. Use plan().');
   if (options.axes?.length === 0) refuse("axes", "is empty. List the axes to convolve, or leave it out for all.");
-  const sources = [parseSignal(signal), parseSignal(taps, "The kernel")];
   requireEqualRanks(sources[0], sources[1]);
   const axes = distinctAxes(options.axes, sources[0].shape);
   const complex = sources.some((source) => source.complex);
-  const operands = toOperands(sources, complex, options);
+  const operands = operandTypes(sources, complex, options);
   // SciPy's answer to an empty operand is one empty axis, whatever the shapes.
-  const empty = operands.find(({ data }) => data.length === 0);
-  if (empty) return { data: empty.data, shape: [0], complex: false };
+  if (operands.some(({ shape }) => shape.includes(0))) return immediately(() => zeros([0], false, operands[0].double));
 
   const areScalars = axes.length === 0;
   const [input, kernel] = areScalars ? operands.map((operand) => ({ ...operand, shape: [1] })) : operands;
   const fields = { op, mode, border, axes: areScalars ? [0] : axes, complex, kernelShape: kernel.shape };
-  const result = await execute({ fields, input, kernel, device, ...freeAxes(input, kernel, axes) });
-  return areScalars ? { ...result, shape: [] } : result;
+  const prepared = prepareCall({ fields, input, kernel, accuracy, device, ...freeAxes(input, kernel, axes) });
+  return areScalars ? followedBy(prepared, (result) => ({ ...result, shape: [] })) : prepared;
 }
 
-/** As `scipy.signal.fftconvolve`. */
-export const convolve = (signal: Signal, kernel: Signal, options?: ConvolveOptions): Promise<NdArray> =>
-  convolution("convolve", signal, kernel, options);
+function convolution(op: "convolve" | "correlate") {
+  const prepare: Prepare = (options, signal, kernel) => prepareConvolution(op, options, [signal, kernel]);
+  return (signal: Signal, kernel: Signal, options?: ConvolveOptions): Steps<NdArray> =>
+    callPrepared(prepare, options, parseSignal(signal), parseSignal(kernel, "The kernel"));
+}
 
-/** As `scipy.signal.correlate`, with the `axes` of `fftconvolve`. */
-export const correlate = (signal: Signal, kernel: Signal, options?: ConvolveOptions): Promise<NdArray> =>
-  convolution("correlate", signal, kernel, options);
+export const convolve = /* @__PURE__ */ convolution("convolve");
+export const correlate = /* @__PURE__ */ convolution("correlate");

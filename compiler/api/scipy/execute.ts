@@ -1,43 +1,42 @@
-/** Runs one call of a one-line function: checks it against its data's shape, and sends it through a kept plan. */
+/** One call of a plain op from a one-line function: checks it against its data's shape, and asks for a plan's run. */
 
-import { checkDevice } from "../../../runtime/checks.ts";
-import { settle } from "../../../runtime/device/gpu.ts";
 import { FftError } from "../../../runtime/errors.ts";
-import type { ConvolutionPlan, FreeSizes } from "../../../runtime/plan.ts";
+import type { FreeSizes } from "../../../runtime/plan.ts";
 import type { FreeSize } from "../../../runtime/program.ts";
 import { FREE_SIZES } from "../../../runtime/size.ts";
-import { LIMITS } from "../../descriptor/limits.ts";
 import { axesOf, type Problem } from "../../descriptor/problem.ts";
 import { resolve } from "../../descriptor/resolve.ts";
-import type { Descriptor } from "../../descriptor/schema.ts";
-import { isTooWideToScale, restoreScale, scaleIntoRange } from "../arrays/f32-range.ts";
-import { copyOf, type NdArray, zeros } from "../arrays/signal.ts";
-import { defaultDevice, withPlan } from "./kept-plans.ts";
+import { accuracyFields, type Descriptor } from "../../descriptor/schema.ts";
+import { productOf } from "../../math/number-theory.ts";
+import { computationOfOp } from "../../pipeline/ops/index.ts";
+import { isInSafeRange, isTooWideToScale, restoreScale, scaleIntoRange } from "../arrays/f32-range.ts";
+import { copyOf, type NdArray, type SignalType, zeros } from "../arrays/signal.ts";
+import { repaysGpu } from "../device-choice.ts";
+import { EXPECTED_RUNS, ownedArrays, type PlanRequest, type Run, type Steps } from "../one-line/steps.ts";
+import { type CommonOptions, operandOf } from "./operands.ts";
+import type { Prepared } from "./recent-calls.ts";
 
-export interface Call {
+export interface Call extends Pick<CommonOptions, "accuracy" | "device"> {
   /** All but `shape` and `precision`, which come from the input. */
   fields: Omit<Descriptor, "shape">;
-  /** The call's own copy, which may be changed. So is `kernel`. */
-  input: NdArray;
-  kernel?: NdArray;
+  input: SignalType;
+  kernel?: SignalType;
   /** Axes to leave `null`, so that one plan serves every size of them. */
   free?: Partial<Record<FreeSize, number>>;
   /** Where given, the axes stay fixed unless one binding holds the input so many times: only fixed sizes can span several. */
   growth?: number;
   /** The caller's words for the descriptor's fields, where they differ. */
   words?: Record<string, string>;
-  device?: GPUDevice;
 }
 
 const OPERAND_WORDS = { shape: "the input's shape", kernelShape: "the kernel's shape" };
 
-const isDouble = ({ data }: NdArray): boolean => data instanceof Float64Array;
-
 /** A descriptor has no empty axis, so such an axis is checked as one of size 1. */
-function resolveCall({ fields, input, words }: Call): Problem {
+function resolveCall({ fields, input, words, accuracy }: Call): Problem {
   const shape = input.shape.map((size) => Math.max(1, size));
+  const precision = input.double ? "f64" : "f32";
   try {
-    return resolve({ ...fields, shape, precision: isDouble(input) ? "f64" : "f32" });
+    return resolve({ ...fields, shape, precision, ...accuracyFields(precision, accuracy) });
   } catch (error) {
     if (!(error instanceof FftError)) throw error;
     // The caller wrote no descriptor, so the message must not name its fields.
@@ -51,7 +50,7 @@ function resolveCall({ fields, input, words }: Call): Problem {
 }
 
 /** An empty batch stays empty, and an empty axis that is padded gives zeros. */
-function resultOfEmpty({ task, output }: Problem, input: NdArray): NdArray {
+function resultOfEmpty({ task, output }: Problem, input: SignalType): NdArray {
   const shape = [...output.shape] as number[];
   const axes = axesOf(task);
   // An STFT adds an axis after its time axis, and its inverse takes one away.
@@ -59,18 +58,10 @@ function resultOfEmpty({ task, output }: Problem, input: NdArray): NdArray {
   for (const [axis, size] of input.shape.entries()) {
     if (size === 0 && !axes.includes(axis)) shape[axis < axes[0] ? axis : axis + added] = 0;
   }
-  return zeros(shape, output.complex, isDouble(input));
+  return zeros(shape, output.complex, input.double);
 }
 
-async function outgrowsBinding({ input, growth, device }: Call): Promise<boolean> {
-  if (growth === undefined) return false;
-  const chosen = device === undefined ? await defaultDevice() : device;
-  checkDevice(chosen);
-  const { maxStorageBufferBindingSize, maxBufferSize } = chosen.limits;
-  return growth * input.data.byteLength > Math.min(maxStorageBufferBindingSize, maxBufferSize, LIMITS.entryScalars);
-}
-
-function runOnGpu(problem: Problem, { input, kernel, free = {}, device }: Call): Promise<NdArray["data"]> {
+function requestOf(problem: Problem, { input, free = {}, growth }: Omit<Call, "fields">): PlanRequest {
   const shape: (number | null)[] = [...input.shape];
   const sizes: FreeSizes = {};
   for (const name of FREE_SIZES) {
@@ -79,33 +70,55 @@ function runOnGpu(problem: Problem, { input, kernel, free = {}, device }: Call):
     sizes[name] = input.shape[axis];
     shape[axis] = null;
   }
-  return withPlan(
-    {
-      descriptor: { ...(problem.descriptor as Descriptor), shape },
-      dataBytes: input.data.byteLength + (kernel?.data.byteLength ?? 0),
-      async work(plan) {
-        // Both are queued in one turn, so that another call's kernel cannot come between them.
-        const kernelSet = kernel && (plan as ConvolutionPlan).setKernel(kernel.data);
-        const result = (plan as ConvolutionPlan).run(input.data, sizes);
-        await settle([kernelSet, result]);
-        return (await result) as NdArray["data"];
-      },
-    },
-    device,
-  );
+  const descriptor = { ...(problem.descriptor as Descriptor), shape };
+  const bytes = productOf(input.shape) * (input.complex ? 2 : 1) * (input.double ? 8 : 4);
+  let repays: boolean | undefined;
+  return {
+    descriptor,
+    key: JSON.stringify(descriptor),
+    sizes,
+    fixed: growth ? { bytes: growth * bytes, request: requestOf(problem, { input }) } : undefined,
+    repaysGpu: () => (repays ??= repaysGpu(computationOfOp(problem).graph, problem.precision, EXPECTED_RUNS)),
+  };
 }
 
-export async function execute(call: Call): Promise<NdArray> {
-  const { input, kernel } = call;
+export function prepareCall(call: Call): Prepared {
+  const { input, kernel, device } = call;
   const problem = resolveCall(call);
-  if (input.data.length === 0) return resultOfEmpty(problem, input);
-  if (isTooWideToScale(problem, input)) {
-    return copyOf(await execute({ ...call, input: copyOf(input, true) }), false);
-  }
-  const scalings = [input, kernel].map((operand) => operand && scaleIntoRange(problem, operand));
+  if (input.shape.includes(0)) return immediately(() => resultOfEmpty(problem, input));
+  const request = requestOf(problem, call);
   const { shape, complex } = problem.output;
-  const free = (await outgrowsBinding(call)) ? undefined : call.free;
-  const result = { data: await runOnGpu(problem, { ...call, free }), shape: shape as number[], complex };
-  restoreScale(problem, result, scalings);
-  return result;
+  const resultOf = (data: unknown): NdArray => ({ data, shape: [...shape], complex }) as NdArray;
+
+  function* nearEndsOfRange(given: Run["arrays"]): Steps<NdArray> {
+    if (isTooWideToScale(problem, given.input)) {
+      const inDoubles = prepareCall({ ...call, input: { ...input, double: true } });
+      return copyOf(yield* inDoubles(given.input.data), false);
+    }
+    const arrays = ownedArrays(given);
+    const scalings = Object.values(arrays).map((operand) => scaleIntoRange(problem, operand));
+    const result = resultOf(yield { request, device, arrays });
+    restoreScale(problem, result, scalings);
+    return result;
+  }
+
+  return function* (values, taps) {
+    const arrays: Run["arrays"] = { input: operandOf(values, input) };
+    if (kernel && taps) arrays.kernel = operandOf(taps, kernel);
+    for (const name in arrays) if (!isInSafeRange(problem, arrays[name].data)) return yield* nearEndsOfRange(arrays);
+    return resultOf(yield { request, device, arrays });
+  };
 }
+
+/** A call that needs no plan. */
+export const immediately = (compute: (values: ArrayLike<number>) => NdArray): Prepared =>
+  // biome-ignore lint/correctness/useYield: it has the form of the other calls.
+  function* (values) {
+    return compute(values);
+  };
+
+/** A call whose result is changed afterwards. */
+export const followedBy = (prepared: Prepared, change: (result: NdArray) => NdArray): Prepared =>
+  function* (values, taps) {
+    return change(yield* prepared(values, taps));
+  };

@@ -1,9 +1,10 @@
 /** How each family of `scipy.fft` becomes a descriptor, once its axes and lengths are known. */
 import { refuse } from "../../descriptor/refuse.ts";
 import type { Descriptor, Op } from "../../descriptor/schema.ts";
-import type { NdArray, ParsedSignal } from "../arrays/signal.ts";
-import { execute } from "./execute.ts";
-import { type CommonOptions, requireReal, toOperands } from "./operands.ts";
+import type { NdArray, SignalType } from "../arrays/signal.ts";
+import { followedBy, immediately, prepareCall } from "./execute.ts";
+import { arrayOf, type CommonOptions, operandTypes, requireReal } from "./operands.ts";
+import type { Prepared } from "./recent-calls.ts";
 
 interface TransformCall extends CommonOptions, Pick<Descriptor, "norm" | "type" | "orthogonalize"> {
   /** The function's name, and its name for the lengths. */
@@ -14,20 +15,26 @@ interface TransformCall extends CommonOptions, Pick<Descriptor, "norm" | "type" 
   s?: number[];
 }
 
-export type Family = (source: ParsedSignal, call: TransformCall) => Promise<NdArray>;
+export type Family = (source: SignalType, call: TransformCall) => Prepared;
 
 /** As in SciPy, a transform over no axes gives back its input. */
-async function transform(op: Op, input: NdArray, call: TransformCall, layout?: Descriptor["input"]): Promise<NdArray> {
-  const { axes, s, norm, type, orthogonalize, device } = call;
-  if (axes.length === 0) return input;
+function transform(op: Op, input: SignalType, call: TransformCall, layout?: Descriptor["input"]): Prepared {
+  const { axes, s, norm, type, orthogonalize, accuracy, device } = call;
+  if (axes.length === 0) return immediately((values) => arrayOf(values, input));
   const free = axes.includes(0) ? {} : { batch: 0 as const };
-  return execute({ fields: { op, axes, s, norm, type, orthogonalize, input: layout }, input, free, device });
+  return prepareCall({
+    fields: { op, axes, s, norm, type, orthogonalize, input: layout },
+    input,
+    free,
+    accuracy,
+    device,
+  });
 }
 
 export const complexFamily =
   (op: Op): Family =>
   (source, call) =>
-    transform(op, toOperands([source], source.complex, call)[0], call, { real: !source.complex });
+    transform(op, operandTypes([source], source.complex, call)[0], call, { real: !source.complex });
 
 function requireAxis({ axes, caller }: TransformCall): void {
   if (axes.length === 0) refuse("axes", `is empty, but ${caller} needs an axis to halve. List at least one.`);
@@ -36,11 +43,11 @@ function requireAxis({ axes, caller }: TransformCall): void {
 export const fromReal: Family = (source, call) => {
   requireReal(call.caller, source);
   requireAxis(call);
-  return transform("rfft", toOperands([source], false, call)[0], call);
+  return transform("rfft", operandTypes([source], false, call)[0], call);
 };
 
 /** The real lengths of a spectrum, by default even along the halved axis. */
-function realLengths({ shape }: ParsedSignal, call: TransformCall): number[] {
+function realLengths({ shape }: SignalType, call: TransformCall): number[] {
   requireAxis(call);
   if (call.s) return call.s;
   const halved = call.axes[call.axes.length - 1];
@@ -52,7 +59,7 @@ function realLengths({ shape }: ParsedSignal, call: TransformCall): number[] {
 }
 
 export const toReal: Family = (source, call) =>
-  transform("irfft", toOperands([source], true, call)[0], { ...call, s: realLengths(source, call) });
+  transform("irfft", operandTypes([source], true, call)[0], { ...call, s: realLengths(source, call) });
 
 function conjugate(array: NdArray): NdArray {
   for (let index = 1; index < array.data.length; index += 2) array.data[index] = -array.data[index];
@@ -68,18 +75,19 @@ const withOppositeNorm = (call: TransformCall): TransformCall => ({
 });
 
 export const fromHermitian: Family = (source, call) => {
-  const input = conjugate(toOperands([source], true, call)[0]);
-  return transform("irfft", input, { ...withOppositeNorm(call), s: realLengths(source, call) });
+  const [input] = operandTypes([source], true, call);
+  const inverse = transform("irfft", input, { ...withOppositeNorm(call), s: realLengths(source, call) });
+  return (values) => inverse(conjugate(arrayOf(values, input)).data);
 };
 
-export const toHermitian: Family = (source, call) => fromReal(source, withOppositeNorm(call)).then(conjugate);
+export const toHermitian: Family = (source, call) => followedBy(fromReal(source, withOppositeNorm(call)), conjugate);
 
 /** The two parts of complex data are transformed apart, as one more batch axis. */
 export const trigonometricFamily =
   (op: Op): Family =>
-  async (source, call) => {
-    const { complex, shape } = source;
-    const [{ data }] = toOperands([source], complex, call);
-    const result = await transform(op, { data, shape: complex ? [...shape, 2] : shape, complex: false }, call);
-    return { data: result.data, shape: result.shape.slice(0, shape.length), complex };
+  (source, call) => {
+    const [input] = operandTypes([source], false, call);
+    if (!source.complex) return transform(op, input, call);
+    const parts = transform(op, { ...input, shape: [...input.shape, 2] }, call);
+    return followedBy(parts, ({ data, shape }) => ({ data, shape: shape.slice(0, -1), complex: true }));
   };

@@ -4,9 +4,11 @@ import { DataError } from "../../../runtime/errors.ts";
 import { showList } from "../../descriptor/refuse.ts";
 import { type Descriptor, descriptorSchema } from "../../descriptor/schema.ts";
 import { axisFromFront, integer, positiveInteger } from "../arrays/arguments.ts";
-import { type NdArray, parseSignal, type Signal } from "../arrays/signal.ts";
-import { execute } from "./execute.ts";
-import { type CommonOptions, parseCallOptions, toOperands } from "./operands.ts";
+import { type NdArray, parseSignal, type Signal, type SignalType } from "../arrays/signal.ts";
+import type { Steps } from "../one-line/steps.ts";
+import { prepareCall } from "./execute.ts";
+import { type CommonOptions, operandTypes, parseCallOptions } from "./operands.ts";
+import { callPrepared, type Prepared } from "./recent-calls.ts";
 
 type FramingField = "frame" | "fftLength" | "hop" | "window" | "center" | "pad" | "complex" | "norm";
 
@@ -48,23 +50,20 @@ const WORDS = { s: "`length`", "output.value": "`value`", "output.filterbank": "
 
 const freeAxes = (time: number) => ({ batch: time > 0 ? (0 as const) : undefined, length: time });
 
-/** As `torch.stft`, laid out `[..., frames, bins]`. A complex signal gives all bins. */
-export async function stft(signal: Signal, options: StftOptions): Promise<NdArray> {
-  const { axis, value, filterbank, precision, device, ...framing } = parseCallOptions("stft", STFT, options);
-  const source = parseSignal(signal);
+function prepareStft(options: unknown, source: SignalType): Prepared {
+  const { axis, value, filterbank, precision, accuracy, device, ...framing } = parseCallOptions("stft", STFT, options);
   const { complex = source.complex } = framing;
   if (source.complex && !complex) throw new DataError("`complex` is false, but the input is complex: leave it out.");
   const time = axisFromFront("axis", axis, source.shape.length);
   if (source.shape[time] === 0) throw new DataError(`The input has no samples along axis ${time}: pass at least one.`);
-  const [input] = toOperands([source], complex, { precision });
+  const [input] = operandTypes([source], complex, { precision });
   const fields = { ...framing, op: "stft" as const, complex, axes: [time], output: { value, filterbank } };
-  return execute({ fields, input, free: freeAxes(time), words: WORDS, device });
+  return prepareCall({ fields, input, free: freeAxes(time), words: WORDS, accuracy, device });
 }
 
-/** As `torch.istft`. `frame` defaults to `fftLength`, or to the length with this many bins: even, if real. */
-export async function istft(spectrum: Signal, options?: IstftOptions): Promise<NdArray> {
-  const { axis, length, precision, device, ...framing } = parseCallOptions("istft", ISTFT, options);
-  const [input] = toOperands([parseSignal(spectrum)], true, { precision });
+function prepareIstft(options: unknown, spectrum: SignalType): Prepared {
+  const { axis, length, precision, accuracy, device, ...framing } = parseCallOptions("istft", ISTFT, options);
+  const [input] = operandTypes([spectrum], true, { precision });
   const refuseShape = (): never => {
     throw new DataError(`The input has shape ${showList(input.shape)}: istft needs [frames, bins], with some of each.`);
   };
@@ -77,5 +76,11 @@ export async function istft(spectrum: Signal, options?: IstftOptions): Promise<N
   const fields = { frame: usualFrame, ...framing, op: "istft" as const, axes: [time], s };
   // A given length is checked against the number of frames, which must then be known.
   const free = s ? { ...freeAxes(time), length: undefined } : freeAxes(time);
-  return execute({ fields, input, free, words: WORDS, device });
+  return prepareCall({ fields, input, free, words: WORDS, accuracy, device });
 }
+
+export const stft = (signal: Signal, options: StftOptions): Steps<NdArray> =>
+  callPrepared(prepareStft, options, parseSignal(signal));
+
+export const istft = (spectrum: Signal, options?: IstftOptions): Steps<NdArray> =>
+  callPrepared(prepareIstft, options, parseSignal(spectrum));

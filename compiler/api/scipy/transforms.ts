@@ -13,6 +13,7 @@ import {
   transformLength,
 } from "../arrays/arguments.ts";
 import { type NdArray, parseSignal, type Signal } from "../arrays/signal.ts";
+import type { Steps } from "../one-line/steps.ts";
 import {
   complexFamily,
   type Family,
@@ -23,6 +24,7 @@ import {
   trigonometricFamily,
 } from "./families.ts";
 import { type CommonOptions, parseCallOptions } from "./operands.ts";
+import { callPrepared, type Prepare } from "./recent-calls.ts";
 
 export interface NormOptions extends CommonOptions {
   norm?: Descriptor["norm"];
@@ -42,7 +44,7 @@ export interface AxesOptions extends NormOptions, AxesOption {
 
 export type TypeOption = Pick<Descriptor, "type" | "orthogonalize">;
 
-export type Transform<Given> = (signal: Signal, options?: Given) => Promise<NdArray>;
+type TransformSteps<Given> = (signal: Signal, options?: Given) => Steps<NdArray>;
 
 const KEEP_LENGTH = -1;
 
@@ -70,26 +72,29 @@ function lengthsOf(shape: number[], axes: number[], given: number[] | undefined,
   return given && lengths;
 }
 
-function alongAxis<Extra = unknown>(caller: string, family: Family, extra = {}): Transform<AxisOptions & Extra> {
-  return async (signal, given) => {
+const transformOf =
+  (prepare: Prepare): TransformSteps<unknown> =>
+  (signal, options) =>
+    callPrepared(prepare, options, parseSignal(signal));
+
+function alongAxis<Extra = unknown>(caller: string, family: Family, extra = {}): TransformSteps<AxisOptions & Extra> {
+  return transformOf((given, source) => {
     const { n, axis, ...options } = parseCallOptions(caller, { ...ALONG_AXIS, ...extra }, given);
-    const source = parseSignal(signal);
     const axes = [axisFromFront("axis", axis, source.shape.length)];
     const s = lengthsOf(source.shape, axes, n === undefined ? undefined : [n], "n");
     return family(source, { ...options, caller, lengthOption: "n", axes, s });
-  };
+  });
 }
 
-function overAxes<Extra = unknown>(caller: string, family: Family, extra = {}): Transform<AxesOptions & Extra> {
-  return async (signal, given) => {
+function overAxes<Extra = unknown>(caller: string, family: Family, extra = {}): TransformSteps<AxesOptions & Extra> {
+  return transformOf((given, source) => {
     const options = parseCallOptions(caller, { ...OVER_AXES, ...extra }, given);
-    const source = parseSignal(signal);
     const { shape } = source;
     const chosen = distinctAxes(options.axes, shape);
     const count = options.axes === undefined ? (options.s?.length ?? shape.length) : chosen.length;
     const axes = chosen.slice(Math.max(0, chosen.length - count));
     return family(source, { ...options, caller, lengthOption: "s", axes, s: lengthsOf(shape, axes, options.s, "s") });
-  };
+  });
 }
 
 const overLastTwo = (caller: string, family: Family) =>

@@ -1,4 +1,4 @@
-/** The front end and its parser are loaded only when a pipeline is compiled. Only `planSync` imports them outright. */
+/** The front end and its parser are loaded only when a pipeline is compiled. Only `planSync` and `fftgen/sync` import them outright. */
 import { DescriptorError } from "../../../runtime/errors.ts";
 
 type FrontEnd = typeof import("./lower.ts");
@@ -14,6 +14,8 @@ export async function preparePipelines(): Promise<void> {
 export function provideFrontEnd(imported: FrontEnd): void {
   loaded = imported;
 }
+
+export const hasFrontEnd = (): boolean => loaded !== undefined;
 
 export function frontEnd(): FrontEnd {
   if (loaded) return loaded;

@@ -14,11 +14,11 @@ interface HookScript extends HookTwins {
 export async function loadHookScript(
   path: string | undefined,
   descriptor: HookFields,
-  device: GPUDevice,
+  device: GPUDevice | "cpu",
 ): Promise<{ hooks?: HookTwins; resources?: HookResources }> {
   if (path === undefined) return {};
   const used = HOOK_NAMES.filter((name) => descriptor[name]);
-  if (used.length === 0) throw new UsageError("This transform has no hooks. Leave out --hooks.");
+  if (used.length === 0 || device === "cpu") throw new UsageError("This transform has no hooks. Leave out --hooks.");
   const script: HookScript = await importFile(path, {});
   const hooks = Object.fromEntries(used.map((name) => [name, script[name]]));
   return { hooks, resources: await script.resources?.(device) };

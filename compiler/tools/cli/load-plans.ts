@@ -3,8 +3,10 @@ import { FileError, UnsupportedError } from "../../../runtime/errors.ts";
 import { currentProgram } from "../../../runtime/format-1/program.ts";
 import * as runtime from "../../../runtime/index.ts";
 import type { Program, Variant } from "../../../runtime/program.ts";
+import type { AnyPlan } from "../../api/verify/ports.ts";
 import { importFile, isScriptName } from "../files/import-file.ts";
 import { type Arguments, UsageError } from "./command.ts";
+import { deviceNameOf } from "./device.ts";
 import { describesTransform } from "./flags/descriptor-from.ts";
 import { type MODULE_OR_DESCRIPTOR, refuseUnusedArithmetic } from "./flags/execution.ts";
 
@@ -23,8 +25,9 @@ async function storedProgram(path: string): Promise<Program> {
 export async function* plansOf(
   args: Arguments<typeof MODULE_OR_DESCRIPTOR>,
   openDevice: () => Promise<GPUDevice>,
-): AsyncGenerator<runtime.PlanBase> {
+): AsyncGenerator<AnyPlan> {
   const options = { arithmetic: args.arithmetic };
+  const deviceName = deviceNameOf(args);
   const isDescribed = describesTransform(args) || args.config !== undefined || args.name !== undefined;
   if ((args.module !== undefined) === isDescribed) {
     throw new UsageError("Give either a generated module or a descriptor, such as --op fft --shape 1024.");
@@ -37,6 +40,7 @@ export async function* plansOf(
     ]);
     const { descriptor, tuningPath } = await transformFrom(args);
     refuseUnusedArithmetic(args.arithmetic, descriptor.precision);
+    if (deviceName === "cpu") return yield await plan("cpu", descriptor);
     const tuning = await readTuning(args.tuning ?? tuningPath);
     yield await plan(await openDevice(), descriptor, { ...options, gpu: args.gpu, tuning });
     return;
@@ -45,6 +49,8 @@ export async function* plansOf(
     if (args[flag] !== undefined) throw new UsageError(`A module is already compiled. Give --${flag} to \`generate\`.`);
   const program = await storedProgram(args.module);
   refuseUnusedArithmetic(args.arithmetic, program.precision);
+  const isForCpu = deviceName === undefined ? program.variants.length === 0 : deviceName === "cpu";
+  if (isForCpu) return yield await runtime.loadCpu(program, runtime.allExtensions);
   const device = await openDevice();
   const loadOnly = (variants: Variant[]) =>
     runtime.load(device, { ...program, variants }, runtime.allExtensions, options);

@@ -1,14 +1,14 @@
 /** How `verify` and `tune` check a plan, and word the result. */
 import { leastSizes } from "../../../runtime/checks.ts";
-import type { PlanBase } from "../../../runtime/plan.ts";
 import type { Verdict, VerifyOptions } from "../../api/verify/index.ts";
+import type { AnyPlan } from "../../api/verify/ports.ts";
 import { freeSizesIn } from "../../math/sizes.ts";
 
 /** The CPU reference is slow, so for a larger array than this it checks only some entries of the batch. */
 const WHOLE_BYTES = 2 ** 24;
 const SAMPLED_ENTRIES = 8;
 
-export async function checkPlan(plan: PlanBase, options: VerifyOptions): Promise<Verdict> {
+export async function checkPlan(plan: AnyPlan, options: VerifyOptions): Promise<Verdict> {
   const { verify } = await import("../../api/verify/index.ts");
   const { largestBytes } = await import("../../api/time-plan.ts");
   const free = { ...leastSizes(plan.program), ...freeSizesIn(options) };

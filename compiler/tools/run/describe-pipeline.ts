@@ -57,6 +57,7 @@ export function describePipeline(
     arrays: Object.fromEntries([...arrays, ...states]),
     numbers,
     precision: given.precision ?? (areSingle ? "f32" : "f64"),
+    accuracy: given.accuracy,
     outputs: outputs ?? (fields.outputs === undefined ? undefined : Object.keys(given.outputs)),
   } as const;
   // There is only one run, so each number may as well be computed with in doubles.

@@ -2,6 +2,7 @@
 import { convolvesFirstAxis } from "../../descriptor/ops/convolution.ts";
 import { isRecord } from "../../descriptor/options.ts";
 import { refuse, showList } from "../../descriptor/refuse.ts";
+import { accuracyFields } from "../../descriptor/schema.ts";
 import type { StoredArray } from "../files/arrays/stored-array.ts";
 
 type Fields = Record<string, unknown>;
@@ -91,9 +92,11 @@ export function describeFiles(fields: Fields, input: StoredArray, kernel?: Store
   }
   const isRealFft = (op === "fft" || op === "ifft") && !input.complex;
   const inputFields = (fields.input ?? {}) as Fields;
+  const precision = isSingle(input) && (!kernel || isSingle(kernel)) ? "f32" : "f64";
   return {
     axes: defaultAxes(fields, input, kernel),
-    precision: isSingle(input) && (!kernel || isSingle(kernel)) ? "f32" : "f64",
+    precision,
+    ...accuracyFields(fields.precision ?? precision),
     ...fields,
     shape: input.shape.map((size) => size || 1),
     ...(convolves && convolutionFields(fields, input, kernel)),

@@ -1,9 +1,10 @@
-/** `fftgen run` with a pipeline: from named files, through the GPU, to files. */
+/** `fftgen run` with a pipeline: from named files, through a plan, to files. */
+
+import { setImmediate } from "node:timers/promises";
 import { Float16Array } from "@petamoriken/float16";
 import { bytesOf } from "../../../runtime/device/gpu.ts";
 import type { PipelinePlan } from "../../../runtime/pipeline-plan.ts";
 import type { HostArray } from "../../../runtime/plan.ts";
-import { plan } from "../../api/plan.ts";
 import type { ValidPipeline } from "../../descriptor/pipeline-schema.ts";
 import { refuse } from "../../descriptor/refuse.ts";
 import { idOfOutput } from "../../pipeline/computation.ts";
@@ -16,6 +17,7 @@ import { writeAtomically } from "../files/atomic.ts";
 import { OpenFiles } from "../files/open-files.ts";
 import { readBlock, stored } from "./block-values.ts";
 import { BLOCK_BYTES, cut } from "./blocks.ts";
+import { choosePlan } from "./choose-plan.ts";
 import { describePipeline, splitBatch } from "./describe-pipeline.ts";
 import { progressOf, provenanceOf, type RunReport, type RunRequest, resultOf, warningsOf } from "./request.ts";
 
@@ -77,7 +79,8 @@ async function runOnArrays(request: PipelineRequest, files: Files, open: OpenFil
 
   return writeAtomically(async (create) => {
     const { sinks, finish } = await openDestinations(written, { provenance, outFormat, files: open, create });
-    using pipeline: PipelinePlan = await plan(await request.openDevice(), descriptor);
+    // A plan on the CPU has the same calls.
+    using pipeline = await choosePlan<PipelinePlan>(request, descriptor, whole);
     const constants = valuesOf(descriptor, files, true);
     if (Object.keys(constants).length > 0) await pipeline.setConstants(constants);
     for (const [done, rows] of blocks.entries()) {
@@ -88,6 +91,8 @@ async function runOnArrays(request: PipelineRequest, files: Files, open: OpenFil
         const isHalf = data.byteLength === 2 * data.length;
         append(bytesOf(isHalf ? Float32Array.from(new Float16Array(data.buffer, data.byteOffset, data.length)) : data));
       }
+      // The CPU never waits, so this is when Ctrl-C is heard.
+      await setImmediate();
     }
     return { written, warnings: [...warningsOf(inputs), ...(await finish())] };
   });

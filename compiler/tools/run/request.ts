@@ -15,6 +15,8 @@ export interface RunRequest {
   /** Overrides the files' own. */
   sampleRate?: number;
   blockBytes?: number;
+  /** Default: the GPU if it is hardware and the job repays its start-up, and otherwise the CPU. */
+  device?: "cpu" | "gpu";
   /** Not called for a mistake that shows in the descriptor or the files, nor for an empty array. */
   openDevice(): Promise<GPUDevice>;
   /** `inputBytes` is the size of the decoded inputs. */

@@ -1,20 +1,23 @@
-/** `fftgen run`: from a file, through the GPU, to a file, a plot and a list of peaks. */
+/** `fftgen run`: from a file, through a plan, to a file, a plot and a list of peaks. */
 import { basename } from "node:path";
+import type { CpuPlan } from "../../../runtime/cpu/plan.ts";
 import { bytesOf } from "../../../runtime/device/gpu.ts";
-import { plan } from "../../api/plan.ts";
+import type { Plan } from "../../../runtime/plan.ts";
 import { axesOf, type Problem } from "../../descriptor/problem.ts";
 import { resolve } from "../../descriptor/resolve.ts";
 import type { Descriptor } from "../../descriptor/schema.ts";
+import { computationOfOp } from "../../pipeline/ops/index.ts";
 import { openDestinations } from "../files/arrays/destinations.ts";
 import { openArrays } from "../files/arrays/open-array.ts";
 import type { Floats, StoredArray } from "../files/arrays/stored-array.ts";
 import { writeAtomically } from "../files/atomic.ts";
 import { OpenFiles } from "../files/open-files.ts";
 import { splitIntoBlocks } from "./blocks.ts";
+import { choosePlan } from "./choose-plan.ts";
 import { describeFiles, shapedInput, shapedKernel } from "./describe.ts";
 import { progressOf, provenanceOf, type RunReport, type RunRequest, resultOf, warningsOf } from "./request.ts";
 import { hertzOf, type Peak, PeakFinder, type Sampling, spectrumAxisOf } from "./spectrum.ts";
-import { needsDoubles, type Source, streamThroughGpu } from "./stream-through-gpu.ts";
+import { needsDoubles, type Source, streamBlocks } from "./stream-blocks.ts";
 
 export interface FileRequest extends RunRequest {
   input: string;
@@ -59,8 +62,8 @@ async function compute(request: FileRequest, problem: Problem, operands: Operand
   const { descriptor, blocks } = splitIntoBlocks(problem, operands.input, request.blockBytes);
   const widened = needsDoubles(problem, operands.input, blocks);
   const planned = widened ? { ...descriptor, precision: "f64" } : descriptor;
-  using transform = await plan(await request.openDevice(), planned as Descriptor);
-  await streamThroughGpu(
+  using transform = await choosePlan<Plan | CpuPlan>(request, planned as Descriptor, computationOfOp(problem));
+  await streamBlocks(
     transform,
     { ...operands, blocks },
     {

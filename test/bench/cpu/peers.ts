@@ -131,15 +131,16 @@ export const fftJs: Peer = (task, input) => {
   });
 };
 
-/** It has no plans. Its 2-D call is slow at some sizes, so each axis in turn is tried too. */
-async function numpyTs(): Promise<Record<string, Peer>> {
+/** It has batch and 2-D calls, and no plans. */
+async function numpyTs(): Promise<Peer> {
   const np = await import("numpy-ts");
   // Its default scratch is too small for long transforms.
   np.configureWasm({ maxMemory: 2 ** 30, scratchSize: 2 ** 29 });
-  function contender(task: Task, input: Floats, transform: (source) => { data; dispose(): void }): Contender {
+  return (task, input) => {
     const { batch, sizes, real, double } = task;
     const type = real ? (double ? "float64" : "float32") : double ? "complex128" : "complex64";
     const source = np.zeros(batch > 1 ? [batch, ...sizes] : sizes, type);
+    const transform = np.fft[`${real ? "r" : ""}fft${sizes.length === 2 ? "2" : ""}`];
     const output = outputOf(task);
     return {
       run() {
@@ -151,18 +152,6 @@ async function numpyTs(): Promise<Record<string, Peer>> {
       result: () => output,
       destroy: () => source.dispose(),
     };
-  }
-  const byAxes = (real: boolean) => (source) => {
-    const rows = (real ? np.fft.rfft : np.fft.fft)(source);
-    const spectrum = np.fft.fft(rows, undefined, -2);
-    rows.dispose();
-    return spectrum;
-  };
-  return {
-    "numpy-ts": (task, input) =>
-      contender(task, input, np.fft[`${task.real ? "r" : ""}fft${task.sizes.length === 2 ? "2" : ""}`]),
-    "numpy-ts, by axes": (task, input) =>
-      task.sizes.length === 2 ? contender(task, input, byAxes(task.real)) : undefined,
   };
 }
 
@@ -170,5 +159,5 @@ export const allPeers = async (): Promise<Record<string, Peer>> => ({
   "pffft-wasm": await pffft(),
   ...(await kissfft()),
   "fft.js": fftJs,
-  ...(await numpyTs()),
+  "numpy-ts": await numpyTs(),
 });

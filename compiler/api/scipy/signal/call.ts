@@ -2,7 +2,8 @@
 import { DescriptorError, FftError, LimitError } from "../../../../runtime/errors.ts";
 import type { SourceError } from "../../../pipeline/python/errors.ts";
 import type { NdArray, ParsedSignal } from "../../arrays/signal.ts";
-import { evaluate } from "../../evaluate.ts";
+import type { Steps } from "../../one-line/steps.ts";
+import { evaluate } from "../evaluate.ts";
 import type { CommonOptions } from "../operands.ts";
 
 export interface ComplexNumber {
@@ -34,12 +35,12 @@ function withoutSource(name: string, error: unknown): unknown {
  * The `signals` are the positional arguments, and set the precision. A signal that is given twice is one input. `pick`
  * chooses one result of a tuple.
  */
-export async function callLibrary<Options extends CommonOptions>(
+export function* callLibrary<Options extends CommonOptions>(
   name: string,
   signals: readonly ParsedSignal[],
-  { precision, device, ...keywords }: Options,
+  { precision, accuracy, device, ...keywords }: Options,
   pick = "",
-): Promise<NdArray> {
+): Steps<NdArray> {
   const inputs: Record<string, NdArray<ArrayLike<number>>> = {};
   const asInput = (key: string, { data, shape, complex }: ParsedSignal): string => {
     inputs[key] = { data, shape, complex };
@@ -49,9 +50,9 @@ export async function callLibrary<Options extends CommonOptions>(
   const named = Object.entries(keywords as Keywords).flatMap(([key, value]) =>
     value === undefined ? [] : `${key}=${isArray(value) ? asInput(key, value) : pythonLiteral(value)}`,
   );
-  const options = { device, precision: precision ?? (signals.some(({ double }) => double) ? "f64" : "f32") };
+  const options = { device, accuracy, precision: precision ?? (signals.some(({ double }) => double) ? "f64" : "f32") };
   try {
-    return await evaluate<NdArray>(`${name}(${[...positional, ...named].join(", ")})${pick}`, inputs, options);
+    return yield* evaluate<NdArray>(`${name}(${[...positional, ...named].join(", ")})${pick}`, inputs, options);
   } catch (error) {
     throw withoutSource(name, error);
   }

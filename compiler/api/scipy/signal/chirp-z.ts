@@ -3,6 +3,7 @@ import * as v from "valibot";
 import { parseArgument } from "../../../descriptor/options.ts";
 import { finite, integer, transformLength } from "../../arrays/arguments.ts";
 import { type NdArray, parseSignal, type Signal } from "../../arrays/signal.ts";
+import type { Steps } from "../../one-line/steps.ts";
 import { type CommonOptions, parseCallOptions } from "../operands.ts";
 import { type ComplexNumber, callLibrary } from "./call.ts";
 
@@ -36,18 +37,12 @@ const CZT = { ...POINTS, w: v.optional(nonzero), a: v.optional(nonzero) };
 const ZOOM_FFT = { ...POINTS, fs: v.optional(v.pipe(finite, v.gtValue(0))), endpoint: v.optional(v.boolean()) };
 const frequencyRange = v.union([finite, v.strictTuple([finite, finite])]);
 
-/** As `scipy.signal.czt`. */
-export async function czt(x: Signal, given?: CztOptions): Promise<NdArray> {
+export function czt(x: Signal, given?: CztOptions): Steps<NdArray> {
   const { precision = "f64", ...options } = parseCallOptions("czt", CZT, given);
   return callLibrary("czt", [parseSignal(x)], { ...options, precision });
 }
 
-/** As `scipy.signal.zoom_fft`. `fn` is the range of frequencies, or its top if it starts at 0. */
-export async function zoom_fft(
-  x: Signal,
-  fn: number | readonly [number, number],
-  given?: ZoomFftOptions,
-): Promise<NdArray> {
+export function zoom_fft(x: Signal, fn: number | readonly [number, number], given?: ZoomFftOptions): Steps<NdArray> {
   const { precision = "f64", ...options } = parseCallOptions("zoom_fft", ZOOM_FFT, given);
   return callLibrary("zoom_fft", [parseSignal(x)], {
     fn: parseArgument("fn", frequencyRange, fn),

@@ -4,6 +4,7 @@ import { DataError } from "../../../../runtime/errors.ts";
 import { parseArgument } from "../../../descriptor/options.ts";
 import { axisFromFront, integer, transformLength } from "../../arrays/arguments.ts";
 import { type NdArray, parseSignal, type Signal } from "../../arrays/signal.ts";
+import type { Steps } from "../../one-line/steps.ts";
 import { type CommonOptions, parseCallOptions, requireReal } from "../operands.ts";
 import { callLibrary } from "./call.ts";
 import { parseWindow, type SpelledWindow } from "./windows.ts";
@@ -43,12 +44,10 @@ const RESAMPLE = {
   domain: v.optional(v.picklist(["time", "freq"])),
 };
 
-/** As `scipy.signal.detrend`, without breakpoints. */
-export const detrend = async (x: Signal, options?: DetrendOptions): Promise<NdArray> =>
+export const detrend = (x: Signal, options?: DetrendOptions): Steps<NdArray> =>
   callLibrary("detrend", [parseSignal(x)], parseCallOptions("detrend", DETREND, options));
 
-/** As `scipy.signal.hilbert`: the analytic signal. */
-export async function hilbert(x: Signal, options?: HilbertOptions): Promise<NdArray> {
+export function hilbert(x: Signal, options?: HilbertOptions): Steps<NdArray> {
   const signal = parseSignal(x);
   requireReal("hilbert", signal);
   return callLibrary("hilbert", [signal], parseCallOptions("hilbert", HILBERT, options));
@@ -61,16 +60,13 @@ function parseTimes(t: Signal): [start: number, spacing: number] {
   return [data[0], data[1] - data[0]];
 }
 
-/** As `scipy.signal.resample`. */
-export function resample(x: Signal, num: number, options: ResampleOptions & { t: Signal }): Promise<[NdArray, NdArray]>;
-export function resample(x: Signal, num: number, options?: ResampleOptions & { t?: undefined }): Promise<NdArray>;
-export async function resample(x: Signal, num: number, given?: ResampleOptions): Promise<NdArray | NdArray[]> {
+export function* resample(x: Signal, num: number, given?: ResampleOptions): Steps<NdArray | NdArray[]> {
   const { t, window, ...options } = parseCallOptions("resample", RESAMPLE, given);
   const signal = parseSignal(x);
   const samples = signal.shape[axisFromFront("axis", options.axis, signal.shape.length)];
   const times = t === undefined ? undefined : parseTimes(t);
   const keywords = { num: parseArgument("num", transformLength, num), ...options, window: parseWindow(window) };
-  const resampled = await callLibrary("resample", [signal], keywords);
+  const resampled = yield* callLibrary("resample", [signal], keywords);
   if (!times) return resampled;
   const [start, spacing] = times;
   const data = new Float64Array(num).map((_, j) => start + spacing * (samples / num) * j);

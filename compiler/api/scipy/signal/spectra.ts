@@ -4,6 +4,7 @@ import { LIMITS } from "../../../descriptor/limits.ts";
 import { axisFromFront, finite, integer, transformLength } from "../../arrays/arguments.ts";
 import { type NdArray, type ParsedSignal, parseSignal, type Signal } from "../../arrays/signal.ts";
 import { fftfreq, rfftfreq } from "../../arrays/spectrum.ts";
+import type { Steps } from "../../one-line/steps.ts";
 import { type CommonOptions, parseCallOptions } from "../operands.ts";
 import { callLibrary } from "./call.ts";
 import { parseWindow, type SpelledWindow } from "./windows.ts";
@@ -60,12 +61,12 @@ const OPTIONS = {
 
 const DEFAULT_SEGMENT = 256;
 
-async function spectrum(name: keyof typeof OPTIONS, signals: ParsedSignal[], given?: WelchOptions): Promise<Spectrum> {
+function* spectrum(name: keyof typeof OPTIONS, signals: ParsedSignal[], given?: WelchOptions): Steps<Spectrum> {
   const options = parseCallOptions(name, OPTIONS[name], given) as WelchOptions;
   const { fs = 1, axis = -1, return_onesided = true } = options;
   const samples = Math.max(...signals.map(({ shape }) => shape[axisFromFront("axis", axis, shape.length)]));
   const window = parseWindow(options.window);
-  const values = await callLibrary(name, signals, { ...options, window }, "[1]");
+  const values = yield* callLibrary(name, signals, { ...options, window }, "[1]");
 
   // As in SciPy, the frequencies are doubles whatever the data is.
   const segment = name === "periodogram" ? samples : Math.min(samples, options.nperseg ?? DEFAULT_SEGMENT);
@@ -79,18 +80,14 @@ function parsePair(x: Signal, y: Signal): ParsedSignal[] {
   return [first, y === x ? first : parseSignal(y, "The second input")];
 }
 
-/** As `scipy.signal.welch`. */
-export const welch = async (x: Signal, options?: WelchOptions): Promise<Spectrum> =>
+export const welch = (x: Signal, options?: WelchOptions): Steps<Spectrum> =>
   spectrum("welch", [parseSignal(x)], options);
 
-/** As `scipy.signal.periodogram`. */
-export const periodogram = async (x: Signal, options?: PeriodogramOptions): Promise<Spectrum> =>
+export const periodogram = (x: Signal, options?: PeriodogramOptions): Steps<Spectrum> =>
   spectrum("periodogram", [parseSignal(x)], options);
 
-/** As `scipy.signal.csd`. */
-export const csd = async (x: Signal, y: Signal, options?: WelchOptions): Promise<Spectrum> =>
+export const csd = (x: Signal, y: Signal, options?: WelchOptions): Steps<Spectrum> =>
   spectrum("csd", parsePair(x, y), options);
 
-/** As `scipy.signal.coherence`. */
-export const coherence = async (x: Signal, y: Signal, options?: CoherenceOptions): Promise<Spectrum> =>
+export const coherence = (x: Signal, y: Signal, options?: CoherenceOptions): Steps<Spectrum> =>
   spectrum("coherence", parsePair(x, y), options);

@@ -1,7 +1,6 @@
-import { adapterName } from "../../../api/timing.ts";
 import { freeSizesIn } from "../../../math/sizes.ts";
 import { type Arguments, EXIT } from "../command.ts";
-import { deviceFor } from "../device.ts";
+import { deviceFor, deviceLabel } from "../device.ts";
 import { MODULE_OR_DESCRIPTOR } from "../flags/execution.ts";
 import { loadHookScript } from "../hook-script.ts";
 
@@ -18,7 +17,7 @@ export async function execute(args: Arguments<typeof syntax>): Promise<number> {
   for await (using plan of plansOf(args, device.open)) {
     const { resources } = await loadHookScript(args.hooks, plan.program.descriptor, plan.device);
     const timing = await timePlan(plan, { ...freeSizesIn(args), resources });
-    const adapter = adapterName(plan.device);
+    const adapter = deviceLabel(plan.device);
     const { microseconds, copyMicroseconds, copies, gigabytesPerSecond, outputShape, dispatches } = timing;
     const text = [
       plan.arithmetic ? `${adapter}; ${plan.arithmetic} arithmetic` : adapter,

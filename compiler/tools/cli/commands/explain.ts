@@ -1,12 +1,14 @@
 import { GPU_NAMES } from "../../../descriptor/gpu.ts";
 import { TARGET_NAMES } from "../../../descriptor/target.ts";
 import { type Arguments, EXIT } from "../command.ts";
-import { JSON_FLAG, TUNING_FLAG } from "../flags/common.ts";
+import { deviceNameOf } from "../device.ts";
+import { DEVICE_NAMES, JSON_FLAG, TUNING_FLAG } from "../flags/common.ts";
 import { CONFIG_FLAGS, DESCRIPTOR_EPILOGUE, descriptorFlags, PIPELINE_FLAGS } from "../flags/descriptor-flags.ts";
 import { choiceFlag } from "../flags/flag.ts";
 
 export const syntax = {
   flags: {
+    device: choiceFlag("Default: gpu.", DEVICE_NAMES),
     target: choiceFlag("The class of device to plan for. Default: desktop.", TARGET_NAMES),
     gpu: choiceFlag("The family of GPUs to plan for. Default: nvidia.", GPU_NAMES),
     tuning: TUNING_FLAG,
@@ -28,10 +30,11 @@ export async function execute(args: Arguments<typeof syntax>): Promise<number> {
   const { readTuning } = await import("../../files/tuning-file.ts");
   const { transformFrom } = await import("../transform-from.ts");
   const { descriptor, tuningPath } = await transformFrom(args);
+  const onCpu = deviceNameOf(args) === "cpu";
   const explanation = explain(descriptor, {
-    target: args.target,
+    target: onCpu ? "cpu" : args.target,
     gpu: args.gpu,
-    tuning: await readTuning(args.tuning ?? tuningPath),
+    tuning: onCpu ? undefined : await readTuning(args.tuning ?? tuningPath),
   });
   console.log(args.json ? JSON.stringify(explanation, undefined, 2) : formatExplanation(explanation));
   return EXIT.success;

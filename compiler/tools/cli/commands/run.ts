@@ -7,8 +7,8 @@ import { DECIMAL_MARKS } from "../../files/tables/numbers.ts";
 import type { RunReport, RunRequest } from "../../run/request.ts";
 import type { Peak } from "../../run/spectrum.ts";
 import { type Arguments, EXIT, UsageError } from "../command.ts";
-import { deviceFor } from "../device.ts";
-import { TARGET_FLAG } from "../flags/common.ts";
+import { deviceFor, deviceNameOf } from "../device.ts";
+import { DEVICE_NAMES, TARGET_FLAG } from "../flags/common.ts";
 import {
   CONFIG_FLAGS,
   DESCRIPTOR_EPILOGUE,
@@ -48,6 +48,10 @@ export const syntax = {
       peaks: integerFlag("Print this many of the strongest frequencies.", 1),
       progress: switchFlag("Show a progress bar. Default: for 32 MiB of data or more."),
     }),
+    device: choiceFlag(
+      "gpu insists on an adapter, even in software. Default: a GPU in hardware if the job repays its start-up, or else the CPU.",
+      DEVICE_NAMES,
+    ),
     target: TARGET_FLAG,
     ...CONFIG_FLAGS,
     ...SOURCE_FLAG,
@@ -167,6 +171,7 @@ export async function execute(args: RunArguments): Promise<number> {
     reading: { column, decimal, raw, channels },
     outFormat: args["out-format"],
     sampleRate: args["sample-rate"],
+    device: deviceNameOf(args),
     openDevice: device.open,
     progress(fraction, inputBytes) {
       if (!bar.isActive && (args.progress ?? inputBytes >= PROGRESS_BYTES)) bar.start(1, 0);

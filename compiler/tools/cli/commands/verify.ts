@@ -1,8 +1,7 @@
-import { adapterName } from "../../../api/timing.ts";
 import type { Verdict } from "../../../api/verify/index.ts";
 import { freeSizesIn } from "../../../math/sizes.ts";
 import { type Arguments, EXIT } from "../command.ts";
-import { deviceFor } from "../device.ts";
+import { deviceFor, deviceLabel } from "../device.ts";
 import { MODULE_OR_DESCRIPTOR } from "../flags/execution.ts";
 import { integerFlag } from "../flags/flag.ts";
 import { loadHookScript, requireJavaScriptHooks } from "../hook-script.ts";
@@ -21,14 +20,15 @@ export async function execute(args: Arguments<typeof syntax>): Promise<number> {
   using device = deviceFor(args.target);
   const free = freeSizesIn(args);
   const results: (Verdict & { arithmetic?: string })[] = [];
+  let adapter = "";
   for await (using plan of plansOf(args, device.open)) {
+    adapter = deviceLabel(plan.device);
     const script = await loadHookScript(args.hooks, plan.program.descriptor, plan.device);
     requireJavaScriptHooks(plan.program.descriptor, script.hooks);
     const verdict = await checkPlan(plan, { ...free, ...script, seed: args.seed });
     results.push({ ...verdict, arithmetic: plan.arithmetic });
   }
   const passed = results.every((result) => result.passed);
-  const adapter = adapterName(await device.open());
   if (args.json) {
     const worst = results.find((result) => !result.passed) ?? results.reduce((a, b) => (b.error > a.error ? b : a));
     console.log(JSON.stringify({ ...worst, adapter, variants: results }, undefined, 2));

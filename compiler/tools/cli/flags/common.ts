@@ -8,6 +8,10 @@ export const TARGET_FLAG = choiceFlag(
   TARGET_NAMES,
 );
 
+export const DEVICE_NAMES = ["cpu", "gpu"] as const;
+
+export const DEVICE_FLAG = choiceFlag("Default: gpu, even an adapter in software.", DEVICE_NAMES);
+
 export const GPU_FLAG = choiceFlag("Plan for this family of GPUs. Default: the adapter's own.", GPU_NAMES);
 
 export const TUNING_FLAG = textFlag("A file from `fftgen tune` to follow.");

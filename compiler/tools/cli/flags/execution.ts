@@ -1,7 +1,7 @@
 /** The flags of the commands that execute a transform on made-up data: `verify`, `bench` and `tune`. */
 import { ARITHMETIC_NAMES } from "../../module/settings.ts";
 import { UsageError } from "../command.ts";
-import { GPU_FLAG, JSON_FLAG, TARGET_FLAG, TUNING_FLAG } from "./common.ts";
+import { DEVICE_FLAG, GPU_FLAG, JSON_FLAG, TARGET_FLAG, TUNING_FLAG } from "./common.ts";
 import { CONFIG_FLAGS, DESCRIPTOR_EPILOGUE, descriptorFlags, PIPELINE_FLAGS } from "./descriptor-flags.ts";
 import { choiceFlag, integerFlag, textFlag } from "./flag.ts";
 
@@ -25,7 +25,7 @@ export const EXECUTION_FLAGS = {
 /** For a command that takes either a generated module or a descriptor. */
 export const MODULE_OR_DESCRIPTOR = {
   positionals: { module: textFlag("A generated .ts or .js file, in place of a descriptor.") },
-  flags: { tuning: TUNING_FLAG, ...EXECUTION_FLAGS },
+  flags: { device: DEVICE_FLAG, tuning: TUNING_FLAG, ...EXECUTION_FLAGS },
   epilogue: DESCRIPTOR_EPILOGUE,
 };
 

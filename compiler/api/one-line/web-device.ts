@@ -4,6 +4,8 @@ import { deviceError } from "../../../runtime/device/gpu.ts";
 import { DeviceError } from "../../../runtime/errors.ts";
 import { limitsOf } from "../../descriptor/target.ts";
 
+export const mayHaveGpu = (): boolean => globalThis.navigator?.gpu !== undefined;
+
 export async function requestDevice(): Promise<GPUDevice> {
   const adapter = await globalThis.navigator?.gpu?.requestAdapter({ powerPreference: "high-performance" });
   if (!adapter) {

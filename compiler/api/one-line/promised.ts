@@ -1,0 +1,51 @@
+/** Drives a one-line function behind a promise, and chooses its device. */
+import { mayHaveGpu } from "#device";
+import { gpuInstead, isBeyondCpu, isHardware } from "../device-choice.ts";
+import { defaultDevice, runOnGpu } from "./on-gpu.ts";
+import { ownedArrays, type PlanRequest, type Run, type Steps } from "./steps.ts";
+
+/** Loaded on first use, so that a page which passes its own device never loads the CPU's compiler. */
+let cpu: typeof import("./on-cpu.ts") | undefined;
+/** Unknown until a job is large enough to ask. */
+let hasHardware: boolean | undefined;
+const refusedByCpu = new WeakSet<PlanRequest>();
+
+async function findHardware(): Promise<boolean> {
+  hasHardware ??= mayHaveGpu() && (await defaultDevice().then(isHardware, () => false));
+  return hasHardware;
+}
+
+const withOwnArrays = (run: Run): Run => ({ ...run, arrays: ownedArrays(run.arrays) });
+
+/** Where it need not wait, it reads the caller's arrays at once, and so copies none. */
+async function perform(given: Run): Promise<unknown> {
+  const { request, device } = given;
+  if ((device !== undefined && device !== "cpu") || refusedByCpu.has(request)) return runOnGpu(withOwnArrays(given));
+  const prefersGpu = device === undefined && hasHardware !== false && request.repaysGpu();
+  const run = prefersGpu || !cpu ? withOwnArrays(given) : given;
+  if (prefersGpu && (await findHardware())) return runOnGpu(run);
+  cpu ??= await import("./on-cpu.ts");
+  try {
+    return cpu.runOnCpu(run);
+  } catch (error) {
+    if (device === "cpu" || !isBeyondCpu(error)) throw error;
+    const again = withOwnArrays(run);
+    await gpuInstead(error, defaultDevice);
+    refusedByCpu.add(request);
+    return runOnGpu(again);
+  }
+}
+
+export const promised =
+  <Given extends unknown[], Result>(call: (...given: Given) => Steps<Result>) =>
+  async (...given: Given): Promise<Result> => {
+    const steps = call(...given);
+    let step = steps.next();
+    while (!step.done) {
+      step = await (step.value instanceof Promise ? step.value : perform(step.value)).then(
+        (result) => steps.next(result),
+        (error) => steps.throw(error),
+      );
+    }
+    return step.value;
+  };
