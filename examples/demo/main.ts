@@ -9,9 +9,15 @@ const samples = Float32Array.from(
   (_, n) => tone(440, n) + 0.5 * tone(1000, n) + 0.25 * tone(2640, n),
 );
 
-const fft = await create(await requestDevice());
+const device = await requestDevice().catch(() => "cpu" as const);
+const fft = await create(device);
 const spectrum = await fft.run(samples);
 
+console.log(
+  device === "cpu"
+    ? "No WebGPU adapter was found, so the module's WebAssembly runs on the CPU."
+    : `The module's shaders run on the WebGPU adapter ${device.adapterInfo.device}.`,
+);
 console.log("Three tones were mixed into 1024 samples. The generated module finds:");
 for (let bin = 0; bin <= 512; bin++) {
   const amplitude = Math.hypot(spectrum[2 * bin], spectrum[2 * bin + 1]) / 512;

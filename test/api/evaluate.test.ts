@@ -33,7 +33,8 @@ test.each([
 });
 
 test("changing a number compiles nothing, unless the source needs it as a length", async () => {
-  const call = (gain: number, n: number) => evaluate("x[:n] * gain", { x: Float32Array.of(1, 2, 3), gain, n });
+  const call = (gain: number, n: number) =>
+    evaluate("x[:n] * gain", { x: Float32Array.of(1, 2, 3), gain, n }, { device: "gpu" });
   await call(1, 2);
   const compiling = vi.spyOn(await defaultDevice(), "createShaderModule");
   expect((await call(-0.5, 2)).data).toEqual(Float32Array.of(-0.5, -1));

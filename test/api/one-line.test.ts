@@ -32,9 +32,9 @@ test.each([
   expectSame(await transform(input, options), expected(job, input, givesComplex));
 });
 
-test("a Float64Array means f64, and a result goes straight back in", async () => {
+test.each(["cpu", "gpu"] as const)("a Float64Array means f64, and a result goes back in, on the %s", async (device) => {
   const signal = Float64Array.from(noise([12]).data, (value) => value / 3);
-  const { data } = await sp.irfft(await sp.rfft(signal));
+  const { data } = await sp.irfft(await sp.rfft(signal, { device }), { device });
   expect(data).toBeInstanceOf(Float64Array);
   expectClose(data, signal, 4e-14);
 });
@@ -59,17 +59,19 @@ test("plain numbers and integers keep their digits", async () => {
   expect([...(await sp.convolve(samples, samples)).data].map(Math.round)).toEqual([900060001, 1799999998, 899940001]);
 });
 
-test("the input may change as soon as the call returns", async () => {
+const DEVICES = ["cpu", "gpu"] as const;
+
+test.each(DEVICES)("the input may change as soon as the call returns, on the %s", async (device) => {
   const data = complex.data.slice();
-  const result = sp.fft({ ...complex, data });
+  const result = sp.fft({ ...complex, data }, { device });
   data.fill(0);
   expectSame(await result, expected({ op: "fft", axes: [2] }, complex, true));
 });
 
-test("overlapping convolutions on one plan each keep their own kernel", async () => {
+test.each(DEVICES)("overlapping convolutions on one plan each keep their own kernel, on the %s", async (device) => {
   const signal = noise([20]);
   const kernels = [2, 3, 4, 5, 6].map((seed) => noise([4], false, seed));
-  const results = await Promise.all(kernels.map((kernel) => sp.convolve(signal, kernel)));
+  const results = await Promise.all(kernels.map((kernel) => sp.convolve(signal, kernel, { device })));
   for (const [call, kernel] of kernels.entries()) {
     expectSame(results[call], expected({ op: "convolve" }, signal, false, kernel));
   }
@@ -99,11 +101,11 @@ test.each([1e-13, 1e21, 1e36])("the level of a band is right for a signal of siz
   );
 });
 
-test("istft undoes stft", async () => {
+test.each(DEVICES)("istft undoes stft, on the %s", async (device) => {
   const signal = noise([2, 101]);
-  const spectrum = await sp.stft(signal, { frame: 16 });
+  const spectrum = await sp.stft(signal, { frame: 16, device });
   expectSame(spectrum, expected({ op: "stft", frame: 16 }, signal, true));
-  expectSame(await sp.istft(spectrum, { length: 101 }), signal);
+  expectSame(await sp.istft(spectrum, { length: 101, device }), signal);
   expect((await sp.istft(spectrum)).shape).toEqual([2, 100]);
 });
 
@@ -114,6 +116,7 @@ test.each<[() => Promise<unknown>, RegExp]>([
   [() => sp.fft(real, { axis: 3 }), /`axis` names axis 3, but the input has 3 axes/],
   [() => sp.fft([]), /empty along axis 0.*`n`/],
   [() => sp.fft([], { n: 2, device: {} as never }), /device/i],
+  [() => sp.fft(real, { device: "CPU" as never }), /`device` is "CPU".*cpu, gpu/],
   [() => sp.fft({ data: [], shape: [2 ** 30, 0] }, { n: 1000 }), /does not fit in memory/],
   [() => sp.stft([1, 2, 3], { frame: 16 }), /^`frame` 16 needs at least 9 samples, not 3. Pad the signal/],
   [() => sp.stft(real, { frame: 4, value: "power", filterbank: [[1]] }), /^`filterbank\[0\]` has 1 weights/],
@@ -145,11 +148,11 @@ test("a lost default device is replaced, between calls or during one", async () 
   const wanted = expected({ op: "fft", axes: [2] }, complex, true);
   const first = await sp.defaultDevice();
   first.destroy();
-  expectSame(await sp.fft(complex), wanted);
+  expectSame(await sp.fft(complex, { device: "gpu" }), wanted);
 
   const second = await sp.defaultDevice();
   expect(second).not.toBe(first);
   vi.spyOn(second.queue, "submit").mockImplementation(() => second.destroy());
-  expectSame(await sp.fft(complex), wanted);
+  expectSame(await sp.fft(complex, { device: "gpu" }), wanted);
   expect(await sp.defaultDevice()).not.toBe(second);
 });

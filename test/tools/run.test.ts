@@ -1,6 +1,6 @@
 import { linkSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { decode } from "fast-png";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { type ReferenceTask, sizeOf, type Tensor } from "../../compiler/reference/index.ts";
 import { transformFile } from "../../compiler/tools/run/transform-file.ts";
 import { testDevice } from "../support/device.ts";
@@ -39,8 +39,13 @@ test("the shape, realness and precision come from the file", async () => {
   expectResult("<c8", 3e-7, { op: "ifft" }, tensor([5, 6], values));
   await fftgen("run counts.npy --op fft --axes -1 --out out.npy");
   expectResult("<c16", 2e-14, { op: "fft", axes: [-1] }, tensor([6, 10], counts));
-  await fftgen("run counts.npy --op irfft --axes -1 --s 19 --precision f16 --out out.npy");
-  expectResult("<f4", 5e-4, { op: "irfft", axes: [-1], s: [19] }, tensor([6, 10], counts));
+  for (const device of ["cpu", "gpu"]) {
+    const { code } = await fftgen(
+      `run counts.npy --op irfft --axes -1 --s 19 --precision f16 --out out.npy --device ${device}`,
+    );
+    expect(code).toBe(0);
+    expectResult("<f4", 5e-4, { op: "irfft", axes: [-1], s: [19] }, tensor([6, 10], counts));
+  }
 });
 
 test.each(["same", "stream"])("a real signal meets a complex kernel in %s mode", async (mode) => {
@@ -48,6 +53,31 @@ test.each(["same", "stream"])("a real signal meets a complex kernel in %s mode",
   workIn({ "signal.npy": npy("<f4", [40], signal), "kernel.npy": npy("<c8", [5], kernel) });
   await fftgen(`run signal.npy kernel.npy --op convolve --mode ${mode} --out out.npy`);
   expectResult("<c8", 1e-6, { op: "convolve", mode, complex: true }, tensor([40], signal), tensor([5], kernel));
+});
+
+test("a small job opens no adapter, but one with a hook does, or says why it cannot run", async () => {
+  const values = listOfNoise(16);
+  workIn({ input: npy("<f4", [16], values) });
+  const openDevice = vi.fn(testDevice);
+  const request = { input: "input", out: "out.npy", openDevice };
+  await transformFile({ ...request, fields: { op: "dct" } });
+  expectResult("<f4", 3e-7, { op: "dct" }, tensor([16], values));
+  expect(openDevice).not.toHaveBeenCalled();
+
+  const fields = { op: "dct", load: "fn load(value: f32, at: u32) -> f32 { return 2 * value; }" };
+  await transformFile({ ...request, fields });
+  expectResult(
+    "<f4",
+    1e-6,
+    { op: "dct" },
+    tensor(
+      [16],
+      values.map((value) => 2 * value),
+    ),
+  );
+  await expect(transformFile({ ...request, fields, device: "cpu" })).rejects.toThrow(/hook is WGSL/);
+  openDevice.mockRejectedValue(new Error("No adapter."));
+  await expect(transformFile({ ...request, fields })).rejects.toThrow(/hook is WGSL.*No adapter/);
 });
 
 test("an empty batch gives an empty result", async () => {
@@ -93,11 +123,14 @@ test.each([
   expect(fractions.at(-1)).toBe(1);
 });
 
-test.each(["reflect", "constant"])("a long complex recording is framed in blocks, with pad %s", async (pad) => {
+test.each([
+  ["reflect", "cpu"],
+  ["constant", "gpu"],
+] as const)("a long complex recording is framed in blocks, with pad %s, on the %s", async (pad, device) => {
   const values = listOfNoise(2 * 101);
   workIn({ input: npy("<c8", [101], values) });
   const fields = { op: "stft", frame: 16, hop: 5, pad };
-  await transformFile({ fields, input: "input", out: "out.npy", blockBytes: 400, openDevice: testDevice });
+  await transformFile({ fields, input: "input", out: "out.npy", blockBytes: 400, device, openDevice: testDevice });
   expectResult("<c8", 1e-6, { ...fields, complex: true }, tensor([101], values));
 });
 
@@ -124,6 +157,7 @@ test.each([
   ["complex.npy complex.npy --op fft --out out.npy", /second file/],
   ['complex.npy --descriptor {"op":"fft","inPlace":true} --out out.npy', /GPU memory/],
   ["complex.npy --op fft --out ./complex.npy", /overwritten/],
+  ["complex.npy --op fft --device cpu --target portable --out out.npy", /--target is for a GPU/],
   ["complex.npy --op fft --out out.dat", /extension names no format/],
   ["complex.npy --op fft --plot out.npy", /--plot writes PNG/],
   ["complex.npy --op fft --out out.png", /the result is complex/],
@@ -181,7 +215,8 @@ test.each([
   });
   const fractions: number[] = [];
   const request = { fields: { op, mode }, input: "x.wav", kernel: "k.npy", out: "out.npy", blockBytes: 44 * parts };
-  await transformFile({ ...request, openDevice: testDevice, progress: (done) => fractions.push(done) });
+  const device = mode === "same" ? "gpu" : "cpu";
+  await transformFile({ ...request, device, openDevice: testDevice, progress: (done) => fractions.push(done) });
   const lines = Math.max(channels, kernels);
   const widened = (values, rows, length) =>
     tensor(

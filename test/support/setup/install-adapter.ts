@@ -1,9 +1,8 @@
 /**
- * Runs before `npm run demo` and `npm test`. On a machine with no WebGPU adapter it installs a software one.
- * With `--fast` it also tries to better SwiftShader, on which the tests take many times longer.
+ * Runs before `npm test`. On a machine with no WebGPU adapter it installs a software one.
+ * It also tries to better SwiftShader, on which the tests take many times longer.
  */
 import { spawnSync } from "node:child_process";
-import { parseArgs } from "node:util";
 import { installAdvice, lavapipePrefix } from "../../../compiler/tools/adapters.ts";
 
 const PROBE = `
@@ -38,7 +37,6 @@ function installWithApt(name: string, purpose: string): void {
   run(...asRoot, "apt-get", "install", "-qq", "-y", "--no-install-recommends", name);
 }
 
-const { fast } = parseArgs({ options: { fast: { type: "boolean" } } }).values;
 let adapter = adapterName();
 
 function tryUnless(needless: boolean, install: () => void): void {
@@ -49,7 +47,7 @@ function tryUnless(needless: boolean, install: () => void): void {
 
 const hasLoader = () => spawnSync("/sbin/ldconfig", ["-p"], { encoding: "utf8" }).stdout?.includes("libvulkan.so.1");
 tryUnless(Boolean(adapter || hasLoader()), () => installWithApt("libvulkan1", "the Vulkan loader"));
-tryUnless(Boolean(adapter && !(fast && /swiftshader/i.test(adapter))), installLavapipe);
+tryUnless(Boolean(adapter && !/swiftshader/i.test(adapter)), installLavapipe);
 tryUnless(Boolean(adapter), () => installWithApt("chromium", "Chromium, for its software adapter SwiftShader"));
 
 if (adapter) console.log(`WebGPU adapter: ${adapter}`);

@@ -8,6 +8,26 @@ test("verify prints the error of a descriptor", async () => {
   expect(JSON.parse(out).error).toSatisfy((error: number) => error > 0 && error < 3e-7);
 });
 
+test("verify, bench and explain work on the CPU, with a descriptor or a module", async () => {
+  workIn();
+  const described = "--op convolve --shape null,60 --kernel-shape 7";
+  await fftgen(`generate ${described} --name both --format js --target cpu`);
+  for (const subject of [described, "both.js"]) {
+    const { code, out } = await fftgen(`verify ${subject} --device cpu`);
+    expect([code, out]).toEqual([0, expect.stringMatching(/^CPU.*\npassed/)]);
+  }
+  const timing = JSON.parse((await fftgen("bench both.js --device cpu --batch 3 --json")).out);
+  expect(timing).toMatchObject({ outputShape: [3, 66], copies: timing.microseconds / timing.copyMicroseconds });
+  expect(timing.microseconds).toBeGreaterThan(0);
+  expect((await fftgen(`explain ${described} --device cpu`)).out).not.toBe((await fftgen(`explain ${described}`)).out);
+
+  await fftgen(`generate ${described} --name shaders --format js`);
+  expect(await fftgen("verify shaders.js --device cpu")).toMatchObject({
+    code: 2,
+    err: expect.stringContaining("not compiled for the CPU"),
+  });
+});
+
 test("verify fails on a corrupted twiddle or a damaged butterfly", async () => {
   workIn();
   await fftgen("generate --op fft --shape null,256 --name sound --format js");
