@@ -45,6 +45,8 @@ const CPU_MODES: Record<string, CpuMode> = {
   "cpu-call": cpuCall,
   "cpu-powers": cpuPowers,
   "cpu-random": cpuRandom,
+  // Its libraries take a second to load.
+  "cpu-audio": async (bench) => (await import("./cpu/audio.ts")).cpuAudio(bench),
 };
 
 const PEER_SCRIPTS = {

@@ -14,16 +14,20 @@ function find(variable: string, ...names: string[]): string {
   return path;
 }
 
-export const launchChromium = (): Promise<Browser> =>
+const SWIFTSHADER = [
+  "--enable-unsafe-webgpu",
+  "--enable-features=Vulkan",
+  "--use-angle=swiftshader",
+  "--use-vulkan=swiftshader",
+  "--use-webgpu-adapter=swiftshader",
+];
+
+export const launchChromium = ({ webgpu = true } = {}): Promise<Browser> =>
   puppeteer.launch({
     ...PATIENCE,
     executablePath: find("CHROMIUM", "chromium", "chromium-browser", "google-chrome"),
     args: [
-      "--enable-unsafe-webgpu",
-      "--enable-features=Vulkan",
-      "--use-angle=swiftshader",
-      "--use-vulkan=swiftshader",
-      "--use-webgpu-adapter=swiftshader",
+      ...(webgpu ? SWIFTSHADER : ["--disable-gpu"]),
       // SwiftShader can take longer over one shader than the watchdog allows.
       "--disable-gpu-watchdog",
       "--use-fake-device-for-media-stream",
@@ -35,18 +39,23 @@ export const launchChromium = (): Promise<Browser> =>
     ],
   });
 
-export const launchFirefox = (): Promise<Browser> =>
+export const launchFirefox = ({ webgpu = true } = {}): Promise<Browser> =>
   puppeteer.launch({
     ...PATIENCE,
     browser: "firefox",
     executablePath: find("FIREFOX", "firefox", "firefox-esr"),
     env: lavapipeEnvironment(),
     extraPrefsFirefox: {
-      "dom.webgpu.enabled": true,
+      "dom.webgpu.enabled": webgpu,
       "gfx.webgpu.ignore-blocklist": true,
       "network.dns.disabled": true,
     },
   });
+
+export const WITHOUT_WEBGPU = {
+  Chromium: () => launchChromium({ webgpu: false }),
+  Firefox: () => launchFirefox({ webgpu: false }),
+};
 
 /** Serves a folder on this machine, which browsers count as the secure context that WebGPU needs. */
 export async function serve(folder: string) {

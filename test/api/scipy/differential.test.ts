@@ -9,6 +9,7 @@ import { expectBothToRefuse, expectScipysAnswer, titleOf } from "./compare.ts";
 /** The exports that work with plans and devices, and so have no counterpart. */
 const NOT_IN_SCIPY = [
   "plan",
+  "planSync",
   "evaluate",
   "verify",
   "timePlan",
