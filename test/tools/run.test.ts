@@ -64,7 +64,7 @@ test("a small job opens no adapter, but one with a hook does, or says why it can
   expectResult("<f4", 3e-7, { op: "dct" }, tensor([16], values));
   expect(openDevice).not.toHaveBeenCalled();
 
-  const fields = { op: "dct", load: "fn load(value: f32, at: u32) -> f32 { return 2 * value; }" };
+  const fields = { op: "dct", load: "fn load(value: f32, at: array<u32, 1>) -> f32 { return 2 * value; }" };
   await transformFile({ ...request, fields });
   expectResult(
     "<f4",

@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { explain, formatExplanation } from "../../../compiler/index.ts";
 import { fftgen, workIn } from "../harness.ts";
 
 test("verify prints the error of a descriptor", async () => {
@@ -19,7 +20,10 @@ test("verify, bench and explain work on the CPU, with a descriptor or a module",
   const timing = JSON.parse((await fftgen("bench both.js --device cpu --batch 3 --json")).out);
   expect(timing).toMatchObject({ outputShape: [3, 66], copies: timing.microseconds / timing.copyMicroseconds });
   expect(timing.microseconds).toBeGreaterThan(0);
-  expect((await fftgen(`explain ${described} --device cpu`)).out).not.toBe((await fftgen(`explain ${described}`)).out);
+  const { out } = await fftgen(`explain ${described} --device cpu`);
+  expect(out).toBe(
+    formatExplanation(explain({ op: "convolve", shape: [null, 60], kernelShape: [7] }, { target: "cpu" })),
+  );
 
   await fftgen(`generate ${described} --name shaders --format js`);
   expect(await fftgen("verify shaders.js --device cpu")).toMatchObject({

@@ -18,7 +18,7 @@ test("run gives the last expression, or variables by name, with the files' shape
   });
   expect(readResult("y.npy").values).toEqual([-0.5, -2.5, -1, -3.5, -0, -1.5]);
   expect(readResult("peak.npy")).toEqual({ descr: "<i4", shape: [2], values: [0, 1] });
-  await fftgen("run x=tone.wav n=2 --out z.npy --out sum.npy --source", "rfft(x, n), sum(x)");
+  await fftgen("run x=tone.wav n=2 --device gpu --out z.npy --out sum.npy --source", "rfft(x, n), sum(x)");
   expect(readResult("z.npy")).toEqual({ descr: "<c16", shape: [2], values: [-0.25, 0, 0.75, 0] });
   expect(readResult("sum.npy")).toEqual({ descr: "<f8", shape: [], values: [-0.25] });
   await fftgen("run x=rows.npy --precision f16 --out half.npy --source x[0]/2");
