@@ -19,4 +19,11 @@ describe.runIf(hasScipy())("compiled, a random program gives what NumPy and SciP
       );
     }
   });
+
+  test.each(range(1, 12))("seed %i on the CPU", async (seed) => {
+    const pipeline = randomPipeline(seed);
+    const precision = seed % 3 ? "f32" : "f64";
+    const error = await errorOnDevice("cpu", pipeline, await byNumpy(pipeline), { precision });
+    expect(error, pipeline.source).toBeLessThanOrEqual(TOLERANCES[precision]);
+  });
 });
