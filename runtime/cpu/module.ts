@@ -6,6 +6,9 @@ import { bytesOfHex } from "../tables/hex.ts";
 /** `block` is the address of its arguments. */
 export type CpuKernel = (block: number, workgroups: number) => void;
 
+/** What a kernel calls for the rare cases that it has no instructions for. */
+const MATH = { cos: Math.cos, sin: Math.sin, pow: Math.pow, fmod: (a: number, b: number): number => a % b };
+
 const compiled = new WeakMap<CpuVariant, WebAssembly.Module>();
 
 function refusalOf(variant: CpuVariant, cause: unknown): Error {
@@ -50,7 +53,7 @@ export async function prepareModule(variant: CpuVariant): Promise<void> {
 export function kernelsIn(variant: CpuVariant, memory: WebAssembly.Memory): CpuKernel[] {
   const module = moduleOf(variant);
   try {
-    const { exports } = new WebAssembly.Instance(module, { env: { memory }, math: Math as never });
+    const { exports } = new WebAssembly.Instance(module, { env: { memory }, math: MATH });
     return [...variant.dispatches, ...variant.setup].map((_, place) => exports[`k${place}`] as CpuKernel);
   } catch (cause) {
     throw refusalOf(variant, cause);

@@ -43,13 +43,22 @@ export async function checkCases(
 ): Promise<void> {
   const expressions = cases.map(({ wgsl, complex }) => (complex ? wgsl : `Complex(${wgsl}, Real())`));
   const columns = await evaluate(device, complete, expressions, rows);
+  const results = columns.map((column) => new (rows instanceof Float64Array ? Float64Array : Float32Array)(column));
+  checkResults(cases, rows, (at, row) => [...results[at].subarray(2 * row, 2 * row + 2)]);
+}
+
+/** `resultOf` gives the parts of a case's result in one row. */
+export function checkResults(
+  cases: Case[],
+  rows: Float64Array | Float32Array,
+  resultOf: (at: number, row: number) => number[],
+): void {
   const failures = cases.flatMap(({ wgsl, expected, bound, strict }, at) => {
-    const results = new (rows instanceof Float64Array ? Float64Array : Float32Array)(columns[at]);
     const wrong: string[] = [];
     for (let j = 0; j < rows.length / 4; j++) {
       const row = [...rows.subarray(4 * j, 4 * j + 4)] as Row;
       const wanted = [expected(...row) ?? []].flat();
-      const got = [...results.subarray(2 * j, 2 * j + wanted.length)];
+      const got = resultOf(at, j).slice(0, wanted.length);
       const size = Math.max(...wanted.map(Math.abs));
       const right = wanted.every((value, part) => {
         const isSpecial = Number.isNaN(value) || (value === 0 && got[part] === 0);

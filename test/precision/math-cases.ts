@@ -43,7 +43,7 @@ const EDGES = [
   Infinity,
   NaN,
 ];
-const SINGLE: Format = {
+export const SINGLE: Format = {
   error: 2 ** -21,
   floor: 2 ** -125,
   octaves: 100,
@@ -63,7 +63,7 @@ const DOUBLE_EDGES = [
   1e308,
   6381956970095103 * 2 ** 797,
 ];
-const NATIVE: Format = {
+export const NATIVE: Format = {
   error: 2 ** -50,
   floor: 2 ** -1021,
   octaves: 900,
@@ -81,7 +81,7 @@ const EMULATED: Format = {
 };
 
 /** Every pair of the edges, then random pairs: of any size, of ordinary sizes, whole, and near where functions vanish. */
-function rowsOf({ edges, octaves }: Format): number[] {
+export function rowsOf({ edges, octaves }: Format): number[] {
   const signed = edges.flatMap((edge) => [edge, -edge]);
   const next = seededRandom(2);
   const uniform = () => 2 * next() - 1 + next() * 2 ** -32;
@@ -114,7 +114,7 @@ const pow = (x: number, y: number) => (x === 1 || (x === -1 && Math.abs(y) === I
 /** Deno's `Math.atan2` loses the sign of a result that underflows. */
 const arctan2 = (y: number, x: number) => (y < 0 ? -Math.atan2(-y, x) : Math.atan2(y, x));
 
-function casesOf({ error, floor, round, largestAngle, errorPerOctave }: Format): Case[] {
+export function casesOf({ error, floor, round, largestAngle, errorPerOctave }: Format): Case[] {
   const relative = (size: number) => error * size + floor;
   const of = (wgsl: string, expected: (x: number, y: number) => number | undefined, bound?: Case["bound"]): Case => ({
     wgsl,

@@ -1,4 +1,4 @@
-/** Replaces each `plan(device, CONSTANT)` in a source file with a program compiled now. */
+/** Replaces each `plan(device, CONSTANT)` and `planSync(CONSTANT)` in a source file with a program compiled now. */
 
 import MagicString from "magic-string";
 import { type CallExpression, Node, Project, type SourceFile } from "ts-morph";
@@ -10,7 +10,7 @@ import type { PlanOptions } from "../../api/plan.ts";
 import { parseOptions } from "../../descriptor/options.ts";
 import type { CompileOptions } from "../../index.ts";
 import { nextFastLength, prevFastLength } from "../../plan/fast-length.ts";
-import { extensionsOf } from "../../program/extensions.ts";
+import { cpuExtensionsOf, extensionsOf } from "../../program/extensions.ts";
 import { checkedProgram } from "../module/checked-program.ts";
 import { ARITHMETIC_NAMES } from "../module/settings.ts";
 import { programSource } from "../module/source/literal.ts";
@@ -32,12 +32,17 @@ const PURE_FUNCTIONS = new Map<string | undefined, PureFunction>(
   Object.entries({ melFilterbank, nextFastLength, prevFastLength }),
 );
 
-/** The function that replaces `plan`. It is a declaration, so it is hoisted above every call. */
-function loaderSource(name: string, program: Program, options: object): string {
+/** The function that replaces `plan` or `planSync`. It is a declaration, so it is hoisted above every call. */
+function loaderSource(name: string, program: Program, options: object, isSync: boolean): string {
   const { constants, expression } = programSource(program, "__fftgen.");
   const declarations = constants.map((constant) => `const ${constant.name} = ${constant.initializer};\n`).join("");
-  const extensions = extensionsOf(program).map((extension) => `__fftgen.${extension}`);
-  return `async function ${name}(device) {\n${declarations}return __fftgen.loadFormat2(device, ${expression}, [${extensions}], ${JSON.stringify(options)});\n}\n`;
+  const start = `function ${name}(device) {\n${declarations}const program = ${expression};\n`;
+  const [forGpu, forCpu] = [extensionsOf, cpuExtensionsOf].map((of) => of(program).map((each) => `__fftgen.${each}`));
+  if (isSync) return `${start}return __fftgen.loadCpuSync(program, [${forCpu}]);\n}\n`;
+  const onCpu = `return __fftgen.loadCpu(program, [${forCpu}], ${JSON.stringify(options)});\n`;
+  const onGpu = `return __fftgen.loadFormat2(device, program, [${forGpu}], ${JSON.stringify(options)});\n`;
+  const body = !program.cpu ? onGpu : program.variants.length === 0 ? onCpu : `if (device === "cpu") ${onCpu}${onGpu}`;
+  return `async ${start}${body}}\n`;
 }
 
 function parseFile(code: string, path: string): SourceFile {
@@ -59,7 +64,7 @@ export async function rewrite(
 ): Promise<MagicString | undefined> {
   const file = parseFile(code, path);
   const uses = usesOfPackage(file);
-  const planUses = uses.filter(({ name }) => name === "plan");
+  const planUses = uses.filter(({ name }) => name === "plan" || name === "planSync");
   const pureCalls = new Map<Node, PureFunction>();
   for (const { name, call } of uses) {
     const pureFunction = PURE_FUNCTIONS.get(name);
@@ -77,17 +82,24 @@ export async function rewrite(
   async function compileWith(
     descriptor: unknown,
     options: unknown,
+    onlyCpu: boolean,
   ): Promise<{ program: Program; loadOptions: object }> {
     const given = parseOptions("plan", callOptionsSchema, options) as PlanOptions;
     const { target = defaults.target, gpu = defaults.gpu, tuning = defaults.tuning, ...loadOptions } = given;
-    return { program: await checkedProgram(descriptor, { target, gpu, tuning }), loadOptions };
+    // A call's own `target` names classes of GPU, and leaves the CPU as the plugin's options have it.
+    const addsCpu = target !== defaults.target && [defaults.target].flat().includes("cpu");
+    const targets = onlyCpu ? "cpu" : addsCpu ? [target ?? [], "cpu" as const].flat() : target;
+    return { program: await checkedProgram(descriptor, { target: targets, gpu, tuning }), loadOptions };
   }
 
   /** Gives the reason if the call has to stay. */
-  async function replaceCall(call: CallExpression): Promise<string | undefined> {
-    const [device, ...given] = call.getArguments();
-    if (Node.isSpreadElement(device) || given.length < 1 || given.length > 2)
-      return "its arguments are not a device, a descriptor and any options";
+  async function replaceCall(call: CallExpression, isSync: boolean): Promise<string | undefined> {
+    const given = call.getArguments();
+    const device = isSync ? undefined : given.shift();
+    if (Node.isSpreadElement(device) || given.length < 1 || given.length > (isSync ? 1 : 2))
+      return isSync
+        ? "its argument is not one descriptor"
+        : "its arguments are not a device, a descriptor and any options";
     const values: unknown[] = [];
     for (const proof of given.map((argument) => constants.prove(argument))) {
       if ("obstacle" in proof) {
@@ -98,17 +110,21 @@ export async function rewrite(
       values.push(proof.value);
     }
     const [descriptor, options = {}] = values;
+    const proven = device && constants.prove(device);
+    const onlyCpu = !proven || ("value" in proven && proven.value === "cpu");
     if ((options as PlanOptions | null)?.tune !== undefined) return "`tune` plans on the user's GPU";
-    const key = JSON.stringify([descriptor, options]);
-    const { program, loadOptions } = await compileWith(descriptor, options).catch((error) => {
+    const key = JSON.stringify([descriptor, options, onlyCpu, isSync]);
+    const { program, loadOptions } = await compileWith(descriptor, options, onlyCpu).catch((error) => {
       throw placedIfOurs(given[0], error);
     });
     if (!loaders.has(key)) {
       loaders.set(key, `__fftgen_plan${loaders.size}`);
-      edited.append(`\n${loaderSource(loaders.get(key) as string, program, loadOptions)}`);
+      edited.append(`\n${loaderSource(loaders.get(key) as string, program, loadOptions, isSync)}`);
     }
-    edited.overwrite(call.getStart(), device.getStart(), `${loaders.get(key)}(`);
-    edited.overwrite(device.getEnd(), call.getEnd(), ")");
+    if (device) {
+      edited.overwrite(call.getStart(), device.getStart(), `${loaders.get(key)}(`);
+      edited.overwrite(device.getEnd(), call.getEnd(), ")");
+    } else edited.overwrite(call.getStart(), call.getEnd(), `${loaders.get(key)}()`);
     return undefined;
   }
 
@@ -118,8 +134,10 @@ export async function rewrite(
 
   const replaced = new Set<Use>();
   for (const use of planUses) {
-    const reason = use.call ? await replaceCall(use.call) : "it is not called here, but handed on";
-    if (reason) report?.(placed(use.node, `This \`plan\` keeps the compiler in the bundle: ${reason}.`));
+    const reason = use.call
+      ? await replaceCall(use.call, use.name === "planSync")
+      : "it is not called here, but handed on";
+    if (reason) report?.(placed(use.node, `This \`${use.name}\` keeps the compiler in the bundle: ${reason}.`));
     else replaced.add(use);
   }
   if (replaced.size === 0) return undefined;

@@ -8,7 +8,7 @@ import type { LibraryName } from "../../ir/library.ts";
 import type { Node } from "../code/function.ts";
 import type { RealOperation, Vectors } from "../lower/vectors.ts";
 import { FORMAT_FUNCTIONS } from "./formats.ts";
-import { MATH_FUNCTIONS } from "./math.ts";
+import { MATH_FUNCTIONS } from "./math/index.ts";
 
 type VectorFunction = (vectors: Vectors, ...operands: Node[]) => Node | Node[];
 

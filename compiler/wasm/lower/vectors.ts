@@ -4,7 +4,7 @@ import type { FunctionBuilder, Node } from "../code/function.ts";
 import { VECTOR_BYTES } from "../code/opcodes.ts";
 
 export type RealOperation =
-  | ("add" | "sub" | "mul" | "div" | "min" | "max" | "neg" | "abs" | "sqrt" | "floor" | "nearest")
+  | ("add" | "sub" | "mul" | "div" | "min" | "max" | "pmin" | "pmax" | "neg" | "abs" | "sqrt" | "floor" | "nearest")
   /** These give masks. */
   | ("eq" | "ne" | "lt" | "le" | "ge");
 
@@ -98,7 +98,7 @@ export class Vectors {
     return this.code.op(this.double ? "i32x4.trunc_sat_f64x2_s_zero" : "i32x4.trunc_sat_f32x4_s", reals);
   }
 
-  /** A function of JavaScript's `Math`, lane by lane. */
+  /** A function of JavaScript's `Math`, or `fmod` for its `%`, lane by lane. */
   math(name: string, ...operands: Node[]): Node {
     const { code, double } = this;
     const inLane = (lane: number): Node => {

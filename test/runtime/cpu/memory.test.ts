@@ -6,7 +6,11 @@ import { error } from "../../support/errors.ts";
 import { noise, relativeError } from "../../support/numbers.ts";
 
 function spyOnMemories() {
-  const spy = vi.spyOn(WebAssembly, "Memory");
+  const { Memory } = WebAssembly;
+  // biome-ignore lint/complexity/useArrowFunction: it is called with `new`.
+  const spy = vi.spyOn(WebAssembly, "Memory").mockImplementation(function (limits) {
+    return new Memory(limits);
+  });
   onTestFinished(() => spy.mockRestore());
   return spy;
 }

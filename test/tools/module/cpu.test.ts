@@ -4,6 +4,7 @@ import { createContext, runInContext } from "node:vm";
 import { build } from "esbuild";
 import { expect, test } from "vitest";
 import { importFile } from "../../../compiler/tools/files/import-file.ts";
+import plugin from "../../../compiler/tools/plugin/index.ts";
 import * as runtime from "../../../runtime/index.ts";
 import { testDevice } from "../../support/device.ts";
 import { error } from "../../support/errors.ts";
@@ -11,18 +12,19 @@ import { noise, relativeError } from "../../support/numbers.ts";
 import { fftgen, linkPackage, workIn } from "../harness.ts";
 import { npy } from "../samples.ts";
 
-async function bundleOf(contents: string): Promise<string> {
-  const stdin = { contents, resolveDir: process.cwd() };
+async function bundleOf(contents: string, plugins = []): Promise<string> {
+  writeFileSync("entry.js", contents);
   const options = { bundle: true, write: false, globalName: "bundled", conditions: ["fftgen-source"] };
-  return (await build({ stdin, ...options })).outputFiles[0].text;
+  return (await build({ entryPoints: ["entry.js"], absWorkingDir: process.cwd(), plugins, ...options })).outputFiles[0]
+    .text;
 }
 
 const importModule = (path: string) => importFile(path, { "fftgen/runtime": runtime });
 
 test("a module with the CPU gives the same results there and on a GPU, and one without it says what to do", async () => {
   workIn();
-  await fftgen("generate --op rfft --shape null,8 --target cpu --name both");
-  await fftgen("generate --op rfft --shape null,8 --target compat --name gpu");
+  await fftgen("generate --op rfft --shape null,8 --target cpu --gpu generic --name both");
+  await fftgen("generate --op rfft --shape null,8 --target compat --gpu generic --name gpu");
   const { create, createSync } = await importModule("both.ts");
   const x = noise(24);
   using onGpu = await create(await testDevice());
@@ -60,4 +62,22 @@ test("a module needs nothing but JavaScript and WebAssembly, and names a policy 
   expect(() => evaluate("delete globalThis.WebAssembly; bundled.createSync()")).toThrow(
     error("UNSUPPORTED", /turned off/),
   );
+});
+
+test("the plugin compiles for the CPU alone where the call says so, and for both where its options do", async () => {
+  workIn();
+  linkPackage();
+  const imports = 'import { plan, planSync } from "fftgen"; const SUM = { op: "dct", shape: [2] };';
+  const sumBy = (bundle: string) => runInContext(`${bundle}; bundled.sum("cpu")`, createContext({}));
+  const calls = [
+    ["planSync(SUM)", {}, false],
+    ['await plan("cpu", SUM)', {}, false],
+    ['await plan(device, SUM, { target: "compat" })', { target: "cpu", gpu: "generic" }, true],
+  ] as const;
+  for (const [call, options, hasShaders] of calls) {
+    const source = `${imports} export const sum = async (device) => (${call}).runSync(Float32Array.of(1, 2))[0];`;
+    const bundle = await bundleOf(source, [plugin.esbuild(options)]);
+    expect(await sumBy(bundle)).toBeCloseTo(6);
+    expect([bundle.includes("@compute"), bundle.includes("Bluestein")]).toEqual([hasShaders, false]);
+  }
 });
