@@ -6,7 +6,7 @@ import { HOOK_NAMES } from "../descriptor/problem.ts";
 import type { Computation } from "../pipeline/computation.ts";
 import { planCpuPass } from "../plan/cpu/tiles.ts";
 import { CPU, CPU_LIMITS } from "../plan/devices/cpu.ts";
-import { Planner } from "../plan/planner.ts";
+import { Planner, type PlannerOptions } from "../plan/planner.ts";
 import type { Recipe } from "../plan/recipe.ts";
 import { printWasm } from "../wasm/module.ts";
 import { assemble } from "./assemble.ts";
@@ -30,10 +30,12 @@ function checkRunsOnCpu({ op, arrays }: Computation): void {
   }
 }
 
-export function cpuRecipeOf(computation: Computation): Recipe {
+export function cpuPlannerOf(computation: Computation, options?: PlannerOptions): Planner {
   checkRunsOnCpu(computation);
-  return new Planner(computation, CPU_LIMITS, { device: CPU, tiler: planCpuPass }).best();
+  return new Planner(computation, CPU_LIMITS, { device: CPU, tiler: planCpuPass, ...options });
 }
+
+export const cpuRecipeOf = (computation: Computation): Recipe => cpuPlannerOf(computation).best();
 
 export function writeCpuVariant(computation: Computation, recipe = cpuRecipeOf(computation)): CpuVariant {
   const { main, setup, buffers } = generateKernels(computation, recipe, CPU_LIMITS);

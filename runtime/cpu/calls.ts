@@ -69,7 +69,7 @@ export class CpuCalls {
   constructor(context: CpuContext, failures: Failures) {
     this.#context = context;
     this.#failures = failures;
-    context.onLeaving.push(() => {
+    context.onStale.push(() => {
       this.#known = [];
     });
     if (idsOf(context.program, "constant").length > 0) this.#noConstants = new StateError(failures.noConstants);
@@ -100,7 +100,7 @@ export class CpuCalls {
     } catch (cause) {
       if (idsOf(this.#context.program, "constant").length === 0) throw cause;
       this.#noConstants = new StateError(this.#failures.constantsFailed, { cause });
-      this.#known = [];
+      this.#context.forgetCalls();
       throw cause;
     }
   }

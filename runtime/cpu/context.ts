@@ -48,8 +48,8 @@ export class CpuContext {
   readonly variant: CpuVariant;
   /** Of each of the variant's buffers in the plan's block, and then of the block's end. */
   readonly offsets = [PADDING];
-  /** What holds addresses in the plan's home registers here, to drop them when it moves or is destroyed. */
-  readonly onLeaving: (() => void)[] = [];
+  /** Each drops calls that were prepared, as the plan has moved, has been destroyed or has lost its constants. */
+  readonly onStale: (() => void)[] = [];
   #block?: Block;
   #home?: Home;
 
@@ -126,6 +126,10 @@ export class CpuContext {
     if (this.#block) release(this.#block);
     blocksOfDroppedPlans.unregister(this);
     this.#block = this.#home = undefined;
-    for (const forget of this.onLeaving) forget();
+    this.forgetCalls();
+  }
+
+  forgetCalls(): void {
+    for (const forget of this.onStale) forget();
   }
 }

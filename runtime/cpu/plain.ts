@@ -9,6 +9,7 @@ import { arrayOf, CpuCalls, dataOf, type KnownCall, type LentArrays, play, repea
 import type { CpuContext } from "./context.ts";
 import { callLayoutOf } from "./layout.ts";
 import type { CpuConvolutionPlan, CpuPlan, CpuPlanBase, CpuRunOptions, HostData, Views } from "./plan.ts";
+import { type Shortcut, shortcutOf, takeShortcut } from "./shortcut.ts";
 
 function learn(context: CpuContext, calls: CpuCalls, input: HostData, given?: CpuRunOptions): KnownCall {
   const { program } = context;
@@ -35,8 +36,13 @@ export function addCpuPlainCalls(base: CpuPlanBase, context: CpuContext): void {
   const calls = new CpuCalls(context, CONVOLUTION_FAILURES);
   const inputs = program.ports.input.planar ? 2 : 1;
   const views = new WeakMap<LentArrays, Views>();
+  const shortcuts = new WeakMap<KnownCall, Shortcut | undefined>();
+  let shortcut: Shortcut | undefined;
+  context.onStale.push(() => {
+    shortcut = undefined;
+  });
 
-  function runSync(input: HostData, options?: CpuRunOptions): HostData {
+  function runChecked(input: HostData, options?: CpuRunOptions): HostData {
     const out = options?.out;
     let call = calls.recognize(input, options);
     if (call) {
@@ -48,8 +54,13 @@ export function addCpuPlainCalls(base: CpuPlanBase, context: CpuContext): void {
     if (!call || repeatsAnOutput(call)) call = learn(context, calls, input, options);
     const result = out ?? (dataOf(call, inputs) as HostData);
     play(call);
+    if (!shortcuts.has(call)) shortcuts.set(call, shortcutOf(call));
+    shortcut = shortcuts.get(call);
     return result;
   }
+
+  const runSync = (input: HostData, options?: CpuRunOptions): HostData =>
+    (shortcut && takeShortcut(shortcut, input, options)) || runChecked(input, options);
 
   const own: Omit<CpuPlan, keyof CpuPlanBase> = {
     ...sizeCalls(context, (job) => callLayoutOf(variant, job).scratchBytes),

@@ -3,11 +3,11 @@ import type { GpuName } from "../../../compiler/descriptor/gpu.ts";
 import { limitsOf, TARGETS, type Target } from "../../../compiler/descriptor/target.ts";
 import { preparePipelines } from "../../../compiler/index.ts";
 import { computationOf } from "../../../compiler/pipeline/index.ts";
-import { CPU, CPU_LIMITS } from "../../../compiler/plan/devices/cpu.ts";
+import { CPU } from "../../../compiler/plan/devices/cpu.ts";
 import { DEVICE_MODELS } from "../../../compiler/plan/devices/index.ts";
 import { Planner } from "../../../compiler/plan/planner.ts";
 import { assemble } from "../../../compiler/program/assemble.ts";
-import { writeCpuVariant } from "../../../compiler/program/cpu.ts";
+import { cpuPlannerOf, writeCpuVariant } from "../../../compiler/program/cpu.ts";
 import { supportOf } from "../../../compiler/program/support.ts";
 import { writeVariant } from "../../../compiler/program/variant.ts";
 import {
@@ -43,6 +43,8 @@ export const CRAMPED = {
   maxComputeWorkgroupSizeX: 4,
 };
 
+const CRAMPED_CPU = { ...CPU, processor: { ...CPU.processor, level2Bytes: 256 } };
+
 await preparePipelines();
 
 function insistedRecipe(planner: Planner, algorithm: string) {
@@ -74,7 +76,7 @@ interface Arrays {
 async function runOnCpu(pipeline: PipelineCase, build: Build, { constants, inputs, outputs }: Arrays) {
   const computation = computationOf({ ...descriptorOf(pipeline), precision: build.precision ?? "f32" });
   const isCramped = build.target === CRAMPED;
-  const planner = new Planner(computation, isCramped ? CRAMPED : CPU_LIMITS, { unfused: build.unfused, device: CPU });
+  const planner = cpuPlannerOf(computation, { unfused: build.unfused, device: isCramped ? CRAMPED_CPU : CPU });
   const variant = writeCpuVariant(
     computation,
     build.algorithm ? insistedRecipe(planner, build.algorithm) : planner.best(),

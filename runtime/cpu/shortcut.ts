@@ -1,0 +1,45 @@
+/**
+ * The commonest call: one array in and one out, of one chunk, with no option but `out`. A transform of 64 points takes
+ * about as long as matching a signature does, so a call like the last one of this kind goes straight to its copies.
+ */
+import type { KnownCall } from "./calls.ts";
+import { type BoundChunk, playChunk } from "./chunks.ts";
+import type { Numbers } from "./copies.ts";
+
+export interface Shortcut {
+  /** In the arena. The user's arrays are of the same classes and lengths. */
+  input: Numbers;
+  output: Numbers;
+  chunk: BoundChunk;
+}
+
+export function shortcutOf({ transfer: { operands, steps }, options, doubtful }: KnownCall): Shortcut | undefined {
+  const [{ chunk, before, after }] = steps;
+  const hasSizes = options.keys.some((key, place) => key !== "out" && options.items[place].value !== undefined);
+  if (operands.length > 2 || steps.length > 1 || hasSizes || doubtful.length > 0) return;
+  if ([before[0], after[0]].some(({ parts, runStarts }) => parts || runStarts)) return;
+  return { input: before[0].staged, output: after[0].staged, chunk };
+}
+
+const isLike = (given: unknown, staged: Numbers): given is Numbers =>
+  (given as object)?.constructor === staged.constructor && (given as Numbers).length === staged.length;
+
+/** Gives nothing, and does nothing, unless the call is of the shortcut's kind. */
+export function takeShortcut(
+  { input, output, chunk }: Shortcut,
+  given: unknown,
+  options: unknown,
+): Numbers | undefined {
+  let out: unknown;
+  if (options !== undefined) {
+    if ((options as object)?.constructor !== Object) return;
+    for (const key in options as object) if (key !== "out") return;
+    ({ out } = options as { out?: unknown });
+  }
+  if (!isLike(given, input) || (out !== undefined && !isLike(out, output))) return;
+  input.set(given);
+  playChunk(chunk);
+  if (!out) return output.slice();
+  (out as Numbers).set(output);
+  return out as Numbers;
+}
