@@ -9,6 +9,7 @@ export { allExtensions } from "./extensions/all.ts";
 export { doubles } from "./extensions/doubles.ts";
 export { expressions } from "./extensions/expressions.ts";
 export { hooks } from "./extensions/hooks.ts";
+export { limbs } from "./extensions/limbs.ts";
 export { primes } from "./extensions/primes.ts";
 export { setup } from "./extensions/setup.ts";
 export { strides } from "./extensions/strides.ts";

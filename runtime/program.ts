@@ -77,7 +77,12 @@ export type Formula =
   | ({ kind: "window"; length: number } & NamedWindow)
   /** Real values, spelled out. */
   | { kind: "values"; values: number[] }
-  | Expression;
+  | Expression
+  /**
+   * For f64 at full accuracy: each value of a formula as a head that f32 holds, and after all heads, what each lacks. The
+   * two give a root of unity to 2^-61, and its head is a multiple of 2^-16. `length` counts both halves.
+   */
+  | { kind: "limbs"; of: Formula; length: number };
 
 /** `length` values, whose real parts are the result of step `re`. Step `im` gives the imaginary parts, if there are any. */
 export interface Expression {
@@ -266,7 +271,7 @@ export interface HookResource {
   scalar?: "f32" | "f64" | "i32" | "u32";
 }
 
-export const ARITHMETIC_NAMES = ["native", "fma", "split", "integer"] as const;
+export const ARITHMETIC_NAMES = ["native", "fma", "split", "limbs", "integer"] as const;
 
 export type ArithmeticName = (typeof ARITHMETIC_NAMES)[number];
 
@@ -275,6 +280,8 @@ export interface DoubleSupport {
   arithmetics: { name: ArithmeticName; prelude: string }[];
   /** A small FFT to append to a prelude. */
   selfTest: string;
+  /** Of the self-test's relative error, if it is not that of pairs. */
+  tolerance?: number;
 }
 
 export interface Program {

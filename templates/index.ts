@@ -1,12 +1,13 @@
 import { DOUBLE_BUTTERFLIES } from "./butterflies.ts";
 import { DOUBLE, SELF_STARTING } from "./f64/double.ts";
 import { DOUBLE_VALUES } from "./f64/double-values.ts";
+import { GRID_PRELUDE_NAMES, GRIDS, STORED_OPAQUE } from "./f64/full/grids.ts";
 import { OPAQUE, STANDALONE_COMPLEX } from "./f64/opaque.ts";
 import { FORMATS } from "./formats.ts";
 import { BASIC_LIBRARY, type Library } from "./library.ts";
 import { DOUBLE_MATH } from "./math/double.ts";
 import { MATH } from "./math/functions.ts";
-import { PIPELINE_MATH } from "./math/pipeline.ts";
+import { PIPELINE_MATH, pipelineMath } from "./math/pipeline.ts";
 import { SINGLE_PIPELINE_MATH } from "./math/pipeline-single.ts";
 
 export const SINGLE_LIBRARY: Library = {
@@ -24,8 +25,13 @@ export const DOUBLE_LIBRARY: Library = {
   ],
 };
 
-/** For a user's own kernel, which does not call `fft_start`. */
-export const STANDALONE_LIBRARY: Library = {
-  ...DOUBLE_LIBRARY,
-  sources: [SELF_STARTING, STANDALONE_COMPLEX, ...DOUBLE_LIBRARY.sources],
+export const FULL_LIBRARY: Library = {
+  sources: [GRIDS, STORED_OPAQUE, pipelineMath("fft_select_complex"), ...DOUBLE_LIBRARY.sources],
+  preludeNames: [...DOUBLE_LIBRARY.preludeNames, ...GRID_PRELUDE_NAMES],
 };
+
+/** An f64 library for a user's own kernel, which does not call `fft_start`. */
+export const standalone = ({ sources, preludeNames }: Library): Library => ({
+  sources: [SELF_STARTING, STANDALONE_COMPLEX, ...sources],
+  preludeNames,
+});

@@ -1,6 +1,6 @@
 /** A butterfly on whole complex values: its function, and its operation counts. */
 import { type Arithmetic, countStatements } from "../ir/counts.ts";
-import { Graph, isNode, isZero, type Node, type Real, real, scale } from "../ir/graph.ts";
+import { Graph, isNode, isZero, type Node, type Real, real, scale, type Variable } from "../ir/graph.ts";
 import type { FunctionDefinition } from "../ir/kernel.ts";
 import { Scheduler } from "../ir/scheduler.ts";
 import { arrayOf } from "../ir/types.ts";
@@ -8,7 +8,7 @@ import { range } from "../math/number-theory.ts";
 import { type Algebra, dft } from "./dft.ts";
 
 /** A DFT is linear, so the graph's real arithmetic serves for complex nodes too. */
-const vectorAlgebra = (graph: Graph): Algebra<Real> => ({
+export const vectorAlgebra = (graph: Graph): Algebra<Real> => ({
   add: (a, b) => graph.add(a, b),
   times: scale,
   timesI: (value) =>
@@ -24,16 +24,24 @@ function countUses(result: Node): Map<Node, number> {
   return uses;
 }
 
-function derive(radix: number): FunctionDefinition {
-  const graph = new Graph();
-  const type = arrayOf("complex", radix);
-  const legs = range(radix).map((leg) => real(graph.part(graph.variable("x", type), leg)));
-  const bins = dft(vectorAlgebra(graph), legs).map((bin) => graph.node(bin));
-  const result = graph.construct(type, bins);
+/** The function that returns an array of complex values. */
+export function functionOf(graph: Graph, name: string, variables: Variable[], values: Real[]): FunctionDefinition {
+  const result = graph.construct(
+    arrayOf("complex", values.length),
+    values.map((value) => graph.node(value)),
+  );
   const uses = countUses(result);
   const code = new Scheduler((node) => uses.get(node) === 1);
   code.return(result);
-  return { name: `fft_dft${radix}`, parameters: [{ name: "x", type }], result: type, body: code.statements };
+  const parameters = variables.map(({ op, type }) => ({ name: op.name, type }));
+  return { name, parameters, result: result.type, body: code.statements };
+}
+
+function derive(radix: number): FunctionDefinition {
+  const graph = new Graph();
+  const x = graph.variable("x", arrayOf("complex", radix));
+  const legs = range(radix).map((leg) => real(graph.part(x, leg)));
+  return functionOf(graph, `fft_dft${radix}`, [x], dft(vectorAlgebra(graph), legs));
 }
 
 const butterflies = new Map<number, { definition: FunctionDefinition; arithmetic: Arithmetic }>();

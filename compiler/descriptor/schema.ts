@@ -120,6 +120,8 @@ export const descriptorSchema = v.strictObject({
 /** A descriptor that has passed the schema. */
 export type ValidDescriptor = v.InferOutput<typeof descriptorSchema>;
 
+export type Accuracy = NonNullable<ValidDescriptor["accuracy"]>;
+
 /** Of a problem, a computation or a program. */
 export const hasFullAccuracy = ({ descriptor }: { descriptor: Record<string, unknown> }): boolean =>
   descriptor.accuracy === "full";

@@ -18,6 +18,8 @@ export interface ArrayDeclaration {
   atomic?: boolean;
   /** Of the bound buffers, only the table of complex numbers has one. */
   length?: number;
+  /** Of one element, where a precision's working form takes more than a buffer's element would. */
+  elementBytes?: number;
   /** Only a constant array has them. */
   values?: readonly number[];
 }
@@ -101,6 +103,8 @@ export interface FunctionDefinition {
   parameters: readonly { name: string; type: Type }[];
   result?: Type;
   body: Statement[];
+  /** Set if it maps an array of complex legs linearly to another, and any further parameters are roots of unity. */
+  linear?: boolean;
 }
 
 /** The parameters of a dispatched kernel: the numbers of the invocation in its workgroup, and of the workgroup. */

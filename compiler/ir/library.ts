@@ -109,6 +109,12 @@ const SIGNATURES = {
   /** Between the `pairs` layout and the plain form. */
   fft_from_pair: OF_A_REAL,
   fft_to_pair: OF_A_REAL,
+
+  // Only at full accuracy, where a linear function takes its roots of unity in a form of their own.
+  /** From the two entries of a `limbs` table to the working form, and for a root to that form. */
+  fft_from_limbs: OF_TWO_REALS,
+  fft_as_root: { parameters: ["complex"], result: "complex" },
+  fft_root_product: COMPLEX_PRODUCT,
 } as const;
 
 export type LibraryName = keyof typeof SIGNATURES;

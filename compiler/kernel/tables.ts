@@ -17,8 +17,11 @@ export function tableEntry(builder: KernelBuilder, formula: Formula, entry: Inde
   const { resources, graph, settings } = builder;
   if (settings.tables) return settings.tables.entry(graph, formula, entry);
   const table = resources.buffer("table", { space: "table", element: "complex", writable: false });
-  const { re, im } = split(graph, table.read(graph, sum(entry, resources.table.startOf(formula), builder.tableOffset)));
+  const read = (stored: Formula, at: Index): Complex =>
+    split(graph, table.read(graph, sum(at, resources.table.startOf(stored), builder.tableOffset)));
   const working = (part: Real): Real => (settings.double ? real(graph.call("fft_from_table", graph.node(part))) : part);
+  if (settings.fullAccuracy) return settings.fullAccuracy.tableEntry(graph, formula, entry, read);
+  const { re, im } = read(formula, entry);
   return isRealFormula(formula) ? fromReal(working(re)) : { re: working(re), im: working(im) };
 }
 

@@ -1,11 +1,15 @@
 /** What the planner knows of the device and the job. */
 import type { Limits } from "../../runtime/program.ts";
+import { hasFullAccuracy } from "../descriptor/schema.ts";
+import type { Computation } from "../pipeline/computation.ts";
 import type { DeviceModel } from "../recipe/device-model.ts";
 
 export interface Machine {
   device: DeviceModel;
   limits: Limits;
   double: boolean;
+  /** The 32-bit words of a real in registers and in workgroup memory: 3 for the limbs of full accuracy. */
+  realWords: number;
   /** The entries that a chunk is expected to have. */
   entries: number;
   /** Whether the job leaves most of the GPU idle. */
@@ -18,8 +22,11 @@ const MOST_THREADS = 1024;
 const VARIABLE_ALIGNMENT = 16;
 
 /** The complex values that one invocation can hold without spilling. */
-export const valuesPerThread = ({ device, double }: Pick<Machine, "device" | "double">): number =>
-  device.registers.values[double ? "f64" : "f32"];
+export const valuesPerThread = ({ device: { registers }, realWords }: Pick<Machine, "device" | "realWords">): number =>
+  realWords === 1 ? registers.values.f32 : Math.floor((2 * registers.values.f64) / realWords);
+
+export const realWordsOf = (job: Pick<Computation, "precision" | "descriptor">, { processor }: DeviceModel): number =>
+  job.precision !== "f64" ? 1 : hasFullAccuracy(job) && !processor ? 3 : 2;
 
 export const mostThreads = ({ maxComputeInvocationsPerWorkgroup, maxComputeWorkgroupSizeX }: Limits): number =>
   Math.min(MOST_THREADS, maxComputeInvocationsPerWorkgroup, maxComputeWorkgroupSizeX);
@@ -28,9 +35,9 @@ export const mostThreads = ({ maxComputeInvocationsPerWorkgroup, maxComputeWorkg
 const MOST_OVERFLOW = 4;
 
 /** In complex values. */
-export function largestTile(machine: Pick<Machine, "device" | "limits" | "double">): number {
-  const { device, limits, double } = machine;
-  if (device.processor) return (MOST_OVERFLOW * device.processor.level2Bytes) / (double ? 16 : 8);
+export function largestTile(machine: Pick<Machine, "device" | "limits" | "realWords">): number {
+  const { device, limits, realWords } = machine;
+  if (device.processor) return (MOST_OVERFLOW * device.processor.level2Bytes) / (8 * realWords);
   return Math.min(device.registers.fullWorkgroup, mostThreads(limits)) * valuesPerThread(machine);
 }
 
@@ -39,7 +46,7 @@ export const exponentBytes = (lines: number): number =>
   VARIABLE_ALIGNMENT * Math.ceil((4 * lines) / VARIABLE_ALIGNMENT);
 
 /** The reals that the exchange array can hold. In f64 it leaves space for two arrays of exponents. */
-export function exchangeCapacity(limits: Limits, double: boolean, lines: number): number {
-  const bytes = limits.maxComputeWorkgroupStorageSize - (double ? 2 * exponentBytes(lines) : 0);
-  return (Math.floor(bytes / VARIABLE_ALIGNMENT) * VARIABLE_ALIGNMENT) / (double ? 8 : 4);
+export function exchangeCapacity(limits: Limits, realWords: number, lines: number): number {
+  const bytes = limits.maxComputeWorkgroupStorageSize - (realWords > 1 ? 2 * exponentBytes(lines) : 0);
+  return Math.floor((Math.floor(bytes / VARIABLE_ALIGNMENT) * VARIABLE_ALIGNMENT) / (4 * realWords));
 }

@@ -9,7 +9,7 @@ import type { TileBudget } from "./algorithms/cooley-tukey.ts";
 import { largestPrime } from "./algorithms/lengths.ts";
 import { transferTime } from "./cost/time.ts";
 import { DEFAULT_DEVICE } from "./devices/index.ts";
-import { exchangeCapacity, largestTile, type Machine } from "./machine.ts";
+import { exchangeCapacity, largestTile, type Machine, realWordsOf } from "./machine.ts";
 import { type Fusion, fusionLevels } from "./passes/fusion/scope.ts";
 import { type Lowering, loweringsOf } from "./passes/lowering/lower.ts";
 import { goesToSpectrumAndBack, schedule, type UntiledPlan } from "./passes/schedule.ts";
@@ -118,16 +118,18 @@ export class Planner {
     { device = DEFAULT_DEVICE, unfused = false, tiler = planPass }: PlannerOptions = {},
   ) {
     const double = computation.precision === "f64";
+    const realWords = realWordsOf(computation, device);
     const { entries } = computation;
     const { entryElements, count } = typicalChunk(computation, entries);
-    const tile = largestTile({ device, limits, double });
-    this.machine = { device, limits, double, entries: count, small: count * entryElements <= device.smallJobElements };
+    const tile = largestTile({ device, limits, realWords });
+    const small = count * entryElements <= device.smallJobElements;
+    this.machine = { device, limits, double, realWords, entries: count, small };
     this.#computation = computation;
     this.#tiler = tiler;
     this.#entries = entries;
     this.#budget = {
       tile,
-      reals: exchangeCapacity(limits, double, 1),
+      reals: exchangeCapacity(limits, realWords, 1),
       largestPrime: largestPrime(double),
       cacheLineValues: device.memory.cacheLineBytes / COMPLEX_BYTES,
       sectorValues: device.memory.sectorBytes / COMPLEX_BYTES,

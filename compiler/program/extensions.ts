@@ -8,6 +8,7 @@ export type ExtensionName =
   | "doubles"
   | "expressions"
   | "hooks"
+  | "limbs"
   | "pipeline"
   | "primes"
   | "setup"
@@ -28,6 +29,7 @@ const EVALUATED_BY: Record<AnyFormula["kind"], ExtensionName[]> = {
   values: ["windows"],
   indices: ["windows"],
   expression: ["expressions"],
+  limbs: ["limbs"],
 };
 
 const formulaExtensions = (formula: AnyFormula): ExtensionName[] => [

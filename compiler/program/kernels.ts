@@ -1,9 +1,9 @@
 /** Generates a recipe's kernels for any device, and numbers the buffers that they share. */
 import type { Binding, KernelCall, Limits, OwnedBuffer, Resource } from "../../runtime/program.ts";
 import { type GeneratedPass, generatePass } from "../kernel/generate.ts";
-import type { KernelSettings } from "../kernel/settings.ts";
+import type { FullAccuracy, KernelSettings } from "../kernel/settings.ts";
 import { type Computation, ringOf, ringStepOf } from "../pipeline/computation.ts";
-import { exchangeCapacity } from "../plan/machine.ts";
+import { exchangeCapacity, realWordsOf } from "../plan/machine.ts";
 import { partBytesOf, partsFor, reachOf } from "../plan/passes/storage/reach.ts";
 import type { Recipe } from "../plan/recipe.ts";
 import type { Pass } from "../recipe/pass.ts";
@@ -29,7 +29,12 @@ function ringSettingsOf(computation: Computation, { sequence }: Recipe, place: n
   return ring && { capacity: ring.capacity, step: ringStepOf(ring), pass };
 }
 
-export function generateKernels(computation: Computation, recipe: Recipe, limits: Limits): RecipeKernels {
+export function generateKernels(
+  computation: Computation,
+  recipe: Recipe,
+  limits: Limits,
+  fullAccuracy?: FullAccuracy,
+): RecipeKernels {
   const double = computation.precision === "f64";
   const partBytes = partBytesOf(limits);
   const { entries } = computation;
@@ -51,7 +56,8 @@ export function generateKernels(computation: Computation, recipe: Recipe, limits
     const settings: KernelSettings = {
       device: recipe.device,
       double,
-      exchangeCapacity: exchangeCapacity(limits, double, pass.linesPerTile),
+      fullAccuracy,
+      exchangeCapacity: exchangeCapacity(limits, realWordsOf(computation, recipe.device), pass.linesPerTile),
       entryAxes: setup ? [] : entries.shape.map((size, axis) => ({ name: axisName(axis), size })),
       partsOf: (buffer) => partsFor(reach[buffer], partBytes),
       partBytes,

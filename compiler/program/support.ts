@@ -1,19 +1,30 @@
 import type { DoubleSupport } from "../../runtime/program.ts";
-import { DOUBLE_LIBRARY, SINGLE_LIBRARY } from "../../templates/index.ts";
+import { SINGLE_LIBRARY } from "../../templates/index.ts";
 import type { Library } from "../../templates/library.ts";
+import { hasFullAccuracy } from "../descriptor/schema.ts";
+import { FULL_ACCURACY } from "../kernel/full-accuracy.ts";
+import type { FullAccuracy } from "../kernel/settings.ts";
 import type { Computation } from "../pipeline/computation.ts";
-import { doubleSupport } from "../wgsl/doubles.ts";
+import { doubleSupport, LOWERINGS } from "../wgsl/doubles.ts";
 import { type Hooks, readHooks } from "../wgsl/hooks/hooks.ts";
+import type { Printer } from "../wgsl/printer/module.ts";
 
-/** The WGSL of a program that is not generated: ours from `templates/`, and the user's. */
+/** The WGSL of a program that is not generated, ours from `templates/` and the user's, and what lowers f64 to it. */
 export interface SupportCode {
   library: Library;
   hooks?: Hooks;
   doubles?: DoubleSupport;
+  Printer?: Printer;
+  fullAccuracy?: FullAccuracy;
 }
 
-export function supportOf({ op, precision, arrays }: Computation): SupportCode {
+export function supportOf(computation: Computation): SupportCode {
+  const { op, precision, arrays } = computation;
   const hooks = readHooks(op);
   if (precision !== "f64") return { library: SINGLE_LIBRARY, hooks };
-  return { library: DOUBLE_LIBRARY, hooks, doubles: doubleSupport(Object.values(arrays).some(({ pairs }) => pairs)) };
+  const accuracy = hasFullAccuracy(computation) ? "full" : "fast";
+  const { library, Printer } = LOWERINGS[accuracy];
+  const pairs = Object.values(arrays).some(({ pairs }) => pairs);
+  const fullAccuracy = accuracy === "full" ? FULL_ACCURACY : undefined;
+  return { library, hooks, doubles: doubleSupport(accuracy, pairs), Printer, fullAccuracy };
 }

@@ -40,10 +40,10 @@ export function writeVariant(
   computation: Computation,
   recipe: Recipe,
   limits: Limits,
-  { library, hooks }: SupportCode,
+  { library, Printer, fullAccuracy, hooks }: SupportCode,
 ): WrittenVariant {
   const partBytes = partBytesOf(limits);
-  const kernels = generateKernels(computation, recipe, limits);
+  const kernels = generateKernels(computation, recipe, limits, fullAccuracy);
   const needs: Limits = { ...TARGETS.compat };
   const need = (limit: keyof Limits, value: number): void => {
     needs[limit] = Math.max(needs[limit], value);
@@ -58,7 +58,7 @@ export function writeVariant(
     need("maxComputeInvocationsPerWorkgroup", kernel.invocations);
     need("maxComputeWorkgroupSizeX", kernel.invocations);
     need("maxStorageBufferBindingSize", Math.min(reach, partBytes));
-    const shader = printShader(kernel);
+    const shader = printShader(kernel, Printer);
     const templates = link([...shader.templateNames, ...hookNeeds], library);
     const code = `${header(computation, recipe, pass, label)}\n${templates}\n${hookCode}${shader.code}`;
     return { label, code, uniforms, bindings, hooks: hookCode !== "", workgroups };

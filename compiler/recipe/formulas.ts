@@ -10,6 +10,7 @@ export function formulaLength(formula: Formula | IndexFormula): number {
     case "chirpFilter":
     case "window":
     case "expression":
+    case "limbs":
       return formula.length;
     case "raderFilter":
     case "powers":

@@ -1,7 +1,8 @@
 /** f64 in a user's own shader, where the public names are the opaque types and their functions. */
 
 import { OPAQUE_PREFIX, PUBLIC_NAMES } from "../../templates/f64/opaque.ts";
-import { STANDALONE_LIBRARY } from "../../templates/index.ts";
+import { standalone } from "../../templates/index.ts";
+import type { Library } from "../../templates/library.ts";
 import { link } from "./link.ts";
 import { declarationsOf } from "./reader/declarations.ts";
 import { textOf, tokensOf } from "./reader/tokens.ts";
@@ -14,9 +15,9 @@ export const STANDALONE_NAMES: ReadonlyMap<string, string> = new Map(
   ]),
 );
 
-/** The text of `f64Prelude`, given the prelude of an arithmetic. */
-export function standalonePrelude(arithmetic: string): string {
+/** The text of `f64Prelude`, given the prelude of an arithmetic and the library of its accuracy. */
+export function standalonePrelude(arithmetic: string, library: Library): string {
   const opaqueNames = PUBLIC_NAMES.map((name) => OPAQUE_PREFIX + name);
-  const declarations = declarationsOf(tokensOf(arithmetic + link(opaqueNames, STANDALONE_LIBRARY)));
+  const declarations = declarationsOf(tokensOf(arithmetic + link(opaqueNames, standalone(library))));
   return `${declarations.map(({ tokens }) => textOf(tokens, (name) => STANDALONE_NAMES.get(name))).join("")}\n`;
 }

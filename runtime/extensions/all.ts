@@ -5,6 +5,7 @@ import { stream } from "../faces/stream.ts";
 import { doubles } from "./doubles.ts";
 import { expressions } from "./expressions.ts";
 import { hooks } from "./hooks.ts";
+import { limbs } from "./limbs.ts";
 import { primes } from "./primes.ts";
 import { setup } from "./setup.ts";
 import { strides } from "./strides.ts";
@@ -17,6 +18,7 @@ export const allExtensions: readonly Extension[] = [
   doubles,
   expressions,
   hooks,
+  limbs,
   pipeline,
   primes,
   setup,

@@ -19,7 +19,7 @@ import type { ArithmeticName, DoubleSupport } from "../program.ts";
 /** The shape of the self-test's data is part of the program format. */
 const POINTS = 16;
 const ROWS = 32;
-/** Of the relative error. A working arithmetic stays under half of this, and a broken one is a million times larger. */
+/** Of the relative error of pairs. A working arithmetic stays under half of this, and a broken one is a million times larger. */
 const TOLERANCE = 2e-14;
 /** Results are cached by the shader's text, which differs for one arithmetic only between releases. */
 const CACHED_VERDICTS = 16;
@@ -85,7 +85,7 @@ async function runSelfTest(device: GPUDevice, pipeline: GPUComputePipeline, arra
   }
 }
 
-async function judge(device: GPUDevice, code: string): Promise<Verdict> {
+async function judge(device: GPUDevice, code: string, tolerance: number): Promise<Verdict> {
   let pipeline!: Promise<GPUComputePipeline>;
   const accepted = guarded(device, () => {
     const module = device.createShaderModule({ label: "f64 self-test", code });
@@ -101,14 +101,14 @@ async function judge(device: GPUDevice, code: string): Promise<Verdict> {
     (j & 1 ? Math.sin : Math.cos)((-2 * Math.PI * (j >> 1)) / POINTS),
   );
   const error = worstError(input, roots, await runSelfTest(device, await pipeline, [new Uint32Array(4), roots, input]));
-  return error <= TOLERANCE ? undefined : `had a relative error of ${error.toPrecision(2)}, above ${TOLERANCE}`;
+  return error <= tolerance ? undefined : `had a relative error of ${error.toPrecision(2)}, above ${tolerance}`;
 }
 
-function verdictOn(device: GPUDevice, code: string): Promise<Verdict> {
+function verdictOn(device: GPUDevice, code: string, tolerance: number): Promise<Verdict> {
   const cache = verdicts.get(device) ?? new Map<string, Promise<Verdict>>();
   verdicts.set(device, cache);
   return remember(cache, CACHED_VERDICTS, code, () =>
-    judge(device, code).catch((error) => {
+    judge(device, code, tolerance).catch((error) => {
       cache.delete(code);
       throw error;
     }),
@@ -118,7 +118,7 @@ function verdictOn(device: GPUDevice, code: string): Promise<Verdict> {
 /** Each arithmetic is tested at most once on a device. A forced one must pass too. */
 export async function chooseArithmetic(
   device: GPUDevice,
-  { arithmetics, selfTest }: DoubleSupport,
+  { arithmetics, selfTest, tolerance = TOLERANCE }: DoubleSupport,
   forced?: ArithmeticName,
 ): Promise<DoubleSupport["arithmetics"][number]> {
   const candidates = arithmetics.filter(({ name }) => forced === undefined || name === forced);
@@ -130,7 +130,7 @@ export async function chooseArithmetic(
   for (const candidate of candidates) {
     const offered = candidate.name !== "native" || NATIVE_FEATURES.some((name) => device.features.has(name));
     const failure = offered
-      ? await verdictOn(device, candidate.prelude + selfTest)
+      ? await verdictOn(device, candidate.prelude + selfTest, tolerance)
       : 'needs a device with the feature "shader-f64"';
     if (!failure) return candidate;
     failures.push(`"${candidate.name}" ${failure}`);

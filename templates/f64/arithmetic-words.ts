@@ -17,6 +17,12 @@
 
 import { WIDE_INTEGERS } from "./wide.ts";
 
+export const ASSEMBLE = /* wgsl */ `
+fn fft_assemble(size: vec2u, sign: u32, nonzero: bool, invalid: bool) -> vec2u {
+  let high = select(0u, min(size.y, select(0x7ff00000u, 0x7ff80000u, invalid)), nonzero | invalid);
+  return vec2u(select(0u, size.x, size.y < 0x7ff00000u), high | (sign & 0x80000000u));
+}`;
+
 export const WORDS = /* wgsl */ `${WIDE_INTEGERS}
 alias Real = vec2u;
 alias Complex = vec4u;
@@ -25,9 +31,5 @@ fn complex_re(z: Complex) -> Real { return z.xy; }
 fn complex_im(z: Complex) -> Real { return z.zw; }
 fn real_neg(x: Real) -> Real { return Real(x.x, x.y ^ 0x80000000u); }
 fn real_from_double(words: vec2u) -> Real { return words; }
-fn real_to_double(x: Real) -> vec2u { return x; }
-fn fft_assemble(size: vec2u, sign: u32, nonzero: bool, invalid: bool) -> Real {
-  let high = select(0u, min(size.y, select(0x7ff00000u, 0x7ff80000u, invalid)), nonzero | invalid);
-  return Real(select(0u, size.x, size.y < 0x7ff00000u), high | (sign & 0x80000000u));
-}
+fn real_to_double(x: Real) -> vec2u { return x; }${ASSEMBLE}
 `;

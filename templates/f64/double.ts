@@ -148,16 +148,17 @@ const PAIRS = /* wgsl */ `
 fn fft_from_pair(words: Real) -> Real {
   let largest = max(words.x & 0x7f800000u, words.y & 0x7f800000u) >> 23u;
   let exponent = clamp(largest, 1u, 253u);
-  let scaled = bitcast<vec2f>(words) * bitcast<f32>((254u - exponent) << 23u);
+  let scaled = bitcast<vec2f>(words.xy) * bitcast<f32>((254u - exponent) << 23u);
   return fft_encode(fft_constant(scaled.x, scaled.y, 0.0), i32(exponent) + 896, largest == 255u);
 }
-fn fft_to_pair(words: Real) -> Real {
+fn fft_to_pair(x: Real) -> Real {
+  let words = x.xy;
   let high = bitcast<u32>(fft_narrow(words));
   let exponent = i32((words.y >> 20u) & 0x7ffu) - 896;
   let rest = bitcast<u32>(f32(i32((words.x - (high << 29u)) << 2u)));
   let place = i32((rest >> 23u) & 0xffu) + exponent - 181;
   let low = ((rest & 0x807fffffu) ^ (words.y & 0x80000000u)) | (u32(place) << 23u);
-  return Real(high, select(0u, low, rest != 0u && place > 0 && (high << 1u) < 0xff000000u));
+  return real_from_double(vec2u(high, select(0u, low, rest != 0u && place > 0 && (high << 1u) < 0xff000000u)));
 }`;
 
 export const DOUBLE = SCALING + WORKING + PUBLIC + PAIRS;

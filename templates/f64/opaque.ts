@@ -15,8 +15,8 @@ const sharing = (prefix: string, names: string[], signature: Signature): [string
   names.map((name) => [`${prefix}_${name}`, signature]);
 
 const PUBLIC_FUNCTIONS: [name: string, Signature][] = [
-  ...sharing("real", ["add", "sub", "mul", "div"], [["Real", "Real"], "Real"]),
-  ...sharing("real", ["neg", "sqrt"], [["Real"], "Real"]),
+  ...sharing("real", ["add", "sub", "mul", "div", "atan2"], [["Real", "Real"], "Real"]),
+  ...sharing("real", ["neg", "sqrt", "sin", "cos", "exp", "log"], [["Real"], "Real"]),
   ["real_from_i32", [["i32"], "Real"]],
   ["real_from_f32", [["f32"], "Real"]],
   ["real_to_f32", [["Real"], "f32"]],
@@ -72,7 +72,7 @@ ${PUBLIC_FUNCTIONS.map(opaqueFunction).join("\n")}
 export const STANDALONE_COMPLEX = /* wgsl */ `
 struct opaque_Complex { @align(16) fft_re: opaque_Real, fft_im: opaque_Real }
 fn fft_wrap_complex(z: Complex) -> opaque_Complex {
-  return opaque_Complex(opaque_Real(complex_re(z)), opaque_Real(complex_im(z)));
+  return opaque_Complex(fft_wrap_real(complex_re(z)), fft_wrap_real(complex_im(z)));
 }
-fn fft_unwrap_complex(z: opaque_Complex) -> Complex { return Complex(z.fft_re.fft_raw, z.fft_im.fft_raw); }
+fn fft_unwrap_complex(z: opaque_Complex) -> Complex { return Complex(fft_unwrap_real(z.fft_re), fft_unwrap_real(z.fft_im)); }
 `;

@@ -170,8 +170,8 @@ fn fft_finite_log10(x: Real) -> Real {
 // From 2^64 on, the one is lost.
 fn fft_one_plus(x: Real) -> Real { return select(fft_to_double(fft_less_offset(fft_words(x), -1.0)), x, fft_size(x) >= 0x43f00000u); }
 fn fft_finite_log1p(x: Real, sum: Real) -> Real {
-  let is_small = fft_size(x) < 0x3fd20000u; // 0.28
-  let parts = select(fft_log_parts(sum), Complex(Real(), fft_less_offset(fft_words(x), 0.0)), is_small);
+  var parts = fft_log_parts(sum);
+  if fft_size(x) < 0x3fd20000u { parts = Complex(Real(), fft_less_offset(fft_words(x), 0.0)); } // Below 0.28
   return fft_log_of_parts(parts, ${doubleConstant(Math.LN2)}, fft_of(1.0));
 }
 // The exponent y log2(x) is rounded like any product, so the relative error grows with it.

@@ -1,6 +1,7 @@
 /** Continues `functions.ts` with the functions that no plain op calls in f32. */
 
-export const PIPELINE_MATH = /* wgsl */ `
+/** `selectComplex` names what selects one of two complex values. */
+export const pipelineMath = (selectComplex: string): string => /* wgsl */ `
 fn fft_hypot(a: Real, b: Real) -> Real {
   let is_infinite = (fft_size(a) == fft_infinite_key) | (fft_size(b) == fft_infinite_key);
   return fft_replace(fft_magnitude(Complex(a, b)), is_infinite, fft_infinite_key);
@@ -20,7 +21,7 @@ fn fft_peak(a: Complex, b: Complex) -> Complex {
   let b_is_nan = fft_is_nan(complex_re(b));
   let b_is_larger = !a_is_nan & (b_is_nan | fft_precedes(complex_re(a), complex_re(b)));
   let a_is_larger = !b_is_nan & (a_is_nan | fft_precedes(complex_re(b), complex_re(a)));
-  return select(a, b, b_is_larger | (!a_is_larger & fft_precedes(complex_im(b), complex_im(a))));
+  return ${selectComplex}(a, b, b_is_larger | (!a_is_larger & fft_precedes(complex_im(b), complex_im(a))));
 }
 // The remainder has the sign of b.
 fn fft_remainder(a: Real, b: Real) -> Real {
@@ -59,7 +60,7 @@ fn fft_tanh(x: Real) -> Real {
 }
 // Turns z by quarter turns, and conjugates it if the angle is negative. The result is NaN unless the angle is finite.
 fn fft_complete_cis(angle: Real, z: Complex, quarters: u32) -> Complex {
-  let turned = select(z, Complex(complex_im(z), complex_re(z)), (quarters & 1u) != 0u);
+  let turned = ${selectComplex}(z, Complex(complex_im(z), complex_re(z)), (quarters & 1u) != 0u);
   let re = fft_with_sign(complex_re(turned), fft_sign_bit(complex_re(turned)) ^ (((quarters + 1u) & 2u) << 30u));
   let im = fft_with_sign(complex_im(turned), fft_sign_bit(complex_im(turned)) ^ ((quarters & 2u) << 30u) ^ fft_sign_bit(angle));
   let invalid = fft_size(angle) >= fft_infinite_key;
@@ -87,4 +88,11 @@ fn fft_pow(x: Real, y: Real) -> Real {
   let is_one = (fft_size(y) == 0u) | (fft_key(x) == fft_unit_key);
   return fft_replace(power, invalid | is_one, select(fft_nan_key, fft_unit_key, is_one));
 }
+fn real_sin(x: Real) -> Real { return fft_sin(x); }
+fn real_cos(x: Real) -> Real { return fft_cos(x); }
+fn real_exp(x: Real) -> Real { return fft_exp(x); }
+fn real_log(x: Real) -> Real { return fft_log(x); }
+fn real_atan2(y: Real, x: Real) -> Real { return fft_arctan2(y, x); }
 `;
+
+export const PIPELINE_MATH = pipelineMath("select");

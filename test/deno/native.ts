@@ -49,6 +49,18 @@ for (const shape of [[1000], [17 * 31], [4096], [8, 8, 8, 8], [2 ** 18]]) {
 
 Deno.test("native: each row keeps its range", () => checkRange(native, "rfft", [100], 1e-15));
 
+for (const [device, arithmetic] of [
+  [native, "native"],
+  [plain, "limbs"],
+] as const) {
+  Deno.test(`${arithmetic}: full accuracy`, async () => {
+    const load = "fn load(value: Real, at: array<u32, 1>) -> Real { return real_log(real_exp(value)); }";
+    const fft = await plan(device, { op: "rfft", shape: [120], precision: "f64", accuracy: "full", load });
+    assert.equal(fft.arithmetic, arithmetic);
+    assert.ok((await verify(fft, { hooks: { load: (value) => value } })).error < 1e-15);
+  });
+}
+
 Deno.test("a pairs layout is emulated even where f64 is native", async () => {
   const descriptor = { op: "fft", shape: [60], precision: "f64", output: { pairs: true } } as const;
   assert.notEqual((await checkError(native, descriptor, 2e-14)).arithmetic, "native");

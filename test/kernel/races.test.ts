@@ -46,7 +46,7 @@ function kernelOf(program: Program) {
     if (owned?.kind !== "indexTable") return new ArrayBuffer(BUFFER_BYTES);
     return Uint32Array.from(evaluateTable(owned.formulas, primes)).buffer;
   });
-  const prelude = program.doubles?.arithmetics.find(({ name }) => name === "fma").prelude ?? "";
+  const prelude = program.doubles?.arithmetics.find(({ name }) => name === "fma" || name === "limbs").prelude ?? "";
   const uniform = Uint32Array.from(uniforms, (size) => evaluate(size, variables)).buffer;
   return { code: prelude + code, buffers: [{ uniform }, ...bound] };
 }
@@ -62,6 +62,7 @@ test.each<[string, Descriptor, Target, RegExp, Tuning?]>([
   ["several rounds", { op: "fft", shape: [120] }, CRAMPED, /in \d+ rounds/],
   ["halved", LONG, "compat", /in 2 rounds/, HALVED],
   ["f64", { op: "fft", shape: [20], precision: "f64" }, "compat", /atomicMax/],
+  ["limbs", { op: "fft", shape: [40], precision: "f64", accuracy: "full" }, CRAMPED, /in \d+ rounds/],
 ])("%s: no race, until the barriers are removed", (_, descriptor, target, feature, tuning) => {
   const { code, buffers } = kernelOf(compile(descriptor, { target, tuning }));
   expect(code).toMatch(feature);

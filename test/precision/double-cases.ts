@@ -1,11 +1,8 @@
 import { f64Prelude } from "../../compiler/api/f64-prelude.ts";
-import { doubleSupport } from "../../compiler/wgsl/doubles.ts";
-import { linkFor } from "../../compiler/wgsl/link.ts";
-import { chooseArithmetic } from "../../runtime/extensions/arithmetic.ts";
+import type { Accuracy } from "../../compiler/descriptor/schema.ts";
 import type { ArithmeticName } from "../../runtime/program.ts";
-import { DOUBLE_LIBRARY } from "../../templates/index.ts";
 import { type Case, checkCases, decibels, ifFinite, quotient, rowsFor } from "./cases.ts";
-import { RUN_TIME_ZERO } from "./shader.ts";
+import { asKernel } from "./shader.ts";
 
 const TINY = Number.MIN_VALUE;
 /** Emulated, subnormals are as far apart as the smallest normal numbers are at 48 bits. */
@@ -31,6 +28,7 @@ const SUBNORMALS = [TINY, 7 * TINY, 1e-315, 1e-310, 2 ** -1022];
 const EMULATED = { error: 2 ** -45, floor: QUANTUM, rows: rowsFor([...EDGES, ...SUBNORMALS, Infinity, NaN], 1020) };
 /** A driver may flush its own subnormals, such as both terms of a sum. */
 const NATIVE = { error: 2 ** -50, floor: 2 ** -1021, rows: rowsFor([...EDGES, Infinity, NaN], 940) };
+const FULL = { ...EMULATED, error: NATIVE.error, floor: TINY };
 type Promised = typeof EMULATED;
 
 const largest = (...values: number[]) => Math.max(...values.map(Math.abs));
@@ -144,18 +142,18 @@ function pairCases(): Case[] {
   ];
 }
 
+const promiseOf = (arithmetic: ArithmeticName, accuracy: Accuracy): Promised =>
+  arithmetic === "native" ? NATIVE : accuracy === "full" ? FULL : EMULATED;
+
 /** The functions of `f64Prelude`, as a user's kernel has them: with no call to start the guard. */
-export async function checkPublicDoubles(device: GPUDevice, arithmetic: ArithmeticName): Promise<void> {
-  const prelude = await f64Prelude(device, { arithmetic });
-  const promised = arithmetic === "native" ? NATIVE : EMULATED;
+export async function checkPublicDoubles(device: GPUDevice, arithmetic: ArithmeticName, accuracy: Accuracy = "fast") {
+  const prelude = await f64Prelude(device, { arithmetic, accuracy });
+  const promised = promiseOf(arithmetic, accuracy);
   await checkCases(device, (code) => prelude + code, publicCases(promised), Float64Array.from(promised.rows));
 }
 
-export async function checkKernelDoubles(device: GPUDevice, arithmetic: ArithmeticName): Promise<void> {
-  const { prelude } = await chooseArithmetic(device, doubleSupport(), arithmetic);
-  const start = `fft_start(${RUN_TIME_ZERO});`;
-  const shader = (code: string) =>
-    prelude + linkFor(code, DOUBLE_LIBRARY) + code.replace("let a =", `${start}\n  let a =`);
-  const [promised, more] = arithmetic === "native" ? [NATIVE, []] : [EMULATED, pairCases()];
-  await checkCases(device, shader, [...kernelCases(promised), ...more], Float64Array.from(promised.rows));
+export async function checkKernelDoubles(device: GPUDevice, arithmetic: ArithmeticName, accuracy: Accuracy = "fast") {
+  const promised = promiseOf(arithmetic, accuracy);
+  const cases = [...kernelCases(promised), ...(arithmetic === "native" ? [] : pairCases())];
+  await checkCases(device, await asKernel(device, arithmetic, accuracy), cases, Float64Array.from(promised.rows));
 }

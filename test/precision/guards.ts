@@ -1,11 +1,17 @@
 import type { DoubleSupport } from "../../runtime/program.ts";
 import { FMA, floatArithmetic, SPLIT, type Style } from "../../templates/f64/arithmetic-float.ts";
+import { limbArithmetic } from "../../templates/f64/full/limbs.ts";
 
 /** Replaces the guards of the named arithmetics. */
 export function withGuards(support: DoubleSupport, guards: Partial<Style>, ...names: string[]): DoubleSupport {
+  const preludes = {
+    fma: floatArithmetic({ ...FMA, ...guards }),
+    split: floatArithmetic({ ...SPLIT, ...guards }),
+    limbs: limbArithmetic({ ...FMA, ...guards }),
+  };
   const arithmetics = support.arithmetics.map(({ name, prelude }) => ({
     name,
-    prelude: names.includes(name) ? floatArithmetic({ ...(name === "fma" ? FMA : SPLIT), ...guards }) : prelude,
+    prelude: names.includes(name) ? preludes[name] : prelude,
   }));
   return { ...support, arithmetics };
 }

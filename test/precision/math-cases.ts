@@ -1,13 +1,13 @@
 /** The scalar functions of `templates/math`, against JavaScript's. Both Node and Deno load this. */
 
+import { f64Prelude } from "../../compiler/api/f64-prelude.ts";
+import type { Accuracy } from "../../compiler/descriptor/schema.ts";
 import { seededRandom } from "../../compiler/reference/random.ts";
-import { doubleSupport } from "../../compiler/wgsl/doubles.ts";
 import { linkFor } from "../../compiler/wgsl/link.ts";
-import { chooseArithmetic } from "../../runtime/extensions/arithmetic.ts";
 import type { ArithmeticName } from "../../runtime/program.ts";
-import { DOUBLE_LIBRARY, SINGLE_LIBRARY } from "../../templates/index.ts";
+import { SINGLE_LIBRARY } from "../../templates/index.ts";
 import { type Case, checkCases } from "./cases.ts";
-import { RUN_TIME_ZERO } from "./shader.ts";
+import { asKernel } from "./shader.ts";
 
 interface Format {
   /** The relative error allowed, and the absolute error allowed near underflow. */
@@ -79,6 +79,7 @@ const EMULATED: Format = {
   errorPerOctave: 2 ** -46,
   edges: [...DOUBLE_EDGES, 2 ** -1030, 3 * 2 ** -1060],
 };
+const FULL: Format = { ...NATIVE, floor: 2 ** -1074, edges: EMULATED.edges };
 
 /** Every pair of the edges, then random pairs: of any size, of ordinary sizes, whole, and near where functions vanish. */
 export function rowsOf({ edges, octaves }: Format): number[] {
@@ -140,7 +141,7 @@ export function casesOf({ error, floor, round, largestAngle, errorPerOctave }: F
     of("fft_arctan2(x, y)", arctan2, relative),
     of("fft_hypot(x, y)", Math.hypot, relative),
     of("fft_quotient(x, y)", (x, y) => x / y, relative),
-    of("fft_pow(x, y)", pow, (size) => relative(size) + (size && size * errorPerOctave * Math.abs(Math.log2(size)))),
+    of("fft_pow(x, y)", pow, (size) => relative(size) + (size && size * (errorPerOctave * Math.abs(Math.log2(size))))),
     of(
       "fft_floor_divide(x, y)",
       (x, y) => divmod(x, y)[0],
@@ -179,10 +180,18 @@ export async function checkSingleMath(device: GPUDevice): Promise<void> {
   );
 }
 
-export async function checkDoubleMath(device: GPUDevice, arithmetic: ArithmeticName): Promise<void> {
-  const { prelude } = await chooseArithmetic(device, doubleSupport(), arithmetic);
-  const format = arithmetic === "native" ? NATIVE : EMULATED;
-  const shader = (code: string) =>
-    prelude + linkFor(code, DOUBLE_LIBRARY) + code.replace("let a =", `fft_start(${RUN_TIME_ZERO});\n  let a =`);
+export async function checkDoubleMath(device: GPUDevice, arithmetic: ArithmeticName, accuracy: Accuracy = "fast") {
+  const format = arithmetic === "native" ? NATIVE : accuracy === "full" ? FULL : EMULATED;
+  const shader = await asKernel(device, arithmetic, accuracy);
   await checkCases(device, shader, casesOf(format), Float64Array.from(rowsOf(format)));
+}
+
+/** The functions that hooks and users' own kernels share with pipelines. */
+export async function checkPublicMath(device: GPUDevice, accuracy: Accuracy) {
+  const prelude = await f64Prelude(device, { accuracy });
+  const format = accuracy === "full" ? FULL : EMULATED;
+  const cases = casesOf(format)
+    .filter(({ wgsl }) => /^fft_(sin|cos|exp|log|arctan2)\(/.test(wgsl))
+    .map((each) => ({ ...each, wgsl: each.wgsl.replace("fft_", "real_").replace("arctan2", "atan2") }));
+  await checkCases(device, (code) => prelude + code, cases, Float64Array.from(rowsOf(format)));
 }

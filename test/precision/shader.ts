@@ -1,7 +1,31 @@
 /** Evaluates WGSL expressions on the GPU. Both Node and Deno load this. */
 
+import type { Accuracy } from "../../compiler/descriptor/schema.ts";
+import { doubleSupport, LOWERINGS } from "../../compiler/wgsl/doubles.ts";
+import { linkFor } from "../../compiler/wgsl/link.ts";
+import { chooseArithmetic } from "../../runtime/extensions/arithmetic.ts";
+import type { ArithmeticName } from "../../runtime/program.ts";
+
 /** A zero that the shader compiler cannot fold. */
-export const RUN_TIME_ZERO = "u32(arrayLength(&operands) == 77u)";
+const RUN_TIME_ZERO = "u32(arrayLength(&operands) == 77u)";
+
+/** At full accuracy, a kernel's buffers have types of their own. */
+const withStoredTypes = (code: string): string =>
+  code
+    .replaceAll("array<Complex", "array<fft_StoredComplex")
+    .replace(/operands\[id\.x\]\[\d\]/g, "fft_load_complex($&)")
+    .replace(/(id\.x\] = )(.*?); \}/g, "$1fft_store_complex($2); }");
+
+/** Completes the shader of `evaluate` with what an f64 kernel has. */
+export async function asKernel(device: GPUDevice, arithmetic: ArithmeticName, accuracy: Accuracy) {
+  const { prelude } = await chooseArithmetic(device, doubleSupport(accuracy), arithmetic);
+  return (code: string): string => {
+    const started = code.replace("let a =", `fft_start(${RUN_TIME_ZERO});\n  let a =`);
+    return (
+      prelude + linkFor(code, LOWERINGS[accuracy].library) + (accuracy === "full" ? withStoredTypes(started) : started)
+    );
+  };
+}
 
 /** Each row is 32 bytes, `a` then `b`, or 16 in f32. Each expression gives a Complex; its results are one buffer. */
 export async function evaluate(

@@ -25,9 +25,9 @@ export async function checkRange(
   op: Descriptor["op"],
   row: number[],
   bound: number,
-  options?: PlanOptions,
+  { accuracy, ...options }: PlanOptions & Pick<Descriptor, "accuracy"> = {},
 ) {
-  const job = { op, shape: [null, ...row], precision: "f64" } as const;
+  const job = { op, shape: [null, ...row], precision: "f64", accuracy } as const;
   const planned = (await plan(device, job, options)) as Plan;
   const [inParts, outParts] = [planned.program.ports.input, planned.program.ports.output].map((port) =>
     port?.complex ? 2 : 1,

@@ -146,6 +146,7 @@ function takeParameters(draws: Draws, descriptor: ValidDescriptor) {
 export function randomCase(draws: Draws, elements: number, ops: readonly Op[] = OPS): Case {
   const descriptor = randomTask(draws, draws.pick(ops), elements);
   descriptor.precision = draws.pick([undefined, undefined, undefined, "f32", "f64", "f64", "f16"] as const);
+  if (descriptor.precision === "f64" && draws.oneIn(3)) descriptor.accuracy = "full";
   descriptor.inPlace = draws.maybe(5, () => true);
   addOutputValue(draws, descriptor);
   addHooks(draws, descriptor);

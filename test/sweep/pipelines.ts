@@ -17,6 +17,7 @@ const BUILDS: Record<string, Build> = {
   unfused: { unfused: true },
   cramped: { target: CRAMPED },
   f64: { precision: "f64" },
+  full: { precision: "f64", accuracy: "full" },
 };
 
 const settings = yargs(process.argv.slice(2))
@@ -48,7 +49,7 @@ async function outcomesOf(seeds: number[]) {
       const name = `${kind}, ${device === "cpu" ? device : gpu}`;
       const build = { target: device.limits, gpu, ...BUILDS[kind] };
       const error = await errorOnDevice(device, pipeline, expected, build).catch((cause) => cause);
-      const passed = error <= TOLERANCES[build.precision ?? "f32"];
+      const passed = error <= TOLERANCES[build.accuracy ?? build.precision ?? "f32"];
       const { source, inputs, sizes } = pipeline;
       if (!passed)
         console.log(`MISMATCH seed ${seed}, ${name}:`, error, `\n${JSON.stringify([inputs, sizes])}\n${source}`);

@@ -33,7 +33,7 @@ function callButterfly(
 }
 
 /** An inverse transform is the forward one, with its bins in reverse. */
-const directed = (bins: Complex[], inverse: boolean): Complex[] =>
+export const directed = <Value>(bins: Value[], inverse: boolean): Value[] =>
   inverse ? bins.map((_, bin) => bins[(bins.length - bin) % bins.length]) : bins;
 
 export function smallDft(builder: KernelBuilder, legs: Complex[], inverse: boolean): Complex[] {

@@ -1,7 +1,7 @@
 /** Between the FFT of packed pairs of reals and their spectrum. Bins k and size - k come from the same two values. */
 import { add, type Complex, conjugate, multiply, select, subtract, times, timesI } from "../../ir/complex.ts";
 import { ALWAYS, all, type Condition, choose, equal, not } from "../../ir/condition.ts";
-import { ZERO } from "../../ir/graph.ts";
+import { type Graph, ZERO } from "../../ir/graph.ts";
 import { difference, type Index, index, remainder, sum } from "../../ir/integer.ts";
 import { range } from "../../math/number-theory.ts";
 import { roots } from "../../recipe/formulas.ts";
@@ -13,16 +13,28 @@ import { butterfly, type Item } from "./butterflies.ts";
 const rootOf = (builder: KernelBuilder, { size }: RealPostprocess, bin: Index): Complex =>
   builder.prefetch(tableEntry(builder, roots(2 * size, Math.floor(size / 2) + 1), bin), false);
 
+function untangleParts(graph: Graph, [a, b]: Complex[], turn: Complex): Complex[] {
+  const even = add(graph, a, b);
+  const odd = multiply(graph, subtract(graph, a, b), turn);
+  return [add(graph, even, odd), subtract(graph, even, odd)];
+}
+
 /** The values at a bin and at its opposite, from those on the other side of the post-processing. */
-function untangle({ graph }: KernelBuilder, inverse: boolean, bin: Index, root: Complex, values: Complex[]): Complex[] {
+function untangle(
+  { graph, settings }: KernelBuilder,
+  inverse: boolean,
+  bin: Index,
+  root: Complex,
+  values: Complex[],
+): Complex[] {
   // The first and last bins of a real signal are real, whatever the input holds.
   const [low, high] = inverse
     ? values.map(({ re, im }) => ({ re, im: graph.select(equal(bin, 0), ZERO, im) }))
     : values;
-  const even = add(graph, low, conjugate(high));
   const turn = inverse ? timesI(conjugate(root)) : timesI(times(root, -1));
-  const odd = multiply(graph, subtract(graph, low, conjugate(high)), turn);
-  return [add(graph, even, odd), conjugate(subtract(graph, even, odd))].map((value) => times(value, inverse ? 1 : 0.5));
+  const legs = [low, conjugate(high)];
+  const [lower, upper] = (settings.fullAccuracy?.untangle ?? untangleParts)(graph, legs, turn);
+  return [lower, conjugate(upper)].map((value) => times(value, inverse ? 1 : 0.5));
 }
 
 function alone(builder: KernelBuilder, operation: RealPostprocess, bin: Index): Item {

@@ -30,15 +30,17 @@ function rootPowers(builder: KernelBuilder, operation: Butterfly, bin: Index, at
   const tables = digits.map(
     ({ count, step }): Formula => ({ kind: "roots", order, multipliers, count, start: 0, step }),
   );
+  const times = (a: Complex, b: Complex): Complex =>
+    builder.settings.fullAccuracy?.rootProduct(builder.graph, a, b) ?? complexProduct(builder, a, b);
   const loaded = multipliers.map((_, row) =>
     digits
       .map(({ value, count }, place) => builder.prefetch(tableEntry(builder, tables[place], sum(value, row * count))))
-      .reduce((a, b) => complexProduct(builder, a, b)),
+      .reduce(times),
   );
   const of = (exponent: number): Complex => {
     const row = multipliers.findLastIndex((multiplier) => multiplier <= exponent);
     const rest = exponent - multipliers[row];
-    return rest === 0 ? loaded[row] : complexProduct(builder, loaded[row], of(rest));
+    return rest === 0 ? loaded[row] : times(loaded[row], of(rest));
   };
   return { all, of };
 }
@@ -52,8 +54,9 @@ export function twiddledDft(
 ): Complex[] {
   const { radix, inverse, transposed } = operation;
   const powers = rootPowers(builder, operation, bin, at);
+  const { double, device, fullAccuracy } = builder.settings;
+  if (fullAccuracy) return fullAccuracy.twiddledDft(builder.graph, operation, powers.of, legs);
   // WebAssembly has no fused multiply-add.
-  const { double, device } = builder.settings;
   if (!powers.all && !device.processor && canFuse(operation, double) && legs.every(isFull))
     return fusedDft(builder, legs, powers.of, inverse);
   const step = twiddleStep(radix, powers.all);

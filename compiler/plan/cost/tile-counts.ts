@@ -106,12 +106,11 @@ export function countTile(
   traffic: PassTraffic,
   machine: Machine,
 ): TileCounts {
-  const { device, limits, double } = machine;
+  const { device, limits, double, realWords: wordsPerPart } = machine;
   const { lines, threadsPerLine, lanes } = geometry;
   const { banks } = device.workgroupMemory;
   const warps = Math.ceil((lines * threadsPerLine) / device.simdWidth);
-  const wordsPerPart = double ? 2 : 1;
-  const capacity = exchangeCapacity(limits, double, lines);
+  const capacity = exchangeCapacity(limits, wordsPerPart, lines);
   const last = stages.length - 1;
   const storing = stages.findLastIndex(({ stores }) => stores);
   const tilesInRow = Math.ceil(traffic.rowLines / lines);
@@ -205,7 +204,7 @@ export function countTile(
       const before = stages[place - 1];
       const size = lines * stage.exchanged;
       // Rows of a round length need padding to miss each other's banks, unless the lanes run across many lines.
-      const inColumns = across && lanes[place - 1][0] === LINE && lines % (banks / wordsPerPart) === 0;
+      const inColumns = across && lanes[place - 1][0] === LINE && lines % (banks / gcd(banks, wordsPerPart)) === 0;
       const padded = size * (inColumns || size % (4 * banks) !== 0 ? 1 : BANK_PADDING);
       const turns = Math.ceil(padded / capacity) * (stage.exchanged > unhalved ? 2 : 1);
       const parts = Math.min(before.partsOut, stage.partsIn);

@@ -16,6 +16,7 @@ import type {
   Variant,
 } from "../../../runtime/program.ts";
 import { tableData } from "../../../runtime/tables/evaluate.ts";
+import { refuse } from "../../descriptor/refuse.ts";
 import { productOf } from "../../math/number-theory.ts";
 import { ceilDivide, floorDivide, greatest, least, minus, plus, span, times } from "../../math/sizes.ts";
 import type { Files } from "./folder.ts";
@@ -105,6 +106,13 @@ export function manifestFiles(name: string, program: Program, wanted: Arithmetic
   const storeShader = fileStore(files, `${name}.shader`, "wgsl");
   const storeBinary = fileStore(files, `${name}.table`, "bin");
   const arithmetic = program.doubles?.arithmetics.find((entry) => entry.name === wanted);
+  if (program.doubles && !arithmetic) {
+    const names = program.doubles.arithmetics.map((entry) => entry.name).join(", ");
+    refuse(
+      "arithmetic",
+      `is "${wanted}", which ${name} cannot use with its accuracy and layouts. Use one of ${names}.`,
+    );
+  }
   const { ranges, known } = placeUserData(program);
   const checksums: Record<string, string> = {};
 

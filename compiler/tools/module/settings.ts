@@ -10,7 +10,7 @@ import { TARGET_NAMES, type TargetName } from "../../descriptor/target.ts";
 
 export const CONFIG_FORMAT = 1;
 
-export const ARITHMETIC_NAMES = ["integer", "split", "fma", "native"] as const;
+export const ARITHMETIC_NAMES = ["integer", "split", "fma", "limbs", "native"] as const;
 
 const setting = <Schema extends v.GenericSchema>(schema: Schema, meaning: string) =>
   v.optional(v.pipe(schema, v.description(meaning)));

@@ -77,4 +77,7 @@ export const FUNCTIONS: Record<LibraryName, VectorFunction> = {
   fft_normalize_exponent: unchanged,
   fft_restore_exponent: unchanged,
   fft_from_table: unchanged,
+  fft_from_limbs: instruction("add"),
+  fft_as_root: (_, re, im) => [re, im],
+  fft_root_product: complexProduct,
 };

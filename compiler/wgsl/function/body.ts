@@ -9,6 +9,7 @@ import { product, sample, sum } from "../../ir/integer.ts";
 import { type Kernel, THREAD } from "../../ir/kernel.ts";
 import { arrayOf, type Type } from "../../ir/types.ts";
 import { KernelBuilder, type Position } from "../../kernel/builder.ts";
+import { FULL_ACCURACY } from "../../kernel/full-accuracy.ts";
 import { clearExponents } from "../../kernel/steps/scaling.ts";
 import { Tile } from "../../kernel/tile.ts";
 import { productOf } from "../../math/number-theory.ts";
@@ -43,7 +44,7 @@ const typeOf = ({ complex, values }: Share): Type => arrayOf(complex ? "complex"
 export function writeBody(
   planned: Pass,
   level: Level,
-  { device, limits, double }: Pick<Machine, "device" | "limits" | "double">,
+  { device, limits, double, realWords }: Pick<Machine, "device" | "limits" | "double" | "realWords">,
 ): FunctionBody {
   const {
     chains: [chain],
@@ -70,8 +71,9 @@ export function writeBody(
   const pass = { ...planned, chains: [{ source, steps, sink }] };
   const builder = new KernelBuilder(pass, {
     double,
+    fullAccuracy: realWords === 3 ? FULL_ACCURACY : undefined,
     device,
-    exchangeCapacity: exchangeCapacity(limits, double, linesPerTile),
+    exchangeCapacity: exchangeCapacity(limits, realWords, linesPerTile),
     entryAxes: [],
     partsOf: () => 1,
     partBytes: 0,

@@ -1,14 +1,16 @@
 /** A transform as a WGSL function, for the user's own shader. */
 
 import { OPAQUE_PREFIX, unwrapper, wrapper } from "../../../templates/f64/opaque.ts";
-import { SINGLE_LIBRARY, STANDALONE_LIBRARY } from "../../../templates/index.ts";
+import { SINGLE_LIBRARY, standalone } from "../../../templates/index.ts";
+import type { Library } from "../../../templates/library.ts";
 import { checkGpu, type GpuName } from "../../descriptor/gpu.ts";
 import type { Problem } from "../../descriptor/problem.ts";
 import { refuse } from "../../descriptor/refuse.ts";
+import { hasFullAccuracy } from "../../descriptor/schema.ts";
 import { limitsOf, type Target } from "../../descriptor/target.ts";
 import { range } from "../../math/number-theory.ts";
 import { DEVICE_MODELS } from "../../plan/devices/index.ts";
-import { doubleSupport } from "../doubles.ts";
+import { LOWERINGS } from "../doubles.ts";
 import { link } from "../link.ts";
 import { printAsFunction } from "../printer/module.ts";
 import { type Declaration, declarationsOf } from "../reader/declarations.ts";
@@ -56,9 +58,8 @@ function opaqueEntry({ input, output, kernel }: FunctionBody, level: Level): str
 }
 
 /** The library functions that `own` needs, less the types and their conversions: the caller's shader has those. */
-function libraryFor(own: Declaration[], double: boolean): Declaration[] {
+function libraryFor(own: Declaration[], library: Library): Declaration[] {
   const conversions = (["Real", "Complex"] as const).flatMap((type) => [wrapper(type), unwrapper(type)]);
-  const library = double ? STANDALONE_LIBRARY : SINGLE_LIBRARY;
   const linked = read(`\n\n${link(namesIn(own.flatMap(({ tokens }) => tokens)), library)}`);
   return linked.filter(
     ({ keyword, name }) => keyword !== "alias" && keyword !== "struct" && !conversions.includes(name),
@@ -97,21 +98,24 @@ export function writeFunction(
 ): string {
   checkName(name);
   if (level !== "invocation" && level !== "workgroup") refuse("level", 'must be "invocation" or "workgroup".');
-  const double = problem.precision === "f64";
+  const full = hasFullAccuracy(problem);
+  const double = problem.precision === "f64" ? LOWERINGS[full ? "full" : "fast"] : undefined;
   const body = planFunction(problem, level, limitsOf(target), DEVICE_MODELS[checkGpu(gpu)]);
 
   const constants = read(constantsOf(body, level).join("\n"));
-  const own = read(`\n${printAsFunction(body.kernel).code}${double ? opaqueEntry(body, level) : ""}`);
-  const declarations = [...constants, ...libraryFor(own, double), ...own];
-  const preludes = double ? doubleSupport().arithmetics.map(({ prelude }) => prelude) : [];
-  const beside = double ? read(standalonePrelude(preludes.join(""))) : [];
+  const own = read(`\n${printAsFunction(body.kernel, double?.Printer).code}${double ? opaqueEntry(body, level) : ""}`);
+  const declarations = [...constants, ...libraryFor(own, double ? standalone(double.library) : SINGLE_LIBRARY), ...own];
+  const preludes = double?.arithmetics.map(({ prelude }) => prelude) ?? [];
+  const beside = double ? read(standalonePrelude(preludes.join(""), double.library)) : [];
   const entry = double ? OPAQUE_ENTRY : body.kernel.main.name;
   const code = prefixed(declarations, entry, name, double ? STANDALONE_NAMES : PLAIN_TYPES, beside);
   const [lines, shape] = batchOf(problem);
   const header = [
     `${name}: ${lines > 1 ? `${lines} times ` : ""}${problem.descriptor.op} of ${shape.join(" x ")} in ${problem.precision}.`,
     ...usageOf(body, level),
-    ...(double ? ["It needs the text of f64Prelude(device) in the same shader."] : []),
+    ...(double
+      ? [`It needs the text of f64Prelude(device${full ? ', { accuracy: "full" }' : ""}) in the same shader.`]
+      : []),
   ];
   return header.map((line) => `// ${line}\n`).join("") + code;
 }

@@ -5,7 +5,7 @@ import type { Problem } from "../../descriptor/problem.ts";
 import { refuse, refuseSize, showList } from "../../descriptor/refuse.ts";
 import { productOf } from "../../math/number-theory.ts";
 import { computationOf } from "../../pipeline/index.ts";
-import { mostThreads } from "../../plan/machine.ts";
+import { mostThreads, realWordsOf } from "../../plan/machine.ts";
 import { Planner } from "../../plan/planner.ts";
 import type { DeviceModel } from "../../recipe/device-model.ts";
 import { type Pass, stepsIn } from "../../recipe/pass.ts";
@@ -122,7 +122,7 @@ export function planFunction(problem: Problem, level: Level, limits: Limits, dev
   );
   for (const pass of [...distinct.values()].slice(0, level === "invocation" ? 1 : PASSES_TRIED)) {
     try {
-      bodies.push(writeBody(pass, level, { device, limits: half, double }));
+      bodies.push(writeBody(pass, level, { device, limits: half, double, realWords: realWordsOf(problem, device) }));
     } catch (error) {
       if (!(error instanceof LimitError)) throw error;
       refusal = error;

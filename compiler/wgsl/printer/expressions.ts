@@ -1,9 +1,5 @@
-/**
- * Types and expressions as WGSL. This is where precision is lowered: arithmetic on `real` and `complex` becomes
- * operators in f32, and calls of the templates in f64.
- */
-import { doubleConstant } from "../../../templates/constant.ts";
-import type { ArrayDeclaration, BinaryKind, Expression, Operator } from "../../ir/kernel.ts";
+/** Types and expressions as WGSL, in f32: arithmetic on `real` and `complex` is operators. Subclasses lower f64. */
+import type { ArrayDeclaration, BinaryKind, Expression, FunctionDefinition, Operator } from "../../ir/kernel.ts";
 import { hasKernelPrecision, type SimpleType, type Type } from "../../ir/types.ts";
 import { f32Literal } from "./literals.ts";
 
@@ -29,11 +25,6 @@ const INFIX: Partial<Record<Operator["kind"], [symbol: string, precedence: numbe
 export class ExpressionPrinter {
   /** The functions of the templates that have been written so far. */
   readonly templateNames = new Set<string>();
-  readonly double: boolean;
-
-  constructor(double: boolean) {
-    this.double = double;
-  }
 
   /** Notes that the templates must declare this name. */
   template(name: string): string {
@@ -45,6 +36,24 @@ export class ExpressionPrinter {
     if (typeof type !== "string") return `array<${this.type(type.element)}, ${type.length}>`;
     if (hasKernelPrecision(type)) return type === "real" ? "Real" : "Complex";
     return type === "color" ? "vec4f" : type;
+  }
+
+  elementType({ atomic, element }: ArrayDeclaration): string {
+    return atomic ? `atomic<${element}>` : this.type(element);
+  }
+
+  constantList({ element, values = [] }: ArrayDeclaration): [type: string, values: string[]] {
+    return element === "real" || element === "f32" ? ["f32", values.map(f32Literal)] : [element, values.map(String)];
+  }
+
+  /** A value as an element of the array. */
+  stored(_array: ArrayDeclaration, value: Expression): string {
+    return this.text(value);
+  }
+
+  /** The lines with which a generated function starts. */
+  prologue(_definition: FunctionDefinition): string[] {
+    return [];
   }
 
   list(expressions: readonly Expression[]): string {
@@ -72,28 +81,28 @@ export class ExpressionPrinter {
       case "uniform":
         return `${UNIFORMS}.${op.name}`;
       case "scale":
-        return this.double ? this.#scaledDouble(operands[0], op.factor) : this.#scaled(operands[0], op.factor);
+        return this.#scaled(operands[0], op.factor);
       case "compare":
         // Without its own parentheses, `a < b` could begin a template list.
-        return `(${this.#operand(operands[0], SUM)} ${op.comparator} ${this.#operand(operands[1], SUM)})`;
+        return `(${this.operand(operands[0], SUM)} ${op.comparator} ${this.operand(operands[1], SUM)})`;
       case "not":
-        return `${type === "bool" ? "!" : "~"}${this.#operand(operands[0], PRIMARY)}`;
+        return `${type === "bool" ? "!" : "~"}${this.operand(operands[0], PRIMARY)}`;
       case "abs":
       case "min":
       case "max":
       case "select":
         return `${op.kind}(${this.list(operands)})`;
       case "convert":
-        if (type === "real" && this.double) return `${this.template("fft_of")}(f32(${this.list(operands)}))`;
+      case "construct":
         return `${this.type(type)}(${this.list(operands)})`;
       case "bitcast":
         return `bitcast<${this.type(type)}>(${this.list(operands)})`;
-      case "construct":
-        return `${this.type(type)}(${this.list(operands)})`;
       case "part":
         return this.#part(operands[0], op.place);
-      case "load":
-        return this.#load(op.array, operands[0]);
+      case "load": {
+        const element = this.element(op.array, operands[0]);
+        return op.array.atomic ? `atomicLoad(&${element})` : element;
+      }
       case "loadTexel":
         return `textureLoad(${op.texture.name}, ${this.texel(operands)}, 0)`;
       case "library":
@@ -107,72 +116,38 @@ export class ExpressionPrinter {
     }
   }
 
-  #isEmulated(type: Type): boolean {
-    return this.double && hasKernelPrecision(type);
-  }
-
-  /** The template that does this arithmetic to a double, or to each part of a complex one. */
-  #doubleOperation(name: string, type: Type): string {
-    return this.template(type === "complex" ? `fft_each_${name}` : `fft_${name}`);
-  }
-
   /** In parentheses if it binds less tightly than `least`. */
-  #operand(expression: Expression, least: number): string {
-    const { op, type } = expression;
-    const written = op.kind === "scale" ? PRODUCT : (INFIX[op.kind]?.[1] ?? PRIMARY);
-    const precedence = this.#isEmulated(type) ? PRIMARY : written;
+  protected operand(expression: Expression, least: number): string {
+    const { kind } = expression.op;
+    const precedence = kind === "scale" ? PRODUCT : (INFIX[kind]?.[1] ?? PRIMARY);
     return precedence < least ? `(${this.text(expression)})` : this.text(expression);
   }
 
-  #binary(kind: BinaryKind, { type, operands }: Expression): string {
-    if (this.#isEmulated(type)) return `${this.#doubleOperation(kind, type)}(${this.list(operands)})`;
+  #binary(kind: BinaryKind, { operands }: Expression): string {
     const [symbol, precedence] = INFIX[kind] as [string, number];
     const [left, right] = operands;
     if (precedence !== BITWISE)
-      return `${this.#operand(left, precedence)} ${symbol} ${this.#operand(right, precedence + 1)}`;
+      return `${this.operand(left, precedence)} ${symbol} ${this.operand(right, precedence + 1)}`;
     const chained = kind === "and" && left.op.kind === "and";
-    return `${this.#operand(left, chained ? BITWISE : PRIMARY)} ${symbol} ${this.#operand(right, PRIMARY)}`;
+    return `${this.operand(left, chained ? BITWISE : PRIMARY)} ${symbol} ${this.operand(right, PRIMARY)}`;
   }
 
   #constant(type: SimpleType, value: number): string {
     if (type === "u32") return `${value}u`;
     if (type === "i32") return `${value}i`;
     if (type === "bool") return `${value !== 0}`;
-    if (type === "f32" || (type === "real" && !this.double)) return f32Literal(value);
+    if (type === "f32" || type === "real") return f32Literal(value);
     if (value === 0) return `${this.type(type)}()`;
-    if (type === "real") return doubleConstant(value, this.template("fft_constant"));
-    const part = this.#constant("real", value);
+    const part = f32Literal(value);
     return type === "complex" ? `${this.type(type)}(${part}, ${part})` : `${this.type(type)}(${part})`;
   }
 
-  #scaled(of: Expression, factor: number): string {
-    const value = this.#operand(of, PRIMARY);
-    return factor === -1 ? `-${value}` : `${f32Literal(factor)} * ${value}`;
-  }
-
-  #scaledDouble(of: Expression, factor: number): string {
-    const value = this.text(of);
-    const apply = (name: string, ...operands: string[]): string =>
-      `${this.#doubleOperation(name, of.type)}(${operands.join(", ")})`;
-    if (factor === -1) return apply("neg", value);
-    const nearest = Math.sign(factor) * 2 ** Math.round(Math.log2(Math.abs(factor)));
-    if (Math.fround(factor) !== nearest) return apply("mul", value, this.#constant("real", factor));
-    // A driver simplifies away the error term of a product whose high word is a power of two, so that part goes alone.
-    const exact = apply("mul_exact", value, f32Literal(nearest));
-    const isPowerOfTwo = Math.abs(factor / nearest - 1) < 2 ** -51;
-    return isPowerOfTwo ? exact : apply("add", exact, apply("mul", value, this.#constant("real", factor - nearest)));
-  }
-
   #part(whole: Expression, place: number): string {
-    if (whole.type === "complex" && this.double)
-      return `${this.template(place === 0 ? "complex_re" : "complex_im")}(${this.text(whole)})`;
-    return this.#operand(whole, PRIMARY) + (typeof whole.type === "string" ? `.${"xyzw"[place]}` : `[${place}]`);
+    return this.operand(whole, PRIMARY) + (typeof whole.type === "string" ? `.${"xyzw"[place]}` : `[${place}]`);
   }
 
-  #load(array: ArrayDeclaration, address: Expression): string {
-    const element = this.element(array, address);
-    if (array.atomic) return `atomicLoad(&${element})`;
-    const isWords = array.space === "constant" && this.#isEmulated(array.element);
-    return isWords ? `${this.template("fft_from_words")}(${element})` : element;
+  #scaled(of: Expression, factor: number): string {
+    const value = this.operand(of, PRIMARY);
+    return factor === -1 ? `-${value}` : `${f32Literal(factor)} * ${value}`;
   }
 }

@@ -8,8 +8,10 @@ import {
   THREAD,
 } from "../../ir/kernel.ts";
 import { ExpressionPrinter, UNIFORMS } from "./expressions.ts";
-import { doubleWords, f32Literal } from "./literals.ts";
 import { printFunction, printLines } from "./statements.ts";
+
+/** The class that lowers a kernel's precision. */
+export type Printer = typeof ExpressionPrinter;
 
 export interface Printed {
   /** Without the templates and the hooks that it calls. */
@@ -18,36 +20,31 @@ export interface Printed {
   templateNames: string[];
 }
 
-function printConstantArray(printer: ExpressionPrinter, { name, element, values = [] }: ArrayDeclaration): string {
-  let [type, spell]: [string, (value: number) => string] = [element, String];
-  if (element === "real" && printer.double) [type, spell] = ["vec3f", doubleWords];
-  else if (element === "real" || element === "f32") [type, spell] = ["f32", f32Literal];
-  return `const ${name} = array<${type}, ${values.length}>(${values.map((value) => spell(value)).join(", ")});`;
-}
-
 function printVariable(printer: ExpressionPrinter, variable: ArrayDeclaration | TextureDeclaration): string {
   const { name } = variable;
   if (variable.space === "texture") {
     const format = variable.storedFormat;
     return `var ${name}: ${format ? `texture_storage_2d_array<${format}, write>` : "texture_2d_array<f32>"};`;
   }
-  if (variable.space === "constant") return printConstantArray(printer, variable);
-  const element = variable.atomic ? `atomic<${variable.element}>` : printer.type(variable.element);
+  if (variable.space === "constant") {
+    const [type, values] = printer.constantList(variable);
+    return `const ${name} = array<${type}, ${values.length}>(${values.join(", ")});`;
+  }
+  const element = printer.elementType(variable);
   if (variable.space === "workgroup") return `var<workgroup> ${name}: array<${element}, ${variable.length}>;`;
   return `var<storage, ${variable.writable ? "read_write" : "read"}> ${name}: array<${element}>;`;
 }
 
-/** Many kernels call the same butterflies, so each is printed once for each precision. */
-const printedFunctions = {
-  single: new WeakMap<FunctionDefinition, Printed>(),
-  double: new WeakMap<FunctionDefinition, Printed>(),
-};
+/** Many kernels call the same butterflies, so each class of printer prints each once. */
+const printedFunctions = new Map<Printer, WeakMap<FunctionDefinition, Printed>>();
 
 function printCallee(printer: ExpressionPrinter, callee: FunctionDefinition): string {
-  const known = printedFunctions[printer.double ? "double" : "single"];
+  const Printer = printer.constructor as Printer;
+  const known = printedFunctions.get(Printer) ?? new WeakMap<FunctionDefinition, Printed>();
+  printedFunctions.set(Printer, known);
   let printed = known.get(callee);
   if (!printed) {
-    const own = new ExpressionPrinter(printer.double);
+    const own = new Printer();
     printed = { code: printFunction(own, callee), templateNames: [...own.templateNames] };
     known.set(callee, printed);
   }
@@ -66,8 +63,8 @@ function printModule(printer: ExpressionPrinter, kernel: Kernel, first: string[]
 }
 
 /** The uniforms are binding 0 of group 0, and the kernel's bindings follow. */
-export function printShader(kernel: Kernel): Printed {
-  const printer = new ExpressionPrinter(kernel.double);
+export function printShader(kernel: Kernel, Printer: Printer = ExpressionPrinter): Printed {
+  const printer = new Printer();
   const bound = [
     `struct fft_Sizes { ${kernel.uniforms.map((name) => `${name}: u32`).join(", ")} }`,
     `@group(0) @binding(0) var<uniform> ${UNIFORMS}: fft_Sizes;`,
@@ -86,7 +83,7 @@ ${printLines(printer, kernel.main.body)}}`;
 }
 
 /** For a kernel that has no uniforms and no bindings. */
-export function printAsFunction(kernel: Kernel): Printed {
-  const printer = new ExpressionPrinter(kernel.double);
+export function printAsFunction(kernel: Kernel, Printer: Printer = ExpressionPrinter): Printed {
+  const printer = new Printer();
   return printModule(printer, kernel, [], printFunction(printer, kernel.main));
 }

@@ -29,8 +29,9 @@ function printStatement(printer: ExpressionPrinter, statement: Statement, indent
     case "assign":
       return `${printer.text(statement.target)} = ${printer.text(statement.value)};`;
     case "store": {
-      const [element, value] = [printer.element(statement.array, statement.address), printer.text(statement.value)];
-      return statement.array.atomic ? `atomicStore(&${element}, ${value});` : `${element} = ${value};`;
+      const { array, address } = statement;
+      const [element, value] = [printer.element(array, address), printer.stored(array, statement.value)];
+      return array.atomic ? `atomicStore(&${element}, ${value});` : `${element} = ${value};`;
     }
     case "atomic": {
       const { combine, array, address, value } = statement;
@@ -72,5 +73,6 @@ function printBlock(printer: ExpressionPrinter, statements: readonly Statement[]
 export function printFunction(printer: ExpressionPrinter, definition: FunctionDefinition): string {
   const { name, parameters, result, body } = definition;
   const list = parameters.map((parameter) => `${parameter.name}: ${printer.type(parameter.type)}`).join(", ");
-  return `fn ${name}(${list})${result ? ` -> ${printer.type(result)}` : ""} {\n${printLines(printer, body)}}`;
+  const prologue = printer.prologue(definition).map((line) => `${INDENT}${line}\n`);
+  return `fn ${name}(${list})${result ? ` -> ${printer.type(result)}` : ""} {\n${prologue.join("")}${printLines(printer, body)}}`;
 }

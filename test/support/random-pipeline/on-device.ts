@@ -24,6 +24,7 @@ import { dataOf, descriptorOf, type PipelineCase } from "./case.ts";
 
 export interface Build {
   precision?: "f32" | "f64";
+  accuracy?: "full";
   target?: Target;
   gpu?: GpuName;
   unfused?: boolean;
@@ -33,7 +34,7 @@ export interface Build {
 
 export type Results = { type: string; data: number[] }[];
 
-export const TOLERANCES = { f32: 2e-6, f64: 1e-13 };
+export const TOLERANCES = { f32: 2e-6, f64: 1e-13, full: 1e-14 };
 
 /** So small that short transforms take several passes, and few fields share a tile. */
 export const CRAMPED = {
@@ -53,8 +54,8 @@ function insistedRecipe(planner: Planner, algorithm: string) {
 }
 
 export function programOf(pipeline: PipelineCase, build: Build = {}) {
-  const { precision = "f32", target = "portable", gpu = "nvidia", unfused, algorithm } = build;
-  const computation = computationOf({ ...descriptorOf(pipeline), precision });
+  const { precision = "f32", accuracy, target = "portable", gpu = "nvidia", unfused, algorithm } = build;
+  const computation = computationOf({ ...descriptorOf(pipeline), precision, accuracy });
   const limits = limitsOf(target);
   const planner = new Planner(computation, limits, { unfused, device: DEVICE_MODELS[gpu] });
   const recipe = algorithm ? insistedRecipe(planner, algorithm) : planner.best();

@@ -90,7 +90,7 @@ export async function functionError(
   const functions = new Set(
     descriptors.map((each, place) => compileFunction(each, { ...options, name: calls[place] })),
   );
-  const prelude = double ? await f64Prelude(device, { arithmetic }) : "";
+  const prelude = double ? await f64Prelude(device, { arithmetic, accuracy: descriptors[0].accuracy }) : "";
   const types = ports.map(({ complex }) => (double ? ["Real", "Complex"] : ["f32", "vec2f"])[Number(complex)]);
   const code = hostShader(prelude + [...functions].join(""), calls, types, options.level);
 

@@ -84,6 +84,7 @@ test("doctor reports the limits and the arithmetic that passes", async () => {
   expect(report.limits.maxComputeWorkgroupStorageSize).toBe(16384);
   expect(report.targets).toEqual(["portable", "compat"]);
   expect(report.arithmetics).toContainEqual({ name: "integer", passed: true });
+  expect(report.fullAccuracy.arithmetics).toContainEqual({ name: "integer", passed: true });
 });
 
 test.each(["--batch 4", "--length 4", "--hooks none.ts"])(

@@ -1,5 +1,6 @@
 /** Compares a pipeline's sample with its graph, evaluated in doubles. */
 import type { Precision } from "../../../../runtime/program.ts";
+import { hasFullAccuracy } from "../../../descriptor/schema.ts";
 import type { Computation, NamedArray } from "../../../pipeline/computation.ts";
 import { entryGraphOf } from "../../../pipeline/entry-graph.ts";
 import { type ArrayGraph, nodesOf } from "../../../pipeline/graph/nodes.ts";
@@ -27,14 +28,18 @@ function storageOf({ texture, type }: NamedArray, precision: Precision): Precisi
   return type && precision === "f16" ? "f32" : precision;
 }
 
-function boundOf(array: NamedArray, precision: Precision): { measure: Measure; tolerance: number } {
+function boundOf(
+  array: NamedArray,
+  precision: Precision,
+  arithmeticBound: number,
+): { measure: Measure; tolerance: number } {
   const format = array.texture?.format;
   if (array.integer) return { measure: "mismatches", tolerance: 0 };
   if (format === "rgba8unorm") return { measure: "absolute", tolerance: UNORM_TOLERANCE };
   if (format === "rgba16float") return { measure: "relative", tolerance: BOUNDS.halfTexture.fused };
   return {
     measure: "relative",
-    tolerance: storageOf(array, precision) === "f16" ? BOUNDS.f16.fused : BOUND[precision],
+    tolerance: storageOf(array, precision) === "f16" ? BOUNDS.f16.fused : arithmeticBound,
   };
 }
 
@@ -58,9 +63,11 @@ const excessOf = ({ error, tolerance }: OutputVerdict): number => error && error
 export function judgePipeline(sample: Sample): Verdict {
   const computation = resolvePipeline(sample.descriptor);
   const { arrays, graphAsWritten: graph, precision } = computation;
+  const isFull = hasFullAccuracy(computation) && !Object.values(arrays).some(({ pairs }) => pairs);
+  const bound = isFull ? BOUNDS.native.fused : BOUND[precision];
   const parts = sample.sampled.map((sampled) => {
     const part = sampled.entry === undefined ? graph : entryGraphOf(graph, sampled.entry).graph;
-    const model = new RoundingModel(part, BOUND[precision] / ROUNDINGS_IN_BOUND);
+    const model = new RoundingModel(part, bound / ROUNDINGS_IN_BOUND);
     const replayWith = (watcher: Watcher) => replay(computation, part, sampled, sample, watcher);
     return { sampled, model, replayWith, exact: replayWith(model.record) };
   });
@@ -70,7 +77,7 @@ export function judgePipeline(sample: Sample): Verdict {
 
   function judgeOutput(id: string, array: NamedArray): OutputVerdict {
     const { name, type } = array;
-    const usual = boundOf(array, precision);
+    const usual = boundOf(array, precision, bound);
     const asStored = (outputs: Record<string, Tensor>): Tensor => {
       if (array.integer && type) return clamped(outputs[name], ...sampleRange(type));
       return usual.measure === "absolute" ? clampedToUnit(outputs[name]) : outputs[name];

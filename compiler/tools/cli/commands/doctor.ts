@@ -1,5 +1,6 @@
 import { PrecisionError } from "../../../../runtime/errors.ts";
 import { adapterName } from "../../../api/timing.ts";
+import type { Accuracy } from "../../../descriptor/schema.ts";
 import { fits, limitsOf, TARGETS } from "../../../descriptor/target.ts";
 import { type Arguments, EXIT } from "../command.ts";
 import { deviceFor } from "../device.ts";
@@ -7,12 +8,18 @@ import { JSON_FLAG, TARGET_FLAG } from "../flags/common.ts";
 
 export const syntax = { flags: { target: TARGET_FLAG, json: JSON_FLAG }, examples: ["--json"] };
 
-async function testArithmetics(device: GPUDevice): Promise<{ name: string; passed: boolean; reason?: string }[]> {
+interface Tested {
+  name: string;
+  passed: boolean;
+  reason?: string;
+}
+
+async function testArithmetics(device: GPUDevice, accuracy: Accuracy): Promise<Tested[]> {
   const [{ chooseArithmetic }, { doubleSupport }] = await Promise.all([
     import("../../../../runtime/extensions/arithmetic.ts"),
     import("../../../wgsl/doubles.ts"),
   ]);
-  const support = doubleSupport();
+  const support = doubleSupport(accuracy);
   const results = [];
   for (const { name } of support.arithmetics) {
     try {
@@ -26,6 +33,11 @@ async function testArithmetics(device: GPUDevice): Promise<{ name: string; passe
   return results;
 }
 
+const chosenOf = (tested: Tested[]): string | undefined => tested.find(({ passed }) => passed)?.name;
+
+const verdictsOf = (tested: Tested[]): [string, string][] =>
+  tested.map(({ name, reason }) => [name, reason ?? (name === chosenOf(tested) ? "passes, and is used" : "passes")]);
+
 const section = (title: string, rows: [string, unknown][]): string =>
   [
     title,
@@ -37,17 +49,15 @@ export async function execute(args: Arguments<typeof syntax>): Promise<number> {
   const device = await opened.open();
   const limits = { ...limitsOf(device.limits), maxBufferSize: device.limits.maxBufferSize };
   const targets = Object.entries(TARGETS).flatMap(([name, needs]) => (fits(needs, limits) ? name : []));
-  const arithmetics = await testArithmetics(device);
-  const arithmetic = arithmetics.find(({ passed }) => passed)?.name;
+  const arithmetics = await testArithmetics(device, "fast");
+  const arithmetic = chosenOf(arithmetics);
+  const atFullAccuracy = await testArithmetics(device, "full");
+  const fullAccuracy = { arithmetic: chosenOf(atFullAccuracy), arithmetics: atFullAccuracy };
   const facts = {
     adapter: adapterName(device),
     software: Boolean(device.adapterInfo.isFallbackAdapter),
     features: [...device.features].sort(),
   };
-  const verdicts = arithmetics.map(({ name, reason }): [string, string] => [
-    name,
-    reason ?? (name === arithmetic ? "passes, and is used" : "passes"),
-  ]);
   const text = [
     section("Adapter", [
       ["name", facts.adapter],
@@ -56,11 +66,12 @@ export async function execute(args: Arguments<typeof syntax>): Promise<number> {
       ["targets", targets.join(", ") || "none"],
     ]),
     section("Limits", Object.entries(limits)),
-    section("f64 arithmetic, fastest first", verdicts),
+    section("f64 arithmetic, fastest first", verdictsOf(arithmetics)),
+    section("The same at full accuracy", verdictsOf(atFullAccuracy)),
   ];
   console.log(
     args.json
-      ? JSON.stringify({ ...facts, targets, limits, arithmetic, arithmetics }, undefined, 2)
+      ? JSON.stringify({ ...facts, targets, limits, arithmetic, arithmetics, fullAccuracy }, undefined, 2)
       : text.join("\n\n"),
   );
   return arithmetic ? EXIT.success : EXIT.failure;
