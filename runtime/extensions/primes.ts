@@ -46,14 +46,15 @@ export const primes: Extension = {
   permuted({ of, digits }, features) {
     const source = evaluateTable([of], features);
     const width = of.kind === "powers" ? 1 : 2;
-    const entries = digits.reduce(
-      (starts, [size, weight]) => starts.flatMap((start) => Array.from({ length: size }, (_, j) => start + j * weight)),
-      [0],
-    );
-    return entries.flatMap((entry) => {
-      const at = (width * entry) % source.length;
-      return [...source.subarray(at, at + width)];
-    });
+    const values = new Float64Array(digits.reduce((count, [size]) => count * size, width));
+    let position = 0;
+    const copy = (level: number, entry: number): void => {
+      if (level === digits.length) {
+        for (let part = 0; part < width; part++) values[position++] = source[((width * entry) % source.length) + part];
+      } else for (let j = 0; j < digits[level][0]; j++) copy(level + 1, entry + j * digits[level][1]);
+    };
+    copy(0, 0);
+    return values;
   },
   dft: ({ of, digits }, features) => dft(evaluateTable([of], features), digits),
 };

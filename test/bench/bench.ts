@@ -27,6 +27,8 @@ export type Mode = (bench: Bench) => Promise<Section>;
 export interface CpuBench extends Pick<Bench, "selection" | "seed" | "count" | "verify"> {
   /** For all the contenders of one case. */
   budgetMs: number;
+  /** The command line's script, after Node's own arguments. */
+  commandLine: string[];
   /** One of the package's entries, such as "./sync". */
   entry(name: string): Promise<Record<string, CallableFunction>>;
 }

@@ -2,12 +2,13 @@
 import { randomInt } from "node:crypto";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { cpus } from "node:os";
-import { dirname } from "node:path";
+import { dirname, resolve } from "node:path";
 import yargs from "yargs";
 import { requestDevice } from "../../compiler/tools/dawn.ts";
 import type { Bench, CpuBench, CpuMode, Mode } from "./bench.ts";
 import { builtPackage } from "./built.ts";
 import { LISTED, select, shrink } from "./cases.ts";
+import { cpuInterfaces } from "./cpu/interfaces.ts";
 import { cpuCall, cpuFirst } from "./cpu/one-line.ts";
 import { cpuPowers, cpuRandom } from "./cpu/throughput.ts";
 import { anySize, directSum } from "./modes/convolution.ts";
@@ -45,6 +46,7 @@ const CPU_MODES: Record<string, CpuMode> = {
   "cpu-call": cpuCall,
   "cpu-powers": cpuPowers,
   "cpu-random": cpuRandom,
+  "cpu-interfaces": cpuInterfaces,
   // Its libraries take a second to load.
   "cpu-audio": async (bench) => (await import("./cpu/audio.ts")).cpuAudio(bench),
 };
@@ -141,8 +143,10 @@ async function onGpu(modes: string[]): Promise<void> {
 
 async function onCpu(modes: string[]): Promise<void> {
   if (modes.length === 0) return;
-  const entry = flags.build ? (await builtPackage()).entry : (name: string) => import(`fftgen${name.slice(1)}`);
-  const bench: CpuBench = { ...shared, count: flags.count ?? 60, budgetMs: flags.budget, entry };
+  const built = flags.build ? await builtPackage() : undefined;
+  const entry = built?.entry ?? ((name: string) => import(`fftgen${name.slice(1)}`));
+  const commandLine = built ? [built.main] : [...process.execArgv, resolve("compiler/tools/cli/main.ts")];
+  const bench: CpuBench = { ...shared, count: flags.count ?? 60, budgetMs: flags.budget, entry, commandLine };
   report.processor = `${cpus()[0].model}, Node ${process.versions.node}`;
   console.log(`Processor: ${report.processor}\n`);
   for (const mode of modes) await record(mode, () => CPU_MODES[mode](bench));
