@@ -7,15 +7,25 @@ import { type Expression, type Statement, THREAD } from "../ir/kernel.ts";
 import { walk } from "../ir/walk.ts";
 import { writesMemory } from "./phases.ts";
 
-/** The invocation's number divided by `stride`. Unless `isTop`, higher digits have been taken off. */
-interface Digit {
+export interface Digit {
+  size: number;
   stride: number;
-  isTop: boolean;
+  /** The values that the phase singles out, as a real transform does its first bin. */
+  special: number[];
 }
+
+/** The invocation's number, less its multiples of `modulus`, divided by `stride`. */
+interface Slice {
+  stride: number;
+  modulus: number;
+  isClamped: boolean;
+}
+
+const WHOLE: Slice = { stride: 1, modulus: Number.POSITIVE_INFINITY, isClamped: false };
 
 const constantOf = ({ op }: Expression): number | undefined => (op.kind === "constant" ? op.value : undefined);
 
-class DigitFinder {
+class SliceFinder {
   readonly #definitions = new Map<string, Expression>();
 
   constructor(body: readonly Statement[]) {
@@ -27,14 +37,13 @@ class DigitFinder {
     return (value.op.kind === "variable" && this.#definitions.get(value.op.name)) || value;
   }
 
-  /** A clamp changes only the invocations that have run out of work, but nothing can be concluded from its result. */
-  digitOf(value: Expression): Digit | undefined {
+  sliceOf(value: Expression): Slice | undefined {
     const { op, operands } = this.#resolved(value);
-    if (op.kind === "variable") return op.name === THREAD ? { stride: 1, isTop: true } : undefined;
+    if (op.kind === "variable") return op.name === THREAD ? WHOLE : undefined;
     if (op.kind !== "div" && op.kind !== "remainder" && op.kind !== "min") return undefined;
-    const [of, by] = [this.digitOf(operands[0]), constantOf(operands[1])];
-    if (of && op.kind === "div") return by === undefined ? undefined : { ...of, stride: of.stride * by };
-    return of && { ...of, isTop: false };
+    const [of, by] = [this.sliceOf(operands[0]), constantOf(operands[1])];
+    if (op.kind === "min") return of && { ...of, isClamped: true };
+    return of && by ? { ...of, [op.kind === "div" ? "stride" : "modulus"]: of.stride * by } : undefined;
   }
 
   #largest(value: Expression): number {
@@ -47,32 +56,38 @@ class DigitFinder {
   /** No invocation from this one on meets the condition. */
   endOf({ op, operands }: Expression): number {
     if (op.kind === "and") return Math.min(...operands.map((operand) => this.endOf(operand)));
-    const digit = op.kind === "compare" && op.comparator === "<" ? this.digitOf(operands[0]) : undefined;
-    return digit?.isTop ? digit.stride * this.#largest(operands[1]) : Number.POSITIVE_INFINITY;
+    const slice = op.kind === "compare" && op.comparator === "<" ? this.sliceOf(operands[0]) : undefined;
+    const grows = slice && !slice.isClamped && slice.modulus === WHOLE.modulus;
+    return grows ? slice.stride * this.#largest(operands[1]) : Number.POSITIVE_INFINITY;
   }
 }
 
-/** The size of each digit, fastest first. */
-export function digitsOf(body: readonly Statement[], invocations: number): number[] {
-  const finder = new DigitFinder(body);
+/** Fastest first. */
+export function digitsOf(body: readonly Statement[], invocations: number): Digit[] {
+  const finder = new SliceFinder(body);
   const ends = body
     .filter(writesMemory)
     .map((each) => (each.kind === "branch" && each.otherwise.length === 0 ? finder.endOf(each.when) : invocations));
   const count = Math.min(invocations, Math.max(...ends));
   const cuts = new Set([count]);
+  const singled: (Slice & { value: number })[] = [];
   walk(body, {
     expression: ({ op, operands }) => {
-      if (op.kind !== "div" && op.kind !== "remainder") return;
-      const [digit, by] = [finder.digitOf(operands[0]), constantOf(operands[1])];
-      if (digit && by) cuts.add(digit.stride * by);
+      const isEquality = op.kind === "compare" && (op.comparator === "==" || op.comparator === "!=");
+      if (!isEquality && op.kind !== "div" && op.kind !== "remainder") return;
+      const [slice, value] = [finder.sliceOf(operands[0]), constantOf(operands[1])];
+      if (!slice || value === undefined) return;
+      if (isEquality) singled.push({ ...slice, value });
+      else cuts.add(slice.stride * value);
     },
   });
-  const sizes: number[] = [];
+  const digits: Digit[] = [];
   let stride = 1;
-  for (const cut of [...cuts].sort((a, b) => a - b))
-    if (cut > stride && cut % stride === 0 && count % cut === 0) {
-      sizes.push(cut / stride);
-      stride = cut;
-    }
-  return sizes;
+  for (const cut of [...cuts].sort((a, b) => a - b)) {
+    if (cut <= stride || cut % stride !== 0 || count % cut !== 0) continue;
+    const own = singled.filter((slice) => slice.stride === stride && Math.min(slice.modulus, count) === cut);
+    digits.push({ size: cut / stride, stride, special: own.map(({ value }) => value) });
+    stride = cut;
+  }
+  return digits;
 }

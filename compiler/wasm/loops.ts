@@ -1,14 +1,14 @@
-/** One phase as a function: a loop for each digit of the invocation's number, of which one runs across the lanes. */
+/** One phase as loops: one for each digit of the invocation's number, of which one runs across the lanes. */
 import { within } from "../ir/condition.ts";
-import { type Index, least, product, sum } from "../ir/integer.ts";
-import { type ArrayDeclaration, type Kernel, type Statement, THREAD } from "../ir/kernel.ts";
+import { type Index, index, least, product, sum } from "../ir/integer.ts";
+import { type ArrayDeclaration, type Statement, THREAD } from "../ir/kernel.ts";
 import { type Visitor, walk } from "../ir/walk.ts";
-import { productOf, range } from "../math/number-theory.ts";
-import { unsigned } from "./code/binary.ts";
-import { FunctionBuilder, type Node } from "./code/function.ts";
-import { digitsOf } from "./digits.ts";
+import { range } from "../math/number-theory.ts";
+import type { FunctionBuilder, Node } from "./code/function.ts";
+import { type Digit, digitsOf } from "./digits.ts";
+import type { Frame } from "./frame.ts";
 import { type Integer, Integers, inAllLanes } from "./lower/integers.ts";
-import { type ArrayStart, Memory } from "./lower/memory.ts";
+import { Memory } from "./lower/memory.ts";
 import { Player } from "./lower/statements.ts";
 import { Vectors } from "./lower/vectors.ts";
 import type { Phase } from "./phases.ts";
@@ -35,92 +35,121 @@ function memoryUseOf(body: readonly Statement[]): MemoryUse {
   return { written, mayRepeat: ![...written].some((array) => read.has(array)), mayDouble: !flipsBits };
 }
 
-/** What a phase's function is given: the kernel's block of arguments, and then these variables. */
-export interface PhaseContext {
-  kernel: Kernel;
-  variables: { name: string; max?: number }[];
-  /** Where each array that is not bound starts in the work memory. */
-  workOffsets: Map<ArrayDeclaration, number>;
-}
+/** Writes the code for the invocations whose number, less the digit across the lanes, is this. */
+type Inside = (thread: Index) => void;
 
-const WORD_BYTES = 4;
+class PhaseWriter {
+  readonly #code: FunctionBuilder;
+  readonly #width: number;
+  readonly #integers: Integers;
+  readonly #player: Player;
+  readonly #body: readonly Statement[];
+  readonly #use: MemoryUse;
 
-export function phaseFunction(
-  { exits, body }: Phase,
-  { kernel, variables, workOffsets }: PhaseContext,
-): FunctionBuilder {
-  const code = new FunctionBuilder(1 + variables.length);
-  const [block, ...given] = code.parameters;
-  const { bindings, uniforms } = kernel;
-  const words = range(1 + bindings.length + uniforms.length).map((place) =>
-    code.pure("i32.load", [block], [0, ...unsigned(place * WORD_BYTES)]),
-  );
-  const startOf: ArrayStart = (array) => ({
-    pointer: words[1 + bindings.indexOf(array)],
-    offset: workOffsets.get(array) ?? 0,
-  });
-  const uniform = (name: string): Node => words[1 + bindings.length + uniforms.indexOf(name)];
-
-  const vectors = new Vectors(code, kernel.double);
-  const { width } = vectors;
-  const integers = new Integers(code, width);
-  const { scalars, lane } = integers;
-  const { written, mayRepeat, mayDouble } = memoryUseOf(body);
-  const player = new Player(vectors, integers, new Memory(vectors, integers, startOf, written), uniform);
-  for (const [place, { name, max }] of variables.entries())
-    player.names.set(name, inAllLanes(scalars.opaque(given[place], max)));
-  player.playBlock(exits);
-
-  const sizes = digitsOf(body, kernel.invocations);
-  const strideOf = (digit: number): number => productOf(sizes.slice(0, digit));
-  const across = sizes.findIndex((size) => size >= width && (mayDouble || mayRepeat || size % width === 0));
-
-  function play(thread: Integer): void {
-    player.names.set(THREAD, thread);
-    player.playBlock(body);
+  constructor({ exits, body }: Phase, frame: Frame) {
+    const vectors = new Vectors(frame.code, frame.kernel.double);
+    this.#code = frame.code;
+    this.#width = vectors.width;
+    this.#body = body;
+    this.#use = memoryUseOf(body);
+    const integers = new Integers(frame.code, vectors.width);
+    this.#integers = integers;
+    this.#player = new Player(vectors, integers, new Memory(vectors, integers, frame, this.#use.written), frame);
+    for (const { name, value, max } of frame.variables)
+      this.#player.names.set(name, inAllLanes(integers.scalars.opaque(value, max)));
+    this.#player.playBlock(exits);
   }
 
-  /** The last vector of a digit may be short. It then begins earlier if it may, or else repeats its last lane. */
-  function playVector(others: Index, counter: Node): void {
-    const size = sizes[across];
-    const threadAt = (digit: Index): Index => sum(others, product(digit, strideOf(across)));
-    const isWhole = size % width === 0;
-    const moved = !isWhole && mayRepeat ? scalars.binary("min", counter, code.i32(size - width)) : counter;
-    const first = isWhole
-      ? product(scalars.opaque(counter, size / width - 1), width)
-      : scalars.opaque(moved, size - width);
-    const thread = inAllLanes(threadAt(sum(first, lane)));
-    const anyFirst = isWhole || mayRepeat ? undefined : scalars.opaque(counter, size - 1);
-    code.guarded(
+  #play(thread: Integer): void {
+    this.#player.names.set(THREAD, thread);
+    this.#player.playBlock(this.#body);
+  }
+
+  #playAlone(thread: Index): void {
+    const { active } = this.#integers;
+    this.#integers.active = [0];
+    this.#play(inAllLanes(thread));
+    this.#integers.active = active;
+  }
+
+  /** The general form is written only if the fast one assumes something. */
+  #playVector(fast: () => Index, general?: () => Integer): void {
+    const integers = this.#integers;
+    this.#code.guarded(
       () => {
-        const guard = { block: code.block, conditions: new Set<Node>() };
+        const guard = { block: this.#code.block, conditions: new Set<Node>() };
         integers.guard = guard;
-        if (anyFirst) integers.assume(within(anyFirst, size - width + 1));
-        play(thread);
+        this.#play(inAllLanes(fast()));
         integers.guard = undefined;
         return [...guard.conditions];
       },
-      () =>
-        play(anyFirst ? { lanes: range(width).map((each) => threadAt(least(sum(anyFirst, each), size - 1))) } : thread),
+      () => this.#play(general?.() ?? inAllLanes(fast())),
     );
   }
 
-  function nest([digit, ...inner]: number[], others: Index, counter: Node): void {
-    if (digit === undefined) {
-      if (across >= 0) playVector(others, counter);
-      else play(inAllLanes(others));
-    } else if (digit !== across)
-      code.loop(code.i32(sizes[digit]), 1, (each) =>
-        nest(inner, sum(others, product(scalars.opaque(each, sizes[digit] - 1), strideOf(digit))), counter),
-      );
-    else if (sizes[digit] === width) nest(inner, others, counter);
-    else {
-      const [end, step] = sizes[digit] % width === 0 ? [sizes[digit] / width, 1] : [sizes[digit], width];
-      code.loop(code.i32(end), step, (each) => nest(inner, others, each));
-    }
+  /** The counter goes from zero to below `count`. */
+  #loop(count: number, body: (counter: Index) => void): void {
+    const { scalars } = this.#integers;
+    if (count === 1) body(index(0));
+    else this.#code.loop(this.#code.i32(count), (counter) => body(scalars.opaque(counter, count - 1)));
   }
 
-  if (across < 0) integers.active = [0];
-  nest(range(sizes.length).reverse(), sum(), code.i32(0));
-  return code;
+  #loopOver([digit, ...slower]: readonly Digit[], thread: Index, inside: Inside): void {
+    if (!digit) inside(thread);
+    else
+      this.#loopOver(slower, thread, (outer) =>
+        this.#loop(digit.size, (counter) => inside(sum(outer, product(counter, digit.stride)))),
+      );
+  }
+
+  /**
+   * The values of a digit from `start` to below `end`, a vector at a time. If the last vector is short, it begins
+   * earlier where that is harmless, and otherwise repeats its last lane.
+   */
+  #loopAcross({ stride }: Digit, start: number, end: number, faster: readonly Digit[], outer: Index): void {
+    const [width, integers] = [this.#width, this.#integers];
+    const { scalars, lane } = integers;
+    const size = end - start;
+    this.#loop(Math.ceil(size / width), (counter) => {
+      const first = product(counter, width);
+      const moved = this.#use.mayRepeat ? least(first, size - width) : first;
+      this.#loopOver(faster, outer, (others) => {
+        const threadAt = (value: Index): Index => sum(others, product(sum(value, start), stride));
+        if (moved.max <= size - width) this.#playVector(() => threadAt(sum(moved, lane)));
+        else {
+          const clamped = (): Integer => ({
+            lanes: range(width).map((each) => threadAt(least(sum(first, each), size - 1))),
+          });
+          this.#playVector(() => {
+            integers.assume(within(first, size - width + 1));
+            return threadAt(sum(scalars.opaque(scalars.node(first), size - width), lane));
+          }, clamped);
+        }
+      });
+    });
+  }
+
+  /** Where the phase singles out the ends of the digit, they run alone, so that the rest needs no guard. */
+  #writeAcross(digit: Digit, faster: readonly Digit[], outer: Index): void {
+    const { size, stride, special } = digit;
+    const isPeeled = special.length > 0 && this.#use.mayRepeat && size - 2 >= this.#width;
+    const ends = isPeeled ? [0, ...(special.includes(size - 1) ? [size - 1] : [])] : [];
+    for (const value of ends) this.#loopOver(faster, sum(outer, value * stride), (thread) => this.#playAlone(thread));
+    this.#loopAcross(digit, Math.min(ends.length, 1), ends[1] ?? size, faster, outer);
+  }
+
+  write(digits: readonly Digit[]): void {
+    const width = this.#width;
+    const { mayDouble, mayRepeat } = this.#use;
+    const across = digits.findIndex(({ size }) => size >= width && (mayDouble || mayRepeat || size % width === 0));
+    if (across < 0) this.#loopOver(digits, index(0), (thread) => this.#playAlone(thread));
+    else
+      this.#loopOver(digits.slice(across + 1), index(0), (outer) =>
+        this.#writeAcross(digits[across], digits.slice(0, across), outer),
+      );
+  }
+}
+
+export function writePhase(phase: Phase, frame: Frame): void {
+  new PhaseWriter(phase, frame).write(digitsOf(phase.body, frame.kernel.invocations));
 }

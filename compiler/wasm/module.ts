@@ -8,12 +8,12 @@
  * A kernel may read up to `OVERREAD_BYTES` beyond either end of an array, and writes nothing outside one. A table of
  * complex numbers holds all of its real parts, and then all of its imaginary parts.
  */
-import { type ArrayDeclaration, GROUP_INDEX, type Kernel } from "../ir/kernel.ts";
-import { bytesOf } from "../ir/types.ts";
+import { GROUP_INDEX, type Kernel } from "../ir/kernel.ts";
 import { encodeModule } from "./code/binary.ts";
-import { type Callee, FunctionBuilder, type Node } from "./code/function.ts";
+import { type Callee, FunctionBuilder } from "./code/function.ts";
 import { stackCode } from "./code/stack.ts";
-import { type PhaseContext, phaseFunction } from "./loops.ts";
+import { frameOf, type OuterVariable, workLayoutOf } from "./frame.ts";
+import { writePhase } from "./loops.ts";
 import { type Phase, phasesOf, type Turns } from "./phases.ts";
 
 export const OVERREAD_BYTES = 64;
@@ -26,44 +26,31 @@ export interface PrintedModule {
   mathNames: string[];
 }
 
-const CACHE_LINE_BYTES = 64;
-
-/** Each array starts a cache line, with one to spare before it, so that arrays of one size use different cache sets. */
-function layOut(arrays: ArrayDeclaration[], double: boolean): { offsets: PhaseContext["workOffsets"]; bytes: number } {
-  const offsets = new Map<ArrayDeclaration, number>();
-  let bytes = CACHE_LINE_BYTES;
-  for (const array of arrays) {
-    offsets.set(array, bytes);
-    const lines = Math.ceil(((array.length as number) * bytesOf(array.element, double)) / CACHE_LINE_BYTES);
-    bytes += (lines + 1) * CACHE_LINE_BYTES;
-  }
-  return { offsets, bytes };
-}
-
 /**
  * Adds a function for each phase, and gives the one that calls them for each workgroup. An engine optimizes a function
  * for its next call, so short calls leave its first, slow compiler sooner.
  */
 function kernelFunction(kernel: Kernel, add: (phase: FunctionBuilder) => number): [FunctionBuilder, workBytes: number] {
   const { parts, arrays } = phasesOf(kernel);
-  const { offsets, bytes } = layOut([...kernel.arrays, ...arrays], kernel.double);
+  const work = workLayoutOf([...kernel.arrays, ...arrays], kernel.double);
   const code = new FunctionBuilder(2);
   const [block, workgroups] = code.parameters;
-  const call = (part: Phase | Turns, variables: PhaseContext["variables"], values: Node[]): void => {
+  const call = (part: Phase | Turns, variables: OuterVariable[]): void => {
     if (part.kind === "turns")
-      code.loop(code.i32(part.count), 1, (turn) => {
-        const inner = [...variables, { name: part.counter, max: part.count - 1 }];
-        for (const each of part.parts) call(each, inner, [...values, turn]);
+      code.loop(code.i32(part.count), (value) => {
+        for (const each of part.parts) call(each, [...variables, { name: part.counter, value, max: part.count - 1 }]);
       });
     else if (part.body.length > 0) {
-      const number = add(phaseFunction(part, { kernel, variables, workOffsets: offsets }));
-      code.call(number, [block, ...values]);
+      const callee = new FunctionBuilder(1 + variables.length);
+      const parameters = variables.map((variable, place) => ({ ...variable, value: callee.parameters[1 + place] }));
+      writePhase(part, frameOf(callee, kernel, work, parameters));
+      code.call(add(callee), [block, ...variables.map(({ value }) => value)]);
     }
   };
-  code.loop(workgroups, 1, (group) => {
-    for (const part of parts) call(part, [{ name: GROUP_INDEX }], [group]);
+  code.loop(workgroups, (value) => {
+    for (const part of parts) call(part, [{ name: GROUP_INDEX, value }]);
   });
-  return [code, bytes];
+  return [code, work.bytes];
 }
 
 export function printWasm(kernels: readonly Kernel[]): PrintedModule {

@@ -33,8 +33,8 @@ const NO_TACTICS: PassTactics = {
 const LEAST_TILE = 256;
 const CALL_CYCLES = 12;
 /** A tile of columns takes so many cache lines of each row, if it then still fits this share of the second-level cache. */
-const ROW_CACHE_LINES = 2;
-const CACHE_SHARE = 1 / 4;
+const ROW_CACHE_LINES = 4;
+const CACHE_SHARE = 1 / 2;
 /** How much longer memory takes where a tile's runs are short, as the processor cannot fetch ahead. */
 const SHORT_RUNS = 3;
 

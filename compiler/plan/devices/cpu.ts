@@ -13,7 +13,7 @@ export const CPU: DeviceModel = {
     vectorRegisters: 16,
     instructionsPerClock: 5,
     level2Bytes: 2 ** 20,
-    bytesPerClock: { level2: 32, level3: 8 },
+    bytesPerClock: { level2: 32, level3: 16 },
   },
   memory: { ...NVIDIA.memory, cacheLineBytes: 64, bytesPerClock: 32 },
   weights: { ...NVIDIA.weights, dispatch: 0 },

@@ -186,15 +186,15 @@ export class FunctionBuilder {
     }
   }
 
-  /** The counter goes from zero to below `end`, in steps. */
-  loop(end: Node, step: number, body: (counter: Node) => void): void {
+  /** The counter goes from zero to below `end`. */
+  loop(end: Node, body: (counter: Node) => void): void {
     this.branch(end, () => {
       const variable = this.declare("i32");
       this.assign(variable, this.i32(0));
       const block = this.#nested("loop", () => {
         const counter = this.#steady(variable.local);
         body(counter);
-        const next = this.op("i32.add", counter, this.i32(step));
+        const next = this.op("i32.add", counter, this.i32(1));
         this.assign(variable, next);
         this.effect("br_if", [this.op("i32.lt_u", next, end)], unsigned(0));
       });

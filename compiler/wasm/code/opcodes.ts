@@ -3,6 +3,9 @@
 export type ValueType = "i32" | "f32" | "f64" | "v128";
 
 export const VECTOR_BYTES = 16;
+export const WORD_BYTES = 4;
+/** The first immediate of an access that promises no alignment. */
+export const UNALIGNED = 0;
 
 /** Each number from here on stands for the SIMD prefix, and then the rest as LEB128. */
 export const SIMD = 0x1000;

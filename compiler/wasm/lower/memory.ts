@@ -8,12 +8,10 @@ import type { ArrayDeclaration } from "../../ir/kernel.ts";
 import { range } from "../../math/number-theory.ts";
 import { type Bytes, unsigned } from "../code/binary.ts";
 import type { FunctionBuilder, Node } from "../code/function.ts";
-import type { Opcode } from "../code/opcodes.ts";
+import { type Opcode, UNALIGNED, WORD_BYTES } from "../code/opcodes.ts";
+import type { Frame } from "../frame.ts";
 import { type Integer, type Integers, inLane, stepOf } from "./integers.ts";
 import type { Vectors } from "./vectors.ts";
-
-/** An array's first byte: a pointer and a constant. */
-export type ArrayStart = (array: ArrayDeclaration) => { pointer: Node; offset: number };
 
 /** The addresses of an access, in numbers. Lane k is at `rows[k]` + `start`, or with a `step` at `rows[0]` + `start` + k `step`. */
 interface Access {
@@ -29,10 +27,6 @@ interface StoreGroup {
   values: Map<number, Node>;
 }
 
-const WORD_BYTES = 4;
-/** No access promises any alignment. */
-const UNALIGNED = 0;
-
 const modulo = (value: number, base: number): number => ((value % base) + base) % base;
 
 export const isIntegerArray = ({ element }: ArrayDeclaration): boolean => element !== "real" && element !== "complex";
@@ -41,17 +35,17 @@ export class Memory {
   readonly #code: FunctionBuilder;
   readonly #vectors: Vectors;
   readonly #integers: Integers;
-  readonly #startOf: ArrayStart;
+  readonly #frame: Frame;
   readonly #written: ReadonlySet<ArrayDeclaration>;
   readonly #waiting = new Map<string, StoreGroup>();
   /** Counts the stores, as no load may be shared across one. */
   #version = 0;
 
-  constructor(vectors: Vectors, integers: Integers, startOf: ArrayStart, written: ReadonlySet<ArrayDeclaration>) {
+  constructor(vectors: Vectors, integers: Integers, frame: Frame, written: ReadonlySet<ArrayDeclaration>) {
     this.#code = vectors.code;
     this.#vectors = vectors;
     this.#integers = integers;
-    this.#startOf = startOf;
+    this.#frame = frame;
     this.#written = written;
   }
 
@@ -77,7 +71,7 @@ export class Memory {
   #locate({ array, rows, step = 0 }: Access, lane: number, shift: number): [address: Node, immediates: Bytes] {
     const row = rows[lane] ?? rows[0];
     const bytes = isIntegerArray(array) ? WORD_BYTES : this.#vectors.realBytes;
-    const { pointer, offset } = this.#startOf(array);
+    const { pointer, offset } = this.#frame.startOf(array);
     const constant = offset + bytes * (row.constant + lane * step + shift);
     // The immediate is added without wrapping, so the operand alone must not be negative.
     const immediate = Math.max(0, constant + bytes * (row.min - row.constant));

@@ -8,6 +8,7 @@ import { LIBRARY, type LibraryName } from "../../ir/library.ts";
 import { partTypesOf, type Type } from "../../ir/types.ts";
 import { range } from "../../math/number-theory.ts";
 import type { FunctionBuilder, Node, Variable } from "../code/function.ts";
+import type { Frame } from "../frame.ts";
 import { FUNCTIONS } from "../library/index.ts";
 import { decision, type Integer, type Integers, inAllLanes } from "./integers.ts";
 import { isIntegerArray, type Memory } from "./memory.ts";
@@ -40,14 +41,14 @@ export class Player {
   readonly #vectors: Vectors;
   readonly #integers: Integers;
   readonly #memory: Memory;
-  readonly #uniform: (name: string) => Node;
+  readonly #frame: Frame;
 
-  constructor(vectors: Vectors, integers: Integers, memory: Memory, uniform: (name: string) => Node) {
+  constructor(vectors: Vectors, integers: Integers, memory: Memory, frame: Frame) {
     this.#code = vectors.code;
     this.#vectors = vectors;
     this.#integers = integers;
     this.#memory = memory;
-    this.#uniform = uniform;
+    this.#frame = frame;
   }
 
   #mask(bool: Value): Node {
@@ -65,7 +66,8 @@ export class Player {
   #constant(type: Type, value: number): Value {
     const parts = partTypesOf(type);
     if (parts) return parts.map((part) => this.#constant(part, value));
-    return isVectorType(type) ? this.#vectors.constant(value) : inAllLanes(index(value >>> 0));
+    // The simplifier may have negated a zero, which the IR does not tell from +0.
+    return isVectorType(type) ? this.#vectors.constant(value + 0) : inAllLanes(index(value >>> 0));
   }
 
   #select(type: Type, when: Value, yes: Value, no: Value): Value {
@@ -146,7 +148,7 @@ export class Player {
       case "constant":
         return this.#constant(type, op.value);
       case "uniform":
-        return inAllLanes(this.#integers.scalars.opaque(this.#uniform(op.name)));
+        return inAllLanes(this.#integers.scalars.opaque(this.#frame.uniform(op.name)));
       case "scale":
         return Array.isArray(a)
           ? a.map((part) => this.#vectors.scale(part as Node, op.factor))
@@ -248,7 +250,7 @@ export class Player {
 
   #loop({ counter, count, body }: Extract<Statement, { kind: "loop" }>): void {
     this.#withScalar(this.#evaluate(count) as Integer, (end) =>
-      this.#code.loop(end, 1, (node) => {
+      this.#code.loop(end, (node) => {
         this.names.set(counter, inAllLanes(this.#integers.scalars.opaque(node, end.value && end.value - 1)));
         this.playBlock(body);
       }),
