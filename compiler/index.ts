@@ -6,9 +6,10 @@ import type { AnyDescriptor } from "./descriptor/pipeline-schema.ts";
 import { resolve } from "./descriptor/resolve.ts";
 import type { Descriptor } from "./descriptor/schema.ts";
 import { limitsOf, type Target } from "./descriptor/target.ts";
+import { checkZeroing, type ZeroingChoice, zeroingHere } from "./descriptor/zeroing.ts";
 import { computationOf } from "./pipeline/index.ts";
 import { CPU_LIMITS } from "./plan/devices/cpu.ts";
-import { DEVICE_MODELS } from "./plan/devices/index.ts";
+import { modelOf } from "./plan/devices/hosts.ts";
 import { Planner } from "./plan/planner.ts";
 import { cpuRecipeOf, writeCpuProgram, writeCpuVariant } from "./program/cpu.ts";
 import { type Explanation, explainRecipe } from "./program/explain.ts";
@@ -37,12 +38,14 @@ export interface CompileOptions {
   target?: Target | "cpu" | (Target | "cpu")[];
   /** The families of GPUs to plan for. One alone serves every adapter; with several, `generic` serves the rest. */
   gpu?: GpuName | GpuName[];
+  /** The hosts to plan for, by how they zero workgroup memory. Default: `parallel`, and in `plan` the one at hand. */
+  zeroing?: ZeroingChoice;
   /** The JSON that `fftgen tune` wrote. */
   tuning?: Tuning;
 }
 
 /** `limitsOf`, `checkGpu`, `checkTuning` and `writeFunction` check the values. */
-const compileOptionsSchema = namesOnly(["target", "gpu", "tuning"]);
+const compileOptionsSchema = namesOnly(["target", "gpu", "zeroing", "tuning"]);
 const functionOptionsSchema = namesOnly(["name", "level", "target", "gpu"]);
 
 /**
@@ -50,7 +53,12 @@ const functionOptionsSchema = namesOnly(["name", "level", "target", "gpu"]);
  * it has plans for `nvidia`, for `generic`, and for the families that it was tuned on.
  */
 export function compile(descriptor: AnyDescriptor, options?: CompileOptions): Program {
-  const { target, gpu, tuning } = parseOptions("compile", compileOptionsSchema, options) as CompileOptions;
+  const {
+    target,
+    gpu,
+    zeroing = "parallel",
+    tuning,
+  } = parseOptions("compile", compileOptionsSchema, options) as CompileOptions;
   const computation = computationOf(descriptor);
   const listed = target === undefined ? undefined : [target].flat();
   const targets = listed?.filter((each) => each !== "cpu");
@@ -63,6 +71,7 @@ export function compile(descriptor: AnyDescriptor, options?: CompileOptions): Pr
   const program = writeProgram(computation, support, {
     targets,
     families,
+    zeroing: checkZeroing(zeroing),
     tunedVariant: (limits, gpu) => tunedFor(computation, support, limits, { tuning, gpu, borrows })?.variant,
   });
   return cpu ? { ...program, cpu } : program;
@@ -76,16 +85,17 @@ export function compileFunction(descriptor: Descriptor, options: FunctionOptions
 
 export function explain(
   descriptor: AnyDescriptor,
-  options: Pick<CompileOptions, "tuning"> & { target?: Target | "cpu"; gpu?: GpuName } = {},
+  options: Pick<CompileOptions, "zeroing" | "tuning"> & { target?: Target | "cpu"; gpu?: GpuName } = {},
 ): Explanation {
   parseOptions("explain", compileOptionsSchema, options);
-  const { target = "desktop", gpu = "nvidia", tuning } = options;
+  const { target = "desktop", gpu = "nvidia", zeroing = "parallel", tuning } = options;
   const computation = computationOf(descriptor);
   if (target === "cpu") return explainRecipe(computation, cpuRecipeOf(computation), CPU_LIMITS);
   const support = supportOf(computation);
   const tuned = tunedFor(computation, support, limitsOf(target), { tuning, gpu: checkGpu(gpu), borrows: true });
   const limits = tuned?.limits ?? limitsBeside(support.hooks, limitsOf(target));
-  const recipe = tuned?.recipe ?? new Planner(computation, limits, { device: DEVICE_MODELS[gpu] }).best();
+  const device = modelOf(gpu, zeroingHere(zeroing));
+  const recipe = tuned?.recipe ?? new Planner(computation, limits, { device }).best();
   const explanation = explainRecipe(computation, recipe, limits);
   return tuning ? { ...explanation, tuned: tuned !== undefined } : explanation;
 }

@@ -27,6 +27,7 @@ export interface Features extends Evaluators {
   hostLayoutOf: typeof hostLayoutOf;
   checkInferredBatch: typeof checkInferredBatch;
   copyElements: typeof copyElements;
+  zeroesSerially(): boolean;
   doubles(device: GPUDevice, program: Program, forced?: ArithmeticName): Promise<Doubles>;
   textureLayout(port: Port, writable: boolean): Omit<GPUBindGroupLayoutEntry, "binding" | "visibility">;
   /** Throws what can be seen to be wrong at once. `checks` receives those that need an answer from the GPU. */

@@ -15,6 +15,7 @@ export { setup } from "./extensions/setup.ts";
 export { strides } from "./extensions/strides.ts";
 export { textures } from "./extensions/textures.ts";
 export { windows } from "./extensions/windows.ts";
+export { zeroing } from "./extensions/zeroing.ts";
 export { convolution } from "./faces/convolution.ts";
 export { pipeline } from "./faces/pipeline/pipeline.ts";
 export { stream } from "./faces/stream.ts";

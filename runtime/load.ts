@@ -26,10 +26,11 @@ function checkArguments(device: GPUDevice, options: LoadOptions): void {
   }
 }
 
-function chooseVariant({ limits, adapterInfo }: GPUDevice, program: Program): Variant {
+function chooseVariant({ limits, adapterInfo }: GPUDevice, program: Program, features: Extension): Variant {
   let shortfall = "";
   for (const variant of program.variants) {
     if (variant.vendors?.includes(adapterInfo?.vendor) === false) continue;
+    if (variant.serialZeroing && !features.zeroesSerially?.()) continue;
     const name = (Object.keys(variant.limits) as (keyof Limits)[]).find((key) => limits[key] < variant.limits[key]);
     if (!name) return variant;
     shortfall = `${name} is ${limits[name]}, not ${variant.limits[name]}`;
@@ -54,8 +55,8 @@ export async function loadFormat2<Result = Plan>(
   options: LoadOptions = {},
 ): Promise<Result> {
   checkArguments(device, options);
-  const variant = chooseVariant(device, program);
   const features: Extension = Object.assign({}, ...extensions);
+  const variant = chooseVariant(device, program, features);
   const watcher = watch(device);
   const allocator = createAllocator(device);
   let destroyed = false;

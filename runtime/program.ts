@@ -223,6 +223,8 @@ export interface Limits {
 export interface Variant {
   /** It is only for adapters whose `adapterInfo.vendor` is one of these. Without this it is for all. */
   vendors?: string[];
+  /** It is only for hosts that zero workgroup memory from one invocation. */
+  serialZeroing?: true;
   /** The least that a device must offer. */
   limits: Limits;
   buffers: OwnedBuffer[];

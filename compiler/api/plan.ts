@@ -10,6 +10,7 @@ import { parseAny } from "../descriptor/parse.ts";
 import { type AnyDescriptor, isPipeline, type ValidPipeline } from "../descriptor/pipeline-schema.ts";
 import type { ValidDescriptor } from "../descriptor/schema.ts";
 import { limitsOf, type Target } from "../descriptor/target.ts";
+import { type Zeroing, zeroingHere } from "../descriptor/zeroing.ts";
 import type { CompileOptions } from "../index.ts";
 import { writeProgram } from "../program/program.ts";
 import type { Tuning } from "../program/tuning/tuning.ts";
@@ -28,20 +29,20 @@ export interface PlanOptions extends LoadOptions, Omit<CompileOptions, "target">
 }
 
 /** `compile` and `load` check the values. */
-const optionsSchema = namesOnly(["target", "gpu", "tuning", "tune", "arithmetic"]);
+const optionsSchema = namesOnly(["target", "gpu", "zeroing", "tuning", "tune", "arithmetic"]);
 
 async function compilerFor(
   descriptor: ValidDescriptor | ValidPipeline,
   tuning?: Tuning,
-): Promise<(targets: Target[], families: GpuName[]) => Program> {
+): Promise<(targets: Target[], families: GpuName[], zeroing: Zeroing) => Program> {
   if (isBasic(descriptor) && tuning === undefined) {
     const computationOf = await frontEndFor(descriptor);
-    return (targets, families) =>
-      writeProgram(computationOf(descriptor), { library: BASIC_LIBRARY }, { targets, families });
+    return (targets, families, zeroing) =>
+      writeProgram(computationOf(descriptor), { library: BASIC_LIBRARY }, { targets, families, zeroing });
   }
   const { compile, preparePipelines } = await import("./on-demand.ts");
   if (isPipeline(descriptor)) await preparePipelines();
-  return (target, gpu) => compile(descriptor, { target, gpu, tuning });
+  return (target, gpu, zeroing) => compile(descriptor, { target, gpu, zeroing, tuning });
 }
 
 /** Compiles a transform or a pipeline for a device and makes it ready there. */
@@ -80,14 +81,28 @@ export async function plan(
   const { target: given = device.limits, gpu = gpuOf(device), tuning, tune, arithmetic } = parsed;
   const target = [given].flat().map((each) => (typeof each === "string" ? each : limitsOf(each)));
   const families = familiesOf(gpu);
+  const zeroing = zeroingHere(parsed.zeroing);
   const planWith = async (tuning?: Tuning): Promise<PlanBase> => {
     const compileFor = await compilerFor(valid, tuning);
-    const program = remember(programs, CACHED_PROGRAMS, JSON.stringify([valid, target, families, { tuning }]), () =>
-      compileFor(target, families),
+    const program = remember(
+      programs,
+      CACHED_PROGRAMS,
+      JSON.stringify([valid, target, families, zeroing, { tuning }]),
+      () => compileFor(target, families, zeroing),
     );
     return loadFormat2(device, program, await extensionsFor(program), { arithmetic });
   };
   if (tune === undefined) return planWith(tuning);
   const { tunedPlan } = await import("./tune/tuned-plan.ts");
-  return tunedPlan({ device, descriptor: valid, budget: tune, start, targets: target, families, tuning, planWith });
+  return tunedPlan({
+    device,
+    descriptor: valid,
+    budget: tune,
+    start,
+    targets: target,
+    families,
+    zeroing,
+    tuning,
+    planWith,
+  });
 }

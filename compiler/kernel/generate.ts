@@ -14,6 +14,7 @@ import { handOnCursors } from "./ring.ts";
 import type { KernelSettings } from "./settings.ts";
 import { withFastLoads } from "./steps/fast-loads.ts";
 import { Tile } from "./tile.ts";
+import { loopOverTiles } from "./tile-loop.ts";
 
 /** A kernel, and what the runtime must give it. */
 export interface GeneratedPass extends Pick<Resources, "table" | "indices"> {
@@ -39,7 +40,7 @@ function runChains(builder: KernelBuilder): void {
 export function generatePass(pass: Pass, settings: KernelSettings, descending: boolean): GeneratedPass {
   const builder = new KernelBuilder(pass, settings);
   const { code, resources, sources, sinks } = builder;
-  const workgroups = takeTile(builder, descending);
+  const tiles = takeTile(builder, descending);
   // The driver cannot see that this uniform is zero, so it cannot simplify what depends on it.
   const opaqueZero = (): Index => resources.uniform(0, { name: "zero" });
   if (settings.double) code.invoke("fft_start", opaqueZero());
@@ -52,7 +53,13 @@ export function generatePass(pass: Pass, settings: KernelSettings, descending: b
   else runChains(builder);
 
   const parameters = [THREAD, GROUP_INDEX].map((name) => ({ name, type: "u32" as const }));
-  const kernel = builder.finish({ name: "main", parameters, body: code.statements });
+  const oneTile = { name: "main", parameters, body: code.statements };
+  const { mostWorkgroups } = pass.tactics;
+  const { main, workgroups } =
+    mostWorkgroups && resources.workgroupArrays.length > 0
+      ? loopOverTiles(builder, oneTile, tiles, mostWorkgroups)
+      : { main: oneTile, workgroups: tiles };
+  const kernel = builder.finish(main);
   return {
     kernel,
     uniforms: kernel.uniforms.map((name) => resources.sizeOf(name)),

@@ -15,7 +15,8 @@ export type ExtensionName =
   | "stream"
   | "strides"
   | "textures"
-  | "windows";
+  | "windows"
+  | "zeroing";
 
 const EVALUATED_BY: Record<AnyFormula["kind"], ExtensionName[]> = {
   roots: [],
@@ -59,6 +60,7 @@ export function extensionsOf(program: Program): ExtensionName[] {
   if (program.ports.kernel) names.add("convolution");
   if (variants.some(({ setup }) => setup.length > 0)) names.add("setup");
   if (program.inPlace || !Object.values(program.ports).every(isPacked)) names.add("strides");
+  if (variants.some(({ serialZeroing }) => serialZeroing)) names.add("zeroing");
   if (program.stream) names.add("stream");
   if (isPipeline(program)) names.add("pipeline");
   if (program.doubles) names.add("doubles");

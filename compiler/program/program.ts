@@ -4,8 +4,9 @@ import type { Limits, Program, Variant } from "../../runtime/program.ts";
 import { type GpuName, VENDORS } from "../descriptor/gpu.ts";
 import { refuse } from "../descriptor/refuse.ts";
 import { fits, limitsOf, TARGETS, type Target } from "../descriptor/target.ts";
+import type { ZeroingChoice } from "../descriptor/zeroing.ts";
 import type { Computation } from "../pipeline/computation.ts";
-import { DEVICE_MODELS } from "../plan/devices/index.ts";
+import { modelOf } from "../plan/devices/hosts.ts";
 import { Planner } from "../plan/planner.ts";
 import type { Recipe } from "../plan/recipe.ts";
 import { limitsBeside } from "../wgsl/hooks/limits.ts";
@@ -18,6 +19,7 @@ export interface ProgramRequest {
   targets?: Target[];
   /** From `familiesOf`. */
   families: GpuName[];
+  zeroing?: ZeroingChoice;
   tunedVariant?: (limits: Limits, gpu: GpuName) => Variant | undefined;
 }
 
@@ -45,17 +47,20 @@ function withoutCommon(own: Variant[], common: Variant[], targets: Limits[]): Va
   return needed < 0 ? own : own.slice(0, needed);
 }
 
-export function writeProgram(
-  computation: Computation,
-  support: SupportCode,
-  { targets = Object.values(TARGETS), families, tunedVariant }: ProgramRequest,
-): Program {
+function writeVariants(computation: Computation, support: SupportCode, request: ProgramRequest): Variant[] {
+  const { targets = Object.values(TARGETS), families, zeroing, tunedVariant } = request;
   if (targets.length === 0) refuse("target", "is an empty list: name at least one.");
+  if (zeroing === "either") {
+    // A tuning that was timed elsewhere would undo what these are for.
+    const serial = writeVariants(computation, support, { targets, families, zeroing: "serial" });
+    const parallel = writeVariants(computation, support, { ...request, zeroing: "parallel" });
+    return [...serial.map((variant): Variant => ({ serialZeroing: true, ...variant })), ...parallel];
+  }
   const allLimits = targets.map(limitsOf);
   const byFamily = families.map((gpu) =>
     variantsFor(allLimits, (limits) => {
       const left = limitsBeside(support.hooks, limits);
-      const planned = (): Recipe => new Planner(computation, left, { device: DEVICE_MODELS[gpu] }).best();
+      const planned = (): Recipe => new Planner(computation, left, { device: modelOf(gpu, zeroing) }).best();
       return tunedVariant?.(limits, gpu) ?? writeVariant(computation, planned(), left, support).variant;
     }),
   );
@@ -63,5 +68,8 @@ export function writeProgram(
   const special = byFamily.flatMap((own, place) =>
     withoutCommon(own, common, allLimits).map((variant) => ({ vendors: VENDORS[families[place]], ...variant })),
   );
-  return assemble(computation, [...special, ...common], support);
+  return [...special, ...common];
 }
+
+export const writeProgram = (computation: Computation, support: SupportCode, request: ProgramRequest): Program =>
+  assemble(computation, writeVariants(computation, support, request), support);

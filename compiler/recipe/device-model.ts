@@ -95,11 +95,21 @@ export interface Processor {
   bytesPerClock: { level2: number; level3: number };
 }
 
+/** A host whose shader compiler zeroes workgroup memory from one invocation. `plan/cost/zeroing.ts` prices it. */
+export interface SerialZeroing {
+  /** For each 4 bytes. */
+  clocksPerWord: number;
+  /** The share of one workgroup's time that is lost at the end of a pass, while the last ones finish. */
+  idleShare: number;
+}
+
 export interface DeviceModel {
   /** The family, as a tuning file names it. */
   name: string;
   /** Only a CPU has this. */
   processor?: Processor;
+  /** A property of the host, and not of the GPU. */
+  serialZeroing?: SerialZeroing;
   multiprocessors: number;
   clocksPerMicrosecond: number;
   /** The invocations in a warp. */

@@ -23,6 +23,8 @@ export interface PassTactics {
   preloadTables: boolean;
   /** The workgroup memory that exchanges should keep within, for as many workgroups to run as the planner expects. */
   exchangeBytes: number;
+  /** No more workgroups than this are dispatched, and they loop over the tiles. For a host that zeroes serially. */
+  mostWorkgroups?: number;
 }
 
 /** The steps that take one array through a tile, from a buffer or a field to a buffer or a field. */

@@ -11,6 +11,7 @@ import { setup } from "./setup.ts";
 import { strides } from "./strides.ts";
 import { textures } from "./textures.ts";
 import { windows } from "./windows.ts";
+import { zeroing } from "./zeroing.ts";
 
 /** Enough to load any program. */
 export const allExtensions: readonly Extension[] = [
@@ -26,4 +27,5 @@ export const allExtensions: readonly Extension[] = [
   strides,
   textures,
   windows,
+  zeroing,
 ];

@@ -18,7 +18,7 @@ import { pipelines } from "./modes/pipelines.ts";
 import { samples } from "./modes/samples.ts";
 import { small } from "./modes/small.ts";
 import { COLD_SHADER_CACHE, startup } from "./modes/startup.ts";
-import { cases, desktop, integer, portable, random } from "./modes/throughput.ts";
+import { cases, desktop, integer, portable, random, serialZeroing } from "./modes/throughput.ts";
 import { tuned } from "./modes/tuned.ts";
 import { startCufft } from "./peers/cufft.ts";
 import { formatSection, type Report, type Section } from "./report.ts";
@@ -30,6 +30,7 @@ const MODES: Record<string, Mode> = {
   random,
   portable,
   desktop,
+  "serial-zeroing": serialZeroing,
   integer,
   jobs,
   pipelines,

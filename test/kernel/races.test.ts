@@ -9,6 +9,7 @@ import type { Program } from "../../runtime/program.ts";
 import { evaluate } from "../../runtime/size.ts";
 import { evaluateTable } from "../../runtime/tables/evaluate.ts";
 import { insistOn, tuningInWords } from "../support/algorithm.ts";
+import { inFewWorkgroups } from "../support/serial-zeroing.ts";
 import { plainText } from "../support/wgsl/plain-wgsl.ts";
 
 const PRIME: Descriptor = { op: "fft", shape: [97] };
@@ -76,6 +77,15 @@ test("each barrier of an exchange is needed", () => {
   expect(barriers.length).toBeGreaterThan(0);
   for (const { 0: text, index } of barriers)
     expect(racesIn(code.slice(0, index) + code.slice(index + text.length), buffers)).not.toEqual([]);
+});
+
+test("a workgroup's next tile waits for the last one's reads", () => {
+  const descriptor = { op: "fft", shape: [40, 20], axes: [1] };
+  const tuning = inFewWorkgroups(descriptor, "compat");
+  const { code, buffers } = kernelOf(compile(descriptor, { target: "compat", gpu: "nvidia", tuning }));
+  expect(racesIn(code, buffers)).toEqual([]);
+  const [tile, main] = code.split("@compute");
+  expect(racesIn(`${tile}@compute${main.replaceAll("workgroupBarrier();", "")}`, buffers)).not.toEqual([]);
 });
 
 test("a workgroup function may be called twice in a row", () => {

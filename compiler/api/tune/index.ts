@@ -4,8 +4,9 @@ import type { PlanBase } from "../../../runtime/plan.ts";
 import type { Program, Variant } from "../../../runtime/program.ts";
 import { type GpuName, gpuOf } from "../../descriptor/gpu.ts";
 import { limitsOf, type Target } from "../../descriptor/target.ts";
+import { hostZeroing, type Zeroing } from "../../descriptor/zeroing.ts";
 import { computationOf } from "../../pipeline/index.ts";
-import { DEVICE_MODELS } from "../../plan/devices/index.ts";
+import { modelOf } from "../../plan/devices/hosts.ts";
 import { Planner } from "../../plan/planner.ts";
 import type { Recipe } from "../../plan/recipe.ts";
 import type { TiledPass } from "../../plan/tiles/space.ts";
@@ -42,6 +43,7 @@ export interface TuneOptions extends TimeOptions {
   /** What the default plan was made for. */
   target?: Target;
   gpu?: GpuName;
+  zeroing?: Zeroing;
   /** The budget. It is overrun only where the GPU slows down, or where it is too short to time the default plan. */
   seconds: number;
   /** Ends the work at its next step, with the signal's reason. */
@@ -73,7 +75,7 @@ export function clearWinner(ofDefault: number[], ofRivals: number[][]): number {
 /** The fastest recipe that was found. It is not yet checked: candidates are timed without their tables. */
 export async function tune(standard: PlanBase, options: TuneOptions): Promise<Tuned> {
   const { device, program } = standard;
-  const { target, gpu = gpuOf(device), signal, exclusively = (work) => work() } = options;
+  const { target, gpu = gpuOf(device), zeroing = hostZeroing(), signal, exclusively = (work) => work() } = options;
   const budget = 1000 * options.seconds;
   const deadline = new Deadline(budget);
   const { warmupMs = Math.min(LONGEST_WARMUP_MS, WARMUP_SHARE * budget) } = options;
@@ -81,7 +83,7 @@ export async function tune(standard: PlanBase, options: TuneOptions): Promise<Tu
   const computation = computationOf(program.descriptor);
   const support = supportOf(computation);
   const left = limitsBeside(support.hooks, limits);
-  const planner = new Planner(computation, left, { device: DEVICE_MODELS[gpu] });
+  const planner = new Planner(computation, left, { device: modelOf(gpu, zeroing) });
   const variantOf = (recipe: Recipe): Variant => writeVariant(computation, recipe, left, support).variant;
   const reference = dummyOf(program, standard.variant);
   using harness = await exclusively(() => timingHarnessFor(standard, options, signal));

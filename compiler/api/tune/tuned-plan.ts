@@ -7,6 +7,7 @@ import { parseArgument } from "../../descriptor/options.ts";
 import { isPipeline } from "../../descriptor/pipeline-schema.ts";
 import { refuse } from "../../descriptor/refuse.ts";
 import { fits, limitsOf, type Target } from "../../descriptor/target.ts";
+import type { Zeroing } from "../../descriptor/zeroing.ts";
 import { mapFreeSizes } from "../../math/sizes.ts";
 import { preparePipelines } from "../../pipeline/python/prepare.ts";
 import { checkTuning, entriesLike, type Tuning, withEntry, withoutEntry } from "../../program/tuning/tuning.ts";
@@ -35,6 +36,7 @@ export interface TuneRequest {
   start: number;
   targets: Target[];
   families: GpuName[];
+  zeroing: Zeroing;
   tuning?: Tuning;
   planWith(tuning?: Tuning): Promise<PlanBase>;
 }
@@ -66,7 +68,7 @@ async function search(
 }
 
 export async function tunedPlan(request: TuneRequest): Promise<PlanBase & WithTuning> {
-  const { device, descriptor, targets, families, tuning, planWith } = request;
+  const { device, descriptor, targets, families, zeroing, tuning, planWith } = request;
   const { seconds, ...job } = parseArgument("tune", budgetSchema, request.budget) as TuneBudget;
   if (isPipeline(descriptor)) await preparePipelines();
   const deadline = new Deadline(1000 * seconds).earlier(performance.now() - request.start);
@@ -85,7 +87,7 @@ export async function tunedPlan(request: TuneRequest): Promise<PlanBase & WithTu
   const stop = new AbortController();
   let outcome: Outcome;
   try {
-    const options = { ...job, ...defaultSizes(standard, job), target: limits, gpu, signal: stop.signal };
+    const options = { ...job, ...defaultSizes(standard, job), target: limits, gpu, zeroing, signal: stop.signal };
     if (deadline.left > 0) outcome = await deadline.waitFor(search(standard, request, options, deadline));
   } catch (error) {
     // A GPU that has no memory for the search can still run the default plan.

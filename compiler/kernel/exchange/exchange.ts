@@ -139,9 +139,13 @@ export class Exchange {
     const builder = this.#builder;
     const { code, graph, resources } = builder;
     if (builder.exchangeVersion > 0 && !builder.settings.device.processor) builder.barrier();
-    const tasks = held.map(({ value, valid }, place): [Condition, () => void] => [
-      all(valid, places[place].when),
-      () => code.store(resources.exchange, places[place].address, graph.node(value[part])),
+    const order = [...held.keys()];
+    // FXC, which one of the hosts that zero serially uses, crashes on neighbouring stores that come out of order.
+    if (builder.pass.tactics.mostWorkgroups)
+      order.sort((a, b) => places[a].address.constant - places[b].address.constant);
+    const tasks = order.map((place): [Condition, () => void] => [
+      all(held[place].valid, places[place].when),
+      () => code.store(resources.exchange, places[place].address, graph.node(held[place].value[part])),
     ]);
     whenever(builder, tasks);
     builder.barrier();

@@ -5,6 +5,7 @@
 import type { DeviceModel } from "../../recipe/device-model.ts";
 import type { TileCounts } from "./counts.ts";
 import { residentWorkgroups, spillSlowdown } from "./occupancy.ts";
+import { type PassPace, pacedBy, withZeroing } from "./zeroing.ts";
 
 /** Where a tile's runs are shorter than a sector, how steeply the waste grows. Each such store reads its sector first. */
 const SPARSE_POWERS = { load: 0.3, store: 1.6 };
@@ -16,6 +17,8 @@ const FEW_TILES = 8;
 const NEGLIGIBLE_TABLES = 1 / 8;
 /** Evictions begin when this share of the cache is in use. */
 const USABLE_CACHE = 0.9;
+/** A dispatch of more workgroups is rounded up to a rectangle, whose spare ones would repeat tiles in a loop. */
+const LONGEST_GRID_ROW = 65535;
 
 function transferClocks(counts: TileCounts, side: "load" | "store", { memory, weights }: DeviceModel): number {
   const { bytes, run, reach, alignment, interleaved } = counts[side];
@@ -96,8 +99,7 @@ const inLoop = (counts: TileCounts, { weights }: DeviceModel): TileCounts => ({
 
 const fifth = (value: number): number => value * value * value * value * value;
 
-/** In microseconds. */
-export function timeOf(given: TileCounts, device: DeviceModel): number {
+function paceOf(given: TileCounts, device: DeviceModel): PassPace {
   const counts = given.turns > 1 ? inLoop(given, device) : given;
   const { tiles, turns, warps, load, store } = counts;
   const { weights } = device;
@@ -119,15 +121,32 @@ export function timeOf(given: TileCounts, device: DeviceModel): number {
   const waves = Math.max(turns, tilesEach / residentWorkgroups(counts, device));
   const waiting = alone * waves * (cached ? weights.cachedWait : 1);
   const queued = tilesEach < FEW_TILES * turns ? turns * Math.ceil(tilesEach / turns) : tilesEach;
-  // Soft maxima: the busiest unit sets the pace, unless there are too few workgroups to keep it busy.
+  // A soft maximum over the units.
   const busy =
     (fifth(tilesEach * memory * (cached ? weights.cachedMemory : 1)) +
       fifth(queued) * (fifth(issue) + fifth(accesses) + fifth(lookups))) **
     0.2;
-  const clocks =
-    Math.cbrt(busy * busy * busy + waiting * waiting * waiting) * (counts.startsLate ? 1 + weights.lateStart : 1);
+  return { busy, waiting, waves: waves / turns };
+}
+
+/** In microseconds. */
+export function timeOf(counts: TileCounts, device: DeviceModel): number {
+  const { turns, workgroupBytes } = counts;
+  const { weights, serialZeroing } = device;
+  const pace = paceOf(counts, device);
+  const paced = serialZeroing
+    ? withZeroing(pace, workgroupBytes, serialZeroing).clocks
+    : pacedBy(pace.busy, pace.waiting);
+  const clocks = paced * (counts.startsLate ? 1 + weights.lateStart : 1);
   // A loop computes its addresses and the products of its twiddles only once.
   return weights.dispatch + (clocks * (turns > 1 ? weights.loopShare : 1)) / device.clocksPerMicrosecond;
+}
+
+/** Where the host zeroes serially: how many workgroups to dispatch at most. They fill the GPU in whole waves. */
+export function mostWorkgroupsFor(counts: TileCounts, device: DeviceModel): number | undefined {
+  if (!device.serialZeroing) return undefined;
+  const { waves } = withZeroing(paceOf(counts, device), counts.workgroupBytes, device.serialZeroing);
+  return Math.min(LONGEST_GRID_ROW, waves * device.multiprocessors * Math.round(residentWorkgroups(counts, device)));
 }
 
 /** The microseconds of a dispatch that only moves so many bytes. */

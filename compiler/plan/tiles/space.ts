@@ -26,7 +26,7 @@ import {
 import { profileStages, type ScheduledStep } from "../cost/profile.ts";
 import type { StageProfile } from "../cost/stage-work.ts";
 import { countTile, type PassTraffic } from "../cost/tile-counts.ts";
-import { evictsTables, timeOf } from "../cost/time.ts";
+import { evictsTables, mostWorkgroupsFor, timeOf } from "../cost/time.ts";
 import { type MemoryAccess, memoryAccessOf } from "../cost/traffic.ts";
 import type { Machine } from "../machine.ts";
 import { stepsOf, streamedBytes, type UntiledChain, type UntiledPass } from "../passes/untiled-pass.ts";
@@ -295,6 +295,7 @@ export class TileSpace {
       crossesLines: stageCrossesLines(stages[place], lanes, geometry),
     }));
     const { lines, threadsPerLine, halveExchanges } = geometry;
+    const mostWorkgroups = mostWorkgroupsFor(counts, device);
     return {
       ...this.distributed(scheduled, distributions),
       linesPerTile: lines,
@@ -309,6 +310,7 @@ export class TileSpace {
         prefetchOperands: shouldPrefetchOperands(counts, device),
         preloadTables: shouldPreloadTables(counts, device),
         exchangeBytes: exchangeAllowance(counts, device, halveExchanges),
+        ...(mostWorkgroups && { mostWorkgroups }),
       },
     };
   }

@@ -23,17 +23,20 @@ export interface ModuleRequest {
 }
 
 /** A setting that would be ignored is a mistake. */
-function refuseUnusedSettings({ format, arithmetic, level, tuning, target }: Settings): void {
+function refuseUnusedSettings({ format, arithmetic, level, tuning, target, zeroing }: Settings): void {
   if (hasCpu(target) && (format === "wgsl" || format === "function"))
     refuse("target", `has cpu, but the ${format} format is only for GPUs. Remove it, or use the ts or js format.`);
   if (arithmetic && format !== "wgsl")
     refuse("arithmetic", "applies only to the wgsl format; the others choose on the device. Remove it.");
   if (level && format !== "function") refuse("level", "applies only to the function format. Remove it.");
+  if (zeroing && format === "function") refuse("zeroing", "does not apply to the function format. Remove it.");
+  if (zeroing === "either" && format === "wgsl")
+    refuse("zeroing", "is either, but a manifest has no runtime to choose. Give parallel or serial.");
   if (tuning && format === "function") refuse("tuning", "does not apply to the function format. Remove it.");
 }
 
 async function filesOf(name: string, descriptor: unknown, settings: Settings, tuning?: Tuning): Promise<Files> {
-  const { format = "ts", target, gpu, arithmetic, level } = settings;
+  const { format = "ts", target, gpu, zeroing, arithmetic, level } = settings;
   if (format === "function") {
     // A function has no variants to choose from, so it must fit the smallest of the targets, and suit all of the families.
     const options = {
@@ -44,7 +47,7 @@ async function filesOf(name: string, descriptor: unknown, settings: Settings, tu
     };
     return new Map([[`${name}.wgsl`, compileFunction(descriptor as Descriptor, options)]]);
   }
-  const program = await checkedProgram(descriptor, { target: bestFirst(target), gpu, tuning });
+  const program = await checkedProgram(descriptor, { target: bestFirst(target), gpu, zeroing, tuning });
   if (format === "wgsl") return (await import("./manifest.ts")).manifestFiles(name, program, arithmetic);
   const { moduleText } = await import("./source/module.ts");
   const kinds = format === "js" ? (["js", "d.ts"] as const) : (["ts"] as const);

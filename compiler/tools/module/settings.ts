@@ -7,6 +7,7 @@ import { parseWith } from "../../descriptor/options.ts";
 import type { AnyDescriptor } from "../../descriptor/pipeline-schema.ts";
 import { refuse } from "../../descriptor/refuse.ts";
 import { TARGET_NAMES, type TargetName } from "../../descriptor/target.ts";
+import { ZEROING_CHOICES } from "../../descriptor/zeroing.ts";
 
 export const CONFIG_FORMAT = 1;
 
@@ -33,6 +34,10 @@ export const settingsSchema = v.strictObject({
   gpu: setting(
     v.union([gpuName, v.pipe(v.array(gpuName), v.minLength(1))]),
     `The families of GPUs to plan for: ${GPU_NAMES.join(", ")}. Default: nvidia and generic.`,
+  ),
+  zeroing: setting(
+    v.picklist(ZEROING_CHOICES),
+    "How the hosts zero workgroup memory. either adds plans for Safari, and for Firefox and Deno off Vulkan. Default: parallel.",
   ),
   tuning: setting(v.pipe(v.string(), v.minLength(1)), "A file from `fftgen tune` to follow."),
   arithmetic: setting(

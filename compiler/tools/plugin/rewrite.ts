@@ -20,10 +20,11 @@ import { removeBindings, type Use, usesOfPackage } from "./imports.ts";
 import { describeObstacle } from "./obstacle.ts";
 import { PlacedError } from "./placed-error.ts";
 
-/** The compiler checks `target`, `gpu` and `tuning` itself. */
+/** The compiler checks `target`, `gpu`, `zeroing` and `tuning` itself. */
 const callOptionsSchema = v.strictObject({
   target: v.optional(v.unknown()),
   gpu: v.optional(v.unknown()),
+  zeroing: v.optional(v.unknown()),
   tuning: v.optional(v.unknown()),
   arithmetic: v.optional(v.picklist(ARITHMETIC_NAMES)),
 });
@@ -85,11 +86,17 @@ export async function rewrite(
     onlyCpu: boolean,
   ): Promise<{ program: Program; loadOptions: object }> {
     const given = parseOptions("plan", callOptionsSchema, options) as PlanOptions;
-    const { target = defaults.target, gpu = defaults.gpu, tuning = defaults.tuning, ...loadOptions } = given;
+    const {
+      target = defaults.target,
+      gpu = defaults.gpu,
+      zeroing = defaults.zeroing,
+      tuning = defaults.tuning,
+      ...loadOptions
+    } = given;
     // A call's own `target` names classes of GPU, and leaves the CPU as the plugin's options have it.
     const addsCpu = target !== defaults.target && [defaults.target].flat().includes("cpu");
     const targets = onlyCpu ? "cpu" : addsCpu ? [target ?? [], "cpu" as const].flat() : target;
-    return { program: await checkedProgram(descriptor, { target: targets, gpu, tuning }), loadOptions };
+    return { program: await checkedProgram(descriptor, { target: targets, gpu, zeroing, tuning }), loadOptions };
   }
 
   /** Gives the reason if the call has to stay. */

@@ -7,7 +7,7 @@ import { bestFirst, settingsSchema } from "../module/settings.ts";
 import type { PlacedError } from "./placed-error.ts";
 
 const optionsSchema = v.strictObject({
-  ...v.pick(settingsSchema, ["target", "gpu", "tuning"]).entries,
+  ...v.pick(settingsSchema, ["target", "gpu", "zeroing", "tuning"]).entries,
   /** What to do about code that keeps the compiler in the bundle. Default: `warn`. */
   runTimePlans: v.optional(v.picklist(["warn", "error", "allow"])),
 });
@@ -28,14 +28,14 @@ export interface Bundler {
 export async function transform(
   code: string,
   path: string,
-  { target, gpu, tuning, runTimePlans = "warn" }: PluginOptions,
+  { target, gpu, zeroing, tuning, runTimePlans = "warn" }: PluginOptions,
   bundler: Bundler,
 ): Promise<{ code: string; map: SourceMap } | undefined> {
   // These take a second to load, which a build that never gets here is spared.
   const { rewrite } = await import("./rewrite.ts");
   const { readTuning } = await import("../files/tuning-file.ts");
   if (tuning) bundler.watch(resolve(tuning));
-  const defaults = { target: bestFirst(target), gpu, tuning: await readTuning(tuning) };
+  const defaults = { target: bestFirst(target), gpu, zeroing, tuning: await readTuning(tuning) };
   const edited = await rewrite(code, path, defaults, (notice) => {
     if (runTimePlans === "error") throw notice;
     if (runTimePlans === "warn") bundler.warn(notice);

@@ -1,8 +1,10 @@
 /** The modes that time large batches, in copies. */
 
 import { TARGETS, type TargetName } from "../../../compiler/descriptor/target.ts";
+import type { Zeroing } from "../../../compiler/descriptor/zeroing.ts";
 import { seededRandom } from "../../../compiler/reference/random.ts";
 import { requestDevice } from "../../../compiler/tools/dawn.ts";
+import { imitateSerialZeroing } from "../../support/serial-zeroing.ts";
 import type { Mode } from "../bench.ts";
 import { select, shrink } from "../cases.ts";
 import { measure } from "../measure.ts";
@@ -103,6 +105,36 @@ const limitedTo =
 
 export const portable = limitedTo("portable", "WebGPU's default limits, on at most 128 MiB");
 export const desktop = limitedTo("desktop", "The best variant of a generated module");
+
+/** Both the usual plans and those for such a host, each over the usual plan's time without the imitation. */
+export const serialZeroing: Mode = async (bench) => {
+  const alone = { ...bench, cufft: undefined, luma: false };
+  const device = imitateSerialZeroing(await requestDevice());
+  const planned = (zeroing: Zeroing) => bench.cases().map((each) => ({ ...each, options: { zeroing } }));
+  const own = await measure(alone, planned("parallel"));
+  const unaware = compared(own, await measure({ ...alone, device }, planned("parallel")));
+  const rows = compared(own, await measure({ ...alone, device }, planned("serial"))).map((row, index) => ({
+    ...row,
+    unaware: unaware[index].slowdown,
+    failure: row.failure ?? unaware[index].failure,
+  }));
+  device.destroy();
+  return {
+    title: "Workgroup memory zeroed from one invocation",
+    columns: {
+      name: "Case",
+      baseCopies: "Without, copies",
+      unaware: "Usual plan, ratio",
+      slowdown: "Plan for such hosts, ratio",
+      ...CHECK_COLUMNS,
+    },
+    rows,
+    summary: [
+      ...meanLine("The usual plans", rows, "unaware"),
+      ...meanLine("Plans for such hosts (target: 1.15, and 1.4 at worst)", rows, "slowdown"),
+    ],
+  };
+};
 
 export const integer: Mode = async (bench) => {
   const doubles = bench.cases().filter(({ descriptor }) => descriptor.precision === "f64");
