@@ -37,6 +37,8 @@ export interface Frame {
   code: FunctionBuilder;
   kernel: Kernel;
   variables: OuterVariable[];
+  /** The address of the work memory, whose first cache line holds no array. */
+  work: Node;
   /** An array's first byte, as a pointer and a constant. */
   startOf(array: ArrayDeclaration): { pointer: Node; offset: number };
   uniform(name: string): Node;
@@ -52,6 +54,7 @@ export function frameOf(code: FunctionBuilder, kernel: Kernel, work: WorkLayout,
     code,
     kernel,
     variables,
+    work: words[0],
     startOf: (array) => ({ pointer: words[1 + bindings.indexOf(array)], offset: work.offsets.get(array) ?? 0 }),
     uniform: (name) => words[1 + bindings.length + uniforms.indexOf(name)],
   };

@@ -4,6 +4,7 @@ import { type Index, index, least, product, sum } from "../ir/integer.ts";
 import { type ArrayDeclaration, type Statement, THREAD } from "../ir/kernel.ts";
 import { type Visitor, walk } from "../ir/walk.ts";
 import { range } from "../math/number-theory.ts";
+import { addAnchors } from "./code/anchors.ts";
 import type { FunctionBuilder, Node } from "./code/function.ts";
 import { type Digit, digitsOf } from "./digits.ts";
 import type { Frame } from "./frame.ts";
@@ -152,4 +153,5 @@ class PhaseWriter {
 
 export function writePhase(phase: Phase, frame: Frame): void {
   new PhaseWriter(phase, frame).write(digitsOf(phase.body, frame.kernel.invocations));
+  addAnchors(frame.code, frame.work);
 }

@@ -138,8 +138,8 @@ export class FunctionBuilder {
     );
   }
 
-  effect(opcode: Opcode, operands: readonly Node[] = NONE, immediates: Bytes = NONE): Node {
-    return this.#add(this.block, opcode, immediates, operands, true);
+  effect(opcode: Opcode, operands: readonly Node[] = NONE, immediates: Bytes = NONE, block = this.block): Node {
+    return this.#add(block, opcode, immediates, operands, true);
   }
 
   declare(type: ValueType): Variable {

@@ -13,7 +13,7 @@ const isFree = ({ opcode, isPinned }: Node): boolean => opcode === "i32.const" |
 const isLoad = ({ opcode }: Node): boolean => opcode === "v128.load";
 
 /** For each node by its id: how often it is used, and whether in a block inside its own. */
-function countUses({ body, nodeCount }: FunctionBuilder): { uses: Uint32Array; escapes: Uint8Array } {
+export function countUses({ body, nodeCount }: FunctionBuilder): { uses: Uint32Array; escapes: Uint8Array } {
   const [uses, escapes] = [new Uint32Array(nodeCount), new Uint8Array(nodeCount)];
   const visit = ({ nodes }: Block): void => {
     for (let place = nodes.length - 1; place >= 0; place--) {
