@@ -9,8 +9,8 @@ const COMMANDS: [usage: string, summary: string, load: () => Promise<Command>][]
   ["generate [config]", "Write modules or WGSL. Needs no GPU.", () => import("./commands/generate.ts")],
   ["run <files...>", "Transform arrays, sounds, images, tables or I/Q files.", () => import("./commands/run.ts")],
   ["explain", "Show a transform's plan.", () => import("./commands/explain.ts")],
-  ["verify [module]", "Check a transform on this GPU against the CPU.", () => import("./commands/verify.ts")],
-  ["bench [module]", "Time a transform on this GPU.", () => import("./commands/bench.ts")],
+  ["verify [module]", "Check a transform on this GPU or the CPU against a reference.", () => import("./commands/verify.ts")],
+  ["bench [module]", "Time a transform on this GPU or the CPU.", () => import("./commands/bench.ts")],
   ["tune", "Search for a faster plan on this GPU, and save it.", () => import("./commands/tune.ts")],
   ["doctor", "Show the adapter, its limits and its f64.", () => import("./commands/doctor.ts")],
   ["schema", "Write the JSON Schemas of configs and descriptors.", () => import("./commands/schema.ts")],
@@ -27,7 +27,7 @@ function report(error: unknown): number {
   return error instanceof FftError && ["DEVICE", "PRECISION"].includes(error.code) ? EXIT.failure : EXIT.badInput;
 }
 
-const OVERVIEW = `Compiles FFT descriptors to WebGPU kernels.
+const OVERVIEW = `Compiles FFT descriptors to WebGPU kernels, and to WebAssembly.
 
 Commands:
 ${COMMANDS.map(([usage, summary]) => `  fftgen ${usage.padEnd(22)}${summary}`).join("\n")}

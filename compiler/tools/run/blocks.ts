@@ -24,8 +24,6 @@ export interface BlockSplit {
   blocks: Block[];
 }
 
-export const BLOCK_BYTES = 2 ** 26;
-
 export function cut(total: number, most: number): { first: number; count: number }[] {
   const size = Math.max(1, Math.floor(most));
   return Array.from({ length: Math.ceil(total / size) }, (_, index) => ({
@@ -144,7 +142,7 @@ function bySegments(
   };
 }
 
-export function splitIntoBlocks(problem: Problem, array: StoredArray, blockBytes = BLOCK_BYTES): BlockSplit {
+export function splitIntoBlocks(problem: Problem, array: StoredArray, blockBytes: number): BlockSplit {
   const scalars = [problem.input, problem.output].map(
     ({ shape, complex }) => productOf(shape as number[]) * (complex ? 2 : 1),
   );

@@ -16,9 +16,9 @@ import { readRows, type StoredArray } from "../files/arrays/stored-array.ts";
 import { writeAtomically } from "../files/atomic.ts";
 import { OpenFiles } from "../files/open-files.ts";
 import { readBlock, stored } from "./block-values.ts";
-import { BLOCK_BYTES, cut } from "./blocks.ts";
-import { choosePlan } from "./choose-plan.ts";
+import { cut } from "./blocks.ts";
 import { describePipeline, splitBatch } from "./describe-pipeline.ts";
+import { deviceOf } from "./device.ts";
 import { progressOf, provenanceOf, type RunReport, type RunRequest, resultOf, warningsOf } from "./request.ts";
 
 export interface PipelineRequest extends RunRequest {
@@ -61,26 +61,27 @@ function pathsOf({ outs, outFormat }: PipelineRequest, names: string[]): string[
 }
 
 async function runOnArrays(request: PipelineRequest, files: Files, open: OpenFiles): Promise<RunReport> {
-  const { fields, numbers, outFormat, blockBytes = BLOCK_BYTES } = request;
+  const { fields, numbers, outFormat } = request;
   const named = outputNamesOf(request);
   const fixed = describePipeline(fields, files, numbers, named && [...new Set(named)]);
   const names = named ?? Object.keys(fixed.outputs);
   const paths = pathsOf(request, names);
   const whole = resolvePipeline(fixed);
-  const split = splitBatch(whole, blockBytes);
+  const inputs = Object.values(files);
+  const device = await deviceOf(request, whole, inputs);
+  const split = splitBatch(whole, device.blockBytes);
   const descriptor = split?.descriptor ?? fixed;
   const blocks = split ? cut(split.rows, split.rowsPerBlock) : [undefined];
   const written = names.map((name, index) => {
     const array = whole.arrays[idOfOutput(whole, name)];
     return { path: paths[index], result: resultOf(name, array.shape as number[], whole.precision, array) };
   });
-  const inputs = Object.values(files);
   const [provenance, progress] = [provenanceOf(request, inputs), progressOf(request, inputs)];
 
   return writeAtomically(async (create) => {
     const { sinks, finish } = await openDestinations(written, { provenance, outFormat, files: open, create });
     // A plan on the CPU has the same calls.
-    using pipeline = await choosePlan<PipelinePlan>(request, descriptor, whole);
+    using pipeline = await device.plan<PipelinePlan>(descriptor);
     const constants = valuesOf(descriptor, files, true);
     if (Object.keys(constants).length > 0) await pipeline.setConstants(constants);
     for (const [done, rows] of blocks.entries()) {

@@ -13,8 +13,8 @@ import type { Floats, StoredArray } from "../files/arrays/stored-array.ts";
 import { writeAtomically } from "../files/atomic.ts";
 import { OpenFiles } from "../files/open-files.ts";
 import { splitIntoBlocks } from "./blocks.ts";
-import { choosePlan } from "./choose-plan.ts";
 import { describeFiles, shapedInput, shapedKernel } from "./describe.ts";
+import { deviceOf } from "./device.ts";
 import { progressOf, provenanceOf, type RunReport, type RunRequest, resultOf, warningsOf } from "./request.ts";
 import { hertzOf, type Peak, PeakFinder, type Sampling, spectrumAxisOf } from "./spectrum.ts";
 import { needsDoubles, type Source, streamBlocks } from "./stream-blocks.ts";
@@ -59,10 +59,11 @@ function frequenciesOf(problem: Problem, sampling: Sampling): ((index: number) =
 
 /** Gives the result to `take` in pieces, in row-major order. */
 async function compute(request: FileRequest, problem: Problem, operands: Operands, take: (piece: Floats) => void) {
-  const { descriptor, blocks } = splitIntoBlocks(problem, operands.input, request.blockBytes);
+  const device = await deviceOf(request, computationOfOp(problem), [operands.input]);
+  const { descriptor, blocks } = splitIntoBlocks(problem, operands.input, device.blockBytes);
   const widened = needsDoubles(problem, operands.input, blocks);
   const planned = widened ? { ...descriptor, precision: "f64" } : descriptor;
-  using transform = await choosePlan<Plan | CpuPlan>(request, planned as Descriptor, computationOfOp(problem));
+  using transform = await device.plan<Plan | CpuPlan>(planned as Descriptor);
   await streamBlocks(
     transform,
     { ...operands, blocks },
