@@ -3,7 +3,7 @@
 import MagicString from "magic-string";
 import { type CallExpression, Node, Project, type SourceFile } from "ts-morph";
 import * as v from "valibot";
-import { FftError } from "../../../runtime/errors.ts";
+import { FftError, UnsupportedError } from "../../../runtime/errors.ts";
 import type { Program } from "../../../runtime/program.ts";
 import { melFilterbank } from "../../api/arrays/mel.ts";
 import type { PlanOptions } from "../../api/plan.ts";
@@ -96,7 +96,14 @@ export async function rewrite(
     // A call's own `target` names classes of GPU, and leaves the CPU as the plugin's options have it.
     const addsCpu = target !== defaults.target && [defaults.target].flat().includes("cpu");
     const targets = onlyCpu ? "cpu" : addsCpu ? [target ?? [], "cpu" as const].flat() : target;
-    return { program: await checkedProgram(descriptor, { target: targets, gpu, zeroing, tuning }), loadOptions };
+    const settings = { gpu, zeroing, tuning };
+    const program = await checkedProgram(descriptor, { target: targets, ...settings }).catch((error) => {
+      if (onlyCpu || !(error instanceof UnsupportedError)) throw error;
+      // A hook or a texture keeps this call on the GPU, though the app's others may run on the CPU.
+      const classes = [targets ?? []].flat().filter((each) => each !== "cpu");
+      return checkedProgram(descriptor, { target: classes.length > 0 ? classes : undefined, ...settings });
+    });
+    return { program, loadOptions };
   }
 
   /** Gives the reason if the call has to stay. */

@@ -80,4 +80,10 @@ test("the plugin compiles for the CPU alone where the call says so, and for both
     expect(await sumBy(bundle)).toBeCloseTo(6);
     expect([bundle.includes("@compute"), bundle.includes("Bluestein")]).toEqual([hasShaders, false]);
   }
+  const drawing = 'plan(device, { op: "dct", shape: [2], output: { texture: { format: "r32float" } } })';
+  const options = { target: "cpu", gpu: "generic" };
+  const onlyForGpu = await bundleOf(`${imports} export const draw = (device) => ${drawing};`, [
+    plugin.esbuild(options),
+  ]);
+  expect([onlyForGpu.includes("textureStore"), onlyForGpu.includes("WebAssembly")]).toEqual([true, false]);
 });
