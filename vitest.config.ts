@@ -5,7 +5,7 @@ const SUITES = ["browser", "cookbook", "deno", "large", "package"];
 
 const project = (name: string, include: string, options: object = {}) => ({
   extends: true as const,
-  test: { name, include: [`${include}/**/*.test.ts`], ...options },
+  test: { name, include: [`${include}/**/*.test.ts`], setupFiles: ["test/support/setup/doze.ts"], ...options },
 });
 
 export default defineConfig({
@@ -15,13 +15,12 @@ export default defineConfig({
     pool: "forks",
     // The default leaves a core idle, which is half of a small machine.
     maxWorkers: "100%",
-    setupFiles: ["test/support/setup/doze.ts"],
     // A software adapter takes seconds to compile one kernel.
     testTimeout: 300_000,
     hookTimeout: 300_000,
     projects: [
       project("core", "test", { exclude: [...SUITES, "site"].map((suite) => `test/${suite}/**`) }),
-      project("site", "test/site", { globalSetup: "test/site/support/setup.ts" }),
+      project("site", "test/site", { globalSetup: "test/site/support/setup.ts", setupFiles: [], isolate: false }),
       ...SUITES.map((suite) => project(suite, `test/${suite}`)),
     ],
   },

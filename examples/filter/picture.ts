@@ -1,6 +1,5 @@
 /** Reads any picture that the browser can show, whole and at a size that suits the page. */
 import pica from "pica";
-import { contextOf } from "../shared/canvas.ts";
 import { create } from "../shared/page.ts";
 
 const LONGER_SIDE = 768;
@@ -32,7 +31,9 @@ export async function readPicture(file: File): Promise<ImageData> {
   const sides = [image.naturalWidth || LONGER_SIDE, image.naturalHeight || LONGER_SIDE];
   const scale = LONGER_SIDE / Math.max(...sides);
   const [width, height] = sides.map((side) => Math.max(LEAST_SIDE, Math.round(scale * side)));
-  const context = contextOf(create("canvas", { width, height }));
+  const context = create("canvas", { width, height }).getContext("2d", {
+    willReadFrequently: true,
+  }) as CanvasRenderingContext2D;
   // A canvas shrinks pixels with too short a filter, which turns fine stripes into coarse ones.
   if (scale < 1 && file.type !== "image/svg+xml") await pica().resize(image, context.canvas, { filter: "lanczos3" });
   else context.drawImage(image, 0, 0, width, height);

@@ -4,12 +4,16 @@ import { showPipeline } from "../shared/code.ts";
 import { pauseBox, sliderValue } from "../shared/controls.ts";
 import { chooseDevice } from "../shared/device.ts";
 import { animate, element, oneAtATime, start } from "../shared/page.ts";
-import { NO_PUSH, onDrag, splash } from "./pushes.ts";
+import { NO_PUSH, onDrag, type Push, splash } from "./pushes.ts";
 import { planSolver } from "./solver.ts";
 
 /** Pushes beyond these are dropped, so that a slow device does not fall behind the pointer. */
 const MOST_WAITING = 8;
-const VISCOSITY_STEP = 1e-4;
+const VISCOSITY_UNIT = 1e-4;
+const STEPS_PER_SECOND = 180;
+/** Past these, the fluid slows down rather than the frames. */
+const MOST_STEPS_PER_FRAME = { cpu: 2, gpu: 4 };
+const STEPS_BETWEEN_SPLASHES = 1200;
 
 const paint = colourMap(
   scaleLinear(
@@ -25,33 +29,43 @@ start(async () => {
 
   const canvas = element<HTMLCanvasElement>("view");
   const paused = pauseBox();
-  const stepsPerFrame = device === "cpu" ? 1 : 2;
   let pushes = splash();
+  let stepsPerFrame = 1;
+  // The fluid splashes by itself until the user takes over.
+  let stepsToSplash = STEPS_BETWEEN_SPLASHES;
 
   const advance = oneAtATime(async () => {
-    const nu = VISCOSITY_STEP * sliderValue("viscosity");
+    const nu = VISCOSITY_UNIT * sliderValue("viscosity");
     // A step takes one push. The runs are queued together, and take effect in this order.
-    const length = Math.max(stepsPerFrame, paused.checked ? pushes.length : 0);
+    const length = Math.max(1, paused.checked ? pushes.length : stepsPerFrame);
     const steps = Array.from({ length }, () => solver.run({ nu, ...(pushes.shift() ?? NO_PUSH) }));
     const results = await Promise.all(steps);
     showImage(canvas, paint(results[length - 1].shade));
   });
 
-  onDrag(canvas, (push) => {
-    pushes = [...pushes, push].slice(-MOST_WAITING);
+  function stir(waiting: Push[]): void {
+    pushes = waiting.slice(-MOST_WAITING);
+    stepsToSplash = Infinity;
     if (paused.checked) advance();
-  });
-  element("splash").onclick = () => {
-    pushes = splash();
-    advance();
-  };
+  }
+
+  onDrag(canvas, (push) => stir([...pushes, push]));
+  element("splash").onclick = () => stir(splash());
   element("clear").onclick = () => {
-    pushes = [];
     solver.reset();
-    advance();
+    stir([]);
   };
   element("viscosity").oninput = () => sliderValue("viscosity");
 
   await advance();
-  animate(() => paused.checked || advance());
+  animate(async (seconds) => {
+    if (paused.checked) return;
+    stepsPerFrame = Math.min(
+      Math.ceil(seconds * STEPS_PER_SECOND),
+      MOST_STEPS_PER_FRAME[device === "cpu" ? "cpu" : "gpu"],
+    );
+    stepsToSplash -= stepsPerFrame;
+    if (stepsToSplash <= 0) [pushes, stepsToSplash] = [splash(), STEPS_BETWEEN_SPLASHES];
+    await advance();
+  });
 });

@@ -11,17 +11,19 @@ export interface Push {
 export const NO_PUSH: Push = { x: 0, y: 0, fx: 0, fy: 0 };
 
 const TURN = 2 * Math.PI;
-const DRAG_STRENGTH = 5;
-const STRONGEST_DRAG = 1.5;
+const JETS = 8;
+const JET_SPEED = 2;
+const DRAG_STRENGTH = 2;
+const STRONGEST_DRAG = 0.8;
 
 /** Jets from a ring, aimed a little past its middle. */
 export function splash(): Push[] {
-  const [jets, first] = [5 + Math.floor(3 * Math.random()), Math.random()];
-  return Array.from({ length: jets }, (_, jet) => {
-    const angle = TURN * (first + jet / jets);
-    const [radius, aim] = [1.1 + 0.6 * Math.random(), angle + 0.5 * Math.random()];
+  const first = Math.random();
+  return Array.from({ length: JETS }, (_, jet) => {
+    const angle = TURN * (first + jet / JETS);
+    const [radius, aim] = [1.2 + 1.2 * Math.random(), angle + 0.6 * Math.random()];
     const [x, y] = [Math.PI + radius * Math.cos(angle), Math.PI + radius * Math.sin(angle)];
-    return { x, y, fx: -4 * Math.cos(aim), fy: -4 * Math.sin(aim) };
+    return { x, y, fx: -JET_SPEED * Math.cos(aim), fy: -JET_SPEED * Math.sin(aim) };
   });
 }
 

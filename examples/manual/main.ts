@@ -1,48 +1,64 @@
-/** The repository's own Markdown, one file at a time: `?page=pipelines` is docs/pipelines.md. */
+/** The repository's own Markdown, one file at a time, as in `?page=docs/pipelines.md`. */
 import { marked } from "marked";
 import { gfmHeadingId } from "marked-gfm-heading-id";
 import { highlightBlocks } from "../shared/code.ts";
 import { create, element, start } from "../shared/page.ts";
 
-const nameOf = (path: string): string => path.replace(/^(\.\.\/)*(docs\/)?/, "").replace(/\.md$/, "");
-const byName = <Value>(files: Record<string, Value>): Map<string, Value> =>
-  new Map(Object.entries(files).map(([path, value]) => [nameOf(path), value]));
+const FIRST_PAGE = "README.md";
 
-const texts = byName({
-  ...import.meta.glob<string>("../../README.md", { query: "?raw", import: "default", eager: true }),
-  ...import.meta.glob<string>("../../docs/*.md", { query: "?raw", import: "default", eager: true }),
-});
-const pictures = byName(
-  import.meta.glob<string>("../../docs/*.svg", { query: "?url", import: "default", eager: true }),
+/** By their paths from the repository's root. */
+const filesOf = <Value>(found: Record<string, Value>): Map<string, Value> =>
+  new Map(Object.entries(found).map(([path, value]) => [path.replace("../../", ""), value]));
+
+const pages = filesOf(
+  import.meta.glob<string>(["../../*.md", "../../docs/**/*.md"], { query: "?raw", import: "default" }),
 );
+const pictures = filesOf(
+  import.meta.glob<string>("../../docs/**/*.svg", { query: "?url", import: "default", eager: true }),
+);
+const current = new URLSearchParams(location.search).get("page") ?? FIRST_PAGE;
 
-const titleOf = (text: string): string => text.slice("# ".length, text.indexOf("\n"));
+function resolve(href: string): { path: string; hash: string } {
+  const { pathname, hash } = new URL(href, `file:///${current}`);
+  return { path: pathname.slice(1), hash };
+}
 
 marked.use(gfmHeadingId(), {
   walkTokens(token) {
-    if (token.type === "image") token.href = pictures.get(nameOf(token.href));
+    if (token.type === "image") token.href = pictures.get(resolve(token.href).path) ?? token.href;
   },
   renderer: {
     link({ href, tokens }) {
       if (/^(#|https?:)/.test(href)) return false;
-      const [path, heading = ""] = href.split("#");
+      const { path, hash } = resolve(href);
       const words = this.parser.parseInline(tokens);
+      if (path === "examples/README.md") return `<a href="../">${words}</a>`;
       // The site does not hold the repository's other files.
-      return texts.has(nameOf(path)) ? `<a href="?page=${nameOf(path)}#${heading}">${words}</a>` : words;
+      return pages.has(path) ? `<a href="?page=${path}${hash}">${words}</a>` : words;
     },
   },
 });
 
-start(() => {
-  const current = new URLSearchParams(location.search).get("page") ?? "README";
-  for (const [name, text] of texts) {
-    const properties = { href: `?page=${name}`, ariaCurrent: name === current ? "page" : null };
-    element("contents").append(create("a", properties, name === "README" ? "Start here" : titleOf(text)));
-  }
-  const text = texts.get(current);
-  if (!text) throw new Error(`The manual has no page named "${current}".`);
-  document.title = `${titleOf(text)} · ${document.title}`;
-  element("text").innerHTML = marked.parse(text, { async: false });
+async function read(path: string): Promise<string> {
+  const load = pages.get(path);
+  if (!load) throw new Error(`The manual has no page named "${path}".`);
+  return load();
+}
+
+/** The first page lists the others, each at the start of a table's row. */
+async function showContents(): Promise<void> {
+  const rows = (await read(FIRST_PAGE)).matchAll(/^\| \[(.+?)\]\((.+?)\)/gm);
+  const listed = [...rows].map(([, title, path]) => [title, path]).filter(([, path]) => pages.has(path));
+  for (const [title, path] of [["Start here", FIRST_PAGE], ...listed])
+    element("contents").append(
+      create("a", { href: `?page=${path}`, ariaCurrent: path === current ? "page" : null }, title),
+    );
+}
+
+start(async () => {
+  await showContents();
+  element("text").innerHTML = await marked.parse(await read(current));
+  document.title = `${document.querySelector("h1")?.textContent} · ${document.title}`;
   highlightBlocks();
-  element<HTMLElement | null>(location.hash.slice(1))?.scrollIntoView();
+  element<HTMLElement | null>(decodeURIComponent(location.hash.slice(1)))?.scrollIntoView();
 });

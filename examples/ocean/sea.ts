@@ -2,6 +2,7 @@
 import {
   cameraPosition,
   color,
+  float,
   mix,
   positionGeometry,
   positionWorld,
@@ -24,7 +25,7 @@ import { PATCH } from "./waves.ts";
 
 const SUN = vec3(0.3, 0.13, -1).normalize();
 
-export function sky(direction: Node): Node {
+export function sky(direction: Node<"vec3">): Node<"vec3"> {
   const up = direction.y.max(0);
   const haze = mix(color("#f3cfae"), color("#86b1d6"), smoothstep(0, 0.2, up));
   const toSun = direction.dot(SUN).max(0);
@@ -44,10 +45,12 @@ export function createSea(textures: Texture[]): Mesh {
   const sampling = { wrapS: RepeatWrapping, wrapT: RepeatWrapping, minFilter: LinearFilter, magFilter: LinearFilter };
   const [height, sideways, slopes] = textures.map((field) => Object.assign(field, sampling));
   const place = positionGeometry.xz.div(PATCH);
-  const motion = texture(sideways, place).level(0);
+  const motion = texture(sideways, place).level(float(0));
   const calm = smoothstep(150, 600, positionGeometry.length()).oneMinus();
   const material = new MeshBasicNodeMaterial();
-  material.positionNode = positionGeometry.add(vec3(motion.x, texture(height, place).level(0).x, motion.y).mul(calm));
+  material.positionNode = positionGeometry.add(
+    vec3(motion.x, texture(height, place).level(float(0)).x, motion.y).mul(calm),
+  );
 
   const uv = varying(place);
   const ray = positionWorld.sub(cameraPosition);

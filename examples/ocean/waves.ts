@@ -45,11 +45,12 @@ export interface Waves {
 /** The transforms store straight to textures on the device that three.js draws with. */
 export async function wavesOnGpu(device: GPUDevice): Promise<Waves> {
   const stored = { texture: { format: "rgba16float" } } as const;
-  const ocean = await plan(
-    device,
-    { op: "pipeline", inputs: INPUTS, source: SOURCE, outputs: { height: stored, sideways: stored, slopes: stored } },
-    { target: "portable" },
-  );
+  const ocean = await plan(device, {
+    op: "pipeline",
+    inputs: INPUTS,
+    source: SOURCE,
+    outputs: { height: stored, sideways: stored, slopes: stored },
+  });
   await ocean.setConstants({ noise });
   const usage = GPUTextureUsage.STORAGE_BINDING | GPUTextureUsage.TEXTURE_BINDING;
   const [height, sideways, slopes] = FIELDS.map(() =>
@@ -77,17 +78,18 @@ export async function wavesOnCpu(): Promise<Waves> {
     outputs: { height: {}, sideways: {}, slopes: {} },
   });
   await ocean.setConstants({ noise });
-  const textures = FIELDS.map(
-    () => new DataTexture(new Uint16Array(2 * SIZE * SIZE), SIZE, SIZE, RGFormat, HalfFloatType),
-  );
+  const fields = FIELDS.map((name) => {
+    const halves = new Uint16Array(2 * SIZE * SIZE);
+    return { name, halves, texture: new DataTexture(halves, SIZE, SIZE, RGFormat, HalfFloatType) };
+  });
   return {
     program: ocean.program,
-    textures,
+    textures: fields.map(({ texture }) => texture),
     async update(weather) {
       const results = await ocean.run(weather);
-      for (const [index, texture] of textures.entries()) {
-        const [values, halves] = [results[FIELDS[index]].data, texture.image.data];
-        for (let at = 0; at < values.length; at++) halves[at] = DataUtils.toHalfFloat(values[at]);
+      for (const { name, halves, texture } of fields) {
+        const { data } = results[name];
+        for (let at = 0; at < data.length; at++) halves[at] = DataUtils.toHalfFloat(data[at]);
         texture.needsUpdate = true;
       }
     },

@@ -26,10 +26,13 @@ function showStage(stage: string, isWorking: boolean): void {
   element("cancel").disabled = !isWorking;
 }
 
-const duration = (microseconds: number): string =>
-  microseconds < 1000
-    ? `${microseconds.toFixed(1)} µs`
-    : `${(microseconds / 1000).toFixed(microseconds < 1e5 ? 1 : 0)} ms`;
+const formatError = (error: number): string => (error === 0 ? "0" : error.toExponential(1));
+const threeDigits = new Intl.NumberFormat("en", { maximumSignificantDigits: 3, useGrouping: false }).format;
+
+function duration(microseconds: number): string {
+  if (microseconds < 1e3) return `${threeDigits(microseconds)} µs`;
+  return microseconds < 1e6 ? `${threeDigits(microseconds / 1e3)} ms` : `${threeDigits(microseconds / 1e6)} s`;
+}
 
 function showReport(report: Report): void {
   switch (report.kind) {
@@ -46,14 +49,14 @@ function showReport(report: Report): void {
       const { microseconds, copies, batch, length, height, width } = report.timing;
       const sizes = Object.entries({ batch, length, height, width }).filter(([, size]) => size !== undefined);
       show("time", duration(microseconds));
-      show("copies", `${copies.toFixed(copies < 10 ? 2 : 0)}×`);
+      show("copies", `${threeDigits(copies)}×`);
       if (sizes.length > 0) show("remark", `Timed with ${sizes.map((size) => size.join(" ")).join(", ")}. `);
       showStage("Checking", true);
       break;
     }
     case "done": {
       const { verdict } = report;
-      show("error", verdict?.error.toExponential(1) ?? "unchecked");
+      show("error", verdict ? formatError(verdict.error) : "unchecked");
       if (!verdict)
         element("remark").append("The reference cannot run WGSL hooks. Their resources were zeros for the timing.");
       else if (!verdict.passed)

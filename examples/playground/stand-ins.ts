@@ -1,5 +1,5 @@
 /** Zeroed resources for a plan's hooks, so that it can be timed without the application around it. */
-import type { Plan, Program } from "fftgen";
+import type { Program } from "fftgen";
 
 type Layout = Program["hookResources"][number]["layout"];
 
@@ -33,7 +33,8 @@ function standIn(device: GPUDevice, layout: Layout): GPUBuffer | GPUTexture | GP
 }
 
 export async function withStandIns<Result>(
-  { device, program }: Pick<Plan, "device" | "program">,
+  device: GPUDevice,
+  program: Program,
   use: (resources: Record<string, ReturnType<typeof standIn>>) => Promise<Result>,
 ): Promise<Result> {
   const resources = Object.fromEntries(

@@ -36,12 +36,12 @@ async function tryOut({ descriptor, onGpu }: Request): Promise<void> {
   const start = performance.now();
   const compiled = await plan(device, descriptor);
   try {
-    const shaders = onGpu ? compiled.variant.dispatches.map(({ code }) => code) : [];
+    const shaders = compiled.variant.dispatches.flatMap((dispatch) => ("code" in dispatch ? dispatch.code : []));
     report({ kind: "compiled", milliseconds: performance.now() - start, shaders });
 
-    const hasHooks = ["load", "product", "store"].some((hook) => hook in descriptor);
+    const hasHooks = device !== "cpu" && ["load", "product", "store"].some((hook) => hook in descriptor);
     const timing = await (hasHooks
-      ? withStandIns(compiled, (resources) => timePlan(compiled, { resources }))
+      ? withStandIns(device, compiled.program, (resources) => timePlan(compiled, { resources }))
       : timePlan(compiled));
     report({ kind: "timed", timing });
     report({ kind: "done", verdict: hasHooks ? undefined : await verify(compiled, { sample: CHECKED_ENTRIES }) });

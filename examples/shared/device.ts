@@ -8,6 +8,8 @@ const wanted = new URLSearchParams(location.search).get("device");
 function announce(kind: "gpu" | "cpu", detail: string, canSwitch: boolean): void {
   const other = kind === "gpu" ? "cpu" : "gpu";
   const link = create("a", { href: `?device=${other}` }, `Use the ${other.toUpperCase()}`);
+  // The playground keeps its text in the hash.
+  link.onclick = () => Object.assign(link, { hash: location.hash });
   const label = element<HTMLElement>("device");
   label.dataset.kind = kind;
   label.replaceChildren(create("b", {}, `On the ${kind.toUpperCase()}`), ` ${detail} `, canSwitch ? link : "");

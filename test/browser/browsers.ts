@@ -27,7 +27,10 @@ export const launchChromium = ({ webgpu = true } = {}): Promise<Browser> =>
     ...PATIENCE,
     executablePath: find("CHROMIUM", "chromium", "chromium-browser", "google-chrome"),
     args: [
-      ...(webgpu ? SWIFTSHADER : ["--disable-gpu"]),
+      ...(webgpu ? SWIFTSHADER : ["--disable-gpu", "--enable-unsafe-swiftshader"]),
+      // Skia draws faster by itself than through a GPU in software.
+      "--disable-accelerated-2d-canvas",
+      "--disable-gpu-rasterization",
       // SwiftShader can take longer over one shader than the watchdog allows.
       "--disable-gpu-watchdog",
       "--use-fake-device-for-media-stream",

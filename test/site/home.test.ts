@@ -37,15 +37,15 @@ describe("the front page and the manual", () => {
 
   test("the manual follows a link to another page's heading, and shows its pictures", async () => {
     const { page } = site;
-    await page.goto(new URL("manual/?page=pipelines", page.url()).href);
+    await page.goto(new URL("manual/?page=docs/pipelines.md", page.url()).href);
     await settled(page);
     await atBothSizes(page);
-    await Promise.all([page.waitForNavigation(), page.click('article a[href="?page=api#a-pipelines-plan"]')]);
+    await Promise.all([page.waitForNavigation(), page.click('article a[href="?page=docs/api.md#a-pipelines-plan"]')]);
     await settled(page);
     const top = await page.$eval("#a-pipelines-plan", (heading) => heading.getBoundingClientRect().top);
     expect(Math.abs(top)).toBeLessThan(400);
 
-    await Promise.all([page.waitForNavigation(), page.click('#contents a[href="?page=performance"]')]);
+    await Promise.all([page.waitForNavigation(), page.click('#contents a[href="?page=docs/performance.md"]')]);
     await page.waitForSelector("article img");
     expect(await brokenPictures()).toEqual([]);
   });

@@ -9,6 +9,8 @@ export const DEVICES = ["gpu", "cpu"] as const;
 /** For `expect.poll`. */
 export const PATIENTLY = { timeout: 280_000, interval: 200 };
 
+const ABOUT_THE_MACHINE = /^No available adapters|GPU stall due to ReadPixels/;
+
 /** Until the page has started, and nothing in it is busy. */
 export const settled = (page: Page) =>
   page.waitForFunction(() => document.body.ariaBusy && !document.querySelector('[aria-busy="true"]'), {
@@ -26,18 +28,23 @@ export function sharedPage(path: string, device: "gpu" | "cpu", prepare?: () => 
   const complaints: string[] = [];
 
   beforeAll(async () => {
-    const { url, browser } = inject("site");
-    const connection = await puppeteer.connect({ browserWSEndpoint: browser, protocolTimeout: PATIENTLY.timeout });
+    const { url, browsers } = inject("site");
+    const connection = await puppeteer.connect({
+      browserWSEndpoint: browsers[device],
+      protocolTimeout: PATIENTLY.timeout,
+    });
     // A context has a window of its own, so other files' pages do not hide this one.
     const page = await (await connection.createBrowserContext()).newPage();
     shared.page = page;
     page.setDefaultTimeout(PATIENTLY.timeout);
     // WebGPU's validation errors arrive as warnings.
-    page.on("console", (message) => ["error", "warn"].includes(message.type()) && complaints.push(message.text()));
+    page.on("console", (message) => {
+      if (["error", "warn"].includes(message.type()) && !ABOUT_THE_MACHINE.test(message.text()))
+        complaints.push(message.text());
+    });
     page.on("pageerror", (error) => complaints.push(String(error)));
     await page.setViewport({ ...SIZES.desktop, hasTouch: true });
     await page.emulateMediaFeatures([{ name: "prefers-reduced-motion", value: "reduce" }]);
-    if (device === "cpu") await page.evaluateOnNewDocument("delete Navigator.prototype.gpu");
     if (prepare) await page.evaluateOnNewDocument(prepare);
     const address = new URL(path, url);
     // Left to itself, a page prefers the CPU to an adapter in software.
@@ -86,6 +93,25 @@ export async function enter(page: Page, id: string, value: string): Promise<void
   const type = (input, text) => Object.assign(input, { value: text }).dispatchEvent(new Event("input"));
   await page.$eval(`#${id}`, type, value);
 }
+
+/** Lifts the pause for so many frames. Doing that in the page keeps a slow test from letting it run on. */
+export const playFrames = (page: Page, frames: number) =>
+  page.$eval(
+    "input#paused",
+    async (paused, count) => {
+      const drawn = () =>
+        new Promise((resolve) => {
+          const observer = new MutationObserver(
+            () => document.body.ariaBusy === "false" && resolve(observer.disconnect()),
+          );
+          observer.observe(document.body, { attributes: true });
+        });
+      paused.click();
+      for (let frame = 0; frame < count; frame++) await drawn();
+      paused.click();
+    },
+    frames,
+  );
 
 /** The path of a new file, which is removed with the site. */
 export function fileOf(name: string, contents: Uint8Array | string): string {

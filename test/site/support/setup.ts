@@ -1,4 +1,4 @@
-/** Builds the site once, and starts one server and one browser for all of its test files. */
+/** Builds the site once, and starts one server and two browsers for all of its test files. */
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -17,10 +17,11 @@ export default async function setUp(project: TestProject) {
     remove();
     throw error;
   });
-  const [browser, server] = [await launchChromium(), await serve(folder)];
-  project.provide("site", { folder, url: server.url, browser: browser.wsEndpoint() });
+  const [gpu, cpu] = await Promise.all([true, false].map((webgpu) => launchChromium({ webgpu })));
+  const server = await serve(folder);
+  project.provide("site", { folder, url: server.url, browsers: { gpu: gpu.wsEndpoint(), cpu: cpu.wsEndpoint() } });
   return async () => {
-    await Promise.all([browser.close(), server.close()]);
+    await Promise.all([gpu.close(), cpu.close(), server.close()]);
     remove();
   };
 }
