@@ -261,6 +261,8 @@ export interface CpuVariant extends Passes {
   workBytes: number;
   /** A chunk's arrays and scratch should take about this much, to stay in the cache. */
   chunkBytes: number;
+  /** A multiple of so many entries fills the tiles. */
+  chunkStep: number;
 }
 
 /** A resource that the user's hooks declare in group 1. */

@@ -5,7 +5,7 @@ import type { Limits } from "../../runtime/program.ts";
 import { sizeForCost, volume } from "../math/sizes.ts";
 import { type Computation, type Entries, ringOf } from "../pipeline/computation.ts";
 import type { DeviceModel } from "../recipe/device-model.ts";
-import type { TileBudget } from "./algorithms/cooley-tukey.ts";
+import type { CpuRules, TileBudget } from "./algorithms/cooley-tukey.ts";
 import { largestPrime } from "./algorithms/lengths.ts";
 import { transferTime } from "./cost/time.ts";
 import { DEFAULT_DEVICE } from "./devices/index.ts";
@@ -34,7 +34,7 @@ const PRICE_OF_DISPATCH = 0.7;
 /** A candidate plan is likely if its rough estimate is within this share of the best. That of one pass is the roughest. */
 const LEEWAY = { onePass: 1, severalPasses: 0.4 };
 /** How many are tiled for each number of passes. Unlikely ones get a turn, as a large tile may not fit its registers. */
-const TILED = { likely: 5, unlikely: 2 };
+const TILED = { gpu: { likely: 5, unlikely: 2 }, cpu: { likely: 3, unlikely: 1 } };
 /** A later candidate must promise at most this share of the best price so far: a gain beyond the model's own error. */
 const PROMISE = { likely: 0.98, unlikely: 0.9 };
 
@@ -75,6 +75,7 @@ export interface PlannerOptions {
   unfused?: boolean;
   /** Gives a pass with each of its best tiles, in place of the search that suits a GPU. */
   tiler?: Tiler;
+  cpu?: CpuRules;
 }
 
 export const algorithmsOf = ({ lowering, apart }: CandidatePlan): string[] => [
@@ -115,9 +116,10 @@ export class Planner {
   constructor(
     computation: Computation,
     limits: Limits,
-    { device = DEFAULT_DEVICE, unfused = false, tiler = planPass }: PlannerOptions = {},
+    { device = DEFAULT_DEVICE, unfused = false, tiler = planPass, cpu }: PlannerOptions = {},
   ) {
     const double = computation.precision === "f64";
+    const isEmulated = double && !cpu;
     const realWords = realWordsOf(computation, device);
     const { entries } = computation;
     const { entryElements, count } = typicalChunk(computation, entries);
@@ -130,16 +132,17 @@ export class Planner {
     this.#budget = {
       tile,
       reals: exchangeCapacity(limits, realWords, 1),
-      largestPrime: largestPrime(double),
+      largestPrime: largestPrime(isEmulated),
       cacheLineValues: device.memory.cacheLineBytes / COMPLEX_BYTES,
       sectorValues: device.memory.sectorBytes / COMPLEX_BYTES,
       shared: false,
+      cpu,
     };
-    this.#fusions = fusionLevels(double).slice(unfused ? -1 : 0);
-    // In f64 a kernel finds its lines' exponents only once, so it cannot loop.
+    this.#fusions = fusionLevels(isEmulated).slice(unfused ? -1 : 0);
+    // In emulated f64 a kernel finds its lines' exponents only once, so it cannot loop.
     const turnLimits = { busyElements: BUSY_TILES * device.multiprocessors * tile, longestFrame: tile };
     const inTurns =
-      double || unfused ? undefined : computation.takeTurns?.(computation.graph, computation.builder, turnLimits);
+      isEmulated || unfused ? undefined : computation.takeTurns?.(computation.graph, computation.builder, turnLimits);
     const lowerings = [
       ...(inTurns ? loweringsOf({ ...computation, graph: inTurns }, this.#budget) : []).map((each) => ({
         ...each,
@@ -266,6 +269,7 @@ export class Planner {
   /** Tiles the likeliest candidates of each number of passes, and gives them best first. `breadth` widens the search. */
   rank(breadth = 1): TiledPlan[] {
     checkShaderCount(this.untiled(this.#likely[0]));
+    const tiled = TILED[this.#budget.cpu ? "cpu" : "gpu"];
     const tried = new Map<number, number>();
     const plans: TiledPlan[] = [];
     const bound = (share: number): number =>
@@ -277,7 +281,7 @@ export class Planner {
       const count = tried.get(passCount) ?? 0;
       const leeway = passCount <= 1 ? LEEWAY.onePass : LEEWAY.severalPasses;
       const likely = estimate <= likeliest.estimate * (1 + leeway * breadth);
-      if (count >= (likely ? TILED.likely * breadth : TILED.unlikely)) continue;
+      if (count >= (likely ? tiled.likely * breadth : tiled.unlikely)) continue;
       if (isLong && plans.length >= LONG_PLAN.tiled * breadth) break;
       tried.set(passCount, count + 1);
       // The rough estimate does not see that a small job may gain from more and smaller tiles.

@@ -3,7 +3,11 @@ import { bytesToHex } from "@noble/hashes/utils.js";
 import { LimitError, UnsupportedError } from "../../runtime/errors.ts";
 import type { CpuVariant, Program } from "../../runtime/program.ts";
 import { HOOK_NAMES } from "../descriptor/problem.ts";
+import { gcd } from "../math/number-theory.ts";
+import { sizeForCost, volume } from "../math/sizes.ts";
+import type { Pass } from "../recipe/pass.ts";
 import type { Computation } from "../pipeline/computation.ts";
+import { CPU_RULES } from "../plan/cpu/rules.ts";
 import { planCpuPass } from "../plan/cpu/tiles.ts";
 import { CPU, CPU_LIMITS } from "../plan/devices/cpu.ts";
 import { Planner, type PlannerOptions } from "../plan/planner.ts";
@@ -14,6 +18,7 @@ import { generateKernels } from "./kernels.ts";
 
 /** The second-level cache also holds the tables, the work memory, and the user's side of each copy. */
 const CHUNK_BYTES = 2 ** 18;
+const MANY_TILES = 8;
 
 function checkRunsOnCpu({ op, arrays }: Computation): void {
   const hook = HOOK_NAMES.find((name) => op?.hooks[name]);
@@ -32,10 +37,16 @@ function checkRunsOnCpu({ op, arrays }: Computation): void {
 
 export function cpuPlannerOf(computation: Computation, options?: PlannerOptions): Planner {
   checkRunsOnCpu(computation);
-  return new Planner(computation, CPU_LIMITS, { device: CPU, tiler: planCpuPass, ...options });
+  return new Planner(computation, CPU_LIMITS, { device: CPU, tiler: planCpuPass, cpu: CPU_RULES, ...options });
 }
 
 export const cpuRecipeOf = (computation: Computation): Recipe => cpuPlannerOf(computation).best();
+
+/** The fewest entries whose lines fill whole tiles. With many tiles to an entry, a last one that is not full costs little. */
+function entriesPerTile({ lineDims, linesPerTile }: Pass): number {
+  const lines = sizeForCost(volume(lineDims.map(({ size }) => size)), 1);
+  return lines >= MANY_TILES * linesPerTile ? 1 : linesPerTile / gcd(linesPerTile, lines);
+}
 
 export function writeCpuVariant(computation: Computation, recipe = cpuRecipeOf(computation)): CpuVariant {
   const { main, setup, buffers } = generateKernels(computation, recipe, CPU_LIMITS);
@@ -54,6 +65,7 @@ export function writeCpuVariant(computation: Computation, recipe = cpuRecipeOf(c
     setupSequence: recipe.setup.sequence,
     workBytes,
     chunkBytes: CHUNK_BYTES,
+    chunkStep: Math.max(...recipe.passes.map(entriesPerTile)),
     module: bytesToHex(bytes),
   };
 }

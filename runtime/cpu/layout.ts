@@ -3,8 +3,6 @@ import { type Job, type Operand, rangeOf } from "../binding/job.ts";
 import type { CpuVariant, KernelCall, Resource } from "../program.ts";
 import { PADDING, padded } from "./arena.ts";
 
-/** A kernel's lanes may run across entries, so a chunk has this many if they fit in a large one. */
-const LANES = 4;
 /** As a multiple of the variant's `chunkBytes`. */
 const LARGE_CHUNK = 16;
 
@@ -27,7 +25,7 @@ export interface CallLayout {
 /** Entries that share or interleave their bytes cannot be copied one chunk at a time. */
 const entriesOverlap = ({ span, stride }: Operand): boolean => span > stride;
 
-function chunkEntriesOf({ chunkBytes }: CpuVariant, { entries, operands, scratch }: Job<KernelCall>): number {
+function chunkEntriesOf({ chunkBytes, chunkStep }: CpuVariant, { entries, operands, scratch }: Job<KernelCall>): number {
   const entryBytes = [...operands.map(({ stride }) => stride), ...scratch.map(([perEntry]) => perEntry)].reduce(
     (sum, bytes) => sum + bytes,
     0,
@@ -36,9 +34,8 @@ function chunkEntriesOf({ chunkBytes }: CpuVariant, { entries, operands, scratch
   const budget = operands.some((each) => each.stride > 0 && entriesOverlap(each))
     ? LARGE_CHUNK * chunkBytes
     : chunkBytes;
-  const least = LANES * entryBytes <= LARGE_CHUNK * chunkBytes ? LANES : 1;
-  // A power of two fills the tiles.
-  return Math.min(entries, Math.max(least, 2 ** Math.floor(Math.log2(budget / entryBytes))));
+  const step = chunkStep * entryBytes <= LARGE_CHUNK * chunkBytes ? chunkStep : 1;
+  return Math.min(entries, step * Math.max(1, Math.floor(budget / entryBytes / step)));
 }
 
 /** `lent` has the addresses of ports that lie elsewhere, whole. */

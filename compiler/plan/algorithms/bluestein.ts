@@ -22,15 +22,20 @@ const MOST_PADDING = 1.3;
 /** The effort of the three products, for each element of the padded length. */
 const PRODUCTS_EFFORT = 6;
 
-export function bluesteinAlgorithms(dim: string, n: number, budget: TileBudget): AxisAlgorithm[] {
-  const chirp: UntiledStep = { kind: "multiply", by: { kind: "chirp", n }, at: whole(dim, n), conjugate: false };
-  // One less than the usual 2n - 1: the chirp is even, so its two ends may share one position.
-  const least = 2 * n - 2;
+function paddedLengths(least: number, budget: TileBudget): number[] {
+  if (budget.cpu) return [budget.cpu.paddedLength(least)];
   const powerOfTwo = 2 ** Math.ceil(Math.log2(least));
   const fast = fastLengths(least, 9);
   const lengths = new Set([...fast.slice(0, 2), ...fast.filter((length) => length <= budget.tile).slice(0, 1)]);
   if (powerOfTwo < MOST_PADDING * least) lengths.add(powerOfTwo);
-  return [...lengths].flatMap((length) =>
+  return [...lengths];
+}
+
+export function bluesteinAlgorithms(dim: string, n: number, budget: TileBudget): AxisAlgorithm[] {
+  const chirp: UntiledStep = { kind: "multiply", by: { kind: "chirp", n }, at: whole(dim, n), conjugate: false };
+  // One less than the usual 2n - 1: the chirp is even, so its two ends may share one position.
+  const least = 2 * n - 2;
+  return paddedLengths(least, budget).flatMap((length) =>
     smoothAlgorithms(dim, length, { ...budget, shared: false }, false).map(({ name, axisPasses, effort, bins }) => {
       const pad = slice(dim, n, length).map(gathering);
       const product = filterProduct({ kind: "chirpFilter", n, length }, bins);

@@ -19,10 +19,11 @@ import { raderAlgorithms } from "./rader.ts";
 export const inOnePass = <R extends AxisAlgorithm>(algorithms: R[]): R[] =>
   algorithms.filter(({ axisPasses }) => axisPasses.length === 1);
 
-const convolutionAlgorithms = (dim: string, n: number, budget: TileBudget): AxisAlgorithm[] => [
-  ...raderAlgorithms(dim, n, budget),
-  ...bluesteinAlgorithms(dim, n, budget),
-];
+function convolutionAlgorithms(dim: string, n: number, budget: TileBudget): AxisAlgorithm[] {
+  const { cpu } = budget;
+  const rader = !cpu || cpu.prefersRader(n) ? raderAlgorithms(dim, n, budget) : [];
+  return cpu && inOnePass(rader).length > 0 ? rader : [...rader, ...bluesteinAlgorithms(dim, n, budget)];
+}
 
 /**
  * Splits a length into its `rough` part, the primes without a butterfly, and the rest. The rough part is the first digit,

@@ -11,6 +11,16 @@ import type { Dft, Digit, UntiledStep } from "../../recipe/steps.ts";
 import { type AxisAlgorithm, type AxisPass, gathering, inOneTile, scattering } from "./axis-algorithm.ts";
 import { misalignment, type RowAlignment, splits } from "./lengths.ts";
 
+/** What a CPU decides by rule, where a GPU prices several candidates. */
+export interface CpuRules {
+  /** The quickest length from `least` up that is a multiple of `step`. */
+  paddedLength(least: number, step?: number): number;
+  /** The rough cost of a pass whose tile is this share of the largest. */
+  passCost(effort: number, share: number): number;
+  /** Over Bluestein's algorithm. */
+  prefersRader(prime: number): boolean;
+}
+
 /** The limits within which an algorithm must fit its passes. */
 export interface TileBudget extends RowAlignment {
   /** The complex values in the largest tile. */
@@ -18,6 +28,7 @@ export interface TileBudget extends RowAlignment {
   /** The reals that workgroup memory holds at once. */
   reals: number;
   largestPrime: number;
+  cpu?: CpuRules;
   /** Whether other axes are transformed too, so that a split may pay even where the axis fits one tile. */
   shared: boolean;
 }
@@ -115,7 +126,9 @@ export function cooleyTukey({ dim, head, tail, joined, ordered }: DigitSplit, bu
 
 /** Splits of n into the fewest digits that make good tiles, and into one digit more. */
 export function digitChoices(n: number, budget: TileBudget): number[][] {
-  const { tile, shared } = budget;
+  const { tile } = budget;
+  // A CPU gains nothing by sharing a pass with part of another axis.
+  const shared = budget.shared && !budget.cpu;
   const splitMayPay = shared || n > tile / 4;
   const choices: number[][] = [];
   for (let parts = 2; parts <= MOST_DIGITS; parts++) {

@@ -12,7 +12,15 @@ import { lanesIn, stageCycles, trafficCycles } from "./stage-cost.ts";
 const LARGEST_COMPOSITE = 12;
 const CACHED_PATHS = 500;
 
+/** A digit from here on fills its vectors so well that its size no longer matters. */
+const LONG_DIGIT = 24;
+
 const known = new Map<string, number[]>();
+/** For each value. Most lengths have stages that are alike. */
+const stageCosts = new Map<string, number>();
+
+/** A size that stands for all those which fill vectors as well. */
+const alike = (size: number): number => (size < LONG_DIGIT ? size : 4 * LONG_DIGIT + Math.sign(size % 4));
 
 /** `isAlong` tells whether the lanes run along the transform, and not across several. */
 function cheapestRadices(dft: Dft, isAlong: boolean, processor: Processor, double: boolean): number[] {
@@ -21,12 +29,18 @@ function cheapestRadices(dft: Dft, isAlong: boolean, processor: Processor, doubl
   const lanes = isAlong ? [dim, LINE] : [LINE, dim];
   const side = { fastest: lanes[0], interleaved: false };
   const least = trafficCycles(lines * size * (double ? 16 : 8), processor);
-  const cyclesOf = (radix: number, span: number): number => {
-    const operations: Butterfly[] = [{ ...dft, kind: "butterfly", radix, span, coprime: 1 }];
-    const profile = profileOf(operations, { [dim]: size }, true, double);
-    const stage = { profile, operations, lanes, lines, reads: side, writes: side };
-    return Math.max(least, stageCycles(stage, processor, double));
-  };
+  function cyclesPerValue(radix: number, span: number, rest: number): number {
+    const length = span * radix * rest;
+    const operations: Butterfly[] = [{ ...dft, kind: "butterfly", size: length, radix, span, coprime: 1 }];
+    const profile = profileOf(operations, { [dim]: length }, true, false);
+    return stageCycles({ profile, operations, lanes, lines, reads: side, writes: side }, processor, double) / length;
+  }
+  function cyclesOf(radix: number, span: number): number {
+    const [before, after] = [alike(span), alike(size / span / radix)];
+    const key = `${radix} ${before} ${after} ${dft.earlier.length} ${isAlong} ${double}`;
+    if (!stageCosts.has(key)) stageCosts.set(key, cyclesPerValue(radix, before, after));
+    return Math.max(least, size * (stageCosts.get(key) as number));
+  }
   const spans = divisors(size).sort((a, b) => a - b);
   const primes = primeFactors(size);
   const radices = spans.filter((radix) => radix > 1 && (radix <= LARGEST_COMPOSITE || primes.includes(radix)));

@@ -225,7 +225,8 @@ export class TileSpace {
 
   staged(schedules: RadixSchedules, staging: Staging): StagedPass {
     const chains = this.#chains.map((_, place) => this.#scheduled(place, schedules, staging));
-    const stages = profileStages(chains, this.#lineDims, this.#machine.double);
+    const { double, device } = this.#machine;
+    const stages = profileStages(chains, this.#lineDims, double && !device.processor);
     const [load, store] = [this.#side("load", staging[0], chains), this.#side("store", staging[1], chains)];
     return { chains, stages, load, store };
   }

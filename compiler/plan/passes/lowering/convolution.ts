@@ -155,6 +155,6 @@ export function convolutionSite(node: ArrayNode, convolve: Convolve, around: Sur
     result: node,
     key,
     choices: () =>
-      (known ??= [...byTransforms(), ...(hooked ? [] : directSums(axes, computation.precision === "f64"))]),
+      (known ??= [...byTransforms(), ...(hooked ? [] : directSums(axes, computation.precision === "f64" && !budget.cpu))]),
   };
 }

@@ -40,8 +40,10 @@ const SHORTEST_BLOCK = 16;
 /** A longer real transform is faster at an even length. */
 const LONGEST_ODD = 32;
 
-const fastLength = (least: number, real: boolean): number =>
-  least === 1 ? 1 : fastLengths(least, 1, real && least > LONGEST_ODD ? 2 : 1)[0];
+function fastLength(least: number, real: boolean, { cpu }: TileBudget): number {
+  const step = real && least > LONGEST_ODD ? 2 : 1;
+  return least === 1 ? 1 : (cpu?.paddedLength(least, step) ?? fastLengths(least, 1, step)[0]);
+}
 
 /** How to read the signal beyond its ends. A null axis may be bound to fewer samples than the kernel has taps. */
 export const borderOf = ({ samples, edge }: Pick<ConvolvedAxis, "samples" | "edge">) => ({
@@ -74,14 +76,14 @@ function inOneTransform(axis: FixedAxis, hooked: boolean, budget: TileBudget): F
   const { dim, samples, taps, start, results, edge, real } = axis;
   if (edge === "zero") {
     // What wraps around may land on results that are not kept.
-    const length = fastLength(Math.max(start + results, samples + taps - 1 - start, taps, samples), real);
+    const length = fastLength(Math.max(start + results, samples + taps - 1 - start, taps, samples), real, budget);
     const [signal, kernel] = [samples, taps].map((size) => slice(dim, size, length));
     const result = slice(dim, results, length, -start);
     return { length, isBlocked: false, signal, kernel, result, overhead: length / results };
   }
   const isCircular = edge === "wrap" && results === samples && taps <= samples;
   const needsNoPadding = isCircular && (hooked || roughPart(samples, budget) === 1);
-  if (!needsNoPadding) return overlapSave(axis, fastLength(results + taps - 1, real));
+  if (!needsNoPadding) return overlapSave(axis, fastLength(results + taps - 1, real, budget));
   const advance = start === 0 ? [] : [affine(dim, samples, whole(dim, samples), start, "wrap")];
   const kernel = [...slice(dim, taps, samples), ...advance];
   return { length: samples, isBlocked: false, signal: [], kernel, result: [], overhead: 1 };

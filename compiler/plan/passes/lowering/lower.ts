@@ -85,7 +85,7 @@ function lowerSite(site: Site, choice: Choice, lowered: LoweredGraph, operands: 
   return last;
 }
 
-function lowerGraph(graph: ArrayGraph, nodes: ArrayNode[], sites: Site[], choiceFor: (site: Site) => Choice) {
+function lowerGraph(graph: ArrayGraph, nodes: ArrayNode[], sites: Site[], budget: TileBudget, choiceFor: (site: Site) => Choice) {
   const lowered = new LoweredGraph();
   const endingAt = new Map(sites.map((site) => [site.result, site]));
   const done = new Map<ArrayNode, LoweredNode | undefined>();
@@ -97,7 +97,7 @@ function lowerGraph(graph: ArrayGraph, nodes: ArrayNode[], sites: Site[], choice
     if (!operands.every((operand) => operand !== undefined)) return undefined;
     if (site) return lowerSite(site, choiceFor(site), lowered, operands);
     if (operation.kind === "transform" || operation.kind === "convolve") return undefined;
-    if (operation.kind === "reduce") return lowerReduction(lowered, operation.name, operands[0], operation.axes);
+    if (operation.kind === "reduce") return lowerReduction(lowered, operation.name, operands[0], operation.axes, budget);
     return lowered.node(operation, ...operands);
   };
   for (const node of nodes) {
@@ -127,7 +127,7 @@ export function loweringsOf(computation: Computation, budget: TileBudget): Lower
       passCount: chosen.reduce((total, { kind, choice }) => total + kind.count * choice.passCount, 0),
       leastPasses: Math.max(0, ...chosen.map(({ kind, choice }) => (kind.count > 0 ? choice.passCount : 0))),
       lower: () =>
-        lowerGraph(computation.graph, nodes, sites, (site) => site.choices()[picks.get(site.key)?.place ?? 0]),
+        lowerGraph(computation.graph, nodes, sites, budget, (site) => site.choices()[picks.get(site.key)?.place ?? 0]),
     };
   }
 

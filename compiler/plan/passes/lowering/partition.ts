@@ -42,7 +42,8 @@ const EFFORT_OF_ACCESS = 10;
 const CROWDING = 0.3;
 
 /** A strided tile takes several columns, and large tiles leave few workgroups to hide each other's waits. */
-function roughCost({ size, run, effort }: Tile, { tile, cacheLineValues }: TileBudget): number {
+function roughCost({ size, run, effort }: Tile, { tile, cacheLineValues, cpu }: TileBudget): number {
+  if (cpu) return cpu.passCost(effort, size / tile);
   let best = Number.POSITIVE_INFINITY;
   for (let columns = 1; columns <= cacheLineValues && size * columns <= tile; columns *= 2) {
     const memory = 1 + Math.min(6 / (run * columns) ** 2, 4 / (run * columns));

@@ -3,10 +3,11 @@
  * first levels into the pass that makes the values.
  */
 import type { Size } from "../../../../runtime/program.ts";
-import { ceilDivide } from "../../../math/sizes.ts";
+import { ceilDivide, sizeForCost, volume } from "../../../math/sizes.ts";
 import type { ReductionFunction } from "../../../pipeline/graph/nodes.ts";
 import { LONGEST_FOLD } from "../../../recipe/steps.ts";
 import { tileDims } from "../../algorithms/axis-algorithm.ts";
+import type { TileBudget } from "../../algorithms/cooley-tukey.ts";
 import type { LoweredGraph, LoweredNode } from "./lowered-graph.ts";
 
 /** Two levels of folds take so many neighbours. */
@@ -14,6 +15,9 @@ const BLOCK = LONGEST_FOLD ** 2;
 /** An axis whose size comes from `bind` may be short, so its levels are narrow and take a pass each. A loop does the rest. */
 const UNKNOWN_LEVELS = 3;
 const UNKNOWN_FOLD = 16;
+/** A CPU reduces columns in passes that each run along so many rows at once, if the columns fill its vectors. */
+const ROWS_AT_ONCE = 8;
+const LEAST_COLUMNS = 4;
 
 /** The axes that the tile which makes `x` holds whole, if pointwise work is all that lies between. */
 export function axesInTile(x: LoweredNode): number[] {
@@ -38,6 +42,7 @@ export function lowerReduction(
   name: ReductionFunction,
   x: LoweredNode,
   axes: number[],
+  { cpu }: TileBudget,
 ): LoweredNode {
   /** Past the end lie zeros for a sum, and for the others copies of the last element, which change nothing. */
   function split(y: LoweredNode, axis: number, inner: number): LoweredNode {
@@ -59,6 +64,9 @@ export function lowerReduction(
     const size: Size = y.shape[axis];
     if (typeof size !== "number") return foldUnknown(y, axis, UNKNOWN_LEVELS);
     if (size <= LONGEST_FOLD) return fold(y, axis);
+    const hasColumns = sizeForCost(volume(y.shape.slice(axis + 1))) >= LEAST_COLUMNS;
+    if (cpu && hasColumns && !held.includes(axis))
+      return foldAway(fold(split(y, axis, ROWS_AT_ONCE), axis + 1, true), axis);
     // Neighbouring invocations take neighbouring elements.
     if (size <= BLOCK) return foldAway(fold(split(y, axis, LONGEST_FOLD), axis), axis);
     const block = LONGEST_FOLD * Math.ceil(size / Math.ceil(size / BLOCK) / LONGEST_FOLD);
