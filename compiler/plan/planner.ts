@@ -139,10 +139,12 @@ export class Planner {
       cpu,
     };
     this.#fusions = fusionLevels(isEmulated).slice(unfused ? -1 : 0);
-    // In emulated f64 a kernel finds its lines' exponents only once, so it cannot loop.
+    // In f64 a kernel finds its lines' exponents only once, so it cannot loop. A CPU is no faster if it does.
     const turnLimits = { busyElements: BUSY_TILES * device.multiprocessors * tile, longestFrame: tile };
     const inTurns =
-      isEmulated || unfused ? undefined : computation.takeTurns?.(computation.graph, computation.builder, turnLimits);
+      double || cpu || unfused
+        ? undefined
+        : computation.takeTurns?.(computation.graph, computation.builder, turnLimits);
     const lowerings = [
       ...(inTurns ? loweringsOf({ ...computation, graph: inTurns }, this.#budget) : []).map((each) => ({
         ...each,

@@ -5,13 +5,13 @@ import type { CpuVariant, Program } from "../../runtime/program.ts";
 import { HOOK_NAMES } from "../descriptor/problem.ts";
 import { gcd } from "../math/number-theory.ts";
 import { sizeForCost, volume } from "../math/sizes.ts";
-import type { Pass } from "../recipe/pass.ts";
 import type { Computation } from "../pipeline/computation.ts";
-import { CPU_RULES } from "../plan/cpu/rules.ts";
+import { cpuRulesFor } from "../plan/cpu/rules.ts";
 import { planCpuPass } from "../plan/cpu/tiles.ts";
 import { CPU, CPU_LIMITS } from "../plan/devices/cpu.ts";
 import { Planner, type PlannerOptions } from "../plan/planner.ts";
 import type { Recipe } from "../plan/recipe.ts";
+import type { Pass } from "../recipe/pass.ts";
 import { printWasm } from "../wasm/module.ts";
 import { assemble } from "./assemble.ts";
 import { generateKernels } from "./kernels.ts";
@@ -37,7 +37,8 @@ function checkRunsOnCpu({ op, arrays }: Computation): void {
 
 export function cpuPlannerOf(computation: Computation, options?: PlannerOptions): Planner {
   checkRunsOnCpu(computation);
-  return new Planner(computation, CPU_LIMITS, { device: CPU, tiler: planCpuPass, cpu: CPU_RULES, ...options });
+  const cpu = cpuRulesFor(sizeForCost(volume(computation.entries.shape)));
+  return new Planner(computation, CPU_LIMITS, { device: CPU, tiler: planCpuPass, cpu, ...options });
 }
 
 export const cpuRecipeOf = (computation: Computation): Recipe => cpuPlannerOf(computation).best();

@@ -8,6 +8,7 @@ import { addAnchors } from "./code/anchors.ts";
 import type { FunctionBuilder, Node } from "./code/function.ts";
 import { type Digit, digitsOf } from "./digits.ts";
 import type { Frame } from "./frame.ts";
+import { Conditions } from "./lower/conditions.ts";
 import { type Integer, Integers, inAllLanes } from "./lower/integers.ts";
 import { Memory } from "./lower/memory.ts";
 import { Player } from "./lower/statements.ts";
@@ -78,11 +79,11 @@ class PhaseWriter {
     const integers = this.#integers;
     this.#code.guarded(
       () => {
-        const guard = { block: this.#code.block, conditions: new Set<Node>() };
+        const guard = { block: this.#code.block, conditions: new Conditions() };
         integers.guard = guard;
         this.#play(inAllLanes(fast()));
         integers.guard = undefined;
-        return [...guard.conditions];
+        return guard.conditions.nodes;
       },
       () => this.#play(general?.() ?? inAllLanes(fast())),
     );

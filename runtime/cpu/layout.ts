@@ -25,7 +25,10 @@ export interface CallLayout {
 /** Entries that share or interleave their bytes cannot be copied one chunk at a time. */
 const entriesOverlap = ({ span, stride }: Operand): boolean => span > stride;
 
-function chunkEntriesOf({ chunkBytes, chunkStep }: CpuVariant, { entries, operands, scratch }: Job<KernelCall>): number {
+function chunkEntriesOf(
+  { chunkBytes, chunkStep }: CpuVariant,
+  { entries, operands, scratch }: Job<KernelCall>,
+): number {
   const entryBytes = [...operands.map(({ stride }) => stride), ...scratch.map(([perEntry]) => perEntry)].reduce(
     (sum, bytes) => sum + bytes,
     0,

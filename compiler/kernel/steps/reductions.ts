@@ -1,12 +1,12 @@
 /** Steps whose every output combines several inputs. In f64 they work on values in the plain form. */
 import type { Formula, IndexFormula } from "../../../runtime/program.ts";
-import { COMPLEX_ZERO, type Complex, fromReal, join, split } from "../../ir/complex.ts";
-import { choose, within } from "../../ir/condition.ts";
+import { COMPLEX_ZERO, type Complex, fromReal, join, select, split } from "../../ir/complex.ts";
+import { all, type Condition, choose, within } from "../../ir/condition.ts";
 import { type Node, real, ZERO } from "../../ir/graph.ts";
-import { difference, type Index, index, least, product, quotient, sum } from "../../ir/integer.ts";
+import { difference, divide, type Index, index, least, product, quotient, sum } from "../../ir/integer.ts";
 import { range } from "../../math/number-theory.ts";
 import { LONGEST_FOLD, type Reduction } from "../../recipe/steps.ts";
-import { coordinate, type KernelBuilder, type View } from "../builder.ts";
+import { coordinate, type KernelBuilder, type Position, type View } from "../builder.ts";
 import { combine, combineAll } from "../expressions/functions.ts";
 import { PlainArithmetic } from "../expressions/plain.ts";
 import { indexEntry, tableEntry } from "../tables.ts";
@@ -95,25 +95,50 @@ function filterbank(
 function overlapAdd(builder: KernelBuilder, step: Extract<Reduction, { kind: "overlapAdd" }>, view: View): View {
   const { graph } = builder;
   const { frames, samples, time, hop, padding } = step;
+  const mostFrames = Math.ceil(samples.size / hop);
+
+  /** The real part is the sample, and the imaginary part the squared window. */
+  function termAt(at: Position, frame: Index, position: Index): Complex {
+    const sample = least(position, samples.size - 1);
+    const weight = plainWeight(builder, step.window, sample);
+    return {
+      re: view({ ...at, [frames.name]: frame, [samples.name]: sample }).re,
+      im: real(graph.call("real_mul", weight, weight)),
+    };
+  }
+
+  function normalized(total: Complex, covered: Condition): Complex {
+    const ratio = graph.call("real_div", graph.node(total.re), graph.node(total.im));
+    return fromReal(graph.select(covered, real(ratio), ZERO));
+  }
+
+  // The lanes of a CPU would each take a loop alone, as its count may differ between them.
+  if (builder.settings.device.processor && mostFrames <= LONGEST_FOLD)
+    return (at) => {
+      const [latest, inHop] = divide(sum(at[time.name], padding), hop);
+      const frameCount = builder.size(frames.size);
+      const terms = range(mostFrames).map((back) => {
+        const [frame, sample] = [difference(latest, back), sum(inHop, back * hop)];
+        const reaches = all(within(frame, frameCount), within(sample, samples.size));
+        const term = reaches && termAt(at, least(frame, difference(frameCount, 1)), sample);
+        return term ? select(graph, reaches, term, COMPLEX_ZERO) : COMPLEX_ZERO;
+      });
+      const total = combineAll(new PlainArithmetic(graph, builder.settings.double), "sum", "complex", terms);
+      const end = sum(product(frameCount, hop), samples.size - hop);
+      return normalized(total, all(within(sum(at[time.name], padding), end), within(inHop, samples.size)));
+    };
   return (at) => {
     const padded = sum(at[time.name], padding);
     const early = within(padded, samples.size);
     const first = choose(early, index(0), quotient(least(difference(padded, samples.size - hop), 2 ** 31), hop));
     const end = least(sum(quotient(padded, hop), 1), builder.size(frames.size));
     const covered = within(first, end);
-    const count = choose(covered, difference(end, first), index(0), Math.ceil(samples.size / hop));
-    // The real part sums the samples, and the imaginary part the squared windows.
+    const count = choose(covered, difference(end, first), index(0), mostFrames);
     const total = sumOver(builder, count, (later) => {
       const frame = sum(first, later);
-      const sample = least(difference(padded, product(frame, hop)), samples.size - 1);
-      const weight = plainWeight(builder, step.window, sample);
-      return {
-        re: view({ ...at, [frames.name]: frame, [samples.name]: sample }).re,
-        im: real(graph.call("real_mul", weight, weight)),
-      };
+      return termAt(at, frame, difference(padded, product(frame, hop)));
     });
-    const normalized = graph.call("real_div", graph.node(total.re), graph.node(total.im));
-    return fromReal(graph.select(covered, real(normalized), ZERO));
+    return normalized(total, covered);
   };
 }
 

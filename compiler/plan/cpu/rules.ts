@@ -15,6 +15,9 @@ const OTHER_WORK = 1;
 const FULL_LANES = 16;
 /** Rader's permutations take the values one at a time. So many more stages are worth the shorter length. */
 const PERMUTATIONS = 4;
+/** What its spare element adds to a whole transform, unless the lanes can run across so many. */
+const LONE_RADER = 2000;
+const LANES = 4;
 /** In the rough costs that rank passes: the effort that counts as 1, and a trip through memory. */
 const EFFORT_OF_A_COPY = 60;
 const TRIP = 0.4;
@@ -29,12 +32,20 @@ function timeOf(length: number): number {
 function paddedLength(least: number, step = 1): number {
   const lengths: number[] = [];
   for (let fives = step; fives < 2 * least; fives *= 5)
-    for (let odd = fives; odd < 2 * least; odd *= 3) lengths.push(odd * 2 ** Math.max(0, Math.ceil(Math.log2(least / odd))));
-  return lengths.reduce((best, length) => (timeOf(length / step) < timeOf(best / step) ? length : best), lengths[0] ?? step);
+    for (let odd = fives; odd < 2 * least; odd *= 3)
+      lengths.push(odd * 2 ** Math.max(0, Math.ceil(Math.log2(least / odd))));
+  return lengths.reduce(
+    (best, length) => (timeOf(length / step) < timeOf(best / step) ? length : best),
+    lengths[0] ?? step,
+  );
 }
 
-export const CPU_RULES: CpuRules = {
-  paddedLength,
-  passCost: (effort, share) => TRIP + (effort / EFFORT_OF_A_COPY) * (1 + share),
-  prefersRader: (prime) => timeOf(prime - 1) + PERMUTATIONS * prime < timeOf(paddedLength(2 * prime - 2)),
-};
+/** `entries` is how many transforms a job is expected to have. */
+export function cpuRulesFor(entries: number): CpuRules {
+  const overhead = entries < LANES ? LONE_RADER : 0;
+  return {
+    paddedLength,
+    passCost: (effort, share) => TRIP + (effort / EFFORT_OF_A_COPY) * (1 + share),
+    prefersRader: (prime) => timeOf(prime - 1) + PERMUTATIONS * prime + overhead < timeOf(paddedLength(2 * prime - 2)),
+  };
+}

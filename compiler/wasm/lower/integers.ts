@@ -22,6 +22,7 @@ import {
 import type { BinaryKind, Comparator } from "../../ir/kernel.ts";
 import { range } from "../../math/number-theory.ts";
 import type { Block, FunctionBuilder, Node } from "../code/function.ts";
+import type { Conditions } from "./conditions.ts";
 import { Scalars } from "./scalars.ts";
 
 /** One index for all lanes, or one for each. A bool is 0 or 1. */
@@ -67,7 +68,7 @@ export class Integers {
   /** The lanes that run: all, or one at a time. */
   active: readonly number[];
   /** While the fast form is written: its block, and what must hold for it to run. */
-  guard?: { block: Block; conditions: Set<Node> };
+  guard?: { block: Block; conditions: Conditions };
   readonly #code: FunctionBuilder;
   readonly #width: number;
 
@@ -106,9 +107,10 @@ export class Integers {
   assume(...conditions: Condition[]): boolean {
     const { guard } = this;
     if (guard?.block !== this.#code.block || conditions.includes(false)) return false;
-    const nodes = conditions.flatMap((condition) => condition || []).map((each) => this.scalars.holds(each));
+    const comparisons = conditions.flatMap((condition) => condition || []);
+    const nodes = comparisons.map((each) => this.scalars.holds(each));
     if (nodes.some(({ block }) => block === guard.block)) return false;
-    for (const node of nodes) guard.conditions.add(node);
+    for (const [place, node] of nodes.entries()) guard.conditions.add(comparisons[place], node);
     return true;
   }
 

@@ -155,6 +155,9 @@ export function convolutionSite(node: ArrayNode, convolve: Convolve, around: Sur
     result: node,
     key,
     choices: () =>
-      (known ??= [...byTransforms(), ...(hooked ? [] : directSums(axes, computation.precision === "f64" && !budget.cpu))]),
+      (known ??= [
+        ...byTransforms(),
+        ...(hooked ? [] : directSums(axes, computation.precision === "f64" && !budget.cpu)),
+      ]),
   };
 }

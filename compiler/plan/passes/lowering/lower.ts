@@ -85,7 +85,13 @@ function lowerSite(site: Site, choice: Choice, lowered: LoweredGraph, operands: 
   return last;
 }
 
-function lowerGraph(graph: ArrayGraph, nodes: ArrayNode[], sites: Site[], budget: TileBudget, choiceFor: (site: Site) => Choice) {
+function lowerGraph(
+  graph: ArrayGraph,
+  nodes: ArrayNode[],
+  sites: Site[],
+  budget: TileBudget,
+  choiceFor: (site: Site) => Choice,
+) {
   const lowered = new LoweredGraph();
   const endingAt = new Map(sites.map((site) => [site.result, site]));
   const done = new Map<ArrayNode, LoweredNode | undefined>();
@@ -97,7 +103,8 @@ function lowerGraph(graph: ArrayGraph, nodes: ArrayNode[], sites: Site[], budget
     if (!operands.every((operand) => operand !== undefined)) return undefined;
     if (site) return lowerSite(site, choiceFor(site), lowered, operands);
     if (operation.kind === "transform" || operation.kind === "convolve") return undefined;
-    if (operation.kind === "reduce") return lowerReduction(lowered, operation.name, operands[0], operation.axes, budget);
+    if (operation.kind === "reduce")
+      return lowerReduction(lowered, operation.name, operands[0], operation.axes, budget);
     return lowered.node(operation, ...operands);
   };
   for (const node of nodes) {
