@@ -5,7 +5,7 @@ import { type ArrayDeclaration, type Statement, THREAD } from "../ir/kernel.ts";
 import { type Visitor, walk } from "../ir/walk.ts";
 import { range } from "../math/number-theory.ts";
 import { addAnchors } from "./code/anchors.ts";
-import type { FunctionBuilder, Node } from "./code/function.ts";
+import type { FunctionBuilder } from "./code/function.ts";
 import { type Digit, digitsOf } from "./digits.ts";
 import type { Frame } from "./frame.ts";
 import { Conditions } from "./lower/conditions.ts";

@@ -37,6 +37,9 @@ const ROW_CACHE_LINES = 4;
 const CACHE_SHARE = 1 / 2;
 /** How much longer memory takes where a tile's runs are short, as the processor cannot fetch ahead. */
 const SHORT_RUNS = 3;
+const MUCH_SMALLER = 16;
+/** How much longer rows take with one in each lane, as the processor fetches ahead in several places. */
+const ROWS_SIDE_BY_SIDE = 1.1;
 
 /** Whether the lanes run across the lines: in the first stage, in those between, and in the last. */
 type Crossing = [first: boolean, middle: boolean, last: boolean];
@@ -82,9 +85,9 @@ class CpuTiler {
   }
 
   /** As many as fill whole vectors, and leave the last tile nearly full. */
-  #linesAcross(lineValues: number): number {
+  #linesAcross(lineValues: number, areColumns: boolean): number {
     const count = this.#space.parallelLines;
-    const forRows = (ROW_CACHE_LINES * this.#machine.device.memory.cacheLineBytes) / this.#valueBytes;
+    const forRows = areColumns ? (ROW_CACHE_LINES * this.#machine.device.memory.cacheLineBytes) / this.#valueBytes : 1;
     const fitting = (CACHE_SHARE * this.#processor.level2Bytes) / (lineValues * this.#valueBytes);
     const wanted =
       2 ** Math.floor(Math.log2(Math.max(this.#width, Math.min(forRows, fitting), LEAST_TILE / lineValues)));
@@ -92,8 +95,8 @@ class CpuTiler {
     return Math.min(count, this.#width * Math.ceil(even / this.#width));
   }
 
-  #linesFor({ stages }: StagedPass, lanes: string[][], lineValues: number): number {
-    if (lanes.some(isAcross)) return this.#linesAcross(lineValues);
+  #linesFor({ stages }: StagedPass, lanes: string[][], lineValues: number, areColumns: boolean): number {
+    if (lanes.some(isAcross)) return this.#linesAcross(lineValues, areColumns);
     if (stages.some(({ mayCrossLines }) => !mayCrossLines)) return 1;
     return Math.min(this.#space.parallelLines, 2 ** Math.max(0, Math.floor(Math.log2(LEAST_TILE / lineValues))));
   }
@@ -110,6 +113,12 @@ class CpuTiler {
     return (missing * (loaded * slowdown(ends[0]) + stored * slowdown(ends[1]))) / bytesPerClock.level3;
   }
 
+  /** Without a store that a reduction has made much smaller than the load. */
+  #bulkOf(ends: Side[]): Side[] {
+    const { loaded, stored } = streamedBytes(this.#untiled, this.#machine.entries);
+    return stored * MUCH_SMALLER < loaded ? ends.slice(0, 1) : ends;
+  }
+
   #tiled(staged: StagedPass, [first, middle, last]: Crossing): TiledPass {
     const { chains, stages: profiles, load, store } = staged;
     const { double, device } = this.#machine;
@@ -119,7 +128,9 @@ class CpuTiler {
       lanesOf(place === 0 ? load : store, sizes, place === 0 ? first : place === end ? last : middle),
     );
     const lineValues = Math.max(...profiles.map(({ sizes }) => productOf(Object.values(sizes))));
-    const lines = this.#linesFor(staged, lanes, lineValues);
+    const ends = [sideOf(load, profiles[0].sizes), sideOf(store, profiles[end].sizes)];
+    const areColumns = this.#bulkOf(ends).some(({ fastest }) => (fastest ?? LINE) === LINE);
+    const lines = this.#linesFor(staged, lanes, lineValues, areColumns);
     const stages = chains
       .flatMap(({ steps }) => steps.filter((step) => step.kind === "stage"))
       .map(
@@ -129,7 +140,6 @@ class CpuTiler {
           crossesLines: lines > 1 && !isAcross(lanes[place]) && profiles[place].mayCrossLines,
         }),
       );
-    const ends = [sideOf(load, profiles[0].sizes), sideOf(store, profiles[end].sizes)];
     const exchangeBefore = (place: number): Side | undefined =>
       profiles[place].inRegisters
         ? undefined
@@ -142,6 +152,7 @@ class CpuTiler {
       return total + Math.max(cycles, end > 0 && reads ? least : 0) + CALL_CYCLES;
     }, 0);
     const tiles = Math.ceil(space.parallelLines / lines) * space.turns;
+    const slowdown = !areColumns && lanes.some(isAcross) ? ROWS_SIDE_BY_SIDE : 1;
     return {
       pass: {
         ...space.distributed(chains, stages),
@@ -149,7 +160,7 @@ class CpuTiler {
         threadsPerLine: Math.max(...profiles.map(({ items }) => items)),
         tactics: NO_TACTICS,
       },
-      microseconds: (tiles * tileCycles + this.#memoryCycles(ends, lines)) / device.clocksPerMicrosecond,
+      microseconds: (tiles * tileCycles * slowdown + this.#memoryCycles(ends, lines)) / device.clocksPerMicrosecond,
     };
   }
 

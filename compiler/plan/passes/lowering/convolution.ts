@@ -157,7 +157,7 @@ export function convolutionSite(node: ArrayNode, convolve: Convolve, around: Sur
     choices: () =>
       (known ??= [
         ...byTransforms(),
-        ...(hooked ? [] : directSums(axes, computation.precision === "f64" && !budget.cpu)),
+        ...(hooked ? [] : directSums(axes, computation.precision === "f64" && !budget.cpu, budget.cpu)),
       ]),
   };
 }

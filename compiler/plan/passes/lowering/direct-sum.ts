@@ -6,6 +6,7 @@ import { productOf } from "../../../math/number-theory.ts";
 import { ceilDivide } from "../../../math/sizes.ts";
 import { affine, whole } from "../../../recipe/maps.ts";
 import { scattering } from "../../algorithms/axis-algorithm.ts";
+import type { CpuRules } from "../../algorithms/cooley-tukey.ts";
 import { borderOf, type ConvolvedAxis } from "./framings.ts";
 import { byPosition, type LoweredGraph, type LoweredNode, type Named } from "./lowered-graph.ts";
 import type { Choice } from "./site.ts";
@@ -18,6 +19,8 @@ const STRIP = 4;
 const FREE_LOADS = 14;
 /** What the rough estimate gives a convolution by transforms that runs at the speed of memory. */
 const ONE_PASS_ESTIMATE = 1.5;
+/** In the unit of `smoothEffort`, for a CPU. */
+const TAP_EFFORT = 4;
 
 const STRIP_NAME = "strip";
 const tapName = ({ dim }: ConvolvedAxis): string => `${dim}_tap`;
@@ -85,12 +88,14 @@ function stripsFor(axes: ConvolvedAxis[], double: boolean): number[] {
 }
 
 /** None if the kernel is too large. `axes` run from the innermost in memory out. */
-export function directSums(axes: ConvolvedAxis[], double: boolean): Choice[] {
+export function directSums(axes: ConvolvedAxis[], double: boolean, cpu?: CpuRules): Choice[] {
   const taps = tapsOf(axes);
   if (taps > MOST_TAPS[double ? "double" : "single"]) return [];
   return stripsFor(axes, double).map((strip) => ({
     algorithms: [strip > 1 ? `direct sum in strips of ${strip}` : "direct sum"],
-    estimate: ONE_PASS_ESTIMATE * Math.max(1, (samplesOf(axes, strip) + taps) / strip / FREE_LOADS),
+    estimate:
+      cpu?.passCost(TAP_EFFORT * taps, 0) ??
+      ONE_PASS_ESTIMATE * Math.max(1, (samplesOf(axes, strip) + taps) / strip / FREE_LOADS),
     passCount: 1,
     // It competes with overlap-save, which is no better a neighbour, so it is not ranked lower for this.
     canSharePasses: true,
