@@ -10,9 +10,9 @@ import { checkZeroing, type ZeroingChoice, zeroingHere } from "./descriptor/zero
 import { computationOf } from "./pipeline/index.ts";
 import { CPU_LIMITS } from "./plan/devices/cpu.ts";
 import { modelOf } from "./plan/devices/hosts.ts";
-import { Planner } from "./plan/planner.ts";
 import { cpuRecipeOf, writeCpuProgram, writeCpuVariant } from "./program/cpu.ts";
 import { type Explanation, explainRecipe } from "./program/explain.ts";
+import { fittingPlan } from "./program/fitting.ts";
 import { writeProgram } from "./program/program.ts";
 import { supportOf } from "./program/support.ts";
 import { type Tuning, tunedFamilies, tunedFor } from "./program/tuning/tuning.ts";
@@ -95,7 +95,7 @@ export function explain(
   const tuned = tunedFor(computation, support, limitsOf(target), { tuning, gpu: checkGpu(gpu), borrows: true });
   const limits = tuned?.limits ?? limitsBeside(support.hooks, limitsOf(target));
   const device = modelOf(gpu, zeroingHere(zeroing));
-  const recipe = tuned?.recipe ?? new Planner(computation, limits, { device }).best();
+  const recipe = tuned?.recipe ?? fittingPlan(computation, limits, device, support).recipe;
   const explanation = explainRecipe(computation, recipe, limits);
   return tuning ? { ...explanation, tuned: tuned !== undefined } : explanation;
 }

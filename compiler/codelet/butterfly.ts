@@ -1,4 +1,5 @@
 /** A butterfly on whole complex values: its function, and its operation counts. */
+import { remember } from "../../runtime/cache.ts";
 import { type Arithmetic, countStatements } from "../ir/counts.ts";
 import { Graph, isNode, isZero, type Node, type Real, real, scale, type Variable } from "../ir/graph.ts";
 import type { FunctionDefinition } from "../ir/kernel.ts";
@@ -6,6 +7,7 @@ import { Scheduler } from "../ir/scheduler.ts";
 import { arrayOf } from "../ir/types.ts";
 import { range } from "../math/number-theory.ts";
 import { type Algebra, dft } from "./dft.ts";
+import { frugalOrder, sourcesOf } from "./order.ts";
 
 /** A DFT is linear, so the graph's real arithmetic serves for complex nodes too. */
 export const vectorAlgebra = (graph: Graph): Algebra<Real> => ({
@@ -25,39 +27,46 @@ function countUses(result: Node): Map<Node, number> {
 }
 
 /** The function that returns an array of complex values. */
-export function functionOf(graph: Graph, name: string, variables: Variable[], values: Real[]): FunctionDefinition {
+export function functionOf(
+  graph: Graph,
+  name: string,
+  variables: Variable[],
+  values: Real[],
+  frugal = false,
+): FunctionDefinition {
   const result = graph.construct(
     arrayOf("complex", values.length),
     values.map((value) => graph.node(value)),
   );
   const uses = countUses(result);
-  const code = new Scheduler((node) => uses.get(node) === 1);
+  const order = frugal ? frugalOrder(result) : [];
+  // A sum that waits for its one use needs a name, or its operands would wait in its place.
+  const waits = new Set(
+    order.filter((node, place) => !order[place + 1] || !sourcesOf(order[place + 1]).includes(node)),
+  );
+  const code = new Scheduler((node) => uses.get(node) === 1 && !waits.has(node));
+  for (const node of order) if (waits.has(node) || uses.get(node) !== 1) code.compute(node);
   code.return(result);
   const parameters = variables.map(({ op, type }) => ({ name: op.name, type }));
   return { name, parameters, result: result.type, body: code.statements };
 }
 
-function derive(radix: number): FunctionDefinition {
+function derive(radix: number, frugal: boolean): FunctionDefinition {
   const graph = new Graph();
   const x = graph.variable("x", arrayOf("complex", radix));
   const legs = range(radix).map((leg) => real(graph.part(x, leg)));
-  return functionOf(graph, `fft_dft${radix}`, [x], dft(vectorAlgebra(graph), legs));
+  return functionOf(graph, `fft_dft${radix}`, [x], dft(vectorAlgebra(graph), legs), frugal);
 }
 
-const butterflies = new Map<number, { definition: FunctionDefinition; arithmetic: Arithmetic }>();
+const definitions = new Map<string, FunctionDefinition>();
+const operations: Arithmetic[] = [];
 
-function butterflyOf(radix: number): { definition: FunctionDefinition; arithmetic: Arithmetic } {
-  let butterfly = butterflies.get(radix);
-  if (!butterfly) {
-    const definition = derive(radix);
-    const { adds, multiplies } = countStatements(definition.body);
-    butterfly = { definition, arithmetic: { adds, multiplies } };
-    butterflies.set(radix, butterfly);
-  }
-  return butterfly;
+/** From an array of the legs to an array of the bins, in any precision. A `frugal` one keeps fewer values alive. */
+export const butterflyFunction = (radix: number, frugal = false): FunctionDefinition =>
+  remember(definitions, Number.POSITIVE_INFINITY, `${radix} ${frugal}`, () => derive(radix, frugal));
+
+export function countOperations(radix: number): Arithmetic {
+  operations[radix] ??= countStatements(butterflyFunction(radix).body);
+  const { adds, multiplies } = operations[radix];
+  return { adds, multiplies };
 }
-
-/** From an array of the legs to an array of the bins, in any precision. */
-export const butterflyFunction = (radix: number): FunctionDefinition => butterflyOf(radix).definition;
-
-export const countOperations = (radix: number): Arithmetic => butterflyOf(radix).arithmetic;

@@ -48,6 +48,8 @@ export class Scheduler {
   readonly #done = new Set<Fold | Fork>();
   /** The keys of `#defined` in order, so that a block can forget its own. */
   readonly #definitions: (Node | string)[] = [];
+  /** The copies that stand for variables of indices, since `rederive`. */
+  #copies: Record<string, Expression> = {};
   readonly #nameCounts = new Map<string, number>();
   readonly #usedOnce: (node: Node) => boolean;
 
@@ -78,6 +80,15 @@ export class Scheduler {
   /** Gives a value a name of the caller's choice. */
   define(name: string, value: Operand): void {
     this.#add({ kind: "define", name, value: this.#consumed(value) });
+  }
+
+  /**
+   * Until the end of the block, indices are computed anew, from a copy of one of their variables. If the driver cannot tell
+   * that the copy is equal, it keeps none of the earlier ones alive.
+   */
+  rederive(variable: string, copy: Index): void {
+    this.#copies = { ...this.#copies, [variable]: this.#index(copy) };
+    for (const key of this.#defined.keys()) if (typeof key === "string") this.#defined.delete(key);
   }
 
   declare({ op, type }: Variable, initial?: Operand): void {
@@ -151,10 +162,12 @@ export class Scheduler {
 
   #block(write: () => void): Statement[] {
     const [outer, outerDefinitions, outerDone] = [this.#statements, this.#definitions.length, this.#done.size];
+    const outerCopies = this.#copies;
     const inner: Statement[] = [];
     this.#statements = inner;
     write();
     this.#statements = outer;
+    this.#copies = outerCopies;
     for (const key of this.#definitions.splice(outerDefinitions)) this.#defined.delete(key);
     for (const each of [...this.#done].slice(outerDone)) this.#done.delete(each);
     return inner;
@@ -243,8 +256,8 @@ export class Scheduler {
   }
 
   #atom(atom: Atom): Expression {
-    if (atom.kind === "variable" || atom.kind === "uniform")
-      return expression({ kind: atom.kind, name: atom.name }, "u32");
+    if (atom.kind === "variable") return this.#copies[atom.name] ?? named(atom.name, "u32");
+    if (atom.kind === "uniform") return expression({ kind: "uniform", name: atom.name }, "u32");
     return this.#defined.get(atom.key) ?? this.#name(atom.key, "j", this.#expandAtom(atom));
   }
 

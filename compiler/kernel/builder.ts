@@ -3,11 +3,12 @@ import type { Size } from "../../runtime/program.ts";
 import type { Complex } from "../ir/complex.ts";
 import type { Condition } from "../ir/condition.ts";
 import { type Fold, Graph, type Node } from "../ir/graph.ts";
-import { type Comparison, type Index, index, variable } from "../ir/integer.ts";
+import { type Comparison, type Index, index, least, sum, variable } from "../ir/integer.ts";
 import { type FunctionDefinition, type Kernel, THREAD } from "../ir/kernel.ts";
 import { Scheduler } from "../ir/scheduler.ts";
 import { usesOf } from "../ir/walk.ts";
 import { memoriesOf } from "../recipe/chains.ts";
+import { hasFewRegisters, isFrugal } from "../recipe/device-model.ts";
 import type { Pass } from "../recipe/pass.ts";
 import type { Accumulation, Dim, Memory } from "../recipe/steps.ts";
 import type { Assumptions } from "./assumptions.ts";
@@ -74,6 +75,8 @@ export class KernelBuilder {
   neededWhere: readonly Comparison[] = [];
   /** Set while the values of a fast path are built. */
   assumptions?: Assumptions;
+  /** How often addresses were forgotten. */
+  #phases = 0;
 
   constructor(pass: Pass, settings: KernelSettings) {
     this.pass = pass;
@@ -94,6 +97,20 @@ export class KernelBuilder {
     return this.size(["+", size, 0], most);
   }
 
+  /** Makes a frugal family's driver compute its addresses again from here on, rather than hold each in a register. */
+  forgetAddresses(): void {
+    // A kernel without buffers has no uniform to hide behind.
+    if (!isFrugal(this.settings.device) || this.settings.tables) return;
+    const { code, graph, resources } = this;
+    const opaqueZero = resources.uniform(0, { name: "zero", most: 1 });
+    if (this.#phases === 0)
+      code.comment("`zero` hides that this changes nothing, so the driver holds no address across it.");
+    // A branch that is never taken ends the block within which the driver moves later loads forward.
+    code.branch(graph.compare(opaqueZero, "==", index(++this.#phases)), () => code.return());
+    // The clamp lets the browser prove that workgroup memory needs no bounds checks.
+    code.rederive(THREAD, least(sum(this.thread, opaqueZero), this.threads - 1));
+  }
+
   /** A barrier on workgroup memory. The invocations meet here anyway, so pending loads are finished too. */
   barrier(): void {
     this.finishLoads();
@@ -108,6 +125,7 @@ export class KernelBuilder {
 
   /** Issues a load an exchange early, if it is `worthwhile`: after the exchange, every invocation would wait for it. */
   prefetch(value: Complex, worthwhile = true): Complex {
+    if (hasFewRegisters(this.settings.device)) return value;
     if (worthwhile || this.pass.tactics.preloadTables) this.prefetched.push(value);
     return value;
   }

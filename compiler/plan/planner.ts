@@ -132,7 +132,7 @@ export class Planner {
     this.#budget = {
       tile,
       reals: exchangeCapacity(limits, realWords, 1),
-      largestPrime: largestPrime(isEmulated),
+      largestPrime: device.registers.largestPrime?.[double ? "f64" : "f32"] ?? largestPrime(isEmulated),
       cacheLineValues: device.memory.cacheLineBytes / COMPLEX_BYTES,
       sectorValues: device.memory.sectorBytes / COMPLEX_BYTES,
       shared: false,

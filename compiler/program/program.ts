@@ -7,10 +7,9 @@ import { fits, limitsOf, TARGETS, type Target } from "../descriptor/target.ts";
 import type { ZeroingChoice } from "../descriptor/zeroing.ts";
 import type { Computation } from "../pipeline/computation.ts";
 import { modelOf } from "../plan/devices/hosts.ts";
-import { Planner } from "../plan/planner.ts";
-import type { Recipe } from "../plan/recipe.ts";
 import { limitsBeside } from "../wgsl/hooks/limits.ts";
 import { assemble } from "./assemble.ts";
+import { fittingPlan } from "./fitting.ts";
 import type { SupportCode } from "./support.ts";
 import { writeVariant } from "./variant.ts";
 
@@ -60,8 +59,10 @@ function writeVariants(computation: Computation, support: SupportCode, request: 
   const byFamily = families.map((gpu) =>
     variantsFor(allLimits, (limits) => {
       const left = limitsBeside(support.hooks, limits);
-      const planned = (): Recipe => new Planner(computation, left, { device: modelOf(gpu, zeroing) }).best();
-      return tunedVariant?.(limits, gpu) ?? writeVariant(computation, planned(), left, support).variant;
+      const tuned = tunedVariant?.(limits, gpu);
+      if (tuned) return tuned;
+      const { recipe, kernels } = fittingPlan(computation, left, modelOf(gpu, zeroing), support);
+      return writeVariant(computation, recipe, left, support, kernels).variant;
     }),
   );
   const common = byFamily.pop() as Variant[];

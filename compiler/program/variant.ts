@@ -41,9 +41,9 @@ export function writeVariant(
   recipe: Recipe,
   limits: Limits,
   { library, Printer, fullAccuracy, hooks }: SupportCode,
+  kernels = generateKernels(computation, recipe, limits, fullAccuracy),
 ): WrittenVariant {
   const partBytes = partBytesOf(limits);
-  const kernels = generateKernels(computation, recipe, limits, fullAccuracy);
   const needs: Limits = { ...TARGETS.compat };
   const need = (limit: keyof Limits, value: number): void => {
     needs[limit] = Math.max(needs[limit], value);

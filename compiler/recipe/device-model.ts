@@ -136,6 +136,10 @@ export interface DeviceModel {
     /** The most invocations in a workgroup if each holds that many values. */
     fullWorkgroup: number;
     estimate: { f32: RegisterEstimate; f64: RegisterEstimate };
+    /** The largest prime whose butterfly fits, if that is less than the generator's. */
+    largestPrime?: { f32: number; f64: number };
+    /** The driver takes up to so many times a kernel's pressure (`ir/pressure.ts`). A family that has this is *frugal*. */
+    margin?: { f32: number; f64: number };
   };
 
   workgroupMemory: {
@@ -164,6 +168,15 @@ export interface DeviceModel {
 
   weights: CostWeights;
 }
+
+/** Whether kernels are written to keep few values alive, and must not spill. NVIDIA's were timed as they are. */
+export const isFrugal = ({ registers }: DeviceModel): boolean => registers.margin !== undefined;
+
+export const marginOf = ({ registers }: DeviceModel, double: boolean): number =>
+  registers.margin?.[double ? "f64" : "f32"] ?? 1;
+
+/** Whether an invocation has so few registers that nothing should wait in one that can be loaded or computed later. */
+export const hasFewRegisters = ({ registers }: DeviceModel): boolean => registers.most <= 64;
 
 /** How many workgroups that each take `bytes` of workgroup memory fit on one multiprocessor. */
 export const workgroupsSharing = ({ workgroupMemory }: DeviceModel, bytes: number): number =>

@@ -7,9 +7,9 @@ import { limitsOf, type Target } from "../../descriptor/target.ts";
 import { hostZeroing, type Zeroing } from "../../descriptor/zeroing.ts";
 import { computationOf } from "../../pipeline/index.ts";
 import { modelOf } from "../../plan/devices/hosts.ts";
-import { Planner } from "../../plan/planner.ts";
 import type { Recipe } from "../../plan/recipe.ts";
 import type { TiledPass } from "../../plan/tiles/space.ts";
+import { fittingPlan } from "../../program/fitting.ts";
 import { supportOf } from "../../program/support.ts";
 import { entryOf, type TuningEntry } from "../../program/tuning/entry.ts";
 import { writeVariant } from "../../program/variant.ts";
@@ -83,7 +83,7 @@ export async function tune(standard: PlanBase, options: TuneOptions): Promise<Tu
   const computation = computationOf(program.descriptor);
   const support = supportOf(computation);
   const left = limitsBeside(support.hooks, limits);
-  const planner = new Planner(computation, left, { device: modelOf(gpu, zeroing) });
+  const { planner, recipe: usual } = fittingPlan(computation, left, modelOf(gpu, zeroing), support);
   const variantOf = (recipe: Recipe): Variant => writeVariant(computation, recipe, left, support).variant;
   const reference = dummyOf(program, standard.variant);
   using harness = await exclusively(() => timingHarnessFor(standard, options, signal));
@@ -152,7 +152,6 @@ export async function tune(standard: PlanBase, options: TuneOptions): Promise<Tu
     }
   }
 
-  const usual = planner.best();
   const search = new Search(planner);
   for (;;) {
     // At least half of the time that is left goes to compiling.

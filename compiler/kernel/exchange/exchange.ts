@@ -12,6 +12,7 @@ import { all, type Condition, conditionKey, within } from "../../ir/condition.ts
 import { isZero, real, type Variable, ZERO } from "../../ir/graph.ts";
 import { type Comparison, type Index, least, product, sum } from "../../ir/integer.ts";
 import { range } from "../../math/number-theory.ts";
+import { hasFewRegisters } from "../../recipe/device-model.ts";
 import { planeOrder } from "../../recipe/planes.ts";
 import { type Butterfly, butterfliesIn, LINE, type Stage, transforms } from "../../recipe/steps.ts";
 import type { Held, KernelBuilder, Position, View } from "../builder.ts";
@@ -63,6 +64,16 @@ function cutsFor(butterflies: Butterfly[], dims: LayoutRequest["dims"], banks: n
   return cuts.length > 0 || !fastest || fastest.size % banks > 1 || fastest.size < 2 * banks
     ? cuts
     : [{ name: fastest.name, at: banks }];
+}
+
+/** So few addresses cost less to keep than to compute twice. */
+const FEW_ADDRESSES = 16;
+
+/** Whether the imaginary parts should compute their addresses again. That is cheap where most differ only by constants. */
+function isWorthForgetting({ settings }: KernelBuilder, places: { address: Index }[]): boolean {
+  if (places.length <= FEW_ADDRESSES) return false;
+  const bases = new Set(places.map(({ address }) => sum(address, -address.constant).key));
+  return 2 * bases.size <= places.length || hasFewRegisters(settings.device);
 }
 
 export class Exchange {
@@ -199,7 +210,12 @@ export class Exchange {
     const certain = this.#requests.map((_, request) =>
       places.some(({ reads }) => reads[request].when && reads[request].when.length === 0),
     );
+    const forgetsBetweenParts = isWorthForgetting(
+      builder,
+      places.flatMap(({ writes, reads }) => [...writes, ...reads]),
+    );
     for (const [place, part] of this.#parts.entries()) {
+      if (place > 0 ? forgetsBetweenParts : builder.exchangeVersion > 0) builder.forgetAddresses();
       const variables = this.#requests.map((request) => request.variables[place]);
       for (const [request, variable] of variables.entries()) if (!certain[request]) code.declare(variable);
       for (const { writes, reads } of places) {

@@ -10,6 +10,7 @@ import type { Node } from "../../ir/graph.ts";
 import type { FunctionDefinition } from "../../ir/kernel.ts";
 import type { LibraryName } from "../../ir/library.ts";
 import { arrayOf } from "../../ir/types.ts";
+import { isFrugal } from "../../recipe/device-model.ts";
 import type { KernelBuilder } from "../builder.ts";
 
 /** Whether neither part is a known constant. */
@@ -38,7 +39,10 @@ export const directed = <Value>(bins: Value[], inverse: boolean): Value[] =>
 
 export function smallDft(builder: KernelBuilder, legs: Complex[], inverse: boolean): Complex[] {
   if (!legs.every(isFull)) return directed(dft(pairAlgebra(builder.graph), legs), inverse);
-  return directed(callButterfly(builder, butterflyFunction(legs.length), legs), inverse);
+  return directed(
+    callButterfly(builder, butterflyFunction(legs.length, isFrugal(builder.settings.device)), legs),
+    inverse,
+  );
 }
 
 /** The DFT of each leg times its power of a root. */

@@ -1,5 +1,13 @@
 /** How many workgroups share a multiprocessor, to hide each other's waits. Workgroup memory mostly runs out first. */
-import { bytesForEach, type DeviceModel, type RegisterEstimate, workgroupsSharing } from "../../recipe/device-model.ts";
+import {
+  bytesForEach,
+  type DeviceModel,
+  hasFewRegisters,
+  isFrugal,
+  marginOf,
+  type RegisterEstimate,
+  workgroupsSharing,
+} from "../../recipe/device-model.ts";
 import type { TileCounts } from "./counts.ts";
 
 /** How steeply the chance that a workgroup fits falls, as the estimated registers pass the available ones. */
@@ -10,12 +18,14 @@ const FEW_WORKGROUPS = 4;
 const RELOAD_BREAK_EVEN = 0.88;
 /** The slowdown for each further multiple of the available registers that an invocation needs. */
 const SPILL_SLOWDOWN = 5;
+/** In a frugal family, so large a slowdown that a tile spills only where every tile would. */
+const ANY_SPILL = 20;
 
 const estimateFor = ({ double }: TileCounts, { registers }: DeviceModel): RegisterEstimate =>
   registers.estimate[double ? "f64" : "f32"];
 
 /** For each invocation, if so many workgroups are to fit. Their warps are spread evenly over the schedulers. */
-function availableRegisters(counts: TileCounts, device: DeviceModel, workgroups = 1): number {
+export function availableRegisters(counts: TileCounts, device: DeviceModel, workgroups = 1): number {
   const { perLane, block, most } = device.registers;
   const warps = workgroups * counts.warps;
   if (warps > device.mostWarps) return 0;
@@ -23,9 +33,9 @@ function availableRegisters(counts: TileCounts, device: DeviceModel, workgroups 
 }
 
 /** What the driver is likely to take for each invocation. */
-function neededRegisters(counts: TileCounts, device: DeviceModel): number {
+export function neededRegisters(counts: TileCounts, device: DeviceModel): number {
   const each = estimateFor(counts, device);
-  return (
+  const estimate =
     each.base +
     (counts.barriers > 0 ? each.word : each.wordWithoutBarriers) * counts.words +
     each.earlyLoad * counts.earlyLoads +
@@ -34,8 +44,8 @@ function neededRegisters(counts: TileCounts, device: DeviceModel): number {
     device.weights.loopRegisters * counts.loopWords +
     (device.weights.factorRegisters * counts.factorReads) / counts.warps +
     ((counts.inPlace ? each.storeInPlace : each.store) * counts.store.accesses) / counts.warps +
-    (each.arithmetic * counts.arithmetic + each.factorRead * counts.factorReads) / counts.warps
-  );
+    (each.arithmetic * counts.arithmetic + each.factorRead * counts.factorReads) / counts.warps;
+  return estimate * marginOf(device, counts.double);
 }
 
 const squeezedRegisters = (counts: TileCounts, device: DeviceModel): number =>
@@ -87,6 +97,7 @@ export function exchangeAllowance(counts: TileCounts, device: DeviceModel, halve
 
 /** Whether keeping twiddles for the stages after a spectrum would spill, or cost more workgroups than it is worth. */
 export function shouldReloadTwiddles(counts: TileCounts, device: DeviceModel): boolean {
+  if (hasFewRegisters(device)) return true;
   // In a loop, loading them again takes a tenth longer however few the registers are.
   if (counts.turns > 1) return false;
   const registers = neededRegisters(counts, device);
@@ -111,5 +122,7 @@ export function shouldPreloadTables(counts: TileCounts, device: DeviceModel): bo
 /** How many times slower a tile computes because its registers spill. */
 export function spillSlowdown(counts: TileCounts, device: DeviceModel): number {
   const pressure = neededRegisters(counts, device) / availableRegisters(counts, device);
-  return 1 + SPILL_SLOWDOWN * Math.max(0, pressure - estimateFor(counts, device).spillsAbove);
+  const excess = pressure - estimateFor(counts, device).spillsAbove;
+  if (!(excess > 0)) return 1;
+  return (isFrugal(device) ? ANY_SPILL : 1) * (1 + SPILL_SLOWDOWN * excess);
 }

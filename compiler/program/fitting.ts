@@ -1,0 +1,42 @@
+/** Holds the planner's estimates of registers to the kernels that come of them. */
+import type { Limits } from "../../runtime/program.ts";
+import { pressureOf } from "../ir/pressure.ts";
+import type { Computation } from "../pipeline/computation.ts";
+import { Planner } from "../plan/planner.ts";
+import type { Recipe } from "../plan/recipe.ts";
+import { RegisterCorrections } from "../plan/register-corrections.ts";
+import { type DeviceModel, isFrugal, marginOf } from "../recipe/device-model.ts";
+import { generateKernels, type RecipeKernels } from "./kernels.ts";
+import type { SupportCode } from "./support.ts";
+
+/** Each attempt plans and generates kernels. Where nothing fits, more would only delay the first result. */
+const MOST_ATTEMPTS = 6;
+/** From this attempt on, what one pass teaches is applied to all. */
+const GENERAL_FROM = 3;
+
+export interface FittingPlan {
+  recipe: Recipe;
+  kernels: RecipeKernels;
+  /** The one whose best recipe this is. */
+  planner: Planner;
+}
+
+/** The best recipe for a GPU. For a frugal family, that is the best whose kernels fit the registers, if one is found. */
+export function fittingPlan(
+  computation: Computation,
+  limits: Limits,
+  device: DeviceModel,
+  { fullAccuracy }: SupportCode,
+): FittingPlan {
+  const corrections = isFrugal(device) ? new RegisterCorrections(device) : undefined;
+  for (let attempt = 1; ; attempt++) {
+    const planner = new Planner(computation, limits, { device, tiler: corrections?.tile });
+    const recipe = planner.best();
+    const kernels = generateKernels(computation, recipe, limits, fullAccuracy);
+    const { realWords, double } = planner.machine;
+    const corrected = [...kernels.main, ...kernels.setup].map(({ pass, generated: { kernel } }) =>
+      corrections?.note(pass, pressureOf(kernel.main, realWords) * marginOf(device, double), attempt >= GENERAL_FROM),
+    );
+    if (!corrected.includes(true) || attempt === MOST_ATTEMPTS) return { recipe, kernels, planner };
+  }
+}
