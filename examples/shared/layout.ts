@@ -8,6 +8,7 @@ const PAGES = {
   filter: "Filter",
   ocean: "Ocean",
   playground: "Playground",
+  benchmark: "Benchmark",
 };
 
 const HEAD = `

@@ -3,13 +3,14 @@ import { fork } from "node:child_process";
 import { once } from "node:events";
 import { availableParallelism } from "node:os";
 import { parseArgs } from "node:util";
+import { keyOf } from "../../../compiler/api/tune/calibration.ts";
 import { sizeOf } from "../../../compiler/reference/index.ts";
 import { seededRandom } from "../../../compiler/reference/random.ts";
 import { LISTED, shrink } from "../cases.ts";
 import { PIPELINE_JOBS, randomPipelineJobs } from "../modes/pipeline-jobs.ts";
 import { descriptorOf } from "../modes/pipelines.ts";
 import { randomCases } from "../random-cases.ts";
-import { keyOf, NVIDIA_TIMINGS, readTimings, type Timing, writeTimings } from "./timings.ts";
+import { NVIDIA_TIMINGS, readTimings, type Timing, writeTimings } from "./timings.ts";
 
 const { values: flags } = parseArgs({
   options: {

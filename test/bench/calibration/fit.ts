@@ -1,26 +1,25 @@
 /**
- * `npm run calibrate:fit`: fits the cost model's weights to the committed timings, and rewrites them. It needs no GPU
- * and draws nothing at random, so the same timings and counts always give the same weights.
+ * `npm run calibrate:fit -- [REPORT...] [--gpu FAMILY] [--out FILE]`: fits the cost model's weights and rewrites them,
+ * without a GPU. It fits a family's to reports of the benchmark page, or with none the H100's to the committed timings.
  */
 import { readFileSync, writeFileSync } from "node:fs";
-import { mean, sum } from "d3-array";
+import { parseArgs } from "node:util";
+import { mean } from "d3-array";
+import { checkGpu } from "../../../compiler/descriptor/gpu.ts";
 import { timeOf } from "../../../compiler/plan/cost/time.ts";
+import { FITTED_WEIGHTS } from "../../../compiler/plan/devices/fitted-weights.ts";
+import { DEVICE_MODELS } from "../../../compiler/plan/devices/index.ts";
 import { NVIDIA } from "../../../compiler/plan/devices/nvidia.ts";
-import { chosenTime, lossOf } from "./loss.ts";
-import { timedJobs, timeOfChoice } from "./samples.ts";
+import type { CostWeights } from "../../../compiler/recipe/device-model.ts";
+import { fitWeights, withWeights } from "./minimize.ts";
+import { jobsOfReports } from "./reports.ts";
+import { type TimedJob, timedJobs, timeOfChoice } from "./samples.ts";
 import { NVIDIA_TIMINGS, readTimings } from "./timings.ts";
 
-const WEIGHTS_FILE = new URL("../../../compiler/plan/devices/nvidia-weights.ts", import.meta.url);
-/** From an earlier fit, to about 10,000 other timings. */
-const START = JSON.parse(readFileSync(new URL("starting-weights.json", import.meta.url), "utf8"));
-/** The pull towards the starting weights. Without it, the planner moves to tiles that nobody has timed. */
-const PRIOR = 1000;
+const DEVICES = new URL("../../../compiler/plan/devices/", import.meta.url);
 /** One in so many of the unlisted jobs is kept out of the fit, to show how it does on shapes that it has not seen. */
 const HELD_OUT = 4;
-const STEPS = [0.04, 0.04, 0.02, 0.02, 0.02, 0.01, 0.01];
-const DIGITS = 3;
-
-/** That fit did not have these, so they start from a guess and move so many times as far. */
+/** The H100's starting weights lack these, so they start from a guess. */
 const GUESSED = [
   "tablesInLoop",
   "sharedInLoop",
@@ -30,74 +29,70 @@ const GUESSED = [
   "loopRegisters",
   "factorRegisters",
 ];
-const FREEDOM = 20;
-
-const round = (weight) => Number(weight.toPrecision(DIGITS));
-const names = Object.keys(START);
-/** The fit moves the logarithms of the weights, which keeps them positive and on one scale. */
-const deviceAt = (logarithms) => ({
-  ...NVIDIA,
-  weights: Object.fromEntries(
-    names.map((name, place) => [
-      name,
-      round(START[name] * Math.exp(logarithms[place] * (GUESSED.includes(name) ? FREEDOM : 1))),
-    ]),
-  ),
-});
-
-/** Moves one weight at a time, in ever smaller steps. The loss jumps where a choice changes, so it has no useful gradient. */
-function minimize(loss) {
-  let point = names.map(() => 0);
-  let lowest = loss(point);
-  for (const step of STEPS)
-    for (const place of names.keys())
-      for (const direction of [1, -1]) {
-        const trial = point.with(place, point[place] + direction * step);
-        const here = loss(trial);
-        if (here < lowest) [point, lowest] = [trial, here];
-      }
-  return point;
-}
+/** How many times as far a weight moves if it is such a guess, and if it is another GPU's. */
+const FREEDOM = { guessed: 20, borrowed: 10 };
 
 const percent = (logarithm) => `${(100 * Math.expm1(logarithm)).toFixed(1)}%`;
 
-function report(label, jobs, start, fitted) {
-  const samples = jobs.flatMap(({ plans }) => plans.flat(2));
-  const error = (device) =>
-    percent(mean(samples, ({ counts, microseconds }) => Math.abs(Math.log(timeOf(counts, device) / microseconds))));
-  const changes = jobs.map((job) => Math.log(timeOfChoice(job, fitted) / timeOfChoice(job, start)));
-  const timed = changes.filter(Number.isFinite);
+function report(label: string, jobs: TimedJob[], start: CostWeights, fitted: CostWeights): void {
+  const errors = (weights) =>
+    jobs.flatMap((job) =>
+      job.plans
+        .flat(2)
+        .map(({ counts, microseconds }) =>
+          Math.abs(Math.log(timeOf(counts, withWeights(job, weights)) / microseconds)),
+        ),
+    );
+  const [before, after] = [start, fitted].map(errors);
+  if (before.length === 0) return;
   console.log(
-    `${label}: ${jobs.length} jobs, ${samples.length} passes; mean error ${error(start)} to ${error(fitted)}`,
+    `${label}: ${jobs.length} jobs, ${before.length} passes; mean error ${percent(mean(before))} to ${percent(mean(after))}`,
   );
-  console.log(
-    `  time of the chosen plans: ${percent(mean(timed))} on average, ${percent(Math.max(...timed))} at worst; ${jobs.length - timed.length} not timed`,
-  );
+  const timeWith = (job, weights) => timeOfChoice(job, withWeights(job, weights));
+  const timed = jobs.map((job) => Math.log(timeWith(job, fitted) / timeWith(job, start))).filter(Number.isFinite);
+  const change = `${percent(mean(timed))} on average, ${percent(Math.max(...timed))} at worst; `;
+  console.log(`  time of the chosen plans: ${timed.length > 0 ? change : ""}${jobs.length - timed.length} not timed`);
 }
 
-const start = deviceAt(names.map(() => 0));
-const jobs = timedJobs(readTimings(NVIDIA_TIMINGS), start);
-const unlisted = jobs.filter(({ listed }) => !listed);
-const heldOut = unlisted.filter((_, place) => place % HELD_OUT === 0);
-const training = jobs.filter((job) => !heldOut.includes(job));
+function fitAndReport(jobs: TimedJob[], start: CostWeights, freedomOf: (name: string) => number): CostWeights {
+  const unlisted = jobs.filter(({ listed }) => !listed);
+  // A lone job is not held out, or nothing would be left.
+  const heldOut = unlisted.filter((_, place) => place % HELD_OUT === 0 && jobs.length > 1);
+  const training = jobs.filter((job) => !heldOut.includes(job));
+  const fitted = fitWeights(training, start, freedomOf);
+  const groups = {
+    Listed: jobs.filter(({ listed }) => listed),
+    "Other fitted": training.filter(({ listed }) => !listed),
+    "Held out": heldOut,
+  };
+  for (const [label, group] of Object.entries(groups)) report(label, group, start, fitted);
+  return fitted;
+}
 
-const before = training.map((job) => chosenTime(job, start));
-const best = minimize((logarithms) => {
-  const device = deviceAt(logarithms);
-  return (
-    PRIOR * sum(logarithms, (value) => value * value) +
-    sum(training, (job, place) => lossOf(job, device, before[place]))
-  );
+function fitH100(out?: string): void {
+  const file = new URL("nvidia-weights.ts", DEVICES);
+  // From an earlier fit, to about 10,000 other timings.
+  const start = JSON.parse(readFileSync(new URL("starting-weights.json", import.meta.url), "utf8"));
+  const jobs = timedJobs(readTimings(NVIDIA_TIMINGS), { ...NVIDIA, weights: start });
+  const fitted = fitAndReport(jobs, start, (name) => (GUESSED.includes(name) ? FREEDOM.guessed : 1));
+  const text = readFileSync(file, "utf8").replace(/^ {2}(\w+): .+,$/gm, (_, name) => `  ${name}: ${fitted[name]},`);
+  writeFileSync(out ?? file, text);
+}
+
+function fitFamily(paths: string[], named?: string, out?: string): void {
+  const file = new URL("fitted-weights.ts", DEVICES);
+  const { gpu, jobs } = jobsOfReports(paths, named === undefined ? undefined : checkGpu(named));
+  const fitted = fitAndReport(jobs, DEVICE_MODELS[gpu].weights, () => FREEDOM.borrowed);
+  const all = JSON.stringify({ ...FITTED_WEIGHTS, [gpu]: fitted }, undefined, 2);
+  const literal = all.replaceAll('"', "").replace(/([\d}])\n/g, "$1,\n");
+  writeFileSync(out ?? file, readFileSync(file, "utf8").replace(/>> = .*/s, `>> = ${literal};\n`));
+  console.log(`Wrote the weights of ${gpu}.`);
+}
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { gpu: { type: "string" }, out: { type: "string" } },
 });
-const fitted = deviceAt(best);
-writeFileSync(
-  WEIGHTS_FILE,
-  readFileSync(WEIGHTS_FILE, "utf8").replace(/^ {2}(\w+): .+,$/gm, (_, name) => `  ${name}: ${fitted.weights[name]},`),
-);
-
-const groups = {
-  Listed: jobs.filter(({ listed }) => listed),
-  "Other fitted": training.filter(({ listed }) => !listed),
-  "Held out": heldOut,
-};
-for (const [label, group] of Object.entries(groups)) report(label, group, start, fitted);
+if (positionals.length > 0) fitFamily(positionals, values.gpu, values.out);
+else if (values.gpu !== undefined) throw new Error("--gpu names the family of some reports. Give their files.");
+else fitH100(values.out);

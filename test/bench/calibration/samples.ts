@@ -1,5 +1,6 @@
 /** Joins timings to the planner's present counts, so that a fit follows every change to the cost model. */
 import { group, median } from "d3-array";
+import { keyOf, structureOf } from "../../../compiler/api/tune/calibration.ts";
 import { preparePipelines } from "../../../compiler/index.ts";
 import { computationOf } from "../../../compiler/pipeline/index.ts";
 import type { TileCounts } from "../../../compiler/plan/cost/counts.ts";
@@ -8,7 +9,7 @@ import { passesTiledLike, sameStages, tilingOf } from "../../../compiler/plan/ti
 import type { DeviceModel } from "../../../compiler/recipe/device-model.ts";
 import { LISTED } from "../cases.ts";
 import { PIPELINE_JOBS } from "../modes/pipeline-jobs.ts";
-import { keyOf, structureOf, type Timing } from "./timings.ts";
+import type { Timing } from "./timings.ts";
 
 await preparePipelines();
 
@@ -21,6 +22,8 @@ export interface Sample {
 export interface TimedJob {
   job: Timing["job"];
   listed: boolean;
+  /** What its passes were counted for. */
+  model: DeviceModel;
   /** For each plan, for each of its passes, the tiles that were timed. */
   plans: Sample[][][];
 }
@@ -66,7 +69,7 @@ export function timedJobs(timings: Timing[], device: DeviceModel): TimedJob[] {
       const placed = planner.untiled(candidate).passes;
       return [placed.map((untiled, place) => samplesOf(untiled, planner.machine, ofPass.get(place) ?? []))];
     });
-    return { job, listed: [...LISTED, ...PIPELINE_JOBS].some(({ name }) => name === job.name), plans };
+    return { job, listed: [...LISTED, ...PIPELINE_JOBS].some(({ name }) => name === job.name), model: device, plans };
   });
 }
 

@@ -2,16 +2,10 @@
 
 import { once } from "node:events";
 import { timeBinding } from "../../../compiler/api/timing.ts";
-import { dummyOf } from "../../../compiler/api/tune/harness.ts";
-import { Search } from "../../../compiler/api/tune/search.ts";
+import { passesToTime } from "../../../compiler/api/tune/calibration.ts";
 import { limitsOf } from "../../../compiler/descriptor/target.ts";
 import { preparePipelines } from "../../../compiler/index.ts";
-import { computationOf } from "../../../compiler/pipeline/index.ts";
-import { Planner } from "../../../compiler/plan/planner.ts";
-import { tilingOf } from "../../../compiler/plan/tiles/tiling.ts";
-import { assemble } from "../../../compiler/program/assemble.ts";
-import { supportOf } from "../../../compiler/program/support.ts";
-import { writeVariant } from "../../../compiler/program/variant.ts";
+import { NVIDIA } from "../../../compiler/plan/devices/nvidia.ts";
 import { seededRandom } from "../../../compiler/reference/random.ts";
 import { requestDevice } from "../../../compiler/tools/dawn.ts";
 import { isPipeline, jobOf, rangeOf } from "../../../runtime/binding/job.ts";
@@ -20,14 +14,8 @@ import { FftError } from "../../../runtime/errors.ts";
 import { allExtensions } from "../../../runtime/extensions/all.ts";
 import { load } from "../../../runtime/load.ts";
 import { emptyBuffer, randomBuffer } from "../data.ts";
-import { keyOf, structureOf } from "./timings.ts";
 
-/** Plans that the model thinks this much slower than its choice teach it little. */
-const HOPELESS = 1.3;
-/** The choices of so many models with shaken weights are timed early, as a refit is likeliest to move to those. */
-const SHAKEN_MODELS = 8;
 const MOST_INPUTS = 3;
-const SHAKE = 0.3;
 const ROUNDS = { chosen: 9, rival: 5 };
 
 const message = async () => (await once(process, "message"))[0];
@@ -39,47 +27,8 @@ const known = new Set(timed);
 
 const random = seededRandom(timed.length + 1);
 
-function shaken(model) {
-  const weights = Object.entries(model.weights).map(([name, weight]) => [
-    name,
-    weight * Math.exp(SHAKE * (2 * random() - 1)),
-  ]);
-  return { ...model, weights: Object.fromEntries(weights) };
-}
-
-/** First the passes of the planner's choice, which every run times again, and then its untimed rivals. */
-function* passesToTime({ name, descriptor, target }) {
-  const computation = computationOf(descriptor);
-  const limits = limitsOf(target ?? device.limits);
-  const planner = new Planner(computation, limits);
-  const [best] = planner.rank();
-
-  function* offer({ candidate, passes }, place, chosen) {
-    const plan = structureOf(planner, candidate);
-    const label = { job: { name, descriptor, limits }, plan, place, tiling: tilingOf(passes[place].pass) };
-    if (known.has(keyOf(label)) && !chosen) return;
-    known.add(keyOf(label));
-    const { variant } = writeVariant(computation, planner.recipe(candidate, passes), limits, supportOf(computation));
-    const unchunked = { ...variant, scratchLimit: 2 ** 31 };
-    yield {
-      label,
-      chosen,
-      program: dummyOf(assemble(computation, [variant], supportOf(computation)), unchunked, [
-        variant.dispatches[place],
-      ]),
-    };
-  }
-
-  for (const place of best.passes.keys()) yield* offer(best, place, true);
-  for (let model = 0; model < SHAKEN_MODELS; model++) {
-    const [near] = new Planner(computation, limits, { device: shaken(planner.machine.device) }).rank();
-    for (const place of near.passes.keys()) yield* offer(near, place, false);
-  }
-  for (const { contest, tiled } of new Search(planner).next(Infinity)) {
-    const rival = planner.priced(contest.candidate, contest.favourites.with(contest.place, tiled));
-    if (rival.price <= HOPELESS * best.price) yield* offer(rival, contest.place, false);
-  }
-}
+const passesOf = ({ name, descriptor, target }) =>
+  passesToTime({ name, descriptor, limits: limitsOf(target ?? device.limits) }, NVIDIA, known, random);
 
 const compiled = [];
 
@@ -111,7 +60,7 @@ function bindWithScratch(fft, buffers, scratch) {
   }
 }
 
-const turns = jobs.flatMap((job) => Array(job.turns).fill(passesToTime(job)));
+const turns = jobs.flatMap((job) => Array(job.turns).fill(passesOf(job)));
 while (turns.length > 0 && Date.now() < deadline) {
   const passes = turns.shift();
   const hadMore = await compileNext(passes);
