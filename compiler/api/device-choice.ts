@@ -46,6 +46,5 @@ export const gpuInstead = (refusal: unknown, open: () => Promise<GPUDevice>): Pr
     throw refusal;
   });
 
-/** A page's policy may forbid WebAssembly, and a job may outgrow its memory or have hooks. Any adapter is better then. */
-export const isBeyondCpu = (error: unknown): boolean =>
-  error instanceof UnsupportedError || error instanceof LimitError;
+/** Whether the other device may do what this one cannot: a job may outgrow either, and a page may forbid WebAssembly. */
+export const isRefusal = (error: unknown): boolean => error instanceof UnsupportedError || error instanceof LimitError;

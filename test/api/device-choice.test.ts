@@ -70,6 +70,16 @@ test.each([
   expect(requestDevice).toHaveBeenCalledOnce();
 });
 
+test("the CPU takes a large job that is past the GPU's limits", async () => {
+  const { device, ranOn } = await machine("hardware", true);
+  const { LimitError } = await import("../../runtime/errors.ts");
+  vi.spyOn(device, "limits", "get").mockImplementation(() => {
+    throw new LimitError("Too large.");
+  });
+  expect(await ranOn()).toBe("cpu");
+  await expect(ranOn({ device: "gpu" })).rejects.toThrow("Too large.");
+});
+
 test("without WebAssembly any adapter takes over, and with neither the error names both", async () => {
   const { ranOn } = await machine("software", false);
   vi.stubGlobal("WebAssembly", undefined);

@@ -74,3 +74,20 @@ test("a pipeline is timed and checked", async () => {
   expect(row).toMatchObject({ name: "envelope", desktopDispatches: 1, copies: row.us / row.copyUs });
   expect(row.error).toSatisfy((error) => error > 0 && error < 2e-6);
 });
+
+test("the CPU is timed beside its peers, which all give right results, with no adapter", async () => {
+  workIn();
+  const cases = [
+    { op: "rfft", shape: [2, 16, 32], axes: [1, 2] },
+    { op: "rfft", shape: [3, 45], axes: [1] },
+    { op: "fft", shape: [16, 32], precision: "f64" },
+  ].flatMap((descriptor) => ["--descriptor", JSON.stringify(descriptor)]);
+  const env = { FFTGEN_ADAPTER: "none" };
+  await nodeOutput([script("main.ts"), "cpu-random", ...cases, "--budget", "0", "--no-build"], { env });
+  const { rows } = JSON.parse(readFileSync("bench-results.json", "utf8")).sections["cpu-random"];
+  expect(rows).toHaveLength(3);
+  for (const row of rows) {
+    expect([row.speedUp, row.note, row.failure]).toEqual([row.peerUs / row.us, undefined, undefined]);
+    expect(row.error).toSatisfy((error) => error > 0 && error < 3e-7);
+  }
+});

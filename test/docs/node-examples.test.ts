@@ -6,6 +6,12 @@ const figure = (output: string, label: string) => Number(output.match(`${label}.
 
 test("the demo finds its three tones", async () => {
   const output = await outputOf("npm", ["run", "demo"]);
+  expect(output).toContain("shaders run on the WebGPU adapter");
+  // No driver has this manifest.
+  const env = { FFTGEN_ADAPTER: "", VK_DRIVER_FILES: "none.json", VK_ICD_FILENAMES: "none.json" };
+  const onCpu = await nodeOutput(["examples/demo/main.ts"], { env });
+  expect(onCpu).toContain("runs on the CPU");
+  expect(onCpu.match(/\d+ Hz .*/g)).toEqual(output.match(/\d+ Hz .*/g));
   const tones = [...output.matchAll(/(\d+) Hz +([\d.]+)/g)].map(([, hertz, amplitude]) => `${hertz} ${amplitude}`);
   expect(tones).toEqual(["440 1.0000", "1000 0.5000", "2640 0.2500"]);
 });

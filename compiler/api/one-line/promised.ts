@@ -1,18 +1,19 @@
 /** Drives a one-line function behind a promise, and chooses its device. */
 import { mayHaveGpu } from "#device";
-import { gpuInstead, isBeyondCpu, isHardware } from "../device-choice.ts";
+import { gpuInstead, isHardware, isRefusal } from "../device-choice.ts";
 import { defaultDevice, runOnGpu } from "./on-gpu.ts";
 import { ownedArrays, type PlanRequest, type Run, type Steps } from "./steps.ts";
 
 /** Loaded on first use, so that a page which passes its own device never loads the CPU's compiler. */
 let cpu: typeof import("./on-cpu.ts") | undefined;
-/** Unknown until a job is large enough to ask. */
-let hasHardware: boolean | undefined;
+/** Learnt when a job is first large enough to ask, or when a lost GPU cannot be opened again. */
+let lacksHardware = false;
 const refusedByCpu = new WeakSet<PlanRequest>();
 
-async function findHardware(): Promise<boolean> {
-  hasHardware ??= mayHaveGpu() && (await defaultDevice().then(isHardware, () => false));
-  return hasHardware;
+async function hasHardware(): Promise<boolean> {
+  const isFound = mayHaveGpu() && (await defaultDevice().then(isHardware, () => false));
+  lacksHardware = !isFound;
+  return isFound;
 }
 
 const withOwnArrays = (run: Run): Run => ({ ...run, arrays: ownedArrays(run.arrays) });
@@ -21,14 +22,18 @@ const withOwnArrays = (run: Run): Run => ({ ...run, arrays: ownedArrays(run.arra
 async function perform(given: Run): Promise<unknown> {
   const { request, device } = given;
   if ((device !== undefined && device !== "cpu") || refusedByCpu.has(request)) return runOnGpu(withOwnArrays(given));
-  const prefersGpu = device === undefined && hasHardware !== false && request.repaysGpu();
+  const prefersGpu = device === undefined && !lacksHardware && request.repaysGpu();
   const run = prefersGpu || !cpu ? withOwnArrays(given) : given;
-  if (prefersGpu && (await findHardware())) return runOnGpu(run);
+  try {
+    if (prefersGpu && (await hasHardware())) return await runOnGpu(run);
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+  }
   cpu ??= await import("./on-cpu.ts");
   try {
     return cpu.runOnCpu(run);
   } catch (error) {
-    if (device === "cpu" || !isBeyondCpu(error)) throw error;
+    if (device === "cpu" || !isRefusal(error)) throw error;
     const again = withOwnArrays(run);
     await gpuInstead(error, defaultDevice);
     refusedByCpu.add(request);

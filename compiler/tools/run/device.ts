@@ -1,7 +1,7 @@
 /** Chooses the device for a run, and plans on it. */
 
 import { scalarBytes } from "../../../runtime/binding/job.ts";
-import { gpuInstead, isBeyondCpu, isHardware, repaysGpu } from "../../api/device-choice.ts";
+import { gpuInstead, isHardware, isRefusal, repaysGpu } from "../../api/device-choice.ts";
 import { plan } from "../../api/plan.ts";
 import type { AnyDescriptor } from "../../descriptor/pipeline-schema.ts";
 import { productOf } from "../../math/number-theory.ts";
@@ -40,7 +40,7 @@ export async function deviceOf(request: RunRequest, whole: Computation, inputs: 
   async function planOn(descriptor: AnyDescriptor): Promise<unknown> {
     if (onGpu) return plan(await request.openDevice(), descriptor);
     return plan("cpu", descriptor).catch(async (error) => {
-      if (request.device === "cpu" || !isBeyondCpu(error)) throw error;
+      if (request.device === "cpu" || !isRefusal(error)) throw error;
       return plan(await gpuInstead(error, request.openDevice), descriptor);
     });
   }

@@ -5,8 +5,8 @@ import { BOUNDS } from "../../../compiler/api/verify/plain/tolerance.ts";
 import { WITHOUT_WEBGPU } from "../browsers.ts";
 import { EFFECT_NAMES, playEffect, serveCpuSite } from "./site.ts";
 
-/** Past the end of the reverb's response. */
-const SECONDS = 4;
+/** The reverb plays past the end of its response. */
+const SECONDS = { reverb: 3.25, filter: 0.25 };
 
 const site = await serveCpuSite();
 afterAll(site.close);
@@ -36,7 +36,7 @@ describe.each(Object.entries(WITHOUT_WEBGPU))("%s", (_, launch) => {
   test("an AudioWorklet runs a 3-second reverb and an STFT filter, in blocks of 128", async () => {
     const page = await open("index.html");
     for (const name of EFFECT_NAMES)
-      expect((await playEffect(page, name, SECONDS)).error, name).toBeLessThan(BOUNDS.f32.fused);
+      expect((await playEffect(page, name, SECONDS[name])).error, name).toBeLessThan(BOUNDS.f32.fused);
   });
 
   test("a policy that forbids WebAssembly is named, with its cure", async () => {
