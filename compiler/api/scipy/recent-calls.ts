@@ -44,7 +44,7 @@ function matches(kept: unknown, given: unknown): boolean {
     return true;
   }
   const [was, is] = [kept, given] as Record<string, unknown>[];
-  for (const key in is) if (!(key in was)) return false;
+  for (const key in is) if (!Object.hasOwn(was, key)) return false;
   for (const key in was) if (!matches(was[key], is[key])) return false;
   return isPlain(given);
 }
