@@ -5,6 +5,8 @@
  * device's bindings, and runs every dispatch once per chunk. It plans nothing.
  */
 
+export type * from "./webgpu-types.ts";
+
 export const PROGRAM_FORMAT = 2;
 
 export type FreeSize =

@@ -1,12 +1,20 @@
 /** `fftgen/plugin`: compiles `plan()` calls with constant descriptors at build time, in any bundler. */
-import { createUnplugin, type UnpluginInstance } from "unplugin";
+import { createUnplugin } from "unplugin";
 import { PlacedError } from "./placed-error.ts";
 import { checkOptions, IMPORTS_PACKAGE, type PluginOptions, transform } from "./transform.ts";
 
 export type { PluginOptions } from "./transform.ts";
 
+type Factory<Plugin> = (options?: PluginOptions) => Plugin;
+
+/** unplugin's own type imports those of every bundler, which fails to check where one is not installed. */
+export interface Plugins
+  extends Record<"vite" | "rollup" | "rolldown" | "farm" | "unloader", Factory<{ name: string }>>,
+    Record<"esbuild" | "bun" | "rsbuild", Factory<{ name: string; setup(build: unknown): void }>>,
+    Record<"webpack" | "rspack", Factory<{ apply(compiler: unknown): void }>> {}
+
 /** Use as `fftgen.vite()`, `fftgen.esbuild()`, `fftgen.rollup()`, `fftgen.webpack()` and so on. */
-export const fftgen: UnpluginInstance<PluginOptions | undefined, false> = createUnplugin((given = {}) => {
+export const fftgen: Plugins = createUnplugin<PluginOptions | undefined, false>((given = {}) => {
   const options = checkOptions(given);
   return {
     name: "fftgen",
