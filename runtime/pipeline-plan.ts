@@ -1,5 +1,5 @@
 /** The public types of a pipeline's plan. A generated module gives each name its exact type. */
-import type { Data, FreeSizes, OnDevice, PlanBase, Recording, RunOptions } from "./plan.ts";
+import type { Allocated, Data, FreeSizes, OnDevice, PlanBase, Recording, RunOptions } from "./plan.ts";
 
 /** An array with its shape, as `run` gives it. */
 export interface Shaped<Values = Data, Shape extends readonly number[] = number[]> {
@@ -21,6 +21,12 @@ export type NamedResults = Record<string, Shaped>;
 type Offsets<Named> = { [Name in keyof Named]?: number };
 
 type DataOf<Result> = Result extends { data: infer Values } ? Values : never;
+
+export type AllocatedResults<Outputs> = {
+  [Name in keyof Outputs]: Outputs[Name] extends Shaped<infer Values, infer Shape>
+    ? Shaped<Allocated<Values>, Shape>
+    : never;
+};
 
 type Buffers<Named> = { [Name in keyof Named]: OnDevice<Named[Name]> };
 
@@ -75,7 +81,7 @@ export interface PipelinePlan<Inputs = NamedData, Outputs = NamedResults, Consta
   run(
     inputs: { [Name in keyof Inputs]: GivenArray<Inputs[Name]> },
     options?: PipelineRunOptions<Outputs>,
-  ): Promise<Outputs>;
+  ): Promise<AllocatedResults<Outputs>>;
   /** Ties the pipeline to GPU buffers, textures and numbers, and throws what can be seen to be wrong at once. */
   bind(options: PipelineBindOptions<Inputs, Outputs>): BoundPipeline<Inputs>;
   /** Zeroes the state, after the runs that were already asked for. */

@@ -25,6 +25,18 @@ export type Texture = GPUTexture | GPUTextureView;
 /** What `run` takes and gives. */
 export type Data = HostArray | Planar<HostArray> | Texture;
 
+type CopyOf<Values> = Values extends { slice(): infer Copy }
+  ? Copy
+  : Values extends Planar<infer Plane>
+    ? Planar<CopyOf<Plane>>
+    : Values;
+
+/**
+ * An array of a known type as `run` makes it: in memory that is not shared, which the types of `writeBuffer`, `ImageData`
+ * and Web Audio insist on.
+ */
+export type Allocated<Values> = HostArray extends Values ? Values : CopyOf<Values>;
+
 /** The type that `bind` takes where `run` takes `Host`. */
 export type OnDevice<Host> = Host extends HostArray
   ? GPUBuffer
@@ -124,7 +136,7 @@ export interface Plan<
     PlanBase {
   sizes(free?: FreeSizes): Sizes;
   /** Uploads, transforms and reads back. It uses its inputs as they are at the call, so they may be changed at once. */
-  run(input: Input, options?: RunOptions<Output, Resources>): Promise<Output>;
+  run(input: Input, options?: RunOptions<Output, Resources>): Promise<Allocated<Output>>;
   /** Ties the transform to GPU buffers or textures, and throws what can be seen to be wrong at once. */
   bind(options: BindOptions<Input, Output, Resources>): Bound;
 }

@@ -17,6 +17,8 @@ type Environment = Record<string, string>;
 
 /** Timestamps are rounded to 65 us only to protect web pages from one another. Every safety check stays on. */
 const DAWN_FLAGS = ["disable-dawn-features=timestamp_quantization"];
+/** Its addon cannot be bundled. Bundlers leave an import alone whose name is in a variable. */
+const DAWN_PACKAGE = "webgpu";
 const OPTIONAL_FEATURES: GPUFeatureName[] = ["subgroups", "shader-f16", "float32-filterable"];
 
 /** Never emptied: the process crashes if an instance is collected while one of its devices is in use. */
@@ -55,13 +57,13 @@ async function withEnvironment<T>(settings: Environment, work: () => Promise<T>)
 
 async function loadDawn(): Promise<typeof import("webgpu")> {
   try {
-    return await import("webgpu");
+    return await import(/* webpackIgnore: true */ /* @vite-ignore */ DAWN_PACKAGE);
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
     const advice =
       code === "ERR_DLOPEN_FAILED"
         ? "This system cannot run it. On Linux it needs glibc 2.34 or later, as in Ubuntu 22.04 and Debian 12, and not musl."
-        : `Install the package "webgpu" for ${process.platform}-${process.arch}, and keep it out of your bundle: list it in webpack's \`externals\` or esbuild's \`external\`.`;
+        : `Install the package "webgpu" for ${process.platform}-${process.arch}, where the running script or bundle can import it.`;
     throw new DeviceError(`Dawn's addon did not load (${message.split("\n")[0]}). ${advice}`, { cause: error });
   }
 }

@@ -1,6 +1,6 @@
 /** The public types of a plan on the CPU. */
-import type { GivenArray, PipelineRunOptions, PipelineSizes, Shaped } from "../pipeline-plan.ts";
-import type { FreeSizes, HostArray, Planar, RunOptions, Sizes } from "../plan.ts";
+import type { AllocatedResults, GivenArray, PipelineRunOptions, PipelineSizes, Shaped } from "../pipeline-plan.ts";
+import type { Allocated, FreeSizes, HostArray, Planar, RunOptions, Sizes } from "../plan.ts";
 import type { CpuVariant, Program } from "../program.ts";
 
 /** What a plan on the CPU takes and gives. */
@@ -36,9 +36,9 @@ export interface CpuPlan<Input = HostData, Output = HostData, Shape = readonly (
   extends Sizes<Shape>,
     CpuPlanBase {
   sizes(free?: FreeSizes): Sizes;
-  runSync(input: Input, options?: CpuRunOptions<Output>): Output;
+  runSync(input: Input, options?: CpuRunOptions<Output>): Allocated<Output>;
   /** `runSync` behind a promise, for code that serves either device. It works on the caller's thread. */
-  run(input: Input, options?: CpuRunOptions<Output> & Pick<RunOptions, "onProgress">): Promise<Output>;
+  run(input: Input, options?: CpuRunOptions<Output> & Pick<RunOptions, "onProgress">): Promise<Allocated<Output>>;
   views(free?: FreeSizes): Views<Input, Output>;
 }
 
@@ -94,8 +94,8 @@ export interface CpuPipelinePlan<Inputs = NamedHostData, Outputs = NamedHostResu
   /** Takes every constant, and computes all that depends only on them. */
   setConstantsSync(constants: Given<Constants>): void;
   setConstants(constants: Given<Constants>): Promise<void>;
-  runSync(inputs: Given<Inputs>, options?: Omit<PipelineRunOptions<Outputs>, "onProgress">): Outputs;
+  runSync(inputs: Given<Inputs>, options?: Omit<PipelineRunOptions<Outputs>, "onProgress">): AllocatedResults<Outputs>;
   /** `runSync` behind a promise, for code that serves either device. It works on the caller's thread. */
-  run(inputs: Given<Inputs>, options?: PipelineRunOptions<Outputs>): Promise<Outputs>;
+  run(inputs: Given<Inputs>, options?: PipelineRunOptions<Outputs>): Promise<AllocatedResults<Outputs>>;
   views(free?: FreeSizes): PipelineViews<Inputs, Outputs>;
 }

@@ -53,7 +53,7 @@ test.runIf(process.platform === "linux")("with no driver, the error says what to
 
 test.each([
   ["ERR_DLOPEN_FAILED", /DeviceError: Dawn's addon did not load.*glibc 2.34/],
-  ["MODULE_NOT_FOUND", /DeviceError: Dawn's addon did not load.*externals/],
+  ["MODULE_NOT_FOUND", /DeviceError: Dawn's addon did not load.*Install the package "webgpu"/],
 ])("an addon that fails with %s is explained", async (code, message) => {
   const stdout = await runScript(`
     process.dlopen = () => { throw Object.assign(new Error("No addon."), { code: "${code}" }); };

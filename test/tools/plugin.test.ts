@@ -11,7 +11,7 @@ import { rewrite } from "../../compiler/tools/plugin/rewrite.ts";
 import * as runtime from "../../runtime/index.ts";
 import { testDevice } from "../support/device.ts";
 import { expectedValues, noise, relativeError, tensor } from "../support/numbers.ts";
-import { fftgen, linkPackage, workIn } from "./harness.ts";
+import { linkPackage, workIn } from "./harness.ts";
 
 const APP = `import { type Descriptor, plan } from "fftgen";
 
@@ -30,7 +30,7 @@ const gzipped = (code: string) => gzipSync(code).length;
 const isCompiler = (path: string) => /\/(compiler|templates)\/|valibot|lezer/.test(path);
 
 /** For the browser, so that any Node module fails the build. */
-async function withEsbuild(plugins: esbuild.Plugin[], splitting = false) {
+async function withEsbuild(plugins: esbuild.Plugin[]) {
   const { outputFiles, metafile } = await esbuild.build({
     absWorkingDir: process.cwd(),
     entryPoints: ["app.ts"],
@@ -45,24 +45,12 @@ async function withEsbuild(plugins: esbuild.Plugin[], splitting = false) {
     metafile: true,
     write: false,
     logLevel: "silent",
-    splitting,
     plugins,
   });
   const [code, map] = ["app.js", "app.js.map"].map(
     (name) => outputFiles.find(({ path }) => path.endsWith(name))?.text as string,
   );
-  const imported = metafile.outputs["dist/app.js"].imports.flatMap(({ path, kind }) =>
-    kind === "dynamic-import" ? [] : path,
-  );
-  return {
-    code,
-    map,
-    sources: Object.keys(metafile.outputs["dist/app.js"].inputs),
-    atStart: ["dist/app.js", ...imported].map((name) => ({
-      text: outputFiles.find(({ path }) => path.endsWith(name))?.text as string,
-      sources: Object.keys(metafile.outputs[name].inputs),
-    })),
-  };
+  return { code, map, sources: Object.keys(metafile.outputs["dist/app.js"].inputs) };
 }
 
 async function withVite(plugins: ReturnType<typeof plugin.vite>[]) {
@@ -75,8 +63,9 @@ async function withVite(plugins: ReturnType<typeof plugin.vite>[]) {
     plugins,
   });
   const chunks = output.filter(({ type }) => type === "chunk");
-  expect(chunks).toHaveLength(1);
-  return { code: chunks[0].code, map: chunks[0].map.toString(), sources: chunks[0].moduleIds };
+  const entry = chunks.find(({ isEntry }) => isEntry);
+  expect(entry.imports).toEqual([]);
+  return { code: entry.code, map: entry.map.toString(), sources: entry.moduleIds, chunks };
 }
 
 async function expectTransform(code: string) {
@@ -102,7 +91,6 @@ describe.each([
     const lines = code.slice(0, code.indexOf("no samples") - 1).split("\n");
     const origin = new SourceMap(JSON.parse(map)).findEntry(lines.length - 1, lines[lines.length - 1].length);
     expect(origin).toMatchObject({ originalSource: expect.stringMatching(/app\.ts$/), originalLine: 8 });
-    expect(gzipped(code)).toBeLessThan(15_000);
   });
 
   test("fails at the line of a bad descriptor", async () => {
@@ -112,14 +100,38 @@ describe.each([
   });
 });
 
-test("the same source runs without the plugin, on a compiler under 120 KB", async () => {
+test("the same source runs without the plugin", async () => {
   workIn({ "app.ts": APP });
   linkPackage();
   await expectTransform((await withEsbuild([])).code);
-  const { atStart } = await withEsbuild([], true);
-  const isOnDemand = (path) => /lezer|noble|\/(python|tabulation|tuning|f64|verify)\//.test(path);
-  expect(atStart.flatMap(({ sources }) => sources).filter(isOnDemand)).toEqual([]);
-  expect(atStart.reduce((sum, { text }) => sum + gzipped(text), 0)).toBeLessThan(120_000);
+});
+
+describe("gzipped, a Vite app", () => {
+  test("with one transform of 1024 points is under 15 KB", async () => {
+    workIn({ "app.ts": APP });
+    linkPackage();
+    const { code, chunks } = await withVite([plugin.vite()]);
+    expect(chunks).toHaveLength(1);
+    expect(gzipped(code)).toBeLessThan(15_000);
+  });
+
+  test("with a generated module of 1024 points is too", async () => {
+    workIn({ "app.ts": 'import { create } from "fftgen/generated/fft1024"; globalThis.create = create;' });
+    linkPackage();
+    const { code, sources, chunks } = await withVite([]);
+    expect(chunks).toHaveLength(1);
+    expect(sources.filter(isCompiler)).toEqual([]);
+    expect(gzipped(code)).toBeLessThan(15_000);
+  });
+
+  test("that plans at run time loads under 110 KB for a transform", async () => {
+    workIn({ "app.ts": APP });
+    linkPackage();
+    const { code, sources } = await withVite([]);
+    const isOnDemand = (path) => /lezer|noble|\/(python|tabulation|tuning|tune|f64|verify|wasm|cpu)\//.test(path);
+    expect(sources.filter(isOnDemand)).toEqual([]);
+    expect(gzipped(code)).toBeLessThan(110_000);
+  });
 });
 
 test("a pipeline in a template literal is compiled at build time, and the bundle holds no parser", async () => {
@@ -142,15 +154,6 @@ test("a pipeline in a template literal is compiled at build time, and the bundle
   await import(/* @vite-ignore */ `data:text/javascript,${encodeURIComponent(code)}`);
   const { y } = await globalThis.doubled(await testDevice(), Float32Array.of(1, 2, 3, 4));
   expect(relativeError(y.data, [2, 4, 6, 8])).toBeLessThan(3e-7);
-});
-
-test("a module of 1024 points is under 15 KB with the runtime, and holds no compiler", async () => {
-  workIn({ "app.ts": 'export { create } from "./points.ts";' });
-  linkPackage();
-  await fftgen("generate --op fft --shape null,1024 --name points");
-  const { code, sources } = await withEsbuild([]);
-  expect(sources.filter(isCompiler)).toEqual([]);
-  expect(gzipped(code)).toBeLessThan(15_000);
 });
 
 const IMPORT = 'import { plan } from "fftgen";';

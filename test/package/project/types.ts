@@ -1,0 +1,55 @@
+import { plan, readBuffer } from "fftgen";
+import { compile } from "fftgen/compiler";
+import { defineConfig } from "fftgen/config";
+import "fftgen/generated/fft1024";
+import "fftgen/loader";
+import { requestDevice } from "fftgen/node";
+import fftgen from "fftgen/plugin";
+import { allExtensions, load } from "fftgen/runtime";
+import { create } from "./fft/spectrum.js";
+
+const device: GPUDevice = await requestDevice();
+const spectrum = await create(device);
+const singles: Float32Array<ArrayBuffer> = await spectrum.run(new Float32Array(64));
+
+const input = device.createBuffer({ size: 512, usage: GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_DST });
+device.queue.writeBuffer(input, 0, singles);
+using bound = spectrum.bind({ input, output: input, batch: 1 });
+bound.encode(device.createCommandEncoder());
+await readBuffer(device, input);
+// @ts-expect-error
+spectrum.bind({ input: 1, output: input, batch: 1 });
+// @ts-expect-error
+device.createBuffer({ size: "large" });
+// @ts-expect-error
+await plan({}, { op: "fft", shape: [8] });
+
+const doubles = await plan(device, { op: "fft", shape: [8], precision: "f64" });
+// @ts-expect-error
+await doubles.run(singles);
+
+const gate = await plan(device, {
+  op: "pipeline",
+  inputs: {
+    x: { shape: [null, 8] },
+    gain: { shape: [] },
+    w: { shape: [5], constant: true },
+    z: { shape: [], state: true },
+  },
+  source: "y = rfft(x) * gain * w",
+  outputs: { y: { planar: true } },
+});
+await gate.setConstants({ w: singles });
+export const parts: Float32Array<ArrayBuffer> = (await gate.run({ x: singles, gain: 2 })).y.data.re;
+// @ts-expect-error
+await gate.run({ x: 1, gain: 2 });
+// @ts-expect-error
+await gate.run({ x: singles });
+// @ts-expect-error
+await gate.setConstants({ w: new Float64Array(5) });
+
+await load(device, compile({ op: "fft", shape: [8] }), allExtensions);
+defineConfig({ transforms: { spectrum: { op: "rfft", shape: [8] } } });
+fftgen.vite({ target: "portable" });
+// @ts-expect-error
+fftgen.webpack({ target: "phone" });

@@ -1,0 +1,140 @@
+/** The package as `npm pack` makes it: its entry points, its types, and what bundlers make of it. */
+import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { subset } from "semver";
+import { beforeAll, describe, expect, test } from "vitest";
+import { PAGES } from "../docs/pages.ts";
+import { outputOf } from "../support/program.ts";
+import { denoOutput } from "../support/setup/deno.ts";
+import { ROOT } from "../tools/harness.ts";
+import { withRollup, withWebpack } from "./bundlers.ts";
+import { freshProject } from "./project.ts";
+import { typeChecker } from "./type-check.ts";
+
+const readJson = (name: string) => JSON.parse(readFileSync(join(ROOT, name), "utf8"));
+const { version, engines } = readJson("package.json");
+const TARBALL = `fftgen-${version}.tgz`;
+
+const { folder, run } = freshProject(async (destination) => {
+  await outputOf("npm", ["pack", "--pack-destination", destination], { cwd: ROOT });
+  return [`./${TARBALL}`, "typescript@5.9.3"];
+});
+const requireInProject = createRequire(join(folder, "package.json"));
+
+test("a generated module runs in Node", async () => {
+  expect(await run("node node.js")).toBe("10,32\n");
+});
+
+test("a generated module runs in Deno", async () => {
+  expect(await denoOutput("run", "deno.js", folder)).toBe("10,32\n");
+});
+
+test("every entry point imports", async () => {
+  expect(await run("node entries.js")).toBe("10 2 function function function object\n");
+});
+
+test.for([
+  ["publint", "--strict"],
+  // The package is ES modules alone, and is resolved through `exports`.
+  ["attw", "--profile", "esm-only"],
+])("%s finds no fault", async ([linter, ...flags]) => {
+  const report = await outputOf("npx", ["--no", "--", linter, join(folder, TARBALL), ...flags], { cwd: ROOT });
+  expect(report).toMatch(/All good|No problems found|ignoring resolutions/);
+});
+
+test("every version of Node in `engines` suits every dependency", () => {
+  const stricter = Object.entries(readJson("package-lock.json").packages).filter(
+    ([, each]) => !each.dev && !each.optional && !subset(engines.node, each.engines?.node ?? "*"),
+  );
+  expect(stricter.map(([path, each]) => `${path}: ${each.engines.node}`)).toEqual([]);
+});
+
+describe("types", () => {
+  const samples: string[] = [];
+
+  beforeAll(() => {
+    mkdirSync(join(folder, "node_modules/@types"), { recursive: true });
+    for (const name of ["@types/node", "@types/three", "onnxruntime-web", "typegpu"])
+      symlinkSync(join(ROOT, "node_modules", name), join(folder, "node_modules", name), "junction");
+    // The samples generate the same module as the project did, in these places.
+    for (const place of ["manual/fft", "manual/src/fft"])
+      cpSync(join(folder, "fft"), join(folder, place), { recursive: true });
+    for (const { path, blocks } of PAGES) {
+      for (const [place, { language, code, file, isFragment }] of blocks.entries()) {
+        if (language !== "ts" || isFragment) continue;
+        const sample = join("manual", file ?? `${path.replace(/\W/g, "-")}-${place}.ts`);
+        writeFileSync(join(folder, sample), code);
+        samples.push(sample);
+      }
+    }
+  });
+
+  describe.for([
+    ["5.9", requireInProject],
+    ["6.0", createRequire(import.meta.url)],
+  ])("in TypeScript %s", ([release, require]) => {
+    let check: ReturnType<typeof typeChecker>;
+    beforeAll(() => {
+      const ts = require("typescript");
+      expect(ts.versionMajorMinor).toBe(release);
+      check = typeChecker(ts, folder);
+    });
+
+    test.for([
+      ["with the DOM's library", { lib: ["es2022", "dom"] }],
+      ["with Node's types alone", { lib: ["es2022"], types: ["node"] }],
+      // That package itself clashes with the DOM's library of TypeScript 6.
+      ["beside @webgpu/types", { types: ["@webgpu/types"], skipLibCheck: release !== "5.9" }],
+    ])("hold %s", ([, options]) => {
+      expect(check(["types.ts"], options)).toBe("");
+    });
+
+    test("hold in the manual's samples, beside three.js, TypeGPU and ONNX Runtime", () => {
+      const options = { module: "esnext", moduleResolution: "bundler", allowImportingTsExtensions: true };
+      expect(samples.length).toBeGreaterThan(30);
+      expect(check(["types.ts", ...samples], { ...options, types: ["node"], skipLibCheck: true })).toBe("");
+    });
+  });
+});
+
+describe("bundles", () => {
+  const isCompiler = (path: string) => /fftgen\/dist\/(compiler|templates)\/|valibot/.test(path);
+  const plugin = () => requireInProject("fftgen/plugin").default;
+  const BUNDLERS = {
+    Rollup: (build) => withRollup(build, [plugin().rollup()]),
+    webpack: (build) => withWebpack(build, [plugin().webpack()]),
+    "the loader": (build) => withWebpack(build, [], [{ test: /\.js$/, loader: "fftgen/loader" }]),
+  };
+
+  /** A browser's bundle runs in Node too, on a device that it is given. */
+  async function bundleAndRun(bundler: string, entry: string, platform: "browser" | "node") {
+    const out = `out/${bundler}-${platform}-${entry}`;
+    const built = await BUNDLERS[bundler]({ folder, entry, out, platform });
+    const needsDevice = platform === "browser" || entry === "constant-plan.js";
+    const device = needsDevice ? 'await (await import("fftgen/node")).requestDevice()' : "";
+    const script = `const { main } = await import("./${out}/main.js"); console.log(await main(${device}));`;
+    expect(await outputOf("node", ["--input-type=module", "-e", script], { cwd: folder })).toBe("10,32\n");
+    return built;
+  }
+
+  test.for(Object.keys(BUNDLERS))("by %s leave the compiler out for a constant plan", async (bundler) => {
+    const { warnings, sources } = await bundleAndRun(bundler, "constant-plan.js", "browser");
+    expect(warnings).toEqual([]);
+    expect(sources.filter((path) => path.includes("fftgen/dist/runtime/"))).not.toEqual([]);
+    expect(sources.filter(isCompiler)).toEqual([]);
+  });
+
+  test.for([
+    ["Rollup", "browser"],
+    ["Rollup", "node"],
+    ["the loader", "browser"],
+    ["webpack", "node"],
+  ])("by %s for the %s plan at run time, and say why", async ([bundler, platform]) => {
+    const { warnings, sources } = await bundleAndRun(bundler, "run-time-plan.js", platform);
+    expect(warnings).toEqual([
+      expect.stringContaining("keeps the compiler in the bundle: `cosine` on line 6 is imported"),
+    ]);
+    expect(sources.some((path) => path.endsWith("/dawn.js"))).toBe(platform === "node");
+  });
+});
