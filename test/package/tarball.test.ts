@@ -100,7 +100,8 @@ describe("types", () => {
 
 describe("bundles", () => {
   const isCompiler = (path: string) => /fftgen\/dist\/(compiler|templates)\/|valibot/.test(path);
-  const plugin = () => requireInProject("fftgen/plugin").default;
+  // By its path, as the tests' own condition would lead to the source.
+  const plugin = () => requireInProject("./node_modules/fftgen/dist/compiler/tools/plugin/index.js").default;
   const BUNDLERS = {
     Rollup: (build) => withRollup(build, [plugin().rollup()]),
     webpack: (build) => withWebpack(build, [plugin().webpack()]),

@@ -9,7 +9,6 @@ export function typeChecker(ts: typeof TypeScript, folder: string) {
       strict: true,
       module: "nodenext",
       target: "es2022",
-      skipDefaultLibCheck: true,
       types: [],
       ...given,
     };
@@ -25,6 +24,17 @@ export function typeChecker(ts: typeof TypeScript, folder: string) {
       options,
       host,
     );
-    return ts.formatDiagnostics([...errors, ...ts.getPreEmitDiagnostics(program)], host);
+    // TypeScript's libraries and Node's types would take most of the time. A clash with them shows in both files.
+    const ours = program
+      .getSourceFiles()
+      .filter(({ fileName }) => fileName.startsWith(folder) && !fileName.includes("/typescript/"));
+    const found = ours.flatMap((file) => [
+      ...program.getSyntacticDiagnostics(file),
+      ...program.getSemanticDiagnostics(file),
+    ]);
+    return ts.formatDiagnostics(
+      [...errors, ...program.getOptionsDiagnostics(), ...program.getGlobalDiagnostics(), ...found],
+      host,
+    );
   };
 }

@@ -11,7 +11,7 @@ import { rewrite } from "../../compiler/tools/plugin/rewrite.ts";
 import * as runtime from "../../runtime/index.ts";
 import { testDevice } from "../support/device.ts";
 import { expectedValues, noise, relativeError, tensor } from "../support/numbers.ts";
-import { linkPackage, workIn } from "./harness.ts";
+import { linkPackage, ROOT, workIn } from "./harness.ts";
 
 const APP = `import { type Descriptor, plan } from "fftgen";
 
@@ -116,7 +116,7 @@ describe("gzipped, a Vite app", () => {
   });
 
   test("with a generated module of 1024 points is too", async () => {
-    workIn({ "app.ts": 'import { create } from "fftgen/generated/fft1024"; globalThis.create = create;' });
+    workIn({ "app.ts": `import { create } from "${ROOT}generated/fft1024.ts"; globalThis.create = create;` });
     linkPackage();
     const { code, sources, chunks } = await withVite([]);
     expect(chunks).toHaveLength(1);
@@ -240,6 +240,15 @@ test.each([
   await rewrite(`${IMPORT}\n${code}`, "app.ts", {}, ({ message }) => notices.push(message));
   expect(notices).toEqual([expect.stringMatching(/^app\.ts:\d:\d+: This `plan` keeps the compiler in the bundle: /)]);
   expect(notices[0]).toContain(reason);
+});
+
+test("says once that a one-line function keeps the compiler, and nothing of a helper", async () => {
+  const code = `import { rfft, fftfreq, type NdArray } from "fftgen"; import { welch } from "fftgen/sync";
+    let x: NdArray, y: ReturnType<typeof welch>; rfft(x); rfft(x); fftfreq(4);
+    welch(x);`;
+  const notices = [];
+  await rewrite(code, "app.ts", {}, ({ message }) => notices.push(message));
+  expect(notices).toEqual([expect.stringMatching(/^app.ts:2:.*`rfft`/), expect.stringMatching(/^app.ts:3:.*`welch`/)]);
 });
 
 test("`runTimePlans` makes that a warning, an error or nothing", async () => {

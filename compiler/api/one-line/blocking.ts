@@ -1,9 +1,8 @@
 /** Drives a one-line function to its end at once, on the CPU. */
 import { refuse } from "../../descriptor/refuse.ts";
 import { runOnCpu } from "./on-cpu.ts";
+import type { Signature } from "./signatures.ts";
 import type { Run, Steps } from "./steps.ts";
-
-export type OnCpu<Options> = "device" extends keyof NonNullable<Options> ? Options & { device?: "cpu" } : Options;
 
 function perform(run: Run): unknown {
   if (run.device === undefined || run.device === "cpu") return runOnCpu(run);
@@ -20,11 +19,12 @@ function resume<Result>(steps: Steps<Result>, run: Run): ReturnType<Steps<Result
   return steps.next(result);
 }
 
-export const blocking =
-  <Given extends unknown[], Result>(call: (...given: Given) => Steps<Result>) =>
-  (...given: { [Place in keyof Given]: OnCpu<Given[Place]> }): Result => {
-    const steps = call(...(given as Given));
+export function blocking<Given extends unknown[], Result>(call: (...given: Given) => Steps<Result>) {
+  const drive = (...given: Given): Result => {
+    const steps = call(...given);
     let step = steps.next();
     while (!step.done) step = resume(steps, step.value as Run);
     return step.value;
   };
+  return drive as Signature<"blocking", Given, Result>;
+}

@@ -9,6 +9,7 @@ import * as samples from "../scipy/signal/samples.ts";
 import * as spectra from "../scipy/signal/spectra.ts";
 import * as transforms from "../scipy/transforms.ts";
 import { promised } from "./promised.ts";
+import type { Resample } from "./signatures.ts";
 
 export type Transform<Given> = (signal: Signal, options?: Given) => Promise<NdArray>;
 
@@ -65,10 +66,7 @@ export const csd = /* @__PURE__ */ promised(spectra.csd);
 /** As `scipy.signal.coherence`. */
 export const coherence = /* @__PURE__ */ promised(spectra.coherence);
 /** As `scipy.signal.resample`. */
-export const resample = /* @__PURE__ */ promised(samples.resample) as {
-  (x: Signal, num: number, options: samples.ResampleOptions & { t: Signal }): Promise<[NdArray, NdArray]>;
-  (x: Signal, num: number, options?: samples.ResampleOptions & { t?: undefined }): Promise<NdArray>;
-};
+export const resample = /* @__PURE__ */ promised(samples.resample) as Resample<"promised">;
 
 /**
  * Runs a few lines of NumPy on the named arrays and numbers, and gives the value of the last. A tuple gives a list: say

@@ -2,6 +2,7 @@
 import { mayHaveGpu } from "#device";
 import { gpuInstead, isHardware, isRefusal } from "../device-choice.ts";
 import { defaultDevice, runOnGpu } from "./on-gpu.ts";
+import type { Signature } from "./signatures.ts";
 import { ownedArrays, type PlanRequest, type Run, type Steps } from "./steps.ts";
 
 /** Loaded on first use, so that a page which passes its own device never loads the CPU's compiler. */
@@ -41,9 +42,8 @@ async function perform(given: Run): Promise<unknown> {
   }
 }
 
-export const promised =
-  <Given extends unknown[], Result>(call: (...given: Given) => Steps<Result>) =>
-  async (...given: Given): Promise<Result> => {
+export function promised<Given extends unknown[], Result>(call: (...given: Given) => Steps<Result>) {
+  const drive = async (...given: Given): Promise<Result> => {
     const steps = call(...given);
     let step = steps.next();
     while (!step.done) {
@@ -54,3 +54,5 @@ export const promised =
     }
     return step.value;
   };
+  return drive as Signature<"promised", Given, Result>;
+}

@@ -1,7 +1,7 @@
 /** `fftgen/sync`: the one-line functions without promises, on the CPU. */
 import * as frontEnd from "../../pipeline/python/lower.ts";
 import { provideFrontEnd } from "../../pipeline/python/prepare.ts";
-import type { NdArray, Signal } from "../arrays/signal.ts";
+import type { Signal } from "../arrays/signal.ts";
 import * as convolution from "../scipy/convolution.ts";
 import type { Evaluated } from "../scipy/evaluate.ts";
 import * as pipeline from "../scipy/evaluate.ts";
@@ -10,7 +10,8 @@ import * as chirpZ from "../scipy/signal/chirp-z.ts";
 import * as samples from "../scipy/signal/samples.ts";
 import * as spectra from "../scipy/signal/spectra.ts";
 import * as transforms from "../scipy/transforms.ts";
-import { blocking, type OnCpu } from "./blocking.ts";
+import { blocking } from "./blocking.ts";
+import type { Resample } from "./signatures.ts";
 
 export * from "./common.ts";
 
@@ -61,15 +62,12 @@ export const welch = /* @__PURE__ */ blockingPipeline(spectra.welch);
 export const periodogram = /* @__PURE__ */ blockingPipeline(spectra.periodogram);
 export const csd = /* @__PURE__ */ blockingPipeline(spectra.csd);
 export const coherence = /* @__PURE__ */ blockingPipeline(spectra.coherence);
-export const resample = /* @__PURE__ */ blockingPipeline(samples.resample) as {
-  (x: Signal, num: number, options: OnCpu<samples.ResampleOptions> & { t: Signal }): [NdArray, NdArray];
-  (x: Signal, num: number, options?: OnCpu<samples.ResampleOptions> & { t?: undefined }): NdArray;
-};
+export const resample = /* @__PURE__ */ blockingPipeline(samples.resample) as Resample<"blocking">;
 
 export const evaluate = /* @__PURE__ */ blockingPipeline(pipeline.evaluate) as <
   Result extends Evaluated | Evaluated[] = Evaluated,
 >(
   source: string,
   values?: Record<string, Signal>,
-  options?: OnCpu<pipeline.EvaluateOptions>,
+  options?: pipeline.EvaluateOptions & { device?: "cpu" },
 ) => Result;

@@ -3,6 +3,7 @@ import * as v from "valibot";
 import { remember } from "../../../runtime/cache.ts";
 import { DataError } from "../../../runtime/errors.ts";
 import type { NamedResults } from "../../../runtime/pipeline-plan.ts";
+import type { Allocated } from "../../../runtime/plan.ts";
 import { isRecord, parseArgument } from "../../descriptor/options.ts";
 import { checkName } from "../../descriptor/pipeline-fields.ts";
 import { refuse, showList } from "../../descriptor/refuse.ts";
@@ -16,7 +17,7 @@ import { type CommonOptions, operandOf, parseCallOptions } from "./operands.ts";
 export type EvaluateOptions = CommonOptions;
 
 /** Integers and truth values come as an `Int32Array`. */
-export type Evaluated = NdArray<Float32Array | Float64Array | Int32Array>;
+export type Evaluated = NdArray<Allocated<Float32Array | Float64Array | Int32Array>>;
 
 const KEPT_CALLS = 32;
 
@@ -71,7 +72,7 @@ function operandsOf(values: Record<string, Signal>, given: EvaluateOptions["prec
   return { precision, arrays: Object.fromEntries(arrays), numbers: Object.fromEntries(numbers) };
 }
 
-export function* evaluate<Result extends Evaluated | Evaluated[] = Evaluated>(
+export function* evaluate<Result>(
   source: string,
   values: Record<string, Signal> = {},
   options?: EvaluateOptions,

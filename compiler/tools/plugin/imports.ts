@@ -1,4 +1,4 @@
-/** Finds where a source file uses what it imports from "fftgen". */
+/** Finds where a source file uses what it imports from "fftgen" and "fftgen/sync". */
 import type MagicString from "magic-string";
 import { type CallExpression, type ImportDeclaration, Node, type SourceFile } from "ts-morph";
 import { usesOf } from "./scope.ts";
@@ -15,7 +15,9 @@ export interface Use {
 }
 
 const importsOf = (file: SourceFile): ImportDeclaration[] =>
-  file.getImportDeclarations().filter((each) => each.getModuleSpecifierValue() === "fftgen" && !each.isTypeOnly());
+  file
+    .getImportDeclarations()
+    .filter((each) => /^fftgen(\/sync)?$/.test(each.getModuleSpecifierValue()) && !each.isTypeOnly());
 
 function useAt(node: Node, binding: Node, name?: string): Use {
   const parent = node.getParent();

@@ -1,11 +1,12 @@
 /** Replaces each `plan(device, CONSTANT)` and `planSync(CONSTANT)` in a source file with a program compiled now. */
 
 import MagicString from "magic-string";
-import { type CallExpression, Node, Project, type SourceFile } from "ts-morph";
+import { type CallExpression, Node, Project, type SourceFile, SyntaxKind } from "ts-morph";
 import * as v from "valibot";
 import { FftError, UnsupportedError } from "../../../runtime/errors.ts";
 import type { Program } from "../../../runtime/program.ts";
 import { melFilterbank } from "../../api/arrays/mel.ts";
+import * as oneLineFunctions from "../../api/one-line/functions.ts";
 import type { PlanOptions } from "../../api/plan.ts";
 import { parseOptions } from "../../descriptor/options.ts";
 import type { CompileOptions } from "../../index.ts";
@@ -77,6 +78,8 @@ export async function rewrite(
 
   const placed = (node: Node, message: string): PlacedError =>
     new PlacedError(path, file.getLineAndColumnAtPos(node.getStart()), message);
+  const reportKept = ({ node, name }: Use, reason: string): void =>
+    report?.(placed(node, `This \`${name}\` keeps the compiler in the bundle: ${reason}.`));
   const placedIfOurs = (node: Node, error: unknown): unknown =>
     error instanceof FftError ? placed(node, error.message) : error;
 
@@ -151,8 +154,13 @@ export async function rewrite(
     const reason = use.call
       ? await replaceCall(use.call, use.name === "planSync")
       : "it is not called here, but handed on";
-    if (reason) report?.(placed(use.node, `This \`${use.name}\` keeps the compiler in the bundle: ${reason}.`));
+    if (reason) reportKept(use, reason);
     else replaced.add(use);
+  }
+  const runsHere = ({ node }: Use): boolean => !node.getFirstAncestorByKind(SyntaxKind.TypeQuery);
+  for (const name of Object.keys(oneLineFunctions)) {
+    const first = uses.find((use) => use.name === name && runsHere(use));
+    if (first) reportKept(first, "it plans for the shape of each input. Use `plan` for a shape that is known now");
   }
   if (replaced.size === 0) return undefined;
 

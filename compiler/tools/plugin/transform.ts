@@ -17,7 +17,7 @@ export type PluginOptions = v.InferOutput<typeof optionsSchema>;
 export const checkOptions = (given: unknown): PluginOptions => parseOptions("the fftgen plugin", optionsSchema, given);
 
 /** Every file that the plugin has work in matches this. */
-export const IMPORTS_PACKAGE = /from\s*["']fftgen["']/;
+export const IMPORTS_PACKAGE = /from\s*["']fftgen(\/sync)?["']/;
 
 export interface Bundler {
   watch(path: string): void;

@@ -1,6 +1,20 @@
-import { plan, readBuffer } from "fftgen";
+import {
+  convolve,
+  fft,
+  irfft,
+  type NdArray,
+  plan,
+  readBuffer,
+  resample,
+  rfft,
+  type Signal,
+  stft,
+  welch,
+  zoom_fft,
+} from "fftgen";
 import { compile } from "fftgen/compiler";
 import { defineConfig } from "fftgen/config";
+import * as sync from "fftgen/sync";
 import "fftgen/generated/fft1024";
 import "fftgen/loader";
 import { requestDevice } from "fftgen/node";
@@ -53,3 +67,41 @@ defineConfig({ transforms: { spectrum: { op: "rfft", shape: [8] } } });
 fftgen.vite({ target: "portable" });
 // @ts-expect-error
 fftgen.webpack({ target: "phone" });
+
+type Singles = NdArray<Float32Array<ArrayBuffer>>;
+type Doubles = NdArray<Float64Array<ArrayBuffer>>;
+
+/** `typeOf(value).is<Type>()` compiles only if that is exactly the value's type. */
+declare function typeOf<Actual>(value: Actual): {
+  is<Wanted>(
+    ...mismatch: [Actual, Wanted] extends [Wanted, Actual] ? (0 extends 1 & Actual ? [never] : []) : [never]
+  ): void;
+};
+declare const anySignal: Signal;
+
+typeOf(await irfft(await rfft(singles))).is<Singles>();
+typeOf(await fft([singles, singles], { axis: 0 })).is<Singles>();
+typeOf(await fft({ re: singles, im: singles })).is<Singles>();
+typeOf(await fft([[1, 2]], { precision: "f32" })).is<Singles>();
+typeOf(await stft(singles, { frame: 8 })).is<Singles>();
+typeOf(await zoom_fft(singles, [0.1, 0.2])).is<Singles>();
+typeOf(await convolve(singles, singles)).is<Singles>();
+typeOf(await resample(singles, 4)).is<Singles>();
+typeOf(await resample(singles, 4, { t: [0, 1] })).is<[Singles, Doubles]>();
+typeOf(await welch(singles)).is<[Doubles, Singles]>();
+typeOf(await fft([1, 2])).is<Doubles>();
+typeOf(await fft(new Int16Array(2))).is<Doubles>();
+typeOf(await fft({ re: singles, im: [1] })).is<Doubles>();
+typeOf(await convolve(singles, [1, 2])).is<Doubles>();
+typeOf(await fft(singles, { precision: "f64" })).is<Doubles>();
+typeOf((await fft(anySignal)).data).is<Singles["data"] | Doubles["data"]>();
+typeOf(sync.rfft(singles)).is<Singles>();
+typeOf(sync.hilbert(new Float64Array(4))).is<Doubles>();
+// @ts-expect-error
+typeOf(sync.rfft(singles)).is<Doubles>();
+// @ts-expect-error
+await fft(singles, { axes: [0] });
+// @ts-expect-error
+await stft(singles);
+// @ts-expect-error
+sync.fft(singles, { device });
