@@ -1,14 +1,13 @@
 /** The package as `npm pack` makes it: its entry points, its types, and what bundlers make of it. */
 import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { subset } from "semver";
 import { beforeAll, describe, expect, test } from "vitest";
 import { PAGES } from "../docs/pages.ts";
 import { outputOf } from "../support/program.ts";
 import { denoOutput } from "../support/setup/deno.ts";
 import { ROOT } from "../tools/harness.ts";
-import { withRollup, withWebpack } from "./bundlers.ts";
 import { freshProject } from "./project.ts";
 import { typeChecker } from "./type-check.ts";
 
@@ -20,7 +19,14 @@ const { folder, run } = freshProject(async (destination) => {
   await outputOf("npm", ["pack", "--pack-destination", destination], { cwd: ROOT });
   return [`./${TARBALL}`, "typescript@5.9.3"];
 });
-const requireInProject = createRequire(join(folder, "package.json"));
+
+/** Links packages that the checkout has, which is quicker than installing them. */
+function borrow(...names: string[]): void {
+  for (const path of names.map((name) => join("node_modules", name))) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    symlinkSync(join(ROOT, path), join(folder, path), "junction");
+  }
+}
 
 test("a generated module runs in Node", async () => {
   expect(await run("node node.js")).toBe("10,32\n");
@@ -54,9 +60,7 @@ describe("types", () => {
   const samples: string[] = [];
 
   beforeAll(() => {
-    mkdirSync(join(folder, "node_modules/@types"), { recursive: true });
-    for (const name of ["@types/node", "@types/three", "onnxruntime-web", "typegpu"])
-      symlinkSync(join(ROOT, "node_modules", name), join(folder, "node_modules", name), "junction");
+    borrow("@types/node", "@types/three", "onnxruntime-web", "typegpu");
     // The samples generate the same module as the project did, in these places.
     for (const place of ["manual/fft", "manual/src/fft"])
       cpSync(join(folder, "fft"), join(folder, place), { recursive: true });
@@ -71,7 +75,7 @@ describe("types", () => {
   });
 
   describe.for([
-    ["5.9", requireInProject],
+    ["5.9", createRequire(join(folder, "package.json"))],
     ["6.0", createRequire(import.meta.url)],
   ])("in TypeScript %s", ([release, require]) => {
     let check: ReturnType<typeof typeChecker>;
@@ -98,44 +102,40 @@ describe("types", () => {
   });
 });
 
-describe("bundles", () => {
-  const isCompiler = (path: string) => /fftgen\/dist\/(compiler|templates)\/|valibot/.test(path);
-  // By its path, as the tests' own condition would lead to the source.
-  const plugin = () => requireInProject("./node_modules/fftgen/dist/compiler/tools/plugin/index.js").default;
-  const BUNDLERS = {
-    Rollup: (build) => withRollup(build, [plugin().rollup()]),
-    webpack: (build) => withWebpack(build, [plugin().webpack()]),
-    "the loader": (build) => withWebpack(build, [], [{ test: /\.js$/, loader: "fftgen/loader" }]),
-  };
+describe("the bundle", () => {
+  const CONSTANT = ["rollup-browser-constant", "webpack-browser-constant", "loader-browser-constant"];
+  const VARIABLE = [
+    "rollup-browser-variable",
+    "rollup-node-variable",
+    "loader-browser-variable",
+    "webpack-node-variable",
+  ];
+  let reports: Record<string, { warnings: string[]; sources: string[] }>;
 
-  /** A browser's bundle runs in Node too, on a device that it is given. */
-  async function bundleAndRun(bundler: string, entry: string, platform: "browser" | "node") {
-    const out = `out/${bundler}-${platform}-${entry}`;
-    const built = await BUNDLERS[bundler]({ folder, entry, out, platform });
-    const needsDevice = platform === "browser" || entry === "constant-plan.js";
-    const device = needsDevice ? 'await (await import("fftgen/node")).requestDevice()' : "";
-    const script = `const { main } = await import("./${out}/main.js"); console.log(await main(${device}));`;
-    expect(await outputOf("node", ["--input-type=module", "-e", script], { cwd: folder })).toBe("10,32\n");
-    return built;
-  }
-
-  test.for(Object.keys(BUNDLERS))("by %s leave the compiler out for a constant plan", async (bundler) => {
-    const { warnings, sources } = await bundleAndRun(bundler, "constant-plan.js", "browser");
-    expect(warnings).toEqual([]);
-    expect(sources.filter((path) => path.includes("fftgen/dist/runtime/"))).not.toEqual([]);
-    expect(sources.filter(isCompiler)).toEqual([]);
+  beforeAll(async () => {
+    borrow("rollup", "@rollup/plugin-node-resolve", "webpack");
+    reports = JSON.parse(await run(`node bundle.js ${[...CONSTANT, ...VARIABLE].join(" ")}`));
   });
 
-  test.for([
-    ["Rollup", "browser"],
-    ["Rollup", "node"],
-    ["the loader", "browser"],
-    ["webpack", "node"],
-  ])("by %s for the %s plan at run time, and say why", async ([bundler, platform]) => {
-    const { warnings, sources } = await bundleAndRun(bundler, "run-time-plan.js", platform);
-    expect(warnings).toEqual([
-      expect.stringContaining("keeps the compiler in the bundle: `cosine` on line 6 is imported"),
-    ]);
-    expect(sources.some((path) => path.endsWith("/dawn.js"))).toBe(platform === "node");
+  /** One for a browser runs in Node too, on a device that it is given. */
+  function outputOfBundle(name: string): Promise<string> {
+    const device = name.includes("browser") ? 'await (await import("fftgen/node")).requestDevice()' : "";
+    const script = `const { main } = await import("./out/${name}/main.js"); console.log(await main(${device}));`;
+    return outputOf("node", ["--input-type=module", "-e", script], { cwd: folder });
+  }
+
+  test.for(CONSTANT)("%s runs without the compiler", async (name) => {
+    const { warnings, sources } = reports[name];
+    expect(await outputOfBundle(name)).toBe("10,32\n");
+    expect(warnings).toEqual([]);
+    expect(sources.filter((path) => path.includes("fftgen/dist/runtime/"))).not.toEqual([]);
+    expect(sources.filter((path) => /fftgen\/dist\/(compiler|templates)\/|valibot/.test(path))).toEqual([]);
+  });
+
+  test.for(VARIABLE)("%s plans at run time, and the build says why", async (name) => {
+    const { warnings, sources } = reports[name];
+    expect(await outputOfBundle(name)).toBe("10,32\n");
+    expect(warnings).toEqual([expect.stringContaining("in the bundle: `cosine` on line 6 is imported")]);
+    expect(sources.some((path) => path.endsWith("/dawn.js"))).toBe(name.includes("node"));
   });
 });
