@@ -1,5 +1,5 @@
 /** Installs the package outside the checkout, as users do, beside a copy of `project/`. */
-import { cpSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { cpSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll } from "vitest";
@@ -7,7 +7,7 @@ import { outputOf } from "../support/program.ts";
 
 /** `packagesIn` gives what follows `npm install`, and may put files in the project's folder for that. */
 export function freshProject(packagesIn: (folder: string) => Promise<string[]>) {
-  const folder = mkdtempSync(join(realpathSync(tmpdir()), "fftgen-user-"));
+  const folder = mkdtempSync(join(tmpdir(), "fftgen-user-"));
   const run = (line: string) => outputOf(line.split(" ")[0], line.split(" ").slice(1), { cwd: folder });
 
   beforeAll(async () => {

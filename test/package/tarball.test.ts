@@ -88,8 +88,7 @@ describe("types", () => {
     test.for([
       ["with the DOM's library", { lib: ["es2022", "dom"] }],
       ["with Node's types alone", { lib: ["es2022"], types: ["node"] }],
-      // That package itself clashes with the DOM's library of TypeScript 6.
-      ["beside @webgpu/types", { types: ["@webgpu/types"], skipLibCheck: release !== "5.9" }],
+      ["beside @webgpu/types", { types: ["@webgpu/types"] }],
     ])("hold %s", ([, options]) => {
       expect(check(["types.ts"], options)).toBe("");
     });
@@ -113,7 +112,7 @@ describe("the bundle", () => {
   let reports: Record<string, { warnings: string[]; sources: string[] }>;
 
   beforeAll(async () => {
-    borrow("rollup", "@rollup/plugin-node-resolve", "webpack");
+    borrow("rollup", "@rollup/plugin-commonjs", "@rollup/plugin-node-resolve", "webpack");
     reports = JSON.parse(await run(`node bundle.js ${[...CONSTANT, ...VARIABLE].join(" ")}`));
   });
 

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type TypeScript from "typescript";
 
-/** Gives a function that returns what `tsc --strict` would print. Its calls share the files that they parse. */
+/** Gives a function that returns what `tsc --strict` would print about the project and this package. Its calls share the files that they parse. */
 export function typeChecker(ts: typeof TypeScript, folder: string) {
   const parsed = new Map<string, TypeScript.SourceFile | undefined>();
   return (files: string[], given: object): string => {
@@ -24,10 +24,8 @@ export function typeChecker(ts: typeof TypeScript, folder: string) {
       options,
       host,
     );
-    // TypeScript's libraries and Node's types would take most of the time. A clash with them shows in both files.
-    const ours = program
-      .getSourceFiles()
-      .filter(({ fileName }) => fileName.startsWith(folder) && !fileName.includes("/typescript/"));
+    // Other packages' declarations would take most of the time. A clash with one of them shows in both files.
+    const ours = program.getSourceFiles().filter(({ fileName }) => !/node_modules\/(?!fftgen\/)/.test(fileName));
     const found = ours.flatMap((file) => [
       ...program.getSyntacticDiagnostics(file),
       ...program.getSemanticDiagnostics(file),

@@ -1,6 +1,7 @@
 /** Makes each bundle that the arguments name as BUNDLER-PLATFORM-ENTRY, and prints its warnings and the sources that it kept. */
 import { resolve } from "node:path";
 import { promisify } from "node:util";
+import commonjs from "@rollup/plugin-commonjs";
 import { nodeResolve } from "@rollup/plugin-node-resolve";
 import fftgen from "fftgen/plugin";
 import { rollup } from "rollup";
@@ -10,7 +11,11 @@ async function withRollup({ entry, out, platform }) {
   const warnings = [];
   const bundle = await rollup({
     input: entry,
-    plugins: [fftgen.rollup(), nodeResolve(platform === "node" ? { exportConditions: ["node"] } : { browser: true })],
+    plugins: [
+      fftgen.rollup(),
+      nodeResolve(platform === "node" ? { exportConditions: ["node"] } : { browser: true }),
+      commonjs(),
+    ],
     onwarn: ({ message }) => warnings.push(message),
   });
   const { output } = await bundle.write({ dir: out, entryFileNames: "main.js" });
