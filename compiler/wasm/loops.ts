@@ -12,6 +12,7 @@ import { Conditions } from "./lower/conditions.ts";
 import { type Integer, Integers, inAllLanes } from "./lower/integers.ts";
 import { Memory } from "./lower/memory.ts";
 import { Player } from "./lower/statements.ts";
+import { Values } from "./lower/values.ts";
 import { Vectors } from "./lower/vectors.ts";
 import type { Phase } from "./phases.ts";
 
@@ -56,7 +57,8 @@ class PhaseWriter {
     this.#use = memoryUseOf(body);
     const integers = new Integers(frame.code, vectors.width);
     this.#integers = integers;
-    this.#player = new Player(vectors, integers, new Memory(vectors, integers, frame, this.#use.written), frame);
+    const memory = new Memory(vectors, integers, frame, this.#use.written);
+    this.#player = new Player(new Values(vectors, integers), memory, frame);
     for (const { name, value, max } of frame.variables)
       this.#player.names.set(name, inAllLanes(integers.scalars.opaque(value, max)));
     this.#player.playBlock(exits);
@@ -153,6 +155,6 @@ class PhaseWriter {
 }
 
 export function writePhase(phase: Phase, frame: Frame): void {
-  new PhaseWriter(phase, frame).write(digitsOf(phase.body, frame.kernel.invocations));
+  new PhaseWriter(phase, frame).write(digitsOf(phase));
   addAnchors(frame.code, frame.work);
 }

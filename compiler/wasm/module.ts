@@ -40,7 +40,7 @@ function kernelFunction(kernel: Kernel, add: (phase: FunctionBuilder) => number)
       code.loop(code.i32(part.count), (value) => {
         for (const each of part.parts) call(each, [...variables, { name: part.counter, value, max: part.count - 1 }]);
       });
-    else if (part.body.length > 0) {
+    else if (part.invocations > 0) {
       const callee = new FunctionBuilder(1 + variables.length);
       const parameters = variables.map((variable, place) => ({ ...variable, value: callee.parameters[1 + place] }));
       writePhase(part, frameOf(callee, kernel, work, parameters));

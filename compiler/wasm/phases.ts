@@ -6,6 +6,7 @@
 import { type ArrayDeclaration, type Expression, type Kernel, type Statement, THREAD } from "../ir/kernel.ts";
 import { partTypesOf, type SimpleType, type Type } from "../ir/types.ts";
 import { walk } from "../ir/walk.ts";
+import { SliceFinder } from "./slices.ts";
 
 export interface Phase {
   kind: "phase";
@@ -13,6 +14,8 @@ export interface Phase {
   exits: Statement[];
   /** For each invocation. */
   body: Statement[];
+  /** The first so many are all that store a result, or hand something on to one that does. It may be none. */
+  invocations: number;
 }
 
 /** A loop that has barriers inside. */
@@ -36,6 +39,14 @@ interface Definition {
   canRecompute: boolean;
 }
 
+/** A value that goes through work memory: how a phase gets it and leaves it, and the phases that do. */
+interface HandedOn {
+  restored: Expression;
+  saves: Statement[];
+  readers: Phase[];
+  writers: Phase[];
+}
+
 const expression = (op: Expression["op"], type: Type, ...operands: Expression[]): Expression => ({
   op,
   type,
@@ -43,13 +54,13 @@ const expression = (op: Expression["op"], type: Type, ...operands: Expression[])
 });
 const named = (name: string, type: Type): Expression => expression({ kind: "variable", name }, type);
 
-export function contains(statement: Statement, ...kinds: Statement["kind"][]): boolean {
+function contains(statement: Statement, ...kinds: Statement["kind"][]): boolean {
   if (statement.kind !== "branch" && statement.kind !== "loop") return kinds.includes(statement.kind);
   const inside = statement.kind === "branch" ? [...statement.body, ...statement.otherwise] : statement.body;
   return inside.some((each) => contains(each, ...kinds));
 }
 
-export const writesMemory = (statement: Statement): boolean =>
+const writesMemory = (statement: Statement): boolean =>
   contains(statement, "store", "atomic") || (statement.kind === "invoke" && typeof statement.callee !== "string");
 
 function assignedIn(statements: readonly Statement[]): Set<string> {
@@ -72,8 +83,7 @@ class PhaseCutter {
   readonly #phases: Phase[] = [];
   readonly #exits: Statement[] = [];
   readonly #definitions = new Map<string, Definition>();
-  /** For each name that is handed on, how a phase gets its value and how it leaves it. */
-  readonly #handedOn = new Map<string, { restored: Expression; saves: Statement[] }>();
+  readonly #handedOn = new Map<string, HandedOn>();
 
   constructor({ invocations }: Kernel) {
     this.#invocations = invocations;
@@ -100,7 +110,7 @@ class PhaseCutter {
   cut(statements: readonly Statement[]): (Phase | Turns)[] {
     const parts: (Phase | Turns)[] = [];
     const begin = (): Phase => {
-      const phase: Phase = { kind: "phase", exits: [], body: [] };
+      const phase: Phase = { kind: "phase", exits: [], body: [], invocations: 0 };
       parts.push(phase);
       this.#phases.push(phase);
       return phase;
@@ -123,9 +133,9 @@ class PhaseCutter {
   }
 
   /** Gives each number of the value an array, with a place for each invocation if they differ. */
-  #handOn(name: string, { type, isPerThread }: Definition): Expression {
+  #handOn(name: string, { type, isPerThread }: Definition): HandedOn {
     const known = this.#handedOn.get(name);
-    if (known) return known.restored;
+    if (known) return known;
     const address = isPerThread ? named(THREAD, "u32") : expression({ kind: "constant", value: 0 }, "u32");
     const saves: Statement[] = [];
     const through = (value: Expression): Expression => {
@@ -138,9 +148,9 @@ class PhaseCutter {
       saves.push({ kind: "store", array, address, value });
       return expression({ kind: "load", array }, value.type, address);
     };
-    const restored = through(named(name, type));
-    this.#handedOn.set(name, { restored, saves });
-    return restored;
+    const handedOn = { restored: through(named(name, type)), saves, readers: [], writers: [] };
+    this.#handedOn.set(name, handedOn);
+    return handedOn;
   }
 
   /** The statements that give a phase these names, as far as they come from other phases. */
@@ -152,8 +162,10 @@ class PhaseCutter {
       if (!definition || definition.phase === phase || done.has(name)) return;
       done.add(name);
       const { statement, canRecompute } = definition;
-      if (canRecompute) addNamesIn(statement, new Set()).forEach(add);
-      imports.push(canRecompute ? statement : { ...statement, value: this.#handOn(name, definition) });
+      const handedOn = canRecompute ? undefined : this.#handOn(name, definition);
+      if (!handedOn) addNamesIn(statement, new Set()).forEach(add);
+      else if (phase) handedOn.readers.push(phase);
+      imports.push(handedOn ? { ...statement, value: handedOn.restored } : statement);
     };
     for (const name of names) add(name);
     return imports;
@@ -164,13 +176,34 @@ class PhaseCutter {
     const needed = new Set(assigned);
     const kept: Statement[] = [];
     const own = phase.body.flatMap((each) => (each.kind === "define" || each.kind === "declare" ? [each.name] : []));
-    const saves = [...new Set([...own, ...assigned])].flatMap((name) => this.#handedOn.get(name)?.saves ?? []);
-    for (const statement of [...phase.body, ...saves].reverse()) {
+    const handedOn = [...new Set([...own, ...assigned])].flatMap((name) => this.#handedOn.get(name) ?? []);
+    for (const { writers } of handedOn) writers.push(phase);
+    const stores = phase.body.filter(writesMemory);
+    for (const statement of [...phase.body, ...handedOn.flatMap(({ saves }) => saves)].reverse()) {
       if (statement.kind === "define" && !needed.has(statement.name)) continue;
       addNamesIn(statement, needed);
       kept.push(statement);
     }
-    phase.body = kept.some(writesMemory) ? [...this.#imports(needed, phase), ...kept.reverse()] : [];
+    if (stores.length + handedOn.length === 0) return;
+    phase.body = [...this.#imports(needed, phase), ...kept.reverse()];
+    const finder = new SliceFinder(phase.body);
+    for (const each of stores) {
+      const end = each.kind === "branch" && each.otherwise.length === 0 ? finder.endOf(each.when) : this.#invocations;
+      phase.invocations = Math.max(phase.invocations, Math.min(end, this.#invocations));
+    }
+  }
+
+  /** Gives each phase as many invocations as those that it hands values on to. Tells whether any needed more. */
+  #widen(): boolean {
+    let hasWidened = false;
+    for (const { readers, writers } of this.#handedOn.values()) {
+      const needed = Math.max(...readers.map(({ invocations }) => invocations));
+      for (const writer of writers.filter(({ invocations }) => invocations < needed)) {
+        writer.invocations = needed;
+        hasWidened = true;
+      }
+    }
+    return hasWidened;
   }
 
   /** From the last phase back, since what a phase must hand on depends on the later ones. */
@@ -186,10 +219,11 @@ class PhaseCutter {
       this.#complete(phase, assigned);
       phase.exits = exits;
     }
+    while (this.#widen());
   }
 }
 
-/** A phase that has nothing to do has an empty body. */
+/** The arrays are the work memory in which values are handed on. */
 export function phasesOf(kernel: Kernel): { parts: (Phase | Turns)[]; arrays: ArrayDeclaration[] } {
   const cutter = new PhaseCutter(kernel);
   const parts = cutter.cut(kernel.main.body);

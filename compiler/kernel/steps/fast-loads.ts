@@ -36,8 +36,8 @@ function readsAdjacentPairs(source: Memory, steps: Step[]): boolean {
 function assumptionsFor({ pass, settings }: KernelBuilder, { source, steps }: Chain): Assumptions | undefined {
   // In f64 each value that is loaded counts toward its line's exponent, which is found outside the branch.
   if (isField(source) || source.integer || settings.double) return undefined;
-  // In a loop, the branch costs floats more than it saves.
-  if (turnsIn(stepsIn(pass)) && !packedTypeOf(source)) return undefined;
+  // In a loop, the branch costs floats more than it saves. A CPU's printer makes such a branch by itself.
+  if ((turnsIn(stepsIn(pass)) || settings.device.processor) && !packedTypeOf(source)) return undefined;
   const firstStage = steps.findIndex(({ kind }) => kind === "stage");
   const loading = steps.slice(0, firstStage);
   if (loading.some(isReduction) || fieldsReadBy({ source, steps: loading }).length > 0) return undefined;

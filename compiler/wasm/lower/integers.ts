@@ -114,6 +114,15 @@ export class Integers {
     return true;
   }
 
+  /**
+   * Assumes that a branch is taken, if the phase has a general form anyway. Nothing can be assumed inside a branch, and
+   * stores on both sides of one are not gathered.
+   */
+  assumeTaken({ lanes }: Integer): true | undefined {
+    const isWorthwhile = lanes.length === 1 && (this.guard?.conditions.size ?? 0) > 0;
+    return (isWorthwhile && this.assume(not(equal(lanes[0], 0)))) || undefined;
+  }
+
   /** Its least and its largest value among the lanes. */
   #ends(value: Index): [Index, Index] {
     const [first, last] = [inLane(value, 0), inLane(value, this.#width - 1)];
@@ -212,9 +221,8 @@ export class Integers {
     );
   }
 
-  /** Each invocation has so many of the vector's `words`, and takes the first. */
-  fromVector(vector: Node, words = 1): Integer {
-    const extract = (lane: number): Node => this.#code.pure("i32x4.extract_lane", [vector], [lane * words]);
+  fromVector(vector: Node): Integer {
+    const extract = (lane: number): Node => this.#code.pure("i32x4.extract_lane", [vector], [lane]);
     return { lanes: this.active.map((lane) => this.scalars.opaque(extract(lane))) };
   }
 }

@@ -4,7 +4,7 @@
  * are transposed. Loads of one row are one node. Stores wait until their block ends, to be gathered into rows.
  */
 import { fromTerms, type Index } from "../../ir/integer.ts";
-import type { ArrayDeclaration } from "../../ir/kernel.ts";
+import type { ArrayDeclaration, AtomicKind } from "../../ir/kernel.ts";
 import { range } from "../../math/number-theory.ts";
 import { type Bytes, unsigned } from "../code/binary.ts";
 import type { FunctionBuilder, Node } from "../code/function.ts";
@@ -139,18 +139,16 @@ export class Memory {
   }
 
   /** One lane after the other. With `combine`, a value is combined with what is there. */
-  storeIntegers(
-    array: ArrayDeclaration,
-    address: Integer,
-    parts: Integer[],
-    combine?: (a: Node, b: Node) => Node,
-  ): void {
+  storeIntegers(array: ArrayDeclaration, address: Integer, parts: Integer[], combine?: AtomicKind): void {
     const integers = this.#integers;
+    const { scalars } = integers;
     for (const [part, access] of this.#accesses(array, address).entries()) {
       const values = integers.each(parts[part]);
       for (const lane of range(Math.max(values.length, access.rows.length))) {
-        const value = integers.scalars.node(values[lane] ?? values[0]);
-        const stored = combine ? combine(this.#read("i32.load", access, lane, access.start), value) : value;
+        const value = scalars.node(values[lane] ?? values[0]);
+        const stored = combine
+          ? scalars.binary(combine, this.#read("i32.load", access, lane, access.start), value)
+          : value;
         this.#write("i32.store", access, lane, access.start, stored);
       }
     }
