@@ -7,6 +7,8 @@
 import type { LibraryName } from "./library.ts";
 import type { SimpleType, Type } from "./types.ts";
 
+export type NarrowFormat = "u8" | "i8" | "u16" | "i16" | "f16";
+
 /** An array that outlives a statement: in a bound buffer, in workgroup memory, or spelled out in the code. */
 export interface ArrayDeclaration {
   name: string;
@@ -20,6 +22,8 @@ export interface ArrayDeclaration {
   length?: number;
   /** Of one element, where a precision's working form takes more than a buffer's element would. */
   elementBytes?: number;
+  /** How an array of reals is stored, on a device that can address bytes. Loads and stores convert. */
+  narrow?: NarrowFormat;
   /** Only a constant array has them. */
   values?: readonly number[];
 }

@@ -3,6 +3,7 @@ import type { SampleType } from "../../runtime/program.ts";
 import { COMPLEX_ZERO, type Complex, fromReal, join, split } from "../ir/complex.ts";
 import { constant, type Node, type Real, real } from "../ir/graph.ts";
 import { divide, type Index, product, sum } from "../ir/integer.ts";
+import type { NarrowFormat } from "../ir/kernel.ts";
 import type { LibraryName } from "../ir/library.ts";
 import { isSampleType } from "../math/samples.ts";
 import { stepsIn } from "../recipe/pass.ts";
@@ -42,17 +43,23 @@ function addressOf(builder: KernelBuilder, memory: Memory, at: Position): Index 
   return sum(assumptions.multiple(sum(start, ...fromBind), assumptions.grouped.count), ...known);
 }
 
+/** A CPU addresses each number of 8 or 16 bits, where a GPU finds it in a word. */
+const narrowFormatOf = ({ settings }: KernelBuilder, memory: Memory): NarrowFormat | undefined =>
+  settings.device.processor && (memory.format === "f16" ? "f16" : (packedTypeOf(memory) as NarrowFormat));
+
 /** Whether an element is one access. A buffer that the pass also uses for reals has to be an array of reals. */
 function isVector(builder: KernelBuilder, memory: Memory): boolean {
   const views = [memory, ...builder.sources, ...builder.sinks].filter(
     (other) => bufferOf(builder, other) === bufferOf(builder, memory),
   );
-  return views.every(({ complex, planar }) => complex && !planar);
+  return !narrowFormatOf(builder, memory) && views.every(({ complex, planar }) => complex && !planar);
 }
 
 function bufferTypeOf(builder: KernelBuilder, memory: Memory): BufferType {
   const written = builder.sinks.filter((sink) => sharesBuffer(builder, memory, [sink]));
   const type = { space: "buffer", writable: written.length > 0 } as const;
+  const narrow = narrowFormatOf(builder, memory);
+  if (narrow) return { ...type, element: "real", narrow };
   const vector = isVector(builder, memory);
   // The rest of a word that an element shares may be another workgroup's, or outside the array.
   if (memory.format === "f16") return { ...type, element: "u32", atomic: type.writable && !vector };
@@ -113,6 +120,12 @@ export function load(builder: KernelBuilder, memory: Memory, at: Position): Comp
   if (memory.texture) {
     const color = graph.loadTexel(resources.texture(memory.buffer), texelOf(builder, memory.texture, at));
     return fromParts([...memory.texture.channels].map((channel) => real(graph.part(color, CHANNELS.indexOf(channel)))));
+  }
+  if (narrowFormatOf(builder, memory)) {
+    const numbers = placesOf(builder, memory, at).map(([storage, address]) => storage.read(graph, address));
+    return memory.integer
+      ? fromInteger(graph, graph.call("fft_nearest_i32", numbers[0]))
+      : fromParts(numbers.map(real));
   }
   if (isSampleType(memory.format)) {
     const integers = loadIntegers(builder, memory, at);
@@ -235,9 +248,19 @@ function storeFloats(builder: KernelBuilder, memory: Memory, { at, value }: Plac
   }
 }
 
+function storeNarrow(builder: KernelBuilder, memory: Memory, { at, value }: Placed): void {
+  const { graph, code } = builder;
+  const numbers = memory.integer
+    ? [graph.call("real_from_i32", toInteger(graph, value))]
+    : partsOf(memory, value).map((part) => graph.node(part));
+  for (const [part, [storage, address]] of placesOf(builder, memory, at).entries())
+    storage.write(code, address, numbers[part]);
+}
+
 /** It takes all the values that an invocation stores under one condition, as some may share a word. */
 export function store(builder: KernelBuilder, memory: Memory, values: readonly Placed[]): void {
-  if (isSampleType(memory.format)) storeIntegers(builder, memory, values);
+  if (narrowFormatOf(builder, memory)) for (const placed of values) storeNarrow(builder, memory, placed);
+  else if (isSampleType(memory.format)) storeIntegers(builder, memory, values);
   else if (memory.format === "f16" && !memory.texture && isVector(builder, memory))
     storeHalfPairs(builder, memory, values);
   else for (const placed of values) storeFloats(builder, memory, placed);

@@ -7,7 +7,9 @@ import type { ArrayDeclaration, AtomicKind, FunctionDefinition } from "../ir/ker
 import { Scheduler } from "../ir/scheduler.ts";
 import { range } from "../math/number-theory.ts";
 
-export type BufferType = Pick<ArrayDeclaration, "element" | "writable" | "atomic"> & { space: "buffer" | "table" };
+export type BufferType = Pick<ArrayDeclaration, "element" | "writable" | "atomic" | "narrow"> & {
+  space: "buffer" | "table";
+};
 
 const MOST_PARTS = 64;
 

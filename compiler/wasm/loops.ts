@@ -18,24 +18,21 @@ import type { Phase } from "./phases.ts";
 
 interface MemoryUse {
   written: Set<ArrayDeclaration>;
-  /** Whether an invocation may run again later, and whether in two lanes at once. */
+  /** Whether an invocation may run again later. */
   mayRepeat: boolean;
-  mayDouble: boolean;
 }
 
 function memoryUseOf(body: readonly Statement[]): MemoryUse {
   const [read, written] = [new Set<ArrayDeclaration>(), new Set<ArrayDeclaration>()];
-  let flipsBits = false;
   const visitor: Visitor = {
     expression: ({ op }) => op.kind === "load" && read.add(op.array),
     statement: (each) => {
-      if (each.kind === "store" || each.kind === "atomic") written.add(each.array);
-      flipsBits ||= each.kind === "atomic" && each.combine === "xor";
+      if (each.kind === "store") written.add(each.array);
     },
     callee: (callee) => walk(callee.body, visitor),
   };
   walk(body, visitor);
-  return { written, mayRepeat: ![...written].some((array) => read.has(array)), mayDouble: !flipsBits };
+  return { written, mayRepeat: ![...written].some((array) => read.has(array)) };
 }
 
 /** Writes the code for the invocations whose number, less the digit across the lanes, is this. */
@@ -144,8 +141,7 @@ class PhaseWriter {
 
   write(digits: readonly Digit[]): void {
     const width = this.#width;
-    const { mayDouble, mayRepeat } = this.#use;
-    const across = digits.findIndex(({ size }) => size >= width && (mayDouble || mayRepeat || size % width === 0));
+    const across = digits.findIndex(({ size }) => size >= width);
     if (across < 0) this.#loopOver(digits, index(0), (thread) => this.#playAlone(thread));
     else
       this.#loopOver(digits.slice(across + 1), index(0), (outer) =>

@@ -61,7 +61,7 @@ function contains(statement: Statement, ...kinds: Statement["kind"][]): boolean 
 }
 
 const writesMemory = (statement: Statement): boolean =>
-  contains(statement, "store", "atomic") || (statement.kind === "invoke" && typeof statement.callee !== "string");
+  contains(statement, "store") || (statement.kind === "invoke" && typeof statement.callee !== "string");
 
 function assignedIn(statements: readonly Statement[]): Set<string> {
   const names = new Set<string>();

@@ -44,7 +44,7 @@ function assumptionsFor({ pass, settings }: KernelBuilder, { source, steps }: Ch
   const framings = loading.flatMap((step) =>
     step.kind === "gather" && cutsLongAxis(step.map, pass.lineDims) ? [step.map] : [],
   );
-  const isPaired = readsAdjacentPairs(source, loading);
+  const isPaired = !settings.device.processor && readsAdjacentPairs(source, loading);
   return isPaired || framings.length > 0
     ? new Assumptions(framings, isPaired ? { buffer: source.buffer, count: 2 } : undefined)
     : undefined;

@@ -25,6 +25,8 @@ const TABLE = {
     "local.tee": 0x22,
     "i32.store": 0x36,
     "v128.store": SIMD + 0x0b,
+    "v128.store8_lane": SIMD + 0x58,
+    "v128.store16_lane": SIMD + 0x59,
     "v128.store32_lane": SIMD + 0x5a,
     "v128.store64_lane": SIMD + 0x5b,
   },

@@ -71,6 +71,12 @@ export const FUNCTIONS: Record<LibraryName, VectorFunction> = {
   fft_less: instruction("lt"),
   fft_less_equal: instruction("le"),
   fft_equal: instruction("eq"),
+  // The loads and stores of a narrow array convert f16.
+  fft_unpack_half: nothing,
+  fft_has_native_pack: nothing,
+  fft_native_pack: nothing,
+  fft_round_half: nothing,
+  fft_pack_half: nothing,
   fft_probe_half: nothing,
   fft_start: nothing,
   fft_exponent: (v) => v.word(0),

@@ -4,13 +4,14 @@
  * are transposed. Loads of one row are one node. Stores wait until their block ends, to be gathered into rows.
  */
 import { fromTerms, type Index } from "../../ir/integer.ts";
-import type { ArrayDeclaration, AtomicKind } from "../../ir/kernel.ts";
+import type { ArrayDeclaration, NarrowFormat } from "../../ir/kernel.ts";
 import { range } from "../../math/number-theory.ts";
 import { type Bytes, unsigned } from "../code/binary.ts";
 import type { FunctionBuilder, Node } from "../code/function.ts";
-import { type Opcode, UNALIGNED, WORD_BYTES } from "../code/opcodes.ts";
+import { type Opcode, UNALIGNED, VECTOR_BYTES, WORD_BYTES } from "../code/opcodes.ts";
 import type { Frame } from "../frame.ts";
 import { type Integer, type Integers, inLane, stepOf } from "./integers.ts";
+import { narrow, narrowBytes, widen } from "./narrow.ts";
 import type { Vectors } from "./vectors.ts";
 
 /** The addresses of an access, in numbers. Lane k is at `rows[k]` + `start`, or with a `step` at `rows[0]` + `start` + k `step`. */
@@ -70,7 +71,11 @@ export class Memory {
   /** The operand and the immediates of an instruction, for the number that lies `shift` past a lane's row. */
   #locate({ array, rows, step = 0 }: Access, lane: number, shift: number): [address: Node, immediates: Bytes] {
     const row = rows[lane] ?? rows[0];
-    const bytes = isIntegerArray(array) ? WORD_BYTES : this.#vectors.realBytes;
+    const bytes = array.narrow
+      ? narrowBytes(array.narrow)
+      : isIntegerArray(array)
+        ? WORD_BYTES
+        : this.#vectors.realBytes;
     const { pointer, offset } = this.#frame.startOf(array);
     const constant = offset + bytes * (row.constant + lane * step + shift);
     // The immediate is added without wrapping, so the operand alone must not be negative.
@@ -107,8 +112,54 @@ export class Memory {
     return this.#vectors.shuffle(upper, lower, [column % 2, 2 + (column % 2)]);
   }
 
-  #loadVector(access: Access): Node {
+  /** One load serves the lanes whose numbers lie within a vector's bytes. */
+  #loadNarrow(access: Access, format: NarrowFormat): Node {
     const { step, start } = access;
+    const vectors = this.#vectors;
+    const { width } = vectors;
+    const bytes = narrowBytes(format);
+    const atTops = (from: Node, byteOf: (lane: number) => number): Node => {
+      const sources = range(VECTOR_BYTES).map((byte) => byteOf(Math.floor(byte / WORD_BYTES) % width) + (byte % bytes));
+      return vectors.shuffle(from, from, sources);
+    };
+    if (step !== undefined && (Math.abs(step) * (width - 1) + 1) * bytes <= VECTOR_BYTES) {
+      const lowest = Math.min(0, step * (width - 1));
+      const numbers = this.#read("v128.load", access, 0, start + lowest);
+      return widen(
+        vectors,
+        format,
+        atTops(numbers, (lane) => (lane * step - lowest) * bytes),
+      );
+    }
+    const { scalars } = this.#integers;
+    const lanes = range(width).map((lane) => scalars.opaque(this.#read("i32.load", access, lane, start)));
+    return widen(
+      vectors,
+      format,
+      atTops(this.#integers.toVector({ lanes }), (lane) => lane * WORD_BYTES),
+    );
+  }
+
+  #storeNarrow(access: Access, format: NarrowFormat, value: Node): void {
+    const { step, start } = access;
+    const vectors = this.#vectors;
+    const bytes = narrowBytes(format);
+    const words = narrow(vectors, format, value);
+    const storeOf = (count: number) => `v128.store${8 * bytes * count}_lane` as Opcode;
+    if (step === 1) {
+      const sources = range(VECTOR_BYTES).map(
+        (byte) => (Math.floor(byte / bytes) * WORD_BYTES + (byte % bytes)) % VECTOR_BYTES,
+      );
+      this.#write(storeOf(vectors.width), access, 0, start, vectors.shuffle(words, words, sources), [0]);
+      return;
+    }
+    const lanes = step === 0 ? this.#integers.active.slice(0, 1) : range(vectors.width);
+    for (const lane of lanes) this.#write(storeOf(1), access, lane, start, words, [(lane * WORD_BYTES) / bytes]);
+  }
+
+  #loadVector(access: Access): Node {
+    const { array, step, start } = access;
+    if (array.narrow) return this.#loadNarrow(access, array.narrow);
     const { width, double } = this.#vectors;
     if (step === 0) return this.#read(double ? "v128.load64_splat" : "v128.load32_splat", access, 0, start);
     if (step === 1) return this.#read("v128.load", access, 0, start);
@@ -138,18 +189,15 @@ export class Memory {
     );
   }
 
-  /** One lane after the other. With `combine`, a value is combined with what is there. */
-  storeIntegers(array: ArrayDeclaration, address: Integer, parts: Integer[], combine?: AtomicKind): void {
+  /** One lane after the other. */
+  storeIntegers(array: ArrayDeclaration, address: Integer, parts: Integer[]): void {
     const integers = this.#integers;
     const { scalars } = integers;
     for (const [part, access] of this.#accesses(array, address).entries()) {
       const values = integers.each(parts[part]);
       for (const lane of range(Math.max(values.length, access.rows.length))) {
         const value = scalars.node(values[lane] ?? values[0]);
-        const stored = combine
-          ? scalars.binary(combine, this.#read("i32.load", access, lane, access.start), value)
-          : value;
-        this.#write("i32.store", access, lane, access.start, stored);
+        this.#write("i32.store", access, lane, access.start, value);
       }
     }
   }
@@ -157,6 +205,10 @@ export class Memory {
   storeVectors(array: ArrayDeclaration, address: Integer, parts: Node[]): void {
     const accesses = this.#accesses(array, address);
     const [access] = accesses;
+    if (array.narrow) {
+      this.#storeNarrow(access, array.narrow, parts[0]);
+      return;
+    }
     const key = `${array.name} ${access.step} ${access.rows.map((row) => row.key)}`;
     const group = this.#waiting.get(key) ?? { access, values: new Map() };
     for (const [part, { start }] of accesses.entries()) group.values.set(start, parts[part]);

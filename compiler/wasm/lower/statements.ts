@@ -124,13 +124,13 @@ export class Player {
     );
   }
 
-  #store(statement: Of<"store" | "atomic">): void {
+  #store(statement: Of<"store">): void {
     const { array } = statement;
     const parts = flatten(this.#evaluate(statement.value));
     const address = this.#evaluate(statement.address) as Integer;
     if (isIntegerArray(array)) {
       const integers = parts.map((part) => this.#values.asInteger(part));
-      this.#memory.storeIntegers(array, address, integers, statement.kind === "atomic" ? statement.combine : undefined);
+      this.#memory.storeIntegers(array, address, integers);
     } else this.#memory.storeVectors(array, address, parts as Node[]);
   }
 
@@ -161,7 +161,7 @@ export class Player {
   #play(statements: readonly Statement[]): void {
     for (const each of statements)
       if (each.kind === "define") this.#define(each);
-      else if (each.kind === "store" || each.kind === "atomic") this.#store(each);
+      else if (each.kind === "store") this.#store(each);
       else if (each.kind === "declare") this.#declare(each);
       else if (each.kind === "assign") assign(this.#values, this.#slotOf(each.target), this.#evaluate(each.value));
       else if (each.kind === "branch") this.#branch(each);

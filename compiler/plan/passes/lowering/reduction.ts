@@ -15,8 +15,8 @@ const BLOCK = LONGEST_FOLD ** 2;
 /** An axis whose size comes from `bind` may be short, so its levels are narrow and take a pass each. A loop does the rest. */
 const UNKNOWN_LEVELS = 3;
 const UNKNOWN_FOLD = 16;
-/** A CPU reduces columns in passes that each run along so many rows at once, if the columns fill its vectors. */
-const ROWS_AT_ONCE = 8;
+/** A CPU reduces columns in passes that each run through so many slabs of rows at once, if the columns fill its vectors. */
+const SLABS = 8;
 const LEAST_COLUMNS = 4;
 
 /** The axes that the tile which makes `x` holds whole, if pointwise work is all that lies between. */
@@ -63,10 +63,10 @@ export function lowerReduction(
   function foldAway(y: LoweredNode, axis: number): LoweredNode {
     const size: Size = y.shape[axis];
     if (typeof size !== "number") return foldUnknown(y, axis, UNKNOWN_LEVELS);
-    if (size <= LONGEST_FOLD) return fold(y, axis);
     const hasColumns = sizeForCost(volume(y.shape.slice(axis + 1))) >= LEAST_COLUMNS;
-    if (cpu && hasColumns && !held.includes(axis))
-      return foldAway(fold(split(y, axis, ROWS_AT_ONCE), axis + 1, true), axis);
+    if (cpu && hasColumns && size > SLABS && !held.includes(axis))
+      return foldAway(fold(split(y, axis, Math.ceil(size / SLABS)), axis, true), axis);
+    if (size <= LONGEST_FOLD) return fold(y, axis);
     // Neighbouring invocations take neighbouring elements.
     if (size <= BLOCK) return foldAway(fold(split(y, axis, LONGEST_FOLD), axis), axis);
     const block = LONGEST_FOLD * Math.ceil(size / Math.ceil(size / BLOCK) / LONGEST_FOLD);
