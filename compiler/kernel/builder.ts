@@ -1,7 +1,7 @@
 /** What the parts of the generator share while they build one kernel. */
 import type { Size } from "../../runtime/program.ts";
 import type { Complex } from "../ir/complex.ts";
-import type { Condition } from "../ir/condition.ts";
+import { type Condition, equal } from "../ir/condition.ts";
 import { type Fold, Graph, type Node } from "../ir/graph.ts";
 import { type Comparison, type Index, index, least, sum, variable } from "../ir/integer.ts";
 import { type FunctionDefinition, type Kernel, THREAD } from "../ir/kernel.ts";
@@ -101,14 +101,13 @@ export class KernelBuilder {
   forgetAddresses(): void {
     // A kernel without buffers has no uniform to hide behind.
     if (!isFrugal(this.settings.device) || this.settings.tables) return;
-    const { code, graph, resources } = this;
-    const opaqueZero = resources.uniform(0, { name: "zero", most: 1 });
-    if (this.#phases === 0)
-      code.comment("`zero` hides that this changes nothing, so the driver holds no address across it.");
+    const { code, resources } = this;
+    const opaqueZero = (most?: number): Index => resources.uniform(0, { name: "zero", most });
+    if (this.#phases === 0) code.comment("`zero` keeps the driver from holding addresses in registers.");
     // A branch that is never taken ends the block within which the driver moves later loads forward.
-    code.branch(graph.compare(opaqueZero, "==", index(++this.#phases)), () => code.return());
+    code.branch(equal(opaqueZero(), ++this.#phases) as Comparison[], () => code.return());
     // The clamp lets the browser prove that workgroup memory needs no bounds checks.
-    code.rederive(THREAD, least(sum(this.thread, opaqueZero), this.threads - 1));
+    code.rederive(THREAD, least(sum(this.thread, opaqueZero(1)), this.threads - 1));
   }
 
   /** A barrier on workgroup memory. The invocations meet here anyway, so pending loads are finished too. */
