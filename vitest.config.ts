@@ -1,7 +1,7 @@
 import { defineConfig } from "vitest/config";
 
 /** These need browsers, Deno, other projects, a registry or several minutes, so `npm test` leaves them to their own scripts. */
-const SUITES = ["browser", "cookbook", "deno", "large", "package"];
+const SUITES = ["browser", "cookbook", "deno", "drivers", "large", "package"];
 
 const project = (name: string, include: string, options: object = {}) => ({
   extends: true as const,

@@ -2,6 +2,8 @@
 import type { Limits } from "../../runtime/program.ts";
 import { pressureOf } from "../ir/pressure.ts";
 import type { Computation } from "../pipeline/computation.ts";
+import { availableRegisters } from "../plan/cost/occupancy.ts";
+import { DEVICE_MODELS } from "../plan/devices/index.ts";
 import { Planner } from "../plan/planner.ts";
 import type { Recipe } from "../plan/recipe.ts";
 import { RegisterCorrections } from "../plan/register-corrections.ts";
@@ -40,3 +42,15 @@ export function fittingPlan(
     if (!corrected.includes(true) || attempt === MOST_ATTEMPTS) return { recipe, kernels, planner };
   }
 }
+
+/** Whether a plan's kernels keep within the registers of all the frugal families. */
+export const fitsEveryFamily = ({ kernels, planner: { machine } }: FittingPlan): boolean =>
+  [...kernels.main, ...kernels.setup].every(({ generated: { kernel } }) => {
+    const pressure = pressureOf(kernel.main, machine.realWords);
+    return Object.values(DEVICE_MODELS)
+      .filter(isFrugal)
+      .every((device) => {
+        const warps = Math.ceil(kernel.invocations / device.simdWidth);
+        return pressure * marginOf(device, machine.double) <= availableRegisters({ warps }, device);
+      });
+  });

@@ -9,7 +9,7 @@ import type { Computation } from "../pipeline/computation.ts";
 import { modelOf } from "../plan/devices/hosts.ts";
 import { limitsBeside } from "../wgsl/hooks/limits.ts";
 import { assemble } from "./assemble.ts";
-import { fittingPlan } from "./fitting.ts";
+import { fitsEveryFamily, fittingPlan } from "./fitting.ts";
 import type { SupportCode } from "./support.ts";
 import { writeVariant } from "./variant.ts";
 
@@ -56,13 +56,17 @@ function writeVariants(computation: Computation, support: SupportCode, request: 
     return [...serial.map((variant): Variant => ({ serialZeroing: true, ...variant })), ...parallel];
   }
   const allLimits = targets.map(limitsOf);
+  // A plan of NVIDIA's that would spill nowhere also serves as the generic one, which keeps a module small.
+  const fitAnywhere = new Map<Limits, Variant>();
   const byFamily = families.map((gpu) =>
     variantsFor(allLimits, (limits) => {
       const left = limitsBeside(support.hooks, limits);
-      const tuned = tunedVariant?.(limits, gpu);
-      if (tuned) return tuned;
-      const { recipe, kernels } = fittingPlan(computation, left, modelOf(gpu, zeroing), support);
-      return writeVariant(computation, recipe, left, support, kernels).variant;
+      const given = tunedVariant?.(limits, gpu) ?? (gpu === "generic" && fitAnywhere.get(limits));
+      if (given) return given;
+      const plan = fittingPlan(computation, left, modelOf(gpu, zeroing), support);
+      const { variant } = writeVariant(computation, plan.recipe, left, support, plan.kernels);
+      if (gpu === "nvidia" && families.length > 1 && fitsEveryFamily(plan)) fitAnywhere.set(limits, variant);
+      return variant;
     }),
   );
   const common = byFamily.pop() as Variant[];

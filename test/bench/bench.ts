@@ -1,4 +1,5 @@
 import type { TimingOptions } from "../../compiler/api/timing.ts";
+import type { GpuName } from "../../compiler/descriptor/gpu.ts";
 import type { Case, Selection } from "./cases.ts";
 import type { Cufft } from "./peers/cufft.ts";
 import type { Section } from "./report.ts";
@@ -6,6 +7,8 @@ import type { Section } from "./report.ts";
 /** What every mode of the benchmark is given. */
 export interface Bench {
   device: GPUDevice;
+  /** The family to plan for, if not the adapter's own. */
+  gpu?: GpuName;
   timing: TimingOptions;
   selection: Selection;
   /** The listed cases that were selected, shrunk to `mostBytes`. */

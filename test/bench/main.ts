@@ -4,6 +4,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { cpus } from "node:os";
 import { dirname, resolve } from "node:path";
 import yargs from "yargs";
+import { GPU_NAMES } from "../../compiler/descriptor/gpu.ts";
 import { requestDevice } from "../../compiler/tools/dawn.ts";
 import type { Bench, CpuBench, CpuMode, Mode } from "./bench.ts";
 import { builtPackage } from "./built.ts";
@@ -18,7 +19,7 @@ import { pipelines } from "./modes/pipelines.ts";
 import { samples } from "./modes/samples.ts";
 import { small } from "./modes/small.ts";
 import { COLD_SHADER_CACHE, startup } from "./modes/startup.ts";
-import { cases, desktop, integer, portable, random, serialZeroing } from "./modes/throughput.ts";
+import { cases, desktop, family, integer, portable, random, serialZeroing } from "./modes/throughput.ts";
 import { tuned } from "./modes/tuned.ts";
 import { startCufft } from "./peers/cufft.ts";
 import { formatSection, type Report, type Section } from "./report.ts";
@@ -30,6 +31,7 @@ const MODES: Record<string, Mode> = {
   random,
   portable,
   desktop,
+  family,
   "serial-zeroing": serialZeroing,
   integer,
   jobs,
@@ -73,6 +75,10 @@ const flags = yargs(process.argv.slice(2))
     group: list("Only these groups, such as smooth or prime"),
     name: list('Only these cases, such as "fft 1024"'),
     descriptor: list("Time this descriptor, given as JSON"),
+    gpu: {
+      choices: GPU_NAMES,
+      describe: "Plan for this family. Default: the adapter's own, and in the mode family, generic",
+    },
     mib: { type: "number", default: 256, describe: "Shrink each batch to this many MiB of input" },
     count: { type: "number", describe: "How many random shapes. Default: 200, and on the CPU 60" },
     seed: { type: "number", describe: "Of the random shapes. Default: a fresh one" },
@@ -125,6 +131,7 @@ async function onGpu(modes: string[]): Promise<void> {
   const bench: Bench = {
     ...shared,
     device,
+    gpu: flags.gpu,
     timing: { warmupMs: flags.warmup, rounds: flags.rounds },
     cases: () => select(LISTED, flags).flatMap((each) => (each.group === "custom" ? each : shrink(each, mostBytes))),
     mostBytes,

@@ -95,7 +95,7 @@ export async function measure(bench: Bench, cases: Case[]): Promise<Row[]> {
   const rows: Row[] = [];
   for (const [index, each] of cases.entries()) {
     for (const { descriptor, options } of cases.slice(plans.length, index + PLANS_AHEAD)) {
-      plans.push(plan(bench.device, descriptor, options));
+      plans.push(plan(bench.device, descriptor, { gpu: bench.gpu, ...options }));
       plans.at(-1).catch(() => {});
     }
     const { group, name, target, descriptor } = each;

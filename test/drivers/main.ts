@@ -5,7 +5,7 @@ import { markdownTable } from "markdown-table";
 import yargs from "yargs";
 import type { GpuName } from "../../compiler/descriptor/gpu.ts";
 import { TARGET_NAMES } from "../../compiler/descriptor/target.ts";
-import { seededRandom } from "../../compiler/reference/index.ts";
+import { seededRandom } from "../../compiler/reference/random.ts";
 import { LISTED, select } from "../bench/cases.ts";
 import { randomCases } from "../bench/random-cases.ts";
 import { COMPILER_NAMES, COMPILERS, type CompilerName, statisticsOf } from "./compilers.ts";

@@ -35,8 +35,10 @@ export async function runManifest(
   }
 
   device.pushErrorScope("validation");
-  const variant = manifest.variants.find(({ limits }) =>
-    Object.keys(limits).every((name) => device.limits[name] >= limits[name]),
+  const variant = manifest.variants.find(
+    ({ vendors, limits }) =>
+      (vendors?.includes(device.adapterInfo.vendor) ?? true) &&
+      Object.keys(limits).every((name) => device.limits[name] >= limits[name]),
   );
   const buffers: Record<string, GPUBuffer> = {};
   for (const { name, bytes, file } of variant.buffers) {

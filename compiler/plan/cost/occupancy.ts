@@ -25,7 +25,7 @@ const estimateFor = ({ double }: TileCounts, { registers }: DeviceModel): Regist
   registers.estimate[double ? "f64" : "f32"];
 
 /** For each invocation, if so many workgroups are to fit. Their warps are spread evenly over the schedulers. */
-export function availableRegisters(counts: TileCounts, device: DeviceModel, workgroups = 1): number {
+export function availableRegisters(counts: Pick<TileCounts, "warps">, device: DeviceModel, workgroups = 1): number {
   const { perLane, block, most } = device.registers;
   const warps = workgroups * counts.warps;
   if (warps > device.mostWarps) return 0;

@@ -38,7 +38,7 @@ async function usesGpu({ device, openDevice }: RunRequest, { graph, precision }:
 export async function deviceOf(request: RunRequest, whole: Computation, inputs: StoredArray[]): Promise<RunDevice> {
   const onGpu = await usesGpu(request, whole);
   async function planOn(descriptor: AnyDescriptor): Promise<unknown> {
-    if (onGpu) return plan(await request.openDevice(), descriptor);
+    if (onGpu) return plan(await request.openDevice(), descriptor, { gpu: request.gpu });
     return plan("cpu", descriptor).catch(async (error) => {
       if (request.device === "cpu" || !isRefusal(error)) throw error;
       return plan(await gpuInstead(error, request.openDevice), descriptor);

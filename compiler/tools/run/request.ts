@@ -1,5 +1,7 @@
 /** What a run of a plain op and a run of a pipeline have in common. */
+
 import type { Precision } from "../../../runtime/program.ts";
+import type { GpuName } from "../../descriptor/gpu.ts";
 import type { OutputFormat, Target } from "../files/arrays/destinations.ts";
 import { nativeEncoding } from "../files/arrays/encodings.ts";
 import type { ReadingFlags } from "../files/arrays/open-array.ts";
@@ -18,6 +20,8 @@ export interface RunRequest {
   /** Default: the GPU if it is hardware and the job repays its start-up, and otherwise the CPU. */
   device?: "cpu" | "gpu";
   /** Not called for a mistake that shows in the descriptor or the files, nor for an empty array. */
+  /** The family to plan for, if not the adapter's own. */
+  gpu?: GpuName;
   openDevice(): Promise<GPUDevice>;
   /** `inputBytes` is the size of the decoded inputs. */
   progress?(fraction: number, inputBytes: number): void;

@@ -139,7 +139,7 @@ export const pipelines: Mode = async (bench) => {
   const chosen = select(PIPELINE_JOBS, { ...bench.selection, descriptor: [] }) as PipelineJob[];
   const jobs = chosen.map((job) => shrinkJob(job, bench.mostBytes));
   // The driver compiles all the shaders in its own threads, before anything is timed.
-  const plans = await Promise.allSettled(jobs.map((job) => plan(bench.device, descriptorOf(job))));
+  const plans = await Promise.allSettled(jobs.map((job) => plan(bench.device, descriptorOf(job), { gpu: bench.gpu })));
   const checks: Promise<void>[] = [];
   const rows: Row[] = [];
   for (const [index, job] of jobs.entries()) {

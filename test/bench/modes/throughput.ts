@@ -1,5 +1,6 @@
 /** The modes that time large batches, in copies. */
 
+import { type GpuName, gpuOf } from "../../../compiler/descriptor/gpu.ts";
 import { TARGETS, type TargetName } from "../../../compiler/descriptor/target.ts";
 import type { Zeroing } from "../../../compiler/descriptor/zeroing.ts";
 import { seededRandom } from "../../../compiler/reference/random.ts";
@@ -105,6 +106,26 @@ const limitedTo =
 
 export const portable = limitedTo("portable", "WebGPU's default limits, on at most 128 MiB");
 export const desktop = limitedTo("desktop", "The best variant of a generated module");
+
+/** Another family's plans beside the adapter's own. */
+export const family: Mode = async (bench) => {
+  const alone = { ...bench, cufft: undefined, luma: false };
+  const [own, other] = [gpuOf(bench.device), bench.gpu ?? "generic"];
+  const timed = (gpu: GpuName) => measure({ ...alone, gpu }, bench.cases());
+  const rows = compared(await timed(own), await timed(other));
+  return {
+    title: `The plans for ${other} beside those for ${own}`,
+    columns: {
+      name: "Case",
+      baseCopies: `\`${own}\`, copies`,
+      copies: `\`${other}\`, copies`,
+      slowdown: "Ratio",
+      ...CHECK_COLUMNS,
+    },
+    rows,
+    summary: meanLine(`Time over that of ${own} (target for generic on an H100: 1.15)`, rows, "slowdown"),
+  };
+};
 
 /** Both the usual plans and those for such a host, each over the usual plan's time without the imitation. */
 export const serialZeroing: Mode = async (bench) => {

@@ -1,5 +1,6 @@
 import { PrecisionError } from "../../../../runtime/errors.ts";
 import { adapterName } from "../../../api/timing.ts";
+import { gpuOf } from "../../../descriptor/gpu.ts";
 import type { Accuracy } from "../../../descriptor/schema.ts";
 import { fits, limitsOf, TARGETS } from "../../../descriptor/target.ts";
 import { type Arguments, EXIT } from "../command.ts";
@@ -56,12 +57,14 @@ export async function execute(args: Arguments<typeof syntax>): Promise<number> {
   const facts = {
     adapter: adapterName(device),
     software: Boolean(device.adapterInfo.isFallbackAdapter),
+    gpu: gpuOf(device),
     features: [...device.features].sort(),
   };
   const text = [
     section("Adapter", [
       ["name", facts.adapter],
       ["kind", facts.software ? "software: right, but slow" : "hardware"],
+      ["family", facts.gpu],
       ["features", facts.features.join(", ")],
       ["targets", targets.join(", ") || "none"],
     ]),

@@ -8,7 +8,7 @@ import type { RunReport, RunRequest } from "../../run/request.ts";
 import type { Peak } from "../../run/spectrum.ts";
 import { type Arguments, EXIT, UsageError } from "../command.ts";
 import { deviceFor, deviceNameOf } from "../device.ts";
-import { DEVICE_NAMES, TARGET_FLAG } from "../flags/common.ts";
+import { DEVICE_NAMES, GPU_FLAG, TARGET_FLAG } from "../flags/common.ts";
 import {
   CONFIG_FLAGS,
   DESCRIPTOR_EPILOGUE,
@@ -53,6 +53,7 @@ export const syntax = {
       DEVICE_NAMES,
     ),
     target: TARGET_FLAG,
+    gpu: GPU_FLAG,
     ...CONFIG_FLAGS,
     ...SOURCE_FLAG,
     ...descriptorFlags(DESCRIPTOR_FIELDS.filter((field) => !isLayoutField(field))),
@@ -172,6 +173,7 @@ export async function execute(args: RunArguments): Promise<number> {
     outFormat: args["out-format"],
     sampleRate: args["sample-rate"],
     device: deviceNameOf(args),
+    gpu: args.gpu,
     openDevice: device.open,
     progress(fraction, inputBytes) {
       if (!bar.isActive && (args.progress ?? inputBytes >= PROGRESS_BYTES)) bar.start(1, 0);
