@@ -35,6 +35,11 @@ function memoryUseOf(body: readonly Statement[]): MemoryUse {
   return { written, mayRepeat: ![...written].some((array) => read.has(array)) };
 }
 
+/** A loop is cut into at most so many pieces, as each has its own copy of the code. */
+const MOST_PIECES = 4;
+/** A loop that has a guard and a general form takes about so many times as long as one that needs neither. */
+const GENERAL_COST = 1.5;
+
 /** Writes the code for the invocations whose number, less the digit across the lanes, is this. */
 type Inside = (thread: Index) => void;
 
@@ -130,13 +135,20 @@ class PhaseWriter {
     });
   }
 
-  /** Where the phase singles out the ends of the digit, they run alone, so that the rest needs no guard. */
+  /** Between two breaks of the digit, the ranges of the indices decide what would otherwise need a guard. */
   #writeAcross(digit: Digit, faster: readonly Digit[], outer: Index): void {
-    const { size, stride, special } = digit;
-    const isPeeled = special.length > 0 && this.#use.mayRepeat && size - 2 >= this.#width;
-    const ends = isPeeled ? [0, ...(special.includes(size - 1) ? [size - 1] : [])] : [];
-    for (const value of ends) this.#loopOver(faster, sum(outer, value * stride), (thread) => this.#playAlone(thread));
-    this.#loopAcross(digit, Math.min(ends.length, 1), ends[1] ?? size, faster, outer);
+    const { size, stride, breaks } = digit;
+    const width = this.#width;
+    const pieces = [0, ...breaks].map((start, place) => ({ start, end: breaks[place] ?? size }));
+    const turnsFor = (count: number): number => (count < width ? count : Math.ceil(count / width));
+    const turns = pieces.reduce((total, { start, end }) => total + turnsFor(end - start), 0);
+    const isWorthwhile = pieces.length <= MOST_PIECES && turns <= GENERAL_COST * turnsFor(size) && this.#use.mayDouble;
+    for (const { start, end } of isWorthwhile ? pieces : [{ start: 0, end: size }])
+      if (end - start >= width) this.#loopAcross(digit, start, end, faster, outer);
+      else {
+        const digits = [...faster, { ...digit, size: end - start }];
+        this.#loopOver(digits, sum(outer, start * stride), (thread) => this.#playAlone(thread));
+      }
   }
 
   write(digits: readonly Digit[]): void {

@@ -8,6 +8,13 @@ export interface Slice {
   isClamped: boolean;
 }
 
+/** A slice times `weight`, plus `offset`. */
+export interface Line {
+  slice: Slice;
+  weight: number;
+  offset: number;
+}
+
 const WHOLE: Slice = { stride: 1, modulus: Number.POSITIVE_INFINITY, isClamped: false };
 
 export const constantOf = ({ op }: Expression): number | undefined => (op.kind === "constant" ? op.value : undefined);
@@ -31,6 +38,24 @@ export class SliceFinder {
     const [of, by] = [this.sliceOf(operands[0]), constantOf(operands[1])];
     if (op.kind === "min") return of && { ...of, isClamped: true };
     return of && by ? { ...of, [op.kind === "div" ? "stride" : "modulus"]: of.stride * by } : undefined;
+  }
+
+  lineOf(value: Expression): Line | undefined {
+    const { op, operands } = this.#resolved(value);
+    if (op.kind !== "add" && op.kind !== "sub" && op.kind !== "mul") {
+      const slice = this.sliceOf(value);
+      return slice && { slice, weight: 1, offset: 0 };
+    }
+    const [first, second] = operands.map(constantOf);
+    const constant = first ?? second;
+    const line = constant === undefined ? undefined : this.lineOf(operands[first === undefined ? 0 : 1]);
+    if (!line || constant === undefined) return undefined;
+    const { slice, weight, offset } = line;
+    if (op.kind === "mul") return { slice, weight: weight * constant, offset: offset * constant };
+    if (op.kind === "add") return { slice, weight, offset: offset + constant };
+    return first === undefined
+      ? { slice, weight, offset: offset - constant }
+      : { slice, weight: -weight, offset: first - offset };
   }
 
   #largest(value: Expression): number {

@@ -94,11 +94,10 @@ export class Values {
     if (!isInteger(operand))
       return kind === "abs" ? vectors.op("abs", operand as Node) : code.op("v128.not", operand as Node);
     if (type === "bool") return integers.compare(operand, "==", inAllLanes(index(0)), false);
-    return integers.opaque([operand], (x) =>
-      kind === "not"
-        ? code.op("i32.xor", x, code.i32(-1))
-        : integers.scalars.binary("max", x, code.op("i32.sub", code.i32(0), x), true),
-    );
+    if (kind === "not") return integers.opaque([operand], (x) => code.op("i32.xor", x, code.i32(-1)));
+    // As u32, so that an index which is mirrored only at an array's end keeps its form.
+    const isPositive = integers.compare(operand, "<", inAllLanes(index(2 ** 31)), false);
+    return integers.select(isPositive, operand, integers.binary("sub", inAllLanes(index(0)), operand, false));
   }
 
   convert(type: Type, from: Type, operand: Value): Value {
