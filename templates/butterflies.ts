@@ -22,6 +22,7 @@ fn fft_cmul_conj(a: Complex, b: Complex) -> Complex {
 }${[
   onBothParts("add", ", b: Complex", [", complex_re(b)", ", complex_im(b)"]),
   onBothParts("sub", ", b: Complex", [", complex_re(b)", ", complex_im(b)"]),
+  onBothParts("mul_add", ", b: Real, c: Complex", [", b, complex_re(c)", ", b, complex_im(c)"]),
   onBothParts("neg", "", ["", ""]),
   onBothParts("mul", ", b: Real", [", b", ", b"]),
   onBothParts("mul_exact", ", b: f32", [", b", ", b"]),

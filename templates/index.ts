@@ -21,7 +21,7 @@ export const DOUBLE_LIBRARY: Library = {
   preludeNames: [
     ...["Real", "Complex", "complex_re", "complex_im", "real_neg", "real_from_double", "real_to_double"],
     ...["fft_native", "fft_start", "fft_add", "fft_sub", "fft_mul", "fft_neg", "fft_mul_exact", "fft_constant"],
-    ...["fft_from_table", "fft_normal", "fft_estimate", "fft_decode", "fft_encode", "fft_wide_sum", "fft_shift_down"],
+    ...["fft_from_table", "fft_normal", "fft_estimate", "fft_decode", "fft_encode", "fft_mul_add", "fft_dot"],
   ],
 };
 

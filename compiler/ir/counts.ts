@@ -42,8 +42,9 @@ const WORKGROUP_ALIGNMENT = 16;
 
 export function workgroupBytesOf({ arrays, double }: Kernel): number {
   let bytes = 0;
-  for (const { space, element, length = 0, elementBytes = bytesOf(element, double) } of arrays)
-    if (space === "workgroup") bytes += Math.ceil((length * elementBytes) / WORKGROUP_ALIGNMENT) * WORKGROUP_ALIGNMENT;
+  for (const { space, element, length = 0 } of arrays)
+    if (space === "workgroup")
+      bytes += Math.ceil((length * bytesOf(element, double)) / WORKGROUP_ALIGNMENT) * WORKGROUP_ALIGNMENT;
   return bytes;
 }
 

@@ -20,8 +20,6 @@ export interface ArrayDeclaration {
   atomic?: boolean;
   /** Of the bound buffers, only the table of complex numbers has one. */
   length?: number;
-  /** Of one element, where a precision's working form takes more than a buffer's element would. */
-  elementBytes?: number;
   /** How an array of reals is stored, on a device that can address bytes. Loads and stores convert. */
   narrow?: NarrowFormat;
   /** Only a constant array has them. */

@@ -115,6 +115,9 @@ const SIGNATURES = {
   fft_from_limbs: OF_TWO_REALS,
   fft_as_root: { parameters: ["complex"], result: "complex" },
   fft_root_product: COMPLEX_PRODUCT,
+  /** What workgroup memory drops of both parts of a working value, and the value made whole again. */
+  fft_tails: REAL_OF_COMPLEX,
+  fft_with_tails: { parameters: ["complex", "real"], result: "complex" },
 } as const;
 
 export type LibraryName = keyof typeof SIGNATURES;

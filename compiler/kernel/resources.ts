@@ -4,7 +4,7 @@ import { type Index, uniform } from "../ir/integer.ts";
 import type { ArrayDeclaration, TextureDeclaration } from "../ir/kernel.ts";
 import { bytesOf } from "../ir/types.ts";
 import { formulaLength } from "../recipe/formulas.ts";
-import { type KernelSettings, workingBytes } from "./settings.ts";
+import type { KernelSettings } from "./settings.ts";
 import { type BufferType, Storage } from "./storage.ts";
 
 /** A binding, before the buffers of all passes are numbered. */
@@ -60,7 +60,6 @@ export class Resources {
 
   constructor(settings: KernelSettings) {
     this.#settings = settings;
-    this.exchange.elementBytes = workingBytes(settings);
   }
 
   /** The first name that a size is given holds for the whole kernel. */

@@ -50,6 +50,3 @@ export interface RingSettings {
   /** Which of the run's passes this is. */
   pass: "first" | "middle" | "last";
 }
-
-/** The bytes of a real in registers and in workgroup memory. */
-export const workingBytes = ({ double, fullAccuracy }: KernelSettings): number => (fullAccuracy ? 12 : double ? 8 : 4);

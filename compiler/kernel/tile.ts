@@ -45,6 +45,8 @@ export class Tile {
   readonly #scaling: Scaling;
   #shape: Shape;
   #data: View | HeldValues;
+  /** Whether the data is in the working form of full accuracy, which may be wider than a double. */
+  #hasTails = false;
   /** The exchanges that the data reads from. Each must be settled once it knows all the positions that are asked of it. */
   readonly #open: Exchange[] = [];
   /** Comments on the steps whose code is not written yet. */
@@ -69,7 +71,7 @@ export class Tile {
   }
 
   #exchange({ held, by }: HeldValues): Exchange {
-    return new Exchange(this.#builder, held, this.#sizes, by);
+    return new Exchange(this.#builder, held, this.#sizes, by, this.#hasTails);
   }
 
   #asView(): View {
@@ -209,6 +211,7 @@ export class Tile {
       this.#pending.push(this.#scaling.takeSearch());
       this.#write();
       this.#map(this.#scaling[step.kind]());
+      this.#hasTails = step.kind === "normalizeExponent" && builder.settings.fullAccuracy !== undefined;
     } else if (step.kind === "hook" && step.name === "store") this.#atStore = this.#changeBy(step);
     else this.#map(this.#changeBy(step));
     this.#comments.push(describeStep(step));

@@ -8,7 +8,7 @@ export interface Machine {
   device: DeviceModel;
   limits: Limits;
   double: boolean;
-  /** The 32-bit words of a real in registers and in workgroup memory: 3 for the limbs of full accuracy. */
+  /** The 32-bit words of a real in registers: 3 for the limbs of full accuracy. */
   realWords: number;
   /** The entries that a chunk is expected to have. */
   entries: number;
@@ -21,9 +21,9 @@ const MOST_THREADS = 1024;
 /** WebGPU rounds each workgroup variable up to a multiple of this many bytes. */
 const VARIABLE_ALIGNMENT = 16;
 
-/** The complex values that one invocation can hold without spilling. */
+/** The complex values that one invocation can hold without spilling, or the four of the smallest useful radix. */
 export const valuesPerThread = ({ device: { registers }, realWords }: Pick<Machine, "device" | "realWords">): number =>
-  realWords === 1 ? registers.values.f32 : Math.floor((2 * registers.values.f64) / realWords);
+  realWords === 1 ? registers.values.f32 : Math.max(4, Math.floor((2 * registers.values.f64) / realWords));
 
 export const realWordsOf = (job: Pick<Computation, "precision" | "descriptor">, { processor }: DeviceModel): number =>
   job.precision !== "f64" ? 1 : hasFullAccuracy(job) && !processor ? 3 : 2;
@@ -46,7 +46,7 @@ export const exponentBytes = (lines: number): number =>
   VARIABLE_ALIGNMENT * Math.ceil((4 * lines) / VARIABLE_ALIGNMENT);
 
 /** The reals that the exchange array can hold. In f64 it leaves space for two arrays of exponents. */
-export function exchangeCapacity(limits: Limits, realWords: number, lines: number): number {
-  const bytes = limits.maxComputeWorkgroupStorageSize - (realWords > 1 ? 2 * exponentBytes(lines) : 0);
-  return Math.floor((Math.floor(bytes / VARIABLE_ALIGNMENT) * VARIABLE_ALIGNMENT) / (4 * realWords));
+export function exchangeCapacity(limits: Limits, double: boolean, lines: number): number {
+  const bytes = limits.maxComputeWorkgroupStorageSize - (double ? 2 * exponentBytes(lines) : 0);
+  return (Math.floor(bytes / VARIABLE_ALIGNMENT) * VARIABLE_ALIGNMENT) / (double ? 8 : 4);
 }

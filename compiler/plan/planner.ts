@@ -9,7 +9,7 @@ import type { CpuRules, TileBudget } from "./algorithms/cooley-tukey.ts";
 import { largestPrime } from "./algorithms/lengths.ts";
 import { transferTime } from "./cost/time.ts";
 import { DEFAULT_DEVICE } from "./devices/index.ts";
-import { exchangeCapacity, largestTile, type Machine, realWordsOf } from "./machine.ts";
+import { exchangeCapacity, largestTile, type Machine, realWordsOf, valuesPerThread } from "./machine.ts";
 import { type Fusion, fusionLevels } from "./passes/fusion/scope.ts";
 import { type Lowering, loweringsOf } from "./passes/lowering/lower.ts";
 import { goesToSpectrumAndBack, schedule, type UntiledPlan } from "./passes/schedule.ts";
@@ -131,8 +131,10 @@ export class Planner {
     this.#entries = entries;
     this.#budget = {
       tile,
-      reals: exchangeCapacity(limits, realWords, 1),
+      reals: exchangeCapacity(limits, double, 1),
       largestPrime: device.registers.largestPrime?.[double ? "f64" : "f32"] ?? largestPrime(isEmulated),
+      // A prime's butterfly may take about twice the usual registers, unless the device has a limit of its own.
+      ...(isEmulated && !device.registers.largestPrime && { largestPrimeTried: 2 * valuesPerThread(this.machine) + 1 }),
       cacheLineValues: device.memory.cacheLineBytes / COMPLEX_BYTES,
       sectorValues: device.memory.sectorBytes / COMPLEX_BYTES,
       shared: false,

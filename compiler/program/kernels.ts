@@ -3,7 +3,7 @@ import type { Binding, KernelCall, Limits, OwnedBuffer, Resource } from "../../r
 import { type GeneratedPass, generatePass } from "../kernel/generate.ts";
 import type { FullAccuracy, KernelSettings } from "../kernel/settings.ts";
 import { type Computation, ringOf, ringStepOf } from "../pipeline/computation.ts";
-import { exchangeCapacity, realWordsOf } from "../plan/machine.ts";
+import { exchangeCapacity } from "../plan/machine.ts";
 import { partBytesOf, partsFor, reachOf } from "../plan/passes/storage/reach.ts";
 import type { Recipe } from "../plan/recipe.ts";
 import type { Pass } from "../recipe/pass.ts";
@@ -57,7 +57,7 @@ export function generateKernels(
       device: recipe.device,
       double,
       fullAccuracy,
-      exchangeCapacity: exchangeCapacity(limits, realWordsOf(computation, recipe.device), pass.linesPerTile),
+      exchangeCapacity: exchangeCapacity(limits, double, pass.linesPerTile),
       entryAxes: setup ? [] : entries.shape.map((size, axis) => ({ name: axisName(axis), size })),
       partsOf: (buffer) => partsFor(reach[buffer], partBytes),
       partBytes,

@@ -8,7 +8,7 @@
  * line's typical value, and an FFT's error is measured against that value anyway. A product adds its cross terms to the
  * high word, at the cost of one operation, so that low words do not grow from stage to stage.
  */
-import { WORDS } from "./arithmetic-words.ts";
+import { UNFUSED, WORDS } from "./arithmetic-words.ts";
 
 /** Writes a guarded sum or difference. `site` picks the run-time constant, which must differ within one formula. */
 type Step = (a: string, b: string, site: number) => string;
@@ -16,9 +16,11 @@ type Step = (a: string, b: string, site: number) => string;
 export interface Style {
   /** Declares `fft_start`, and `fft_product_error(a, b, product)`: the exact a * b - product. */
   declarations: string;
+  /** Whether it takes `fma` to round once. */
+  trustsFma: boolean;
   plus: Step;
   minus: Step;
-  /** A product by a power of two. Unguarded, its factors could be regrouped with the next product's, and rounded. */
+  /** A product that is rounded just here. Unguarded, its factors could be regrouped with the next product's. */
   scaled(a: string, b: string): string;
   /** Guards a result of `fma` from which error terms are computed. */
   fused(value: string): string;
@@ -39,6 +41,7 @@ fn fft_start(zero: u32) {
   fft_minus_one = bitcast<vec4f>(zero * vec4u(9u, 11u, 13u, 15u) + 0xbf800000u);
 }
 fn fft_product_error(a: f32, b: f32, product: f32) -> f32 { return fma(a, b, -product); }`,
+  trustsFma: true,
   plus: (a, b, site) => `fma(${a}, fft_one.${"xyz"[site]}, ${b})`,
   minus: (a, b, site) => `fma(${b}, fft_minus_one.${"xyzw"[site]}, ${a})`,
   scaled: (a, b) => `fma(${a}, ${b}, fft_nought)`,
@@ -60,6 +63,7 @@ fn fft_product_error(a: f32, b: f32, product: f32) -> f32 {
   let q = fft_halves(b);
   return fft_guard(fft_guard(fft_guard(fft_guard(p.x * q.x - product) + p.x * q.y) + p.y * q.x) + p.y * q.y);
 }`,
+  trustsFma: false,
   // The other sites only add error terms, which are guarded already.
   plus: (a, b, site) => (site === 0 ? `fft_guard(${a} + ${b})` : `(${a} + (${b}))`),
   minus: (a, b) => `fft_guard(${a} - ${b})`,
@@ -100,6 +104,31 @@ fn fft_normal(a: Real) -> Real {
 fn fft_estimate(a: Real) -> f32 { return bitcast<f32>(fft_normal(a).x); }`;
 
 /**
+ * Where a term of a two-sum is a product, the `fma` that finds its part of the sum's error also finds the product's own.
+ * So a b + c takes 10 operations in place of 13, and a b + c d takes 13 in place of 18.
+ */
+const fusedSums = ({ plus, minus, scaled }: Style): string => /* wgsl */ `
+fn fft_mul_add(a: Real, b: Real, c: Real) -> Real {
+  let p = bitcast<vec4f>(Complex(a, b));
+  let r = bitcast<vec2f>(c);
+  let crossed = fma(p.y, p.z, fma(p.x, p.w, r.y));
+  let sum = ${plus("fma(p.x, p.z, crossed)", "r.x", 0)};
+  let part = ${minus("sum", "r.x", 0)};
+  let error = ${plus(minus("r.x", minus("sum", "part", 1), 2), "crossed", 1)};
+  return bitcast<Real>(vec2f(sum, ${plus("fma(p.x, p.z, -part)", "error", 2)}));
+}
+fn fft_dot(a: Complex, b: Complex) -> Real {
+  let p = bitcast<vec4f>(a);
+  let q = bitcast<vec4f>(b);
+  let crossed = fma(p.y, q.x, fma(p.x, q.y, fma(p.w, q.z, p.z * q.w)));
+  let first = fma(p.x, q.x, crossed);
+  let sum = ${plus(scaled("p.z", "q.z"), "first", 0)};
+  let part = ${minus("sum", "first", 0)};
+  let error = ${plus(`fma(p.x, q.x, -${minus("sum", "part", 1)})`, "crossed", 1)};
+  return bitcast<Real>(vec2f(sum, ${plus("fma(p.z, q.z, -part)", "error", 2)}));
+}`;
+
+/**
  * Splits an IEEE double: the high word is its first 24 bits, rounded, and the low word is the rest. The exponent is
  * raised to at least `least`, for two reasons. A subnormal then gets no implicit bit, and a number 2^104 times smaller
  * than its line's largest gets a `unit` of zero, where the f32 exponent would otherwise wrap.
@@ -137,4 +166,4 @@ fn fft_encode(a: Real, exponent: i32, invalid: bool) -> Real {
 }`;
 
 export const floatArithmetic = (style: Style): string =>
-  `${WORDS}${style.declarations}${operations(style)}${decode(style)}${encode(style)}\n`;
+  `${WORDS}${style.declarations}${operations(style)}${style.trustsFma ? fusedSums(style) : UNFUSED}${decode(style)}${encode(style)}\n`;

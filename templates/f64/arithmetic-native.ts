@@ -3,9 +3,7 @@
  * a separate feature, so a double's bits are found by arithmetic. That is slow, but plain transforms never need them.
  */
 
-import { WIDE_INTEGERS } from "./wide.ts";
-
-export const NATIVE_ARITHMETIC = /* wgsl */ `${WIDE_INTEGERS}
+export const NATIVE_ARITHMETIC = /* wgsl */ `
 alias Real = f64;
 alias Complex = vec2<f64>;
 const fft_native = true;
@@ -17,6 +15,8 @@ fn fft_add(a: Real, b: Real) -> Real { return a + b; }
 fn fft_sub(a: Real, b: Real) -> Real { return a - b; }
 fn fft_mul(a: Real, b: Real) -> Real { return a * b; }
 fn fft_neg(a: Real) -> Real { return -a; }
+fn fft_mul_add(a: Real, b: Real, c: Real) -> Real { return a * b + c; }
+fn fft_dot(a: Complex, b: Complex) -> Real { return a.x * b.x + a.y * b.y; }
 fn fft_mul_exact(a: Real, factor: f32) -> Real { return a * f64(factor); }
 fn fft_constant(high: f32, middle: f32, low: f32) -> Real { return f64(high) + f64(middle) + f64(low); }
 fn fft_from_table(word: Real) -> Real { return word; }

@@ -6,6 +6,7 @@
  *
  * - `fft_start(zero)`: must be called first, with a zero that the shader compiler does not know.
  * - `fft_add`, `fft_sub`, `fft_mul`, `fft_neg`, and `fft_mul_exact(a, power of two)`.
+ * - `fft_mul_add(a, b, c)`: a b + c. `fft_dot(a, b)`: the sum of the products of their real and of their imaginary parts.
  * - `fft_constant(high, middle, low)`: the sum of three f32. `fft_from_table(word)`: an entry of the runtime's tables.
  * - `fft_normal(a)`: the same value, renormalised after cancellation. `fft_estimate(a)`: the value as an f32.
  * - `fft_decode(x, e)`: the double x / 2^(e - 1023) as a working value, which must be below 2^40.
@@ -15,7 +16,10 @@
  * infinity, or into NaN if `invalid`. For NaN, the caller must pass such a magnitude.
  */
 
-import { WIDE_INTEGERS } from "./wide.ts";
+/** For an arithmetic that gains nothing by fusing a product with a sum. */
+export const UNFUSED = /* wgsl */ `
+fn fft_mul_add(a: Real, b: Real, c: Real) -> Real { return fft_add(fft_mul(a, b), c); }
+fn fft_dot(a: Complex, b: Complex) -> Real { return fft_mul_add(complex_re(a), complex_re(b), fft_mul(complex_im(a), complex_im(b))); }`;
 
 export const ASSEMBLE = /* wgsl */ `
 fn fft_assemble(size: vec2u, sign: u32, nonzero: bool, invalid: bool) -> vec2u {
@@ -23,7 +27,7 @@ fn fft_assemble(size: vec2u, sign: u32, nonzero: bool, invalid: bool) -> vec2u {
   return vec2u(select(0u, size.x, size.y < 0x7ff00000u), high | (sign & 0x80000000u));
 }`;
 
-export const WORDS = /* wgsl */ `${WIDE_INTEGERS}
+export const WORDS = /* wgsl */ `
 alias Real = vec2u;
 alias Complex = vec4u;
 const fft_native = false;

@@ -46,12 +46,10 @@ fn fft_of(x: f32) -> Real { return fft_mul_exact(fft_constant(x, 0.0, 0.0), 1.0)
 fn fft_from_words(words: vec3f) -> Real { return fft_constant(words.x, words.y, words.z); }
 fn fft_complex_mul(a: Complex, b: Complex) -> Complex {
   return Complex(
-    fft_sub(fft_mul(complex_re(a), complex_re(b)), fft_mul(complex_im(a), complex_im(b))),
-    fft_add(fft_mul(complex_re(a), complex_im(b)), fft_mul(complex_im(a), complex_re(b))));
+    fft_dot(Complex(complex_re(a), fft_neg(complex_im(a))), b),
+    fft_dot(Complex(complex_im(a), complex_re(a)), b));
 }
-fn fft_norm(z: Complex) -> Real {
-  return fft_add(fft_mul(complex_re(z), complex_re(z)), fft_mul(complex_im(z), complex_im(z)));
-}
+fn fft_norm(z: Complex) -> Real { return fft_dot(z, z); }
 // One Newton step toward x * factor = goal, where slope is the reciprocal of the derivative.
 fn fft_refine(x: Real, factor: Real, goal: Real, slope: f32) -> Real {
   return fft_add(x, fft_of(fft_estimate(fft_sub(goal, fft_mul(x, factor))) * slope));

@@ -4,6 +4,7 @@
  * since the working form may keep only 48.
  */
 import { doubleConstant } from "../constant.ts";
+import { wideIntegers } from "../f64/wide.ts";
 
 /** Enough for 53 bits of exp within 0.35 of zero, and of sin and cos within pi / 4. */
 const LAST_POWER = 17;
@@ -90,7 +91,7 @@ fn fft_taylor(x: Real, first: i32, step: i32) -> Real {
   var sum = Real();
   for (var n = ${LAST_POWER - 1} + first; n >= first; n -= step) {
     let coefficient = fft_inverse_factorials[n];
-    sum = fft_add(fft_mul(sum, x), fft_constant(coefficient.x, coefficient.y, coefficient.z));
+    sum = fft_mul_add(sum, x, fft_constant(coefficient.x, coefficient.y, coefficient.z));
   }
   return sum;
 }`;
@@ -231,4 +232,4 @@ fn fft_finite_arctan2(y: Real, x: Real) -> Real {
   return fft_phase(Complex(x, y));
 }`;
 
-export const DOUBLE_MATH = BITS + DIVISION + EXPONENTIALS + ANGLES;
+export const DOUBLE_MATH = wideIntegers("fft_wide_sum", "fft_shift_down") + BITS + DIVISION + EXPONENTIALS + ANGLES;

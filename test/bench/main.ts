@@ -19,7 +19,7 @@ import { pipelines } from "./modes/pipelines.ts";
 import { samples } from "./modes/samples.ts";
 import { small } from "./modes/small.ts";
 import { COLD_SHADER_CACHE, startup } from "./modes/startup.ts";
-import { cases, desktop, family, integer, portable, random, serialZeroing } from "./modes/throughput.ts";
+import { accuracy, cases, desktop, family, integer, portable, random, serialZeroing } from "./modes/throughput.ts";
 import { tuned } from "./modes/tuned.ts";
 import { startCufft } from "./peers/cufft.ts";
 import { formatSection, type Report, type Section } from "./report.ts";
@@ -33,6 +33,7 @@ const MODES: Record<string, Mode> = {
   desktop,
   family,
   "serial-zeroing": serialZeroing,
+  accuracy,
   integer,
   jobs,
   pipelines,
@@ -57,6 +58,7 @@ const CPU_MODES: Record<string, CpuMode> = {
 const PEER_SCRIPTS = {
   cases: "cufft.py",
   random: "cufft.py",
+  accuracy: "cufft.py",
   small: "cufft.py",
   jobs: "cufft.py",
   pipelines: "pipelines.py",

@@ -3,13 +3,15 @@
  * ones, each in as many rounds as the array's size demands. A value that is already in the right invocation stays
  * in its register, and one that no invocation reads is not written.
  *
+ * Limbs have a third word, which the array has no room for. The *tails* of both parts move together, as one more part.
+ *
  * On a CPU, a value that waits across a barrier goes through memory. So there both parts move at once, and exchanges
  * take two arrays in turn, which spares the barrier before the writes.
  */
 
-import { type Complex, fromReal } from "../../ir/complex.ts";
+import { type Complex, fromReal, join, split } from "../../ir/complex.ts";
 import { all, type Condition, conditionKey, within } from "../../ir/condition.ts";
-import { isZero, real, type Variable, ZERO } from "../../ir/graph.ts";
+import { isZero, type Node, real, type Variable, ZERO } from "../../ir/graph.ts";
 import { type Comparison, type Index, least, product, sum } from "../../ir/integer.ts";
 import { range } from "../../math/number-theory.ts";
 import { hasFewRegisters } from "../../recipe/device-model.ts";
@@ -76,22 +78,25 @@ function isWorthForgetting({ settings }: KernelBuilder, places: { address: Index
   return 2 * bases.size <= places.length || hasFewRegisters(settings.device);
 }
 
+type Part = keyof Complex | "tails";
+
 export class Exchange {
   readonly #builder: KernelBuilder;
   readonly #held: Held[];
   readonly #sizes: TileSizes;
   readonly #writer: Stage;
-  readonly #parts: (keyof Complex)[];
+  readonly #parts: Part[];
   readonly #known = new Map<string, Pick<Held, "value" | "junkUnless">>();
   /** The reads that must go through workgroup memory, and the variable that each part is promised in. */
   readonly #requests: { at: Position; variables: Variable[] }[] = [];
 
-  constructor(builder: KernelBuilder, held: Held[], sizes: TileSizes, writer: Stage) {
+  constructor(builder: KernelBuilder, held: Held[], sizes: TileSizes, writer: Stage, hasTails = false) {
     this.#builder = builder;
     this.#held = held;
     this.#sizes = Object.fromEntries(Object.entries(sizes).filter(([, size]) => size > 1));
     this.#writer = writer;
     this.#parts = held.every(({ value }) => isZero(value.im)) ? ["re"] : ["re", "im"];
+    if (hasTails) this.#parts.push("tails");
     // Of two values at one position only one is valid, and which is known only at run time. So both are exchanged.
     const doubled: string[] = [];
     for (const each of held) {
@@ -117,11 +122,25 @@ export class Exchange {
     if (known && (known.junkUnless ?? []).every(isGiven)) return known.value;
     const name = code.freshName("x");
     const variables = this.#parts.map((part) => graph.variable(name + part, "real"));
-    const [re, im = ZERO] = variables.map(real);
-    this.#known.set(key, { value: { re, im } });
+    const value = this.#valueOf(variables);
+    this.#known.set(key, { value });
     this.#requests.push({ at, variables });
-    return { re, im };
+    return value;
   };
+
+  #partOf(value: Complex, part: Part): Node {
+    const { graph } = this.#builder;
+    return part === "tails" ? graph.call("fft_tails", join(graph, value)) : graph.node(value[part]);
+  }
+
+  #valueOf(parts: Node[]): Complex {
+    const { graph } = this.#builder;
+    const [isComplex, tails] = [this.#parts.includes("im"), parts[this.#parts.indexOf("tails")]];
+    const heads = { re: real(parts[0]), im: isComplex ? real(parts[1]) : ZERO };
+    if (!tails) return heads;
+    const whole = split(graph, graph.call("fft_with_tails", join(graph, heads), tails));
+    return isComplex ? whole : fromReal(whole.re);
+  }
 
   #layout(reader: Stage, reads: Position[]): ExchangeLayout {
     // A stage without butterflies computes an address for each value. In its own order, they differ only by constants.
@@ -146,9 +165,9 @@ export class Exchange {
     };
   }
 
-  #write(held: Held[], part: keyof Complex, places: { when: Condition; address: Index }[]): void {
+  #write(held: Held[], part: Part, places: { when: Condition; address: Index }[]): void {
     const builder = this.#builder;
-    const { code, graph, resources } = builder;
+    const { code, resources } = builder;
     if (builder.exchangeVersion > 0 && !builder.settings.device.processor) builder.barrier();
     const order = [...held.keys()];
     // FXC, which one of the hosts that zero serially uses, crashes on neighbouring stores that come out of order.
@@ -156,7 +175,7 @@ export class Exchange {
       order.sort((a, b) => places[a].address.constant - places[b].address.constant);
     const tasks = order.map((place): [Condition, () => void] => [
       all(held[place].valid, places[place].when),
-      () => code.store(resources.exchange, places[place].address, graph.node(held[place].value[part])),
+      () => code.store(resources.exchange, places[place].address, this.#partOf(held[place].value, part)),
     ]);
     whenever(builder, tasks);
     builder.barrier();
@@ -172,7 +191,7 @@ export class Exchange {
     const writes = moving.flatMap(({ at, value, valid }) =>
       this.#parts.map((part, plane): [Condition, () => void] => [
         valid,
-        () => code.store(exchange, placeOf(at, plane), graph.node(value[part])),
+        () => code.store(exchange, placeOf(at, plane), this.#partOf(value, part)),
       ]),
     );
     whenever(builder, writes);

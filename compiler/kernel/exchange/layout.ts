@@ -9,7 +9,6 @@ import { divide, type Index, product, sum } from "../../ir/integer.ts";
 import { range } from "../../math/number-theory.ts";
 import { workgroupsSharing } from "../../recipe/device-model.ts";
 import type { KernelBuilder, Position } from "../builder.ts";
-import { workingBytes } from "../settings.ts";
 import { conflicts, sampleWarps } from "./banks.ts";
 
 interface LayoutDigit {
@@ -79,7 +78,7 @@ const GOOD_ENOUGH = 0.07;
  * size of workgroup memory, so smaller ones are not halved.
  */
 function roundsFor({ settings, pass }: KernelBuilder, size: number, needed: number): number {
-  return pass.tactics.halveExchanges && (size / needed) * workingBytes(settings) > pass.tactics.exchangeBytes
+  return pass.tactics.halveExchanges && (size / needed) * (settings.double ? 8 : 4) > pass.tactics.exchangeBytes
     ? 2 * needed
     : needed;
 }
@@ -108,10 +107,8 @@ function padded(
   { sides }: LayoutRequest,
   digits: LayoutDigit[],
 ): { strides: number[]; cost: number } {
-  const { device, exchangeCapacity } = builder.settings;
-  const realBytes = workingBytes(builder.settings);
-  // An access takes two banks at once, or three words one by one, which conflict no more than single words.
-  const banks = device.workgroupMemory.banks / (realBytes === 8 ? 2 : 1);
+  const { device, double, exchangeCapacity } = builder.settings;
+  const [banks, realBytes] = double ? [device.workgroupMemory.banks / 2, 8] : [device.workgroupMemory.banks, 4];
   const typical = sides.flatMap((side) => (side.length > 0 ? [side[0], side[side.length >> 1]] : []));
   const accesses = typical.map((at) => digits.map(({ of }) => of(at)));
   const warps = sampleWarps(accesses, stridesOf(digits, []), builder.threads, banks);

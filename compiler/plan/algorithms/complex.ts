@@ -63,5 +63,10 @@ function roughSplits(dim: string, n: number, rough: number, budget: TileBudget):
 export function complexAlgorithms(dim: string, n: number, budget: TileBudget): AxisAlgorithm[] {
   const rough = roughPart(n, budget);
   if (rough === 1) return smoothAlgorithms(dim, n, budget, true);
-  return [...(rough < n ? roughSplits(dim, n, rough, budget) : []), ...convolutionAlgorithms(dim, n, budget)];
+  const hasButterflies = roughPart(rough, { largestPrime: budget.largestPrimeTried ?? 0 }) === 1;
+  return [
+    ...(hasButterflies ? smoothAlgorithms(dim, n, budget, true) : []),
+    ...(rough < n ? roughSplits(dim, n, rough, budget) : []),
+    ...convolutionAlgorithms(dim, n, budget),
+  ];
 }

@@ -27,7 +27,9 @@ export interface TileBudget extends RowAlignment {
   tile: number;
   /** The reals that workgroup memory holds at once. */
   reals: number;
+  /** Primes up to the first always have butterflies. Up to the second, those compete with Rader's and Bluestein's algorithms. */
   largestPrime: number;
+  largestPrimeTried?: number;
   cpu?: CpuRules;
   /** Whether other axes are transformed too, so that a split may pay even where the axis fits one tile. */
   shared: boolean;

@@ -21,6 +21,8 @@ export interface StageProfile {
   values: number;
   arithmetic: number;
   tableReads: number;
+  /** What three limbs add to the arithmetic of pairs. */
+  inLimbs: number;
   /**
    * The reads and arithmetic for an item's twiddles. All items of an invocation have the same twiddles if the invocations
    * of a line are a multiple of `period`. They always share `lineReads`, the twiddles between this pass and earlier ones.
@@ -78,7 +80,14 @@ const RADER_INDEXING = 4;
 /** The reads with which a filterbank's band finds its weights, and those that round their count up. */
 const BAND_OVERHEAD = 8;
 
+/**
+ * From the templates' operations, in units of eight, which is a sum of pairs. Limbs add in three, but take more to
+ * multiply by a twiddle, and to put a leg on its grid.
+ */
+const IN_LIMBS = { butterfly: -0.55, product: 4, leg: 2.5 };
+
 interface OperationWork {
+  inLimbs?: number;
   arithmetic: number;
   tableReads: number;
   flops: number;
@@ -114,6 +123,7 @@ function operationWork(operation: Operation, double: boolean): OperationWork {
     arithmetic: fused
       ? 3 * radix * loaded + COMPLEX_PRODUCT * (radix / 2 + (tables - 2) * loaded)
       : butterflyEffort(radix) * radix + COMPLEX_PRODUCT * products,
+    inLimbs: radix * (IN_LIMBS.butterfly * butterflyEffort(radix) + IN_LIMBS.leg) + IN_LIMBS.product * products,
     tableReads: tables * loaded,
     twiddles: {
       period: span,
@@ -219,6 +229,7 @@ export function profileOf(
     items: productOf(Object.values(counts)),
     values,
     arithmetic: 0,
+    inLimbs: 0,
     tableReads: 0,
     twiddles: { period: 1, reads: 0, arithmetic: 0, lineReads: 0 },
     rereads: 0,
@@ -242,10 +253,11 @@ export function profileOf(
     scattered: false,
   };
   for (const operation of operations) {
-    const { arithmetic, tableReads, flops, twiddles } = operationWork(operation, double);
+    const { arithmetic, inLimbs = 0, tableReads, flops, twiddles } = operationWork(operation, double);
     // Butterflies side by side share their twiddles; real input halves the arithmetic.
     const butterflies = values / valuesOf(operation);
     stage.arithmetic += arithmetic * butterflies * (complex ? 1 : 0.5);
+    stage.inLimbs += inLimbs * butterflies;
     stage.flops += flops * butterflies;
     stage.tableReads += tableReads;
     if (twiddles && Object.keys(sizes).length === 1) stage.twiddles = twiddles;

@@ -110,7 +110,9 @@ export function countTile(
   const { lines, threadsPerLine, lanes } = geometry;
   const { banks } = device.workgroupMemory;
   const warps = Math.ceil((lines * threadsPerLine) / device.simdWidth);
-  const capacity = exchangeCapacity(limits, wordsPerPart, lines);
+  const capacity = exchangeCapacity(limits, double, lines);
+  // The third limbs go through the same array as the others, in a round of their own.
+  const [hasLimbs, slotWords] = [wordsPerPart === 3, double ? 2 : 1];
   const last = stages.length - 1;
   const storing = stages.findLastIndex(({ stores }) => stores);
   const tilesInRow = Math.ceil(traffic.rowLines / lines);
@@ -189,7 +191,9 @@ export function countTile(
     if (traffic.turns > 1) counts.loopWords += tableReads * wordsPerPart;
     if (stage.values <= 2) counts.redistributed = Math.max(counts.redistributed, held);
     if (stage.items % threadsPerLine !== 0) counts.branches++;
-    counts.arithmetic += items * stage.arithmetic - (shares ? (items - warps) * twiddles.arithmetic : 0);
+    counts.arithmetic +=
+      items * (stage.arithmetic + (hasLimbs ? stage.inLimbs : 0)) -
+      (shares ? (items - warps) * twiddles.arithmetic : 0);
     const readsOfWarps = warps * (across && lines >= BROADCAST_LINES ? 0.5 : 1);
     const rereads = stage.returning ? rounds * stage.rereads - spared : 0;
     counts.tableReads += readsOfWarps * tableReads;
@@ -204,16 +208,17 @@ export function countTile(
       const before = stages[place - 1];
       const size = lines * stage.exchanged;
       // Rows of a round length need padding to miss each other's banks, unless the lanes run across many lines.
-      const inColumns = across && lanes[place - 1][0] === LINE && lines % (banks / gcd(banks, wordsPerPart)) === 0;
+      const inColumns = across && lanes[place - 1][0] === LINE && lines % (banks / slotWords) === 0;
       const padded = size * (inColumns || size % (4 * banks) !== 0 ? 1 : BANK_PADDING);
       const turns = Math.ceil(padded / capacity) * (stage.exchanged > unhalved ? 2 : 1);
       const parts = Math.min(before.partsOut, stage.partsIn);
       const writes = warps * written * parts * wordsPerPart;
       const reads = warps * held * parts * wordsPerPart;
       counts.sharedAccesses += writes + reads;
-      counts.workgroupBytes = Math.max(counts.workgroupBytes, (padded * 4 * wordsPerPart) / turns);
+      counts.workgroupBytes = Math.max(counts.workgroupBytes, (padded * 4 * slotWords) / turns);
       // A barrier before and after the writes of each round. The very first has no earlier reads to wait for.
-      counts.barriers += 2 * stage.exchangedParts * turns - (counts.barriers === 0 && traffic.turns === 1 ? 1 : 0);
+      counts.barriers +=
+        2 * (stage.exchangedParts + Number(hasLimbs)) * turns - (counts.barriers === 0 && traffic.turns === 1 ? 1 : 0);
       counts.maskedAccesses += (turns - 1) * writes;
       const linesAcross = across ? Math.min(lines, banks) : 1;
       if (!isPowerOfTwo(size) && linesAcross < banks) counts.oddAccesses += writes;

@@ -51,11 +51,11 @@ function threadCounts(stages: StageProfile[], machine: Machine): { threads: numb
 /** One line of a resident tile always fits, as the passes were cut to make it so. */
 function keepsToLimits(stages: StageProfile[], tile: TileLines, workgroup: Workgroup, machine: Machine): boolean {
   const { lines, threadsPerLine } = workgroup;
-  const { limits, realWords } = machine;
+  const { limits, double } = machine;
   if (lines * threadsPerLine > mostThreads(limits)) return false;
   if (!tile.resident || lines === 1) return true;
   return stages.every(
-    ({ resident, exchanged }) => !resident || lines * exchanged <= exchangeCapacity(limits, realWords, lines),
+    ({ resident, exchanged }) => !resident || lines * exchanged <= exchangeCapacity(limits, double, lines),
   );
 }
 

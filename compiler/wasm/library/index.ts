@@ -86,4 +86,6 @@ export const FUNCTIONS: Record<LibraryName, VectorFunction> = {
   fft_from_limbs: instruction("add"),
   fft_as_root: (_, re, im) => [re, im],
   fft_root_product: complexProduct,
+  fft_tails: unchanged,
+  fft_with_tails: (_, re, im) => [re, im],
 };

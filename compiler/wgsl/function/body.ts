@@ -73,7 +73,7 @@ export function writeBody(
     double,
     fullAccuracy: realWords === 3 ? FULL_ACCURACY : undefined,
     device,
-    exchangeCapacity: exchangeCapacity(limits, realWords, linesPerTile),
+    exchangeCapacity: exchangeCapacity(limits, double, linesPerTile),
     entryAxes: [],
     partsOf: () => 1,
     partBytes: 0,

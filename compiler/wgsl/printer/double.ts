@@ -7,6 +7,8 @@ import { f32Literal } from "./literals.ts";
 
 const nearestPowerOfTwo = (factor: number): number => Math.sign(factor) * 2 ** Math.round(Math.log2(Math.abs(factor)));
 
+const isNearPowerOfTwo = (factor: number): boolean => Math.fround(factor) === nearestPowerOfTwo(factor);
+
 export class DoublePrinter extends ExpressionPrinter {
   protected call(name: string, ...operands: string[]): string {
     return `${this.template(name)}(${operands.join(", ")})`;
@@ -40,6 +42,7 @@ export class DoublePrinter extends ExpressionPrinter {
         return op.value === 0 ? "Complex()" : `Complex(${this.constant(op.value)}, ${this.constant(op.value)})`;
       case "add":
       case "sub":
+        return this.#fused(expression) ?? this.apply(op.kind, type, this.list(operands));
       case "mul":
         return this.apply(op.kind, type, this.list(operands));
       case "scale":
@@ -58,11 +61,22 @@ export class DoublePrinter extends ExpressionPrinter {
     }
   }
 
+  /** A sum with a product by a constant that has no other use, as one operation. */
+  #fused({ op, type, operands }: Expression): string | undefined {
+    const place = operands.findLastIndex((term) => term.op.kind === "scale" && !isNearPowerOfTwo(term.op.factor));
+    const [product, other] = [operands[place], operands[1 - place]];
+    if (product?.op.kind !== "scale") return undefined;
+    const negated = op.kind === "sub" ? 1 : undefined;
+    const factor = this.constant(place === negated ? -product.op.factor : product.op.factor);
+    const addend = 1 - place === negated ? this.apply("neg", type, this.text(other)) : this.text(other);
+    return this.apply("mul_add", type, this.list(product.operands), factor, addend);
+  }
+
   #scaled(of: Expression, factor: number): string {
     const value = this.text(of);
     const times = (constant: number): string => this.apply("mul", of.type, value, this.constant(constant));
     const nearest = nearestPowerOfTwo(factor);
-    if (Math.fround(factor) !== nearest) return times(factor);
+    if (!isNearPowerOfTwo(factor)) return times(factor);
     // A driver simplifies away the error term of a product whose high word is a power of two, so that part goes alone.
     const exact = this.apply("mul_exact", of.type, value, f32Literal(nearest));
     return Math.abs(factor / nearest - 1) < 2 ** -51

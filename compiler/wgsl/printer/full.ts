@@ -19,7 +19,6 @@ interface Storage {
 
 function storageOf({ element, space }: ArrayDeclaration): Storage | undefined {
   if (!hasKernelPrecision(element) || space === "constant") return undefined;
-  if (space === "workgroup") return { type: "fft_SharedReal", load: "fft_unshare", store: "fft_share" };
   const type = element === "real" ? "fft_StoredReal" : "fft_StoredComplex";
   return { type, load: `fft_load_${element}`, store: `fft_store_${element}` };
 }

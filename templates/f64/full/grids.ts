@@ -1,8 +1,8 @@
 /**
  * What a kernel at full accuracy calls, beyond the functions of every f64 kernel. Each prelude also declares:
  *
- * - `fft_StoredReal`, `fft_StoredComplex` and `fft_SharedReal`: the types in buffers and in workgroup memory, with their
- *   conversions. A `Real` may be wider than a double.
+ * - `fft_StoredReal` and `fft_StoredComplex`: the types in memory, with their conversions. A `Real` may be wider than a
+ *   double. `fft_tails(z)` is then what storing drops of a working value, and `fft_with_tails` puts it back.
  * - `fft_from_limbs(head, rest)`: a value from the two halves of a `limbs` table.
  * - `fft_rough(a)`, about the value, and `fft_grid(size, bits)`: a grid on which `size` takes at most so many bits.
  * - `fft_on_grid(a, grid)`: the same value on that grid. `fft_near_grid` moves only the first limb, which serves a product.
@@ -17,21 +17,20 @@
 export const ROOT_BITS = 16;
 
 export const GRID_PRELUDE_NAMES = [
-  ...["fft_StoredReal", "fft_StoredComplex", "fft_SharedReal", "fft_load_real", "fft_store_real", "fft_load_complex"],
-  ...["fft_store_complex", "fft_share", "fft_unshare", "fft_from_limbs", "fft_rough", "fft_grid", "fft_on_grid"],
+  ...["fft_StoredReal", "fft_StoredComplex", "fft_load_real", "fft_store_real", "fft_load_complex"],
+  ...["fft_store_complex", "fft_tails", "fft_with_tails", "fft_from_limbs", "fft_rough", "fft_grid", "fft_on_grid"],
   ...["fft_near_grid", "fft_grid_add", "fft_grid_mul", "fft_grid_mul_exact", "fft_grid_dot", "fft_product_grids"],
 ];
 
 /** Completes the prelude of an arithmetic whose `Real` is as wide as a double. */
 export const NO_GRIDS = /* wgsl */ `alias fft_StoredReal = Real;
 alias fft_StoredComplex = Complex;
-alias fft_SharedReal = Real;
 fn fft_load_real(x: Real) -> Real { return x; }
 fn fft_store_real(x: Real) -> Real { return x; }
 fn fft_load_complex(z: Complex) -> Complex { return z; }
 fn fft_store_complex(z: Complex) -> Complex { return z; }
-fn fft_share(a: Real) -> Real { return a; }
-fn fft_unshare(a: Real) -> Real { return a; }
+fn fft_tails(z: Complex) -> Real { return Real(); }
+fn fft_with_tails(z: Complex, tails: Real) -> Complex { return z; }
 fn fft_from_limbs(head: Real, rest: Real) -> Real { return fft_add(fft_from_table(head), fft_from_table(rest)); }
 fn fft_rough(a: Real) -> f32 { return 0.0; }
 fn fft_grid(size: f32, bits: u32) -> vec3f { return vec3f(); }

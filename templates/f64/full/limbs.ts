@@ -11,8 +11,7 @@
  * Every rounding step is guarded as in `arithmetic-float.ts`, and `fma` must round only once.
  */
 import type { Style } from "../arithmetic-float.ts";
-import { ASSEMBLE } from "../arithmetic-words.ts";
-import { WIDE_INTEGERS } from "../wide.ts";
+import { ASSEMBLE, UNFUSED } from "../arithmetic-words.ts";
 import { ROOT_BITS } from "./grids.ts";
 
 /** An IEEE double fills the first two words. Compilers drop the third where it is a constant zero. */
@@ -31,10 +30,8 @@ fn fft_load_real(x: vec2u) -> Real { return Real(x, 0u); }
 fn fft_store_real(x: Real) -> vec2u { return x.xy; }
 fn fft_load_complex(z: vec4u) -> Complex { return Complex(Real(z.xy, 0u), Real(z.zw, 0u)); }
 fn fft_store_complex(z: Complex) -> vec4u { return vec4u(z.fft_re.xy, z.fft_im.xy); }
-// A vector of three would take 16 bytes.
-struct fft_SharedReal { x: u32, y: u32, z: u32 }
-fn fft_share(a: Real) -> fft_SharedReal { return fft_SharedReal(a.x, a.y, a.z); }
-fn fft_unshare(a: fft_SharedReal) -> Real { return Real(a.x, a.y, a.z); }
+fn fft_tails(z: Complex) -> Real { return Real(z.fft_re.z, z.fft_im.z, 0u); }
+fn fft_with_tails(z: Complex, tails: Real) -> Complex { return Complex(Real(z.fft_re.xy, tails.x), Real(z.fft_im.xy, tails.y)); }
 fn fft_limbs(a: Real) -> vec3f { return bitcast<vec3f>(a); }
 fn fft_constant(high: f32, middle: f32, low: f32) -> Real { return bitcast<Real>(vec3f(high, middle, low)); }
 fn fft_from_limbs(head: Real, rest: Real) -> Real { return Real(head.x, rest.xy); }`;
@@ -118,7 +115,7 @@ fn fft_product_grids(first: f32, second: f32) -> array<vec3f, 3> {
 fn fft_mul(a: Real, b: Real) -> Real {
   let grids = fft_product_grids(fft_rough(a), fft_rough(b));
   return fft_grid_mul(fft_near_grid(a, grids[0]), fft_near_grid(b, grids[1]), grids[2]);
-}
+}${UNFUSED}
 fn fft_mul_exact(a: Real, factor: f32) -> Real {
   let p = fft_limbs(a);
   return fft_constant(${["x", "y", "z"].map((limb) => scaled(`p.${limb}`, "factor")).join(", ")});
@@ -170,4 +167,4 @@ fn fft_encode(a: Real, exponent: i32, invalid: bool) -> Real {
 }`;
 
 export const limbArithmetic = (style: Style): string =>
-  `${WIDE_INTEGERS}${TYPES}${ASSEMBLE}${style.declarations}${onGrids(style)}${operations(style)}${decode(style)}${encode(style)}\n`;
+  `${TYPES}${ASSEMBLE}${style.declarations}${onGrids(style)}${operations(style)}${decode(style)}${encode(style)}\n`;

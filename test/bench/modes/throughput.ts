@@ -6,8 +6,8 @@ import type { Zeroing } from "../../../compiler/descriptor/zeroing.ts";
 import { seededRandom } from "../../../compiler/reference/random.ts";
 import { requestDevice } from "../../../compiler/tools/dawn.ts";
 import { imitateSerialZeroing } from "../../support/serial-zeroing.ts";
-import type { Mode } from "../bench.ts";
-import { select, shrink } from "../cases.ts";
+import type { Bench, Mode } from "../bench.ts";
+import { type Case, select, shrink } from "../cases.ts";
 import { measure } from "../measure.ts";
 import { randomCases } from "../random-cases.ts";
 import { CHECK_COLUMNS, meanLine, type Row, ratio } from "../report.ts";
@@ -157,8 +157,62 @@ export const serialZeroing: Mode = async (bench) => {
   };
 };
 
+const casesInF64 = (bench: Bench): Case[] => bench.cases().filter(({ descriptor }) => descriptor.precision === "f64");
+
+/** The copies that pairs took on an H100 before they fused products with sums. Full accuracy's target is set against these. */
+const EARLIER_PAIRS = {
+  ...{
+    "fft 1024 f64": 1.61,
+    "fft 4096 f64": 2.31,
+    "fft 1021 f64": 5.59,
+    "fft 1048576 f64": 4.17,
+    "fft 256x256 f64": 2.61,
+  },
+  ...{ "fft 1000 f64": 2.15, "rfft 1024x1024 f64": 3.67, "rfft 192^3 f64": 5.06, "fft 289 f64": 7 },
+};
+/** The target against cuFFT is for the first few of those. */
+const AGAINST_CUFFT = Object.keys(EARLIER_PAIRS).slice(0, 5);
+
+export const accuracy: Mode = async (bench) => {
+  const doubles = casesInF64(bench);
+  const fast = await measure({ ...bench, luma: false }, doubles);
+  const asked = doubles.map((each) => ({ ...each, descriptor: { ...each.descriptor, accuracy: "full" as const } }));
+  const rows = compared(fast, await measure({ ...bench, cufft: undefined, luma: false }, asked)).map((row, index) => ({
+    ...row,
+    speedUp: fast[index].speedUp ?? ratio(fast[index].listedCufft, fast[index].copies),
+    fastOverTarget: ratio(fast[index].copies, fast[index].target),
+    overEarlier: ratio(row.copies, EARLIER_PAIRS[row.name]),
+  }));
+  const againstCufft = rows.filter(({ name }) => AGAINST_CUFFT.includes(name));
+  return {
+    title: "f64 at both accuracies",
+    columns: {
+      name: "Case",
+      baseArithmetic: "Fast",
+      baseCopies: "Fast, copies",
+      target: "Its target",
+      speedUp: "Its speed over cuFFT",
+      arithmetic: "Full",
+      copies: "Full, copies",
+      slowdown: "Ratio",
+      ...CHECK_COLUMNS,
+    },
+    rows,
+    summary: [
+      ...meanLine("Fast: time over its target for an H100", rows, "fastOverTarget"),
+      ...meanLine("Fast: speed over cuFFT, or over its listed H100 figure (target: 0.7)", againstCufft, "speedUp"),
+      ...meanLine("Full: time over that of fast", rows, "slowdown"),
+      ...meanLine(
+        "Full: time over the earlier pairs' on an H100 (target: 1.35, and 2.0 copies at 1024)",
+        rows,
+        "overEarlier",
+      ),
+    ],
+  };
+};
+
 export const integer: Mode = async (bench) => {
-  const doubles = bench.cases().filter(({ descriptor }) => descriptor.precision === "f64");
+  const doubles = casesInF64(bench);
   const forced = doubles.map((each) => ({ ...each, options: { arithmetic: "integer" as const } }));
   const alone = { ...bench, cufft: undefined };
   const rows = compared(await measure(alone, doubles), await measure(alone, forced));

@@ -52,7 +52,8 @@ export async function accuracyOf(
   { op, shape }: AccuracyCase,
   options?: PlanOptions,
 ): Promise<Accuracy> {
-  const descriptor: Descriptor = { op, shape: [null, ...shape], precision: "f64", accuracy: "full" };
+  const lengths = op === "irfft" ? shape.with(-1, 2 * shape[shape.length - 1] - 2) : shape;
+  const descriptor: Descriptor = { op, shape: [null, ...shape], s: lengths, precision: "f64", accuracy: "full" };
   const planned = (await plan(device, descriptor, options)) as Plan;
   const { input, output } = planned.program.ports;
   const [n, parts] = [productOf(shape), input.complex ? 2 : 1];
@@ -82,7 +83,6 @@ export async function accuracyOf(
     Object.keys(SIGNALS).map((_, wanted) =>
       Math.max(...rows.map(({ kind }, row) => (kind === wanted ? data[row] : 0))),
     );
-  const lengths = op === "irfft" ? shape.with(-1, 2 * shape[shape.length - 1] - 2) : shape;
   const bound = lengths.every(isSmooth) ? 5e-16 : 1e-15;
   return { arithmetic: planned.arithmetic, bound, ours: worst(arrays.ours), scipy: worst(arrays.theirs) };
 }

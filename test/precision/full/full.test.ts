@@ -44,17 +44,17 @@ error = abs(got - np.stack([np.cos(angle), np.sin(angle)], 1)).max()`;
     expect(parts.every((part, at) => at % 2 === 1 || Number.isInteger(part * 2 ** 16))).toBe(true);
   });
 
-  // Far below the stated bounds: these are little more than the rounding of each pass's results.
+  // Below the stated bounds: one rounding to a double for each pass, and more for a scale or a filter's spectrum.
   test.each([
-    ["fft", [60], {}, 1.2e-16],
-    ["rfft", [28], {}, 1.2e-16],
-    ["ifft", [48], { target: CRAMPED }, 1.7e-16],
-    ["fft", [37], {}, 4e-16],
-    ["fft", [3], { arithmetic: "integer" }, 2e-16],
-  ] as const)("%s of %j with %j", async (op, shape, options, bound) => {
+    ["fft", [60], {}, 1],
+    ["rfft", [28], {}, 1],
+    ["ifft", [48], { target: CRAMPED }, 3],
+    ["fft", [37], {}, 4],
+    ["fft", [3], { arithmetic: "integer" }, 2],
+  ] as const)("%s of %j with %j", async (op, shape, options, roundings) => {
     const { ours, arithmetic } = await accuracyOf(await lavapipe(), { op, shape: [...shape] }, options);
     expect(arithmetic).toBe("arithmetic" in options ? options.arithmetic : "limbs");
-    expect(Math.max(...ours)).toBeLessThan(bound);
+    expect(Math.max(...ours)).toBeLessThan(roundings * 2 ** -53);
   });
 });
 
