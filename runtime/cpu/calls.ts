@@ -20,7 +20,7 @@ import { takeOperands } from "../host/operands.ts";
 import { checkRunOptions } from "../host/run.ts";
 import type { FreeSizes, RunOptions } from "../plan.ts";
 import type { KernelCall, Resource } from "../program.ts";
-import { PADDING, padded } from "./arena.ts";
+import { type Block, PADDING, padded } from "./arena.ts";
 import { bindChunks, playChunk } from "./chunks.ts";
 import type { CpuContext } from "./context.ts";
 import { type Numbers, playTransfer, prepareTransfer, type Transfer } from "./copies.ts";
@@ -198,17 +198,17 @@ export class CpuCalls {
       const length = hostLayoutOf(program, job, operand).needed / Kind.BYTES_PER_ELEMENT;
       withPlane(values, operand, new Kind(arena.buffer, start + (offsets.get(operand.resource) as number), length));
     }
-    const { kernels } = context.home;
-    let copying: { transfer: Transfer; arrays: Numbers[]; kernels: unknown } | undefined;
+    const { home } = context;
+    let copying: { transfer: Transfer; arrays: Numbers[]; home: Block } | undefined;
     const run = (): void => {
       this.assertReady();
-      if (context.home.kernels === kernels) {
+      if (context.home === home) {
         for (let place = 0; place < chunks.length; place++) playChunk(chunks[place]);
         return;
       }
       // The plan has moved since, so the arrays are copied like any others.
-      if (copying?.kernels !== context.home.kernels) {
-        copying = { ...this.#prepare(job, values), kernels: context.home.kernels };
+      if (copying?.home !== context.home) {
+        copying = { ...this.#prepare(job, values), home: context.home };
       }
       playTransfer(copying.transfer, copying.arrays.slice());
     };

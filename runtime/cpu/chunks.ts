@@ -5,7 +5,7 @@ import { evaluate, type Variables } from "../size.ts";
 import type { Arena } from "./arena.ts";
 import type { CpuContext } from "./context.ts";
 import type { CallLayout } from "./layout.ts";
-import type { CpuKernel } from "./module.ts";
+import { type CpuKernel, kernelsIn } from "./module.ts";
 
 interface Call {
   kernel: CpuKernel;
@@ -24,6 +24,7 @@ export interface BoundChunk {
 
 export function bindChunks({ variant, home, offsets }: CpuContext, layout: CallLayout): BoundChunk[] {
   const { job, chunkEntries, whole, addresses, argumentAddresses, workAddress } = layout;
+  const kernels = kernelsIn(variant, home.arena.memory);
   const firstKernel = job.dispatches === variant.setup ? variant.dispatches.length : 0;
   return Array.from({ length: Math.ceil(job.entries / chunkEntries) }, (_, index) => {
     const first = index * chunkEntries;
@@ -45,7 +46,7 @@ export function bindChunks({ variant, home, offsets }: CpuContext, layout: CallL
       ...uniforms.map((size) => evaluate(size, variables)),
     ]);
     const distinct = job.dispatches.map(({ workgroups }, place) => ({
-      kernel: home.kernels[firstKernel + place],
+      kernel: kernels[firstKernel + place],
       block: argumentAddresses[place],
       workgroups: evaluate(workgroups, variables),
     }));

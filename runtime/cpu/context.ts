@@ -18,12 +18,7 @@ import {
   reserveForCalls,
 } from "./arena.ts";
 import { callLayoutOf } from "./layout.ts";
-import { type CpuKernel, kernelsIn } from "./module.ts";
-
-/** Where a plan lies now. */
-export interface Home extends Block {
-  kernels: CpuKernel[];
-}
+import { kernelsIn } from "./module.ts";
 
 const blocksOfDroppedPlans = new FinalizationRegistry(release);
 
@@ -50,8 +45,7 @@ export class CpuContext {
   readonly offsets = [PADDING];
   /** Each drops calls that were prepared, as the plan has moved, has been destroyed or has lost its constants. */
   readonly onStale: (() => void)[] = [];
-  #block?: Block;
-  #home?: Home;
+  #home?: Block;
 
   constructor(program: Program, variant: CpuVariant, features: Partial<Features>) {
     const { offsets } = this;
@@ -75,7 +69,8 @@ export class CpuContext {
     }
   }
 
-  get home(): Home {
+  /** Where the plan lies now. */
+  get home(): Block {
     if (this.#home) return this.#home;
     throw new StateError("This plan was destroyed: create another.");
   }
@@ -93,12 +88,14 @@ export class CpuContext {
   #move(callBytes: number, other: number[] = []): Block[] {
     const [block, ...others] = allocate([this.offsets.at(-1) as number, ...other], callBytes);
     const { arena, start } = block;
-    const kernels = kernelsIn(this.variant, arena.memory);
-    const old = this.#block;
-    if (old) new Uint8Array(arena.buffer, start).set(new Uint8Array(old.arena.buffer, old.start, old.end - old.start));
+    const old = this.#home;
+    if (old) {
+      // If the host refuses this, the plan stays where it is.
+      kernelsIn(this.variant, arena.memory);
+      new Uint8Array(arena.buffer, start).set(new Uint8Array(old.arena.buffer, old.start, old.end - old.start));
+    }
     this.destroy();
-    this.#block = block;
-    this.#home = { ...block, kernels };
+    this.#home = block;
     if (isShared(arena)) blocksOfDroppedPlans.register(this, block, this);
     return others;
   }
@@ -123,9 +120,9 @@ export class CpuContext {
   }
 
   destroy(): void {
-    if (this.#block) release(this.#block);
+    if (this.#home) release(this.#home);
     blocksOfDroppedPlans.unregister(this);
-    this.#block = this.#home = undefined;
+    this.#home = undefined;
     this.forgetCalls();
   }
 

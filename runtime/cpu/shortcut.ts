@@ -11,14 +11,20 @@ export interface Shortcut {
   input: Numbers;
   output: Numbers;
   chunk: BoundChunk;
+  hasOut: boolean;
 }
 
-export function shortcutOf({ transfer: { operands, steps }, options, doubtful }: KnownCall): Shortcut | undefined {
+export function shortcutOf({
+  transfer: { operands, steps },
+  options,
+  doubtful,
+  blanks,
+}: KnownCall): Shortcut | undefined {
   const [{ chunk, before, after }] = steps;
   const hasSizes = options.keys.some((key, place) => key !== "out" && options.items[place].value !== undefined);
   if (operands.length > 2 || steps.length > 1 || hasSizes || doubtful.length > 0) return;
   if ([before[0], after[0]].some(({ parts, runStarts }) => parts || runStarts)) return;
-  return { input: before[0].staged, output: after[0].staged, chunk };
+  return { input: before[0].staged, output: after[0].staged, chunk, hasOut: !blanks[1] };
 }
 
 const isLike = (given: unknown, staged: Numbers): given is Numbers =>
@@ -26,7 +32,7 @@ const isLike = (given: unknown, staged: Numbers): given is Numbers =>
 
 /** Gives nothing, and does nothing, unless the call is of the shortcut's kind. */
 export function takeShortcut(
-  { input, output, chunk }: Shortcut,
+  { input, output, chunk, hasOut }: Shortcut,
   given: unknown,
   options: unknown,
 ): Numbers | undefined {
@@ -36,7 +42,7 @@ export function takeShortcut(
     for (const key in options as object) if (key !== "out") return;
     ({ out } = options as { out?: unknown });
   }
-  if (!isLike(given, input) || (out !== undefined && !isLike(out, output))) return;
+  if (!isLike(given, input) || !(hasOut ? isLike(out, output) : out === undefined)) return;
   input.set(given);
   playChunk(chunk);
   if (!out) return output.slice();

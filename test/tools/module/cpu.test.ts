@@ -55,6 +55,10 @@ test("a module needs nothing but JavaScript and WebAssembly, and names a policy 
     window.reduce((total, weight) => total + weight),
     3,
   );
+  const mayNotWait = "WebAssembly.Module = WebAssembly.Instance = function () { throw new RangeError() };";
+  expect(() => evaluate(`${mayNotWait} bundled.createSync()`)).toThrow(error("LIMIT", /await it/));
+  const awaited = `${mayNotWait} bundled.create("cpu").then((plan) => plan.runSync(new Float32Array(4200).fill(1))[0])`;
+  expect(await evaluate(awaited)).toBe(sum);
   const forbidding = { codeGeneration: { wasm: false } };
   const refusal = error("UNSUPPORTED", /wasm-unsafe-eval/);
   expect(() => evaluate("bundled.createSync()", forbidding)).toThrow(refusal);
