@@ -10,6 +10,7 @@ import { stepsOf } from "../../plan/passes/untiled-pass.ts";
 import { type CandidatePlan, Planner, type TiledPlan } from "../../plan/planner.ts";
 import { type Tiling, tilingOf } from "../../plan/tiles/tiling.ts";
 import { assemble } from "../../program/assemble.ts";
+import { fittingPlan } from "../../program/fitting.ts";
 import { supportOf } from "../../program/support.ts";
 import { writeVariant } from "../../program/variant.ts";
 import type { CostWeights, DeviceModel } from "../../recipe/device-model.ts";
@@ -78,7 +79,7 @@ export function* passesToTime(
   const { limits } = job;
   const computation = computationOf(job.descriptor);
   const support = supportOf(computation);
-  const planner = new Planner(computation, limits, { device });
+  const { planner } = fittingPlan(computation, limits, device, support);
   const [best] = planner.rank();
 
   function* offer({ candidate, passes }: TiledPlan, place: number, chosen: boolean): Generator<PassToTime> {

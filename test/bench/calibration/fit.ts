@@ -11,7 +11,7 @@ import { FITTED_WEIGHTS } from "../../../compiler/plan/devices/fitted-weights.ts
 import { DEVICE_MODELS } from "../../../compiler/plan/devices/index.ts";
 import { NVIDIA } from "../../../compiler/plan/devices/nvidia.ts";
 import type { CostWeights } from "../../../compiler/recipe/device-model.ts";
-import { fitWeights, withWeights } from "./minimize.ts";
+import { FAR, fitWeights, NEAR, type Reach, withWeights } from "./minimize.ts";
 import { jobsOfReports } from "./reports.ts";
 import { type TimedJob, timedJobs, timeOfChoice } from "./samples.ts";
 import { NVIDIA_TIMINGS, readTimings } from "./timings.ts";
@@ -19,7 +19,7 @@ import { NVIDIA_TIMINGS, readTimings } from "./timings.ts";
 const DEVICES = new URL("../../../compiler/plan/devices/", import.meta.url);
 /** One in so many of the unlisted jobs is kept out of the fit, to show how it does on shapes that it has not seen. */
 const HELD_OUT = 4;
-/** The H100's starting weights lack these, so they start from a guess. */
+/** The H100's starting weights lack these, so they start from a guess and move so many times as far. */
 const GUESSED = [
   "tablesInLoop",
   "sharedInLoop",
@@ -29,8 +29,7 @@ const GUESSED = [
   "loopRegisters",
   "factorRegisters",
 ];
-/** How many times as far a weight moves if it is such a guess, and if it is another GPU's. */
-const FREEDOM = { guessed: 20, borrowed: 10 };
+const FREEDOM = 20;
 
 const percent = (logarithm) => `${(100 * Math.expm1(logarithm)).toFixed(1)}%`;
 
@@ -54,12 +53,12 @@ function report(label: string, jobs: TimedJob[], start: CostWeights, fitted: Cos
   console.log(`  time of the chosen plans: ${timed.length > 0 ? change : ""}${jobs.length - timed.length} not timed`);
 }
 
-function fitAndReport(jobs: TimedJob[], start: CostWeights, freedomOf: (name: string) => number): CostWeights {
+function fitAndReport(jobs: TimedJob[], start: CostWeights, reach: Reach): CostWeights {
   const unlisted = jobs.filter(({ listed }) => !listed);
   // A lone job is not held out, or nothing would be left.
   const heldOut = unlisted.filter((_, place) => place % HELD_OUT === 0 && jobs.length > 1);
   const training = jobs.filter((job) => !heldOut.includes(job));
-  const fitted = fitWeights(training, start, freedomOf);
+  const fitted = fitWeights(training, start, reach);
   const groups = {
     Listed: jobs.filter(({ listed }) => listed),
     "Other fitted": training.filter(({ listed }) => !listed),
@@ -74,7 +73,8 @@ function fitH100(out?: string): void {
   // From an earlier fit, to about 10,000 other timings.
   const start = JSON.parse(readFileSync(new URL("starting-weights.json", import.meta.url), "utf8"));
   const jobs = timedJobs(readTimings(NVIDIA_TIMINGS), { ...NVIDIA, weights: start });
-  const fitted = fitAndReport(jobs, start, (name) => (GUESSED.includes(name) ? FREEDOM.guessed : 1));
+  const freedom = Object.fromEntries(GUESSED.map((name) => [name, FREEDOM]));
+  const fitted = fitAndReport(jobs, start, { ...NEAR, freedom });
   const text = readFileSync(file, "utf8").replace(/^ {2}(\w+): .+,$/gm, (_, name) => `  ${name}: ${fitted[name]},`);
   writeFileSync(out ?? file, text);
 }
@@ -82,7 +82,7 @@ function fitH100(out?: string): void {
 function fitFamily(paths: string[], named?: string, out?: string): void {
   const file = new URL("fitted-weights.ts", DEVICES);
   const { gpu, jobs } = jobsOfReports(paths, named === undefined ? undefined : checkGpu(named));
-  const fitted = fitAndReport(jobs, DEVICE_MODELS[gpu].weights, () => FREEDOM.borrowed);
+  const fitted = fitAndReport(jobs, DEVICE_MODELS[gpu].weights, FAR);
   const all = JSON.stringify({ ...FITTED_WEIGHTS, [gpu]: fitted }, undefined, 2);
   const literal = all.replaceAll('"', "").replace(/([\d}])\n/g, "$1,\n");
   writeFileSync(out ?? file, readFileSync(file, "utf8").replace(/>> = .*/s, `>> = ${literal};\n`));

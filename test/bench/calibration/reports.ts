@@ -3,11 +3,12 @@ import { readFileSync } from "node:fs";
 import { median } from "d3-array";
 import * as v from "valibot";
 import { GPU_NAMES, type GpuName } from "../../../compiler/descriptor/gpu.ts";
-import { timeOf } from "../../../compiler/plan/cost/time.ts";
 import { modelOf } from "../../../compiler/plan/devices/hosts.ts";
 import { DEVICE_MODELS } from "../../../compiler/plan/devices/index.ts";
+import type { DeviceModel } from "../../../compiler/recipe/device-model.ts";
 import { type TimedJob, timedJobs } from "./samples.ts";
 
+const positive = v.pipe(v.number(), v.finite(), v.gtValue(0));
 const count = v.pipe(v.number(), v.safeInteger(), v.minValue(1));
 
 /** The compiler checks the descriptors, and tilings that it cannot build are left out. */
@@ -15,6 +16,7 @@ const reportSchema = v.object({
   format: v.literal(1),
   gpu: v.picklist(GPU_NAMES),
   zeroing: v.picklist(["parallel", "serial"]),
+  results: v.array(v.object({ copies: v.optional(positive), gigabytesPerSecond: v.optional(positive) })),
   timings: v.array(
     v.object({
       job: v.object({ name: v.string(), descriptor: v.looseObject({}), limits: v.record(v.string(), count) }),
@@ -25,12 +27,14 @@ const reportSchema = v.object({
         threadsPerLine: count,
         linesPerTile: count,
       }),
-      microseconds: v.pipe(v.number(), v.finite(), v.gtValue(0)),
+      microseconds: positive,
     }),
   ),
 });
 
-function readReport(path: string): v.InferOutput<typeof reportSchema> {
+type Report = v.InferOutput<typeof reportSchema>;
+
+function readReport(path: string): Report {
   try {
     return v.parse(reportSchema, JSON.parse(readFileSync(path, "utf8")));
   } catch (error) {
@@ -39,12 +43,13 @@ function readReport(path: string): v.InferOutput<typeof reportSchema> {
   }
 }
 
-/** A family's GPUs differ several times in size, and only ratios steer a choice. So each report is put on the model's scale. */
-function scaledToModel(jobs: TimedJob[]): TimedJob[] {
-  const samples = jobs.flatMap(({ plans, model }) => plans.flat(2).map((sample) => ({ sample, model })));
-  const scale = median(samples, ({ sample, model }) => timeOf(sample.counts, model) / sample.microseconds);
-  for (const { sample } of samples) sample.microseconds *= scale;
-  return jobs;
+/**
+ * A family's GPUs differ several times in size, and only ratios steer a choice. So a report's times are scaled to a GPU
+ * that copies as fast as the model's.
+ */
+function scaleOf({ results }: Report, { memory, multiprocessors, clocksPerMicrosecond }: DeviceModel): number {
+  const gigabytesPerSecond = median(results, ({ copies, gigabytesPerSecond }) => copies * gigabytesPerSecond);
+  return (1000 * gigabytesPerSecond) / (memory.bytesPerClock * multiprocessors * clocksPerMicrosecond);
 }
 
 /** `named` overrules the reports, for a browser that hides its GPU. */
@@ -52,10 +57,11 @@ export function jobsOfReports(paths: string[], named?: GpuName): { gpu: GpuName;
   const reports = paths.map(readReport);
   const [gpu, ...others] = new Set(reports.map((report) => named ?? report.gpu));
   if (others.length > 0) throw new Error(`These reports are of ${gpu} and ${others[0]}. Fit one family at a time.`);
-  const jobs = reports.flatMap(({ timings, zeroing }) => {
-    const model = { ...modelOf(gpu, zeroing), weights: DEVICE_MODELS[gpu].weights };
-    const ofOneRun = timings.map((timing) => ({ ...timing, run: 1 }));
-    return scaledToModel(timedJobs(ofOneRun, model));
+  const jobs = reports.flatMap((report) => {
+    const model = { ...modelOf(gpu, report.zeroing), weights: DEVICE_MODELS[gpu].weights };
+    const scale = scaleOf(report, model);
+    const scaled = report.timings.map((timing) => ({ ...timing, microseconds: scale * timing.microseconds, run: 1 }));
+    return Number.isFinite(scale) ? timedJobs(scaled, model) : [];
   });
   if (!jobs.some(({ plans }) => plans.flat(2).length > 0))
     throw new Error("These reports time no pass that the planner can build.");
