@@ -28,7 +28,7 @@ export interface Features extends Evaluators {
   checkInferredBatch: typeof checkInferredBatch;
   copyElements: typeof copyElements;
   zeroesSerially(): boolean;
-  doubles(device: GPUDevice, program: Program, forced?: ArithmeticName): Promise<Doubles>;
+  doubles(target: ProgramOnDevice & { features: Partial<Features> }, forced?: ArithmeticName): Promise<Doubles>;
   textureLayout(port: Port, writable: boolean): Omit<GPUBindGroupLayoutEntry, "binding" | "visibility">;
   /** Throws what can be seen to be wrong at once. `checks` receives those that need an answer from the GPU. */
   textureView(device: GPUDevice, operand: Operand, texture: unknown, checks: Promise<void>[]): GPUTextureView;

@@ -81,7 +81,7 @@ export async function loadFormat2<Result = Plan>(
   };
   // A program whose smallest job outgrows the device is refused before anything is compiled.
   chunksOf(context, jobOf(context, leastSizes(program)));
-  const doubles = program.doubles && (await need(features, "doubles")(device, program, options.arithmetic));
+  const doubles = program.doubles && (await need(features, "doubles")(context, options.arithmetic));
   const plan: PlanBase = { device, program, variant, arithmetic: doubles?.name, destroy, [Symbol.dispose]: destroy };
   (isPipeline(program) ? need(features, "pipeline") : addPlainCalls)(plan, context);
   if (program.ports.kernel) need(features, "convolution")(plan as Plan, context);
@@ -90,13 +90,14 @@ export async function loadFormat2<Result = Plan>(
   const compiling = [...variant.dispatches, ...variant.setup].map(async (dispatch) => {
     context.pipelines.set(dispatch, await pipelineOf(device, program, dispatch, doubles?.prelude ?? "", features));
   });
-  // The tables are computed while the driver compiles.
-  const fillTables = async (): Promise<void> =>
+  // The tables are computed while the driver compiles. Chromium sends it the shaders in a microtask, so this comes after.
+  const filling = Promise.resolve().then(() =>
     allocator.guard(() => {
       context.buffers = variant.buffers.map((buffer) => createBuffer(context, buffer, doubles));
-    });
+    }),
+  );
   try {
-    await settle([...compiling, fillTables()]);
+    await settle([...compiling, filling]);
     if (variant.setup.length > 0) await need(features, "setUp")(context);
     context.assertAlive();
   } catch (error) {

@@ -115,11 +115,15 @@ function verdictOn(device: GPUDevice, code: string, tolerance: number): Promise<
   );
 }
 
-/** Each arithmetic is tested at most once on a device. A forced one must pass too. */
+/**
+ * Each arithmetic is tested at most once on a device. A forced one must pass too. Unlike a software adapter, a GPU is
+ * likely to pass its first test, so `compileAhead` is given that prelude meanwhile.
+ */
 export async function chooseArithmetic(
   device: GPUDevice,
   { arithmetics, selfTest, tolerance = TOLERANCE }: DoubleSupport,
   forced?: ArithmeticName,
+  compileAhead?: (prelude: string) => void,
 ): Promise<DoubleSupport["arithmetics"][number]> {
   const candidates = arithmetics.filter(({ name }) => forced === undefined || name === forced);
   if (candidates.length === 0) {
@@ -129,9 +133,12 @@ export async function chooseArithmetic(
   const failures: string[] = [];
   for (const candidate of candidates) {
     const offered = candidate.name !== "native" || NATIVE_FEATURES.some((name) => device.features.has(name));
-    const failure = offered
-      ? await verdictOn(device, candidate.prelude + selfTest, tolerance)
+    const isFirst = !verdicts.has(device);
+    const verdict = offered
+      ? verdictOn(device, candidate.prelude + selfTest, tolerance)
       : 'needs a device with the feature "shader-f64"';
+    if (offered && isFirst && !device.adapterInfo?.isFallbackAdapter) compileAhead?.(candidate.prelude);
+    const failure = await verdict;
     if (!failure) return candidate;
     failures.push(`"${candidate.name}" ${failure}`);
   }

@@ -1,6 +1,7 @@
 /** f64: the arithmetic that passes on the device, and tables in its form. */
 
 import type { Extension } from "../context.ts";
+import { pipelineOf } from "../device/pipelines.ts";
 import type { Doubles } from "../extension.ts";
 import type { ArithmeticName, DoubleSupport } from "../program.ts";
 import { chooseArithmetic } from "./arithmetic.ts";
@@ -18,8 +19,13 @@ export function toPairs(values: Float64Array): Float32Array {
 export const packerOf = (name: ArithmeticName): Doubles["pack"] => (name === "native" ? (values) => values : toPairs);
 
 export const doubles: Extension = {
-  async doubles(device, program, forced) {
-    const { name, prelude } = await chooseArithmetic(device, program.doubles as DoubleSupport, forced);
+  async doubles({ device, program, variant, features }, forced) {
+    // The device's cache keeps these pipelines for the plan, which reports their faults.
+    const compileAhead = (prelude: string): void =>
+      void Promise.allSettled(
+        variant.dispatches.map(async (dispatch) => pipelineOf(device, program, dispatch, prelude, features)),
+      );
+    const { name, prelude } = await chooseArithmetic(device, program.doubles as DoubleSupport, forced, compileAhead);
     return { name, prelude, pack: packerOf(name) };
   },
 };

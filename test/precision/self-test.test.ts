@@ -1,4 +1,5 @@
 import { describe, expect, test, vi } from "vitest";
+import { plan } from "../../compiler/api/plan.ts";
 import { requestDevice } from "../../compiler/tools/dawn.ts";
 import { doubleSupport } from "../../compiler/wgsl/doubles.ts";
 import { DeviceError, PrecisionError } from "../../runtime/errors.ts";
@@ -17,6 +18,16 @@ describe.runIf(hasSoftware("lavapipe"))("on lavapipe", () => {
     const choices = await Promise.all([1, 2, 3].map(() => chooseArithmetic(device, doubleSupport())));
     expect(choices.map(({ name }) => name)).toEqual(["fma", "fma", "fma"]);
     expect(compiles).toHaveBeenCalledTimes(1);
+  });
+
+  test("on a GPU, a plan's shader is compiled during the self-test, and only once", async () => {
+    const device = await requestDevice({ software: "lavapipe" });
+    Object.defineProperty(device, "adapterInfo", { value: { vendor: "", isFallbackAdapter: false } });
+    const [compiles, submits] = [vi.spyOn(device, "createShaderModule"), vi.spyOn(device.queue, "submit")];
+    (await plan(device, { op: "fft", shape: [4], precision: "f64" })).destroy();
+    expect(compiles).toHaveBeenCalledTimes(2);
+    expect(compiles.mock.invocationCallOrder[1]).toBeLessThan(submits.mock.invocationCallOrder[0]);
+    device.destroy();
   });
 
   test("an arithmetic without its guards is rejected", async () => {
