@@ -142,7 +142,7 @@ class PhaseWriter {
     const pieces = [0, ...breaks].map((start, place) => ({ start, end: breaks[place] ?? size }));
     const turnsFor = (count: number): number => (count < width ? count : Math.ceil(count / width));
     const turns = pieces.reduce((total, { start, end }) => total + turnsFor(end - start), 0);
-    const isWorthwhile = pieces.length <= MOST_PIECES && turns <= GENERAL_COST * turnsFor(size) && this.#use.mayDouble;
+    const isWorthwhile = pieces.length <= MOST_PIECES && turns <= GENERAL_COST * turnsFor(size);
     for (const { start, end } of isWorthwhile ? pieces : [{ start: 0, end: size }])
       if (end - start >= width) this.#loopAcross(digit, start, end, faster, outer);
       else {
