@@ -5,7 +5,7 @@ import { compile } from "../../compiler/index.ts";
 import { testDevice } from "../support/device.ts";
 import { range } from "../support/lengths.ts";
 import { byReference } from "../support/random-pipeline/case.ts";
-import { errorOnDevice, programOf, TOLERANCES } from "../support/random-pipeline/on-device.ts";
+import { CRAMPED, errorOnDevice, programOf, TOLERANCES } from "../support/random-pipeline/on-device.ts";
 
 test("a constant matrix is stored as the run reads it, however it was given", () => {
   const shadersFor = (shape, source) => {
@@ -93,4 +93,10 @@ test("time steps that add a transform to two running values take two passes each
   await checkedDispatches(pipeline([6, 8]));
   const large = { ...pipeline([512, 512]), source: source.replace("rfftfreq(8)", "rfftfreq(512)") };
   expect(programOf(large).variants[0].sequence).toHaveLength(2 * 5 + 1);
+});
+
+test("a pass that works in place keeps apart the value that it multiplies its result by", async () => {
+  const source = "v = pad(irfft(x), ((0, 0), (0, 448)))\ny = ifft(fft(maximum(v, 0.1)) * v)";
+  const pipeline = { source, inputs: { x: { shape: [2, 33], complex: true } }, outputs: ["y"], sizes: {} };
+  await checkedDispatches(pipeline, { target: CRAMPED });
 });

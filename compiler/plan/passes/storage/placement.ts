@@ -46,6 +46,9 @@ export interface Placement {
 
 export const scratchName = (slot: number): string => `scratch${slot}`;
 
+/** Stands for the buffer of a value that has none yet. */
+const unplacedName = ({ id }: LoweredNode): string => `unplaced${id}`;
+
 export function placeValues(fused: FusedPass[], request: PlacementRequest): Placement {
   const { scope, destinations, entries, precision } = request;
   const producers = new Map(fused.flatMap(({ stored }, place) => stored.map((node) => [node, place])));
@@ -85,17 +88,17 @@ export function placeValues(fused: FusedPass[], request: PlacementRequest): Plac
       entries: entries ? entrySizeOf(entries) : 1,
       has: (node) => scope.isGiven(node) || (producers.get(node) ?? place) < place,
       source: (node) =>
-        scope.isGiven(node) ? request.given(node) : (locations.get(node) ?? inBuffer("unplaced", node)),
+        scope.isGiven(node) ? request.given(node) : (locations.get(node) ?? inBuffer(unplacedName(node), node)),
       sinks: sinksOf,
       blank: (dims) => ({ ...packedMemory("blank", dims, false, workingFormat(precision)), absent: true }),
     });
 
-  function placeInSink({ pass, reads }: WrittenPass, unplaced: LoweredNode[]): void {
+  function placeInSink({ pass, reads }: WrittenPass): void {
     const chain = onlyChainOf(pass);
-    // A chain's source is read last, after its other operands.
-    const streamed = reads.at(-1) as LoweredNode;
-    if (request.apart || chain?.source.buffer !== "unplaced" || !reusable.has(chain.sink.buffer)) return;
-    if (!unplaced.includes(streamed) || reads.indexOf(streamed) < reads.length - 1) return;
+    // A chain's source is read last, unless the steps after its transforms have operands.
+    const streamed = reads.at(-1);
+    if (!streamed || chain?.source.buffer !== unplacedName(streamed)) return;
+    if (request.apart || !reusable.has(chain.sink.buffer) || reads.indexOf(streamed) < reads.length - 1) return;
     const memory = sourceInSink(chain);
     if (!memory) return;
     locations.set(streamed, memory);
@@ -109,7 +112,7 @@ export function placeValues(fused: FusedPass[], request: PlacementRequest): Plac
   for (let place = fused.length - 1; place >= 0; place--) {
     const trial = write(place);
     const unplaced = [...new Set(trial.reads)].filter((node) => !scope.isGiven(node) && !locations.has(node));
-    placeInSink(trial, unplaced);
+    placeInSink(trial);
     for (const node of unplaced) if (!locations.has(node)) placeInScratch(node);
     passes[place] = unplaced.length > 0 ? write(place) : trial;
     for (const [slot, content] of contents.entries())
