@@ -1,9 +1,9 @@
-import type { ProgramOnDevice } from "./binding/job.ts";
+import type { Job, Operand, ProgramOnDevice } from "./binding/job.ts";
 import type { Allocator } from "./device/allocator.ts";
 import type { CompiledPipeline } from "./device/pipelines.ts";
-import type { Features } from "./extension.ts";
+import type { Features, HookValues } from "./extension.ts";
 import type { SplitJob } from "./host/pieces.ts";
-import type { TransferQueue } from "./host/queue.ts";
+import type { Task, TransferQueue } from "./host/queue.ts";
 import type { Plan, PlanBase } from "./plan.ts";
 import type { Dispatch } from "./program.ts";
 
@@ -21,8 +21,25 @@ export interface Context extends ProgramOnDevice {
   assertAlive(): void;
 }
 
+/** The user's own buffers, textures and hook resources in a `run`. */
+export interface UserResources {
+  /** By resource. */
+  ports: Record<string, GPUBuffer | GPUTextureView>;
+  hookEntries: GPUBindGroupEntry[];
+  /** Starts a transfer that reads them. */
+  start(context: Context, task: Task): Promise<void>;
+}
+
 /** An optional part of the runtime, to pass to `load`. */
 export interface Extension extends Partial<Features> {
+  /** Checks the ports' textures and GPU buffers and the hooks' resources, and does work with them. */
+  withUserResources?(
+    context: Context,
+    job: Job,
+    given: [Operand, unknown][],
+    hookValues: HookValues,
+    work: (resources?: UserResources) => Promise<void>,
+  ): Promise<void>;
   /** Plays the set-up of a new plan, unless that needs constants from the user. */
   setUp?(context: Context): Promise<void>;
   /** Turns a plain plan into a `ConvolutionPlan`. */

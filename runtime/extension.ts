@@ -2,7 +2,7 @@
 
 import type { Job, Operand, PortValues, ProgramOnDevice } from "./binding/job.ts";
 import { UnsupportedError } from "./errors.ts";
-import type { checkInferredBatch, copyElements, hostLayoutOf } from "./host/arrays.ts";
+import type { copyElements, HostLayout, hostLayoutOf } from "./host/arrays.ts";
 import type { ArithmeticName, Formula, IndexFormula, Port, Program } from "./program.ts";
 
 export type AnyFormula = Formula | IndexFormula;
@@ -25,7 +25,8 @@ export interface Doubles {
 
 export interface Features extends Evaluators {
   hostLayoutOf: typeof hostLayoutOf;
-  checkInferredBatch: typeof checkInferredBatch;
+  /** For a run in place that was given no batch. */
+  checkInferredBatch(program: Program, arrays: { layout: HostLayout; bytes: Uint8Array }[]): void;
   copyElements: typeof copyElements;
   zeroesSerially(): boolean;
   doubles(target: ProgramOnDevice & { features: Partial<Features> }, forced?: ArithmeticName): Promise<Doubles>;

@@ -72,7 +72,7 @@ export async function loadFormat2<Result = Plan>(
     allocator,
     pipelines: new Map(),
     buffers: [],
-    queue: createTransferQueue(allocator),
+    queue: createTransferQueue(),
     splitJobs: new Map(),
     assertAlive() {
       if (destroyed) throw new StateError("This plan was destroyed: create another.");

@@ -5,7 +5,7 @@ import { expressions } from "../../runtime/extensions/expressions.ts";
 import { primes } from "../../runtime/extensions/primes.ts";
 import { windows } from "../../runtime/extensions/windows.ts";
 import type { ArithmeticName, Program } from "../../runtime/program.ts";
-import { parseAny } from "../descriptor/parse.ts";
+import { parseAny } from "../descriptor/parse-pipeline.ts";
 import { type AnyDescriptor, isPipeline } from "../descriptor/pipeline-schema.ts";
 import { computationOf } from "../pipeline/index.ts";
 import { preparePipelines } from "../pipeline/python/prepare.ts";

@@ -1,3 +1,4 @@
 /** What `plan()` loads for f64, hooks, textures, tunings and pipelines. Import this file dynamically, and nowhere else. */
 export { allExtensions } from "../../runtime/extensions/all.ts";
+export { parsePipeline } from "../descriptor/parse-pipeline.ts";
 export { compile, preparePipelines } from "../index.ts";

@@ -9,6 +9,8 @@ import { strides } from "../../runtime/extensions/strides.ts";
 import { windows } from "../../runtime/extensions/windows.ts";
 import type { Program } from "../../runtime/program.ts";
 import { ORDINARY } from "../descriptor/applicability.ts";
+import { isRecord } from "../descriptor/options.ts";
+import { parse } from "../descriptor/parse.ts";
 import type { ValidPipeline } from "../descriptor/pipeline-schema.ts";
 import { HOOK_NAMES } from "../descriptor/problem.ts";
 import type { ValidDescriptor } from "../descriptor/schema.ts";
@@ -17,6 +19,22 @@ import { computationOfTransform } from "../pipeline/ops/transform.ts";
 import { extensionsOf } from "../program/extensions.ts";
 
 const BASIC_EXTENSIONS = { primes, setup, strides, windows };
+
+/** As deep as a pipeline's descriptor goes: to `inputs.x.texture.format`. */
+const PIPELINE_DEPTH = 4;
+
+function copyOf(value: unknown, depth: number): unknown {
+  if (Array.isArray(value)) return value.slice();
+  if (depth === 0 || !isRecord(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, field]) => [key, copyOf(field, depth - 1)]));
+}
+
+/** Reads the descriptor before it returns, so the caller may change it while a pipeline's schema is still loading. */
+export async function parseNow(descriptor: unknown): Promise<ValidDescriptor | ValidPipeline> {
+  if (!isRecord(descriptor) || descriptor.op !== "pipeline") return parse(descriptor);
+  const copy = copyOf(descriptor, PIPELINE_DEPTH);
+  return (await import("./on-demand.ts")).parsePipeline(copy);
+}
 
 /** Whether `BASIC_LIBRARY` has all the WGSL that it calls. */
 export const isBasic = (descriptor: ValidDescriptor | ValidPipeline): descriptor is ValidDescriptor =>

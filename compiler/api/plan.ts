@@ -6,15 +6,14 @@ import type { Program } from "../../runtime/program.ts";
 import { BASIC_LIBRARY } from "../../templates/library.ts";
 import { familiesOf, type GpuName, gpuOf } from "../descriptor/gpu.ts";
 import { namesOnly, parseOptions } from "../descriptor/options.ts";
-import { parseAny } from "../descriptor/parse.ts";
-import { type AnyDescriptor, isPipeline, type ValidPipeline } from "../descriptor/pipeline-schema.ts";
+import type { AnyDescriptor, ValidPipeline } from "../descriptor/pipeline-schema.ts";
 import type { ValidDescriptor } from "../descriptor/schema.ts";
 import { limitsOf, type Target } from "../descriptor/target.ts";
 import { type Zeroing, zeroingHere } from "../descriptor/zeroing.ts";
 import type { CompileOptions } from "../index.ts";
 import { writeProgram } from "../program/program.ts";
 import type { Tuning } from "../program/tuning/tuning.ts";
-import { extensionsFor, frontEndFor, isBasic } from "./parts.ts";
+import { extensionsFor, frontEndFor, isBasic, parseNow } from "./parts.ts";
 import type { CpuPlanFor, PlanFor, TuneBudget, WithTuning } from "./plan-types.ts";
 
 const CACHED_PROGRAMS = 32;
@@ -41,7 +40,7 @@ async function compilerFor(
       writeProgram(computationOf(descriptor), { library: BASIC_LIBRARY }, { targets, families, zeroing });
   }
   const { compile, preparePipelines } = await import("./on-demand.ts");
-  if (isPipeline(descriptor)) await preparePipelines();
+  if (descriptor.op === "pipeline") await preparePipelines();
   return (target, gpu, zeroing) => compile(descriptor, { target, gpu, zeroing, tuning });
 }
 
@@ -72,9 +71,9 @@ export async function plan(
   options?: PlanOptions,
 ): Promise<unknown> {
   if (device !== "cpu") checkDevice(device);
-  // Only a valid descriptor is sure to survive JSON, which would turn NaN into a null batch.
-  const valid = parseAny(descriptor);
   const parsed = parseOptions("plan", optionsSchema, options) as PlanOptions;
+  // Only a valid descriptor is sure to survive JSON, which would turn NaN into a null batch.
+  const valid = await parseNow(descriptor);
   // The options that choose among a GPU's plans are allowed, so that one call can serve either device.
   if (device === "cpu") return (await import("./cpu-plan.ts")).planOnCpu(valid, parsed.arithmetic);
   const start = performance.now();

@@ -1,9 +1,7 @@
-/** Checks a descriptor against the schema. */
+/** Checks a plain op's descriptor against the schema. */
 import * as v from "valibot";
 import { LIMITS } from "./limits.ts";
 import { clip, isRecord, parseWith, type Wording } from "./options.ts";
-import { namesIn, refusePipelineFields, refusePlainFields } from "./pipeline-fields.ts";
-import { isPipeline, pipelineSchemaFor, type ValidPipeline } from "./pipeline-schema.ts";
 import { refuse, refuseSize } from "./refuse.ts";
 import { descriptorSchema, OPS, type ValidDescriptor } from "./schema.ts";
 
@@ -30,7 +28,7 @@ const isTypedArray = (value: unknown): value is ArrayBufferView & ArrayLike<unkn
   ArrayBuffer.isView(value) && "length" in value;
 
 /** Refuses a huge list quickly. The validator would copy all of it before checking its length. */
-function refuseBulk(descriptor: unknown): void {
+export function refuseBulk(descriptor: unknown): void {
   let budget = 2 * LIMITS.filterbankWeights;
   const visit = (value: unknown, keys: string[]): void => {
     if (typeof value !== "object" || value === null || keys.length > 4) return;
@@ -69,27 +67,27 @@ function withPlainWeights(descriptor: unknown): unknown {
 }
 
 /** A copy, with its fields in the schema's order and none `undefined`. */
-function validCopy<Valid>(schema: v.GenericSchema, descriptor: unknown): Valid {
+export function validCopy<Valid>(schema: v.GenericSchema, descriptor: unknown): Valid {
   const copy = JSON.parse(JSON.stringify(parseWith(schema, descriptor, WORDING)));
   if (copy.accuracy && copy.precision !== "f64") refuse("accuracy", 'needs `precision` "f64". Set that, or remove it.');
   return copy;
 }
 
+export const givenFields = (holder: unknown): [string, unknown][] =>
+  isRecord(holder) ? Object.entries(holder).filter(([, value]) => value !== undefined) : [];
+
+function refusePipelineFields(plain: unknown): void {
+  if (isRecord(plain) && plain.op === "pipeline")
+    refuse("op", 'is "pipeline", but only a single transform can be used here.');
+  const [field] = givenFields(plain).find(([key]) => ["source", "inputs", "outputs"].includes(key)) ?? [];
+  if (field === undefined) return;
+  const otherwise = field === "source" ? "remove it" : `write \`${field.slice(0, -1)}\``;
+  refuse(field, `applies only to a pipeline. Set \`op\` to "pipeline", or ${otherwise}.`);
+}
+
 /** For a plain op. */
 export function parse(descriptor: unknown): ValidDescriptor {
-  if (isPipeline(descriptor)) refuse("op", 'is "pipeline", but only a single transform can be used here.');
   refusePipelineFields(descriptor);
   refuseBulk(descriptor);
   return validCopy(anyOpSchema, withPlainWeights(descriptor));
 }
-
-/** Checks all but the source's text, so it needs no parser. */
-export function parsePipeline(descriptor: unknown): ValidPipeline {
-  const [inputs, outputs] = [namesIn(descriptor, "inputs"), namesIn(descriptor, "outputs")];
-  refusePlainFields(descriptor);
-  refuseBulk(descriptor);
-  return validCopy(pipelineSchemaFor(inputs, outputs), descriptor);
-}
-
-export const parseAny = (descriptor: unknown): ValidDescriptor | ValidPipeline =>
-  isPipeline(descriptor) ? parsePipeline(descriptor) : parse(descriptor);

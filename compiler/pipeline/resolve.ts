@@ -2,7 +2,7 @@
 import type { Precision, Size } from "../../runtime/program.ts";
 import { BUFFER_FIELDS, layOut } from "../descriptor/layout/arrays.ts";
 import { type CheckedArray, parameterRanges } from "../descriptor/layout/parameters.ts";
-import { parsePipeline } from "../descriptor/parse.ts";
+import { parsePipeline } from "../descriptor/parse-pipeline.ts";
 import type { ValidPipeline } from "../descriptor/pipeline-schema.ts";
 import { refuse, showList } from "../descriptor/refuse.ts";
 import type { Layout } from "../descriptor/schema.ts";

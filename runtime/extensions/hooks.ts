@@ -1,10 +1,12 @@
 /** The resources that users' hooks declare, and the hooks' own mistakes. */
+
 import type { Job, PortValues } from "../binding/job.ts";
 import { checkBuffer, checkInteger, checkNames, kindOf } from "../checks.ts";
 import type { Extension } from "../context.ts";
 import { STORAGE, UNIFORM } from "../device/gpu.ts";
 import { BindingError, HookError } from "../errors.ts";
 import type { HookValues } from "../extension.ts";
+import { withUserResources } from "../host/user-resources.ts";
 import type { HookResource } from "../program.ts";
 import { evaluate } from "../size.ts";
 import { withHostResources } from "./host-resources.ts";
@@ -76,6 +78,7 @@ function checkAliases(hookResources: HookResource[], job: Job, ports: PortValues
 
 export const hooks: Extension = {
   withHostResources,
+  withUserResources,
 
   hookEntries({ device, program: { hookResources } }, job, ports, resources) {
     const entries = hookResources.map((resource) => ({

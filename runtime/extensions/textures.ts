@@ -2,6 +2,7 @@
 import { labelOf, type Operand } from "../binding/job.ts";
 import type { Extension } from "../context.ts";
 import { BindingError, UnsupportedError } from "../errors.ts";
+import { withUserResources } from "../host/user-resources.ts";
 import type { Port, TextureFormat } from "../program.ts";
 import { viewOf } from "./texture-views.ts";
 import { type TextureLayout, viewSize } from "./view-size.ts";
@@ -25,6 +26,7 @@ function checkSize({ name, shape }: Operand, actual: number[]): void {
 
 export const textures: Extension = {
   textureLayout,
+  withUserResources,
 
   textureView(device, operand, value, checks) {
     const { id, name, role, port, offset } = operand;

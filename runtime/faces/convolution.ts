@@ -3,6 +3,7 @@ import { bindJob } from "../binding/bind.ts";
 import { setupJobOf } from "../binding/job.ts";
 import { kindOf } from "../checks.ts";
 import type { Context, Extension } from "../context.ts";
+import { withUserResources } from "../host/user-resources.ts";
 import type { ConvolutionPlan, Plan } from "../plan.ts";
 import { checkPorts, startRun } from "./plain.ts";
 import { createRetained, type Failures } from "./retained.ts";
@@ -42,4 +43,4 @@ function addConvolutionCalls(base: Plan, context: Context): void {
   plan.reset = retained.reset;
 }
 
-export const convolution: Extension = { convolution: addConvolutionCalls };
+export const convolution: Extension = { convolution: addConvolutionCalls, withUserResources };

@@ -7,6 +7,7 @@ import type { Context } from "../context.ts";
 import { settle, submit } from "../device/gpu.ts";
 import { StateError } from "../errors.ts";
 import { splitJob } from "../host/pieces.ts";
+import { enqueue, flush } from "../host/queue.ts";
 import { startJob } from "../host/run.ts";
 import type { Recording } from "../plan.ts";
 
@@ -101,7 +102,7 @@ export function createRetained(context: Context, failures: Failures): Retained {
         encode(commands) {
           recording.encode(commands);
           // Calls that were made earlier must reach the GPU before the user submits these commands.
-          queue.flush();
+          flush(queue);
           constants = write;
           onEncode?.();
         },
@@ -113,7 +114,7 @@ export function createRetained(context: Context, failures: Failures): Retained {
       encode(commands) {
         context.assertAlive();
         assertWritten(constants, state);
-        if (hasConstants || hasState) queue.flush();
+        if (hasConstants || hasState) flush(queue);
         bound.encode(commands);
       },
     }),
@@ -132,7 +133,7 @@ export function createRetained(context: Context, failures: Failures): Retained {
     },
 
     async reset() {
-      const clearing = queue.add(async () => {
+      const clearing = enqueue(context, async () => {
         context.assertAlive();
         await allocator.guard(() =>
           submit(device, (encoder) => {

@@ -7,14 +7,14 @@ import { checkArray, type HostLayout, OTHER_ARRAY_TYPES } from "./arrays.ts";
 import type { HostOperand } from "./transfer.ts";
 
 /**
- * Adds to `values`, which is by port id, a new array for each output that it lacks. `takeOnDevice` gets the textures,
+ * Adds to `values`, which is by port id, a new array for each output that it lacks. `onDevice` gets the textures,
  * and the GPU buffers that hold constants.
  */
 export function takeOperands(
   program: Program,
   layouts: HostLayout[],
   values: PortValues,
-  takeOnDevice?: (operand: Operand, value: unknown) => void,
+  onDevice?: [Operand, unknown][],
 ): HostOperand[] {
   const arrays: HostOperand[] = [];
   const created: PortValues = {};
@@ -26,8 +26,8 @@ export function takeOperands(
     const { id, role, port, plane, name } = operand;
     let value = planeOf(operand, values);
     const kind = kindOf(value);
-    if (takeOnDevice && (port.texture || (role === "constant" && kind === "GPUBuffer"))) {
-      takeOnDevice(operand, value);
+    if (onDevice && (port.texture || (role === "constant" && kind === "GPUBuffer"))) {
+      onDevice.push([operand, value]);
       continue;
     }
     const format = port.type ?? program.precision;

@@ -18,53 +18,58 @@ export interface BufferSet {
 export type Task = (set: BufferSet) => Promise<void>;
 
 export interface TransferQueue {
-  /** Whether a task that is added now has to wait. */
-  isFull(): boolean;
-  add(task: Task): Promise<void>;
-  /** Starts every waiting task and then this one, before it returns. */
-  startNow(task: Task): Promise<void>;
-  /** Starts every waiting task. */
-  flush(): void;
+  idle: BufferSet[];
+  /** Each starts a task on the set that it is given. */
+  waiting: ((set: BufferSet) => void)[];
+  /** The device runs submissions in order, so temporary sets can share storage. Only their staging buffers add up. */
+  temporaryStorage: BufferSet["storage"];
 }
 
 const createSet = (): BufferSet => ({ storage: new Map(), staging: new Map() });
 
-export function createTransferQueue(allocator: Allocator): TransferQueue {
-  // With two, one transfer is uploaded while the other is computed and read back.
-  const idle = [createSet(), createSet()];
-  const waiting: ((set: BufferSet) => void)[] = [];
-  // The device runs submissions in order, so temporary sets can share storage. Only their staging buffers add up.
-  const { storage } = createSet();
-  const temporarySet = (): BufferSet => ({ storage, staging: new Map(), temporary: true });
+/** With two sets, one transfer is uploaded while the other is computed and read back. */
+export const createTransferQueue = (): TransferQueue => ({
+  idle: [createSet(), createSet()],
+  waiting: [],
+  temporaryStorage: new Map(),
+});
 
-  function release(set: BufferSet): void {
+interface Owner {
+  queue: TransferQueue;
+  allocator: Allocator;
+}
+
+async function start({ queue: { idle, waiting }, allocator }: Owner, task: Task, set: BufferSet): Promise<void> {
+  try {
+    await task(set);
+  } finally {
     if (set.temporary) allocator.free([...set.staging.values()]);
     else if (waiting.length > 0) waiting.shift()?.(set);
     else idle.push(set);
   }
+}
 
-  async function start(task: Task, set: BufferSet): Promise<void> {
-    try {
-      await task(set);
-    } finally {
-      release(set);
-    }
-  }
+export function enqueue(owner: Owner, task: Task): Promise<void> {
+  const { idle, waiting } = owner.queue;
+  const set = idle.pop();
+  if (set) return start(owner, task, set);
+  return new Promise((resolve) => waiting.push((freed) => resolve(start(owner, task, freed))));
+}
 
-  function flush(): void {
-    while (waiting.length > 0) waiting.shift()?.(temporarySet());
-  }
+const temporarySet = ({ temporaryStorage: storage }: TransferQueue): BufferSet => ({
+  storage,
+  staging: new Map(),
+  temporary: true,
+});
 
-  return {
-    flush,
-    isFull: () => idle.length === 0,
-    add(task) {
-      const set = idle.pop();
-      return set ? start(task, set) : new Promise((resolve) => waiting.push((freed) => resolve(start(task, freed))));
-    },
-    startNow(task) {
-      flush();
-      return start(task, idle.pop() ?? temporarySet());
-    },
-  };
+/** Starts every waiting task. */
+export function flush(queue: TransferQueue): void {
+  while (queue.waiting.length > 0) queue.waiting.shift()?.(temporarySet(queue));
+}
+
+/** Starts every waiting task and then this one, before it returns. */
+export function startNow(owner: Owner, task: Task): Promise<void> {
+  const { queue } = owner;
+  flush(queue);
+  return start(owner, task, queue.idle.pop() ?? temporarySet(queue));
 }

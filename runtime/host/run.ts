@@ -1,19 +1,17 @@
 /** `run`: host arrays in, host arrays out. It sees every input as it was at the call. */
-import { checkSharing, hookEntriesOf, resourceOf } from "../binding/bind.ts";
 import type { Chunk } from "../binding/chunks.ts";
-import type { JobResources } from "../binding/dispatches.ts";
-import { type PortValues, rangeOf } from "../binding/job.ts";
+import { type Operand, type PortValues, rangeOf } from "../binding/job.ts";
 import { remember } from "../cache.ts";
 import { checkInteger, checkNames, kindOf } from "../checks.ts";
-import type { Context } from "../context.ts";
+import type { Context, UserResources } from "../context.ts";
 import { settle } from "../device/gpu.ts";
 import { BindingError } from "../errors.ts";
-import { type HookValues, need } from "../extension.ts";
+import { need } from "../extension.ts";
 import type { FreeSizes, RunOptions } from "../plan.ts";
 import { FREE_SIZES } from "../size.ts";
 import { takeOperands } from "./operands.ts";
 import type { SplitJob } from "./pieces.ts";
-import type { Task } from "./queue.ts";
+import { enqueue, type Task } from "./queue.ts";
 import { type HostOperand, type Transfer, transfer } from "./transfer.ts";
 
 const CACHED_JOBS = 8;
@@ -62,14 +60,13 @@ export function transferPieces(
   pieces: Chunk[],
   onProgress?: RunOptions["onProgress"],
 ): Promise<void> {
-  const { queue } = context;
   let copied: Transfer | undefined;
   let doneEntries = 0;
   return settle(
     pieces.map(async (piece) => {
-      if (!work.userResources && queue.isFull()) copied ??= withOwnInputs(work, piece);
+      if (!work.userResources && context.queue.idle.length === 0) copied ??= withOwnInputs(work, piece);
       const task: Task = (set) => transfer(context, copied ?? work, piece, set);
-      await (work.userResources ? queue.startNow(task) : queue.add(task));
+      await (work.userResources?.start ?? enqueue)(context, task);
       doneEntries += piece[1];
       onProgress?.(doneEntries, work.job.entries);
     }),
@@ -89,32 +86,11 @@ export function startJob(
 ): Promise<void> {
   const { program, features } = context;
   const { job, pieces, layouts } = split;
-  // By resource: the user's GPU objects as they were given, and as they are bound.
-  const onDevice: PortValues = {};
-  const ports: JobResources["ports"] = {};
-  const checks: Promise<void>[] = [];
-  const arrays = takeOperands(program, layouts, values, (operand, value) => {
-    onDevice[operand.resource] = value;
-    ports[operand.resource] = resourceOf(context, job, operand, value, checks);
-  });
-  if (program.inPlace && program.parameters.batch && batch === undefined) {
-    for (const { layout, bytes } of arrays)
-      if (layout.operand.role === "input") need(features, "checkInferredBatch")(layout, bytes);
-  }
-
-  // The set-up, which has no output, calls no hook.
-  const usesHookResources = program.hookResources.length > 0 && job.operands.at(-1)?.role === "output";
-  if (!usesHookResources && arrays.length === job.operands.length) {
-    return transferAll(context, { job, arrays }, pieces, onProgress);
-  }
-  checkSharing(
-    context,
-    job.operands.filter(({ resource }) => onDevice[resource]),
-    onDevice,
-  );
-  const transferWith = (hookValues: HookValues): Promise<void> => {
-    const userResources = { ports, hookEntries: hookEntriesOf(context, job, onDevice, hookValues) };
-    return settle([transferAll(context, { job, arrays, userResources }, pieces, onProgress), ...checks]);
-  };
-  return usesHookResources ? need(features, "withHostResources")(context, resources, transferWith) : transferWith({});
+  const onDevice: [Operand, unknown][] = [];
+  const arrays = takeOperands(program, layouts, values, onDevice);
+  if (program.inPlace && batch === undefined) need(features, "checkInferredBatch")(program, arrays);
+  const start = (userResources?: UserResources): Promise<void> =>
+    transferAll(context, { job, arrays, userResources }, pieces, onProgress);
+  const hasOnlyArrays = onDevice.length === 0 && program.hookResources.length === 0;
+  return hasOnlyArrays ? start() : need(features, "withUserResources")(context, job, onDevice, resources, start);
 }

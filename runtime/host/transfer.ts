@@ -2,7 +2,7 @@
 import type { Chunk } from "../binding/chunks.ts";
 import { type BoundDispatches, bindDispatches, type JobResources } from "../binding/dispatches.ts";
 import { extentOf, type Job, rangeOf } from "../binding/job.ts";
-import type { Context } from "../context.ts";
+import type { Context, UserResources } from "../context.ts";
 import { encodeDispatches } from "../device/calls.ts";
 import { COPY_DST, COPY_SRC, commandsOf, deviceError, MAP_READ, MAP_WRITE, settle, upload } from "../device/gpu.ts";
 import { FftError } from "../errors.ts";
@@ -21,8 +21,7 @@ export interface HostOperand {
 export interface Transfer {
   job: Job;
   arrays: HostOperand[];
-  /** The user's own buffers, textures and hook resources, if there are any. */
-  userResources?: Omit<JobResources, "origins">;
+  userResources?: UserResources;
   /** By resource: the inputs that all pieces share, already uploaded whole. */
   shared?: JobResources["ports"];
 }

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { parse, parsePipeline } from "../../compiler/descriptor/parse.ts";
+import { parse } from "../../compiler/descriptor/parse.ts";
+import { parsePipeline } from "../../compiler/descriptor/parse-pipeline.ts";
 import { DescriptorError, LimitError } from "../../runtime/errors.ts";
 
 const pipeline = (fields: object) => ({

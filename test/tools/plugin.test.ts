@@ -6,6 +6,7 @@ import { build as viteBuild } from "vite";
 import { describe, expect, test } from "vitest";
 import { melFilterbank } from "../../compiler/api/arrays/mel.ts";
 import { TARGETS } from "../../compiler/index.ts";
+import { compactWgsl } from "../../compiler/tools/plugin/compact.ts";
 import plugin from "../../compiler/tools/plugin/index.ts";
 import { rewrite } from "../../compiler/tools/plugin/rewrite.ts";
 import * as runtime from "../../runtime/index.ts";
@@ -249,6 +250,13 @@ test("says once that a one-line function keeps the compiler, and nothing of a he
   const notices = [];
   await rewrite(code, "app.ts", {}, ({ message }) => notices.push(message));
   expect(notices).toEqual([expect.stringMatching(/^app.ts:2:.*`rfft`/), expect.stringMatching(/^app.ts:3:.*`welch`/)]);
+});
+
+test("shaders lose their blanks only in a build that minifies, and none of their tokens", async () => {
+  expect(String(await rewrite(`${IMPORT} plan(device, ${D});`, "app.js"))).toContain("\n  let tile = ");
+  expect(compactWgsl("var<private> a: array<u32, 2> = b; // c\nlet d = e - -1 / *f >> 2;")).toBe(
+    "var<private>a:array<u32,2> =b;let d=e- -1/ *f>>2;\n",
+  );
 });
 
 test("`runTimePlans` makes that a warning, an error or nothing", async () => {

@@ -5,7 +5,7 @@ import { DataError } from "../../../runtime/errors.ts";
 import type { NamedResults } from "../../../runtime/pipeline-plan.ts";
 import type { Allocated } from "../../../runtime/plan.ts";
 import { isRecord, parseArgument } from "../../descriptor/options.ts";
-import { checkName } from "../../descriptor/pipeline-fields.ts";
+import { checkName } from "../../descriptor/parse-pipeline.ts";
 import { refuse, showList } from "../../descriptor/refuse.ts";
 import { describeCall, type SourceCall } from "../../pipeline/call.ts";
 import { hasFrontEnd, preparePipelines } from "../../pipeline/python/prepare.ts";

@@ -9,7 +9,11 @@ const COMMANDS: [usage: string, summary: string, load: () => Promise<Command>][]
   ["generate [config]", "Write modules or WGSL. Needs no GPU.", () => import("./commands/generate.ts")],
   ["run <files...>", "Transform arrays, sounds, images, tables or I/Q files.", () => import("./commands/run.ts")],
   ["explain", "Show a transform's plan.", () => import("./commands/explain.ts")],
-  ["verify [module]", "Check a transform on this GPU or the CPU against a reference.", () => import("./commands/verify.ts")],
+  [
+    "verify [module]",
+    "Check a transform on this GPU or the CPU against a reference.",
+    () => import("./commands/verify.ts"),
+  ],
   ["bench [module]", "Time a transform on this GPU or the CPU.", () => import("./commands/bench.ts")],
   ["tune", "Search for a faster plan on this GPU, and save it.", () => import("./commands/tune.ts")],
   ["doctor", "Show the adapter, its limits and its f64.", () => import("./commands/doctor.ts")],

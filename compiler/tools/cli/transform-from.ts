@@ -1,7 +1,7 @@
 /** The one transform or pipeline that a command is about: from its flags, a descriptor file or a config. */
 import { FftError } from "../../../runtime/errors.ts";
 import { isRecord } from "../../descriptor/options.ts";
-import { parsePipeline } from "../../descriptor/parse.ts";
+import { parsePipeline } from "../../descriptor/parse-pipeline.ts";
 import { type AnyDescriptor, isPipeline } from "../../descriptor/pipeline-schema.ts";
 import { describeCall } from "../../pipeline/call.ts";
 import { computationOf } from "../../pipeline/index.ts";

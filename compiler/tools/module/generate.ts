@@ -1,6 +1,6 @@
 /** From named descriptors to files. Nothing is written until all of them have compiled. */
 import { familiesOf } from "../../descriptor/gpu.ts";
-import { parsePipeline } from "../../descriptor/parse.ts";
+import { parsePipeline } from "../../descriptor/parse-pipeline.ts";
 import { isPipeline } from "../../descriptor/pipeline-schema.ts";
 import { refuse } from "../../descriptor/refuse.ts";
 import { resolve } from "../../descriptor/resolve.ts";

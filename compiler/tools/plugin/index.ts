@@ -16,8 +16,22 @@ export interface Plugins
 /** Use as `fftgen.vite()`, `fftgen.esbuild()`, `fftgen.rollup()`, `fftgen.webpack()` and so on. */
 export const fftgen: Plugins = createUnplugin<PluginOptions | undefined, false>((given = {}) => {
   const options = checkOptions(given);
+  let minifies = false;
   return {
     name: "fftgen",
+    vite: {
+      configResolved({ command, build }) {
+        minifies = command === "build" && build.minify !== false;
+      },
+    },
+    esbuild: {
+      config({ minify }) {
+        minifies = minify === true;
+      },
+    },
+    webpack(compiler) {
+      minifies = compiler.options.mode === "production";
+    },
     // Before types are stripped, so that an error's line is the user's own.
     enforce: "pre",
     transform: {
@@ -26,6 +40,7 @@ export const fftgen: Plugins = createUnplugin<PluginOptions | undefined, false>(
         const path = id.replace(/\?worker_file.*/, "");
         try {
           return await transform(code, path, options, {
+            minifies,
             watch: (file) => this.addWatchFile(file),
             warn: ({ message, loc }) => this.warn({ message, id: path, loc }),
           });

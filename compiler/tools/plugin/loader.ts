@@ -4,6 +4,7 @@ import { checkOptions, IMPORTS_PACKAGE, transform } from "./transform.ts";
 /** The part of webpack's loader context that Turbopack has too. */
 export interface LoaderContext {
   resourcePath: string;
+  mode?: string;
   getOptions(): unknown;
   async(): (error: Error | null, code?: string, map?: object) => void;
   addDependency(path: string): void;
@@ -18,6 +19,7 @@ export default function fftgenLoader(this: LoaderContext, code: string, map?: ob
     return;
   }
   transform(code, this.resourcePath, options, {
+    minifies: this.mode === "production",
     watch: (path) => this.addDependency(path),
     warn: (warning) => this.emitWarning(warning),
   }).then((result) => done(null, result?.code ?? code, result?.map ?? map), done);

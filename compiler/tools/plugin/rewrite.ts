@@ -15,6 +15,7 @@ import { cpuExtensionsOf, extensionsOf } from "../../program/extensions.ts";
 import { checkedProgram } from "../module/checked-program.ts";
 import { ARITHMETIC_NAMES } from "../module/settings.ts";
 import { programSource } from "../module/source/literal.ts";
+import { withCompactShaders } from "./compact.ts";
 import { Constants } from "./constants.ts";
 import type { PureFunction } from "./evaluate.ts";
 import { removeBindings, type Use, usesOfPackage } from "./imports.ts";
@@ -63,6 +64,7 @@ export async function rewrite(
   path: string,
   defaults: CompileOptions = {},
   report?: (notice: PlacedError) => void,
+  compact = false,
 ): Promise<MagicString | undefined> {
   const file = parseFile(code, path);
   const uses = usesOfPackage(file);

@@ -20,6 +20,8 @@ export const checkOptions = (given: unknown): PluginOptions => parseOptions("the
 export const IMPORTS_PACKAGE = /from\s*["']fftgen(\/sync)?["']/;
 
 export interface Bundler {
+  /** Whether it minifies the JavaScript. Then the shaders are compacted too. */
+  minifies: boolean;
   watch(path: string): void;
   warn(warning: PlacedError): void;
 }
@@ -36,10 +38,16 @@ export async function transform(
   const { readTuning } = await import("../files/tuning-file.ts");
   if (tuning) bundler.watch(resolve(tuning));
   const defaults = { target: bestFirst(target), gpu, zeroing, tuning: await readTuning(tuning) };
-  const edited = await rewrite(code, path, defaults, (notice) => {
-    if (runTimePlans === "error") throw notice;
-    if (runTimePlans === "warn") bundler.warn(notice);
-  });
+  const edited = await rewrite(
+    code,
+    path,
+    defaults,
+    (notice) => {
+      if (runTimePlans === "error") throw notice;
+      if (runTimePlans === "warn") bundler.warn(notice);
+    },
+    bundler.minifies,
+  );
   if (!edited) return undefined;
   return {
     code: edited.toString(),

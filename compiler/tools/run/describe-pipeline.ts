@@ -2,8 +2,7 @@
 import { scalarBytes } from "../../../runtime/binding/job.ts";
 import { DescriptorError, LimitError } from "../../../runtime/errors.ts";
 import { evaluate } from "../../../runtime/size.ts";
-import { parsePipeline } from "../../descriptor/parse.ts";
-import { checkName } from "../../descriptor/pipeline-fields.ts";
+import { checkName, parsePipeline } from "../../descriptor/parse-pipeline.ts";
 import type { ValidPipeline } from "../../descriptor/pipeline-schema.ts";
 import { refuse, showList } from "../../descriptor/refuse.ts";
 import { productOf } from "../../math/number-theory.ts";

@@ -5,6 +5,7 @@ import { checkFreeSizes, checkNames } from "../../checks.ts";
 import type { Context, Extension } from "../../context.ts";
 import { splitJob } from "../../host/pieces.ts";
 import { checkRunOptions, rememberJob, startJob } from "../../host/run.ts";
+import { withUserResources } from "../../host/user-resources.ts";
 import type { NamedResults, PipelinePlan, PipelineRunOptions, PipelineSizes } from "../../pipeline-plan.ts";
 import type { FreeSizes, PlanBase } from "../../plan.ts";
 import type { Role } from "../../program.ts";
@@ -85,4 +86,4 @@ function addPipelineCalls(base: PlanBase, context: Context): void {
   plan.reset = retained.reset;
 }
 
-export const pipeline: Extension = { pipeline: addPipelineCalls };
+export const pipeline: Extension = { pipeline: addPipelineCalls, withUserResources };

@@ -1,9 +1,10 @@
-/** The names in a pipeline's descriptor, and the fields that belong to the other kind of descriptor. */
+/** Checks a pipeline's descriptor: its names, its schema, and that it has no field of a plain op. */
 import { LIMITS } from "./limits.ts";
 import { clip, isRecord } from "./options.ts";
-import { pipelineSchema } from "./pipeline-schema.ts";
+import { givenFields, parse, refuseBulk, validCopy } from "./parse.ts";
+import { isPipeline, pipelineSchema, pipelineSchemaFor, type ValidPipeline } from "./pipeline-schema.ts";
 import { refuse, refuseSize } from "./refuse.ts";
-import { descriptorSchema } from "./schema.ts";
+import { descriptorSchema, type ValidDescriptor } from "./schema.ts";
 
 const KEYWORDS = `False None True and as assert async await break class continue def del elif else except finally for
   from global if import in is lambda nonlocal not or pass raise return try while with yield`.split(/\s+/);
@@ -29,7 +30,7 @@ export function checkName(field: string, name: string): void {
 const EXAMPLES = { inputs: "{ x: { shape: [1024] } }", outputs: "{ y: {} }" };
 
 /** The checked names of a descriptor's inputs or outputs. */
-export function namesIn(descriptor: unknown, field: keyof typeof EXAMPLES): string[] {
+function namesIn(descriptor: unknown, field: keyof typeof EXAMPLES): string[] {
   const arrays = isRecord(descriptor) ? descriptor[field] : undefined;
   if (arrays === undefined) return [];
   if (!isRecord(arrays)) refuse(field, `must be an object with a field for each name, such as ${EXAMPLES[field]}.`);
@@ -82,11 +83,8 @@ const ARRAY_ADVICE: Record<keyof typeof EXAMPLES, Advice> = {
   },
 };
 
-const givenFields = (holder: unknown): [string, unknown][] =>
-  isRecord(holder) ? Object.entries(holder).filter(([, value]) => value !== undefined) : [];
-
 /** Refuses a plain op's fields in a pipeline, with what to write instead. */
-export function refusePlainFields(pipeline: unknown): void {
+function refusePlainFields(pipeline: unknown): void {
   for (const [field, value] of givenFields(pipeline)) {
     if (Object.hasOwn(descriptorSchema.entries, field) && !Object.hasOwn(pipelineSchema.entries, field)) {
       refuse(field, `does not apply to a pipeline. ${INSTEAD[field] ?? "Pass it to the function in `source`."}`);
@@ -100,10 +98,13 @@ export function refusePlainFields(pipeline: unknown): void {
   }
 }
 
-export function refusePipelineFields(plain: unknown): void {
-  const isPipelineOnly = (field: string): boolean => field === "source" || Object.hasOwn(EXAMPLES, field);
-  const [field] = givenFields(plain).find(([key]) => isPipelineOnly(key)) ?? [];
-  if (field === undefined) return;
-  const otherwise = field === "source" ? "remove it" : `write \`${field.slice(0, -1)}\``;
-  refuse(field, `applies only to a pipeline. Set \`op\` to "pipeline", or ${otherwise}.`);
+/** Checks all but the source's text, so it needs no parser. */
+export function parsePipeline(descriptor: unknown): ValidPipeline {
+  const [inputs, outputs] = [namesIn(descriptor, "inputs"), namesIn(descriptor, "outputs")];
+  refusePlainFields(descriptor);
+  refuseBulk(descriptor);
+  return validCopy(pipelineSchemaFor(inputs, outputs), descriptor);
 }
+
+export const parseAny = (descriptor: unknown): ValidDescriptor | ValidPipeline =>
+  isPipeline(descriptor) ? parsePipeline(descriptor) : parse(descriptor);

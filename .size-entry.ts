@@ -1,0 +1,1 @@
+import {plan} from "fftgen"; globalThis.p=plan
