@@ -108,7 +108,7 @@ export async function rewrite(
       const classes = [targets ?? []].flat().filter((each) => each !== "cpu");
       return checkedProgram(descriptor, { target: classes.length > 0 ? classes : undefined, ...settings });
     });
-    return { program, loadOptions };
+    return { program: compact ? withCompactShaders(program) : program, loadOptions };
   }
 
   /** Gives the reason if the call has to stay. */

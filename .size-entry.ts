@@ -1,1 +1,0 @@
-import {plan} from "fftgen"; globalThis.p=plan
