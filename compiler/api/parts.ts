@@ -1,24 +1,34 @@
 /**
  * The compiler and the runtime in parts, so that a page loads only what its jobs need. FFTs, DCTs and DSTs in f32 and f16
- * come with `plan()`. Convolutions and the STFT are a second part, and all else is a third.
+ * come with `plan()`. Convolutions, the STFT and filterbanks are a second part, and all else is a third.
  */
 import type { Extension } from "../../runtime/context.ts";
-import { primes } from "../../runtime/extensions/primes.ts";
 import { setup } from "../../runtime/extensions/setup.ts";
 import { strides } from "../../runtime/extensions/strides.ts";
 import { windows } from "../../runtime/extensions/windows.ts";
 import type { Program } from "../../runtime/program.ts";
+import { BASIC_LIBRARY } from "../../templates/library.ts";
 import { ORDINARY } from "../descriptor/applicability.ts";
 import { isRecord } from "../descriptor/options.ts";
 import { parse } from "../descriptor/parse.ts";
 import type { ValidPipeline } from "../descriptor/pipeline-schema.ts";
 import { HOOK_NAMES } from "../descriptor/problem.ts";
 import type { ValidDescriptor } from "../descriptor/schema.ts";
-import type { Computation } from "../pipeline/computation.ts";
 import { computationOfTransform } from "../pipeline/ops/transform.ts";
-import { extensionsOf } from "../program/extensions.ts";
+import { type ExtensionName, extensionsOf } from "../program/extensions.ts";
+import { type ProgramRequest, writeProgram } from "../program/program.ts";
 
-const BASIC_EXTENSIONS = { primes, setup, strides, windows };
+const fromSignals = async (name: "convolution" | "stream") => (await import("./on-demand-signals.ts")).extensions[name];
+
+/** Those that come without the third part. */
+const LIGHT_EXTENSIONS: Partial<Record<ExtensionName, () => Extension | Promise<Extension>>> = {
+  setup: () => setup,
+  strides: () => strides,
+  windows: () => windows,
+  primes: async () => (await import("../../runtime/extensions/primes.ts")).primes,
+  convolution: () => fromSignals("convolution"),
+  stream: () => fromSignals("stream"),
+};
 
 /** As deep as a pipeline's descriptor goes: to `inputs.x.texture.format`. */
 const PIPELINE_DEPTH = 4;
@@ -42,14 +52,17 @@ export const isBasic = (descriptor: ValidDescriptor | ValidPipeline): descriptor
   descriptor.precision !== "f64" &&
   HOOK_NAMES.every((name) => descriptor[name] === undefined);
 
-export async function frontEndFor({ op }: ValidDescriptor): Promise<(descriptor: ValidDescriptor) => Computation> {
-  return ORDINARY.includes(op) ? computationOfTransform : (await import("./on-demand-signals.ts")).computationOf;
+/** For a descriptor that `isBasic`. */
+export async function basicCompilerFor(descriptor: ValidDescriptor): Promise<(request: ProgramRequest) => Program> {
+  const isTransform = ORDINARY.includes(descriptor.op) && !descriptor.output?.filterbank;
+  const { computationOf, reductions } = isTransform
+    ? { computationOf: computationOfTransform }
+    : await import("./on-demand-signals.ts");
+  return (request) => writeProgram(computationOf(descriptor), { library: BASIC_LIBRARY, reductions }, request);
 }
 
 export async function extensionsFor(program: Program): Promise<readonly Extension[]> {
-  const missing = extensionsOf(program).filter((name) => !(name in BASIC_EXTENSIONS));
-  if (missing.length === 0) return Object.values(BASIC_EXTENSIONS);
-  if (missing.every((name) => name === "convolution" || name === "stream"))
-    return Object.values({ ...BASIC_EXTENSIONS, ...(await import("./on-demand-signals.ts")).extensions });
+  const loaders = extensionsOf(program).map((name) => LIGHT_EXTENSIONS[name]);
+  if (loaders.every((load) => load !== undefined)) return Promise.all(loaders.map((load) => load()));
   return (await import("./on-demand.ts")).allExtensions;
 }

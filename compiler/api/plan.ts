@@ -3,7 +3,6 @@ import { checkDevice } from "../../runtime/checks.ts";
 import { loadFormat2 } from "../../runtime/load.ts";
 import type { LoadOptions, PlanBase } from "../../runtime/plan.ts";
 import type { Program } from "../../runtime/program.ts";
-import { BASIC_LIBRARY } from "../../templates/library.ts";
 import { familiesOf, type GpuName, gpuOf } from "../descriptor/gpu.ts";
 import { namesOnly, parseOptions } from "../descriptor/options.ts";
 import type { AnyDescriptor, ValidPipeline } from "../descriptor/pipeline-schema.ts";
@@ -11,9 +10,8 @@ import type { ValidDescriptor } from "../descriptor/schema.ts";
 import { limitsOf, type Target } from "../descriptor/target.ts";
 import { type Zeroing, zeroingHere } from "../descriptor/zeroing.ts";
 import type { CompileOptions } from "../index.ts";
-import { writeProgram } from "../program/program.ts";
 import type { Tuning } from "../program/tuning/tuning.ts";
-import { extensionsFor, frontEndFor, isBasic, parseNow } from "./parts.ts";
+import { basicCompilerFor, extensionsFor, isBasic, parseNow } from "./parts.ts";
 import type { CpuPlanFor, PlanFor, TuneBudget, WithTuning } from "./plan-types.ts";
 
 const CACHED_PROGRAMS = 32;
@@ -35,9 +33,8 @@ async function compilerFor(
   tuning?: Tuning,
 ): Promise<(targets: Target[], families: GpuName[], zeroing: Zeroing) => Program> {
   if (isBasic(descriptor) && tuning === undefined) {
-    const computationOf = await frontEndFor(descriptor);
-    return (targets, families, zeroing) =>
-      writeProgram(computationOf(descriptor), { library: BASIC_LIBRARY }, { targets, families, zeroing });
+    const compileBasic = await basicCompilerFor(descriptor);
+    return (targets, families, zeroing) => compileBasic({ targets, families, zeroing });
   }
   const { compile, preparePipelines } = await import("./on-demand.ts");
   if (descriptor.op === "pipeline") await preparePipelines();

@@ -1,10 +1,12 @@
 /** Builds the kernel for one pass. */
+
 import type { Size } from "../../runtime/program.ts";
 import type { Index } from "../ir/integer.ts";
 import { GROUP_INDEX, type Kernel, THREAD } from "../ir/kernel.ts";
 import { type Pass, stepsIn } from "../recipe/pass.ts";
 import { turnsIn } from "../recipe/shape.ts";
 import { isField } from "../recipe/steps.ts";
+import type { Reductions } from "./all-reductions.ts";
 import { KernelBuilder, type Position } from "./builder.ts";
 import { Fields } from "./fields.ts";
 import { load, sharesBuffer, store } from "./memory.ts";
@@ -25,19 +27,24 @@ export interface GeneratedPass extends Pick<Resources, "table" | "indices"> {
   workgroups: Size;
 }
 
-function runChains(builder: KernelBuilder): void {
+function runChains(builder: KernelBuilder, reductions?: Reductions): void {
   const fields = new Fields(builder);
   for (const chain of builder.pass.chains) {
     const { source, steps, sink } = chain;
     const data = isField(source) ? fields.held(source) : (at: Position) => load(builder, source, at);
-    const tile = new Tile(builder, source.dims, data, fields);
+    const tile = new Tile(builder, source.dims, data, fields, reductions);
     tile.play(steps, (view) => withFastLoads(builder, chain, view));
     if (isField(sink)) fields.keep(sink, tile.results());
     else tile.finish((values) => store(builder, sink, values));
   }
 }
 
-export function generatePass(pass: Pass, settings: KernelSettings, descending: boolean): GeneratedPass {
+export function generatePass(
+  pass: Pass,
+  settings: KernelSettings,
+  descending: boolean,
+  reductions?: Reductions,
+): GeneratedPass {
   const builder = new KernelBuilder(pass, settings);
   const { code, resources, sources, sinks } = builder;
   const tiles = takeTile(builder, descending);
@@ -49,8 +56,8 @@ export function generatePass(pass: Pass, settings: KernelSettings, descending: b
   handOnCursors(builder);
   builder.loadsPending = builder.threads > 1 && sinks.some((sink) => sharesBuffer(builder, sink, sources));
   const turns = turnsIn(stepsIn(pass));
-  if (turns) builder.takeTurns(turns, () => runChains(builder));
-  else runChains(builder);
+  if (turns) builder.takeTurns(turns, () => runChains(builder, reductions));
+  else runChains(builder, reductions);
 
   const parameters = [THREAD, GROUP_INDEX].map((name) => ({ name, type: "u32" as const }));
   const oneTile = { name: "main", parameters, body: code.statements };

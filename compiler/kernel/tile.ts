@@ -4,6 +4,7 @@
  * The data is either a *view*, which computes any position on demand, or *held* in registers at known positions. A
  * gather wraps the view, a scatter relabels what is held, and a stage turns a view into held values.
  */
+
 import { COMPLEX_ZERO, type Complex } from "../ir/complex.ts";
 import { all, type Condition } from "../ir/condition.ts";
 import { describeStep } from "../recipe/describe.ts";
@@ -23,16 +24,14 @@ import {
   type ViewStep,
 } from "../recipe/steps.ts";
 import { elementsOf } from "../recipe/strides.ts";
+import type { Reductions } from "./all-reductions.ts";
 import { forgetting, type Held, type KernelBuilder, type Placed, type Position, type View } from "./builder.ts";
 import { Exchange, inBranches } from "./exchange/exchange.ts";
 import { expressionOf } from "./expressions/expression.ts";
 import { Fields, type HeldValues } from "./fields.ts";
 import { load } from "./memory.ts";
-import { accumulate } from "./steps/accumulate.ts";
-import { foldLine } from "./steps/line-fold.ts";
 import { gather, reshaped, scatter } from "./steps/maps.ts";
 import { NEAR_ELEMENTS, pointwise } from "./steps/pointwise.ts";
-import { isUnrolled, reduce } from "./steps/reductions.ts";
 import { Scaling } from "./steps/scaling.ts";
 import { runStage, type StagePlace, type TileSizes, tileSizes } from "./steps/stage.ts";
 
@@ -43,6 +42,7 @@ export class Tile {
   readonly #builder: KernelBuilder;
   readonly #fields: Fields;
   readonly #scaling: Scaling;
+  readonly #givenReductions?: Reductions;
   #shape: Shape;
   #data: View | HeldValues;
   /** Whether the data is in the working form of full accuracy, which may be wider than a double. */
@@ -58,12 +58,24 @@ export class Tile {
   /** May replace what the first stage reads by a faster way to the same values. */
   #firstView = (view: View): View => view;
 
-  constructor(builder: KernelBuilder, shape: Shape, source: View | HeldValues, fields = new Fields(builder)) {
+  constructor(
+    builder: KernelBuilder,
+    shape: Shape,
+    source: View | HeldValues,
+    fields = new Fields(builder),
+    reductions?: Reductions,
+  ) {
+    this.#givenReductions = reductions;
     this.#builder = builder;
     this.#fields = fields;
     this.#scaling = new Scaling(builder);
     this.#shape = shape;
     this.#data = source;
+  }
+
+  get #reductions(): Reductions {
+    if (this.#givenReductions) return this.#givenReductions;
+    throw new Error("fftgen has a bug: the generator was not given the reductions");
   }
 
   get #sizes(): TileSizes {
@@ -169,13 +181,14 @@ export class Tile {
     const data = this.#data;
     this.#queue();
     this.#write();
-    const view = typeof data === "function" || isUnrolled(step) ? this.#asView() : this.#exchange(data).park();
-    this.#data = reduce(this.#builder, step, view);
+    const view =
+      typeof data === "function" || this.#reductions.isUnrolled(step) ? this.#asView() : this.#exchange(data).park();
+    this.#data = this.#reductions.reduce(this.#builder, step, view);
   }
 
   #foldLine(step: LineFold): void {
     const values = this.results();
-    this.#data = { held: [foldLine(this.#builder, step, values)], by: values.by };
+    this.#data = { held: [this.#reductions.foldLine(this.#builder, step, values)], by: values.by };
   }
 
   #accumulate(step: Accumulation): void {
@@ -184,7 +197,7 @@ export class Tile {
       this.#data = { held: values, by };
       return this.#asView();
     };
-    this.#data = { held: accumulate(this.#builder, step, held, viewOf), by };
+    this.#data = { held: this.#reductions.accumulate(this.#builder, step, held, viewOf), by };
     this.#settleLater(by);
   }
 

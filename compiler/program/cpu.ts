@@ -1,8 +1,10 @@
 /** Plans a computation for the CPU, and writes its kernels as WebAssembly. */
+
 import { bytesToHex } from "@noble/hashes/utils.js";
 import { LimitError, UnsupportedError } from "../../runtime/errors.ts";
 import type { CpuVariant, Program } from "../../runtime/program.ts";
 import { HOOK_NAMES } from "../descriptor/problem.ts";
+import { REDUCTIONS } from "../kernel/all-reductions.ts";
 import { gcd } from "../math/number-theory.ts";
 import { sizeForCost, volume } from "../math/sizes.ts";
 import type { Computation } from "../pipeline/computation.ts";
@@ -50,7 +52,7 @@ function entriesPerTile({ lineDims, linesPerTile }: Pass): number {
 }
 
 export function writeCpuVariant(computation: Computation, recipe = cpuRecipeOf(computation)): CpuVariant {
-  const { main, setup, buffers } = generateKernels(computation, recipe, CPU_LIMITS);
+  const { main, setup, buffers } = generateKernels(computation, recipe, CPU_LIMITS, { reductions: REDUCTIONS });
   const all = [...main, ...setup];
   if (all.some(({ call }) => call.bindings.some(({ part }) => part !== undefined))) {
     throw new LimitError(

@@ -1,6 +1,8 @@
 /** The plan, for people and for tools. */
+
 import type { Limits } from "../../runtime/program.ts";
 import { workgroupBytesOf } from "../ir/counts.ts";
+import { REDUCTIONS } from "../kernel/all-reductions.ts";
 import { productOf } from "../math/number-theory.ts";
 import { sizeForCost, volume } from "../math/sizes.ts";
 import type { Computation } from "../pipeline/computation.ts";
@@ -55,7 +57,7 @@ export interface Explanation {
 }
 
 export function explainRecipe(computation: Computation, recipe: Recipe, limits: Limits): Explanation {
-  const { main, buffers } = generateKernels(computation, recipe, limits);
+  const { main, buffers } = generateKernels(computation, recipe, limits, { reductions: REDUCTIONS });
   const generated = main.map((each) => each.generated);
   const onGpu = !recipe.device.processor;
   const double = computation.precision === "f64";

@@ -28,13 +28,13 @@ export function fittingPlan(
   computation: Computation,
   limits: Limits,
   device: DeviceModel,
-  { fullAccuracy }: SupportCode,
+  support: SupportCode,
 ): FittingPlan {
   const corrections = isFrugal(device) ? new RegisterCorrections(device) : undefined;
   for (let attempt = 1; ; attempt++) {
     const planner = new Planner(computation, limits, { device, tiler: corrections?.tile });
     const recipe = planner.best();
-    const kernels = generateKernels(computation, recipe, limits, fullAccuracy);
+    const kernels = generateKernels(computation, recipe, limits, support);
     const { realWords, double } = planner.machine;
     const corrected = [...kernels.main, ...kernels.setup].map(({ pass, generated: { kernel } }) =>
       corrections?.note(pass, pressureOf(kernel.main, realWords) * marginOf(device, double), attempt >= GENERAL_FROM),

@@ -1,5 +1,7 @@
 /** Generates a recipe's kernels for any device, and numbers the buffers that they share. */
+
 import type { Binding, KernelCall, Limits, OwnedBuffer, Resource } from "../../runtime/program.ts";
+import type { Reductions } from "../kernel/all-reductions.ts";
 import { type GeneratedPass, generatePass } from "../kernel/generate.ts";
 import type { FullAccuracy, KernelSettings } from "../kernel/settings.ts";
 import { type Computation, ringOf, ringStepOf } from "../pipeline/computation.ts";
@@ -8,6 +10,12 @@ import { partBytesOf, partsFor, reachOf } from "../plan/passes/storage/reach.ts"
 import type { Recipe } from "../plan/recipe.ts";
 import type { Pass } from "../recipe/pass.ts";
 import { axisName } from "../recipe/shape.ts";
+
+/** What only some kernels need, and `plan()` loads on demand. */
+export interface GeneratorParts {
+  reductions?: Reductions;
+  fullAccuracy?: FullAccuracy;
+}
 
 export interface PassKernel {
   pass: Pass;
@@ -33,7 +41,7 @@ export function generateKernels(
   computation: Computation,
   recipe: Recipe,
   limits: Limits,
-  fullAccuracy?: FullAccuracy,
+  { reductions, fullAccuracy }: GeneratorParts,
 ): RecipeKernels {
   const double = computation.precision === "f64";
   const partBytes = partBytesOf(limits);
@@ -65,7 +73,7 @@ export function generateKernels(
       ring: setup ? undefined : ringSettingsOf(computation, recipe, place),
     };
     const generate = (): GeneratedPass =>
-      generatePass(pass, settings, (setup ? recipe.setup : recipe).sequence.indexOf(place) % 2 === 1);
+      generatePass(pass, settings, (setup ? recipe.setup : recipe).sequence.indexOf(place) % 2 === 1, reductions);
     // A table's length is known only afterwards. In the rare case that one outgrows a binding, generate the pass again.
     let generated = generate();
     const { table, indices } = generated;

@@ -2,29 +2,29 @@ import type { DoubleSupport } from "../../runtime/program.ts";
 import { SINGLE_LIBRARY } from "../../templates/index.ts";
 import type { Library } from "../../templates/library.ts";
 import { hasFullAccuracy } from "../descriptor/schema.ts";
+import { REDUCTIONS } from "../kernel/all-reductions.ts";
 import { FULL_ACCURACY } from "../kernel/full-accuracy.ts";
-import type { FullAccuracy } from "../kernel/settings.ts";
 import type { Computation } from "../pipeline/computation.ts";
 import { doubleSupport, LOWERINGS } from "../wgsl/doubles.ts";
 import { type Hooks, readHooks } from "../wgsl/hooks/hooks.ts";
 import type { Printer } from "../wgsl/printer/module.ts";
+import type { GeneratorParts } from "./kernels.ts";
 
 /** The WGSL of a program that is not generated, ours from `templates/` and the user's, and what lowers f64 to it. */
-export interface SupportCode {
+export interface SupportCode extends GeneratorParts {
   library: Library;
   hooks?: Hooks;
   doubles?: DoubleSupport;
   Printer?: Printer;
-  fullAccuracy?: FullAccuracy;
 }
 
 export function supportOf(computation: Computation): SupportCode {
   const { op, precision, arrays } = computation;
   const hooks = readHooks(op);
-  if (precision !== "f64") return { library: SINGLE_LIBRARY, hooks };
+  if (precision !== "f64") return { library: SINGLE_LIBRARY, reductions: REDUCTIONS, hooks };
   const accuracy = hasFullAccuracy(computation) ? "full" : "fast";
   const { library, Printer } = LOWERINGS[accuracy];
   const pairs = Object.values(arrays).some(({ pairs }) => pairs);
   const fullAccuracy = accuracy === "full" ? FULL_ACCURACY : undefined;
-  return { library, hooks, doubles: doubleSupport(accuracy, pairs), Printer, fullAccuracy };
+  return { library, reductions: REDUCTIONS, hooks, doubles: doubleSupport(accuracy, pairs), Printer, fullAccuracy };
 }

@@ -40,9 +40,10 @@ export function writeVariant(
   computation: Computation,
   recipe: Recipe,
   limits: Limits,
-  { library, Printer, fullAccuracy, hooks }: SupportCode,
-  kernels = generateKernels(computation, recipe, limits, fullAccuracy),
+  support: SupportCode,
+  kernels = generateKernels(computation, recipe, limits, support),
 ): WrittenVariant {
+  const { library, Printer, hooks } = support;
   const partBytes = partBytesOf(limits);
   const needs: Limits = { ...TARGETS.compat };
   const need = (limit: keyof Limits, value: number): void => {

@@ -12,7 +12,7 @@ import { rewrite } from "../../compiler/tools/plugin/rewrite.ts";
 import * as runtime from "../../runtime/index.ts";
 import { testDevice } from "../support/device.ts";
 import { expectedValues, noise, relativeError, tensor } from "../support/numbers.ts";
-import { linkPackage, ROOT, workIn } from "./harness.ts";
+import { fftgen, linkPackage, workIn } from "./harness.ts";
 
 const APP = `import { type Descriptor, plan } from "fftgen";
 
@@ -116,9 +116,10 @@ describe("gzipped, a Vite app", () => {
     expect(gzipped(code)).toBeLessThan(15_000);
   });
 
-  test("with a generated module of 1024 points is too", async () => {
-    workIn({ "app.ts": `import { create } from "${ROOT}generated/fft1024.ts"; globalThis.create = create;` });
+  test("with a generated module of 1024 points for one family of GPUs is too", async () => {
+    workIn({ "app.ts": 'import { create } from "./points.ts"; globalThis.create = create;' });
     linkPackage();
+    await fftgen("generate --op fft --shape null,1024 --name points --gpu nvidia");
     const { code, sources, chunks } = await withVite([]);
     expect(chunks).toHaveLength(1);
     expect(sources.filter(isCompiler)).toEqual([]);

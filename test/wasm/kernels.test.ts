@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { verify } from "../../compiler/api/verify/index.ts";
 import type { Descriptor } from "../../compiler/descriptor/schema.ts";
 import { TARGETS } from "../../compiler/descriptor/target.ts";
+import { REDUCTIONS } from "../../compiler/kernel/all-reductions.ts";
 import { computationOf } from "../../compiler/pipeline/index.ts";
 import { CPU_LIMITS } from "../../compiler/plan/devices/cpu.ts";
 import { Planner } from "../../compiler/plan/planner.ts";
@@ -31,7 +32,9 @@ test.each<Descriptor>([
 describe("the loops of a transform", () => {
   function loopsOf(descriptor: Descriptor) {
     const computation = computationOf(descriptor);
-    const [{ generated }] = generateKernels(computation, cpuRecipeOf(computation), CPU_LIMITS).main;
+    const [{ generated }] = generateKernels(computation, cpuRecipeOf(computation), CPU_LIMITS, {
+      reductions: REDUCTIONS,
+    }).main;
     const { parts, arrays } = phasesOf(generated.kernel);
     const digits = (parts as Phase[]).filter(({ invocations }) => invocations > 0).map(digitsOf);
     return { digits, sizes: digits.map((phase) => phase.map(({ size }) => size)), handedOn: arrays.length };
