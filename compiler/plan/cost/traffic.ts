@@ -89,7 +89,7 @@ function runAlong(
   counts: Record<string, number>,
   lines: number,
   most: number,
-): [elements: number, step: number] {
+): { elements: number; step: number } {
   let elements = 1;
   let step = 0;
   for (const name of order) {
@@ -101,11 +101,12 @@ function runAlong(
     elements *= even;
     if (elements >= most || even < count) break;
   }
-  return [Math.min(elements, most), step];
+  return { elements: Math.min(elements, most), step };
 }
 
-/** On average, by a run of bytes that starts at any multiple of `alignment`. */
-const unitsTouched = (run: number, alignment: number, unit: number): number => 1 + (run - gcd(alignment, unit)) / unit;
+/** On average, by a run of bytes that starts at any multiple of `alignment`. That and the unit are powers of two. */
+const unitsTouched = (run: number, alignment: number, unit: number): number =>
+  1 + (run - Math.min(alignment, unit)) / unit;
 
 /** The cache lines and sectors that one access by a warp touches, where `together` lanes take neighbouring items. */
 export function warpAccess(
@@ -116,12 +117,13 @@ export function warpAccess(
   together: number,
 ): { cacheLines: number; sectors: number } {
   const { simdWidth, memory } = side.device;
-  const [items, step] = runAlong(side, lanes, counts, lines, Number.POSITIVE_INFINITY);
+  const { elements: items, step } = runAlong(side, lanes, counts, lines, Number.POSITIVE_INFINITY);
   const elements = Math.min(items, simdWidth, together);
   if (elements === 1) return { cacheLines: simdWidth, sectors: simdWidth };
   // A butterfly's inputs lie a run of items apart, and so do an invocation's items, so both shift the alignment.
   const alignment = gcd(gcd(side.alignment, items * step), Math.min(items, together) * step);
-  const [runs, run] = [simdWidth / elements, Math.max(side.accessBytes, elements * step)];
+  const runs = simdWidth / elements;
+  const run = Math.max(side.accessBytes, elements * step);
   return {
     cacheLines: runs * unitsTouched(run, alignment, memory.cacheLineBytes),
     sectors: runs * unitsTouched(run, alignment, memory.sectorBytes),
@@ -130,7 +132,7 @@ export function warpAccess(
 
 /** The bytes that a whole tile touches side by side. */
 export function tileRun(side: MemoryAccess, order: string[], sizes: Record<string, number>, lines: number): number {
-  const [elements, step] = runAlong(side, order, sizes, lines, LONGEST_RUN);
+  const { elements, step } = runAlong(side, order, sizes, lines, LONGEST_RUN);
   return Math.max(side.accessBytes, elements * step);
 }
 

@@ -35,14 +35,22 @@ function heldBy(stages: StageProfile[], threads: number): number {
 
 /** Invocations for a line that give each one or two work items of some stage, and the values that each then holds. */
 function threadCounts(stages: StageProfile[], machine: Machine): { threads: number; held: number }[] {
-  const working = stages.filter(({ values }) => values > 2);
-  const largest = Math.max(...stages.map(({ items, values }) => items * values));
-  const counts =
-    working.length > 0
-      ? working.flatMap(({ items }) => [items, Math.ceil(items / 2)])
-      : COPIED_VALUES.map((values) => Math.ceil(largest / values));
-  const withinLimit = counts.map((count) => Math.ceil(count / Math.ceil(count / mostThreads(machine.limits))));
-  const candidates = [...new Set(withinLimit)].map((threads) => ({ threads, held: heldBy(stages, threads) }));
+  const most = mostThreads(machine.limits);
+  const candidates: { threads: number; held: number }[] = [];
+  const offer = (count: number): void => {
+    const threads = Math.ceil(count / Math.ceil(count / most));
+    if (!candidates.some((each) => each.threads === threads))
+      candidates.push({ threads, held: heldBy(stages, threads) });
+  };
+  for (const { items, values } of stages) {
+    if (values <= 2) continue;
+    offer(items);
+    offer(Math.ceil(items / 2));
+  }
+  if (candidates.length === 0) {
+    const largest = Math.max(...stages.map(({ items, values }) => items * values));
+    for (const values of COPIED_VALUES) offer(Math.ceil(largest / values));
+  }
   const excess = stages.some(({ waiting }) => waiting > 0) ? EXCESS_WITH_FIELDS : INVOCATION_EXCESS;
   const bound = Math.max(excess * valuesPerThread(machine), Math.min(...candidates.map(({ held }) => held)));
   return candidates.filter(({ held }) => held <= bound);
@@ -65,23 +73,33 @@ export function canRun(stages: StageProfile[], tile: TileLines, workgroup: Workg
   return keepsToLimits(stages, tile, workgroup, machine) && heldBy(stages, workgroup.threadsPerLine) <= 2 * usual;
 }
 
+function lineCountsFor(threads: number, simdWidth: number): number[] {
+  const counts = LINE_COUNTS.slice();
+  for (const warps of WARP_COUNTS) {
+    const lines = Math.floor((simdWidth * warps) / threads);
+    if (lines > 0 && !counts.includes(lines)) counts.push(lines);
+  }
+  return counts;
+}
+
 export function workgroupsFor(stages: StageProfile[], tile: TileLines, machine: Machine): Workgroup[] {
   const { simdWidth, registers } = machine.device;
   const mostValues = WORKGROUP_EXCESS * registers.fullWorkgroup * valuesPerThread(machine);
+  const leastInvocations = LEAST_WARP_SHARE * Math.min(simdWidth, mostThreads(machine.limits) / 2);
+  const enoughInvocations = Math.max(...WARP_COUNTS) * simdWidth;
   const workgroups: Workgroup[] = [];
   for (const { threads, held } of threadCounts(stages, machine)) {
-    const filling = WARP_COUNTS.map((warps) => Math.max(1, Math.floor((simdWidth * warps) / threads)));
-    for (const lines of new Set([...LINE_COUNTS, ...filling])) {
+    for (const lines of lineCountsFor(threads, simdWidth)) {
       const invocations = lines * threads;
-      const underfillsWarp =
-        invocations < LEAST_WARP_SHARE * Math.min(simdWidth, mostThreads(machine.limits) / 2) && lines < tile.count;
+      const underfillsWarp = invocations < leastInvocations && lines < tile.count;
       const idles = underfillsWarp || lines >= 2 * tile.count;
-      const needlesslyLarge = !tile.across && invocations > Math.max(...WARP_COUNTS) * simdWidth;
+      const needlesslyLarge = !tile.across && invocations > enoughInvocations;
       const tooLarge = needlesslyLarge || invocations * held > mostValues;
       // One line cannot be made smaller, and may be all that a resident tile has memory for.
       const worthCosting = lines === 1 ? !idles || tile.resident : !idles && !tooLarge;
+      if (!worthCosting) continue;
       const workgroup = { lines, threadsPerLine: threads };
-      if (worthCosting && keepsToLimits(stages, tile, workgroup, machine)) workgroups.push(workgroup);
+      if (keepsToLimits(stages, tile, workgroup, machine)) workgroups.push(workgroup);
     }
   }
   return workgroups;
