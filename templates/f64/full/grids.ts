@@ -6,8 +6,9 @@
  * - `fft_from_limbs(head, rest)`: a value from the two halves of a `limbs` table.
  * - `fft_rough(a)`, about the value, and `fft_grid(size, bits)`: a grid on which `size` takes at most so many bits.
  * - `fft_on_grid(a, grid)`: the same value on that grid. `fft_near_grid` moves only the first limb, which serves a product.
- * - `fft_grid_add`, `fft_grid_mul`, `fft_grid_mul_exact` and `fft_grid_dot`: a + b, a w, a 2^-k and a v + b w, where a and b
- *   are on the grid, and v and w on that of the roots.
+ * - `fft_grid_add(a, b)` and `fft_grid_mul_exact(a, power of two, grid)`, of values on that grid.
+ * - `fft_open_product(a, w, grid)`, `fft_add_product(open, a, w)` and `fft_close(open, grid)`: a sum of products, with each w
+ *   on the grid of the roots. While it is *open*, its limbs still hold the numbers that round them.
  * - `fft_product_grids(size, size)`: grids for any two factors and their product.
  *
  * Only the limbs have grids. The other arithmetics ignore them, so that one text of a kernel serves all.
@@ -19,7 +20,15 @@ export const ROOT_BITS = 16;
 export const GRID_PRELUDE_NAMES = [
   ...["fft_StoredReal", "fft_StoredComplex", "fft_load_real", "fft_store_real", "fft_load_complex"],
   ...["fft_store_complex", "fft_tails", "fft_with_tails", "fft_from_limbs", "fft_rough", "fft_grid", "fft_on_grid"],
-  ...["fft_near_grid", "fft_grid_add", "fft_grid_mul", "fft_grid_mul_exact", "fft_grid_dot", "fft_product_grids"],
+  ...[
+    "fft_near_grid",
+    "fft_grid_add",
+    "fft_open_product",
+    "fft_add_product",
+    "fft_grid_mul_exact",
+    "fft_close",
+    "fft_product_grids",
+  ],
 ];
 
 /** Completes the prelude of an arithmetic whose `Real` is as wide as a double. */
@@ -38,9 +47,10 @@ fn fft_product_grids(first: f32, second: f32) -> array<vec3f, 3> { return array<
 fn fft_on_grid(a: Real, grid: vec3f) -> Real { return a; }
 fn fft_near_grid(a: Real, grid: vec3f) -> Real { return a; }
 fn fft_grid_add(a: Real, b: Real) -> Real { return fft_add(a, b); }
-fn fft_grid_mul(a: Real, w: Real, grid: vec3f) -> Real { return fft_mul(a, w); }
 fn fft_grid_mul_exact(a: Real, factor: f32, grid: vec3f) -> Real { return fft_mul_exact(a, factor); }
-fn fft_grid_dot(a: Real, v: Real, b: Real, w: Real, grid: vec3f) -> Real { return fft_add(fft_mul(a, v), fft_mul(b, w)); }
+fn fft_open_product(a: Real, w: Real, grid: vec3f) -> Real { return fft_mul(a, w); }
+fn fft_add_product(open: Real, a: Real, w: Real) -> Real { return fft_mul_add(a, w, open); }
+fn fft_close(open: Real, grid: vec3f) -> Real { return open; }
 `;
 
 const onBothParts = (name: string, parameters: string, operands: string): string => `
@@ -54,17 +64,19 @@ export const GRIDS = /* wgsl */ `
 fn fft_extent(z: Complex) -> f32 { return abs(fft_rough(complex_re(z))) + abs(fft_rough(complex_im(z))); }${[
   onBothParts("on_grid", "grid: vec3f", "grid"),
   onBothParts("near_grid", "grid: vec3f", "grid"),
-  onBothParts("grid_mul", "w: Real, grid: vec3f", "w, grid"),
+  onBothParts("open_product", "w: Real, grid: vec3f", "w, grid"),
+  onBothParts("close", "grid: vec3f", "grid"),
   onBothParts("grid_mul_exact", "factor: f32, grid: vec3f", "factor, grid"),
 ].join("")}
 fn fft_each_grid_add(a: Complex, b: Complex) -> Complex {
   return Complex(fft_grid_add(complex_re(a), complex_re(b)), fft_grid_add(complex_im(a), complex_im(b)));
 }
 fn fft_each_grid_sub(a: Complex, b: Complex) -> Complex { return fft_each_grid_add(a, fft_each_neg(b)); }
+fn fft_each_add_product(open: Complex, a: Complex, w: Real) -> Complex {
+  return Complex(fft_add_product(complex_re(open), complex_re(a), w), fft_add_product(complex_im(open), complex_im(a), w));
+}
 fn fft_grid_cmul(a: Complex, w: Complex, grid: vec3f) -> Complex {
-  return Complex(
-    fft_grid_dot(complex_re(a), complex_re(w), fft_neg(complex_im(a)), complex_im(w), grid),
-    fft_grid_dot(complex_re(a), complex_im(w), complex_im(a), complex_re(w), grid));
+  return fft_each_close(fft_each_add_product(fft_each_open_product(a, complex_re(w), grid), fft_times_i(a), complex_im(w)), grid);
 }
 fn fft_as_root(z: Complex) -> Complex { return fft_each_near_grid(z, fft_grid(0.5, ${ROOT_BITS}u)); }
 fn fft_root_product(v: Complex, w: Complex) -> Complex { return fft_as_root(fft_grid_cmul(v, w, fft_grid(0.5, ${ROOT_BITS}u))); }

@@ -51,9 +51,6 @@ fn fft_round_into(low: vec2f, a: f32, b: f32) -> vec2f {
   let sum = fma(a, b, low.x);
   return vec2f(sum, ${plus(`fma(a, b, ${minus("low.x", "sum", 1)})`, "low.y", 2)});
 }
-fn fft_unround(high: f32, low: vec2f, grid: vec3f) -> Real {
-  return fft_constant(${minus("high", "grid.x", 2)}, ${minus("low.x", "grid.y", 3)}, low.y);
-}
 fn fft_near_grid(a: Real, grid: vec3f) -> Real {
   let p = fft_limbs(a);
   let high = ${minus(plus("fft_rough(a)", "grid.x", 0), "grid.x", 0)};
@@ -76,27 +73,29 @@ fn fft_add_low_terms(low: vec2f, p: vec3f, w: vec3f) -> vec2f {
   let smallest = fma(p.x, w.z, fma(p.y, w.y + w.z, fma(p.z, w.x + w.y, low.y)));
   return fft_round_into(fft_round_into(vec2f(low.x, smallest), p.x, w.y), p.y, w.x);
 }
-// The product, with the rounders still in its first two limbs.
-fn fft_rounded_product(p: vec3f, w: vec3f, grid: vec3f) -> vec3f {
-  let high = fma(p.x, w.x, grid.x);
-  return vec3f(high, fft_add_low_terms(vec2f(fma(p.x, w.x, ${minus("grid.z", "high", 0)}), 0.0), p, w));
+fn fft_open_product(a: Real, w: Real, grid: vec3f) -> Real {
+  let p = fft_limbs(a);
+  let q = fft_limbs(w);
+  let high = fma(p.x, q.x, grid.x);
+  return bitcast<Real>(vec3f(high, fft_add_low_terms(vec2f(fma(p.x, q.x, ${minus("grid.z", "high", 0)}), 0.0), p, q)));
 }
-fn fft_grid_mul(a: Real, w: Real, grid: vec3f) -> Real {
-  let product = fft_rounded_product(fft_limbs(a), fft_limbs(w), grid);
-  return fft_unround(product.x, product.yz, grid);
+fn fft_add_product(open: Real, a: Real, w: Real) -> Real {
+  let sum = fft_limbs(open);
+  let p = fft_limbs(a);
+  let q = fft_limbs(w);
+  let high = fma(p.x, q.x, sum.x);
+  let middle = ${plus(`fma(p.x, q.x, ${minus("sum.x", "high", 1)})`, "sum.y", 1)};
+  return bitcast<Real>(vec3f(high, fft_add_low_terms(vec2f(middle, sum.z), p, q)));
+}
+fn fft_close(open: Real, grid: vec3f) -> Real {
+  let sum = fft_limbs(open);
+  return fft_constant(${minus("sum.x", "grid.x", 2)}, ${minus("sum.y", "grid.y", 3)}, sum.z);
 }
 fn fft_grid_mul_exact(a: Real, factor: f32, grid: vec3f) -> Real {
   let p = fft_limbs(a);
   let high = fma(p.x, factor, grid.x);
-  return fft_unround(high, fft_round_into(vec2f(fma(p.x, factor, ${minus("grid.z", "high", 0)}), p.z * factor), p.y, factor), grid);
-}
-fn fft_grid_dot(a: Real, v: Real, b: Real, w: Real, grid: vec3f) -> Real {
-  let first = fft_rounded_product(fft_limbs(a), fft_limbs(v), grid);
-  let p = fft_limbs(b);
-  let q = fft_limbs(w);
-  let high = fma(p.x, q.x, first.x);
-  let middle = ${plus(`fma(p.x, q.x, ${minus("first.x", "high", 1)})`, "first.y", 1)};
-  return fft_unround(high, fft_add_low_terms(vec2f(middle, first.z), p, q), grid);
+  let low = fft_round_into(vec2f(fma(p.x, factor, ${minus("grid.z", "high", 0)}), p.z * factor), p.y, factor);
+  return fft_close(bitcast<Real>(vec3f(high, low)), grid);
 }`;
 
 /** Outside butterflies, each operation makes a grid of its own. */
@@ -114,7 +113,7 @@ fn fft_product_grids(first: f32, second: f32) -> array<vec3f, 3> {
 }
 fn fft_mul(a: Real, b: Real) -> Real {
   let grids = fft_product_grids(fft_rough(a), fft_rough(b));
-  return fft_grid_mul(fft_near_grid(a, grids[0]), fft_near_grid(b, grids[1]), grids[2]);
+  return fft_close(fft_open_product(fft_near_grid(a, grids[0]), fft_near_grid(b, grids[1]), grids[2]), grids[2]);
 }${UNFUSED}
 fn fft_mul_exact(a: Real, factor: f32) -> Real {
   let p = fft_limbs(a);

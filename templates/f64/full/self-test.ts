@@ -54,7 +54,7 @@ fn dft4(a: Complex, b: Complex, c: Complex, d: Complex) -> array<Complex, 4> {
 }
 fn eighth_turn(z: Complex, grid: vec3f) -> Complex {
   let half = fft_each_grid_mul_exact(fft_each_grid_sub(z, fft_times_i(z)), 0.5, grid);
-  return fft_each_grid_mul(fft_each_grid_add(half, half), ${rootConstant(Math.SQRT1_2)}, grid);
+  return fft_each_close(fft_each_open_product(fft_each_grid_add(half, half), ${rootConstant(Math.SQRT1_2)}, grid), grid);
 }
 @compute @workgroup_size(1) fn main(@builtin(global_invocation_id) id: vec3u) {
   fft_start(zero);

@@ -2,8 +2,13 @@ import { describe, expect, test } from "vitest";
 import { plan } from "../../../compiler/api/plan.ts";
 import { verify } from "../../../compiler/api/verify/index.ts";
 import { compile } from "../../../compiler/index.ts";
+import { split } from "../../../compiler/ir/complex.ts";
+import { constant, Graph } from "../../../compiler/ir/graph.ts";
+import { FULL_ACCURACY } from "../../../compiler/kernel/full-accuracy.ts";
+import { range } from "../../../compiler/math/number-theory.ts";
 import { extensionsOf } from "../../../compiler/program/extensions.ts";
 import { doubleSupport } from "../../../compiler/wgsl/doubles.ts";
+import { planGrid } from "../../../compiler/wgsl/printer/grid.ts";
 import { allExtensions } from "../../../runtime/extensions/all.ts";
 import { chooseArithmetic } from "../../../runtime/extensions/arithmetic.ts";
 import { load } from "../../../runtime/load.ts";
@@ -29,6 +34,21 @@ test("only f64 has a choice of accuracy, and only full accuracy carries the limb
   expect(JSON.stringify(fast)).not.toMatch(/grid|"limbs"/);
   expect(extensionsOf(fast)).toEqual(["doubles"]);
   expect(extensionsOf(compile({ op: "fft", shape: [64], ...FULL }, { target: "portable" }))).toContain("limbs");
+});
+
+test("every butterfly that the planner offers fits a grid, wherever its twiddles are", () => {
+  for (const radix of [2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 13, 17, 19])
+    for (const transposed of [false, true])
+      for (const isLoaded of [false, true]) {
+        const graph = new Graph();
+        const value = (name: string) => split(graph, graph.variable(name, "complex"));
+        // No constant grows the bounds more than one near an eighth of a turn.
+        const power = (leg: number) => (isLoaded ? value(`w${leg}`) : { re: constant(0.71), im: constant(0.7) });
+        const legs = range(radix).map((leg) => value(`x${leg}`));
+        const [{ re }] = FULL_ACCURACY.twiddledDft(graph, { radix, transposed }, power, legs);
+        const { callee } = re.node.operands[0].operands[0].op;
+        expect(planGrid(callee).bits, callee.name).toBeGreaterThan(16);
+      }
 });
 
 describe.runIf(hasSoftware("lavapipe") && hasScipy())("against long doubles", () => {
