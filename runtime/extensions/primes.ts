@@ -1,6 +1,7 @@
 /** The tables of Bluestein's and Rader's algorithms. */
 import type { Extension } from "../context.ts";
 import { evaluateTable } from "../tables/evaluate.ts";
+import { permute } from "../tables/permute.ts";
 import { storeRoot } from "../tables/roots.ts";
 import { dft } from "./dft.ts";
 
@@ -43,18 +44,6 @@ export const primes: Extension = {
       storeRoot(values, j, formula.prime, exponents[j && exponents.length - j]);
     return values;
   },
-  permuted({ of, digits }, features) {
-    const source = evaluateTable([of], features);
-    const width = of.kind === "powers" ? 1 : 2;
-    const values = new Float64Array(digits.reduce((count, [size]) => count * size, width));
-    let position = 0;
-    const copy = (level: number, entry: number): void => {
-      if (level === digits.length) {
-        for (let part = 0; part < width; part++) values[position++] = source[((width * entry) % source.length) + part];
-      } else for (let j = 0; j < digits[level][0]; j++) copy(level + 1, entry + j * digits[level][1]);
-    };
-    copy(0, 0);
-    return values;
-  },
+  permuted: ({ of, digits }, features) => permute(evaluateTable([of], features), digits, of.kind === "powers" ? 1 : 2),
   dft: ({ of, digits }, features) => dft(evaluateTable([of], features), digits),
 };

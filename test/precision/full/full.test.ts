@@ -64,12 +64,12 @@ error = abs(got - np.stack([np.cos(angle), np.sin(angle)], 1)).max()`;
     expect(parts.every((part, at) => at % 2 === 1 || Number.isInteger(part * 2 ** 16))).toBe(true);
   });
 
-  // Below the stated bounds: one rounding to a double for each pass, and more for a scale or a filter's spectrum.
+  // Below the stated bounds: one rounding to a double for each pass, and one more for a scale or for a filter.
   test.each([
     ["fft", [60], {}, 1],
     ["rfft", [28], {}, 1],
     ["ifft", [48], { target: CRAMPED }, 3],
-    ["fft", [37], {}, 4],
+    ["fft", [163], {}, 2],
     ["fft", [3], { arithmetic: "integer" }, 2],
   ] as const)("%s of %j with %j", async (op, shape, options, roundings) => {
     const { ours, arithmetic } = await accuracyOf(await lavapipe(), { op, shape: [...shape] }, options);
