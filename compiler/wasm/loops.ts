@@ -5,7 +5,7 @@ import { type ArrayDeclaration, type Statement, THREAD } from "../ir/kernel.ts";
 import { type Visitor, walk } from "../ir/walk.ts";
 import { range } from "../math/number-theory.ts";
 import { addAnchors } from "./code/anchors.ts";
-import type { FunctionBuilder } from "./code/function.ts";
+import type { FunctionBuilder, Node } from "./code/function.ts";
 import { type Digit, digitsOf } from "./digits.ts";
 import type { Frame } from "./frame.ts";
 import { Conditions } from "./lower/conditions.ts";
@@ -40,6 +40,9 @@ const MOST_PIECES = 4;
 /** A loop that has a guard and a general form takes about so many times as long as one that needs neither. */
 const GENERAL_COST = 1.5;
 
+/** A phase of more statements is written once: its time goes to arithmetic, and engines limit a function's size. */
+const MOST_COPIED_STATEMENTS = 1000;
+
 /** Writes the code for the invocations whose number, less the digit across the lanes, is this. */
 type Inside = (thread: Index) => void;
 
@@ -50,6 +53,7 @@ class PhaseWriter {
   readonly #player: Player;
   readonly #body: readonly Statement[];
   readonly #use: MemoryUse;
+  readonly #mayCopy: boolean;
 
   constructor({ exits, body }: Phase, frame: Frame) {
     const vectors = new Vectors(frame.code, frame.kernel.double);
@@ -57,6 +61,7 @@ class PhaseWriter {
     this.#width = vectors.width;
     this.#body = body;
     this.#use = memoryUseOf(body);
+    this.#mayCopy = body.length <= MOST_COPIED_STATEMENTS;
     const integers = new Integers(frame.code, vectors.width);
     this.#integers = integers;
     const memory = new Memory(vectors, integers, frame, this.#use.written);
@@ -81,16 +86,16 @@ class PhaseWriter {
   /** The general form is written only if the fast one assumes something. */
   #playVector(fast: () => Index, general?: () => Integer): void {
     const integers = this.#integers;
-    this.#code.guarded(
-      () => {
-        const guard = { block: this.#code.block, conditions: new Conditions() };
-        integers.guard = guard;
-        this.#play(inAllLanes(fast()));
-        integers.guard = undefined;
-        return guard.conditions.nodes;
-      },
-      () => this.#play(general?.() ?? inAllLanes(fast())),
-    );
+    const playFast = (): Node[] => {
+      const guard = { block: this.#code.block, conditions: new Conditions() };
+      integers.guard = guard;
+      this.#play(inAllLanes(fast()));
+      integers.guard = undefined;
+      return guard.conditions.nodes;
+    };
+    const playGeneral = (): void => this.#play(general?.() ?? inAllLanes(fast()));
+    if (this.#mayCopy) this.#code.guarded(playFast, playGeneral);
+    else playGeneral();
   }
 
   /** The counter goes from zero to below `count`. */
@@ -142,7 +147,7 @@ class PhaseWriter {
     const pieces = [0, ...breaks].map((start, place) => ({ start, end: breaks[place] ?? size }));
     const turnsFor = (count: number): number => (count < width ? count : Math.ceil(count / width));
     const turns = pieces.reduce((total, { start, end }) => total + turnsFor(end - start), 0);
-    const isWorthwhile = pieces.length <= MOST_PIECES && turns <= GENERAL_COST * turnsFor(size);
+    const isWorthwhile = this.#mayCopy && pieces.length <= MOST_PIECES && turns <= GENERAL_COST * turnsFor(size);
     for (const { start, end } of isWorthwhile ? pieces : [{ start: 0, end: size }])
       if (end - start >= width) this.#loopAcross(digit, start, end, faster, outer);
       else {

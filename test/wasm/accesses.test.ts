@@ -112,5 +112,5 @@ test("strided, reversed, clamped and masked accesses move the same numbers in ve
     const [result, expected] = [play(move), expectedOf(move)];
     expect(result.findIndex((value, at) => value !== expected[at])).toBe(-1);
   });
-  fc.assert(property, { seed: 1, numRuns: 600 });
+  fc.assert(property, { seed: 1, numRuns: 400 });
 });

@@ -15,7 +15,7 @@ import { allExtensions } from "../../runtime/extensions/all.ts";
 import { loadCpu } from "../../runtime/index.ts";
 import { describeVerdict } from "../support/check.ts";
 
-// A GPU's kernels keep values across barriers, exchange in rounds, and find exponents with atomics.
+// A GPU's kernels give an invocation several butterflies, and keep their values across barriers.
 test.each<Descriptor>([
   { op: "fft", shape: [3, 360], axes: [1] },
   { op: "rfft", shape: [7, 74], axes: [1], precision: "f64" },

@@ -258,10 +258,13 @@ export class Exchange {
    */
   park(): View {
     const builder = this.#builder;
-    const names = Object.keys(this.#sizes).sort((a, b) => Number(a === LINE) - Number(b === LINE));
+    const { processor } = builder.settings.device;
+    // A CPU's lanes that run across lines read whole vectors if the lines are neighbours.
+    const placeOfLine = processor && this.#writer.lanes[0] === LINE ? -1 : 1;
+    const names = Object.keys(this.#sizes).sort((a, b) => placeOfLine * (Number(a === LINE) - Number(b === LINE)));
     const address = (at: Position): Index =>
       names.reduceRight((above, name) => sum(product(above, this.#sizes[name]), at[name]), sum());
-    if (builder.settings.device.processor) builder.resources.swapExchange(0);
+    if (processor) builder.resources.swapExchange(0);
     const { exchange } = builder.resources;
     exchange.length = Math.max(
       exchange.length,

@@ -80,7 +80,9 @@ export function stageCycles(stage: PlacedStage, processor: Processor, double: bo
   const tables = PLAIN_ACCESS * Math.max(profile.tableReads, profile.twiddles.reads > 0 ? profile.values - 1 : 0);
   const crowding = Math.max(1, (4 * profile.values) / processor.vectorRegisters) ** SPILL_EXPONENT;
   const instructions = (arithmetic + tables + profile.values * accesses) * crowding + LOOP_INSTRUCTIONS;
-  const busyLanes = digit ? digit.size / Math.ceil(digit.size / width) : 1;
+  // The bands of a filterbank differ in length, so lanes that run along them take their loops one at a time.
+  const runsTogether = digit && (!profile.resident || digit.dim === LINE);
+  const busyLanes = runsTogether ? digit.size / Math.ceil(digit.size / width) : 1;
   return (profile.items * lines * instructions) / busyLanes / processor.instructionsPerClock;
 }
 
