@@ -5,7 +5,7 @@ import { PrecisionError, UnsupportedError } from "../errors.ts";
 import { currentProgram, type StoredProgram } from "../format-1/program.ts";
 import type { LoadOptions } from "../plan.ts";
 import type { CpuVariant, Program } from "../program.ts";
-import { CpuContext } from "./context.ts";
+import { CpuContext } from "./memory/context.ts";
 import { compileAsync, compileSync, instantiateAsync, kernelsIn } from "./module.ts";
 import { addCpuPipelineCalls } from "./pipeline.ts";
 import { addCpuPlainCalls } from "./plain.ts";

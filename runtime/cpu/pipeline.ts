@@ -6,10 +6,12 @@ import { storeNumber } from "../faces/pipeline/numbers.ts";
 import { PIPELINE_FAILURES, pipelineSizesOf } from "../faces/pipeline/pipeline.ts";
 import { checkRunOptions } from "../host/run.ts";
 import type { PipelineRunOptions } from "../pipeline-plan.ts";
-import { arrayOf, CpuCalls, dataOf, type KnownCall, type LentArrays, play, repeatsAnOutput } from "./calls.ts";
-import type { CpuContext } from "./context.ts";
-import type { Numbers } from "./copies.ts";
-import { callLayoutOf } from "./layout.ts";
+import { CpuCalls } from "./calls/calls.ts";
+import { arrayOf, dataOf, type KnownCall, play, repeatsAnOutput } from "./calls/known-call.ts";
+import { viewsCall } from "./calls/views.ts";
+import type { CpuContext } from "./memory/context.ts";
+import type { Numbers } from "./memory/copies.ts";
+import { callLayoutOf } from "./memory/layout.ts";
 import type { CpuPipelinePlan, CpuPlanBase, HostData, NamedHostResults, PipelineViews } from "./plan.ts";
 
 type Options = PipelineRunOptions<NamedHostResults>;
@@ -27,7 +29,6 @@ export function addCpuPipelineCalls(base: CpuPlanBase, context: CpuContext): voi
   const plan = base as { -readonly [Key in keyof CpuPipelinePlan]: CpuPipelinePlan[Key] };
   const calls = new CpuCalls(context, PIPELINE_FAILURES);
   const kept = new WeakMap<KnownCall, Kept>();
-  const views = new WeakMap<LentArrays, PipelineViews>();
   const firstOutput = idsOf(program, "input").reduce((count, id) => count + (program.ports[id].planar ? 2 : 1), 0);
 
   function givenFor({ transfer }: KnownCall, place: number, inputs: unknown, options?: Options): unknown {
@@ -101,14 +102,11 @@ export function addCpuPipelineCalls(base: CpuPlanBase, context: CpuContext): voi
     plan.constants = byName(program, "constant", (id) => ({ data: snapshotOf(values[id]) as HostData, offset: 0 }));
   };
 
-  plan.views = (sizes) => {
-    const lent = calls.lend(sizes);
-    const { free, values, run } = lent;
+  plan.views = viewsCall(context, calls.assertReady, ({ free, values, run }) => {
     const inputs = byName(program, "input", (id) => values[id]);
     const outputs = byName(program, "output", (id) => resultOf(program.ports[id], free, values[id]));
-    if (!views.has(lent)) views.set(lent, { inputs, outputs, run } as PipelineViews);
-    return views.get(lent) as PipelineViews;
-  };
+    return { inputs, outputs, run } as PipelineViews;
+  });
 
   plan.setConstants = async (named) => plan.setConstantsSync(named);
   plan.sizes = (free) => pipelineSizesOf(context, (job) => callLayoutOf(variant, job).scratchBytes, free);

@@ -1,3 +1,4 @@
+/** The calls of a plain op's plan on the CPU, with those of a convolution and of a stream. */
 import { checkFreeSizes } from "../checks.ts";
 import { CONVOLUTION_FAILURES } from "../faces/convolution.ts";
 import { snapshotOf } from "../faces/pipeline/given.ts";
@@ -5,11 +6,13 @@ import { inferFreeSizes, inputBytesOf, sizeCalls } from "../faces/plain.ts";
 import { checkWholeHops } from "../faces/stream.ts";
 import { checkRunOptions } from "../host/run.ts";
 import type { HostArray } from "../plan.ts";
-import { arrayOf, CpuCalls, dataOf, type KnownCall, type LentArrays, play, repeatsAnOutput } from "./calls.ts";
-import type { CpuContext } from "./context.ts";
-import { callLayoutOf } from "./layout.ts";
+import { CpuCalls } from "./calls/calls.ts";
+import { arrayOf, dataOf, type KnownCall, play, repeatsAnOutput } from "./calls/known-call.ts";
+import { type Shortcut, shortcutOf, takeShortcut } from "./calls/shortcut.ts";
+import { viewsCall } from "./calls/views.ts";
+import type { CpuContext } from "./memory/context.ts";
+import { callLayoutOf } from "./memory/layout.ts";
 import type { CpuConvolutionPlan, CpuPlan, CpuPlanBase, CpuRunOptions, HostData, Views } from "./plan.ts";
-import { type Shortcut, shortcutOf, takeShortcut } from "./shortcut.ts";
 
 function learn(context: CpuContext, calls: CpuCalls, input: HostData, given?: CpuRunOptions): KnownCall {
   const { program } = context;
@@ -35,7 +38,6 @@ export function addCpuPlainCalls(base: CpuPlanBase, context: CpuContext): void {
   const { program, variant } = context;
   const calls = new CpuCalls(context, CONVOLUTION_FAILURES);
   const inputs = program.ports.input.planar ? 2 : 1;
-  const views = new WeakMap<LentArrays, Views>();
   const shortcuts = new WeakMap<KnownCall, Shortcut | undefined>();
   let shortcut: Shortcut | undefined;
   context.onStale.push(() => {
@@ -66,12 +68,7 @@ export function addCpuPlainCalls(base: CpuPlanBase, context: CpuContext): void {
     ...sizeCalls(context, (job) => callLayoutOf(variant, job).scratchBytes),
     runSync,
     run: (input, options) => calls.run(runSync, input, options),
-    views(free) {
-      checkWholeHops(program, free ?? {});
-      const lent = calls.lend(free);
-      if (!views.has(lent)) views.set(lent, { ...lent.values, run: lent.run } as Views);
-      return views.get(lent) as Views;
-    },
+    views: viewsCall(context, calls.assertReady, ({ values, run }) => ({ ...values, run }) as Views),
   };
   Object.assign(base, own);
   if (program.ports.kernel) addConvolutionCalls(base, calls);

@@ -1,8 +1,9 @@
 /** Copies between the user's arrays and an arena, one chunk at a time. Playing them again allocates nothing. */
-import { extentOf, type Operand, rangeOf } from "../binding/job.ts";
-import { kindOf } from "../checks.ts";
-import { forEachRun, type HostLayout } from "../host/arrays.ts";
-import type { Role } from "../program.ts";
+import { extentOf, type Operand, type PortValues, planeOf, rangeOf } from "../../binding/job.ts";
+import { kindOf } from "../../checks.ts";
+import { forEachRun, type HostLayout, hostLayoutOf } from "../../host/arrays.ts";
+import { takeOperands } from "../../host/operands.ts";
+import type { Role } from "../../program.ts";
 import { type BoundChunk, bindChunks, playChunk } from "./chunks.ts";
 import type { CpuContext } from "./context.ts";
 import { type CallLayout, callLayoutOf } from "./layout.ts";
@@ -73,7 +74,7 @@ function copiesOf(layout: CallLayout, host: HostLayout, array: Numbers, chunks: 
 }
 
 /** `arrays` are checked, and stand for any of their kinds and lengths. The plan may move. */
-export function prepareTransfer(
+function prepareTransfer(
   context: CpuContext,
   job: CallLayout["job"],
   hosts: HostLayout[],
@@ -92,6 +93,15 @@ export function prepareTransfer(
     job.operands.flatMap((each, place) => (each.role === role && !layout.whole.has(each.resource) ? place : []));
   const races = inChunks("output").flatMap((output) => inChunks("input").map((input) => ({ output, input })));
   return { operands: job.operands, steps, races };
+}
+
+/** Checks `values`, which is by port id, and adds to it a new array for each output that it lacks. */
+export function prepareHostArrays(context: CpuContext, job: CallLayout["job"], values: PortValues) {
+  const { program } = context;
+  const layouts = job.operands.map((operand) => hostLayoutOf(program, job, operand));
+  takeOperands(program, layouts, values);
+  const arrays = job.operands.map((operand) => planeOf(operand, values) as Numbers);
+  return { transfer: prepareTransfer(context, job, layouts, arrays), arrays, layouts };
 }
 
 function copyIn({ from, staged, parts }: Copy, array: Numbers): void {

@@ -5,8 +5,8 @@
  * The bottom of an arena holds what lasts for one call: a chunk's arrays, scratch and work memory. Calls never overlap,
  * so every plan uses the same bytes, which stay in the cache. What a plan keeps lies in a block at the top.
  */
-import { roundUp } from "../device/gpu.ts";
-import { LimitError } from "../errors.ts";
+import { roundUp } from "../../device/gpu.ts";
+import { LimitError } from "../../errors.ts";
 
 /** Each array starts on a cache line, and a kernel may read this far beyond either of its ends. */
 export const PADDING = 64;

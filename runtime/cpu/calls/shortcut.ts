@@ -2,9 +2,10 @@
  * The commonest call: one array in and one out, of one chunk, with no option but `out`. A transform of 64 points takes
  * about as long as matching a signature does, so a call like the last one of this kind goes straight to its copies.
  */
-import type { KnownCall } from "./calls.ts";
-import { type BoundChunk, playChunk } from "./chunks.ts";
-import type { Numbers } from "./copies.ts";
+
+import { type BoundChunk, playChunk } from "../memory/chunks.ts";
+import type { Numbers } from "../memory/copies.ts";
+import type { KnownCall } from "./known-call.ts";
 
 export interface Shortcut {
   /** In the arena. The user's arrays are of the same classes and lengths. */

@@ -1,11 +1,12 @@
 /** The private state of a plan on the CPU: its place in an arena, and the buffers that it keeps there. */
-import { jobOf, setupJobOf } from "../binding/job.ts";
-import { leastSizes } from "../checks.ts";
-import { bytesOf } from "../device/gpu.ts";
-import { StateError } from "../errors.ts";
-import type { Features } from "../extension.ts";
-import type { CpuVariant, OwnedBuffer, Program } from "../program.ts";
-import { tableData } from "../tables/evaluate.ts";
+import { jobOf, setupJobOf } from "../../binding/job.ts";
+import { leastSizes } from "../../checks.ts";
+import { bytesOf } from "../../device/gpu.ts";
+import { StateError } from "../../errors.ts";
+import type { Features } from "../../extension.ts";
+import type { CpuVariant, OwnedBuffer, Program } from "../../program.ts";
+import { tableData } from "../../tables/evaluate.ts";
+import { kernelsIn } from "../module.ts";
 import {
   allocate,
   allocateIn,
@@ -18,7 +19,6 @@ import {
   reserveForCalls,
 } from "./arena.ts";
 import { callLayoutOf } from "./layout.ts";
-import { kernelsIn } from "./module.ts";
 
 const blocksOfDroppedPlans = new FinalizationRegistry(release);
 
@@ -45,6 +45,7 @@ export class CpuContext {
   readonly offsets = [PADDING];
   /** Each drops calls that were prepared, as the plan has moved, has been destroyed or has lost its constants. */
   readonly onStale: (() => void)[] = [];
+  readonly onDestroy: (() => void)[] = [];
   #home?: Block;
 
   constructor(program: Program, variant: CpuVariant, features: Partial<Features>) {
@@ -94,7 +95,7 @@ export class CpuContext {
       kernelsIn(this.variant, arena.memory);
       new Uint8Array(arena.buffer, start).set(new Uint8Array(old.arena.buffer, old.start, old.end - old.start));
     }
-    this.destroy();
+    this.#leave();
     this.#home = block;
     if (isShared(arena)) blocksOfDroppedPlans.register(this, block, this);
     return others;
@@ -120,6 +121,11 @@ export class CpuContext {
   }
 
   destroy(): void {
+    this.#leave();
+    for (const drop of this.onDestroy) drop();
+  }
+
+  #leave(): void {
     if (this.#home) release(this.#home);
     blocksOfDroppedPlans.unregister(this);
     this.#home = undefined;

@@ -1,11 +1,11 @@
 /** Works out the kernels' arguments for each chunk of a job, once, so that playing it takes nothing but the calls. */
-import { rangeOf } from "../binding/job.ts";
-import type { Resource } from "../program.ts";
-import { evaluate, type Variables } from "../size.ts";
+import { rangeOf } from "../../binding/job.ts";
+import type { Resource } from "../../program.ts";
+import { evaluate, type Variables } from "../../size.ts";
+import { type CpuKernel, kernelsIn } from "../module.ts";
 import type { Arena } from "./arena.ts";
 import type { CpuContext } from "./context.ts";
 import type { CallLayout } from "./layout.ts";
-import { type CpuKernel, kernelsIn } from "./module.ts";
 
 interface Call {
   kernel: CpuKernel;

@@ -1,6 +1,6 @@
 /** Where a job's data lies at the bottom of an arena, and the chunks of entries in which it goes through. */
-import { type Job, type Operand, rangeOf } from "../binding/job.ts";
-import type { CpuVariant, KernelCall, Resource } from "../program.ts";
+import { type Job, type Operand, rangeOf } from "../../binding/job.ts";
+import type { CpuVariant, KernelCall, Resource } from "../../program.ts";
 import { PADDING, padded } from "./arena.ts";
 
 /** As a multiple of the variant's `chunkBytes`. */
