@@ -5,6 +5,9 @@ import { declarationsOf } from "../wgsl/reader/declarations.ts";
 import { type Reflection, reflect, workgroupBytesOf } from "../wgsl/reader/reflection.ts";
 import { tokensOf } from "../wgsl/reader/tokens.ts";
 
+/** At full accuracy a prelude declares these. In memory they are what `Real` and `Complex` are to the reader. */
+const STORED_TYPES = "alias fft_StoredReal = Real; alias fft_StoredComplex = Complex;";
+
 function needsOf(reflection: Reflection, program: Program, { hooks }: Dispatch): Partial<Limits> {
   const [x = Number.NaN, y = 1, z = 1] = reflection.functionNamed("main")?.workgroupSize ?? [];
   const own = reflection.resources.filter(({ group, space }) => group === 0 && space === "storage");
@@ -45,7 +48,7 @@ function mismatchOf({ entryPoints, resources }: Reflection, program: Program, di
 export function checkProgram(program: Program): void {
   for (const { limits, dispatches, setup } of program.variants)
     for (const dispatch of [...dispatches, ...setup]) {
-      const reflection = reflect(declarationsOf(tokensOf(dispatch.code)), program.precision);
+      const reflection = reflect(declarationsOf(tokensOf(STORED_TYPES + dispatch.code)), program.precision);
       const mismatch = mismatchOf(reflection, program, dispatch);
       if (mismatch) throw new Error(`fftgen has a bug in "${dispatch.label}": ${mismatch}`);
       for (const [limit, needed] of Object.entries(needsOf(reflection, program, dispatch))) {

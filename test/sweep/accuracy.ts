@@ -9,6 +9,7 @@ import { denoOutput } from "../support/setup/deno.ts";
 const settings = yargs(process.argv.slice(2))
   .options({
     arithmetic: { choices: ["native", "limbs", "integer"] as const, describe: "native runs in Deno, on lavapipe" },
+    device: { choices: ["gpu", "cpu"], default: "gpu" },
     gpu: { choices: GPU_NAMES, describe: "The family to plan for" },
     case: { array: true, string: true, describe: "In place of the list, such as fft:1000 or rfft:64x48" },
     most: { default: Infinity, describe: "Leave out cases of more elements" },
@@ -34,7 +35,8 @@ function caseOf(name: string): AccuracyCase {
   return { op: op as AccuracyCase["op"], shape: shape.split("x").map(Number) };
 }
 
-async function openDevice(): Promise<GPUDevice> {
+async function openDevice(): Promise<GPUDevice | "cpu"> {
+  if (settings.device === "cpu") return "cpu";
   if (!("Deno" in globalThis)) return (await import("../../compiler/tools/dawn.ts")).requestDevice();
   const adapter = (await navigator.gpu.requestAdapter()) as GPUAdapter;
   return adapter.requestDevice({ requiredFeatures: ["shader-f64" as GPUFeatureName] });
@@ -51,7 +53,7 @@ async function sweep(): Promise<void> {
     const { ours, scipy, bound, ...result } = await accuracyOf(device, caseOf(name), { arithmetic, gpu });
     const cells = ours.map((error, kind) => `${(error * 1e16).toFixed(2)} (${(scipy[kind] * 1e16).toFixed(2)})`);
     const passed = ours.every((error) => error <= bound);
-    print(name, `${result.arithmetic}`, ...cells, passed ? "" : `ABOVE ${bound}`);
+    print(name, result.arithmetic ?? "cpu", ...cells, passed ? "" : `ABOVE ${bound}`);
     if (!passed) process.exitCode = 1;
   }
 }

@@ -48,7 +48,7 @@ ours = norm(y.reshape(exact.shape) - exact) / norm(exact)
 theirs = norm(scipy.fft.${op}n(x, axes=axes) - exact) / norm(exact)`;
 
 export async function accuracyOf(
-  device: GPUDevice,
+  device: GPUDevice | "cpu",
   { op, shape }: AccuracyCase,
   options?: PlanOptions,
 ): Promise<Accuracy> {

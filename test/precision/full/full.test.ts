@@ -6,6 +6,7 @@ import { split } from "../../../compiler/ir/complex.ts";
 import { constant, Graph } from "../../../compiler/ir/graph.ts";
 import { FULL_ACCURACY } from "../../../compiler/kernel/full-accuracy.ts";
 import { range } from "../../../compiler/math/number-theory.ts";
+import { checkProgram } from "../../../compiler/program/check.ts";
 import { extensionsOf } from "../../../compiler/program/extensions.ts";
 import { doubleSupport } from "../../../compiler/wgsl/doubles.ts";
 import { planGrid } from "../../../compiler/wgsl/printer/grid.ts";
@@ -33,7 +34,9 @@ test("only f64 has a choice of accuracy, and only full accuracy carries the limb
   const fast = compile({ op: "fft", shape: [64], precision: "f64" }, { target: "portable" });
   expect(JSON.stringify(fast)).not.toMatch(/grid|"limbs"/);
   expect(extensionsOf(fast)).toEqual(["doubles"]);
-  expect(extensionsOf(compile({ op: "fft", shape: [64], ...FULL }, { target: "portable" }))).toContain("limbs");
+  const full = compile({ op: "fft", shape: [64], ...FULL }, { target: "portable" });
+  expect(extensionsOf(full)).toEqual(["doubles", "limbs"]);
+  expect(() => checkProgram(full)).not.toThrow();
 });
 
 test("every butterfly that the planner offers fits a grid, wherever its twiddles are", () => {

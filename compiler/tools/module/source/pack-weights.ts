@@ -30,6 +30,7 @@ function weightLists({ descriptor, variants, cpu }: Program): number[][] {
   const tables = [...variants, ...(cpu ? [cpu] : [])]
     .flatMap(({ buffers }) => buffers)
     .flatMap((buffer) => (buffer.kind === "table" || buffer.kind === "literals" ? buffer.formulas : []))
+    .map((formula) => (formula.kind === "limbs" ? formula.of : formula))
     .map((formula) => formula.kind === "values" && formula.values);
   return listsIn([window, input?.window, output?.filterbank, tables]);
 }
