@@ -10,7 +10,7 @@ import { type Digit, digitsOf } from "./digits.ts";
 import type { Frame } from "./frame.ts";
 import { Conditions } from "./lower/conditions.ts";
 import { type Integer, Integers, inAllLanes } from "./lower/integers.ts";
-import { Memory } from "./lower/memory.ts";
+import { Memory } from "./lower/memory/memory.ts";
 import { Player } from "./lower/statements.ts";
 import { Values } from "./lower/values.ts";
 import { Vectors } from "./lower/vectors.ts";

@@ -6,7 +6,9 @@ import type { Expression, FunctionDefinition, Statement } from "../../ir/kernel.
 import type { Node } from "../code/function.ts";
 import type { Frame } from "../frame.ts";
 import { decision, type Integer, inAllLanes } from "./integers.ts";
-import { isIntegerArray, type Memory } from "./memory.ts";
+import { load } from "./memory/loads.ts";
+import { isIntegerArray, type Memory } from "./memory/memory.ts";
+import { Stores } from "./memory/stores.ts";
 import { flatten, isInteger, isVectorType, type Value, type Values } from "./values.ts";
 import { assign, declare, read, type Slot } from "./variables.ts";
 
@@ -24,11 +26,13 @@ export class Player {
   #returned?: (value: Value) => void;
   readonly #values: Values;
   readonly #memory: Memory;
+  readonly #stores: Stores;
   readonly #frame: Frame;
 
   constructor(values: Values, memory: Memory, frame: Frame) {
     this.#values = values;
     this.#memory = memory;
+    this.#stores = new Stores(memory);
     this.#frame = frame;
   }
 
@@ -75,7 +79,8 @@ export class Player {
       case "part":
         return (a as Value[])[op.place];
       case "load": {
-        const parts = this.#memory.load(op.array, a as Integer);
+        if (this.#memory.written.has(op.array)) this.#stores.finish();
+        const parts = load(this.#memory, op.array, a as Integer);
         return parts.length > 1 ? parts : parts[0];
       }
       case "library":
@@ -95,7 +100,7 @@ export class Player {
     const { integers } = this.#values;
     const { active } = integers;
     const each = integers.each(value);
-    this.#memory.finishStores();
+    this.#stores.finish();
     for (const [place, scalar] of each.entries()) {
       if (each.length > 1) integers.active = [active[place]];
       write(integers.scalars.node(scalar));
@@ -130,8 +135,8 @@ export class Player {
     const address = this.#evaluate(statement.address) as Integer;
     if (isIntegerArray(array)) {
       const integers = parts.map((part) => this.#values.asInteger(part));
-      this.#memory.storeIntegers(array, address, integers);
-    } else this.#memory.storeVectors(array, address, parts as Node[]);
+      this.#stores.integers(array, address, integers);
+    } else this.#stores.vectors(array, address, parts as Node[]);
   }
 
   /** Only a tile's number is defined as the difference of two unknowns, and it is never negative where it is used. */
@@ -175,6 +180,6 @@ export class Player {
   /** Plays all that a block holds. */
   playBlock(statements: readonly Statement[]): void {
     this.#play(statements);
-    this.#memory.finishStores();
+    this.#stores.finish();
   }
 }

@@ -88,6 +88,20 @@ export class Vectors {
     return this.code.pure("i8x16.shuffle", [a, b], bytes);
   }
 
+  /** The lanes of two vectors in turn, from the first half of each or from the second. */
+  interleaved(a: Node, b: Node, half: number): Node {
+    const { width } = this;
+    const lanes = range(width).map((lane) => (lane % 2) * width + (half * width) / 2 + (lane >> 1));
+    return this.shuffle(a, b, lanes);
+  }
+
+  /** One column of a square matrix. The four of them share their first shuffles. */
+  column(rows: Node[], column: number): Node {
+    if (rows.length === 2) return this.interleaved(rows[0], rows[1], column);
+    const [upper, lower] = [0, 2].map((row) => this.interleaved(rows[row], rows[row + 1], column >> 1));
+    return this.shuffle(upper, lower, [column % 2, 2 + (column % 2)]);
+  }
+
   /** From the first lanes of a vector of i32. */
   fromIntegers(integers: Node): Node {
     return this.code.op(this.double ? "f64x2.convert_low_i32x4_s" : "f32x4.convert_i32x4_s", integers);

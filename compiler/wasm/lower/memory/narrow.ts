@@ -1,8 +1,8 @@
 /** Numbers of 8 and 16 bits in memory, which are reals in a vector. In between, each has a 32-bit lane. */
-import type { NarrowFormat } from "../../ir/kernel.ts";
-import { SAMPLE_RANGES } from "../../math/samples.ts";
-import type { Node } from "../code/function.ts";
-import type { Vectors } from "./vectors.ts";
+import type { NarrowFormat } from "../../../ir/kernel.ts";
+import { SAMPLE_RANGES } from "../../../math/samples.ts";
+import type { Node } from "../../code/function.ts";
+import type { Vectors } from "../vectors.ts";
 
 const SIGN = 0x80000000;
 const EXPONENT = 0x7f800000;
