@@ -1,6 +1,7 @@
 /** `fftgen/compiler`: pure, and runs in a browser. */
+import { checkDevice } from "../runtime/checks.ts";
 import type { Program } from "../runtime/program.ts";
-import { checkGpu, DEFAULT_GPUS, familiesOf, type GpuName } from "./descriptor/gpu.ts";
+import { checkGpu, DEFAULT_GPUS, familiesOf, type GpuName, gpuOf } from "./descriptor/gpu.ts";
 import { namesOnly, parseOptions } from "./descriptor/options.ts";
 import type { AnyDescriptor } from "./descriptor/pipeline-schema.ts";
 import { resolve } from "./descriptor/resolve.ts";
@@ -46,6 +47,7 @@ export interface CompileOptions {
 
 /** `limitsOf`, `checkGpu`, `checkTuning` and `writeFunction` check the values. */
 const compileOptionsSchema = namesOnly(["target", "gpu", "zeroing", "tuning"]);
+const explainOptionsSchema = namesOnly(["device", "target", "gpu", "zeroing", "tuning"]);
 const functionOptionsSchema = namesOnly(["name", "level", "target", "gpu"]);
 
 /**
@@ -83,12 +85,24 @@ export function compileFunction(descriptor: Descriptor, options: FunctionOptions
   return writeFunction(resolve(descriptor), given);
 }
 
-export function explain(
-  descriptor: AnyDescriptor,
-  options: Pick<CompileOptions, "zeroing" | "tuning"> & { target?: Target | "cpu"; gpu?: GpuName } = {},
-): Explanation {
-  parseOptions("explain", compileOptionsSchema, options);
-  const { target = "desktop", gpu = "nvidia", zeroing = "parallel", tuning } = options;
+export interface ExplainOptions extends Pick<CompileOptions, "zeroing" | "tuning"> {
+  /** Explains what `plan` would make for it, by giving the other options the defaults that they have there. */
+  device?: GPUDevice | "cpu";
+  target?: Target | "cpu";
+  gpu?: GpuName;
+}
+
+function defaultsFor(device: ExplainOptions["device"]): Required<Pick<ExplainOptions, "target" | "gpu" | "zeroing">> {
+  if (device === undefined || device === "cpu")
+    return { target: device ?? "desktop", gpu: "nvidia", zeroing: "parallel" };
+  checkDevice(device);
+  return { target: device.limits, gpu: gpuOf(device), zeroing: "either" };
+}
+
+export function explain(descriptor: AnyDescriptor, options: ExplainOptions = {}): Explanation {
+  parseOptions("explain", explainOptionsSchema, options);
+  const defaults = defaultsFor(options.device);
+  const { target = defaults.target, gpu = defaults.gpu, zeroing = defaults.zeroing, tuning } = options;
   const computation = computationOf(descriptor);
   if (target === "cpu") return explainRecipe(computation, cpuRecipeOf(computation), CPU_LIMITS);
   const support = supportOf(computation);

@@ -1,6 +1,8 @@
 /** Which lines of a pipeline's source `explain` finds in which pass. */
 import { expect, test } from "vitest";
+import { plan } from "../../compiler/api/index.ts";
 import { explain, formatExplanation, preparePipelines } from "../../compiler/index.ts";
+import { testDevice } from "../support/device.ts";
 
 await preparePipelines();
 
@@ -28,4 +30,16 @@ test("a line of constants alone is in the set-up", () => {
   const explanation = explained(inputs, "response = rfft(taps)", "unused = x * x", "y = irfft(rfft(x) * response)");
   expect([explanation.setupLines, linesOf(explanation)]).toEqual([[1], [[3]]]);
   expect(formatExplanation(explanation)).toContain("Dispatches in the set-up: 1\n  Line 1: response = rfft(taps)");
+});
+
+test("given a device, the passes are those of its plan", async () => {
+  const device = await testDevice("compat");
+  const descriptor = { op: "fft", shape: [null, 8192] } as const;
+  using fft = await plan(device, descriptor);
+  const sizes = fft.variant.dispatches.map(({ code }) => Number(code.match(/@workgroup_size\((\d+)/)[1]));
+  const explanation = explain(descriptor, { device });
+  expect([explanation.passes.map((pass) => pass.invocations), explanation.limits]).toEqual([sizes, fft.variant.limits]);
+  expect(explanation).not.toEqual(explain(descriptor));
+  expect(explain(descriptor, { device: "cpu" })).toEqual(explain(descriptor, { target: "cpu" }));
+  expect(() => explain(descriptor, { device: "gpu" })).toThrow(/device/);
 });
