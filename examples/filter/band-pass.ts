@@ -21,7 +21,7 @@ export const planBandPass = (device: Device, { width, height }: ImageData) =>
       filtered = irfft2(gain * spectrum, s=(height, width)) + where(low > 0, 128, 0)
 
       # For the eye: the power of all colours, and the half that rfft2 leaves out
-      half = (30 * log10(1 + sum(abs(spectrum) ** 2, axis=0) / height / width) + 40) * (0.4 + 0.6 * gain)
+      half = (22 + 18 * gain) * log10(1 + 10 * sum(abs(spectrum) ** 2, axis=0) / height / width)
       shade = fftshift(concatenate([roll(half[::-1, :0:-1], 1, axis=0), half], axis=1), axes=0)`,
     outputs: { filtered: { type: "u8", strides: [1, 4 * width, 4] }, shade: { type: "u8" } },
   });

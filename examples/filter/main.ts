@@ -10,6 +10,9 @@ import { scene } from "./scene.ts";
 
 const paint = colourMap(interpolateMagma);
 
+/** The sliders count octaves. */
+const cyclesAt = (position: number): number => Math.round(2 ** position - 1);
+
 start(async () => {
   const device = await chooseDevice();
   let bandPass: BandPass | undefined;
@@ -30,7 +33,7 @@ start(async () => {
   }
 
   async function draw(): Promise<void> {
-    const band = { low: sliderValue("low"), high: sliderValue("high") };
+    const band = { low: sliderValue("low", cyclesAt), high: sliderValue("high", cyclesAt) };
     const { shade } = await (bandPass as BandPass).run(band, { out: { filtered: result.data } });
     showImage(element("filtered"), result);
     showImage(element("spectrum"), paint(shade));

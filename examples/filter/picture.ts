@@ -2,7 +2,8 @@
 import pica from "pica";
 import { create } from "../shared/page.ts";
 
-const LONGER_SIDE = 768;
+/** About as many pixels as the screen has for it, since a browser that shrinks a canvas makes false stripes too. */
+export const LONGER_SIDE = devicePixelRatio < 2 ? 480 : 960;
 const LEAST_SIDE = 2;
 
 /** Black for a light drawing and white for a dark one, so that it stands out from its transparent parts. */

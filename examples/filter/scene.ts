@@ -1,10 +1,14 @@
 import { contextOf } from "../shared/canvas.ts";
 import { create } from "../shared/page.ts";
+import { LONGER_SIDE } from "./picture.ts";
 
 /** A scene with something in every band: a smooth sky, hard ridges, a fence, and a sun with fine rays. */
 export function scene(): ImageData {
   const [width, height] = [768, 512];
-  const context = contextOf(create("canvas", { width, height }));
+  const scale = LONGER_SIDE / width;
+  const canvas = create("canvas", { width: scale * width, height: scale * height });
+  const context = contextOf(canvas);
+  context.scale(scale, scale);
   function fill(colour: string | CanvasGradient, points: number[][]): void {
     context.fillStyle = colour;
     context.beginPath();
@@ -38,5 +42,5 @@ export function scene(): ImageData {
   context.fillRect(0, 470, width, 5);
   context.font = "bold 64px sans-serif";
   context.fillText("fftgen", 28, 84);
-  return context.getImageData(0, 0, width, height);
+  return context.getImageData(0, 0, canvas.width, canvas.height);
 }

@@ -32,8 +32,9 @@ start(async () => {
 
   function fitToPage(): void {
     const { clientWidth, clientHeight } = canvas;
-    if (canvas.width === clientWidth && canvas.height === clientHeight) return;
-    renderer.setSize(clientWidth, clientHeight, false);
+    const [width, height] = [clientWidth, clientHeight].map((side) => Math.round(side * Math.min(devicePixelRatio, 2)));
+    if (canvas.width === width && canvas.height === height) return;
+    renderer.setSize(width, height, false);
     camera.aspect = clientWidth / clientHeight;
     camera.updateProjectionMatrix();
   }

@@ -16,7 +16,7 @@ const inline = (value: unknown): string =>
 function format(fields: object, indent = ""): string {
   const lines = Object.entries(fields).map(
     ([name, value]) =>
-      `${indent}  ${JSON.stringify(name)}: ${name === "inputs" && !indent ? format(value, "  ") : inline(value)}`,
+      `${indent}  ${JSON.stringify(name)}: ${name === "inputs" && !indent ? format(value ?? {}, "  ") : inline(value)}`,
   );
   return `{\n${lines.join(",\n")}\n${indent}}`;
 }

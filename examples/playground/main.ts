@@ -92,7 +92,11 @@ function run(): void {
   try {
     const descriptor = descriptorOf({ descriptor: fields.text, source: source.text });
     // A descriptor that was pasted whole brings its own source.
-    if (descriptor?.op === "pipeline" && typeof descriptor.source === "string" && descriptor.source !== source.text) {
+    if (
+      descriptor?.op === "pipeline" &&
+      typeof descriptor.source === "string" &&
+      ![source.text, ""].includes(descriptor.source)
+    ) {
       choose(descriptor);
       return;
     }

@@ -27,7 +27,7 @@ function card(editor: Editor, lines: number[], heading: (Node | string)[], ...bo
 }
 
 function passCard(editor: Editor, pass: Pass, place: number, runs: number): HTMLElement {
-  const { lines = [], stores = [], reads, writes, steps, radices } = pass;
+  const { lines = [], stores = [], reads, writes, steps } = pass;
   const title = [lines.length > 0 ? listLines(lines) : `Pass ${place + 1}`, ...(runs > 1 ? [`run ${runs} times`] : [])];
   const reasons = new Set(
     stores.map(({ line, reason }) => `Stores a value${line ? ` of line ${line}` : ""}, as ${reason}.`),
@@ -40,11 +40,7 @@ function passCard(editor: Editor, pass: Pass, place: number, runs: number): HTML
     create(
       "details",
       {},
-      create(
-        "summary",
-        {},
-        `${count(steps.length, "step", "steps")}${radices.length > 0 ? `, radices ${radices.join(", ")}` : ""}`,
-      ),
+      create("summary", {}, count(steps.length, "step", "steps")),
       create("ol", {}, ...steps.map((step) => create("li", {}, step))),
     ),
   );

@@ -30,7 +30,7 @@ async function tryOut({ descriptor, onGpu }: Request): Promise<void> {
   await preparePipelines();
   report({
     kind: "explained",
-    explanation: explain(descriptor, { target: device === "cpu" ? device : device.limits }),
+    explanation: explain(descriptor, { device }),
   });
 
   const start = performance.now();

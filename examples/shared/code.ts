@@ -29,7 +29,7 @@ export function highlightBlocks(): void {
 /** Shows a plan's source in the element `source`, with a link that opens it in the playground. */
 export function showPipeline({ program: { descriptor } }: { program: Program }): void {
   const code = create("code", { innerHTML: highlight(stripIndent(String(descriptor.source)).trim(), "python") });
-  const href = `../playground/#${encodeURIComponent(JSON.stringify(descriptor))}`;
+  const href = `../playground/${location.search}#${encodeURIComponent(JSON.stringify(descriptor))}`;
   const link = create("a", { href }, "See which lines fuse into which pass");
   element("source").replaceChildren(create("pre", {}, code), create("p", { className: "note" }, link));
 }

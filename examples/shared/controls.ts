@@ -1,9 +1,11 @@
 import { element } from "./page.ts";
 
 /** A slider's value, which is also shown in the element `ID-value`. */
-export function sliderValue(id: string): number {
-  element(`${id}-value`).value = element(id).value;
-  return element(id).valueAsNumber;
+export function sliderValue(id: string, valueAt = (position: number) => position): number {
+  const value = valueAt(element(id).valueAsNumber);
+  element(`${id}-value`).value = String(value);
+  element(id).ariaValueText = String(value);
+  return value;
 }
 
 export function onFile(use: (file: File) => unknown): void {

@@ -1,6 +1,6 @@
 import { encode } from "fast-png";
 import type { Page } from "puppeteer-core";
-import { describe, expect, test } from "vitest";
+import { beforeEach, describe, expect, test } from "vitest";
 import {
   atBothSizes,
   DEVICES,
@@ -25,8 +25,8 @@ function columns(width: number, height: number, colourAt: (x: number) => number[
 }
 
 async function keep(page: Page, low: number, high: number): Promise<void> {
-  await enter(page, "low", String(low));
-  await enter(page, "high", String(high));
+  await enter(page, "low", String(Math.log2(low + 1)));
+  await enter(page, "high", String(Math.log2(high + 1)));
   await settled(page);
 }
 
@@ -41,7 +41,7 @@ describe.for(DEVICES)("the filter on the %s", (device) => {
     expect(sharpest(blurred)).toBeLessThan(sharpest(picture) / 3);
     expect(mean(blurred.map(mean))).toBeCloseTo(mean(picture.map(mean)), 0);
     const spectrum = await canvasRows(page, "spectrum");
-    const middle = spectrum.slice(246, 266).flatMap((row) => row.slice(374, 394));
+    const middle = spectrum.slice(150, 170).flatMap((row) => row.slice(230, 250));
     expect(mean(middle)).toBeGreaterThan(3 * mean(spectrum.slice(0, 20).map(mean)));
     await keep(page, 0, 800);
     expect(distance(await canvasRows(page, "filtered"), picture)).toBeLessThan(0.2);
@@ -50,12 +50,14 @@ describe.for(DEVICES)("the filter on the %s", (device) => {
   // Reading a file is the same on both devices, and each picture would compile shaders again.
   if (device === "cpu")
     describe("a picture", () => {
+      beforeEach(() => keep(site.page, 0, 800));
+
       test("with no green has a spectrum, and a band picks one of its two waves", async () => {
         const { page } = site;
-        const wave = (cycles: number, x: number) => 128 + 100 * Math.cos((2 * Math.PI * cycles * x) / 768);
+        const wave = (cycles: number, x: number) => 128 + 100 * Math.cos((2 * Math.PI * cycles * x) / 480);
         await upload(
           page,
-          columns(768, 256, (x) => [wave(4, x), 0, wave(96, x)]),
+          columns(480, 160, (x) => [wave(4, x), 0, wave(120, x)]),
         );
         await keep(page, 30, 300);
         const [red, blue] = [
@@ -63,9 +65,8 @@ describe.for(DEVICES)("the filter on the %s", (device) => {
           await canvasRows(page, "filtered", (_, __, b) => b),
         ];
         expect([contrast(red), contrast(blue)]).toEqual([expect.closeTo(0, -1), expect.closeTo(200, -1)]);
-        const line = (await canvasRows(page, "spectrum"))[128];
-        expect([argMax(line.slice(0, 384)), argMax(line.slice(385)) + 385]).toEqual([384 - 96, 384 + 96]);
-        await keep(page, 0, 800);
+        const line = (await canvasRows(page, "spectrum"))[80];
+        expect([argMax(line.slice(0, 240)), argMax(line.slice(241)) + 241]).toEqual([240 - 120, 240 + 120]);
       });
 
       test("that is wide is shown whole, in its proportions", async () => {
@@ -75,8 +76,8 @@ describe.for(DEVICES)("the filter on the %s", (device) => {
           columns(900, 300, (x) => [x < 30 || x >= 870 ? 255 : 0]),
         );
         const rows = await canvasRows(page, "filtered");
-        expect([rows.length, rows[0].length]).toEqual([256, 768]);
-        expect([5, 384, 762].map((x) => rows[128][x] > 128)).toEqual([true, false, true]);
+        expect([rows.length, rows[0].length]).toEqual([160, 480]);
+        expect([5, 240, 474].map((x) => rows[80][x] > 128)).toEqual([true, false, true]);
         await atBothSizes(page, async () =>
           expect(await page.$eval("#filtered", (view) => view.clientWidth / view.clientHeight)).toBeCloseTo(3, 1),
         );
@@ -85,7 +86,7 @@ describe.for(DEVICES)("the filter on the %s", (device) => {
       test("whose stripes are too fine for the page turns grey, and gets no false ones", async () => {
         await upload(
           site.page,
-          columns(4000, 1333, (x) => [x % 8 < 4 ? 0 : 255]),
+          columns(3000, 1000, (x) => [x % 8 < 4 ? 0 : 255]),
         );
         const rows = await canvasRows(site.page, "picture");
         expect(contrast(rows.map((row) => row.slice(8, -8)))).toBeLessThan(30);

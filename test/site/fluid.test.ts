@@ -57,21 +57,23 @@ describe.for(DEVICES)("the fluid on the %s", (device) => {
     expect(await textOf(page, "source")).toMatch(/^def advection\(w\):$/m);
   });
 
-  test("on a phone, a finger that moves up stirs it and does not scroll", async () => {
-    const { page } = site;
-    await resize(page, "phone");
-    await clear(page);
-    const [from, to] = [await placeOn(page, 0.7, 0.5), await placeOn(page, 0.7, 0.4)];
-    const finger = await page.touchscreen.touchStart(...from);
-    await finger.move(...to);
-    await finger.end();
-    await expect.poll(async () => contrast(await spin(page)), PATIENTLY).toBeGreaterThan(2 * VISIBLE);
-    await settled(page);
-    const { clockwise, anticlockwise } = await vortices(page);
-    expect(clockwise).toEqual({ x: expect.closeTo(0.73, 1), y: expect.closeTo(0.4, 1) });
-    expect(clockwise.x - anticlockwise.x).toBeGreaterThan(0.03);
-    expect(await page.evaluate(() => scrollY)).toBe(0);
-  });
+  // The pointer is the same on both devices.
+  if (device === "cpu")
+    test("on a phone, a finger that moves up stirs it and does not scroll", async () => {
+      const { page } = site;
+      await resize(page, "phone");
+      await clear(page);
+      const [from, to] = [await placeOn(page, 0.7, 0.5), await placeOn(page, 0.7, 0.4)];
+      const finger = await page.touchscreen.touchStart(...from);
+      await finger.move(...to);
+      await finger.end();
+      await expect.poll(async () => contrast(await spin(page)), PATIENTLY).toBeGreaterThan(2 * VISIBLE);
+      await settled(page);
+      const { clockwise, anticlockwise } = await vortices(page);
+      expect(clockwise).toEqual({ x: expect.closeTo(0.73, 1), y: expect.closeTo(0.4, 1) });
+      expect(clockwise.x - anticlockwise.x).toBeGreaterThan(0.03);
+      expect(await page.evaluate(() => scrollY)).toBe(0);
+    });
 
   test("a mouse that drags to the right makes a pair of vortices, which travels on", async () => {
     const { page } = site;

@@ -92,17 +92,6 @@ describe.for(DEVICES)("the spectrogram on the %s", (device) => {
     });
   });
 
-  test("draws the microphone, and releases it on Stop", async () => {
-    const { page } = site;
-    await page.click("#microphone");
-    await prompted(page);
-    await answer(page, true);
-    await expectLive(page, 1, 1);
-    await expectLineAt(page, "5 kHz");
-    await page.click("#stop");
-    await expectLive(page, 0, 0);
-  });
-
   // The sources are the same on both devices.
   if (device === "cpu")
     describe("its sources", () => {
@@ -110,6 +99,17 @@ describe.for(DEVICES)("the spectrogram on the %s", (device) => {
         site.page.evaluate((all) => {
           for (const id of all) document.getElementById(id).click();
         }, ids);
+
+      test("draws the microphone, and releases it on Stop", async () => {
+        const { page } = site;
+        await page.click("#microphone");
+        await prompted(page);
+        await answer(page, true);
+        await expectLive(page, 1, 1);
+        await expectLineAt(page, "5 kHz");
+        await page.click("#stop");
+        await expectLive(page, 0, 0);
+      });
 
       test("of several that start at once, only the last plays, and Stop ends even one that is starting", async () => {
         await clickAtOnce("built-in", "microphone", "built-in");
@@ -151,6 +151,14 @@ describe.for(DEVICES)("the spectrogram on the %s", (device) => {
           await page.click("#stop");
         }
       });
+    });
+
+  if (device === "cpu")
+    test("links to its pipeline in the playground", async () => {
+      const { page } = site;
+      await Promise.all([page.waitForNavigation(), page.click("#source a")]);
+      await page.waitForSelector(".pass, #problem:not(:empty)");
+      expect(await textOf(page, "passes")).toMatch(/sound.* → .*shade/);
     });
 });
 
