@@ -32,7 +32,7 @@ export const mostThreads = ({ maxComputeInvocationsPerWorkgroup, maxComputeWorkg
   Math.min(MOST_THREADS, maxComputeInvocationsPerWorkgroup, maxComputeWorkgroupSizeX);
 
 /** On a CPU, a tile may outgrow the second-level cache by this factor before two passes are certain to be faster. */
-const MOST_OVERFLOW = 2;
+const MOST_OVERFLOW = 4;
 
 /** In complex values. */
 export function largestTile(machine: Pick<Machine, "device" | "limits" | "realWords">): number {
