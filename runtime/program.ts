@@ -261,6 +261,8 @@ export interface CpuVariant extends Passes {
   module: string;
   /** The memory that a kernel works in. */
   workBytes: number;
+  /** Of all the buffers of formulas, which take long to evaluate if they are too large to hold. */
+  tableBytes: number;
   /** A chunk's arrays and scratch should take about this much, to stay in the cache. */
   chunkBytes: number;
   /** A multiple of so many entries fills the tiles. */

@@ -13,6 +13,7 @@ import { planCpuPass } from "../plan/cpu/tiles.ts";
 import { CPU, CPU_LIMITS } from "../plan/devices/cpu.ts";
 import { Planner, type PlannerOptions } from "../plan/planner.ts";
 import type { Recipe } from "../plan/recipe.ts";
+import { tableBytesOf } from "../recipe/formulas.ts";
 import type { Pass } from "../recipe/pass.ts";
 import { printWasm } from "../wasm/module.ts";
 import { assemble } from "./assemble.ts";
@@ -67,6 +68,7 @@ export function writeCpuVariant(computation: Computation, recipe = cpuRecipeOf(c
     setup: setup.map(({ call }) => call),
     setupSequence: recipe.setup.sequence,
     workBytes,
+    tableBytes: buffers.reduce((sum, buffer) => sum + tableBytesOf(buffer, computation.precision === "f64"), 0),
     chunkBytes: CHUNK_BYTES,
     chunkStep: Math.max(...recipe.passes.map(entriesPerTile)),
     module: bytesToHex(bytes),

@@ -1,4 +1,4 @@
-import type { Formula, IndexFormula } from "../../runtime/program.ts";
+import type { Formula, IndexFormula, OwnedBuffer } from "../../runtime/program.ts";
 import { productOf } from "../math/number-theory.ts";
 
 export function formulaLength(formula: Formula | IndexFormula): number {
@@ -23,6 +23,14 @@ export function formulaLength(formula: Formula | IndexFormula): number {
     case "indices":
       return formula.values.length;
   }
+}
+
+/** Zero for a buffer that holds no formulas. */
+export function tableBytesOf(buffer: OwnedBuffer, double: boolean): number {
+  if (!("formulas" in buffer)) return 0;
+  const elements = buffer.formulas.reduce((total, formula) => total + formulaLength(formula), 0);
+  if (buffer.kind === "indexTable") return 4 * elements;
+  return elements * (buffer.kind === "table" || buffer.complex ? 2 : 1) * (double ? 8 : 4);
 }
 
 /** exp(-2 pi i (start + step j) / order) for j < count. */

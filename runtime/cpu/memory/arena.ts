@@ -17,11 +17,18 @@ const MOST_BYTES = 2 ** 32;
 const SHARED_BYTES = 2 ** 24;
 /** A plan whose jobs keep growing moves only a few times. */
 const ROOM_TO_GROW = 1.25;
+/** New plans go into the latest few. An older one is collected with the last of its plans and views. */
+const OPEN_ARENAS = 2;
 
-export interface Block {
-  arena: Arena;
+interface Extent {
   start: number;
   end: number;
+}
+
+export interface Block extends Extent {
+  arena: Arena;
+  /** Makes its bytes free. It does not keep the arena alive. */
+  release(): void;
 }
 
 export interface Arena {
@@ -31,17 +38,15 @@ export interface Arena {
   /** Calls may use all the bytes below this. */
   callBytes: number;
   /** From the top down. */
-  blocks: Block[];
+  blocks: Extent[];
   /** The kernels' arguments that the bottom holds now. */
   written?: Uint32Array;
 }
 
-let sharedArenas: WeakRef<Arena>[] = [];
+let openArenas: Arena[] = [];
 
 /** The bytes that an array takes, with its padding. */
 export const padded = (bytes: number): number => roundUp(bytes, PADDING) + PADDING;
-
-export const isShared = ({ buffer }: Arena): boolean => buffer.byteLength === SHARED_BYTES;
 
 const lackOfMemory = (needed: number, problem: string, cause?: unknown): LimitError =>
   new LimitError(`On the CPU this job needs ${needed} bytes of WebAssembly memory, ${problem}.`, { cause });
@@ -57,7 +62,7 @@ function createArena(needed: number): Arena {
   try {
     const memory = new WebAssembly.Memory({ initial: pages, maximum: pages });
     const arena = { memory, buffer: memory.buffer, words: new Uint32Array(memory.buffer), callBytes: 0, blocks: [] };
-    if (isShared(arena)) sharedArenas.push(new WeakRef(arena));
+    if (bytes === SHARED_BYTES) openArenas = [...openArenas, arena].slice(-OPEN_ARENAS);
     return arena;
   } catch (cause) {
     throw lackOfMemory(needed, "which this host cannot give: destroy unused plans, or use smaller transforms", cause);
@@ -78,14 +83,12 @@ export function allocateIn(arena: Arena, bytes: number, floor = 0): Block | unde
   let place = 0;
   for (; place < blocks.length && blocks[place].end > end - bytes; place++) end = blocks[place].start;
   if (end - bytes < Math.max(floor, arena.callBytes)) return;
-  const block = { arena, start: end - bytes, end };
-  blocks.splice(place, 0, block);
-  return block;
-}
-
-export function release(block: Block): void {
-  const { blocks } = block.arena;
-  if (blocks.includes(block)) blocks.splice(blocks.indexOf(block), 1);
+  const extent = { start: end - bytes, end };
+  blocks.splice(place, 0, extent);
+  const release = (): void => {
+    if (blocks.includes(extent)) blocks.splice(blocks.indexOf(extent), 1);
+  };
+  return { ...extent, arena, release };
 }
 
 /** Blocks of these sizes in one arena, which also has `callBytes` for calls. */
@@ -93,11 +96,10 @@ export function allocate(sizes: number[], callBytes: number): Block[] {
   const tryIn = (arena: Arena): Block[] | undefined => {
     const blocks = sizes.flatMap((bytes) => allocateIn(arena, bytes, callBytes) ?? []);
     if (blocks.length === sizes.length && reserveForCalls(arena, callBytes)) return blocks;
-    blocks.forEach(release);
+    for (const block of blocks) block.release();
   };
-  sharedArenas = sharedArenas.filter((each) => each.deref());
-  for (const each of sharedArenas) {
-    const blocks = tryIn(each.deref() as Arena);
+  for (const arena of openArenas) {
+    const blocks = tryIn(arena);
     if (blocks) return blocks;
   }
   return tryIn(createArena(sizes.reduce((sum, bytes) => sum + bytes, callBytes))) as Block[];

@@ -7,20 +7,10 @@ import type { Features } from "../../extension.ts";
 import type { CpuVariant, OwnedBuffer, Program } from "../../program.ts";
 import { tableData } from "../../tables/evaluate.ts";
 import { kernelsIn } from "../module.ts";
-import {
-  allocate,
-  allocateIn,
-  type Block,
-  checkAddressable,
-  isShared,
-  PADDING,
-  padded,
-  release,
-  reserveForCalls,
-} from "./arena.ts";
+import { allocate, allocateIn, type Block, checkAddressable, PADDING, padded, reserveForCalls } from "./arena.ts";
 import { callLayoutOf } from "./layout.ts";
 
-const blocksOfDroppedPlans = new FinalizationRegistry(release);
+const blocksOfDroppedPlans = new FinalizationRegistry<Block["release"]>((release) => release());
 
 /** A table of complex numbers holds all the real parts, and then all the imaginary parts. */
 function contentsOf(buffer: Extract<OwnedBuffer, { formulas: unknown }>, features: Partial<Features>, double: boolean) {
@@ -56,7 +46,7 @@ export class CpuContext {
     const jobs = [jobOf(this, leastSizes(program)), setupJobOf(this)];
     const callBytes = Math.max(...jobs.map((job) => callLayoutOf(variant, job).bytes));
     // A program whose smallest job outgrows the memory is refused before any table is computed.
-    checkAddressable(buffers.reduce((sum, buffer) => sum + fixedBytesOf(buffer), callBytes));
+    checkAddressable(buffers.reduce((sum, buffer) => sum + fixedBytesOf(buffer), callBytes + variant.tableBytes));
     const tables = buffers.map((buffer) =>
       "formulas" in buffer ? contentsOf(buffer, features, program.precision === "f64") : undefined,
     );
@@ -97,7 +87,7 @@ export class CpuContext {
     }
     this.#leave();
     this.#home = block;
-    if (isShared(arena)) blocksOfDroppedPlans.register(this, block, this);
+    blocksOfDroppedPlans.register(this, block.release, this);
     return others;
   }
 
@@ -126,7 +116,7 @@ export class CpuContext {
   }
 
   #leave(): void {
-    if (this.#home) release(this.#home);
+    this.#home?.release();
     blocksOfDroppedPlans.unregister(this);
     this.#home = undefined;
     this.forgetCalls();

@@ -4,6 +4,7 @@ import { kindOf } from "../../checks.ts";
 import { forEachRun, type HostLayout, hostLayoutOf } from "../../host/arrays.ts";
 import { takeOperands } from "../../host/operands.ts";
 import type { Role } from "../../program.ts";
+import { checkAddressable } from "./arena.ts";
 import { type BoundChunk, bindChunks, playChunk } from "./chunks.ts";
 import type { CpuContext } from "./context.ts";
 import { type CallLayout, callLayoutOf } from "./layout.ts";
@@ -74,13 +75,8 @@ function copiesOf(layout: CallLayout, host: HostLayout, array: Numbers, chunks: 
 }
 
 /** `arrays` are checked, and stand for any of their kinds and lengths. The plan may move. */
-function prepareTransfer(
-  context: CpuContext,
-  job: CallLayout["job"],
-  hosts: HostLayout[],
-  arrays: Numbers[],
-): Transfer {
-  const layout = callLayoutOf(context.variant, job);
+function prepareTransfer(context: CpuContext, layout: CallLayout, hosts: HostLayout[], arrays: Numbers[]): Transfer {
+  const { job } = layout;
   context.reserve(layout.bytes);
   const chunks = bindChunks(context, layout);
   const copies = hosts.map((host, place) => copiesOf(layout, host, arrays[place], chunks));
@@ -99,9 +95,12 @@ function prepareTransfer(
 export function prepareHostArrays(context: CpuContext, job: CallLayout["job"], values: PortValues) {
   const { program } = context;
   const layouts = job.operands.map((operand) => hostLayoutOf(program, job, operand));
+  const layout = callLayoutOf(context.variant, job);
+  // Before any output is made, which could fail less clearly.
+  checkAddressable(layout.bytes);
   takeOperands(program, layouts, values);
   const arrays = job.operands.map((operand) => planeOf(operand, values) as Numbers);
-  return { transfer: prepareTransfer(context, job, layouts, arrays), arrays, layouts };
+  return { transfer: prepareTransfer(context, layout, layouts, arrays), arrays, layouts };
 }
 
 function copyIn({ from, staged, parts }: Copy, array: Numbers): void {

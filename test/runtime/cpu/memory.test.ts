@@ -60,8 +60,13 @@ test("in place, the views share their bytes, over several chunks", () => {
 });
 
 test("data past WebAssembly's memory is refused", () => {
+  expect(() => planSync({ op: "fft", shape: [2 ** 28] })).toThrow(error("LIMIT", /may pass 2 GiB/));
+  // Its arrays would fit, but not its tables.
+  expect(() => planSync({ op: "fft", shape: [100_000_007] })).toThrow(error("LIMIT", /the limit is 4 GiB/));
   using fft = planSync({ op: "fft", shape: [null, 16] });
   expect(() => fft.views({ batch: 2 ** 24 + 1 })).toThrow(error("LIMIT", /the limit is 4 GiB/));
+  using frames = planSync({ op: "stft", shape: [null], frame: 1024, hop: 4 });
+  expect(() => frames.runSync(new Float32Array(5e6))).toThrow(error("LIMIT", /the limit is 4 GiB/));
   spyOnMemories().mockImplementation(
     class {
       constructor() {

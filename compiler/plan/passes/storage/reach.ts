@@ -5,7 +5,7 @@ import { entryExtentOf } from "../../../descriptor/layout/entries.ts";
 import { volume } from "../../../math/sizes.ts";
 import { type Computation, idOfInput, idOfOutput } from "../../../pipeline/computation.ts";
 import type { ArrayGraph } from "../../../pipeline/graph/nodes.ts";
-import { formulaLength } from "../../../recipe/formulas.ts";
+import { tableBytesOf } from "../../../recipe/formulas.ts";
 import { elementBytes } from "../../../recipe/strides.ts";
 import type { LoweredNode, LoweredOperation } from "../lowering/lowered-graph.ts";
 import { arrayMemory } from "./memory.ts";
@@ -22,9 +22,7 @@ export const partsFor = (bytes: Size | undefined, partBytes: number): number =>
 function ownedReach(buffer: OwnedBuffer, double: boolean, setup: boolean): number {
   if (buffer.kind === "scratch")
     return setup ? known(buffer.setupBytes) : known(buffer.entryBytes) + known(buffer.bytes);
-  if (buffer.kind !== "literals") return "bytes" in buffer ? buffer.bytes : 0;
-  const elements = buffer.formulas.reduce((total, formula) => total + formulaLength(formula), 0);
-  return elements * (buffer.complex ? 2 : 1) * (double ? 8 : 4);
+  return "bytes" in buffer ? buffer.bytes : tableBytesOf(buffer, double);
 }
 
 /** For one entry, by buffer: the user's, and those of `owned`. */
