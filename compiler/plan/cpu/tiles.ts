@@ -31,6 +31,8 @@ const NO_TACTICS: PassTactics = {
 
 /** A tile should have so many values, to repay the calls of its phases. */
 const LEAST_TILE = 256;
+/** Where the lanes run along the lines, a second line costs every phase a guard against a last tile that lacks it. */
+const LEAST_TILE_ALONG = 64;
 const CALL_CYCLES = 12;
 /** A tile of columns takes so many cache lines of each row, if it then still fits this share of the second-level cache. */
 const ROW_CACHE_LINES = 4;
@@ -98,7 +100,7 @@ class CpuTiler {
   #linesFor({ stages }: StagedPass, lanes: string[][], lineValues: number, areColumns: boolean): number {
     if (lanes.some(isAcross)) return this.#linesAcross(lineValues, areColumns);
     if (stages.some(({ mayCrossLines }) => !mayCrossLines)) return 1;
-    return Math.min(this.#space.parallelLines, 2 ** Math.max(0, Math.floor(Math.log2(LEAST_TILE / lineValues))));
+    return Math.min(this.#space.parallelLines, 2 ** Math.max(0, Math.floor(Math.log2(LEAST_TILE_ALONG / lineValues))));
   }
 
   /** What the arrays cost beyond the second-level cache. The runtime keeps a chunk of several entries within it. */
