@@ -75,7 +75,7 @@ describe.for(DEVICES)("the fluid on the %s", (device) => {
       expect(await page.evaluate(() => scrollY)).toBe(0);
     });
 
-  test("a mouse that drags to the right makes a pair of vortices, which travels on", async () => {
+  test("a mouse that drags to the right makes a pair of vortices", async () => {
     const { page } = site;
     await resize(page, "desktop");
     await clear(page);
@@ -87,9 +87,14 @@ describe.for(DEVICES)("the fluid on the %s", (device) => {
     const { clockwise, anticlockwise } = await vortices(page);
     expect(clockwise).toEqual({ x: expect.closeTo(0.3, 1), y: expect.closeTo(0.33, 1) });
     expect(clockwise.y - anticlockwise.y).toBeGreaterThan(0.03);
-
-    // Only advection moves the pair, so this shows that term's sign.
-    await playFrames(page, 2);
-    expect((await vortices(page)).clockwise.x - clockwise.x).toBeGreaterThan(0.2 / 256);
   });
+
+  // A step takes most of a second on a GPU in software.
+  if (device === "cpu")
+    test("the pair travels on as it was pushed, which only advection makes it do", async () => {
+      const { page } = site;
+      const { clockwise } = await vortices(page);
+      await playFrames(page, 10);
+      expect((await vortices(page)).clockwise.x - clockwise.x).toBeGreaterThan(1 / 256);
+    });
 });
