@@ -6,8 +6,8 @@ import { afterAll, afterEach, beforeAll, expect, inject } from "vitest";
 
 export const SIZES = { desktop: { width: 1280, height: 800 }, phone: { width: 390, height: 844 } };
 export const DEVICES = ["gpu", "cpu"] as const;
-/** For `expect.poll`. */
-export const PATIENTLY = { timeout: 280_000, interval: 200 };
+/** For `expect.poll`. Reading a canvas is costly, so it looks seldom. */
+export const PATIENTLY = { timeout: 280_000, interval: 1000 };
 
 const ABOUT_THE_MACHINE = /^No available adapters|GPU stall due to ReadPixels/;
 

@@ -6,5 +6,5 @@ import config from "../../../examples/vite.config.ts";
 export default mergeConfig(config, {
   root: join(import.meta.dirname, "../../../examples"),
   resolve: { conditions: ["fftgen-source", ...defaultClientConditions] },
-  build: { manifest: true, reportCompressedSize: false },
+  build: { manifest: true, minify: false, reportCompressedSize: false },
 });
