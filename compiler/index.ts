@@ -1,22 +1,22 @@
 /** `fftgen/compiler`: pure, and runs in a browser. */
 import { checkDevice } from "../runtime/checks.ts";
 import type { Program } from "../runtime/program.ts";
-import { checkGpu, DEFAULT_GPUS, familiesOf, type GpuName, gpuOf } from "./descriptor/gpu.ts";
+import { checkGpu, type GpuName, gpuOf } from "./descriptor/gpu.ts";
 import { namesOnly, parseOptions } from "./descriptor/options.ts";
 import type { AnyDescriptor } from "./descriptor/pipeline-schema.ts";
 import { resolve } from "./descriptor/resolve.ts";
 import type { Descriptor } from "./descriptor/schema.ts";
 import { limitsOf, type Target } from "./descriptor/target.ts";
-import { checkZeroing, type ZeroingChoice, zeroingHere } from "./descriptor/zeroing.ts";
+import { type ZeroingChoice, zeroingHere } from "./descriptor/zeroing.ts";
 import { computationOf } from "./pipeline/index.ts";
 import { CPU_LIMITS } from "./plan/devices/cpu.ts";
 import { modelOf } from "./plan/devices/hosts.ts";
 import { cpuRecipeOf, writeCpuProgram, writeCpuVariant } from "./program/cpu.ts";
 import { type Explanation, explainRecipe } from "./program/explain.ts";
 import { fittingPlan } from "./program/fitting.ts";
-import { writeProgram } from "./program/program.ts";
+import { writeGpuProgram } from "./program/gpu.ts";
 import { supportOf } from "./program/support.ts";
-import { type Tuning, tunedFamilies, tunedFor } from "./program/tuning/tuning.ts";
+import { type Tuning, tunedFor } from "./program/tuning/tuning.ts";
 import { type FunctionOptions, writeFunction } from "./wgsl/function/function.ts";
 import { limitsBeside } from "./wgsl/hooks/limits.ts";
 
@@ -55,27 +55,14 @@ const functionOptionsSchema = namesOnly(["name", "level", "target", "gpu"]);
  * it has plans for `nvidia`, for `generic`, and for the families that it was tuned on.
  */
 export function compile(descriptor: AnyDescriptor, options?: CompileOptions): Program {
-  const {
-    target,
-    gpu,
-    zeroing = "parallel",
-    tuning,
-  } = parseOptions("compile", compileOptionsSchema, options) as CompileOptions;
+  const { target, ...settings } = parseOptions("compile", compileOptionsSchema, options) as CompileOptions;
   const computation = computationOf(descriptor);
   const listed = target === undefined ? undefined : [target].flat();
   const targets = listed?.filter((each) => each !== "cpu");
   const hasCpu = listed?.includes("cpu");
   if (hasCpu && targets?.length === 0) return writeCpuProgram(computation);
   const cpu = hasCpu ? writeCpuVariant(computation) : undefined;
-  const support = supportOf(computation);
-  const families = familiesOf(gpu === undefined ? [...DEFAULT_GPUS, ...tunedFamilies(computation, tuning)] : gpu);
-  const borrows = families.length === 1;
-  const program = writeProgram(computation, support, {
-    targets,
-    families,
-    zeroing: checkZeroing(zeroing),
-    tunedVariant: (limits, gpu) => tunedFor(computation, support, limits, { tuning, gpu, borrows })?.variant,
-  });
+  const program = writeGpuProgram(computation, { ...settings, targets });
   return cpu ? { ...program, cpu } : program;
 }
 

@@ -11,12 +11,14 @@ import type { Dispatch } from "./program.ts";
 export interface Context extends ProgramOnDevice {
   features: Extension;
   pipelines: Map<Dispatch, CompiledPipeline>;
-  /** The variant's buffers by index. Scratch is missing here: the allocator grows it on demand. */
+  /** The variant's buffers by index. Scratch is missing here: `scratchOf` grows it on demand. */
   buffers: (GPUBuffer | undefined)[];
   allocator: Allocator;
   queue: TransferQueue;
   /** The jobs of the last few input sizes that `run` was given. */
   splitJobs: Map<string, SplitJob>;
+  /** Which of a pipeline's operands may lie in one buffer. None of a plain op's may. */
+  sharing?: { mayShare(earlier: Operand, later: Operand): boolean; advice: string };
   /** Throws once the plan is destroyed or its device lost. */
   assertAlive(): void;
 }
@@ -27,7 +29,7 @@ export interface UserResources {
   ports: Record<string, GPUBuffer | GPUTextureView>;
   hookEntries: GPUBindGroupEntry[];
   /** Starts a transfer that reads them. */
-  start(context: Context, task: Task): Promise<void>;
+  start(queue: TransferQueue, task: Task): Promise<void>;
 }
 
 /** An optional part of the runtime, to pass to `load`. */
@@ -40,6 +42,7 @@ export interface Extension extends Partial<Features> {
     hookValues: HookValues,
     work: (resources?: UserResources) => Promise<void>,
   ): Promise<void>;
+  scratchOf?(context: Context, index: number, bytes: number): GPUBuffer;
   /** Plays the set-up of a new plan, unless that needs constants from the user. */
   setUp?(context: Context): Promise<void>;
   /** Turns a plain plan into a `ConvolutionPlan`. */

@@ -43,6 +43,8 @@ export interface Features extends Evaluators {
     resources: HookValues,
     work: (onDevice: HookValues) => Promise<void>,
   ): Promise<void>;
+  /** For a run whose `load` hook makes up the input. */
+  checkNoInput(input: unknown): void;
   /** The error at a hook's own line, if that is why a shader did not compile. */
   hookError(module: GPUShaderModule, code: string): Promise<Error | undefined>;
 }

@@ -7,7 +7,7 @@ import { settle, upload, watch } from "./device/gpu.ts";
 import { pipelineOf } from "./device/pipelines.ts";
 import { PrecisionError, StateError, UnsupportedError } from "./errors.ts";
 import { type Doubles, need } from "./extension.ts";
-import { setup } from "./extensions/setup.ts";
+import { passes } from "./extensions/passes.ts";
 import { strides } from "./extensions/strides.ts";
 import { addPlainCalls } from "./faces/plain.ts";
 import { currentProgram, type StoredProgram } from "./format-1/program.ts";
@@ -120,5 +120,5 @@ export async function load<Result = Plan>(
     throw new UnsupportedError("This program is only for the CPU: use loadCpu, or add a class of GPU to its targets.");
   }
   // Modules of format 1 do not ask for these.
-  return loadFormat2(device, program, [setup, strides, ...extensions], options);
+  return loadFormat2(device, program, [passes, strides, ...extensions], options);
 }

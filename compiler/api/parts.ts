@@ -3,7 +3,7 @@
  * come with `plan()`. Convolutions, the STFT and filterbanks are a second part, and all else is a third.
  */
 import type { Extension } from "../../runtime/context.ts";
-import { setup } from "../../runtime/extensions/setup.ts";
+import { passes } from "../../runtime/extensions/passes.ts";
 import { strides } from "../../runtime/extensions/strides.ts";
 import { windows } from "../../runtime/extensions/windows.ts";
 import type { Program } from "../../runtime/program.ts";
@@ -22,7 +22,7 @@ const fromSignals = async (name: "convolution" | "stream") => (await import("./o
 
 /** Those that come without the third part. */
 const LIGHT_EXTENSIONS: Partial<Record<ExtensionName, () => Extension | Promise<Extension>>> = {
-  setup: () => setup,
+  passes: () => passes,
   strides: () => strides,
   windows: () => windows,
   primes: async () => (await import("../../runtime/extensions/primes.ts")).primes,

@@ -36,9 +36,9 @@ async function compilerFor(
     const compileBasic = await basicCompilerFor(descriptor);
     return (targets, families, zeroing) => compileBasic({ targets, families, zeroing });
   }
-  const { compile, preparePipelines } = await import("./on-demand.ts");
+  const { computationOf, preparePipelines, writeGpuProgram } = await import("./on-demand.ts");
   if (descriptor.op === "pipeline") await preparePipelines();
-  return (target, gpu, zeroing) => compile(descriptor, { target, gpu, zeroing, tuning });
+  return (targets, gpu, zeroing) => writeGpuProgram(computationOf(descriptor), { targets, gpu, zeroing, tuning });
 }
 
 /** Compiles a transform or a pipeline for a device and makes it ready there. */

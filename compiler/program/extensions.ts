@@ -1,6 +1,6 @@
 import { isPipeline } from "../../runtime/binding/job.ts";
 import type { AnyFormula } from "../../runtime/extension.ts";
-import type { Passes, Port, Program } from "../../runtime/program.ts";
+import type { Passes, Port, Program, Variant } from "../../runtime/program.ts";
 import { packedStrides, sameSize } from "../math/sizes.ts";
 
 export type ExtensionName =
@@ -11,7 +11,7 @@ export type ExtensionName =
   | "limbs"
   | "pipeline"
   | "primes"
-  | "setup"
+  | "passes"
   | "stream"
   | "strides"
   | "textures"
@@ -43,6 +43,9 @@ const formulaExtensions = (formula: AnyFormula): ExtensionName[] => [
 const isPacked = ({ shape, strides, offset }: Port): boolean =>
   offset === 0 && packedStrides(shape).every((stride, axis) => sameSize(stride, strides[axis]));
 
+const hasPasses = ({ setup, buffers }: Variant): boolean =>
+  setup.length > 0 || buffers.some(({ kind }) => kind === "scratch");
+
 const tableExtensionsOf = (variants: Passes[]): ExtensionName[] =>
   variants
     .flatMap(({ buffers }) => buffers)
@@ -58,7 +61,7 @@ export function extensionsOf(program: Program): ExtensionName[] {
   const { descriptor, variants } = program;
   const names = new Set(tableExtensionsOf(variants));
   if (program.ports.kernel) names.add("convolution");
-  if (variants.some(({ setup }) => setup.length > 0)) names.add("setup");
+  if (variants.some(hasPasses)) names.add("passes");
   if (program.inPlace || !Object.values(program.ports).every(isPacked)) names.add("strides");
   if (variants.some(({ serialZeroing }) => serialZeroing)) names.add("zeroing");
   if (program.stream) names.add("stream");

@@ -7,7 +7,7 @@ import { BindingError, StateError } from "../errors.ts";
 import { type HookValues, need } from "../extension.ts";
 import type { Recording } from "../plan.ts";
 import { type BoundDispatches, bindDispatches, type JobResources } from "./dispatches.ts";
-import { isPipeline, type Job, type Operand, type PortValues, planeOf, rangeOf } from "./job.ts";
+import { type Job, type Operand, type PortValues, planeOf, rangeOf } from "./job.ts";
 
 export const BINDING_DESTROYED = "This binding was destroyed: bind again.";
 
@@ -24,19 +24,14 @@ export const hookEntriesOf = (context: Context, job: Job, ports: PortValues, res
     ? need(context.features, "hookEntries")(context, job, ports, resources)
     : [];
 
-/** Two inputs may lie in one buffer, and an output may replace the input of its name. */
-const mayShare = (earlier: Operand, later: Operand): boolean =>
-  earlier.id !== later.id &&
-  (later.role !== "output" || (earlier.port.name === later.port.name && !later.port.texture));
-
 /** Refuses one buffer or texture for two operands that cannot share it. `planes` is by resource. */
-export function checkSharing({ program }: Context, operands: Operand[], planes: PortValues): void {
+export function checkSharing({ sharing }: Context, operands: Operand[], planes: PortValues): void {
   for (const [place, later] of operands.entries()) {
     const isSame = ({ resource }: Operand): boolean =>
       resource !== later.resource && planes[resource] === planes[later.resource];
-    const earlier = operands.slice(0, place).find((each) => isSame(each) && !mayShare(each, later));
+    const earlier = operands.slice(0, place).find((each) => isSame(each) && !sharing?.mayShare(each, later));
     if (!earlier) continue;
-    const fix = isPipeline(program) ? "give the output the input's name" : "plan with inPlace";
+    const fix = sharing?.advice ?? "plan with inPlace";
     const kind = later.port.texture ? "texture: use two" : `buffer: use two, or ${fix}`;
     throw new BindingError(`${earlier.name} and ${later.name} are the same ${kind}.`);
   }

@@ -4,6 +4,7 @@ import type { Context } from "../context.ts";
 import type { DispatchCall } from "../device/calls.ts";
 import { ALIGNMENT, COPY_DST, roundUp, UNIFORM, upload } from "../device/gpu.ts";
 import type { CompiledPipeline } from "../device/pipelines.ts";
+import { need } from "../extension.ts";
 import type { Binding, Dispatch } from "../program.ts";
 import { evaluate, type Variables } from "../size.ts";
 import { type Chunk, chunksOf } from "./chunks.ts";
@@ -44,7 +45,7 @@ export function bindDispatches(
     let [start, end] = rangeOf(job, resource, ...chunk);
     let buffer = ports[resource] as GPUBuffer;
     if (typeof resource === "number") {
-      buffer = context.buffers[resource] ?? allocator.scratch(resource, end, variant.scratchLimit);
+      buffer = context.buffers[resource] ?? need(context.features, "scratchOf")(context, resource, end);
       end ||= buffer.size;
     } else if (!end) return ports[resource] as GPUTextureView;
     if (part !== undefined) {

@@ -5,8 +5,6 @@ import { COPY_DST, COPY_SRC, guarded, MAP_WRITE, roundUp, STORAGE } from "./gpu.
 export interface Allocator {
   /** A buffer with `MAP_WRITE` usage starts mapped. */
   allocate(bytes: number, usage?: number): GPUBuffer;
-  /** Scratch buffer number `index`, of at least `bytes`, which all bindings share. Spare room stays within `limit`. */
-  scratch(index: number, bytes: number, limit: number): GPUBuffer;
   /** Like `guarded`; if memory ran out, all that the work allocated is freed, so that smaller work can follow. */
   guard(work: () => void): Promise<void>;
   /** Frees some buffers, or all. */
@@ -17,8 +15,7 @@ export interface Allocator {
 }
 
 export function createAllocator(device: GPUDevice): Allocator {
-  /** Each buffer, with its index if it is scratch. */
-  const owned = new Map<GPUBuffer, number | undefined>();
+  const owned = new Set<GPUBuffer>();
   // These are not destroyed, because commands that use them may still be waiting to be submitted.
   const orphans = new FinalizationRegistry<GPUBuffer[]>((buffers) => {
     for (const buffer of buffers) owned.delete(buffer);
@@ -38,12 +35,12 @@ export function createAllocator(device: GPUDevice): Allocator {
       usage,
       mappedAtCreation: !!(usage & MAP_WRITE),
     });
-    owned.set(buffer, undefined);
+    owned.add(buffer);
     madeInGuard?.push(buffer);
     return buffer;
   }
 
-  function free(buffers = [...owned.keys()]): void {
+  function free(buffers = [...owned]): void {
     for (const buffer of buffers) if (owned.delete(buffer)) buffer.destroy();
   }
 
@@ -52,18 +49,6 @@ export function createAllocator(device: GPUDevice): Allocator {
     free,
     owns: (buffer) => owned.has(buffer),
     releaseWith: (user, buffers) => orphans.register(user, buffers),
-    scratch(index, bytes, limit) {
-      let outgrown = 0;
-      for (const [buffer, number] of owned) {
-        if (number !== index) continue;
-        if (buffer.size >= bytes) return buffer;
-        outgrown = buffer.size;
-      }
-      // Earlier bindings still use the outgrown buffers. Doubling keeps their sum in proportion.
-      const buffer = allocate(Math.max(bytes, Math.min(2 * outgrown, maxBufferSize, bytes > limit ? Infinity : limit)));
-      owned.set(buffer, index);
-      return buffer;
-    },
     guard(work) {
       const made: GPUBuffer[] = [];
       madeInGuard = made;

@@ -6,8 +6,8 @@ import { doubles } from "./doubles.ts";
 import { expressions } from "./expressions.ts";
 import { hooks } from "./hooks.ts";
 import { limbs } from "./limbs.ts";
+import { passes } from "./passes.ts";
 import { primes } from "./primes.ts";
-import { setup } from "./setup.ts";
 import { strides } from "./strides.ts";
 import { textures } from "./textures.ts";
 import { windows } from "./windows.ts";
@@ -22,7 +22,7 @@ export const allExtensions: readonly Extension[] = [
   limbs,
   pipeline,
   primes,
-  setup,
+  passes,
   stream,
   strides,
   textures,

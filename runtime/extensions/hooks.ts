@@ -4,7 +4,7 @@ import type { Job, PortValues } from "../binding/job.ts";
 import { checkBuffer, checkInteger, checkNames, kindOf } from "../checks.ts";
 import type { Extension } from "../context.ts";
 import { STORAGE, UNIFORM } from "../device/gpu.ts";
-import { BindingError, HookError } from "../errors.ts";
+import { BindingError, DataError, HookError } from "../errors.ts";
 import type { HookValues } from "../extension.ts";
 import { withUserResources } from "../host/user-resources.ts";
 import type { HookResource } from "../program.ts";
@@ -79,6 +79,11 @@ function checkAliases(hookResources: HookResource[], job: Job, ports: PortValues
 export const hooks: Extension = {
   withHostResources,
   withUserResources,
+
+  checkNoInput(input) {
+    if (input === undefined) return;
+    throw new DataError(`input is ${kindOf(input)}, but the load hook generates it: pass undefined, then the options.`);
+  },
 
   hookEntries({ device, program: { hookResources } }, job, ports, resources) {
     const entries = hookResources.map((resource) => ({

@@ -1,10 +1,11 @@
 /** The calls of a plain op's plan, whose ports are `input` and `output`. */
+
 import { bindJob, checkResourceNames } from "../binding/bind.ts";
 import { scratchBytesOf } from "../binding/chunks.ts";
 import { type Job, jobOf, type Offsets, type Operand, type ProgramWithPasses, rangeOf } from "../binding/job.ts";
-import { checkFreeSizes, checkInteger, checkNames, kindOf, leastSizes } from "../checks.ts";
+import { checkFreeSizes, checkInteger, checkNames, leastSizes } from "../checks.ts";
 import type { Context } from "../context.ts";
-import { DataError } from "../errors.ts";
+import { need } from "../extension.ts";
 import { inferSize, splitJob } from "../host/pieces.ts";
 import { checkRunOptions, rememberJob, startJob } from "../host/run.ts";
 import type {
@@ -77,9 +78,7 @@ export function startRun(context: Context, input: unknown, options: RunOptions =
   checkRunOptions(context, options, ["out", "resources", "onProgress"]);
   const { out, resources } = options;
   if (resources !== undefined) checkResourceNames(context, resources);
-  if (!program.ports.input && input !== undefined) {
-    throw new DataError(`input is ${kindOf(input)}, but the load hook generates it: pass undefined, then the options.`);
-  }
+  if (!program.ports.input) need(context.features, "checkNoInput")(input);
   const inputBytes = inputBytesOf(input);
   const job = rememberJob(context, `${inputBytes} ${FREE_SIZES.map((name) => options[name])}`, () =>
     splitJob(context, jobOf(context, checkFreeSizes(program, inferFreeSizes(program, inputBytes, options)))),

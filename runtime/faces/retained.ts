@@ -133,7 +133,7 @@ export function createRetained(context: Context, failures: Failures): Retained {
     },
 
     async reset() {
-      const clearing = enqueue(context, async () => {
+      const clearing = enqueue(queue, async () => {
         context.assertAlive();
         await allocator.guard(() =>
           submit(device, (encoder) => {

@@ -2,7 +2,6 @@
  * Starts a plan's transfers strictly in the order of asking. Each needs a set of buffers, and waits for one of two,
  * which bounds GPU memory. A transfer that reads the user's GPU objects cannot wait, since they could change meanwhile.
  */
-import type { Allocator } from "../device/allocator.ts";
 
 /** The buffers that one transfer at a time uses, by name. */
 export interface BufferSet {
@@ -10,7 +9,7 @@ export interface BufferSet {
   storage: Map<string, GPUBuffer>;
   /** Those that the host maps. */
   staging: Map<string, GPUBuffer>;
-  /** Whether it is destroyed after one transfer. */
+  /** Whether it serves one transfer, which then frees its staging buffers. */
   temporary?: boolean;
 }
 
@@ -22,7 +21,7 @@ export interface TransferQueue {
   /** Each starts a task on the set that it is given. */
   waiting: ((set: BufferSet) => void)[];
   /** The device runs submissions in order, so temporary sets can share storage. Only their staging buffers add up. */
-  temporaryStorage: BufferSet["storage"];
+  temporaryStorage?: BufferSet["storage"];
 }
 
 const createSet = (): BufferSet => ({ storage: new Map(), staging: new Map() });
@@ -31,36 +30,30 @@ const createSet = (): BufferSet => ({ storage: new Map(), staging: new Map() });
 export const createTransferQueue = (): TransferQueue => ({
   idle: [createSet(), createSet()],
   waiting: [],
-  temporaryStorage: new Map(),
 });
 
-interface Owner {
-  queue: TransferQueue;
-  allocator: Allocator;
-}
-
-async function start({ queue: { idle, waiting }, allocator }: Owner, task: Task, set: BufferSet): Promise<void> {
+async function start({ idle, waiting }: TransferQueue, task: Task, set: BufferSet): Promise<void> {
   try {
     await task(set);
   } finally {
-    if (set.temporary) allocator.free([...set.staging.values()]);
-    else if (waiting.length > 0) waiting.shift()?.(set);
-    else idle.push(set);
+    if (!set.temporary) {
+      if (waiting.length > 0) waiting.shift()?.(set);
+      else idle.push(set);
+    }
   }
 }
 
-export function enqueue(owner: Owner, task: Task): Promise<void> {
-  const { idle, waiting } = owner.queue;
+export function enqueue(queue: TransferQueue, task: Task): Promise<void> {
+  const { idle, waiting } = queue;
   const set = idle.pop();
-  if (set) return start(owner, task, set);
-  return new Promise((resolve) => waiting.push((freed) => resolve(start(owner, task, freed))));
+  if (set) return start(queue, task, set);
+  return new Promise((resolve) => waiting.push((freed) => resolve(start(queue, task, freed))));
 }
 
-const temporarySet = ({ temporaryStorage: storage }: TransferQueue): BufferSet => ({
-  storage,
-  staging: new Map(),
-  temporary: true,
-});
+function temporarySet(queue: TransferQueue): BufferSet {
+  queue.temporaryStorage ??= new Map();
+  return { storage: queue.temporaryStorage, staging: new Map(), temporary: true };
+}
 
 /** Starts every waiting task. */
 export function flush(queue: TransferQueue): void {
@@ -68,8 +61,7 @@ export function flush(queue: TransferQueue): void {
 }
 
 /** Starts every waiting task and then this one, before it returns. */
-export function startNow(owner: Owner, task: Task): Promise<void> {
-  const { queue } = owner;
+export function startNow(queue: TransferQueue, task: Task): Promise<void> {
   flush(queue);
-  return start(owner, task, queue.idle.pop() ?? temporarySet(queue));
+  return start(queue, task, queue.idle.pop() ?? temporarySet(queue));
 }

@@ -66,7 +66,7 @@ export function transferPieces(
     pieces.map(async (piece) => {
       if (!work.userResources && context.queue.idle.length === 0) copied ??= withOwnInputs(work, piece);
       const task: Task = (set) => transfer(context, copied ?? work, piece, set);
-      await (work.userResources?.start ?? enqueue)(context, task);
+      await (work.userResources?.start ?? enqueue)(context.queue, task);
       doneEntries += piece[1];
       onProgress?.(doneEntries, work.job.entries);
     }),

@@ -150,7 +150,10 @@ export async function transfer(context: Context, work: Transfer, piece: Chunk, s
       else need(context.features, "copyElements")(layout, [start, end], mapped, origin, bytes);
       staging.unmap();
     }
-    if (set.temporary) dropDispatches(context, set);
+    if (set.temporary) {
+      dropDispatches(context, set);
+      allocator.free([...set.staging.values()]);
+    }
   } catch (error) {
     // Any of the set's buffers may be invalid or still mapped.
     dropDispatches(context, set);

@@ -1,8 +1,8 @@
 /** A generated module imports only the extensions that `extensionsOf` names, so one too few would fail only there. */
 import { expect, test } from "vitest";
 import { computationOf } from "../../compiler/pipeline/index.ts";
+import { assemble } from "../../compiler/program/assemble.ts";
 import { extensionsOf } from "../../compiler/program/extensions.ts";
-import { assemble } from "../../compiler/program/program.ts";
 import { jobOf } from "../../runtime/binding/job.ts";
 import { leastSizes } from "../../runtime/checks.ts";
 import { packedLayoutOf } from "../../runtime/host/arrays.ts";

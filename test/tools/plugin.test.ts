@@ -5,8 +5,9 @@ import * as esbuild from "esbuild";
 import { build as viteBuild } from "vite";
 import { describe, expect, test } from "vitest";
 import { melFilterbank } from "../../compiler/api/arrays/mel.ts";
-import { TARGETS } from "../../compiler/index.ts";
-import { compactWgsl } from "../../compiler/tools/plugin/compact.ts";
+import { verify } from "../../compiler/api/verify/index.ts";
+import { compile, TARGETS } from "../../compiler/index.ts";
+import { compactWgsl, withCompactShaders } from "../../compiler/tools/plugin/compact.ts";
 import plugin from "../../compiler/tools/plugin/index.ts";
 import { rewrite } from "../../compiler/tools/plugin/rewrite.ts";
 import * as runtime from "../../runtime/index.ts";
@@ -109,11 +110,14 @@ test("the same source runs without the plugin", async () => {
 
 describe("gzipped, a Vite app", () => {
   test("with one transform of 1024 points is under 15 KB", async () => {
-    workIn({ "app.ts": APP });
+    const app = `import { plan } from "fftgen";
+      globalThis.transform = async (device, x) => (await plan(device, { op: "fft", shape: [null, 1024] })).run(x);`;
+    workIn({ "app.ts": app });
     linkPackage();
     const { code, chunks } = await withVite([plugin.vite()]);
     expect(chunks).toHaveLength(1);
     expect(gzipped(code)).toBeLessThan(15_000);
+    await expectTransform(code);
   });
 
   test("with a generated module of 1024 points for one family of GPUs is too", async () => {
@@ -258,6 +262,31 @@ test("shaders lose their blanks only in a build that minifies, and none of their
   expect(compactWgsl("var<private> a: array<u32, 2> = b; // c\nlet d = e - -1 / *f >> 2;")).toBe(
     "var<private>a:array<u32,2> =b;let d=e- -1/ *f>>2;\n",
   );
+});
+
+test("short names replace what a shader declares, but no member, and never clash with a name in use", () => {
+  const code =
+    "struct fft_S { size: u32 } const size = 1; fn f(B: fft_S) -> u32 { return B.size + size; } fn main() {}";
+  expect(compactWgsl(code, new Map())).toBe(
+    "struct A{size:u32}const size=1;fn C(B:A)->u32{return B.size+size;}fn main(){}\n",
+  );
+});
+
+test.each([
+  { op: "rfft", shape: [3, 67], input: { window: "hann" }, output: { value: "db" } },
+  { op: "fft", shape: [2, 6], precision: "f64" },
+  { op: "stft", shape: [64], frame: 16, precision: "f16" },
+])("minified shaders give right answers for %j", async (descriptor) => {
+  const program = withCompactShaders(compile(descriptor, { target: "portable", gpu: "generic" }));
+  using plan = await runtime.load(await testDevice(), program, runtime.allExtensions);
+  expect(plan.variant.dispatches[0].code).not.toMatch(/\n./);
+  expect(await verify(plan)).toMatchObject({ passed: true });
+});
+
+test("a shader with a hook is not minified", () => {
+  const load = "fn load(value: Complex, at: array<u32, 1>) -> Complex { return value; }";
+  const program = compile({ op: "fft", shape: [4], load }, { target: "portable", gpu: "generic" });
+  expect(withCompactShaders(program)).toEqual(program);
 });
 
 test("`runTimePlans` makes that a warning, an error or nothing", async () => {

@@ -76,3 +76,11 @@ export function bindConstants(context: Context, options: Parameters<PipelinePlan
   }));
   return { recording, constants };
 }
+
+/** Two inputs may lie in one buffer, and an output may replace the input of its name. */
+export const sharing: Context["sharing"] = {
+  mayShare: (earlier, later) =>
+    earlier.id !== later.id &&
+    (later.role !== "output" || (earlier.port.name === later.port.name && !later.port.texture)),
+  advice: "give the output the input's name",
+};

@@ -1,10 +1,12 @@
 /** An output that is bound to the buffer of the input of its name. */
+
 import { chunksOf } from "../../binding/chunks.ts";
 import { bindDispatches } from "../../binding/dispatches.ts";
 import { extentOf, type Job, type Operand, rangeOf } from "../../binding/job.ts";
 import type { Context } from "../../context.ts";
 import type { DispatchCall } from "../../device/calls.ts";
 import { copyCall, createCopyPipeline, SLICE_BYTES } from "../../device/copy.ts";
+import { scratchOf } from "../../device/scratch.ts";
 
 const copyPipelines = new WeakMap<GPUDevice, GPUComputePipeline>();
 
@@ -25,7 +27,7 @@ function clashes(context: Context, job: Job, input: Operand, output: Operand): b
 
 /** Like `bindDispatches`, but an input that would be overwritten too early is first copied aside. */
 export const bindWithCopies: typeof bindDispatches = (context, job, resources) => {
-  const { device, variant, allocator } = context;
+  const { device, variant } = context;
   const [ports, origins] = [{ ...resources.ports }, { ...resources.origins }];
   const sliceBytes = Math.min(SLICE_BYTES, device.limits.maxStorageBufferBindingSize);
   const copies: DispatchCall[] = [];
@@ -35,7 +37,7 @@ export const bindWithCopies: typeof bindDispatches = (context, job, resources) =
     if (input.role !== "input" || !output || !clashes(context, job, input, output)) continue;
     const [start, end] = rangeOf(job, input.resource);
     // Numbered after the variant's own scratch, and likewise shared by all bindings.
-    const aside = allocator.scratch(variant.buffers.length + place, end - start, variant.scratchLimit);
+    const aside = scratchOf(context, variant.buffers.length + place, end - start);
     const pipeline = copyPipelines.get(device) ?? createCopyPipeline(device);
     copyPipelines.set(device, pipeline);
     for (let offset = start; offset < end; offset += sliceBytes) {

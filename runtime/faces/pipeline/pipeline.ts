@@ -10,7 +10,7 @@ import type { NamedResults, PipelinePlan, PipelineRunOptions, PipelineSizes } fr
 import type { FreeSizes, PlanBase } from "../../plan.ts";
 import type { Role } from "../../program.ts";
 import { createRetained, type Failures } from "../retained.ts";
-import { bind, bindConstants } from "./bind.ts";
+import { bind, bindConstants, sharing } from "./bind.ts";
 import { resultOf, snapshotOf, takeConstants, takeRunArrays } from "./given.ts";
 import { byName } from "./named.ts";
 import { transferWithSharedInputs } from "./shared-inputs.ts";
@@ -54,6 +54,7 @@ function startRun(context: Context, inputs: unknown, options: PipelineRunOptions
 }
 
 function addPipelineCalls(base: PlanBase, context: Context): void {
+  context.sharing = sharing;
   const { program } = context;
   const plan = base as { -readonly [Key in keyof PipelinePlan]: PipelinePlan[Key] };
   const retained = createRetained(context, PIPELINE_FAILURES);
