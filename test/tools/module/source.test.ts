@@ -154,16 +154,43 @@ test("modules pass tsc --strict, and their types refuse the wrong data", async (
       outputs: { z: { planar: true }, peak: {} },
     },
   };
-  workIn({ "fftgen.config.json": JSON.stringify({ transforms }), "package.json": '{ "type": "module" }' });
+  const withCpu = {
+    target: ["compat", "cpu"],
+    gpu: "generic",
+    transforms: { blurs: transforms.blur, finds: transforms.peaks },
+  };
+  workIn({
+    "fftgen.config.json": JSON.stringify({ transforms }),
+    "cpu.json": JSON.stringify(withCpu),
+    "package.json": '{ "type": "module" }',
+  });
   linkPackage();
   const { program: stored } = await importFile(join(ROOT, "test/stored/format-1/stream.js"), {
     "fftgen/runtime": runtime,
   });
   const uses = (folder: string) => `
     import type { PipelinePlan, Program } from "fftgen/runtime";
-    ${Object.keys(transforms)
+    import { plan, planSync } from "fftgen";
+    ${Object.keys({ ...transforms, ...withCpu.transforms })
       .map((name) => `import * as ${name} from "./${folder}/${name}.js";`)
       .join("\n")}
+    export async function useCpu(gpu: GPUDevice, either: GPUDevice | "cpu", x: Float32Array) {
+      (await blurs.create("cpu")).setKernelSync(x);
+      (await blurs.create(gpu)).bind;
+      const blurred: Float32Array = await (await blurs.create(either)).run(x);
+      // @ts-expect-error
+      blurs.createSync().runSync(new Float64Array(8));
+      // @ts-expect-error
+      double.create("cpu");
+      const peak: Int32Array = finds.createSync().runSync({ x, gain: 2 }).peak.data;
+      const gain: Float32Array = finds.createSync().views({ batch: 1 }).inputs.gain;
+      const bins: Float64Array = planSync({ op: "rfft", shape: [8], precision: "f64" }).views().output;
+      const im: Float32Array = (await plan("cpu", { op: "rfft", shape: [8], output: { planar: true } })).runSync(x).im;
+      const loose: Float32Array = await (await plan(either, { op: "dct", shape: [8] })).run(x);
+      // @ts-expect-error
+      (await plan("cpu", { op: "fft", shape: [8] })).bind;
+      return [blurred, peak, gain, bins, im, loose];
+    }
     export async function use(device: GPUDevice, buffer: GPUBuffer) {
       const spectrum = await double.create(device);
       const result: Float64Array = await spectrum.run(new Float64Array(8));
@@ -207,6 +234,7 @@ test("modules pass tsc --strict, and their types refuse the wrong data", async (
     }`;
   for (const format of ["ts", "js"]) {
     expect((await fftgen(`generate --format ${format} --out ${format}`)).err).toBe("");
+    expect((await fftgen(`generate cpu.json --format ${format} --out ${format}`)).err).toBe("");
     writeFileSync(`use-${format}.ts`, uses(format));
   }
   const options = {
@@ -224,7 +252,7 @@ test("modules pass tsc --strict, and their types refuse the wrong data", async (
   const ours = program
     .getSourceFiles()
     .filter(({ fileName }) => /(^|\/)(use-|ts\/|js\/)/.test(fileName) && !fileName.includes("node_modules"));
-  expect(ours).toHaveLength(16);
+  expect(ours).toHaveLength(20);
   const faults = ours.flatMap((file) => [
     ...program.getSyntacticDiagnostics(file),
     ...program.getSemanticDiagnostics(file),
