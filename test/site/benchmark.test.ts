@@ -22,7 +22,7 @@ describe("the benchmark on the GPU", () => {
     await page.waitForSelector("#rows .measured");
     await page.click("#run");
     await settled(page);
-    expect(await textOf(page, "status")).toMatch(/^(\d) of \1 right, in [\d.]+ copies .* Stopped\.$/);
+    expect(await textOf(page, "status")).toMatch(/^(\d) of \1 right, in [\d.,]+ copies .* Stopped\.$/);
     await expect.poll(() => page.workers(), PATIENTLY).toEqual([]);
     await atBothSizes(page, async () => {
       expect(await page.$eval(".bar", (bar) => bar.clientWidth)).toBeGreaterThan(0);
