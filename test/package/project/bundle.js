@@ -16,7 +16,10 @@ async function withRollup({ entry, out, platform }) {
       nodeResolve(platform === "node" ? { exportConditions: ["node"] } : { browser: true }),
       commonjs(),
     ],
-    onwarn: ({ message }) => warnings.push(message),
+    onwarn({ code, id, message }) {
+      // TypeScript puts a helper of its own in that file, where Rollup's reading of `this` is the right one.
+      if (code !== "THIS_IS_UNDEFINED" || !id.endsWith("dawn.js")) warnings.push(message);
+    },
   });
   const { output } = await bundle.write({ dir: out, entryFileNames: "main.js" });
   return { warnings, sources: output.flatMap(({ moduleIds }) => moduleIds) };
