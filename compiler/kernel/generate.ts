@@ -6,7 +6,6 @@ import { GROUP_INDEX, type Kernel, THREAD } from "../ir/kernel.ts";
 import { type Pass, stepsIn } from "../recipe/pass.ts";
 import { turnsIn } from "../recipe/shape.ts";
 import { isField } from "../recipe/steps.ts";
-import type { Reductions } from "./all-reductions.ts";
 import { KernelBuilder, type Position } from "./builder.ts";
 import { Fields } from "./fields.ts";
 import { load, sharesBuffer, store } from "./memory.ts";
@@ -15,7 +14,7 @@ import type { NamedBinding, Resources } from "./resources.ts";
 import { handOnCursors } from "./ring.ts";
 import type { KernelSettings } from "./settings.ts";
 import { withFastLoads } from "./steps/fast-loads.ts";
-import { Tile } from "./tile.ts";
+import { Tile, type TileParts } from "./tile.ts";
 import { loopOverTiles } from "./tile-loop.ts";
 
 /** A kernel, and what the runtime must give it. */
@@ -27,12 +26,12 @@ export interface GeneratedPass extends Pick<Resources, "table" | "indices"> {
   workgroups: Size;
 }
 
-function runChains(builder: KernelBuilder, reductions?: Reductions): void {
+function runChains(builder: KernelBuilder, parts?: TileParts): void {
   const fields = new Fields(builder);
   for (const chain of builder.pass.chains) {
     const { source, steps, sink } = chain;
     const data = isField(source) ? fields.held(source) : (at: Position) => load(builder, source, at);
-    const tile = new Tile(builder, source.dims, data, fields, reductions);
+    const tile = new Tile(builder, source.dims, data, fields, parts);
     tile.play(steps, (view) => withFastLoads(builder, chain, view));
     if (isField(sink)) fields.keep(sink, tile.results());
     else tile.finish((values) => store(builder, sink, values));
@@ -43,7 +42,7 @@ export function generatePass(
   pass: Pass,
   settings: KernelSettings,
   descending: boolean,
-  reductions?: Reductions,
+  parts?: TileParts,
 ): GeneratedPass {
   const builder = new KernelBuilder(pass, settings);
   const { code, resources, sources, sinks } = builder;
@@ -56,8 +55,8 @@ export function generatePass(
   handOnCursors(builder);
   builder.loadsPending = builder.threads > 1 && sinks.some((sink) => sharesBuffer(builder, sink, sources));
   const turns = turnsIn(stepsIn(pass));
-  if (turns) builder.takeTurns(turns, () => runChains(builder, reductions));
-  else runChains(builder, reductions);
+  if (turns) builder.takeTurns(turns, () => runChains(builder, parts));
+  else runChains(builder, parts);
 
   const parameters = [THREAD, GROUP_INDEX].map((name) => ({ name, type: "u32" as const }));
   const oneTile = { name: "main", parameters, body: code.statements };

@@ -5,7 +5,7 @@ import { type FunctionDefinition, GROUP_INDEX, type Statement } from "../ir/kern
 import { Scheduler } from "../ir/scheduler.ts";
 import { ceilDivide, least } from "../math/sizes.ts";
 import type { KernelBuilder } from "./builder.ts";
-import { clearExponents } from "./steps/scaling.ts";
+import { clearExponents } from "./steps/clear-exponents.ts";
 
 /** A `main` that calls `oneTile` in the place of so many `workgroups`, and how many of it to dispatch. */
 export function loopOverTiles(

@@ -32,16 +32,23 @@ import { Fields, type HeldValues } from "./fields.ts";
 import { load } from "./memory.ts";
 import { gather, reshaped, scatter } from "./steps/maps.ts";
 import { NEAR_ELEMENTS, pointwise } from "./steps/pointwise.ts";
-import { Scaling } from "./steps/scaling.ts";
+import type { Scaling } from "./steps/scaling.ts";
 import { runStage, type StagePlace, type TileSizes, tileSizes } from "./steps/stage.ts";
 
 type Change = (at: Position, value: Complex) => Complex;
 type PlainPointwise = Exclude<Pointwise, { kind: "normalizeExponent" | "restoreExponent" }>;
 
+/** What only some tiles need, and `plan()` loads on demand. */
+export interface TileParts {
+  reductions?: Reductions;
+  /** For f64 on a GPU, and for nothing else. */
+  Scaling?: typeof Scaling;
+}
+
 export class Tile {
   readonly #builder: KernelBuilder;
   readonly #fields: Fields;
-  readonly #scaling: Scaling;
+  readonly #scaling?: Scaling;
   readonly #givenReductions?: Reductions;
   #shape: Shape;
   #data: View | HeldValues;
@@ -63,12 +70,12 @@ export class Tile {
     shape: Shape,
     source: View | HeldValues,
     fields = new Fields(builder),
-    reductions?: Reductions,
+    { reductions, Scaling }: TileParts = {},
   ) {
     this.#givenReductions = reductions;
     this.#builder = builder;
     this.#fields = fields;
-    this.#scaling = new Scaling(builder);
+    this.#scaling = Scaling && new Scaling(builder);
     this.#shape = shape;
     this.#data = source;
   }
@@ -116,7 +123,8 @@ export class Tile {
   /** Queues what must come before the code of the steps so far. */
   #queue(): void {
     const comments = this.#comments.splice(0);
-    this.#pending.push(this.#scaling.takeSearch(), () => {
+    if (this.#scaling) this.#pending.push(this.#scaling.takeSearch());
+    this.#pending.push(() => {
       for (const text of comments) this.#builder.code.comment(text);
     });
   }
@@ -220,7 +228,7 @@ export class Tile {
     else if (step.kind === "foldLine") this.#foldLine(step);
     else if (isReduction(step)) this.#reduce(step);
     else if (step.kind === "normalizeExponent" || step.kind === "restoreExponent") {
-      if (!builder.settings.double || builder.settings.device.processor) return;
+      if (!this.#scaling) return;
       this.#pending.push(this.#scaling.takeSearch());
       this.#write();
       this.#map(this.#scaling[step.kind]());

@@ -57,9 +57,10 @@ export interface Explanation {
 }
 
 export function explainRecipe(computation: Computation, recipe: Recipe, limits: Limits): Explanation {
-  const { main, buffers } = generateKernels(computation, recipe, limits, { reductions: REDUCTIONS });
-  const generated = main.map((each) => each.generated);
   const onGpu = !recipe.device.processor;
+  const parts = onGpu ? supportOf(computation) : { reductions: REDUCTIONS };
+  const { main, buffers } = generateKernels(computation, recipe, limits, parts);
+  const generated = main.map((each) => each.generated);
   const double = computation.precision === "f64";
   const plain = (size: Parameters<typeof describeSize>[0]): number | string =>
     typeof size === "number" ? size : describeSize(size);

@@ -1,9 +1,9 @@
 /** Generates a recipe's kernels for any device, and numbers the buffers that they share. */
 
 import type { Binding, KernelCall, Limits, OwnedBuffer, Resource } from "../../runtime/program.ts";
-import type { Reductions } from "../kernel/all-reductions.ts";
 import { type GeneratedPass, generatePass } from "../kernel/generate.ts";
 import type { FullAccuracy, KernelSettings } from "../kernel/settings.ts";
+import type { TileParts } from "../kernel/tile.ts";
 import { type Computation, ringOf, ringStepOf } from "../pipeline/computation.ts";
 import { exchangeCapacity } from "../plan/machine.ts";
 import { partBytesOf, partsFor, reachOf } from "../plan/passes/storage/reach.ts";
@@ -12,8 +12,7 @@ import type { Pass } from "../recipe/pass.ts";
 import { axisName } from "../recipe/shape.ts";
 
 /** What only some kernels need, and `plan()` loads on demand. */
-export interface GeneratorParts {
-  reductions?: Reductions;
+export interface GeneratorParts extends TileParts {
   fullAccuracy?: FullAccuracy;
 }
 
@@ -41,7 +40,7 @@ export function generateKernels(
   computation: Computation,
   recipe: Recipe,
   limits: Limits,
-  { reductions, fullAccuracy }: GeneratorParts,
+  parts: GeneratorParts,
 ): RecipeKernels {
   const double = computation.precision === "f64";
   const partBytes = partBytesOf(limits);
@@ -64,7 +63,7 @@ export function generateKernels(
     const settings: KernelSettings = {
       device: recipe.device,
       double,
-      fullAccuracy,
+      fullAccuracy: parts.fullAccuracy,
       exchangeCapacity: exchangeCapacity(limits, double, pass.linesPerTile),
       entryAxes: setup ? [] : entries.shape.map((size, axis) => ({ name: axisName(axis), size })),
       partsOf: (buffer) => partsFor(reach[buffer], partBytes),
@@ -73,7 +72,7 @@ export function generateKernels(
       ring: setup ? undefined : ringSettingsOf(computation, recipe, place),
     };
     const generate = (): GeneratedPass =>
-      generatePass(pass, settings, (setup ? recipe.setup : recipe).sequence.indexOf(place) % 2 === 1, reductions);
+      generatePass(pass, settings, (setup ? recipe.setup : recipe).sequence.indexOf(place) % 2 === 1, parts);
     // A table's length is known only afterwards. In the rare case that one outgrows a binding, generate the pass again.
     let generated = generate();
     const { table, indices } = generated;

@@ -4,6 +4,7 @@ import type { Library } from "../../templates/library.ts";
 import { hasFullAccuracy } from "../descriptor/schema.ts";
 import { REDUCTIONS } from "../kernel/all-reductions.ts";
 import { FULL_ACCURACY } from "../kernel/full-accuracy.ts";
+import { Scaling } from "../kernel/steps/scaling.ts";
 import type { Computation } from "../pipeline/computation.ts";
 import { doubleSupport, LOWERINGS } from "../wgsl/doubles.ts";
 import { type Hooks, readHooks } from "../wgsl/hooks/hooks.ts";
@@ -26,5 +27,13 @@ export function supportOf(computation: Computation): SupportCode {
   const { library, Printer } = LOWERINGS[accuracy];
   const pairs = Object.values(arrays).some(({ pairs }) => pairs);
   const fullAccuracy = accuracy === "full" ? FULL_ACCURACY : undefined;
-  return { library, reductions: REDUCTIONS, hooks, doubles: doubleSupport(accuracy, pairs), Printer, fullAccuracy };
+  return {
+    library,
+    reductions: REDUCTIONS,
+    hooks,
+    doubles: doubleSupport(accuracy, pairs),
+    Printer,
+    Scaling,
+    fullAccuracy,
+  };
 }

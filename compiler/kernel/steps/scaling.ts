@@ -3,11 +3,9 @@
  * `restoreExponent` each line is divided by the power of two of its largest value. Other precisions skip all of it.
  */
 import type { Complex } from "../../ir/complex.ts";
-import { within } from "../../ir/condition.ts";
 import { isZero, type Node, type Real, real } from "../../ir/graph.ts";
 import { type Index, index } from "../../ir/integer.ts";
-import type { ArrayDeclaration, Statement } from "../../ir/kernel.ts";
-import { Scheduler } from "../../ir/scheduler.ts";
+import type { ArrayDeclaration } from "../../ir/kernel.ts";
 import { LINE } from "../../recipe/steps.ts";
 import type { KernelBuilder, Position } from "../builder.ts";
 
@@ -30,19 +28,6 @@ const EXPONENT_OF_ONE = 0x3ff00000;
 export function plainForm({ graph, settings }: KernelBuilder, value: Real): Node {
   const node = graph.node(value);
   return settings.double ? graph.call("fft_restore_exponent", node, index(EXPONENT_OF_ONE)) : node;
-}
-
-/** Workgroup memory starts as zeros, but a kernel that is called as a function may find an earlier call's exponents. */
-export function clearExponents({ resources, thread, pass }: KernelBuilder): Statement[] {
-  const arrays = resources.workgroupArrays.filter(({ atomic }) => atomic);
-  if (arrays.length === 0) return [];
-  const code = new Scheduler();
-  code.barrier("workgroup");
-  code.branch(within(thread, pass.linesPerTile) || [], () => {
-    for (const array of arrays) code.store(array, thread, index(0));
-  });
-  code.barrier("workgroup");
-  return code.statements;
 }
 
 export class Scaling {

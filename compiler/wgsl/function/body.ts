@@ -10,7 +10,8 @@ import { type Kernel, THREAD } from "../../ir/kernel.ts";
 import { arrayOf, type Type } from "../../ir/types.ts";
 import { KernelBuilder, type Position } from "../../kernel/builder.ts";
 import { FULL_ACCURACY } from "../../kernel/full-accuracy.ts";
-import { clearExponents } from "../../kernel/steps/scaling.ts";
+import { clearExponents } from "../../kernel/steps/clear-exponents.ts";
+import { Scaling } from "../../kernel/steps/scaling.ts";
 import { Tile } from "../../kernel/tile.ts";
 import { productOf } from "../../math/number-theory.ts";
 import { exchangeCapacity, type Machine } from "../../plan/machine.ts";
@@ -87,10 +88,11 @@ export function writeBody(
   code.declare(result);
   // An earlier call may have filled the exchange array, and may still be reading it.
   builder.exchangeVersion++;
-  const tile = new Tile(builder, source.dims, (at): Complex => {
+  const given = (at: Position): Complex => {
     const value = graph.part(values, slotOf(source, at));
     return source.complex ? split(graph, value) : fromReal(real(value));
-  });
+  };
+  const tile = new Tile(builder, source.dims, given, undefined, double ? { Scaling } : {});
   tile.play(steps);
   tile.finish((results) => {
     for (const { at, value } of results)
