@@ -7,7 +7,7 @@ import { chooseArithmetic } from "../../runtime/extensions/arithmetic.ts";
 import type { ArithmeticName } from "../../runtime/program.ts";
 
 /** A zero that the shader compiler cannot fold. */
-const RUN_TIME_ZERO = "u32(arrayLength(&operands) == 77u)";
+export const RUN_TIME_ZERO = "u32(arrayLength(&operands) == 77u)";
 
 /** At full accuracy, a kernel's buffers have types of their own. */
 const withStoredTypes = (code: string): string =>
