@@ -2,7 +2,7 @@
 import type { Limits } from "../../runtime/program.ts";
 import { hasFullAccuracy } from "../descriptor/schema.ts";
 import type { Computation } from "../pipeline/computation.ts";
-import type { DeviceModel } from "../recipe/device-model.ts";
+import { type DeviceModel, isFrugal, marginOf } from "../recipe/device-model.ts";
 
 export interface Machine {
   device: DeviceModel;
@@ -27,6 +27,18 @@ export const valuesPerThread = ({ device: { registers }, realWords }: Pick<Machi
 
 export const realWordsOf = (job: Pick<Computation, "precision" | "descriptor">, { processor }: DeviceModel): number =>
   job.precision !== "f64" ? 1 : hasFullAccuracy(job) && !processor ? 3 : 2;
+
+/** An odd prime's butterfly keeps three reals alive for each leg, beside this many words of twiddles and addresses. */
+const WORDS_BESIDE_PRIME = 14;
+/** Padded lengths have factors up to this, so it always has a butterfly. */
+const LEAST_LARGEST_PRIME = 7;
+
+/** In a frugal family, a larger prime than this would spill. */
+export function largestFittingPrime({ device, double, realWords }: Machine): number {
+  if (!isFrugal(device)) return Number.POSITIVE_INFINITY;
+  const words = device.registers.most / marginOf(device, double) - WORDS_BESIDE_PRIME;
+  return Math.max(LEAST_LARGEST_PRIME, Math.floor(words / (3 * realWords)));
+}
 
 export const mostThreads = ({ maxComputeInvocationsPerWorkgroup, maxComputeWorkgroupSizeX }: Limits): number =>
   Math.min(MOST_THREADS, maxComputeInvocationsPerWorkgroup, maxComputeWorkgroupSizeX);

@@ -4,12 +4,19 @@ import { LimitError } from "../../runtime/errors.ts";
 import type { Limits } from "../../runtime/program.ts";
 import { sizeForCost, volume } from "../math/sizes.ts";
 import { type Computation, type Entries, ringOf } from "../pipeline/computation.ts";
-import type { DeviceModel } from "../recipe/device-model.ts";
+import { type DeviceModel, hasFewRegisters } from "../recipe/device-model.ts";
 import type { CpuRules, TileBudget } from "./algorithms/cooley-tukey.ts";
 import { largestPrime } from "./algorithms/lengths.ts";
 import { transferTime } from "./cost/time.ts";
 import { DEFAULT_DEVICE } from "./devices/index.ts";
-import { exchangeCapacity, largestTile, type Machine, realWordsOf, valuesPerThread } from "./machine.ts";
+import {
+  exchangeCapacity,
+  largestFittingPrime,
+  largestTile,
+  type Machine,
+  realWordsOf,
+  valuesPerThread,
+} from "./machine.ts";
 import { type Fusion, fusionLevels } from "./passes/fusion/scope.ts";
 import { type Lowering, loweringsOf } from "./passes/lowering/lower.ts";
 import { goesToSpectrumAndBack, schedule, type UntiledPlan } from "./passes/schedule.ts";
@@ -132,9 +139,9 @@ export class Planner {
     this.#budget = {
       tile,
       reals: exchangeCapacity(limits, double, 1),
-      largestPrime: device.registers.largestPrime?.[double ? "f64" : "f32"] ?? largestPrime(isEmulated),
+      largestPrime: Math.min(largestPrime(isEmulated), largestFittingPrime(this.machine)),
       // A prime's butterfly may take about twice the usual registers, unless the device has a limit of its own.
-      ...(isEmulated && !device.registers.largestPrime && { largestPrimeTried: 2 * valuesPerThread(this.machine) + 1 }),
+      ...(isEmulated && !hasFewRegisters(device) && { largestPrimeTried: 2 * valuesPerThread(this.machine) + 1 }),
       cacheLineValues: device.memory.cacheLineBytes / COMPLEX_BYTES,
       sectorValues: device.memory.sectorBytes / COMPLEX_BYTES,
       shared: false,

@@ -136,8 +136,6 @@ export interface DeviceModel {
     /** The most invocations in a workgroup if each holds that many values. */
     fullWorkgroup: number;
     estimate: { f32: RegisterEstimate; f64: RegisterEstimate };
-    /** The largest prime whose butterfly fits, if that is less than the generator's. */
-    largestPrime?: { f32: number; f64: number };
     /** The driver takes up to so many times a kernel's pressure (`ir/pressure.ts`). A family that has this is *frugal*. */
     margin?: { f32: number; f64: number };
   };

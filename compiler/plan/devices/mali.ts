@@ -27,6 +27,5 @@ export const MALI: DeviceModel = {
     margin: { f32: 1.1, f64: 1.3 },
     values: { f32: 16, f64: 4 },
     estimate: { f32: { ...f32, ...LATE_LOADS, base: 18 }, f64: { ...f64, ...LATE_LOADS } },
-    largestPrime: { f32: 13, f64: 7 },
   },
 };
