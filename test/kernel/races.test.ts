@@ -1,6 +1,7 @@
 /** Software adapters run invocations in step, which hides a missing barrier. An interpreter does not. */
 import { expect, test } from "vitest";
 import { detectRaces } from "wgsl_reflect/wgsl_reflect.module.js";
+import type { GpuName } from "../../compiler/descriptor/gpu.ts";
 import { compile, compileFunction, type Descriptor, TARGETS, type Target, type Tuning } from "../../compiler/index.ts";
 import { declarationsOf } from "../../compiler/wgsl/reader/declarations.ts";
 import { tokensOf } from "../../compiler/wgsl/reader/tokens.ts";
@@ -67,6 +68,17 @@ test.each<[string, Descriptor, Target, RegExp, Tuning?]>([
 ])("%s: no race, until the barriers are removed", (_, descriptor, target, feature, tuning) => {
   const { code, buffers } = kernelOf(compile(descriptor, { target, tuning }));
   expect(code).toMatch(feature);
+  expect(racesIn(code, buffers)).toEqual([]);
+  expect(racesIn(code.replace(/\w+Barrier\(\);/g, ""), buffers)).not.toEqual([]);
+});
+
+test.for<[GpuName, Descriptor]>([
+  ["mali", { op: "rfft", shape: [240] }],
+  ["adreno", PRIME],
+  ["apple", { op: "dct", shape: [10, 12], inPlace: true }],
+])("the plan for %s, which spares registers, has no race", ([gpu, descriptor]) => {
+  const { code, buffers } = kernelOf(compile(descriptor, { target: "compat", gpu }));
+  expect(code).toMatch(/fft_exchange/);
   expect(racesIn(code, buffers)).toEqual([]);
   expect(racesIn(code.replace(/\w+Barrier\(\);/g, ""), buffers)).not.toEqual([]);
 });
