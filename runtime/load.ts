@@ -2,6 +2,7 @@ import { chunksOf } from "./binding/chunks.ts";
 import { isPipeline, jobOf } from "./binding/job.ts";
 import { checkDevice, checkExtensions, checkNames, leastSizes } from "./checks.ts";
 import type { Context, Extension } from "./context.ts";
+import { adapterInfoOf } from "./device/adapter.ts";
 import { createAllocator } from "./device/allocator.ts";
 import { settle, upload, watch } from "./device/gpu.ts";
 import { pipelineOf } from "./device/pipelines.ts";
@@ -26,10 +27,12 @@ function checkArguments(device: GPUDevice, options: LoadOptions): void {
   }
 }
 
-function chooseVariant({ limits, adapterInfo }: GPUDevice, program: Program, features: Extension): Variant {
+function chooseVariant(device: GPUDevice, program: Program, features: Extension): Variant {
+  const { limits } = device;
+  const { vendor = "" } = adapterInfoOf(device);
   let shortfall = "";
   for (const variant of program.variants) {
-    if (variant.vendors?.includes(adapterInfo?.vendor) === false) continue;
+    if (variant.vendors?.includes(vendor) === false) continue;
     if (variant.serialZeroing && !features.zeroesSerially?.()) continue;
     const name = (Object.keys(variant.limits) as (keyof Limits)[]).find((key) => limits[key] < variant.limits[key]);
     if (!name) return variant;

@@ -37,6 +37,7 @@ export function repaysGpu(graph: ArrayGraph, precision: Precision, runs: number)
   return runs * (cpuMs - tripMs) > START_UP_MS;
 }
 
+/** Of a device that fftgen opened, and whose adapter it keeps. */
 export const isHardware = ({ adapterInfo }: GPUDevice): boolean => !adapterInfo.isFallbackAdapter;
 
 /** Opens the GPU that is to take over from the CPU. If there is none, the CPU's refusal stands, with both causes. */

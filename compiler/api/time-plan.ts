@@ -2,6 +2,7 @@
 
 import { idsOf, isPipeline, jobOf, rangeOf } from "../../runtime/binding/job.ts";
 import type { CpuPlanBase } from "../../runtime/cpu/plan.ts";
+import { adapterInfoOf } from "../../runtime/device/adapter.ts";
 import type { BindOptions, FreeSizes, Plan, PlanBase } from "../../runtime/plan.ts";
 import type { Program } from "../../runtime/program.ts";
 import { FREE_SIZES } from "../../runtime/size.ts";
@@ -62,7 +63,7 @@ export function defaultSizes(plan: AnyPlan, given: FreeSizes): FreeSizes {
   const entry = { length, height, width };
   // This refuses a size that is out of range.
   (plan as Plan).sizes({ batch: batches?.[0], ...entry, ...freeSizesIn(given) });
-  const bytes = DEFAULT_BYTES[device === "cpu" || device.adapterInfo.isFallbackAdapter ? "software" : "hardware"];
+  const bytes = DEFAULT_BYTES[device === "cpu" || adapterInfoOf(device).isFallbackAdapter ? "software" : "hardware"];
   // A texture takes no buffer, and each entry of its batch takes at least one of the device's few layers.
   const hasTexture = Object.values(program.ports).some(({ texture, shape }) => texture && shape[0] === "batch");
   const fits = (batch: number): boolean => !hasTexture && largestBytes(plan, { batch, ...entry }) <= bytes;

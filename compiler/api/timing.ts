@@ -1,4 +1,5 @@
 /** Times work in microseconds: on the GPU without the cost of encoding and submitting it, and on the CPU. */
+import { adapterInfoOf } from "../../runtime/device/adapter.ts";
 import { COPY_DST, COPY_SRC, guarded, STORAGE, submit } from "../../runtime/device/gpu.ts";
 import { createClock, type Round, SHORTEST_WALL_MICROSECONDS, type Work } from "./clock.ts";
 
@@ -19,8 +20,10 @@ export interface Encodable {
 }
 
 /** A browser tells a page at most the vendor and the architecture. */
-export const adapterName = ({ adapterInfo: { device, vendor, architecture, description } }: GPUDevice): string =>
-  [device || `${vendor} ${architecture}`.trim(), description].filter(Boolean).join(", ");
+export function adapterName(of: GPUDevice): string {
+  const { device, vendor = "", architecture = "", description } = adapterInfoOf(of);
+  return [device || `${vendor} ${architecture}`.trim(), description].filter(Boolean).join(", ");
+}
 
 export function median(values: readonly number[]): number {
   const sorted = values.toSorted((a, b) => a - b);

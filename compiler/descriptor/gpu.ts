@@ -1,18 +1,19 @@
 /** The families of GPUs that plans are made for, and how an adapter shows which it belongs to. */
+import { adapterInfoOf } from "../../runtime/device/adapter.ts";
 import { clip } from "./options.ts";
 import { refuse } from "./refuse.ts";
 
 /**
- * What `adapterInfo.vendor` says. Dawn and Safari give a name, and Deno the PCI number in decimal. Firefox gives nothing,
- * and so gets `generic`, as every adapter does that is not listed. Samsung's GPUs are AMD's RDNA.
+ * What `adapterInfo.vendor` says. Firefox and Deno give nothing, and so get `generic`, as every adapter does that is
+ * not listed. Samsung's GPUs are AMD's RDNA.
  */
 export const VENDORS = {
-  nvidia: ["nvidia", "4318"],
-  amd: ["amd", "4098", "samsung", "5197"],
-  apple: ["apple", "4203"],
-  intel: ["intel", "32902"],
-  adreno: ["qualcomm", "20803"],
-  mali: ["arm", "5045"],
+  nvidia: ["nvidia"],
+  amd: ["amd", "samsung"],
+  apple: ["apple"],
+  intel: ["intel"],
+  adreno: ["qualcomm"],
+  mali: ["arm"],
   generic: [],
 } satisfies Record<string, string[]>;
 
@@ -23,8 +24,8 @@ export const GPU_NAMES = Object.keys(VENDORS) as GpuName[];
 /** What a program is made for when its device is not known. */
 export const DEFAULT_GPUS: GpuName[] = ["nvidia", "generic"];
 
-export const gpuOf = ({ adapterInfo }: GPUDevice): GpuName =>
-  GPU_NAMES.find((name) => (VENDORS[name] as string[]).includes(adapterInfo?.vendor)) ?? "generic";
+export const gpuOf = (device: GPUDevice): GpuName =>
+  GPU_NAMES.find((name) => (VENDORS[name] as string[]).includes(adapterInfoOf(device).vendor ?? "")) ?? "generic";
 
 export function checkGpu(given: unknown): GpuName {
   if (GPU_NAMES.includes(given as GpuName)) return given as GpuName;

@@ -1,5 +1,6 @@
 /** Finds the fastest f64 arithmetic that a device's shader compiler leaves intact, by running an FFT in each. */
 import { remember } from "../cache.ts";
+import { adapterInfoOf } from "../device/adapter.ts";
 import {
   COPY_DST,
   COPY_SRC,
@@ -137,7 +138,7 @@ export async function chooseArithmetic(
     const verdict = offered
       ? verdictOn(device, candidate.prelude + selfTest, tolerance)
       : 'needs a device with the feature "shader-f64"';
-    if (offered && isFirst && !device.adapterInfo?.isFallbackAdapter) compileAhead?.(candidate.prelude);
+    if (offered && isFirst && !adapterInfoOf(device).isFallbackAdapter) compileAhead?.(candidate.prelude);
     const failure = await verdict;
     if (!failure) return candidate;
     failures.push(`"${candidate.name}" ${failure}`);

@@ -24,6 +24,16 @@ Deno.test("native f64 is chosen only where the device has it", async () => {
   assert.notEqual((await chooseArithmetic(plain, doubleSupport())).name, "native");
 });
 
+Deno.test("a device whose adapter was collected still plans", async () => {
+  const device = await open();
+  for (let turn = 0; turn < 5; turn++) {
+    gc();
+    await new Promise((resolve) => setTimeout(resolve, 20));
+  }
+  const fft = await plan(device, { op: "rfft", shape: [2], precision: "f64" });
+  assert.deepEqual(await fft.run(Float64Array.of(1, 2)), Float64Array.of(3, 0, -1, 0));
+});
+
 Deno.test("the f32 functions", () => checkSingles(plain));
 Deno.test("the f32 math functions", () => checkSingleMath(plain));
 Deno.test("native: the math functions", () => checkDoubleMath(native, "native"));

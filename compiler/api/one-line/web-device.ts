@@ -4,6 +4,9 @@ import { deviceError } from "../../../runtime/device/gpu.ts";
 import { DeviceError } from "../../../runtime/errors.ts";
 import { limitsOf } from "../../descriptor/target.ts";
 
+/** In Deno, a device's `adapterInfo` may be read only while its adapter is alive. */
+const adapters = new WeakMap<GPUDevice, GPUAdapter>();
+
 export const mayHaveGpu = (): boolean => globalThis.navigator?.gpu !== undefined;
 
 export async function requestDevice(): Promise<GPUDevice> {
@@ -14,7 +17,9 @@ export async function requestDevice(): Promise<GPUDevice> {
     );
   }
   const requiredLimits = { ...limitsOf(adapter.limits), maxBufferSize: adapter.limits.maxBufferSize };
-  return adapter.requestDevice({ requiredLimits }).catch((error) => {
+  const device = await adapter.requestDevice({ requiredLimits }).catch((error) => {
     throw deviceError(error, "The adapter gave no device");
   });
+  adapters.set(device, adapter);
+  return device;
 }

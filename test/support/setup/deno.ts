@@ -11,5 +11,5 @@ export function denoOutput(
   const deno = createRequire(import.meta.url).resolve("deno/bin.cjs");
   const flags = ["--allow-read", "--allow-env", "--allow-run", "--no-check", "--no-lock", "--unstable-webgpu"];
   const env = { ...lavapipeEnvironment(), DENO_NO_UPDATE_CHECK: "1" };
-  return outputOf(process.execPath, [deno, command, ...flags, script, ...args], { cwd, env });
+  return outputOf(process.execPath, [deno, command, ...flags, "--v8-flags=--expose-gc", script, ...args], { cwd, env });
 }
