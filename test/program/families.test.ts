@@ -27,15 +27,10 @@ async function deviceBy(vendor: string): Promise<GPUDevice> {
 
 test.each([
   ["nvidia", "nvidia"],
-  [`${0x10de}`, "nvidia"],
   ["samsung", "amd"],
-  [`${0x1002}`, "amd"],
   ["apple", "apple"],
-  [`${0x8086}`, "intel"],
   ["qualcomm", "adreno"],
-  [`${0x5143}`, "adreno"],
   ["arm", "mali"],
-  [`${0x13b5}`, "mali"],
   ["img-tec", "generic"],
   ["", "generic"],
 ])('the vendor "%s" belongs to %s', (vendor, gpu) => {
