@@ -13,7 +13,7 @@ test.each<[Descriptor, string[]]>([
   [{ op: "fft", shape: [1024] }, []],
   [{ op: "fft", shape: [1009], precision: "f64" }, ["doubles", "primes"]],
   [{ op: "stft", shape: [null], frame: 16 }, ["windows"]],
-  [{ op: "convolve", shape: [16], kernelShape: [3] }, ["convolution"]],
+  [{ op: "convolve", shape: [16], kernelShape: [3] }, ["convolution", "passes"]],
   [{ op: "fft", shape: [4, 4], output: { texture: { format: "rgba32float" } } }, ["textures"]],
 ])("%j needs the extensions %j", (descriptor, names) => {
   expect(extensionsOf(compile(descriptor, { target: "portable" }))).toEqual(names);

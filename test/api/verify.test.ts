@@ -14,7 +14,7 @@ import { planned } from "../support/plans.ts";
 const ROWS: Descriptor = { op: "fft", shape: [5, 360], axes: [1] };
 
 async function verifyDamaged(descriptor: Descriptor, damage: (program: Program) => void) {
-  const program = structuredClone(compile(descriptor, { target: "portable" }));
+  const program = structuredClone(compile(descriptor, { target: "portable", gpu: "generic" }));
   damage(program);
   const damaged = await load(await testDevice(), program, allExtensions);
   onTestFinished(() => damaged.destroy());

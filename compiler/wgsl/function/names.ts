@@ -25,6 +25,14 @@ export function checkName(name: unknown): asserts name is string {
   if (RESERVED.includes(name)) refuse("name", `is ${shown}, a word that WGSL reserves. Choose another.`);
 }
 
+/** Its own name, and those that it looks up outside itself. Its locals and members would only hide another's. */
+function globalNamesOf({ name, tokens }: Declaration): string[] {
+  const isLocal = (at: number): boolean =>
+    ["let", "var"].includes(tokens[at - 1]?.text) || tokens[at + 1]?.text === ":";
+  const locals = namesIn(tokens.filter((_, at) => isLocal(at)));
+  return [name, ...[...namesIn(tokens)].filter((word) => !locals.has(word))];
+}
+
 /**
  * Writes the declarations with `entry` called `name`, and with `name` as a prefix of all the others.
  *
@@ -41,7 +49,7 @@ export function prefixed(
   const newNames = new Map(declarations.map((each) => [each.name, `${name}_${each.name}`])).set(entry, name);
   const tokens = declarations.flatMap((each) => each.tokens);
   const kept = [...namesIn(tokens)].filter((word) => !newNames.has(word)).map((word) => outside.get(word) ?? word);
-  const taken = new Set([...kept, ...namesIn(beside.flatMap((each) => each.tokens))]);
+  const taken = new Set([...kept, ...beside.flatMap(globalNamesOf)]);
   if ([...newNames.values()].some((newName) => taken.has(newName)))
     refuse("name", `is "${name}", which the function's own code needs for something else. Choose another.`);
   return `${textOf(tokens, (word) => newNames.get(word) ?? outside.get(word))}\n`;
