@@ -47,8 +47,8 @@ describe.for(["gpu", "cpu"])("on the %s", (where) => {
   });
 
   test("deconvolution", async () => {
-    const { image, psf, sharp } = await definition("deconvolution(20)", ["image", "psf", "sharp"]);
-    const deconvolve = await (await recipe("deconvolve")).planDeconvolution(await open(), image.shape, psf.shape);
+    const { image, psf, sharp } = await definition("deconvolution(3)", ["image", "psf", "sharp"]);
+    const deconvolve = await (await recipe("deconvolve")).planDeconvolution(await open(), image.shape, psf.shape, 3);
     await deconvolve.setConstants({ psf: single(psf) });
     expect(relativeError((await deconvolve.run({ image: single(image) })).sharp.data, sharp.data)).toBeLessThan(1e-5);
   });
