@@ -1,6 +1,6 @@
 /** The families of GPUs that plans are made for, and how an adapter shows which it belongs to. */
 import { adapterInfoOf } from "../../runtime/device/adapter.ts";
-import { clip } from "./options.ts";
+import { checkChoice } from "./options.ts";
 import { refuse } from "./refuse.ts";
 
 /**
@@ -27,10 +27,7 @@ export const DEFAULT_GPUS: GpuName[] = ["nvidia", "generic"];
 export const gpuOf = (device: GPUDevice): GpuName =>
   GPU_NAMES.find((name) => (VENDORS[name] as string[]).includes(adapterInfoOf(device).vendor ?? "")) ?? "generic";
 
-export function checkGpu(given: unknown): GpuName {
-  if (GPU_NAMES.includes(given as GpuName)) return given as GpuName;
-  return refuse("gpu", `is "${clip(String(given))}", but must be one of ${GPU_NAMES.join(", ")}.`);
-}
+export const checkGpu = (given: unknown): GpuName => checkChoice("gpu", GPU_NAMES, given);
 
 /** The last of the result serves every adapter that the others do not: a family that is named alone, or `generic`. */
 export function familiesOf(gpu: GpuName | GpuName[]): GpuName[] {

@@ -101,6 +101,11 @@ function refuseIssue(schema: object, wording: Wording, outermost: Issue): never 
   }
 }
 
+export function checkChoice<Choice extends string>(field: string, choices: readonly Choice[], given: unknown): Choice {
+  if (choices.includes(given as Choice)) return given as Choice;
+  return refuse(field, `is "${clip(String(given))}", but must be one of ${choices.join(", ")}.`);
+}
+
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value) && !ArrayBuffer.isView(value);
 

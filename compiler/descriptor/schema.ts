@@ -127,7 +127,7 @@ export const hasFullAccuracy = ({ descriptor }: { descriptor: Record<string, unk
   descriptor.accuracy === "full";
 
 /** For callers who wrote no descriptor, and expect what SciPy gives. */
-export const accuracyFields = (precision: unknown, accuracy: "fast" | "full" = "full") =>
+export const accuracyFields = (precision: unknown, accuracy: Accuracy = "full") =>
   precision === "f64" ? { accuracy } : {};
 
 export type Frozen<Value> = { readonly [Key in keyof Value]: Frozen<Value[Key]> };

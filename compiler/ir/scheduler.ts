@@ -28,12 +28,12 @@ import type { Type } from "./types.ts";
 
 const NO_OPERANDS: Expression[] = [];
 
-const expression = (op: Operator, type: Type, operands = NO_OPERANDS): Expression => ({ op, type, operands });
-const named = (name: string, type: Type): Expression => expression({ kind: "variable", name }, type);
+export const expression = (op: Operator, type: Type, operands = NO_OPERANDS): Expression => ({ op, type, operands });
+export const named = (name: string, type: Type): Expression => expression({ kind: "variable", name }, type);
 const u32 = (value: number): Expression => expression({ kind: "constant", value: value >>> 0 }, "u32");
 const binary = (kind: BinaryKind, a: Expression, b: Expression): Expression => expression({ kind }, a.type, [a, b]);
 
-const INDEX_OPERATORS = { quotient: "div", remainder: "remainder", least: "min", product: "mul" } as const;
+export const INDEX_OPERATORS = { quotient: "div", remainder: "remainder", least: "min", product: "mul" } as const;
 
 /** These cost nothing, so they are written out at each use. */
 const UNNAMED = new Set(["constant", "variable", "part", "construct", "convert", "bitcast", "folded", "joined"]);

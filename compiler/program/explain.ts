@@ -58,8 +58,9 @@ export interface Explanation {
 
 export function explainRecipe(computation: Computation, recipe: Recipe, limits: Limits): Explanation {
   const onGpu = !recipe.device.processor;
-  const parts = onGpu ? supportOf(computation) : { reductions: REDUCTIONS };
-  const { main, buffers } = generateKernels(computation, recipe, limits, parts);
+  const support = onGpu ? supportOf(computation) : undefined;
+  const kernels = generateKernels(computation, recipe, limits, support ?? { reductions: REDUCTIONS });
+  const { main, buffers } = kernels;
   const generated = main.map((each) => each.generated);
   const double = computation.precision === "f64";
   const plain = (size: Parameters<typeof describeSize>[0]): number | string =>
@@ -83,7 +84,7 @@ export function explainRecipe(computation: Computation, recipe: Recipe, limits: 
       sequence: recipe.sequence,
       setupLines: recipe.setup.lines ?? [],
     }),
-    ...(onGpu && { limits: writeVariant(computation, recipe, limits, supportOf(computation)).variant.limits }),
+    ...(support && { limits: writeVariant(computation, recipe, limits, support, kernels).variant.limits }),
     algorithms: recipe.algorithms,
     scratchBytesPerEntry: buffers.flatMap((buffer) => (buffer.kind === "scratch" ? [plain(buffer.entryBytes)] : [])),
     ...(Object.keys(computation.parameters).length === 0 && { operations: Math.round(operations) }),

@@ -5,7 +5,7 @@
  * export `kN(block, workgroups)`. `block` is the address of a list of u32: the address of the work memory, the address
  * of each of the kernel's bindings, and then its uniforms.
  *
- * A kernel may read up to `OVERREAD_BYTES` beyond either end of an array, and writes nothing outside one. A table of
+ * A kernel may read up to 64 bytes beyond either end of an array, and writes nothing outside one. A table of
  * complex numbers holds all of its real parts, and then all of its imaginary parts.
  */
 import { GROUP_INDEX, type Kernel } from "../ir/kernel.ts";
@@ -16,14 +16,10 @@ import { frameOf, type OuterVariable, workLayoutOf } from "./frame.ts";
 import { writePhase } from "./loops.ts";
 import { type Phase, phasesOf, type Turns } from "./phases.ts";
 
-export const OVERREAD_BYTES = 64;
-
 export interface PrintedModule {
   bytes: Uint8Array<ArrayBuffer>;
   /** The work memory that any of its kernels needs. It holds nothing between calls, and is best aligned to 64 bytes. */
   workBytes: number;
-  /** Its imports from `math`. Each takes and gives doubles. */
-  mathNames: string[];
 }
 
 /**
@@ -71,5 +67,5 @@ export function printWasm(kernels: readonly Kernel[]): PrintedModule {
     imports: [...imports].map(([name, parameters]) => ({ name, parameters })),
     functions: builders.map((code) => ({ ...stackCode(code, numberOf), exportedAs: exported.get(code) })),
   });
-  return { bytes, workBytes, mathNames };
+  return { bytes, workBytes };
 }

@@ -4,6 +4,7 @@
  * otherwise handed on through work memory.
  */
 import { type ArrayDeclaration, type Expression, type Kernel, type Statement, THREAD } from "../ir/kernel.ts";
+import { expression, named } from "../ir/scheduler.ts";
 import { partTypesOf, type SimpleType, type Type } from "../ir/types.ts";
 import { walk } from "../ir/walk.ts";
 import { SliceFinder } from "./slices.ts";
@@ -46,13 +47,6 @@ interface HandedOn {
   readers: Phase[];
   writers: Phase[];
 }
-
-const expression = (op: Expression["op"], type: Type, ...operands: Expression[]): Expression => ({
-  op,
-  type,
-  operands,
-});
-const named = (name: string, type: Type): Expression => expression({ kind: "variable", name }, type);
 
 function contains(statement: Statement, ...kinds: Statement["kind"][]): boolean {
   if (statement.kind !== "branch" && statement.kind !== "loop") return kinds.includes(statement.kind);
@@ -139,14 +133,14 @@ class PhaseCutter {
     const address = isPerThread ? named(THREAD, "u32") : expression({ kind: "constant", value: 0 }, "u32");
     const saves: Statement[] = [];
     const through = (value: Expression): Expression => {
-      const parts = partTypesOf(value.type)?.map((part, place) => expression({ kind: "part", place }, part, value));
-      if (parts) return expression({ kind: "construct" }, value.type, ...parts.map(through));
+      const parts = partTypesOf(value.type)?.map((part, place) => expression({ kind: "part", place }, part, [value]));
+      if (parts) return expression({ kind: "construct" }, value.type, parts.map(through));
       const element = value.type === "f32" ? "real" : (value.type as SimpleType);
       const [length, arrayName] = [this.#invocations, `handed${this.arrays.length}`];
       const array: ArrayDeclaration = { name: arrayName, space: "workgroup", element, writable: true, length };
       this.arrays.push(array);
       saves.push({ kind: "store", array, address, value });
-      return expression({ kind: "load", array }, value.type, address);
+      return expression({ kind: "load", array }, value.type, [address]);
     };
     const handedOn = { restored: through(named(name, type)), saves, readers: [], writers: [] };
     this.#handedOn.set(name, handedOn);

@@ -3,6 +3,7 @@ import * as v from "valibot";
 import { checkDevice } from "../../../runtime/checks.ts";
 import { DataError } from "../../../runtime/errors.ts";
 import { parseArgument, parseOptions } from "../../descriptor/options.ts";
+import { type Accuracy, descriptorSchema } from "../../descriptor/schema.ts";
 import { productOf } from "../../math/number-theory.ts";
 import { copyOf, type NdArray, type SignalType } from "../arrays/signal.ts";
 import { type DeviceOption, type Operand, owned } from "../one-line/steps.ts";
@@ -11,14 +12,14 @@ export interface CommonOptions {
   /** Default, as in SciPy: f32 if all the data is `Float32Array` or `Float16Array`, and otherwise f64. */
   precision?: "f32" | "f64";
   /** In f64 on a GPU, "fast" gives up the last digit or two. Default: full. */
-  accuracy?: "fast" | "full";
+  accuracy?: Accuracy;
   /** Default: a GPU if there is one in hardware and the job repays the trip, and otherwise the CPU. */
   device?: DeviceOption;
 }
 
 const COMMON = {
   precision: v.optional(v.picklist(["f32", "f64"])),
-  accuracy: v.optional(v.picklist(["fast", "full"])),
+  accuracy: descriptorSchema.entries.accuracy,
   device: v.optional(v.any()),
 };
 

@@ -3,7 +3,6 @@
  * on one image, and cannot run hooks. A driver that gets a shader wrong does so in every tile, which a sample shows.
  */
 import { idsOf, isPipeline } from "../../../runtime/binding/job.ts";
-import { guarded, submit } from "../../../runtime/device/gpu.ts";
 import type { PlanBase } from "../../../runtime/plan.ts";
 import { resolve } from "../../descriptor/resolve.ts";
 import { range } from "../../math/number-theory.ts";
@@ -48,12 +47,12 @@ function sampleOf(layout: ArrayLayout, snapshot: Snapshot): Tensor {
 
 /** Leaves the plan's own constants, state and scratch as they were. */
 export async function fingerprintOf(plan: PlanBase, given: TimeOptions): Promise<Fingerprint> {
-  const { device, program } = plan;
+  const { program } = plan;
   const harness = await noisyHarness(plan, given, (await trialOf(program)).rangeOf);
   try {
     await harness.useOwnPlan();
-    const { encode } = await harness.bind();
-    for (const _ of range(hasState(plan) ? RUNS_WITH_STATE : 1)) await guarded(device, () => submit(device, encode));
+    const run = await harness.runner();
+    for (const _ of range(hasState(plan) ? RUNS_WITH_STATE : 1)) await run();
     const fingerprint: Fingerprint = [];
     for (const id of idsOf(program, "output")) {
       const layout = harness.layouts[id];

@@ -19,9 +19,9 @@ export interface RunRequest {
   blockBytes?: number;
   /** Default: the GPU if it is hardware and the job repays its start-up, and otherwise the CPU. */
   device?: "cpu" | "gpu";
-  /** Not called for a mistake that shows in the descriptor or the files, nor for an empty array. */
   /** The family to plan for, if not the adapter's own. */
   gpu?: GpuName;
+  /** Not called for a mistake that shows in the descriptor or the files, nor for an empty array. */
   openDevice(): Promise<GPUDevice>;
   /** `inputBytes` is the size of the decoded inputs. */
   progress?(fraction: number, inputBytes: number): void;

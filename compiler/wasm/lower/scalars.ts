@@ -1,6 +1,8 @@
 /** Instructions on single i32, and the indices that stand for them. */
+
 import { type Atom, type Comparison, type Index, index, type Term, variable } from "../../ir/integer.ts";
 import type { BinaryKind, Comparator } from "../../ir/kernel.ts";
+import { INDEX_OPERATORS } from "../../ir/scheduler.ts";
 import type { FunctionBuilder, Node } from "../code/function.ts";
 
 const SAME_FOR_BOTH_SIGNS = {
@@ -12,8 +14,6 @@ const SAME_FOR_BOTH_SIGNS = {
   xor: "i32.xor",
   shiftLeft: "i32.shl",
 } as const;
-
-const ATOM_OPERATIONS = { quotient: "div", remainder: "remainder", least: "min", product: "mul" } as const;
 
 export class Scalars {
   readonly #code: FunctionBuilder;
@@ -75,7 +75,7 @@ export class Scalars {
   #atom(atom: Atom): Node {
     if (atom.kind === "variable") return this.#named.get(atom.name) as Node;
     if (!("left" in atom)) throw new Error(`fftgen has a bug: the CPU's indices have no ${atom.kind}`);
-    return this.binary(ATOM_OPERATIONS[atom.kind], this.node(atom.left), this.node(atom.right));
+    return this.binary(INDEX_OPERATORS[atom.kind], this.node(atom.left), this.node(atom.right));
   }
 
   /** `start` plus the terms times `factor`. Those that change least come first, so that their sum leaves the loops. */
