@@ -3,6 +3,7 @@ import { mkdtempSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import puppeteer, { type Page } from "puppeteer-core";
 import { afterAll, afterEach, beforeAll, expect, inject } from "vitest";
+import { seededRandom } from "../../../compiler/reference/random.ts";
 
 export const SIZES = { desktop: { width: 1280, height: 800 }, phone: { width: 390, height: 844 } };
 export const DEVICES = ["gpu", "cpu"] as const;
@@ -45,6 +46,8 @@ export function sharedPage(path: string, device: "gpu" | "cpu", prepare?: () => 
     page.on("pageerror", (error) => complaints.push(String(error)));
     await page.setViewport({ ...SIZES.desktop, hasTouch: true });
     await page.emulateMediaFeatures([{ name: "prefers-reduced-motion", value: "reduce" }]);
+    // The ocean and the fluid start from noise.
+    await page.evaluateOnNewDocument(`Math.random = (${seededRandom})(1)`);
     if (prepare) await page.evaluateOnNewDocument(prepare);
     const address = new URL(path, url);
     // Left to itself, a page prefers the CPU to an adapter in software.
