@@ -37,15 +37,27 @@ export class PlainArithmetic {
     return real(this.graph.call("fft_of_words", index(bits.getUint32(0)), index(bits.getUint32(4))));
   }
 
+  /** 0, or NaN where `a` is not finite. It tests bits, as a driver would fold `a * 0.0` and `a - a` to 0. */
+  #timesZero(a: Real): Real {
+    if (!a.node) return ZERO;
+    const finite = this.call("fft_less", real(this.call("fft_abs", a)), this.number(Infinity));
+    return this.graph.select(finite, ZERO, this.number(Number.NaN));
+  }
+
   add(a: Real, b: Real): Real {
     if (isZero(a) || isZero(b)) return isZero(a) ? b : a;
-    return this.#double ? real(this.call("fft_sum", a, b)) : this.graph.add(a, b);
+    if (this.#double) return real(this.call("fft_sum", a, b));
+    const sum = this.graph.add(a, b);
+    // The graph gathers multiples of one value, which would hide that x - x is NaN unless x is finite.
+    const cancels = a.node === b.node && a.factor * b.factor < 0;
+    return cancels ? this.graph.add(sum, this.#timesZero(a)) : sum;
   }
 
   negate(a: Real): Real {
     return this.#double && !isZero(a) ? real(this.call("real_neg", a)) : negate(a);
   }
 
+  /** A known zero gives zero, whatever the other factor. So a real meets a complex value part by part. */
   multiply(a: Real, b: Real): Real {
     if (isZero(a) || isZero(b)) return ZERO;
     if (this.#double) return real(this.call("fft_product", a, b));
@@ -73,6 +85,12 @@ export class PlainArithmetic {
 
   complexMultiply(a: Complex, b: Complex): Complex {
     const { graph } = this;
+    const isWhollyZero = ({ re, im }: Complex): boolean => isZero(re) && isZero(im);
+    if (isWhollyZero(a) || isWhollyZero(b)) {
+      const { re, im } = isWhollyZero(a) ? b : a;
+      const part = this.add(this.#timesZero(re), this.#timesZero(im));
+      return { re: part, im: part };
+    }
     if ([a.re, a.im, b.re, b.im].every(({ node }) => node))
       return split(graph, graph.call("complex_mul", join(graph, a), join(graph, b)));
     return {
