@@ -10,7 +10,8 @@ import { error } from "../support/errors.ts";
 import { ownDevice } from "../support/gpu.ts";
 
 const ROWS = { op: "fft", shape: [null, 12] } as const;
-const tune = { seconds: 60, batch: 7 };
+/** `offerOnly` ends each search, and no test is given time enough to use this budget up. */
+const tune = { seconds: 3600, batch: 7 };
 const device = await testDevice("portable");
 const usual = await plan(device, ROWS);
 const codeOf = ({ variant }) => variant.dispatches[0].code;
@@ -81,7 +82,7 @@ test("a pipeline is tuned on a device without timestamps", async () => {
   offerOnly(2);
   const inputs = { x: { shape: [null, 12] }, gain: { shape: [7], constant: true } };
   const pipeline = { op: "pipeline", source: "y = abs(rfft(log(x)) * gain)", inputs, outputs: { y: {} } };
-  using fft = await plan(plain, pipeline, { tune: { seconds: 20, batch: 2000 } });
+  using fft = await plan(plain, pipeline, { tune: { ...tune, batch: 2000 } });
   const [{ measured }] = fft.tuning.entries;
   expect(measured.microseconds).toBeGreaterThan(0);
   expect(measured.microseconds).toBeLessThanOrEqual(measured.defaultMicroseconds);

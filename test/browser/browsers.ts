@@ -1,11 +1,13 @@
 /** Headless browsers on software adapters. `CHROMIUM` and `FIREFOX` name programs that are not on the PATH. */
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import puppeteer, { type Browser } from "puppeteer-core";
+import puppeteer, { type Browser, type Page } from "puppeteer-core";
 import { preview } from "vite";
 import { lavapipeEnvironment } from "../support/setup/lavapipe.ts";
 
-const PATIENCE = { timeout: 280_000, protocolTimeout: 280_000 };
+/** Just under a test's own limit, so that a wait which never ends fails with its own message. */
+export const LONGEST_WAIT_MS = 280_000;
+const PATIENCE = { timeout: LONGEST_WAIT_MS, protocolTimeout: LONGEST_WAIT_MS };
 
 function find(variable: string, ...names: string[]): string {
   const places = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
@@ -33,8 +35,8 @@ export const launchChromium = ({ webgpu = true } = {}): Promise<Browser> =>
       "--disable-gpu-rasterization",
       // SwiftShader can take longer over one shader than the watchdog allows.
       "--disable-gpu-watchdog",
-      "--use-fake-device-for-media-stream",
-      "--use-fake-ui-for-media-stream",
+      // Sound then plays into a stand-in, whatever devices the machine has.
+      "--disable-audio-output",
       "--autoplay-policy=no-user-gesture-required",
       "--disable-component-update",
       "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
@@ -59,6 +61,13 @@ export const WITHOUT_WEBGPU = {
   Chromium: () => launchChromium({ webgpu: false }),
   Firefox: () => launchFirefox({ webgpu: false }),
 };
+
+/** The page that a browser starts with. Puppeteer alone would give it 30 seconds for each wait. */
+export async function pageOf(browser: Browser): Promise<Page> {
+  const [page] = await browser.pages();
+  page.setDefaultTimeout(LONGEST_WAIT_MS);
+  return page;
+}
 
 /** Serves a folder on this machine, which browsers count as the secure context that WebGPU needs. */
 export async function serve(folder: string) {

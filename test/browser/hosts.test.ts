@@ -7,7 +7,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { testDevice } from "../support/device.ts";
 import { denoOutput } from "../support/setup/deno.ts";
 import { fftgen, ROOT } from "../tools/harness.ts";
-import { launchChromium, launchFirefox, serve } from "./browsers.ts";
+import { launchChromium, launchFirefox, pageOf, serve } from "./browsers.ts";
 import config from "./fftgen.config.json" with { type: "json" };
 
 const NAMES = Object.keys(config.transforms);
@@ -56,7 +56,7 @@ afterAll(async () => {
 async function inPage(launch: typeof launchChromium, expression: string) {
   const browser = await launch();
   onTestFinished(() => browser.close());
-  const page = await browser.newPage();
+  const page = await pageOf(browser);
   await page.goto(server.url);
   return page.evaluate(expression);
 }

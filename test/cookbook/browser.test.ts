@@ -3,7 +3,7 @@ import { copyFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { launchChromium, serve } from "../browser/browsers.ts";
+import { launchChromium, pageOf, serve } from "../browser/browsers.ts";
 import { noise, relativeError } from "../support/numbers.ts";
 import { fftgen, ROOT } from "../tools/harness.ts";
 import { definition, extractRecipes } from "./recipes.ts";
@@ -30,7 +30,7 @@ beforeAll(async () => {
   copyFileSync(join(ONNX_RUNTIME, "dist", ONNX_BINARY), join(folder, "site", ONNX_BINARY));
   writeFileSync(join(folder, "site/index.html"), '<script type="module" src="page.js"></script>');
   [server, browser] = await Promise.all([serve(join(folder, "site")), launchChromium()]);
-  page = await browser.newPage();
+  page = await pageOf(browser);
   await page.goto(server.url);
 });
 

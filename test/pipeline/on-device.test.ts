@@ -7,7 +7,7 @@ import { byNumpy } from "../support/random-pipeline/case.ts";
 import { randomPipeline } from "../support/random-pipeline/generate.ts";
 import { CRAMPED, errorOnDevice, TOLERANCES } from "../support/random-pipeline/on-device.ts";
 
-describe.runIf(hasScipy())("compiled, a random program gives what NumPy and SciPy give", { timeout: 120_000 }, () => {
+describe.runIf(hasScipy())("compiled, a random program gives what NumPy and SciPy give", () => {
   test.each([...range(1, 12), 226, 288])("seed %i", async (seed) => {
     const pipeline = randomPipeline(seed);
     const [device, expected] = [await testDevice("portable"), await byNumpy(pipeline)];

@@ -18,11 +18,18 @@ describe("the benchmark on the GPU", () => {
 
   test("draws a checked case, stops, and saves a report that the fit reads", async () => {
     const { page } = site;
-    await page.click("#run");
-    await page.waitForSelector("#rows .measured");
+    // The page stops itself at the first result, so a slow test cannot let it run on.
+    await page.$eval("#rows", (rows) => {
+      const observer = new MutationObserver(() => {
+        if (!rows.querySelector(".measured")) return;
+        observer.disconnect();
+        document.getElementById("run").click();
+      });
+      observer.observe(rows, { childList: true });
+    });
     await page.click("#run");
     await settled(page);
-    expect(await textOf(page, "status")).toMatch(/^(\d) of \1 right, in [\d.,]+ copies .* Stopped\.$/);
+    expect(await textOf(page, "status")).toMatch(/^1 of 1 right, in [\d.,]+ copies .* Stopped\.$/);
     await expect.poll(() => page.workers(), PATIENTLY).toEqual([]);
     await atBothSizes(page, async () => {
       expect(await page.$eval(".bar", (bar) => bar.clientWidth)).toBeGreaterThan(0);

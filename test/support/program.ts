@@ -11,8 +11,10 @@ export async function outputOf(program: string, words: string[], options: { cwd?
   }
 }
 
-/** Runs Node against the package's TypeScript source, from any folder. */
-export const nodeOutput = (words: string[], options?: Parameters<typeof outputOf>[2]) =>
-  outputOf(process.execPath, ["--conditions=fftgen-source", `--import=${TSX}`, ...words], options);
-
 const TSX = new URL("../../node_modules/tsx/dist/loader.mjs", import.meta.url);
+
+/** With these, Node runs the package's TypeScript source from any folder, and `Math.random` is seeded. */
+export const NODE_FLAGS = ["--conditions=fftgen-source", `--import=${TSX}`, "--random-seed=1"];
+
+export const nodeOutput = (words: string[], options?: Parameters<typeof outputOf>[2]) =>
+  outputOf(process.execPath, [...NODE_FLAGS, ...words], options);

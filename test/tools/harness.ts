@@ -3,15 +3,12 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { onTestFinished, vi } from "vitest";
+import { NODE_FLAGS } from "../support/program.ts";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
 /** Node's arguments that start the command line from its source, in any folder. */
-export const MAIN = [
-  "--conditions=fftgen-source",
-  `--import=${join(ROOT, "node_modules/tsx/dist/loader.mjs")}`,
-  join(ROOT, "compiler/tools/cli/main.ts"),
-];
+export const MAIN = [...NODE_FLAGS, join(ROOT, "compiler/tools/cli/main.ts")];
 
 /** Moves into a new folder with these files, for the length of one test. */
 export function workIn(files: Record<string, string | Uint8Array> = {}): string {

@@ -2,7 +2,7 @@
 import type { Browser } from "puppeteer-core";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { BOUNDS } from "../../../compiler/api/verify/plain/tolerance.ts";
-import { WITHOUT_WEBGPU } from "../browsers.ts";
+import { pageOf, WITHOUT_WEBGPU } from "../browsers.ts";
 import { EFFECT_NAMES, playEffect, serveCpuSite } from "./site.ts";
 
 /** The reverb plays past the end of its response. */
@@ -19,7 +19,7 @@ describe.each(Object.entries(WITHOUT_WEBGPU))("%s", (_, launch) => {
   });
 
   async function open(name: string) {
-    const [page] = await browser.pages();
+    const page = await pageOf(browser);
     await page.goto(site.url + name);
     return page;
   }

@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { range } from "d3-array";
 import { build } from "esbuild";
 import type { Page } from "puppeteer-core";
 import { reference } from "../../../compiler/reference/index.ts";
@@ -59,8 +60,6 @@ function filtered(dry: Float32Array): Float64Array {
   const [re, im] = [spectrum.re, spectrum.im].map((part) => part.map((value, at) => value * gains[at % gains.length]));
   return reference({ op: "istft", shape: spectrum.shape, ...framing }, { ...spectrum, re, im }).re;
 }
-
-const range = (count: number) => Array.from({ length: count }, (_, index) => index);
 
 /** For each effect, where to sample a channel, and what must be there. */
 const EFFECTS = {

@@ -32,35 +32,31 @@ function mutant(draws: Draws) {
   return caseOf(`${pieces.join("")}\n`);
 }
 
-test.runIf(hasScipy())(
-  "a mutated source gives NumPy's answer, or an error with its place",
-  { timeout: 120_000 },
-  async () => {
-    const draws = Draws.seeded(1);
-    let compared = 0;
-    for (let count = 0; count < MUTANTS; count++) {
-      const pipeline = mutant(draws);
-      let lowered: ReturnType<typeof lowerCase>;
-      try {
-        lowered = lowerCase(pipeline);
-      } catch (error) {
-        if (!(error instanceof DescriptorError || error instanceof LimitError))
-          throw new Error(pipeline.source, { cause: error });
-        expect(error.message).toMatch(/^`source` line [1-9]\d*, column [1-9]/);
-        continue;
-      }
-      const volumes = nodesOf(rootsOf(lowered.graph)).map(({ shape }) =>
-        sizeOf(shape.map((size) => evaluate(size, pipeline.sizes))),
-      );
-      const canBind = Object.entries(pipeline.sizes).every(
-        ([name, size]) => size >= lowered.least[name] && size <= lowered.most,
-      );
-      if (!canBind || volumes.some((volume) => volume > MOST_ELEMENTS)) continue;
-      expect(volumes, pipeline.source).not.toContain(0);
-      // Type annotations and unused imports are not looked up, as Python would.
-      await expectNumpy(pipeline).catch((error) => expect(error.message).toMatch(/^(Name|Import|ModuleNotFound)Error/));
-      compared++;
+test.runIf(hasScipy())("a mutated source gives NumPy's answer, or an error with its place", async () => {
+  const draws = Draws.seeded(1);
+  let compared = 0;
+  for (let count = 0; count < MUTANTS; count++) {
+    const pipeline = mutant(draws);
+    let lowered: ReturnType<typeof lowerCase>;
+    try {
+      lowered = lowerCase(pipeline);
+    } catch (error) {
+      if (!(error instanceof DescriptorError || error instanceof LimitError))
+        throw new Error(pipeline.source, { cause: error });
+      expect(error.message).toMatch(/^`source` line [1-9]\d*, column [1-9]/);
+      continue;
     }
-    expect(compared).toBeGreaterThan(MUTANTS / 20);
-  },
-);
+    const volumes = nodesOf(rootsOf(lowered.graph)).map(({ shape }) =>
+      sizeOf(shape.map((size) => evaluate(size, pipeline.sizes))),
+    );
+    const canBind = Object.entries(pipeline.sizes).every(
+      ([name, size]) => size >= lowered.least[name] && size <= lowered.most,
+    );
+    if (!canBind || volumes.some((volume) => volume > MOST_ELEMENTS)) continue;
+    expect(volumes, pipeline.source).not.toContain(0);
+    // Type annotations and unused imports are not looked up, as Python would.
+    await expectNumpy(pipeline).catch((error) => expect(error.message).toMatch(/^(Name|Import|ModuleNotFound)Error/));
+    compared++;
+  }
+  expect(compared).toBeGreaterThan(MUTANTS / 20);
+});

@@ -6,7 +6,7 @@ import { PROGRAMS } from "./programs.ts";
 
 const RANDOM_PROGRAMS = 100;
 
-describe.runIf(hasScipy())("a source gives what NumPy and SciPy give", { timeout: 60_000 }, () => {
+describe.runIf(hasScipy())("a source gives what NumPy and SciPy give", () => {
   describe.each(Object.entries(PROGRAMS))("%s", (_, sources) => {
     test.each(sources)("%s", (source) => expectNumpy(caseOf(source)));
   });

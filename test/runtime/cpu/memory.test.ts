@@ -1,9 +1,9 @@
-import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { planSync } from "../../../compiler/api/index.ts";
 import { error } from "../../support/errors.ts";
 import { noise, relativeError } from "../../support/numbers.ts";
+import { nodeOutput } from "../../support/program.ts";
 
 function spyOnMemories() {
   const { Memory } = WebAssembly;
@@ -78,10 +78,11 @@ test("data past WebAssembly's memory is refused", () => {
   expect(fft.runSync(new Float32Array(32))).toHaveLength(32);
 });
 
-test("with out, a call allocates nothing", () => {
+test("with out, a call allocates nothing", async () => {
   const script = fileURLToPath(new URL("allocation-script.ts", import.meta.url));
-  const flags = ["--conditions=fftgen-source", "--import=tsx", "--expose-gc", "--min-semi-space-size=64"];
-  const bytesPerCall = JSON.parse(execFileSync(process.execPath, [...flags, script], { encoding: "utf8" }));
+  // Only optimised code is free of allocations, and on a busy machine a background compiler may finish too late.
+  const flags = ["--expose-gc", "--min-semi-space-size=64", "--no-concurrent-recompilation"];
+  const bytesPerCall = JSON.parse(await nodeOutput([...flags, script]));
   expect(bytesPerCall).toEqual({
     plain: 0,
     chunks: 0,

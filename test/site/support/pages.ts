@@ -1,14 +1,15 @@
 /** Opens the site's pages and acts on them. Every wait is for a condition. `SCREENSHOTS=folder` keeps pictures. */
 import { mkdtempSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import puppeteer, { type Page } from "puppeteer-core";
+import type { Page } from "puppeteer-core";
 import { afterAll, afterEach, beforeAll, expect, inject } from "vitest";
 import { seededRandom } from "../../../compiler/reference/random.ts";
+import { LONGEST_WAIT_MS, launchChromium, pageOf } from "../../browser/browsers.ts";
 
 export const SIZES = { desktop: { width: 1280, height: 800 }, phone: { width: 390, height: 844 } };
 export const DEVICES = ["gpu", "cpu"] as const;
 /** For `expect.poll`. Reading a canvas is costly, so it looks seldom. */
-export const PATIENTLY = { timeout: 280_000, interval: 1000 };
+export const PATIENTLY = { timeout: LONGEST_WAIT_MS, interval: 1000 };
 
 const ABOUT_THE_MACHINE = /^No available adapters|GPU stall due to ReadPixels/;
 
@@ -20,6 +21,12 @@ export const settled = (page: Page) =>
 
 export const textOf = (page: Page, id: string) => page.$eval(`#${id}`, (element) => element.textContent);
 
+/** Runs in the page. Frames then seem so far apart that an animation takes its longest step in each, on any machine. */
+function spreadFrames(): void {
+  const request = requestAnimationFrame;
+  globalThis.requestAnimationFrame = (callback) => request((time) => callback(1000 * time));
+}
+
 /**
  * One page for all the tests of a `describe`, as its shaders take seconds to compile. With `cpu` it has no WebGPU.
  * `prepare` runs in the page before its scripts. A test fails if the page logs a warning or an error.
@@ -29,15 +36,9 @@ export function sharedPage(path: string, device: "gpu" | "cpu", prepare?: () => 
   const complaints: string[] = [];
 
   beforeAll(async () => {
-    const { url, browsers } = inject("site");
-    const connection = await puppeteer.connect({
-      browserWSEndpoint: browsers[device],
-      protocolTimeout: PATIENTLY.timeout,
-    });
-    // A context has a window of its own, so other files' pages do not hide this one.
-    const page = await (await connection.createBrowserContext()).newPage();
+    // A browser of its own: connecting to a shared one can hang if another test file closes a page just then.
+    const page = await pageOf(await launchChromium({ webgpu: device === "gpu" }));
     shared.page = page;
-    page.setDefaultTimeout(PATIENTLY.timeout);
     // WebGPU's validation errors arrive as warnings.
     page.on("console", (message) => {
       if (["error", "warn"].includes(message.type()) && !ABOUT_THE_MACHINE.test(message.text()))
@@ -48,8 +49,9 @@ export function sharedPage(path: string, device: "gpu" | "cpu", prepare?: () => 
     await page.emulateMediaFeatures([{ name: "prefers-reduced-motion", value: "reduce" }]);
     // The ocean and the fluid start from noise.
     await page.evaluateOnNewDocument(`Math.random = (${seededRandom})(1)`);
+    await page.evaluateOnNewDocument(spreadFrames);
     if (prepare) await page.evaluateOnNewDocument(prepare);
-    const address = new URL(path, url);
+    const address = new URL(path, inject("site").url);
     // Left to itself, a page prefers the CPU to an adapter in software.
     if (device === "gpu") address.searchParams.set("device", "gpu");
     await page.goto(address.href);
@@ -59,15 +61,13 @@ export function sharedPage(path: string, device: "gpu" | "cpu", prepare?: () => 
 
   afterEach(() => expect(complaints.splice(0)).toEqual([]));
 
-  afterAll(async () => {
-    await shared.page?.browserContext().close();
-    await shared.page?.browser().disconnect();
-  });
+  afterAll(() => shared.page?.browser().close());
   return shared;
 }
 
 export async function resize(page: Page, size: keyof typeof SIZES): Promise<void> {
   await page.setViewport({ ...SIZES[size], hasTouch: true });
+  await page.waitForFunction(`innerWidth === ${SIZES[size].width}`);
   // A page hears of its new size before its next frame.
   await page.evaluate(() => new Promise(requestAnimationFrame));
   await settled(page);

@@ -1,9 +1,9 @@
-/** Builds the site once, and starts one server and two browsers for all of its test files. */
+/** Builds the site once, and serves it to all of its test files. */
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { TestProject } from "vitest/node";
-import { launchChromium, serve } from "../../browser/browsers.ts";
+import { serve } from "../../browser/browsers.ts";
 import { nodeOutput } from "../../support/program.ts";
 
 const VITE = join(import.meta.dirname, "../../../node_modules/vite/bin/vite.js");
@@ -17,11 +17,10 @@ export default async function setUp(project: TestProject) {
     remove();
     throw error;
   });
-  const [gpu, cpu] = await Promise.all([true, false].map((webgpu) => launchChromium({ webgpu })));
   const server = await serve(folder);
-  project.provide("site", { folder, url: server.url, browsers: { gpu: gpu.wsEndpoint(), cpu: cpu.wsEndpoint() } });
+  project.provide("site", { folder, url: server.url });
   return async () => {
-    await Promise.all([gpu.close(), cpu.close(), server.close()]);
+    await server.close();
     remove();
   };
 }

@@ -3,7 +3,8 @@ import { once } from "node:events";
 import { chmodSync, existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { writeAtomically } from "../../../compiler/tools/files/atomic.ts";
-import { MAIN, workIn } from "../harness.ts";
+import { NODE_FLAGS } from "../../support/program.ts";
+import { workIn } from "../harness.ts";
 
 test("a failed write leaves earlier output whole, and nothing else behind", async () => {
   workIn({ "out.npy": "before" });
@@ -50,7 +51,7 @@ test.each(["SIGHUP", "SIGINT", "SIGTERM"])("%s during a write leaves no temporar
       console.log("writing");
       return new Promise((resolve) => setTimeout(resolve, 100_000));
     });`;
-  const child = spawn(process.execPath, [...MAIN.slice(0, -1), "--input-type=module", "--eval", script]);
+  const child = spawn(process.execPath, [...NODE_FLAGS, "--input-type=module", "--eval", script]);
   await once(child.stdout, "data");
   expect(readdirSync(".")).toHaveLength(2);
   child.kill(signal);
