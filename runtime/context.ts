@@ -32,7 +32,7 @@ export interface UserResources {
   start(queue: TransferQueue, task: Task): Promise<void>;
 }
 
-/** An optional part of the runtime, to pass to `load`. */
+/** An optional part of the runtime, to pass to `load`. Beside the `Features`, it may have these, which work on a plan's context. */
 export interface Extension extends Partial<Features> {
   /** Checks the ports' textures and GPU buffers and the hooks' resources, and does work with them. */
   withUserResources?(
@@ -42,6 +42,7 @@ export interface Extension extends Partial<Features> {
     hookValues: HookValues,
     work: (resources?: UserResources) => Promise<void>,
   ): Promise<void>;
+  /** The plan's scratch buffer of this number, with at least so many bytes. */
   scratchOf?(context: Context, index: number, bytes: number): GPUBuffer;
   /** Plays the set-up of a new plan, unless that needs constants from the user. */
   setUp?(context: Context): Promise<void>;

@@ -1,8 +1,12 @@
-/** The parts of the runtime that few programs need. Each is a separate import, so that bundlers drop the rest. */
+/**
+ * The functions that only some programs need. An extension is an object with a few of them, and is a separate import so that
+ * bundlers drop the rest. `load` merges a plan's extensions into its `features`.
+ */
 
 import type { Job, Operand, PortValues, ProgramOnDevice } from "./binding/job.ts";
 import { UnsupportedError } from "./errors.ts";
-import type { copyElements, HostLayout, hostLayoutOf } from "./host/arrays.ts";
+import type { HostLayout } from "./host/arrays.ts";
+import type { copyElements, hostLayoutOf } from "./host/strided.ts";
 import type { ArithmeticName, Formula, IndexFormula, Port, Program } from "./program.ts";
 
 export type AnyFormula = Formula | IndexFormula;
@@ -25,7 +29,7 @@ export interface Doubles {
 
 export interface Features extends Evaluators {
   hostLayoutOf: typeof hostLayoutOf;
-  /** For a run in place that was given no batch. */
+  /** For a run in place that was given no batch: refuses packed rows that would be misread as padded ones. */
   checkInferredBatch(program: Program, arrays: { layout: HostLayout; bytes: Uint8Array }[]): void;
   copyElements: typeof copyElements;
   zeroesSerially(): boolean;
@@ -43,7 +47,7 @@ export interface Features extends Evaluators {
     resources: HookValues,
     work: (onDevice: HookValues) => Promise<void>,
   ): Promise<void>;
-  /** For a run whose `load` hook makes up the input. */
+  /** Refuses an input for a plan whose `load` hook generates it. */
   checkNoInput(input: unknown): void;
   /** The error at a hook's own line, if that is why a shader did not compile. */
   hookError(module: GPUShaderModule, code: string): Promise<Error | undefined>;

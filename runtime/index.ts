@@ -16,15 +16,15 @@ export { strides } from "./extensions/strides.ts";
 export { textures } from "./extensions/textures.ts";
 export { windows } from "./extensions/windows.ts";
 export { zeroing } from "./extensions/zeroing.ts";
-export { convolution } from "./faces/convolution.ts";
-export { pipeline } from "./faces/pipeline/pipeline.ts";
-export { stream } from "./faces/stream.ts";
 // Stored modules declare their programs with this name, so it covers every format that `load` reads.
 export type { StoredProgram as Program } from "./format-1/program.ts";
 export { lets, times } from "./format-1/shorthand.ts";
 export { load, loadFormat2 } from "./load.ts";
 export type * from "./pipeline-plan.ts";
 export type * from "./plan.ts";
+export { convolution } from "./plans/convolution.ts";
+export { pipeline } from "./plans/pipeline/pipeline.ts";
+export { stream } from "./plans/stream.ts";
 export type { ArithmeticName, Precision, Program as Format2Program, SampleType, Variant } from "./program.ts";
 export { bytesOfHex } from "./tables/hex.ts";
 export { unpackNumbers } from "./tables/packed-numbers.ts";

@@ -10,10 +10,10 @@ import { PrecisionError, StateError, UnsupportedError } from "./errors.ts";
 import { type Doubles, need } from "./extension.ts";
 import { passes } from "./extensions/passes.ts";
 import { strides } from "./extensions/strides.ts";
-import { addPlainCalls } from "./faces/plain.ts";
 import { currentProgram, type StoredProgram } from "./format-1/program.ts";
 import { createTransferQueue } from "./host/queue.ts";
 import type { LoadOptions, Plan, PlanBase } from "./plan.ts";
+import { addPlainCalls } from "./plans/plain.ts";
 import { ARITHMETIC_NAMES, type Limits, type OwnedBuffer, type Program, type Variant } from "./program.ts";
 import { tableData } from "./tables/evaluate.ts";
 
@@ -50,7 +50,7 @@ function createBuffer(context: Context, buffer: OwnedBuffer, doubles?: Doubles):
   return table;
 }
 
-/** What generated modules call. It brings no other format, and no extension but those given, into their bundle. */
+/** What generated modules call. Unlike `load`, it adds neither the migration of format 1 nor any extension to their bundle. */
 export async function loadFormat2<Result = Plan>(
   device: GPUDevice,
   program: Program,
@@ -93,7 +93,7 @@ export async function loadFormat2<Result = Plan>(
   const compiling = [...variant.dispatches, ...variant.setup].map(async (dispatch) => {
     context.pipelines.set(dispatch, await pipelineOf(device, program, dispatch, doubles?.prelude ?? "", features));
   });
-  // The tables are computed while the driver compiles. Chromium sends it the shaders in a microtask, so this comes after.
+  // The tables are computed while the driver compiles. Chromium hands the shaders over in a microtask, so wait for that.
   const filling = Promise.resolve().then(() =>
     allocator.guard(() => {
       context.buffers = variant.buffers.map((buffer) => createBuffer(context, buffer, doubles));

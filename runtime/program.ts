@@ -261,7 +261,7 @@ export interface CpuVariant extends Passes {
   module: string;
   /** The memory that a kernel works in. */
   workBytes: number;
-  /** Of all the buffers of formulas, which take long to evaluate if they are too large to hold. */
+  /** The size of all tables, so that a program whose tables cannot fit is refused before they are computed. */
   tableBytes: number;
   /** A chunk's arrays and scratch should take about this much, to stay in the cache. */
   chunkBytes: number;
@@ -288,7 +288,7 @@ export interface DoubleSupport {
   arithmetics: { name: ArithmeticName; prelude: string }[];
   /** A small FFT to append to a prelude. */
   selfTest: string;
-  /** Of the self-test's relative error, if it is not that of pairs. */
+  /** The relative error that the self-test allows, where that differs from the bound for pairs of f32. */
   tolerance?: number;
 }
 

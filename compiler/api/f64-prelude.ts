@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { checkDevice } from "../../runtime/checks.ts";
-import { chooseArithmetic } from "../../runtime/extensions/arithmetic.ts";
+import { chooseArithmetic } from "../../runtime/device/arithmetic.ts";
 import type { ArithmeticName } from "../../runtime/program.ts";
 import { parseOptions } from "../descriptor/options.ts";
 import { type Accuracy, descriptorSchema } from "../descriptor/schema.ts";

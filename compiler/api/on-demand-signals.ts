@@ -1,7 +1,7 @@
 /** What `plan()` loads for a convolution, an STFT or a filterbank. Import this file dynamically, and nowhere else. */
 
-import { convolution } from "../../runtime/faces/convolution.ts";
-import { stream } from "../../runtime/faces/stream.ts";
+import { convolution } from "../../runtime/plans/convolution.ts";
+import { stream } from "../../runtime/plans/stream.ts";
 import { resolve } from "../descriptor/resolve.ts";
 import type { ValidDescriptor } from "../descriptor/schema.ts";
 import { REDUCTIONS } from "../kernel/all-reductions.ts";

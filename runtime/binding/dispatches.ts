@@ -46,12 +46,14 @@ export function bindDispatches(
     let buffer = ports[resource] as GPUBuffer;
     if (typeof resource === "number") {
       buffer = context.buffers[resource] ?? need(context.features, "scratchOf")(context, resource, end);
+      // A buffer of fixed size has an empty range, and is bound whole.
       end ||= buffer.size;
     } else if (!end) return ports[resource] as GPUTextureView;
     if (part !== undefined) {
       start += part * variant.partBytes;
       end = Math.min(end, start + variant.partBytes);
     }
+    // WebGPU has no empty binding, so a part beyond the range gets a placeholder.
     if (start >= end) {
       buffer = allocator.allocate(ALIGNMENT);
       buffers.push(buffer);

@@ -25,7 +25,7 @@ export interface ProgramOnDevice {
   variant: Variant;
 }
 
-/** The same on any device. */
+/** All that is needed to work out a job, on a GPU or the CPU. */
 export interface ProgramWithPasses<Call = KernelCall> {
   program: Program;
   variant: Passes<Call>;
@@ -99,6 +99,7 @@ export const idsOf = ({ ports }: Program, role: Role): string[] =>
 export const labelOf = (program: Program, { name, role }: Port): string =>
   isPipeline(program) ? `${role}s.${name}` : name;
 
+/** `offset` counts elements. `shift` counts bytes: in place, it moves the output along with the input's offset. */
 export function operandsOf(program: Program, id: string, free: FreeSizes, offset = 0, shift = 0): Operand[] {
   const port = program.ports[id];
   const numberBytes = scalarBytes(port.type ?? program.precision);
@@ -173,7 +174,7 @@ export function rangeOf(job: Job<unknown>, resource: Resource, first = 0, count 
   return [end && start - (start % ALIGNMENT), roundUp(end, 4)];
 }
 
-/** An operand's share of what the user passed for its port. */
+/** What the user passed for an operand: its port's value, or of planar data the `re` or `im` of that. */
 export function planeOf({ id, name, plane }: Operand, values: PortValues): unknown {
   const data = values[id];
   if (!plane) return data;

@@ -1,11 +1,11 @@
 /** The calls of a pipeline's plan on the CPU. */
 import { idsOf, type PortValues } from "../binding/job.ts";
-import { isWrapped, resultOf, snapshotOf, takeConstants, takeRunArrays } from "../faces/pipeline/given.ts";
-import { byName } from "../faces/pipeline/named.ts";
-import { storeNumber } from "../faces/pipeline/numbers.ts";
-import { PIPELINE_FAILURES, pipelineSizesOf } from "../faces/pipeline/pipeline.ts";
 import { checkRunOptions } from "../host/run.ts";
 import type { PipelineRunOptions } from "../pipeline-plan.ts";
+import { isWrapped, resultOf, snapshotOf, takeConstants, takeRunArrays } from "../plans/pipeline/given.ts";
+import { byName } from "../plans/pipeline/named.ts";
+import { storeNumber } from "../plans/pipeline/numbers.ts";
+import { PIPELINE_FAILURES, pipelineSizesOf } from "../plans/pipeline/pipeline.ts";
 import { CpuCalls } from "./calls/calls.ts";
 import { arrayOf, dataOf, type KnownCall, play, repeatsAnOutput } from "./calls/known-call.ts";
 import { viewsCall } from "./calls/views.ts";

@@ -1,11 +1,11 @@
 /** The calls of a plain op's plan on the CPU, with those of a convolution and of a stream. */
 import { checkFreeSizes } from "../checks.ts";
-import { CONVOLUTION_FAILURES } from "../faces/convolution.ts";
-import { snapshotOf } from "../faces/pipeline/given.ts";
-import { inferFreeSizes, inputBytesOf, sizeCalls } from "../faces/plain.ts";
-import { checkWholeHops } from "../faces/stream.ts";
 import { checkRunOptions } from "../host/run.ts";
 import type { HostArray } from "../plan.ts";
+import { CONVOLUTION_FAILURES } from "../plans/convolution.ts";
+import { snapshotOf } from "../plans/pipeline/given.ts";
+import { inferFreeSizes, inputBytesOf, sizeCalls } from "../plans/plain.ts";
+import { checkWholeHops } from "../plans/stream.ts";
 import { CpuCalls } from "./calls/calls.ts";
 import { arrayOf, dataOf, type KnownCall, play, repeatsAnOutput } from "./calls/known-call.ts";
 import { type Shortcut, shortcutOf, takeShortcut } from "./calls/shortcut.ts";

@@ -13,16 +13,18 @@ const SHADER = `
   if (id.x < arrayLength(&source)) { copy[id.x] = source[id.x]; }
 }`;
 
-export const createCopyPipeline = (device: GPUDevice): GPUComputePipeline =>
-  device.createComputePipeline({ layout: "auto", compute: { module: device.createShaderModule({ code: SHADER }) } });
+const pipelines = new WeakMap<GPUDevice, GPUComputePipeline>();
 
 export function copyCall(
   device: GPUDevice,
-  pipeline: GPUComputePipeline,
   source: Required<GPUBufferBinding>,
   buffer: GPUBuffer,
   offset = 0,
 ): DispatchCall {
+  const pipeline =
+    pipelines.get(device) ??
+    device.createComputePipeline({ layout: "auto", compute: { module: device.createShaderModule({ code: SHADER }) } });
+  pipelines.set(device, pipeline);
   const entries = [source, { buffer, offset, size: source.size }].map((resource, binding) => ({ binding, resource }));
   const group = device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries });
   return { pipeline, groups: [group], x: Math.ceil(source.size / 4 / INVOCATIONS), y: 1 };

@@ -1,4 +1,5 @@
-import { remember } from "../cache.ts";
+/** Compiles a program's shaders, and shares them among the plans of a device. */
+import { type DeviceCaches, rememberOnDevice } from "../cache.ts";
 import { type Features, need } from "../extension.ts";
 import type { Dispatch, Port, Program } from "../program.ts";
 import { COMPUTE_STAGE, deviceError, guarded, settle } from "./gpu.ts";
@@ -13,7 +14,7 @@ export interface CompiledPipeline {
 
 type LayoutEntry = Omit<GPUBindGroupLayoutEntry, "visibility">;
 
-const caches = new WeakMap<GPUDevice, Map<string, Promise<CompiledPipeline>>>();
+const caches: DeviceCaches<CompiledPipeline> = new WeakMap();
 
 /** Layouts are explicit because an automatic one drops the bindings that a shader happens not to use. */
 function layoutEntries(program: Program, { bindings, hooks }: Dispatch, features: Partial<Features>): LayoutEntry[][] {
@@ -66,15 +67,9 @@ export function pipelineOf(
   prelude: string,
   features: Partial<Features>,
 ): Promise<CompiledPipeline> {
-  const cache = caches.get(device) ?? new Map<string, Promise<CompiledPipeline>>();
-  caches.set(device, cache);
   const code = `${prelude}\n${dispatch.code}`;
   const groups = layoutEntries(program, dispatch, features);
-  const key = JSON.stringify(groups) + code;
-  return remember(cache, CACHED_PIPELINES, key, () =>
-    compile(device, program, dispatch.label, code, groups, features).catch((error) => {
-      cache.delete(key);
-      throw error;
-    }),
+  return rememberOnDevice(caches, device, CACHED_PIPELINES, JSON.stringify(groups) + code, () =>
+    compile(device, program, dispatch.label, code, groups, features),
   );
 }

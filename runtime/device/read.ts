@@ -2,7 +2,7 @@ import { checkBuffer, checkDevice, checkInteger } from "../checks.ts";
 import { FftError } from "../errors.ts";
 import { createAllocator } from "./allocator.ts";
 import { encodeDispatches } from "./calls.ts";
-import { copyCall, createCopyPipeline, SLICE_BYTES } from "./copy.ts";
+import { copyCall, SLICE_BYTES } from "./copy.ts";
 import { ALIGNMENT, COPY_DST, COPY_SRC, deviceError, MAP_READ, roundUp, STORAGE, settle, submit } from "./gpu.ts";
 
 /** The bytes that a buffer holds after all the work submitted so far. It needs `STORAGE` or `COPY_SRC` usage. */
@@ -31,7 +31,7 @@ export async function readBuffer(
         submit(device, (encoder) => {
           if (copyable) {
             const source = { buffer, offset: start + at, size };
-            encodeDispatches([copyCall(device, createCopyPipeline(device), source, copyable)], encoder);
+            encodeDispatches([copyCall(device, source, copyable)], encoder);
           }
           encoder.copyBufferToBuffer(copyable ?? buffer, copyable ? 0 : start + at, staging, at, size);
         });

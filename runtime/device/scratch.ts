@@ -1,6 +1,6 @@
 import type { Allocator } from "./allocator.ts";
 
-/** By each plan's allocator and the scratch buffer's number: those that were made for it, the smallest first. */
+/** For each plan, which its allocator stands for, and each scratch number: the buffers made so far, the smallest first. */
 const made = new WeakMap<Allocator, GPUBuffer[][]>();
 
 interface Owner {
@@ -13,7 +13,7 @@ interface Owner {
 export function scratchOf({ device, allocator, variant }: Owner, index: number, bytes: number): GPUBuffer {
   const byIndex = made.get(allocator) ?? [];
   made.set(allocator, byIndex);
-  // Those that were made as the memory ran out have been freed.
+  // The allocator frees a buffer whose creation ran out of memory.
   const buffers = byIndex[index]?.filter(allocator.owns) ?? [];
   const fitting = buffers.find(({ size }) => size >= bytes);
   if (fitting) return fitting;

@@ -1,7 +1,7 @@
 import type { Extension } from "../context.ts";
-import { convolution } from "../faces/convolution.ts";
-import { pipeline } from "../faces/pipeline/pipeline.ts";
-import { stream } from "../faces/stream.ts";
+import { convolution } from "../plans/convolution.ts";
+import { pipeline } from "../plans/pipeline/pipeline.ts";
+import { stream } from "../plans/stream.ts";
 import { doubles } from "./doubles.ts";
 import { expressions } from "./expressions.ts";
 import { hooks } from "./hooks.ts";

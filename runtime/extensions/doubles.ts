@@ -1,10 +1,10 @@
 /** f64: the arithmetic that passes on the device, and tables in its form. */
 
 import type { Extension } from "../context.ts";
+import { chooseArithmetic } from "../device/arithmetic.ts";
 import { pipelineOf } from "../device/pipelines.ts";
 import type { Doubles } from "../extension.ts";
 import type { ArithmeticName, DoubleSupport } from "../program.ts";
-import { chooseArithmetic } from "./arithmetic.ts";
 
 /** Each value as a (high, low) pair of f32. */
 export function toPairs(values: Float64Array): Float32Array {

@@ -4,13 +4,13 @@ import type { Job, PortValues } from "../binding/job.ts";
 import { checkBuffer, checkInteger, checkNames, kindOf } from "../checks.ts";
 import type { Extension } from "../context.ts";
 import { STORAGE, UNIFORM } from "../device/gpu.ts";
+import { viewOf } from "../device/texture-views.ts";
 import { BindingError, DataError, HookError } from "../errors.ts";
 import type { HookValues } from "../extension.ts";
+import { withHostResources } from "../host/hook-arrays.ts";
 import { withUserResources } from "../host/user-resources.ts";
 import type { HookResource } from "../program.ts";
 import { evaluate } from "../size.ts";
-import { withHostResources } from "./host-resources.ts";
-import { viewOf } from "./texture-views.ts";
 
 const OPAQUE_ADVICE =
   "\nIn f64, Real and Complex take no operator or builtin: use real_mul, real_add, complex_mul, complex_scale and their kin.";

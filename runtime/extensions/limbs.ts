@@ -1,4 +1,4 @@
-/** The tables of f64 at full accuracy. On the way, a real is a head that f32 holds, and then the rest. */
+/** The tables of f64 at full accuracy. Here each real is two doubles: a head that f32 holds exactly, and the rest. */
 import type { Extension } from "../context.ts";
 import type { Features } from "../extension.ts";
 import type { Formula } from "../program.ts";
@@ -7,7 +7,7 @@ import { extendedDft } from "../tables/extended-dft.ts";
 import { extendedRoot } from "../tables/extended-roots.ts";
 import { permute } from "../tables/permute.ts";
 
-/** Of a formula whose values are roots of unity, or zeros. */
+/** The order of the roots of unity, if a formula holds nothing but those and zeros. */
 function orderOf(formula: Formula): number | undefined {
   if (formula.kind === "roots") return formula.order;
   if (formula.kind === "raderFilter") return formula.prime;

@@ -1,9 +1,9 @@
 /** The tables of Bluestein's and Rader's algorithms. */
 import type { Extension } from "../context.ts";
+import { dft } from "../tables/dft.ts";
 import { evaluateTable } from "../tables/evaluate.ts";
 import { permute } from "../tables/permute.ts";
 import { storeRoot } from "../tables/roots.ts";
-import { dft } from "./dft.ts";
 
 function chirp({ n }: { n: number }): Float64Array {
   const values = new Float64Array(2 * n);

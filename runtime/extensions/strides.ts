@@ -1,6 +1,6 @@
-/** Host arrays that their elements do not fill: those with strides or an offset, and those that serve in place. */
+/** Lets `run` take host arrays that have strides or an offset, or that serve in place. */
 import type { Extension } from "../context.ts";
-import { checkInferredBatch, copyElements, hostLayoutOf } from "../host/arrays.ts";
+import { checkInferredBatch, copyElements, hostLayoutOf } from "../host/strided.ts";
 
 export const strides: Extension = {
   hostLayoutOf,

@@ -1,11 +1,11 @@
 /** Textures as ports. The last two axes are the rows and columns, and any before them the array layers. */
 import { labelOf, type Operand } from "../binding/job.ts";
 import type { Extension } from "../context.ts";
+import { viewOf } from "../device/texture-views.ts";
+import { type TextureLayout, viewSize } from "../device/view-size.ts";
 import { BindingError, UnsupportedError } from "../errors.ts";
 import { withUserResources } from "../host/user-resources.ts";
 import type { Port, TextureFormat } from "../program.ts";
-import { viewOf } from "./texture-views.ts";
-import { type TextureLayout, viewSize } from "./view-size.ts";
 
 const viewDimension = "2d-array";
 

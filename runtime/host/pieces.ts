@@ -17,8 +17,8 @@ export interface SplitJob {
 }
 
 /**
- * The largest value of one free size at which a port fits in `bytes`, as its extent is linear in it. There is none if
- * the port does not depend on that size, or depends on another that is not known either.
+ * The largest value of one free size at which a port fits in `bytes`. The port's extent is linear in that size, so two
+ * points give it. There is none if the port does not depend on the size, or depends on another that is not known either.
  */
 export function inferSize(
   program: Program,

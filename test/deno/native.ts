@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { plan } from "../../compiler/api/plan.ts";
 import { verify } from "../../compiler/api/verify/index.ts";
 import { doubleSupport } from "../../compiler/wgsl/doubles.ts";
-import { chooseArithmetic } from "../../runtime/extensions/arithmetic.ts";
+import { chooseArithmetic } from "../../runtime/device/arithmetic.ts";
 import { checkKernelDoubles, checkPublicDoubles } from "../precision/double-cases.ts";
 import { checkDoubleMath, checkSingleMath } from "../precision/math-cases.ts";
 import { checkHookLayout, checkOperatorsRefused, checkPreludeLayout } from "../precision/opaque-cases.ts";

@@ -2,8 +2,8 @@ import { describe, expect, test, vi } from "vitest";
 import { plan } from "../../compiler/api/plan.ts";
 import { requestDevice } from "../../compiler/tools/dawn.ts";
 import { doubleSupport } from "../../compiler/wgsl/doubles.ts";
+import { chooseArithmetic } from "../../runtime/device/arithmetic.ts";
 import { DeviceError, PrecisionError } from "../../runtime/errors.ts";
-import { chooseArithmetic } from "../../runtime/extensions/arithmetic.ts";
 import { hasSoftware, testDevice } from "../support/device.ts";
 import { NO_GUARDS, withGuards } from "./guards.ts";
 

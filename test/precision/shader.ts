@@ -3,7 +3,7 @@
 import type { Accuracy } from "../../compiler/descriptor/schema.ts";
 import { doubleSupport, LOWERINGS } from "../../compiler/wgsl/doubles.ts";
 import { linkFor } from "../../compiler/wgsl/link.ts";
-import { chooseArithmetic } from "../../runtime/extensions/arithmetic.ts";
+import { chooseArithmetic } from "../../runtime/device/arithmetic.ts";
 import type { ArithmeticName } from "../../runtime/program.ts";
 
 /** A zero that the shader compiler cannot fold. */

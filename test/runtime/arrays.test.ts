@@ -2,7 +2,7 @@
 import { expect, test } from "vitest";
 import { seededRandom } from "../../compiler/reference/random.ts";
 import { jobOf } from "../../runtime/binding/job.ts";
-import { copyElements, hostLayoutOf } from "../../runtime/host/arrays.ts";
+import { copyElements, hostLayoutOf } from "../../runtime/host/strided.ts";
 import { error } from "../support/errors.ts";
 import { POISON, poison } from "../support/gpu.ts";
 import { planned } from "../support/plans.ts";

@@ -3,8 +3,8 @@ import { arrayTypeOf, idsOf, isPipeline, type PortValues } from "../../../runtim
 import { loadCpuSync } from "../../../runtime/cpu/load.ts";
 import type { CpuConvolutionPlan, CpuPipelinePlan, CpuPlanBase, HostData } from "../../../runtime/cpu/plan.ts";
 import { allExtensions } from "../../../runtime/extensions/all.ts";
-import { byName } from "../../../runtime/faces/pipeline/named.ts";
 import type { FreeSizes, HostArray } from "../../../runtime/plan.ts";
+import { byName } from "../../../runtime/plans/pipeline/named.ts";
 import type { Role } from "../../../runtime/program.ts";
 import { span } from "../../math/sizes.ts";
 import { type Harness, placedLayouts } from "./harness.ts";

@@ -1,10 +1,10 @@
 /** What the plain and the pipeline's calls share on the CPU. Arrays go by the ids of their ports here. */
 import { idsOf, jobOf, type PortValues, setupJobOf } from "../../binding/job.ts";
 import { StateError } from "../../errors.ts";
-import type { Failures } from "../../faces/retained.ts";
-import { rivalBatchOf } from "../../host/arrays.ts";
 import { checkRunOptions } from "../../host/run.ts";
+import { rivalBatchOf } from "../../host/strided.ts";
 import type { FreeSizes, RunOptions } from "../../plan.ts";
+import type { Failures } from "../../plans/retained.ts";
 import type { CpuContext } from "../memory/context.ts";
 import { playTransfer, prepareHostArrays } from "../memory/copies.ts";
 import type { Resettable } from "../plan.ts";

@@ -1,6 +1,7 @@
 /** A call that has been checked once, and is played again on other data without allocating. */
 import { bytesOf } from "../../device/gpu.ts";
-import { checkInferredBatch, type HostLayout } from "../../host/arrays.ts";
+import type { HostLayout } from "../../host/arrays.ts";
+import { checkInferredBatch } from "../../host/strided.ts";
 import type { FreeSizes } from "../../plan.ts";
 import { type Numbers, playTransfer, type Transfer } from "../memory/copies.ts";
 import type { Signature } from "./signature.ts";

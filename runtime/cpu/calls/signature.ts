@@ -2,7 +2,7 @@
  * Checking a call takes longer than a short transform. So a plan keeps the *signature* of each call that it has
  * checked: all of the arguments but their data. A call that matches one needs no other check.
  */
-import { layoutOfResult } from "../../faces/pipeline/given.ts";
+import { layoutOfResult } from "../../plans/pipeline/given.ts";
 
 export interface Signature {
   kind: "array" | "record" | "list" | "anyNumber" | "exactly";

@@ -2,9 +2,9 @@
 import { arrayTypeOf, jobOf, type PortValues, rangeOf } from "../../binding/job.ts";
 import { remember } from "../../cache.ts";
 import { checkFreeSizes, checkNames } from "../../checks.ts";
-import { checkWholeHops } from "../../faces/stream.ts";
-import { hostLayoutOf } from "../../host/arrays.ts";
+import { hostLayoutOf } from "../../host/strided.ts";
 import type { FreeSizes } from "../../plan.ts";
+import { checkWholeHops } from "../../plans/stream.ts";
 import type { Resource } from "../../program.ts";
 import { type Block, PADDING, padded } from "../memory/arena.ts";
 import { bindChunks, playChunk } from "../memory/chunks.ts";

@@ -1,8 +1,9 @@
 /** Copies between the user's arrays and an arena, one chunk at a time. Playing them again allocates nothing. */
 import { extentOf, type Operand, type PortValues, planeOf, rangeOf } from "../../binding/job.ts";
 import { kindOf } from "../../checks.ts";
-import { forEachRun, type HostLayout, hostLayoutOf } from "../../host/arrays.ts";
+import type { HostLayout } from "../../host/arrays.ts";
 import { takeOperands } from "../../host/operands.ts";
+import { forEachRun, hostLayoutOf } from "../../host/strided.ts";
 import type { Role } from "../../program.ts";
 import { checkAddressable } from "./arena.ts";
 import { type BoundChunk, bindChunks, playChunk } from "./chunks.ts";

@@ -1,8 +1,8 @@
 import { getFloat16, setFloat16 } from "@petamoriken/float16";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
-import { halfBits } from "../../../runtime/faces/pipeline/numbers.ts";
 import { allExtensions, load, type PipelinePlan } from "../../../runtime/index.ts";
+import { halfBits } from "../../../runtime/plans/pipeline/numbers.ts";
 import { testDevice } from "../../support/device.ts";
 import { error } from "../../support/errors.ts";
 import { bufferOf, firstDifference, ownDevice, trackBuffers } from "../../support/gpu.ts";

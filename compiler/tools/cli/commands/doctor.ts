@@ -17,7 +17,7 @@ interface Tested {
 
 async function testArithmetics(device: GPUDevice, accuracy: Accuracy): Promise<Tested[]> {
   const [{ chooseArithmetic }, { doubleSupport }] = await Promise.all([
-    import("../../../../runtime/extensions/arithmetic.ts"),
+    import("../../../../runtime/device/arithmetic.ts"),
     import("../../../wgsl/doubles.ts"),
   ]);
   const support = doubleSupport(accuracy);

@@ -1,6 +1,10 @@
 /** Finds the fastest f64 arithmetic that a device's shader compiler leaves intact, by running an FFT in each. */
-import { remember } from "../cache.ts";
-import { adapterInfoOf } from "../device/adapter.ts";
+import { type DeviceCaches, rememberOnDevice } from "../cache.ts";
+import { PrecisionError } from "../errors.ts";
+import type { ArithmeticName, DoubleSupport } from "../program.ts";
+import { adapterInfoOf } from "./adapter.ts";
+import { createAllocator } from "./allocator.ts";
+import { encodeDispatches } from "./calls.ts";
 import {
   COPY_DST,
   COPY_SRC,
@@ -13,16 +17,14 @@ import {
   UNIFORM,
   upload,
   watch,
-} from "../device/gpu.ts";
-import { PrecisionError } from "../errors.ts";
-import type { ArithmeticName, DoubleSupport } from "../program.ts";
+} from "./gpu.ts";
 
 /** The shape of the self-test's data is part of the program format. */
 const POINTS = 16;
 const ROWS = 32;
-/** Of the relative error of pairs. A working arithmetic stays under half of this, and a broken one is a million times larger. */
+/** The relative error allowed to pairs of f32. A working arithmetic stays under half of it; a broken one errs a million times more. */
 const TOLERANCE = 2e-14;
-/** Results are cached by the shader's text, which differs for one arithmetic only between releases. */
+/** Verdicts are kept by the shader's text, as modules of different releases may give one arithmetic different code. */
 const CACHED_VERDICTS = 16;
 /** Deno reports the feature `shader-f64` as `wgpu-shader-f64`. */
 const NATIVE_FEATURES = ["shader-f64", "wgpu-shader-f64"];
@@ -30,7 +32,7 @@ const NATIVE_FEATURES = ["shader-f64", "wgpu-shader-f64"];
 /** Why an arithmetic failed, or nothing if it passed. */
 type Verdict = string | undefined;
 
-const verdicts = new WeakMap<GPUDevice, Map<string, Promise<Verdict>>>();
+const verdicts: DeviceCaches<Verdict> = new WeakMap();
 
 /** The rows' magnitudes run from 1e-240 to 1e225, to test the range too. */
 const rowScale = (row: number): number => 10 ** (15 * (row - ROWS / 2));
@@ -54,35 +56,32 @@ function worstError(input: Float64Array, roots: Float64Array, output: Float64Arr
   return worst;
 }
 
+/** Binds the arrays in their order. The shader transforms the last one in place, and this gives what it leaves there. */
 async function runSelfTest(device: GPUDevice, pipeline: GPUComputePipeline, arrays: ArrayBufferView[]) {
-  const buffers: GPUBuffer[] = [];
-  const allocate = (size: number, usage: number): GPUBuffer => {
-    buffers.push(device.createBuffer({ label: "f64 self-test", size, usage: usage | COPY_DST }));
-    return buffers[buffers.length - 1];
-  };
+  const allocator = createAllocator(device);
+  let staging!: GPUBuffer;
   try {
-    await guarded(device, () => {
-      const entries = arrays.map((array, binding) => {
-        const buffer = allocate(array.byteLength, UNIFORM | STORAGE | COPY_SRC);
+    await allocator.guard(() => {
+      const buffers = arrays.map((array) => {
+        const buffer = allocator.allocate(array.byteLength, UNIFORM | STORAGE | COPY_SRC | COPY_DST);
         upload(device, buffer, array);
-        return { binding, resource: { buffer } };
+        return buffer;
       });
-      const { size } = buffers[2];
+      const entries = buffers.map((buffer, binding) => ({ binding, resource: { buffer } }));
+      const groups = [device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries })];
+      const data = buffers[buffers.length - 1];
+      staging = allocator.allocate(data.size, MAP_READ | COPY_DST);
       submit(device, (encoder) => {
-        const pass = encoder.beginComputePass();
-        pass.setPipeline(pipeline);
-        pass.setBindGroup(0, device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
-        pass.dispatchWorkgroups(ROWS);
-        pass.end();
-        encoder.copyBufferToBuffer(buffers[2], 0, allocate(size, MAP_READ), 0, size);
+        encodeDispatches([{ pipeline, groups, x: ROWS, y: 1 }], encoder);
+        encoder.copyBufferToBuffer(data, 0, staging, 0, data.size);
       });
     });
-    await buffers[3].mapAsync(MAP_READ).catch((error) => {
+    await staging.mapAsync(MAP_READ).catch((error) => {
       throw watch(device).loss ?? deviceError(error, "The f64 self-test did not finish; the device may be lost");
     });
-    return new Float64Array(buffers[3].getMappedRange().slice(0));
+    return new Float64Array(staging.getMappedRange().slice(0));
   } finally {
-    for (const buffer of buffers) buffer.destroy();
+    allocator.free();
   }
 }
 
@@ -105,20 +104,9 @@ async function judge(device: GPUDevice, code: string, tolerance: number): Promis
   return error <= tolerance ? undefined : `had a relative error of ${error.toPrecision(2)}, above ${tolerance}`;
 }
 
-function verdictOn(device: GPUDevice, code: string, tolerance: number): Promise<Verdict> {
-  const cache = verdicts.get(device) ?? new Map<string, Promise<Verdict>>();
-  verdicts.set(device, cache);
-  return remember(cache, CACHED_VERDICTS, code, () =>
-    judge(device, code, tolerance).catch((error) => {
-      cache.delete(code);
-      throw error;
-    }),
-  );
-}
-
 /**
- * Each arithmetic is tested at most once on a device. A forced one must pass too. Unlike a software adapter, a GPU is
- * likely to pass its first test, so `compileAhead` is given that prelude meanwhile.
+ * Each arithmetic is tested at most once on a device. A forced one must pass too. A GPU in hardware will probably pass
+ * its first test, so `compileAhead` is given that prelude while the test runs.
  */
 export async function chooseArithmetic(
   device: GPUDevice,
@@ -135,8 +123,9 @@ export async function chooseArithmetic(
   for (const candidate of candidates) {
     const offered = candidate.name !== "native" || NATIVE_FEATURES.some((name) => device.features.has(name));
     const isFirst = !verdicts.has(device);
+    const code = candidate.prelude + selfTest;
     const verdict = offered
-      ? verdictOn(device, candidate.prelude + selfTest, tolerance)
+      ? rememberOnDevice(verdicts, device, CACHED_VERDICTS, code, () => judge(device, code, tolerance))
       : 'needs a device with the feature "shader-f64"';
     if (offered && isFirst && !adapterInfoOf(device).isFallbackAdapter) compileAhead?.(candidate.prelude);
     const failure = await verdict;

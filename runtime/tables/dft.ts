@@ -1,5 +1,5 @@
 /** A plain f64 FFT on the CPU, for the spectra of Bluestein's and Rader's filters. */
-import { roots } from "../tables/roots.ts";
+import { roots } from "./roots.ts";
 
 /** Replaces `values` with their DFT. `unit` holds the roots of their count, and `spare` has room for them. */
 type Butterfly = (values: Float64Array, unit: Float64Array, spare: Float64Array) => void;

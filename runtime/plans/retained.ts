@@ -21,7 +21,7 @@ export interface Failures {
 }
 
 export interface Retained {
-  /** Plays the set-up on the constants, by port id, that `take` gives. If it throws, that is a failure too. */
+  /** Plays the set-up on the constants that `take` gives by port id. If `take` throws, the plan has no constants either. */
   setConstants(take: () => PortValues): Promise<void>;
   /** Whether the last attempt to set the constants is known to have failed, or there was none. */
   lacksConstants(): boolean;
@@ -68,7 +68,10 @@ export function createRetained(context: Context, failures: Failures): Retained {
   let constants: Write = hasConstants ? { failure: new StateError(failures.noConstants) } : {};
   let state: Write = {};
 
-  /** A refused run leaves the state intact. Only runs that were asked for before the caller could know must fail. */
+  /**
+   * A refused run leaves the state intact, but the caller learns of it only at the next `await`. Runs that are started
+   * before then would skip a block unnoticed, so they fail too.
+   */
   function refuseRun(cause: unknown): void {
     const [before, refusal] = [state, { failure: new StateError(failures.runRefused, { cause }) }];
     if (before.failure) return;

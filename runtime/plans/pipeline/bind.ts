@@ -58,7 +58,7 @@ export function bind(context: Context, options: PipelineBindOptions): Omit<Bound
     options: { ...options, inputs },
     set(numbers) {
       bound.set(numbers);
-      // Each name is an own key by now, so even `__proto__` is assigned like any other.
+      // `inputs` already has each name as an own key, so this assignment is safe even for `__proto__`.
       for (const [name, value] of Object.entries(numbers)) if (value !== undefined) inputs[name] = value;
     },
   };

@@ -1,9 +1,10 @@
 /** Finds the size of a texture view. JavaScript cannot read it, but a shader can. */
 import { remember } from "../cache.ts";
-import { createAllocator } from "../device/allocator.ts";
-import { COMPUTE_STAGE, settle, submit } from "../device/gpu.ts";
-import type { CompiledPipeline } from "../device/pipelines.ts";
-import { readBuffer } from "../device/read.ts";
+import { createAllocator } from "./allocator.ts";
+import { encodeDispatches } from "./calls.ts";
+import { COMPUTE_STAGE, settle, submit } from "./gpu.ts";
+import type { CompiledPipeline } from "./pipelines.ts";
+import { readBuffer } from "./read.ts";
 
 export type TextureLayout = Pick<GPUBindGroupLayoutEntry, "texture" | "storageTexture">;
 
@@ -44,13 +45,8 @@ async function measure(device: GPUDevice, view: GPUTextureView, layout: TextureL
       const { pipeline, layouts } = remember(cache, CACHED_PIPELINES, type, () => createPipeline(device, type, layout));
       buffer = allocator.allocate(16);
       const entries = [view, { buffer }].map((resource, binding) => ({ binding, resource }));
-      submit(device, (encoder) => {
-        const pass = encoder.beginComputePass();
-        pass.setPipeline(pipeline);
-        pass.setBindGroup(0, device.createBindGroup({ layout: layouts[0], entries }));
-        pass.dispatchWorkgroups(1);
-        pass.end();
-      });
+      const groups = [device.createBindGroup({ layout: layouts[0], entries })];
+      submit(device, (encoder) => encodeDispatches([{ pipeline, groups, x: 1, y: 1 }], encoder));
     });
     const reading = readBuffer(device, buffer, 0, 12);
     await settle([accepted, reading]);

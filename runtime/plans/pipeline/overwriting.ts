@@ -5,10 +5,8 @@ import { bindDispatches } from "../../binding/dispatches.ts";
 import { extentOf, type Job, type Operand, rangeOf } from "../../binding/job.ts";
 import type { Context } from "../../context.ts";
 import type { DispatchCall } from "../../device/calls.ts";
-import { copyCall, createCopyPipeline, SLICE_BYTES } from "../../device/copy.ts";
+import { copyCall, SLICE_BYTES } from "../../device/copy.ts";
 import { scratchOf } from "../../device/scratch.ts";
-
-const copyPipelines = new WeakMap<GPUDevice, GPUComputePipeline>();
 
 /** Whether writing the output would spoil a later read of the input, or meet one in the same dispatch. */
 function clashes(context: Context, job: Job, input: Operand, output: Operand): boolean {
@@ -38,11 +36,9 @@ export const bindWithCopies: typeof bindDispatches = (context, job, resources) =
     const [start, end] = rangeOf(job, input.resource);
     // Numbered after the variant's own scratch, and likewise shared by all bindings.
     const aside = scratchOf(context, variant.buffers.length + place, end - start);
-    const pipeline = copyPipelines.get(device) ?? createCopyPipeline(device);
-    copyPipelines.set(device, pipeline);
     for (let offset = start; offset < end; offset += sliceBytes) {
       const size = Math.min(sliceBytes, end - offset);
-      copies.push(copyCall(device, pipeline, { buffer, offset, size }, aside, offset - start));
+      copies.push(copyCall(device, { buffer, offset, size }, aside, offset - start));
     }
     ports[input.resource] = aside;
     origins[input.resource] = start;

@@ -93,7 +93,7 @@ function sizeFrom(program: Program, given: GivenArrays, id: string, name: keyof 
 /** Fills in the free sizes that were left out. All inputs must agree on them. */
 function inferFreeSizes(program: Program, given: GivenArrays, stated: FreeSizes): FreeSizes {
   const free: FreeSizes = { ...stated };
-  // An input that has several null axes can tell any one once the others are known.
+  // Two rounds, as an input with several null axes gives one size only after the others are known.
   for (const name of [...FREE_SIZES, ...FREE_SIZES]) {
     if (free[name] !== undefined) continue;
     let witness = "";

@@ -11,9 +11,10 @@ export const STREAM_FAILURES: Failures = {
   runRefused: "The block before this was refused.",
 };
 
-/** Every other fault in the sizes is left to the plain calls. */
+/** Refuses a block that ends inside a hop. A length that is no positive integer is left to the general check of sizes. */
 export function checkWholeHops({ stream, parameters }: Program, { length }: FreeSizes): void {
-  if (!stream || !parameters.length || typeof length !== "number" || !(length % stream.lengthStep >= 1)) return;
+  if (!stream || !parameters.length || !Number.isInteger(length)) return;
+  if ((length as number) % stream.lengthStep <= 0) return;
   throw new BindingError(
     `A block has ${length} samples, but this stream takes whole hops: give a multiple of ${stream.lengthStep}.`,
   );
