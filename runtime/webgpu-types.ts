@@ -1,5 +1,5 @@
 /**
  * The build replaces this file's declarations with WebGPU's global types, for projects that have none:
- * see `compiler/tools/webgpu-types.ts`.
+ * see `compiler/tools/build/webgpu-types.ts`.
  */
 export {};

@@ -11,7 +11,7 @@ import { createRequire } from "node:module";
 const read = (path: string): string =>
   readFileSync(createRequire(import.meta.url).resolve(`@webgpu/types/${path}`), "utf8");
 const write = (name: string, text: string): void =>
-  writeFileSync(new URL(`../../runtime/${name}.d.ts`, import.meta.url), text);
+  writeFileSync(new URL(`../../../runtime/${name}.d.ts`, import.meta.url), text);
 
 const CONSTANTS = ["GPUBufferUsage", "GPUColorWrite", "GPUMapMode", "GPUShaderStage", "GPUTextureUsage"];
 const BASE_CLASSES = ["DOMException", "Event", "EventTarget"];
