@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { restoreScale, scaleIntoRange } from "../../compiler/api/arrays/f32-range.ts";
 import { resolve } from "../../compiler/descriptor/resolve.ts";
+import { createRangeScan } from "../../compiler/wasm/range-scan.ts";
 import { noise } from "./support.ts";
 
 const LEVELS = [1e-37, 1, 1e37];
@@ -32,4 +33,19 @@ test("data in range is left alone, and so is any that a hook will see", () => {
   expect(scaleIntoRange(problemWith(), noise(shape))).toBeUndefined();
   const load = "fn load(value: f32, at: vec2u) -> f32 { return value + 1; }";
   expect(scaleIntoRange(problemWith({ load }), columns())).toBeUndefined();
+});
+
+test("the scan in WebAssembly finds one number out of range, wherever it lies", () => {
+  const scan = createRangeScan();
+  const [least, most] = new Int32Array(Float32Array.of(2 ** -80, 2 ** 80).buffer);
+  for (const length of [1, 15, 16, 4096, 4099, 9000]) {
+    const values = Float32Array.from({ length }, (_, at) => [0, -0, 2 ** -80, -(2 ** 80), 1][at % 5]);
+    for (const place of [0, length >> 1, length - 1]) {
+      for (const outlier of [1e-45, -8e-25, 1.3e24, Number.NEGATIVE_INFINITY, Number.NaN])
+        expect(scan(values.with(place, outlier), least, most)).toBe(false);
+      // Nothing is left of the longer array before it.
+      expect(scan(values.subarray(0, place), least, most)).toBe(true);
+    }
+    expect(scan(values, least, most)).toBe(true);
+  }
 });

@@ -76,15 +76,11 @@ function safeExponentOf({ task, value, filterbank }: Problem): number {
   return value === "db" && filterbank ? SAFE_BANDED_EXPONENT : SAFE_EXPONENT;
 }
 
-/**
- * Whether the data surely needs none of what follows. Every call in f32 pays for this scan, so it has no branch: a
- * magnitude outside the range makes a difference of bits negative.
- */
-export function isInSafeRange(problem: Problem, values: NdArray["data"]): boolean {
-  if (problem.precision !== "f32") return true;
-  const bound = safeExponentOf(problem);
-  const least = (EXPONENT_BIAS - bound) << MANTISSA_BITS;
-  const most = (EXPONENT_BIAS + bound) << MANTISSA_BITS;
+/** Whether each magnitude is zero, or has bits from `least` to `most`. */
+type RangeScan = (values: Float32Array, least: number, most: number) => boolean;
+
+/** It has no branch: a magnitude outside the range makes a difference of bits negative. */
+const scanInJavaScript: RangeScan = (values, least, most) => {
   const bits = new Int32Array(values.buffer, values.byteOffset, values.length);
   let outside = 0;
   for (let index = 0; index < bits.length; index++) {
@@ -92,6 +88,24 @@ export function isInSafeRange(problem: Problem, values: NdArray["data"]): boolea
     outside |= (most - magnitude) | ((magnitude - least) & -magnitude);
   }
   return outside >= 0;
+};
+
+let scan = scanInJavaScript;
+
+/** Called once there is a plan on the CPU, which shows that WebAssembly is allowed and its printer loaded. */
+export function provideRangeScan(create: () => RangeScan): void {
+  if (scan === scanInJavaScript) scan = create();
+}
+
+/** Whether the data surely needs none of what follows. Every call in f32 pays for this scan. */
+export function isInSafeRange(problem: Problem, values: NdArray["data"]): boolean {
+  if (problem.precision !== "f32") return true;
+  const bound = safeExponentOf(problem);
+  return scan(
+    values as Float32Array,
+    (EXPONENT_BIAS - bound) << MANTISSA_BITS,
+    (EXPONENT_BIAS + bound) << MANTISSA_BITS,
+  );
 }
 
 /**

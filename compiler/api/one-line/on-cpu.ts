@@ -1,5 +1,7 @@
 /** Does a one-line function's run on the CPU, with a kept plan. */
 import type { CpuConvolutionPlan, CpuPipelinePlan, CpuPlanBase } from "../../../runtime/cpu/plan.ts";
+import { createRangeScan } from "../../wasm/range-scan.ts";
+import { provideRangeScan } from "../arrays/f32-range.ts";
 import { planOnCpuSync } from "../cpu-plan.ts";
 import { KeptPlans } from "./kept-plans.ts";
 import { dataBytesOf, pipelineInputsOf, type Run } from "./steps.ts";
@@ -11,6 +13,7 @@ export function runOnCpu(run: Run): unknown {
   const kept = cache.acquire(request.key, dataBytesOf(run), () => planOnCpuSync(request.descriptor));
   try {
     if (numbers) return (kept.plan as CpuPipelinePlan).runSync(pipelineInputsOf(run));
+    provideRangeScan(createRangeScan);
     const plan = kept.plan as CpuConvolutionPlan;
     if (arrays.kernel) plan.setKernelSync(arrays.kernel.data);
     return plan.runSync(arrays.input.data, request.sizes);

@@ -6,7 +6,7 @@ import { productOf } from "../../math/number-theory.ts";
 import type { Floats, StoredArray } from "../files/arrays/stored-array.ts";
 import type { Block } from "./blocks.ts";
 
-export const floatsOf = (precision: Precision) => (precision === "f64" ? Float64Array : Float32Array);
+const floatsOf = (precision: Precision) => (precision === "f64" ? Float64Array : Float32Array);
 
 /** Reads a block of `array` in the form that the plan takes. `spare` is reused, and must be large enough. */
 export function readBlock(
@@ -27,6 +27,13 @@ export function readBlock(
     values[2 * index + 1] = 0;
   }
   return values;
+}
+
+/** The numbers in the bytes of a plan's result. Halves are widened to single precision. */
+export function floatsIn(precision: Precision, { buffer, byteOffset, byteLength }: ArrayBufferView): Floats {
+  const Stored = (precision === "f16" ? Float16Array : floatsOf(precision)) as Float32ArrayConstructor;
+  const values = new Stored(buffer as ArrayBuffer, byteOffset, byteLength / Stored.BYTES_PER_ELEMENT);
+  return precision === "f16" ? Float32Array.from(values) : values;
 }
 
 export const stored = (precision: Precision, values: Floats): HostArray =>

@@ -4,14 +4,16 @@ import { createAllocator } from "../../../runtime/device/allocator.ts";
 import { bytesOf, submit, upload } from "../../../runtime/device/gpu.ts";
 import { readBuffer } from "../../../runtime/device/read.ts";
 import type { Bound, FreeSizes, HostArray, Plan } from "../../../runtime/plan.ts";
+import { provideRangeScan } from "../../api/arrays/f32-range.ts";
+import { createRangeScan } from "../../wasm/range-scan.ts";
 import type { Floats } from "../files/arrays/stored-array.ts";
 
 export interface Carrier extends Disposable {
   /** Prepares for a block. It may give the array to read the block into, which saves a copy. */
   open(free: FreeSizes): Promise<Floats | undefined>;
   transform(input: HostArray, onMoved: (bytes: number) => void): Promise<void>;
-  /** A copy of a piece of the result. */
-  read(start: number, bytes: number): Promise<ArrayBuffer>;
+  /** A piece of the result, which may be changed and lasts until the next block. */
+  read(start: number, bytes: number): Promise<Uint8Array>;
 }
 
 /** Dawn reuses its staging memory only for small writes, which makes them several times as fast. */
@@ -44,12 +46,13 @@ function gpuCarrier(plan: Plan): Carrier {
       }
       await memory.guard(() => submit(device, (bound as Bound).encode));
     },
-    read: (start, bytes) => readBuffer(device, buffers.output, start, bytes),
+    read: async (start, bytes) => new Uint8Array(await readBuffer(device, buffers.output, start, bytes)),
     [Symbol.dispose]: () => memory.free(),
   };
 }
 
 function cpuCarrier(plan: CpuPlan<HostArray, HostArray>): Carrier {
+  provideRangeScan(createRangeScan);
   let views!: Views<HostArray, HostArray>;
   return {
     async open(free) {
@@ -61,7 +64,7 @@ function cpuCarrier(plan: CpuPlan<HostArray, HostArray>): Carrier {
       views.run();
       onMoved(input.byteLength);
     },
-    read: async (start, bytes) => bytesOf(views.output).slice(start, start + bytes).buffer,
+    read: async (start, bytes) => bytesOf(views.output).subarray(start, start + bytes),
     [Symbol.dispose]() {},
   };
 }

@@ -1,7 +1,6 @@
 /** `fftgen run` with a pipeline: from named files, through a plan, to files. */
 
 import { setImmediate } from "node:timers/promises";
-import { Float16Array } from "@petamoriken/float16";
 import { bytesOf } from "../../../runtime/device/gpu.ts";
 import type { PipelinePlan } from "../../../runtime/pipeline-plan.ts";
 import type { HostArray } from "../../../runtime/plan.ts";
@@ -15,7 +14,7 @@ import { openArrays } from "../files/arrays/open-array.ts";
 import { readRows, type StoredArray } from "../files/arrays/stored-array.ts";
 import { writeAtomically } from "../files/atomic.ts";
 import { OpenFiles } from "../files/open-files.ts";
-import { readBlock, stored } from "./block-values.ts";
+import { floatsIn, readBlock, stored } from "./block-values.ts";
 import { cut } from "./blocks.ts";
 import { describePipeline, splitBatch } from "./describe-pipeline.ts";
 import { deviceOf } from "./device.ts";
@@ -90,7 +89,7 @@ async function runOnArrays(request: PipelineRequest, files: Files, open: OpenFil
       for (const [index, append] of sinks.entries()) {
         const data = results[names[index]].data as HostArray;
         const isHalf = data.byteLength === 2 * data.length;
-        append(bytesOf(isHalf ? Float32Array.from(new Float16Array(data.buffer, data.byteOffset, data.length)) : data));
+        append(bytesOf(isHalf ? floatsIn("f16", data) : data));
       }
       // The CPU never waits, so this is when Ctrl-C is heard.
       await setImmediate();

@@ -1,7 +1,7 @@
 /** Moves blocks through a plan a piece at a time, so that neither the staging nor the result is ever whole in memory. */
 
 import { setImmediate } from "node:timers/promises";
-import { Float16Array } from "@petamoriken/float16";
+import { scalarBytes } from "../../../runtime/binding/job.ts";
 import type { CpuPlan } from "../../../runtime/cpu/plan.ts";
 import type { ConvolutionPlan, Plan } from "../../../runtime/plan.ts";
 import type { Port } from "../../../runtime/program.ts";
@@ -16,7 +16,7 @@ import type { Problem } from "../../descriptor/problem.ts";
 import { resolve } from "../../descriptor/resolve.ts";
 import { productOf } from "../../math/number-theory.ts";
 import { type Floats, readLine, readRows, type StoredArray } from "../files/arrays/stored-array.ts";
-import { floatsOf, readBlock, stored } from "./block-values.ts";
+import { floatsIn, readBlock, stored } from "./block-values.ts";
 import type { Block } from "./blocks.ts";
 import { carrierOf } from "./carriers.ts";
 
@@ -61,7 +61,7 @@ export interface Source {
 }
 
 export interface Receiver {
-  /** Half-precision results come widened to single. */
+  /** Half-precision results come widened to single. A piece lasts only for this call. */
   values(piece: Floats): void;
   /** The fraction of all uploads and read-backs that is done. */
   progress(fraction: number): void;
@@ -85,12 +85,11 @@ export async function streamBlocks(plan: Plan | CpuPlan, source: Source, receive
   async function download(shape: number[], inputScaling?: Scaling, kept = productOf(shape)): Promise<void> {
     const { complex } = program.ports.output;
     const scalars = kept * (complex ? 2 : 1);
-    const Stored = precision === "f16" ? Float16Array : floatsOf(precision);
-    const bytes = scalars * Stored.BYTES_PER_ELEMENT;
+    const bytes = scalars * scalarBytes(precision);
     for (let at = 0; at < bytes; at += PIECE_BYTES) {
       const piece = await carrier.read(at, Math.min(PIECE_BYTES, bytes - at));
-      const data = precision === "f16" ? Float32Array.from(new Float16Array(piece)) : new (floatsOf(precision))(piece);
-      restoreScale(problem, { data, shape, complex }, [inputScaling, kernelScaling], at / Stored.BYTES_PER_ELEMENT);
+      const data = floatsIn(precision, piece);
+      restoreScale(problem, { data, shape, complex }, [inputScaling, kernelScaling], at / scalarBytes(precision));
       receiver.values(data);
       advance(piece.byteLength);
       // The CPU never waits, so this is when Ctrl-C is heard.
