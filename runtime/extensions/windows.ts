@@ -41,8 +41,11 @@ const shapes: Record<WindowName, Shape> = {
 
 export function windowValues({ name, parameter = 0.5, symmetric }: NamedWindow, length: number): Float64Array {
   const period = symmetric ? length - 1 : length;
-  const valueAt = (j: number): number => shapes[name](Math.min(j, period - j), period, parameter);
-  return new Float64Array(length).map((_, j) => (length === 1 ? 1 : valueAt(j)));
+  const values = new Float64Array(length).fill(1);
+  const shape = shapes[name];
+  // A periodic window lacks its last value, and a store past the end does nothing.
+  if (length > 1) for (let j = 0; 2 * j <= period; j++) values[j] = values[period - j] = shape(j, period, parameter);
+  return values;
 }
 
 function asComplex(reals: ArrayLike<number>): Float64Array {

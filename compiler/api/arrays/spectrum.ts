@@ -15,7 +15,8 @@ const spacingSchema = v.pipe(
 function frequencies(n: number, spacing: number, real: boolean): Float64Array {
   const duration = parseArgument("n", transformLength, n) * parseArgument("spacing", spacingSchema, spacing);
   const bins = new Float64Array(real ? Math.floor(n / 2) + 1 : n);
-  return bins.map((_, bin) => (real || bin < n / 2 ? bin : bin - n) / duration);
+  for (let bin = 0; bin < bins.length; bin++) bins[bin] = (real || bin < n / 2 ? bin : bin - n) / duration;
+  return bins;
 }
 
 /** The frequency of each bin of `fft`, for samples that lie `spacing` apart. */
@@ -24,16 +25,20 @@ export const fftfreq = (n: number, spacing = 1): Float64Array => frequencies(n, 
 /** The same for `rfft`. */
 export const rfftfreq = (n: number, spacing = 1): Float64Array => frequencies(n, spacing, true);
 
-/** Visits the elements of `shape` in row-major order. An element's offset is the sum of `offsetOf` over its axes. */
-function forEachElement(
+/**
+ * Visits the rows of `shape` in order, with the position of each one's first element. A row's offset is the sum of
+ * `offsetOf` over all axes but the last.
+ */
+function forEachRow(
   shape: number[],
   offsetOf: (axis: number, index: number) => number,
   visit: (position: number, offset: number) => void,
 ): void {
   if (shape.includes(0)) return;
-  let position = 0;
+  const last = shape.length - 1;
+  let row = 0;
   const descend = (axis: number, offset: number): void => {
-    if (axis === shape.length) visit(position++, offset);
+    if (axis === last) visit(row++ * shape[last], offset);
     else for (let index = 0; index < shape[axis]; index++) descend(axis + 1, offset + offsetOf(axis, index));
   };
   descend(0, 0);
@@ -55,17 +60,22 @@ function shift(caller: string, round: (half: number) => number, signal: Signal, 
   const amounts = shape.map((size, axis) => round(size / 2) * rolled.filter((each) => each === axis).length);
   const strides = packedStrides(shape) as number[];
   const width = complex ? 2 : 1;
+  const size = shape[shape.length - 1];
+  const length = width * size;
+  const moved = width * (amounts[shape.length - 1] % size);
   const roll = (from: ArrayLike<unknown>, to: { [index: number]: unknown }): void =>
-    forEachElement(
+    forEachRow(
       shape,
       (axis, index) => ((index + amounts[axis]) % shape[axis]) * strides[axis],
       (position, offset) => {
-        for (let part = 0; part < width; part++) to[width * offset + part] = from[width * position + part];
+        const [read, written] = [width * position, width * offset];
+        for (let at = 0; at < moved; at++) to[written + at] = from[read + length - moved + at];
+        for (let at = moved; at < length; at++) to[written + at] = from[read - moved + at];
       },
     );
   if (isArray(signal) && shape.length === 1) {
-    // `map` copies every kind of array, where the `slice` of Node's Buffer shares its memory.
-    const flat = (signal as unknown[]).map((value) => value);
+    // All typed arrays have this `slice`, but for Node's Buffer, whose own shares its memory.
+    const flat = Array.isArray(signal) ? signal.slice() : Uint8Array.prototype.slice.call(signal);
     roll(signal, flat);
     return flat;
   }
@@ -107,13 +117,21 @@ export function expandSpectrum(half: Signal, options?: ExpandOptions): NdArray {
   const { data, shape } = full;
   const strides = packedStrides(shape) as number[];
   // The conjugates go first, so that a given bin overwrites any that lands on it.
+  const last = shape.length - 1;
+  const [rowLength, from] = [source.shape[last], source.data];
   for (const sign of [-1, 1]) {
-    forEachElement(
+    const isMirrored = shape.map((_, axis) => sign < 0 && axes.includes(axis));
+    const placeOf = (axis: number, index: number): number =>
+      isMirrored[axis] && index > 0 ? shape[axis] - index : index;
+    forEachRow(
       source.shape,
-      (axis, index) => (sign < 0 && index > 0 && axes.includes(axis) ? shape[axis] - index : index) * strides[axis],
+      (axis, index) => placeOf(axis, index) * strides[axis],
       (position, offset) => {
-        data[2 * offset] = source.data[2 * position];
-        data[2 * offset + 1] = sign * source.data[2 * position + 1];
+        for (let index = 0; index < rowLength; index++) {
+          const to = 2 * (offset + placeOf(last, index));
+          data[to] = from[2 * (position + index)];
+          data[to + 1] = sign * from[2 * (position + index) + 1];
+        }
       },
     );
   }

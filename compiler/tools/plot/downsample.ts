@@ -10,6 +10,12 @@ import { layOut, type PlotGeometry } from "./layout.ts";
 /** How far below its peak a picture in decibels reaches. */
 const DECIBEL_RANGE = { image: 100, lines: 140 };
 
+/** `Math.hypot` is several times as slow, and needed only where the squares leave the range of doubles. */
+function magnitudeOf(re: number, im: number): number {
+  const power = re * re + im * im;
+  return power > 1e-300 && power < 1e300 ? Math.sqrt(power) : Math.hypot(re, im);
+}
+
 export class Downsampler {
   readonly #shape: number[];
   readonly #complex: boolean;
@@ -48,7 +54,7 @@ export class Downsampler {
       const end = Math.min(columns, (count - start) / columnStride);
       for (let column = Math.max(0, Math.ceil(-start / columnStride)); column < end; column++) {
         const at = start + column * columnStride;
-        const value = this.#complex ? Math.hypot(values[2 * at], values[2 * at + 1]) : values[at];
+        const value = this.#complex ? magnitudeOf(values[2 * at], values[2 * at + 1]) : values[at];
         const x = Math.floor((column * highs.length) / columns);
         if (Number.isFinite(value)) {
           const isFirst = Number.isNaN(highs[x]);
@@ -92,7 +98,7 @@ export class Downsampler {
 
   #valueAxis(rows: Float64Array[]): Axis {
     const { y, inDecibels, valueLabel: label } = this.#layout;
-    const [least = 0, most = 0] = extent(rows.flatMap((row) => [...row.filter(Number.isFinite)]));
+    const [least = 0, most = 0] = extent(rows.flatMap((row) => extent(row.filter(Number.isFinite)) as number[]));
     const from = inDecibels ? Math.max(least, most - DECIBEL_RANGE[y ? "image" : "lines"]) : least;
     // A flat result still needs a scale.
     if (most - from <= 1e-6 * Math.abs(most))

@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { initWasm, Resvg } from "@resvg/resvg-wasm";
-import { rgb } from "d3-color";
+import { type RGBColor, rgb } from "d3-color";
 import { type ScaleLinear, scaleLinear, scaleSequential } from "d3-scale";
 import { interpolateInferno, schemeCategory10 } from "d3-scale-chromatic";
 import { line } from "d3-shape";
@@ -83,11 +83,18 @@ function verticalAxis(axis: Axis, x: number, side: number): string[] {
 /** The first row goes at the bottom. */
 function image(rows: Float64Array[], { from, to }: Axis, x: number, width: number): string {
   const colourOf = scaleSequential([from, to], interpolateInferno).clamp(true).unknown(MISSING_COLOUR);
-  const channelsOf = (value: number): number[] => {
-    const { r, g, b } = rgb(colourOf(value));
-    return [r, g, b];
-  };
-  const data = Uint8Array.from(rows.toReversed().flatMap((row) => [...row].flatMap(channelsOf)));
+  const parsed = new Map<string, RGBColor>();
+  const data = new Uint8Array(3 * rows.length * rows[0].length);
+  let at = 0;
+  for (const row of rows.toReversed())
+    for (const value of row) {
+      const colour = colourOf(value);
+      if (!parsed.has(colour)) parsed.set(colour, rgb(colour));
+      const { r, g, b } = parsed.get(colour) as RGBColor;
+      data[at++] = r;
+      data[at++] = g;
+      data[at++] = b;
+    }
   const png = Buffer.from(encode({ width: rows[0].length, height: rows.length, channels: 3, data })).toString("base64");
   return `<image x="${x}" y="${TOP}" width="${width}" height="${AREA.height}" preserveAspectRatio="none" image-rendering="optimizeSpeed" href="data:image/png;base64,${png}"/>`;
 }

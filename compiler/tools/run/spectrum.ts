@@ -77,9 +77,13 @@ export class PeakFinder {
     const { output, value } = this.#problem;
     const [power, powerOf] = [this.#power, POWER_OF[value]];
     const count = values.length / (output.complex ? 2 : 1);
-    for (let at = 0; at < count; at++) {
-      const index = Math.floor((this.#seen + at) / this.#stride) % power.length;
-      power[index] += output.complex ? values[2 * at] ** 2 + values[2 * at + 1] ** 2 : powerOf(values[at]);
+    const [stride, { complex }] = [this.#stride, output];
+    let index = Math.floor(this.#seen / stride) % power.length;
+    for (let at = 0, inBin = this.#seen % stride; at < count; at++) {
+      power[index] += complex ? values[2 * at] ** 2 + values[2 * at + 1] ** 2 : powerOf(values[at]);
+      if (++inBin < stride) continue;
+      inBin = 0;
+      if (++index === power.length) index = 0;
     }
     this.#seen += count;
   }
@@ -88,8 +92,6 @@ export class PeakFinder {
   strongest(count: number, isRealSignal: boolean, sampling: Sampling): Peak[] {
     const power = this.#power;
     const { binAt, length } = this.#spectrum;
-    if (!power.every(Number.isFinite))
-      refuse("--peaks", "found NaN or infinity in the spectrum. One such input spreads to every frequency: remove it.");
     const binOf = (index: number): number => (isRealSignal && 2 * binAt(index) === -length ? length / 2 : binAt(index));
     const isCounted = (index: number): boolean => !isRealSignal || binOf(index) >= 0;
     // A full spectrum is a circle, and half of one has two ends.
@@ -97,19 +99,27 @@ export class PeakFinder {
       const next = power.length === length ? (index + step + length) % length : index + step;
       return next !== index && isCounted(next) ? (power[next] ?? 0) : 0;
     };
-    const maxima: number[] = [];
-    for (let index = 0; index < power.length; index++) {
-      const isMaximum = power[index] > neighbour(index, -1) && power[index] >= neighbour(index, 1);
+    let maxima: number[] = [];
+    const strongestSoFar = (): number[] => maxima.sort((a, b) => power[b] - power[a]).slice(0, count);
+    // Noise has a maximum in every third bin, so those that can no longer be among the strongest are dropped early.
+    for (let index = 0, weakest = 0; index < power.length; index++) {
+      const level = power[index];
+      if (!Number.isFinite(level))
+        refuse(
+          "--peaks",
+          "found NaN or infinity in the spectrum. One such input spreads to every frequency: remove it.",
+        );
+      const isMaximum = level > weakest && level > neighbour(index, -1) && level >= neighbour(index, 1);
       if (isMaximum && isCounted(index)) maxima.push(index);
+      if (maxima.length < 2 * count) continue;
+      maxima = strongestSoFar();
+      weakest = power[maxima[count - 1]];
     }
     const [spectra, hertz] = [this.#seen / power.length, hertzOf(this.#spectrum, sampling)];
-    return maxima
-      .sort((a, b) => power[b] - power[a])
-      .slice(0, count)
-      .map((index) => ({
-        bin: binOf(index),
-        hertz: hertz?.(binOf(index)),
-        magnitude: Math.sqrt(power[index] / spectra),
-      }));
+    return strongestSoFar().map((index) => ({
+      bin: binOf(index),
+      hertz: hertz?.(binOf(index)),
+      magnitude: Math.sqrt(power[index] / spectra),
+    }));
   }
 }

@@ -35,6 +35,9 @@ export const recordingOf = (
 
 export type Floats = Float32Array | Float64Array;
 
+/** So few interleaved lines, as the channels of a recording are, are read one after the other. */
+const FEW_LINES = 8;
+
 /** Evenly spaced elements: the index of the first, and the distance from each to the next. */
 interface Run {
   first: number;
@@ -44,17 +47,18 @@ interface Run {
 function readRun(array: StoredArray, count: number, from: Run, out: Floats, to: Run): void {
   const { file, encoding } = array;
   const { bytes, decode, littleEndian } = encoding;
+  const { view } = file;
   const parts = array.complex ? 2 : 1;
   const size = parts * bytes;
-  const gap = size * from.step;
+  const [gap, step] = [size * from.step, parts * to.step];
   for (let done = 0; done < count; ) {
-    const end = Math.min(count, done + Math.max(1, Math.floor(BUFFER_BYTES / gap)));
-    let at = file.load(array.start + from.first * size + done * gap, (end - done - 1) * gap + size);
-    for (; done < end; done++, at += gap) {
-      const index = (to.first + done * to.step) * parts;
-      out[index] = decode(file.view, at, littleEndian);
-      if (array.complex) out[index + 1] = decode(file.view, at + bytes, littleEndian);
+    const length = Math.min(count - done, Math.max(1, Math.floor(BUFFER_BYTES / gap)));
+    const start = file.load(array.start + from.first * size + done * gap, (length - 1) * gap + size);
+    for (let part = 0; part < parts; part++) {
+      const [at, first] = [start + part * bytes, to.first * parts + done * step + part];
+      for (let j = 0; j < length; j++) out[first + j * step] = decode(view, at + j * gap, littleEndian);
     }
+    done += length;
   }
 }
 
@@ -77,7 +81,12 @@ export function readRows(array: StoredArray, rowRank: number, first: number, out
   const rowShape = shape.slice(rowRank);
   const rowLength = productOf(rowShape);
   if (out.length === 0) return;
-  if (array.columnMajor) {
+  if (array.columnMajor && shape.length === 2 && shape[0] <= FEW_LINES) {
+    const length = shape[1] * parts;
+    for (let at = 0; at < out.length; at += length)
+      readLine(array, first + at / length, 0, out.subarray(at, at + length));
+  } else if (array.columnMajor && rowRank === 0 && shape.length > 0) readRows(array, 1, 0, out);
+  else if (array.columnMajor) {
     const allRows = productOf(shape.slice(0, rowRank));
     const rows = out.length / parts / rowLength;
     const strides = rowShape.map((_, axis) => productOf(rowShape.slice(axis + 1)));

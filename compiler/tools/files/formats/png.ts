@@ -105,8 +105,9 @@ export function openPng(file: InputFile, files: OpenFiles): Promise<StoredArray>
   });
 }
 
-const roundToEven = (value: number): number =>
-  Math.abs(value % 1) === 0.5 ? 2 * Math.round(value / 2) : Math.round(value);
+/** A double of this size has no fraction, so a sum with it rounds to nearest even. */
+const WHOLE = 1.5 * 2 ** 52;
+const roundToEven = (value: number): number => value + WHOLE - WHOLE;
 
 export const pngWriter: PrepareWriter = (results, { isDeepImage }, refuse) => {
   const { shape } = onlyRealResult(results, refuse);
@@ -125,8 +126,8 @@ export const pngWriter: PrepareWriter = (results, { isDeepImage }, refuse) => {
     let [clamped, brightest] = [0, 0];
     for (let row = 0, to = 0; row < height; row++) {
       readLine({ ...array, shape: [height, values.length] }, row, 0, values);
-      for (const value of values) {
-        const level = roundToEven(value);
+      for (let at = 0; at < values.length; at++) {
+        const level = roundToEven(values[at]);
         if (!(level >= 0 && level <= white)) clamped++;
         if (level > brightest) brightest = level;
         data[to++] = Math.min(white, Math.max(0, level));
