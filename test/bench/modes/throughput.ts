@@ -11,12 +11,14 @@ import { type Case, select, shrink } from "../cases.ts";
 import { measure } from "../measure.ts";
 import { randomCases } from "../random-cases.ts";
 import { CHECK_COLUMNS, meanLine, type Row, ratio } from "../report.ts";
+import { leastCopies } from "../traffic.ts";
 
 const COLUMNS = {
   name: "Case",
   dispatches: "Dispatches",
   us: "us",
   copies: "Copies",
+  overBytes: "Over its passes' bytes",
   target: "Target",
   missed: "Missed by",
   cufftCopies: "cuFFT, copies",
@@ -43,8 +45,16 @@ function peerSummary(rows: Row[]): string[] {
   ];
 }
 
+async function measureAgainstBytes(bench: Bench, measured: Case[]): Promise<Row[]> {
+  const rows = await measure(bench, measured);
+  return rows.map((row, index) => ({
+    ...row,
+    overBytes: row.copies && ratio(row.copies, leastCopies(bench, measured[index].descriptor)),
+  }));
+}
+
 export const cases: Mode = async (bench) => {
-  const rows = await measure(bench, bench.cases());
+  const rows = await measureAgainstBytes(bench, bench.cases());
   const aimed = rows.filter((row) => row.target);
   for (const row of aimed) {
     row.overTarget = ratio(row.copies, row.target);
@@ -64,8 +74,11 @@ export const cases: Mode = async (bench) => {
 export const random: Mode = async (bench) => {
   const drawn = select(randomCases(bench.count, seededRandom(bench.seed)), bench.selection);
   const fitting = drawn.flatMap((each) => shrink(each, bench.mostBytes));
-  const rows = await measure({ ...bench, luma: false }, fitting);
-  const summary = peerSummary(rows);
+  const rows = await measureAgainstBytes({ ...bench, luma: false }, fitting);
+  const summary = [
+    ...meanLine("Time over that of moving each pass's bytes (target: 1.2)", rows, "overBytes"),
+    ...peerSummary(rows),
+  ];
   if (rows.some((row) => row.speedUp)) summary.push(`${rows.filter((row) => row.speedUp < 0.95).length} below 0.95x`);
   return { title: `Random shapes, seed ${bench.seed}`, columns: COLUMNS, rows, summary };
 };
