@@ -69,8 +69,8 @@ export type Formula =
   | { kind: "roots"; order: number; multipliers: number[]; count: number; start: number; step: number }
   /** root(2 n, j * j) for j < n. */
   | { kind: "chirp"; n: number }
-  /** `length` values: the conjugate of the chirp's entry j at both j and length - j, and zeros between. */
-  | { kind: "chirpFilter"; n: number; length: number }
+  /** `length` values: the conjugate of the chirp's entry j at length - j, and at j if that is below `bins` (default n). Zeros between. */
+  | { kind: "chirpFilter"; n: number; length: number; bins?: number }
   /** root(prime, generator ** -j mod prime) for j < prime - 1. */
   | { kind: "raderFilter"; prime: number; generator: number }
   | Spectrum

@@ -40,7 +40,7 @@ const PRICE_OF_DISPATCH = 0.7;
 
 /** A candidate plan is likely if its rough estimate is within this share of the best. That of one pass is the roughest. */
 const LEEWAY = { onePass: 1, severalPasses: 0.4 };
-/** How many are tiled for each number of passes. Unlikely ones get a turn, as a large tile may not fit its registers. */
+/** How many are tiled for each number of passes. Unlikely ones get a turn, as a large tile may not fit its registers. So does the first likely one of each approach. */
 const TILED = { gpu: { likely: 5, unlikely: 2 }, cpu: { likely: 3, unlikely: 1 } };
 /** A later candidate must promise at most this share of the best price so far: a gain beyond the model's own error. */
 const PROMISE = { likely: 0.98, unlikely: 0.9 };
@@ -83,6 +83,7 @@ export interface PlannerOptions {
   /** Gives a pass with each of its best tiles, in place of the search that suits a GPU. */
   tiler?: Tiler;
   cpu?: CpuRules;
+  allBins?: TileBudget["allBins"];
 }
 
 export const algorithmsOf = ({ lowering, apart }: CandidatePlan): string[] => [
@@ -123,7 +124,7 @@ export class Planner {
   constructor(
     computation: Computation,
     limits: Limits,
-    { device = DEFAULT_DEVICE, unfused = false, tiler = planPass, cpu }: PlannerOptions = {},
+    { device = DEFAULT_DEVICE, unfused = false, tiler = planPass, cpu, allBins }: PlannerOptions = {},
   ) {
     const double = computation.precision === "f64";
     const isEmulated = double && !cpu;
@@ -146,6 +147,7 @@ export class Planner {
       sectorValues: device.memory.sectorBytes / COMPLEX_BYTES,
       shared: false,
       cpu,
+      allBins,
     };
     this.#fusions = fusionLevels(isEmulated).slice(unfused ? -1 : 0);
     // In f64 a kernel finds its lines' exponents only once, so it cannot loop. A CPU is no faster if it does.
@@ -282,19 +284,22 @@ export class Planner {
     checkShaderCount(this.untiled(this.#likely[0]));
     const tiled = TILED[this.#budget.cpu ? "cpu" : "gpu"];
     const tried = new Map<number, number>();
+    const approaches = new Set<string>();
     const plans: TiledPlan[] = [];
     const bound = (share: number): number =>
       Math.min(...plans.map(({ price }) => price)) * (breadth > 1 ? breadth : share);
     const [{ lowering: likeliest }] = this.#likely;
     const isLong = likeliest.passCount > LONG_PLAN.passes;
     for (const candidate of this.#likely) {
-      const { passCount, estimate } = candidate.lowering;
+      const { passCount, estimate, approach } = candidate.lowering;
       const count = tried.get(passCount) ?? 0;
       const leeway = passCount <= 1 ? LEEWAY.onePass : LEEWAY.severalPasses;
       const likely = estimate <= likeliest.estimate * (1 + leeway * breadth);
-      if (count >= (likely ? tiled.likely * breadth : tiled.unlikely)) continue;
+      const isFresh = likely && !approaches.has(approach);
+      if (!isFresh && count >= (likely ? tiled.likely * breadth : tiled.unlikely)) continue;
       if (isLong && plans.length >= LONG_PLAN.tiled * breadth) break;
       tried.set(passCount, count + 1);
+      approaches.add(approach);
       // The rough estimate does not see that a small job may gain from more and smaller tiles.
       const most = bound(likely || this.machine.small ? PROMISE.likely : PROMISE.unlikely);
       // Scheduling a candidate takes a tenth of all the planning, so one with too many passes is dropped before that.

@@ -37,8 +37,11 @@ export type IndexMap = { outer: Dim } & (
    * weighted sum of the position's `exponents`, a digit for each stage.
    */
   | { kind: "rader"; inner: Digit[]; generator: number; exponents?: [size: number, weight: number][] }
-  /** The upper half of a spectrum is the conjugate of the lower. Of every `period` bins, only the lower half exist. */
-  | { kind: "hermitian"; inner: [Digit]; period: number }
+  /**
+   * The upper half of a spectrum is the conjugate of the lower. Of every `period` bins, only the lower half exist. Read
+   * `oneSided`, the upper half is zero and the lower doubled, which leaves the real part of the signal as it is.
+   */
+  | { kind: "hermitian"; inner: [Digit]; period: number; oneSided?: boolean }
   /** The even positions, then the odd ones backwards. */
   | { kind: "evenOdd"; inner: [Digit] }
   /** A complex value k is the reals at `weight` k and at `second.offset` + `second.weight` k. */

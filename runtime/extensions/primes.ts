@@ -27,13 +27,13 @@ function powers({ prime, generator }: { prime: number; generator: number }): Uin
 export const primes: Extension = {
   chirp,
   powers,
-  chirpFilter({ n, length }) {
+  chirpFilter({ n, length, bins = n }) {
     const source = chirp({ n });
     const values = new Float64Array(2 * length);
-    for (let j = 0; j < n; j++) {
-      const mirror = j && length - j;
-      values[2 * j] = values[2 * mirror] = source[2 * j];
-      values[2 * j + 1] = values[2 * mirror + 1] = -source[2 * j + 1];
+    for (let lag = 1 - n; lag < bins; lag++) {
+      const [j, at] = lag < 0 ? [-lag, length + lag] : [lag, lag];
+      values[2 * at] = source[2 * j];
+      values[2 * at + 1] = -source[2 * j + 1];
     }
     return values;
   },

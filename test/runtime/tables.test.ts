@@ -44,14 +44,16 @@ test("chirps and Rader's tables follow their definitions", () => {
   const chirp = indices(5).map((j) => exactRoot(10, j * j));
   const conjugate = chirp.map(([re, im]): Exact => [re, -im]);
   const filter = [...conjugate, ...Array(3).fill([0n, 0n]), ...conjugate.slice(1).reverse()];
+  const partial = [...conjugate.slice(0, 3), [0n, 0n], ...conjugate.slice(1).reverse()];
   const rader = [1n, 5n, 4n, 6n, 2n, 3n].map((k) => exactRoot(7, k));
   const values = table(
     { kind: "chirp", n: 5 },
     { kind: "chirpFilter", n: 5, length: 12 },
+    { kind: "chirpFilter", n: 5, length: 8, bins: 3 },
     { kind: "raderFilter", prime: 7, generator: 3 },
   );
-  expect(values).toHaveLength(2 * 23);
-  expect(Math.max(...errorsOf(values, [...chirp, ...filter, ...rader]))).toBeLessThan(2e-16);
+  expect(values).toHaveLength(2 * 31);
+  expect(Math.max(...errorsOf(values, [...chirp, ...filter, ...partial, ...rader]))).toBeLessThan(2e-16);
   expect(table({ kind: "powers", prime: 7, generator: 3 }, { kind: "indices", values: [9] })).toEqual([
     1, 3, 2, 6, 4, 5, 9,
   ]);

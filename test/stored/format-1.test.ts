@@ -4,6 +4,7 @@ import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { verify } from "../../compiler/api/verify/index.ts";
+import { explain } from "../../compiler/index.ts";
 import { productOf } from "../../compiler/math/number-theory.ts";
 import { computationOf } from "../../compiler/pipeline/index.ts";
 import { tilingOf } from "../../compiler/plan/tiles/tiling.ts";
@@ -11,6 +12,8 @@ import { supportOf } from "../../compiler/program/support.ts";
 import { tunedFor } from "../../compiler/program/tuning/tuning.ts";
 import { importFile } from "../../compiler/tools/files/import-file.ts";
 import * as runtime from "../../runtime/index.ts";
+import { tuningInWords } from "../support/algorithm.ts";
+import { expectRight } from "../support/check.ts";
 import { testDevice } from "../support/device.ts";
 import { expectedValues, noise, relativeError, tensor } from "../support/numbers.ts";
 import { fftgen, ROOT, workIn } from "../tools/harness.ts";
@@ -63,6 +66,19 @@ test("each stored choice is still built with its radices and workgroups, whateve
       ).toEqual([]);
   }
 });
+
+test.each([
+  [167, ["real Bluestein 167 (336)"], ["6, 7, 8, 8, 7, 6 by 56 x 1"]],
+  [8179, ["real Bluestein 8179 (64 x 256)"], ["8*, 8* by 8 x 8", "4, 8, 8, 8, 8, 4 by 32 x 1", "8*, 8* by 8 x 8"]],
+])(
+  "a real length of %i keeps the padding for a whole spectrum that its tuning names",
+  async (n, algorithms, passes) => {
+    const descriptor = { op: "rfft", shape: [3, n], axes: [1] } as const;
+    const tuning = tuningInWords(descriptor, "portable", { algorithms, passes });
+    expect(explain(descriptor, { target: "portable", tuning })).toMatchObject({ tuned: true, algorithms });
+    await expectRight(descriptor, { target: "portable", tuning });
+  },
+);
 
 test("the stored manifest still plays on the documented host", async () => {
   const input = noise(2 * 3 * 100);

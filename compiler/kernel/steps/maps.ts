@@ -1,6 +1,6 @@
 /** Index maps, which a gather reads through and a scatter writes through. */
 import type { Powers } from "../../../runtime/program.ts";
-import { COMPLEX_ZERO, type Complex, conjugate, fromReal, select } from "../../ir/complex.ts";
+import { COMPLEX_ZERO, type Complex, conjugate, fromReal, select, times } from "../../ir/complex.ts";
 import { ALWAYS, all, type Condition, choose, either, equal, not, within } from "../../ir/condition.ts";
 import { ZERO } from "../../ir/graph.ts";
 import {
@@ -72,6 +72,7 @@ function imageOf(builder: KernelBuilder, map: IndexMap, at: Position): Image {
       return { position: choose(ordinary, power, index(0)), exists: either(ordinary, within(flat, last.size)) };
     }
     case "hermitian": {
+      if (map.oneSided) return { position: flat, exists: within(flat, size) };
       const mirrored = difference(map.inner[0].size, flat);
       return { position: choose(within(flat, size), flat, mirrored, size.max - 1), exists: ALWAYS };
     }
@@ -108,9 +109,10 @@ export function gather(builder: KernelBuilder, map: IndexMap, view: View): View 
     if (map.kind === "pair") return { re: value.re, im: read(at, secondImage(builder, map, at)).re };
     if (map.kind !== "hermitian") return value;
     const bin = weighted(map.inner, at);
-    const { im } = select(graph, within(bin, size), value, conjugate(value));
     // A bin that is its own mirror image is real, whatever the input holds.
     const real = either(equal(bin, 0), map.inner[0].size % 2 === 0 && equal(bin, map.inner[0].size / 2));
+    if (map.oneSided) return select(graph, real, fromReal(value.re), times(value, 2));
+    const { im } = select(graph, within(bin, size), value, conjugate(value));
     return { re: value.re, im: graph.select(real, ZERO, im) };
   };
 }

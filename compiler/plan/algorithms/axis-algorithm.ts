@@ -25,6 +25,8 @@ export interface AxisAlgorithm {
   axisPasses: AxisPass[];
   /** Rough instructions for each element of the axis, to rank algorithms before they are tiled. */
   effort: number;
+  /** Whether it leaves junk in the bins that were not asked for. */
+  isPartial?: boolean;
 }
 
 export const gathering = (map: IndexMap): MapStep => ({ kind: "gather", map });

@@ -31,20 +31,25 @@ function paddedLengths(least: number, budget: TileBudget): number[] {
   return [...lengths];
 }
 
-export function bluesteinAlgorithms(dim: string, n: number, budget: TileBudget): AxisAlgorithm[] {
+/** Only the first `wanted` bins come out right. With half of them, the padded length is a quarter less. */
+export function bluesteinAlgorithms(dim: string, n: number, budget: TileBudget, wanted: number): AxisAlgorithm[] {
   const chirp: UntiledStep = { kind: "multiply", by: { kind: "chirp", n }, at: whole(dim, n), conjugate: false };
-  // One less than the usual 2n - 1: the chirp is even, so its two ends may share one position.
-  const least = 2 * n - 2;
+  const isPartial = wanted < n;
+  // The chirp is even, so for all bins its two ends may share one position.
+  const least = isPartial ? n + wanted - 1 : 2 * n - 2;
   return paddedLengths(least, budget).flatMap((length) =>
-    smoothAlgorithms(dim, length, { ...budget, shared: false }, false).map(({ name, axisPasses, effort, bins }) => {
-      const pad = slice(dim, n, length).map(gathering);
-      const product = filterProduct({ kind: "chirpFilter", n, length }, bins);
-      const algorithm = {
-        name: `Bluestein ${n} (${name})`,
-        axisPasses: thereAndBack(axisPasses, [product], invert(axisPasses)),
-        effort: ((2 * effort + PRODUCTS_EFFORT) * length) / n,
-      };
-      return isolate(surround(algorithm, [chirp, ...pad], [...transposeSteps(pad), chirp]));
-    }),
+    smoothAlgorithms(dim, length, { ...budget, shared: false }, "firstSlowest").map(
+      ({ name, axisPasses, effort, bins }) => {
+        const pad = slice(dim, n, length).map(gathering);
+        const product = filterProduct({ kind: "chirpFilter", n, length, ...(isPartial && { bins: wanted }) }, bins);
+        const algorithm = {
+          name: `Bluestein ${n} (${name})`,
+          axisPasses: thereAndBack(axisPasses, [product], invert(axisPasses)),
+          effort: ((2 * effort + PRODUCTS_EFFORT) * length) / n,
+          isPartial,
+        };
+        return isolate(surround(algorithm, [chirp, ...pad], [...transposeSteps(pad), chirp]));
+      },
+    ),
   );
 }

@@ -19,10 +19,10 @@ import { raderAlgorithms } from "./rader.ts";
 export const inOnePass = <R extends AxisAlgorithm>(algorithms: R[]): R[] =>
   algorithms.filter(({ axisPasses }) => axisPasses.length === 1);
 
-function convolutionAlgorithms(dim: string, n: number, budget: TileBudget): AxisAlgorithm[] {
+function convolutionAlgorithms(dim: string, n: number, budget: TileBudget, wanted = n): AxisAlgorithm[] {
   const { cpu } = budget;
   const rader = !cpu || cpu.prefersRader(n) ? raderAlgorithms(dim, n, budget) : [];
-  return cpu && inOnePass(rader).length > 0 ? rader : [...rader, ...bluesteinAlgorithms(dim, n, budget)];
+  return cpu && inOnePass(rader).length > 0 ? rader : [...rader, ...bluesteinAlgorithms(dim, n, budget, wanted)];
 }
 
 /**
@@ -43,7 +43,7 @@ function roughSplits(dim: string, n: number, rough: number, budget: TileBudget):
     const base: Omit<DigitSplit, "tail" | "joined"> = {
       dim,
       head: { algorithm, size: rough, bins: rough },
-      ordered: true,
+      layout: "ordered",
     };
     const fitting = divisors(rest).filter(
       (factor) => factor > 1 && factor * algorithm.axisPasses[0].size <= budget.tile,
@@ -60,13 +60,14 @@ function roughSplits(dim: string, n: number, rough: number, budget: TileBudget):
   });
 }
 
-export function complexAlgorithms(dim: string, n: number, budget: TileBudget): AxisAlgorithm[] {
+/** Only the first `wanted` bins need be right. */
+export function complexAlgorithms(dim: string, n: number, budget: TileBudget, wanted = n): AxisAlgorithm[] {
   const rough = roughPart(n, budget);
-  if (rough === 1) return smoothAlgorithms(dim, n, budget, true);
+  if (rough === 1) return smoothAlgorithms(dim, n, budget, "ordered");
   const hasButterflies = roughPart(rough, { largestPrime: budget.largestPrimeTried ?? 0 }) === 1;
   return [
-    ...(hasButterflies ? smoothAlgorithms(dim, n, budget, true) : []),
+    ...(hasButterflies ? smoothAlgorithms(dim, n, budget, "ordered") : []),
     ...(rough < n ? roughSplits(dim, n, rough, budget) : []),
-    ...convolutionAlgorithms(dim, n, budget),
+    ...convolutionAlgorithms(dim, n, budget, wanted),
   ];
 }

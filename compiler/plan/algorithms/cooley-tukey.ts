@@ -31,6 +31,8 @@ export interface TileBudget extends RowAlignment {
   largestPrime: number;
   largestPrimeTried?: number;
   cpu?: CpuRules;
+  /** Whether Bluestein's algorithm makes the upper half of a real signal's spectrum too. */
+  allBins?: boolean;
   /** Whether other axes are transformed too, so that a split may pay even where the axis fits one tile. */
   shared: boolean;
 }
@@ -66,6 +68,12 @@ const directAlgorithm = (dim: string, n: number): AxisAlgorithm =>
 
 export const digitName = (dim: string, place: number): string => `${dim}_${place}`;
 
+/**
+ * How the bins lie in the end. A convolution needs no order, and keeps the digits as dimensions, with the one that was
+ * transformed first as the slowest or as the fastest.
+ */
+export type BinLayout = "ordered" | "firstSlowest" | "firstFastest";
+
 export interface DigitSplit {
   dim: string;
   /** The first digit needs no twiddles, so any one-pass algorithm may transform it. `bins` is fewer for real data. */
@@ -74,11 +82,10 @@ export interface DigitSplit {
   tail: number[];
   /** Whether the second digit shares the first one's tile. */
   joined: boolean;
-  /** Whether to put the bins in order. A convolution can leave them digit-reversed. */
-  ordered: boolean;
+  layout: BinLayout;
 }
 
-export function cooleyTukey({ dim, head, tail, joined, ordered }: DigitSplit, budget: TileBudget): DigitAlgorithm {
+export function cooleyTukey({ dim, head, tail, joined, layout }: DigitSplit, budget: TileBudget): DigitAlgorithm {
   const sizes = [head.size, ...tail];
   const n = productOf(sizes);
   const samples = sizes.map((size, place) => ({
@@ -104,7 +111,7 @@ export function cooleyTukey({ dim, head, tail, joined, ordered }: DigitSplit, bu
       ],
       store: [],
       size,
-      contiguous: !ordered && place === tail.length - 1,
+      contiguous: layout === "firstSlowest" && place === tail.length - 1,
       alone: false,
     })),
   ];
@@ -113,8 +120,8 @@ export function cooleyTukey({ dim, head, tail, joined, ordered }: DigitSplit, bu
     axisPasses.splice(0, 2, { ...first, body: [...first.body, ...second.body], size: first.size * second.size });
   }
   // The first pass stores the digits in the bins' order, so every later pass can work in place.
-  const split: UntiledStep[] = [gathering(affine(dim, n, ordered ? samples.toReversed() : samples))];
-  const merge: UntiledStep[] = ordered ? [scattering(affine(dim, n, bins.toReversed()))] : [];
+  const split: UntiledStep[] = [gathering(affine(dim, n, layout === "firstSlowest" ? samples : samples.toReversed()))];
+  const merge: UntiledStep[] = layout === "ordered" ? [scattering(affine(dim, n, bins.toReversed()))] : [];
   const [first, last] = [axisPasses[0], axisPasses[axisPasses.length - 1]];
   if (first === last) Object.assign(first, { body: [...split, ...first.body, ...merge], contiguous: true });
   else [first.load, last.store] = [split, merge];
@@ -156,7 +163,7 @@ export const unsplit = (algorithm: AxisAlgorithm, name: string, size: number): D
 });
 
 /** For a length whose prime factors all have butterflies. */
-export function smoothAlgorithms(dim: string, n: number, budget: TileBudget, ordered: boolean): DigitAlgorithm[] {
+export function smoothAlgorithms(dim: string, n: number, budget: TileBudget, layout: BinLayout): DigitAlgorithm[] {
   const inDigits = digitChoices(n, budget).map(([size, ...tail]) =>
     cooleyTukey(
       {
@@ -164,7 +171,7 @@ export function smoothAlgorithms(dim: string, n: number, budget: TileBudget, ord
         head: { algorithm: directAlgorithm(digitName(dim, 0), size), size, bins: size },
         tail,
         joined: false,
-        ordered,
+        layout,
       },
       budget,
     ),

@@ -17,7 +17,7 @@ const PERMUTATION_EFFORT = { inTile: 40, acrossTiles: 250 };
 export function raderAlgorithms(dim: string, prime: number, budget: TileBudget): AxisAlgorithm[] {
   if (primeFactors(prime).length > 1 || roughPart(prime - 1, budget) > 1) return [];
   const generator = primitiveRoot(prime);
-  return smoothAlgorithms(dim, prime - 1, { ...budget, shared: false }, false).map(
+  return smoothAlgorithms(dim, prime - 1, { ...budget, shared: false }, "firstSlowest").map(
     ({ name, axisPasses, effort, bins }) => {
       const inner = bins.map((bin, place) => ({
         name: bin.name,

@@ -13,13 +13,26 @@ const POSTPROCESSING_EFFORT = 12;
 
 export const binsOf = (n: number): number => (n >> 1) + 1;
 
-const lowerHalf = (name: string, n: number, period: number): UntiledStep =>
-  scattering({ kind: "hermitian", outer: { name, size: binsOf(n) }, inner: whole(name, n), period });
+const lowerHalf = (name: string, n: number, period: number, oneSided = false): UntiledStep =>
+  scattering({
+    kind: "hermitian",
+    outer: { name, size: binsOf(n) },
+    inner: whole(name, n),
+    period,
+    ...(oneSided && { oneSided }),
+  });
 
 /** A full complex transform. The kernel generator drops the work on the zero imaginary parts and on the unused bins. */
 const asComplex = (dim: string, n: number, budget: TileBudget): AxisAlgorithm[] =>
-  complexAlgorithms(dim, n, budget).map((algorithm) =>
-    isolate(surround(algorithm, [{ kind: "realPart" }], [lowerHalf(dim, n, 1)], `real ${algorithm.name}`)),
+  complexAlgorithms(dim, n, budget, budget.allBins ? n : binsOf(n)).map((algorithm) =>
+    isolate(
+      surround(
+        algorithm,
+        [{ kind: "realPart" }],
+        [lowerHalf(dim, n, 1, algorithm.isPartial)],
+        `real ${algorithm.name}`,
+      ),
+    ),
   );
 
 /** Neighbouring reals as one complex value, a transform of half the length, and the usual post-processing. */
@@ -59,10 +72,11 @@ function realSplits(
   ordered: boolean,
 ): DigitAlgorithm[] {
   const n = tail.reduce((total, factor) => total * factor, size);
+  const layout = ordered ? "ordered" : "firstSlowest";
   return inTile(digitName(dim, 0), size, budget)
     .slice(0, 2)
     .map((algorithm) =>
-      cooleyTukey({ dim, head: { algorithm, size, bins: binsOf(size) }, tail, joined, ordered }, budget),
+      cooleyTukey({ dim, head: { algorithm, size, bins: binsOf(size) }, tail, joined, layout }, budget),
     )
     .map((algorithm) =>
       ordered ? { ...algorithm, ...isolate(surround(algorithm, [], [lowerHalf(dim, n, size)])) } : algorithm,

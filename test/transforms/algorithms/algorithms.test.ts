@@ -17,3 +17,22 @@ test.each([
   const tuning = insistOn(algorithm, dispatches, descriptor, "compat");
   expect(await expectRight(descriptor, { target: "portable", tuning })).toMatchObject({ dispatches });
 });
+
+test.each([
+  [/^real Bluestein 167 \(25\d\)/, 167, 1],
+  [/^real Bluestein 8179/, 8179, 3],
+  [/^real Bluestein 8198/, 2 * 4099, 3],
+])("%s makes only half of the %i bins, and inverts them", async (algorithm, length, dispatches) => {
+  const forward = { op: "rfft", shape: [3, length], axes: [1] } as const;
+  const inverse = { op: "irfft", shape: [3, (length >> 1) + 1], axes: [1], s: [length] } as const;
+  for (const descriptor of [forward, inverse]) {
+    const tuning = insistOn(algorithm, dispatches, descriptor, "compat");
+    expect(await expectRight(descriptor, { target: "portable", tuning })).toMatchObject({ dispatches });
+  }
+});
+
+test("a convolution may split its middle axis between two passes", async () => {
+  const descriptor = { op: "convolve", shape: [20, 30, 14], kernelShape: [3, 7, 3], mode: "same" } as const;
+  const tuning = insistOn(/^real \d+; \d+ x \d+; \d+$/, 3, descriptor, "compat");
+  await expectRight(descriptor, { target: "portable", tuning });
+});

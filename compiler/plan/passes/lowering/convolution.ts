@@ -29,13 +29,16 @@ function spectralAlgorithms(
   { dim, real }: ConvolvedAxis,
   length: number,
   hooked: boolean,
+  isMiddle: boolean,
   budget: TileBudget,
 ): DigitAlgorithm[] {
   if (real) {
     const algorithms = realAlgorithms(dim, length, budget, hooked);
     return hooked ? algorithms.map((algorithm) => unsplit(algorithm, dim, binsOf(length))) : algorithms;
   }
-  if (roughPart(length, budget) === 1) return smoothAlgorithms(dim, length, budget, false);
+  // A middle axis's last digit shares a tile with the next axis. As the slowest, it leaves that tile's lines one long run.
+  const layout = isMiddle ? "firstFastest" : "firstSlowest";
+  if (roughPart(length, budget) === 1) return smoothAlgorithms(dim, length, budget, layout);
   return complexAlgorithms(dim, length, budget).map((algorithm) => unsplit(algorithm, dim, length));
 }
 
@@ -130,9 +133,15 @@ export function convolutionSite(node: ArrayNode, convolve: Convolve, around: Sur
     const options = axes.map((axis) => framingsOf(axis, hooked, budget));
     const combinations = options[0].map((_, choice) => options.map((framings) => framings[choice]));
     const distinct = new Map(combinations.map((framings) => [framings.map(({ length }) => length).join(), framings]));
-    return [...distinct.values()].flatMap((framings) => {
+    return [...distinct].flatMap(([approach, framings]) => {
       const offered = axes.map((axis, place) => ({
-        algorithms: spectralAlgorithms(axis, framings[place].length, hooked, budget),
+        algorithms: spectralAlgorithms(
+          axis,
+          framings[place].length,
+          hooked,
+          place > 0 && place < axes.length - 1,
+          budget,
+        ),
         innermost: axis.innermost,
       }));
       return partitionIntoPasses(offered, budget).map(
@@ -142,6 +151,7 @@ export function convolutionSite(node: ArrayNode, convolve: Convolve, around: Sur
           ),
           estimate: (2 * partition.estimate - SHARED_TURN) * overheadOf(partition, framings),
           passCount: Math.max(1, 2 * partition.passes.length - 1),
+          approach,
           canSharePasses: true,
           lower: (graph, operands) => lower(graph, operands, partition, framings),
         }),

@@ -19,6 +19,8 @@ export interface Lowering {
   passCount: number;
   /** Those of the transform that has the most, since its own are never joined. */
   leastPasses: number;
+  /** Of all its choices together. */
+  approach: string;
   lower(): ArrayGraph<LoweredOperation> & { nodes: LoweredGraph };
 }
 
@@ -133,6 +135,7 @@ export function loweringsOf(computation: Computation, budget: TileBudget): Lower
       estimate: chosen.reduce((total, { kind, estimate }) => total + (kind.weight / totalWeight) * estimate, 0),
       passCount: chosen.reduce((total, { kind, choice }) => total + kind.count * choice.passCount, 0),
       leastPasses: Math.max(0, ...chosen.map(({ kind, choice }) => (kind.count > 0 ? choice.passCount : 0))),
+      approach: chosen.map(({ choice }) => choice.approach).join(";"),
       lower: () =>
         lowerGraph(computation.graph, nodes, sites, budget, (site) => site.choices()[picks.get(site.key)?.place ?? 0]),
     };

@@ -10,6 +10,8 @@ export interface Choice {
   /** A rough time, in units of the time to copy the data once. */
   estimate: number;
   passCount: number;
+  /** Choices that differ in this are too unlike for the rough estimate to rank, as with a convolution's sizes of block. */
+  approach?: string;
   /** Whether its first and last passes keep each value in its tile, so that a neighbour can share them. */
   canSharePasses: boolean;
   lower(graph: LoweredGraph, operands: LoweredNode[]): LoweredNode;
