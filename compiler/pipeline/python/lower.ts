@@ -3,7 +3,6 @@
  * with Python's numbers computed and NumPy's arrays recorded. What NumPy would not run the same way is refused.
  */
 import type { Size } from "../../../runtime/program.ts";
-import { SIGNAL_LIBRARY } from "../../../templates/signal/index.ts";
 import { clip } from "../../descriptor/options.ts";
 import { broadcastTo } from "../arrays/axes.ts";
 import type { GraphBuilder } from "../graph/builder.ts";
@@ -11,8 +10,8 @@ import { type ArrayGraph, type ArrayNode, rootsOf } from "../graph/nodes.ts";
 import { located } from "./errors.ts";
 import { Interpreter } from "./interpreter/interpreter.ts";
 import { Scope } from "./interpreter/scope.ts";
-import { namespaceOf } from "./interpreter/templates.ts";
-import { suggestion } from "./names/modules.ts";
+import { NAMESPACE } from "./interpreter/templates.ts";
+import { suggestion } from "./names/advice.ts";
 import { refuse } from "./refusal.ts";
 import { parseSource } from "./syntax/parse.ts";
 import type { Statement } from "./syntax/tree.ts";
@@ -42,8 +41,6 @@ export interface LoweredSource {
 
 /** The output that "last expression" gives. A tuple gives `result0`, `result1` and so on. */
 const RESULT = "result";
-
-const NAMESPACE = namespaceOf(SIGNAL_LIBRARY);
 
 const kindOf = ({ complex }: DeclaredInput): Kind => (complex ? "complex" : "float");
 

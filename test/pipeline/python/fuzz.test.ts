@@ -5,7 +5,7 @@ import { DescriptorError, LimitError } from "../../../runtime/errors.ts";
 import { evaluate } from "../../../runtime/size.ts";
 import { Draws } from "../../support/draws.ts";
 import { hasScipy } from "../../support/python/python.ts";
-import { lowerCase } from "../../support/random-pipeline/case.ts";
+import { byReference, lowerCase } from "../../support/random-pipeline/case.ts";
 import { caseOf, expectNumpy } from "./harness.ts";
 import { PROGRAMS } from "./programs.ts";
 
@@ -32,6 +32,15 @@ function mutant(draws: Draws) {
   return caseOf(`${pieces.join("")}\n`);
 }
 
+/** Which bins of such a transform are NaN, and which infinite, depends on its algorithm. */
+function transformsNonFinite(pipeline) {
+  let found = false;
+  byReference(pipeline, ({ operation }, { re, im }) => {
+    found ||= ["transform", "convolve"].includes(operation.kind) && ![...re, ...im].every(Number.isFinite);
+  });
+  return found;
+}
+
 test.runIf(hasScipy())("a mutated source gives NumPy's answer, or an error with its place", async () => {
   const draws = Draws.seeded(1);
   let compared = 0;
@@ -54,6 +63,7 @@ test.runIf(hasScipy())("a mutated source gives NumPy's answer, or an error with 
     );
     if (!canBind || volumes.some((volume) => volume > MOST_ELEMENTS)) continue;
     expect(volumes, pipeline.source).not.toContain(0);
+    if (transformsNonFinite(pipeline)) continue;
     // Type annotations and unused imports are not looked up, as Python would.
     await expectNumpy(pipeline).catch((error) => expect(error.message).toMatch(/^(Name|Import|ModuleNotFound)Error/));
     compared++;

@@ -28,6 +28,34 @@ export const PROGRAMS: Record<string, string[]> = {
     complex(1, 2); bool(0.5); float('inf'); len(m) + m.ndim + m.size; int(sqrt(16)); 2 ** int(ceil(log2(2 ** 29))); prod(c.shape)
     math.floor(2.5) + math.sqrt(2) * math.pi; isinstance(1, (int, str)); isinstance(sqrt(2), float); iscomplexobj(z); ndim(3)
     next_fast_len(1021) + next_fast_len(97, True); max(g, 0.25); float(g) * v; sqrt(-1); array([inf, -inf, 1]); np.e`),
+  "NumPy's functions that are templates": list(`
+    np.hanning(8) + np.hamming(8) + np.blackman(8) + np.bartlett(8) + np.kaiser(8, 5); np.hanning(1); tan(v); tan(w); tan(0.5)
+    sinh(v * 1e-3) + cosh(v); sinh(w) * cosh(w); cosh([1, 2]); arctan(9 * v); arcsin(v) + arccos(v); arccos(-1); arcsin(2 * v)
+    sinc(arange(-3, 4) / 2); sinc(0); sinc(w); deg2rad([90, 45]); rad2deg(v); mod(v, 0.3); mod(arange(7), -3)
+    isnan(sqrt(v)); isnan(w); isfinite(1 / (arange(3) - 1)); isfinite(w / (v > 0)); logical_and(v > 0, v < 0.5)
+    logical_or(v > 0, arange(12)); logical_not(arange(3)); var(m); z.var(0); m.std(axis=1, ddof=1, keepdims=True); var(b, 0, ddof=1)
+    std(c, (0, 2), ddof=2); std(arange(5)); np.linalg.norm(z); np.linalg.norm(b, axis=-1); np.linalg.norm([3, 4]); dot(v, w)
+    c.dot(u); dot(m, z.T); dot(2, v); outer(u, z); diff(v); diff(m, 2, 0); diff(t); diff(arange(5) ** 2); diff(v, 0)
+    array(unravel_index(argmax(c), c.shape)); eye(3); eye(2, 4, 1, int); logspace(0, 2, 5); logspace(1, 3, 4, False, 2)
+    geomspace(50, 4000, 7); geomspace(-1, -8, 3, False); flipud(m) - fliplr(m); hstack([v, 1, u]); hstack((m, z)); vstack([m, m[0]])
+    append(v[0], v); append(m, [1, 2]); append(m, z, axis=1); repeat(v, 3); repeat(m, 2); m.repeat(2, axis=0); repeat(b, 2, 1)
+    tile(v, 2); tile(u, (2, 3)); tile(c, (2, 1)); tile(b, 2); tile(3, 2); empty((2, 3), complex).shape[1] + empty_like(v).size
+    scipy.signal.oaconvolve(m, m[:2, :3], 'same'); (1000).bit_length() + 20 * (0).bit_length() + 400 * (-8).bit_length()`),
+  "assignment through a mask": programs(`
+y = fft(v)
+y[abs(fftfreq(12)) > 0.2] = 0
+
+y = b.copy()
+y[y < 0] = g
+
+y = c.copy()
+y[c[:, 0, 0] > 0] = 1
+y[1:, k > 0] = 2
+y[..., c[0] > 0.5] = 3
+y[0, ..., k < 0, ::2] = 4
+
+y = arange(12)
+y[v > 0] = 2.7`),
   operators: list(`
     m + z; m - 1; 1 - z; m * z; m / z; z / m; 2 / z; z / (1 + 2j); m / 3; m / 4; m // 0.3; m % 0.3; m % -0.3; -z; +m; g * v
     m[:, :1] * m[0]; c[:, None] - c; v + [1]; (1, 2, 3, 4) * k; v * 1; v + 0j; 0 - v; v * -1; 0 * v; v + 1j * v[::-1]

@@ -1,5 +1,6 @@
 /** Evaluates expressions, in Python's order. Arrays are not computed: their operations are added to the graph. */
 import { getAttribute, setAttribute } from "../names/attributes.ts";
+import type { Namespace } from "../names/modules.ts";
 import { getItem, iterate, setItem } from "../operators/indexing.ts";
 import { arithmetic, compare, unary } from "../operators/operators.ts";
 import { refuse } from "../refusal.ts";
@@ -12,6 +13,7 @@ import { Scope } from "./scope.ts";
 /** What expressions need of the interpreter of statements. */
 export interface Evaluator {
   readonly context: Context;
+  readonly namespace: Namespace;
   evaluate(expression: Expression, scope: Scope): Value;
   define(definition: FunctionSyntax, scope: Scope): Callable;
 }
@@ -150,7 +152,7 @@ export function evaluateExpression(evaluator: Evaluator, expression: Expression,
     case "subscript":
       return getItem(context, part(expression.owner), part(expression.index));
     case "attribute":
-      return usable(getAttribute(context, part(expression.owner), expression.name));
+      return usable(getAttribute(context, evaluator.namespace, part(expression.owner), expression.name));
     case "call":
       return call(evaluator, expression, scope);
     case "lambda":

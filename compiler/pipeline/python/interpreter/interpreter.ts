@@ -21,13 +21,13 @@ type Of<Kind> = Extract<Statement, { kind: Kind }>;
 
 export class Interpreter implements Evaluator {
   readonly context: Context;
-  readonly #namespace: Namespace;
+  readonly namespace: Namespace;
   #depth = 0;
   #calls = 0;
 
   constructor(context: Context, namespace: Namespace) {
     this.context = context;
-    this.#namespace = namespace;
+    this.namespace = namespace;
   }
 
   /** An error ends the lowering, so it need not restore the depth. */
@@ -146,7 +146,7 @@ export class Interpreter implements Evaluator {
     if (target.kind === "attribute") {
       const { name } = target;
       return {
-        read: () => getAttribute(context, owner, name),
+        read: () => getAttribute(context, this.namespace, owner, name),
         write: (value) => setAttribute(context, owner, name, value),
         isPart,
       };
@@ -169,7 +169,7 @@ export class Interpreter implements Evaluator {
 
   #import({ imports }: Of<"import">, scope: Scope): void {
     if (!this.context.libraryFunction) this.context.hasImports = true;
-    const bindings = imports.flatMap((each) => imported(this.#namespace, each));
+    const bindings = imports.flatMap((each) => imported(this.namespace, each));
     this.context.spend(bindings.length);
     for (const [name, value] of bindings) scope.variables.set(name, value);
   }

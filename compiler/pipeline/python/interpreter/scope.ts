@@ -1,6 +1,6 @@
 /** The variables of the source, of a call, or of a comprehension. Maps hold them, so no name is special. */
 import { clip } from "../../../descriptor/options.ts";
-import { suggestion } from "../names/modules.ts";
+import { suggestion } from "../names/advice.ts";
 import { refuse } from "../refusal.ts";
 import type { Value } from "../values/values.ts";
 

@@ -1,19 +1,26 @@
 /**
  * Functions that are written in the language itself. Their source holds only `def`s, and each is parsed when it is
- * first called. They see each other and the bare names, but not a pipeline's variables.
+ * first called. They see those of their own library and the bare names, but not a pipeline's variables.
  */
+import { LINALG_LIBRARY, NUMPY_LIBRARY } from "../../../../templates/numpy.ts";
+import { SIGNAL_LIBRARY } from "../../../../templates/signal/index.ts";
 import { builtin } from "../library/signature.ts";
 import { type Namespace, namespaceWith } from "../names/modules.ts";
 import { parseSource } from "../syntax/parse.ts";
 import type { Statement } from "../syntax/tree.ts";
+import { toBigInteger } from "../values/arguments.ts";
 import { Callable, UnknownSize } from "../values/values.ts";
 import { Interpreter } from "./interpreter.ts";
 import { Scope } from "./scope.ts";
 
-const IS_NULL_SIZE = builtin("_is_null(size)", (_, size) => size instanceof UnknownSize);
+/** What the language itself cannot say. */
+const INTRINSICS = [
+  builtin("_is_null(size)", (_, size) => size instanceof UnknownSize),
+  builtin("_integer(value)", (_, value) => toBigInteger(value, "An axis or a count")),
+];
 
-/** All that a pipeline can name, with the functions of `library` in `scipy.signal` unless they begin with `_`. */
-export function namespaceOf(library: string): Namespace {
+/** Those whose names do not begin with `_`. */
+function publicFunctionsOf(library: string): Callable[] {
   function lazyFunction(source: string, name: string): Callable {
     let statements: Statement[] | undefined;
     return new Callable(name, (context, given) => {
@@ -21,7 +28,8 @@ export function namespaceOf(library: string): Namespace {
       context.libraryFunction ??= name;
       statements ??= parseSource(source);
       const { definition } = statements[0] as Extract<Statement, { kind: "def" }>;
-      const result = new Interpreter(context, namespace).define(definition, scope).call(context, given);
+      const scope = new Scope(NAMESPACE.bareNames, ownNames);
+      const result = new Interpreter(context, NAMESPACE).define(definition, scope).call(context, given);
       context.libraryFunction = caller;
       return result;
     });
@@ -31,10 +39,13 @@ export function namespaceOf(library: string): Namespace {
     const name = /^def (\w+)/.exec(source)?.[1];
     return name ? [lazyFunction(source, name)] : [];
   });
-  const namespace = namespaceWith(functions.filter(({ name }) => !name.startsWith("_")));
-  const scope = new Scope(
-    namespace.bareNames,
-    [IS_NULL_SIZE, ...functions].map((each) => [each.name, each]),
-  );
-  return namespace;
+  const ownNames = [...INTRINSICS, ...functions].map((each): [string, Callable] => [each.name, each]);
+  return functions.filter(({ name }) => !name.startsWith("_"));
 }
+
+/** All that a pipeline can name. */
+export const NAMESPACE: Namespace = namespaceWith({
+  numpy: publicFunctionsOf(NUMPY_LIBRARY),
+  linalg: publicFunctionsOf(LINALG_LIBRARY),
+  signal: publicFunctionsOf(SIGNAL_LIBRARY),
+});

@@ -171,6 +171,7 @@ export const SCIPY_CONVOLUTIONS: Callable[] = [
   scipyFunction("convolve"),
   scipyFunction("correlate"),
   fftFunction("fftconvolve"),
+  fftFunction("oaconvolve"),
 ];
 
 export const NUMPY_CONVOLUTIONS: Callable[] = [numpyFunction("convolve", "full"), numpyFunction("correlate", "valid")];

@@ -23,7 +23,8 @@ import {
   tuple,
   type Value,
 } from "../values/values.ts";
-import { DTYPES, memberOf, NUMPY, suggestion } from "./modules.ts";
+import { suggestion } from "./advice.ts";
+import { DTYPES, memberOf, type Namespace } from "./modules.ts";
 
 const ATTRIBUTES = new Map<string, (context: Context, x: NdArray) => Value>([
   ["shape", (_, x) => tuple(x.shape.map(fromSize))],
@@ -47,12 +48,12 @@ const conjugate = (name: string): Callable =>
     x.kind === "complex" ? context.array(context.make("conj", x.node), x.kind) : x,
   );
 
-const SAME_AS_FUNCTIONS = ["sum", "mean", "max", "min", "argmax", "argmin", "swapaxes", "squeeze", "ravel", "round"];
+/** The methods that are NumPy's functions of the same names. */
+const SAME_AS_FUNCTIONS = "sum mean var std max min argmax argmin dot swapaxes squeeze ravel repeat round".split(" ");
 
 /** Each takes the array first. */
 const METHODS = new Map(
   [
-    ...SAME_AS_FUNCTIONS.map((name) => NUMPY.members.get(name) as Callable),
     ofArray("reshape(self, *shape)", (context, x, shape) => reshaped(context, x, packed(shape))),
     ofArray("transpose(self, *axes)", (context, x, axes) => transposed(context, x, packed(axes))),
     ofArray("flatten(self)", (context, x) => copy(context, reshaped(context, x, -1n))),
@@ -64,25 +65,28 @@ const METHODS = new Map(
   ].map((method) => [method.name, method]),
 );
 
-function arrayAttribute(context: Context, x: NdArray, name: string): Value {
+function arrayAttribute(context: Context, { numpy }: Namespace, x: NdArray, name: string): Value {
   const attribute = ATTRIBUTES.get(name);
   if (attribute) return attribute(context, x);
-  const method = METHODS.get(name);
+  const method = SAME_AS_FUNCTIONS.includes(name) ? (numpy.members.get(name) as Callable) : METHODS.get(name);
   if (method)
     return new Callable(name, (_, given) => method.call(context, { ...given, positional: [x, ...given.positional] }));
-  const fix = suggestion(name, [...ATTRIBUTES.keys(), ...METHODS.keys()], "Use the functions that the manual lists.");
+  const choices = [...ATTRIBUTES.keys(), ...METHODS.keys(), ...SAME_AS_FUNCTIONS];
+  const fix = suggestion(name, choices, "Use the functions that the manual lists.");
   return refuse(`\`.${shorten(name)}\` of an array is not supported. ${fix}`);
 }
 
-export function getAttribute(context: Context, owner: Value, name: string): Value {
+export function getAttribute(context: Context, namespace: Namespace, owner: Value, name: string): Value {
   if (owner instanceof Module) return memberOf(owner, name);
-  if (owner instanceof NdArray) return arrayAttribute(context, owner, name);
+  if (owner instanceof NdArray) return arrayAttribute(context, namespace, owner, name);
   if (isPythonNumber(owner) && (name === "real" || name === "imag")) return partOfValue(context, name, owner);
   if (isPythonNumber(owner) && name === "conjugate") {
     return builtin("conjugate()", () =>
       owner instanceof Complex ? new Complex(FOLDS.conj(owner)) : partOfValue(context, "real", owner),
     );
   }
+  if (typeof owner === "bigint" && name === "bit_length")
+    return builtin("bit_length()", () => BigInt(owner.toString(2).replace(/^[-0]/, "").length));
   if (owner instanceof Sequence && owner.type === "list" && name === "append") {
     return builtin("append(object)", (_, item) => {
       owner.items.push(item);

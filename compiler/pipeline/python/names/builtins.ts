@@ -177,7 +177,11 @@ export const PYTHON_BUILTINS: Callable[] = [
     if (value instanceof Complex) return FOLDS.abs(value).re;
     return typeof value === "number" ? Math.abs(value) : absolute(context, toArray(context, value));
   }),
-  builtin("round(number)", (_, value) => whole(value, "round", roundHalfToEven)),
+  builtin("round(number)", (_, value) => {
+    if (value instanceof NdArray && value.rank > 0)
+      refuse("Python's `round` does not take an array. Write `np.round`.");
+    return whole(value, "round", roundHalfToEven);
+  }),
   builtin("len(obj)", (_, value) => {
     if (value instanceof Sequence) return BigInt(value.items.length);
     if (value instanceof NdArray && value.rank > 0) return fromSize(value.shape[0]);
@@ -195,6 +199,8 @@ const MATH_NAMES = ["sqrt", "exp", "log", "log2", "log10", "log1p", "sin", "cos"
 
 export const PRODUCT = builtin("prod(iterable)", (context, given) => {
   const items = given instanceof Sequence ? [...iterate(context, given)] : [];
+  if (given instanceof NdArray)
+    refuse("`prod` of an array is not supported. For positive values write `exp(sum(log(x)))`.");
   if (items.length === 0 || !items.every(isScalar))
     refuseArgument("The argument of `prod`", "a tuple of numbers", given);
   return items.reduce((a, b) => arithmetic(context, "*", a, b), 1n);

@@ -1,7 +1,6 @@
 /** The modules that a source may import, and the names that it has without any import. */
 
 import { clip } from "../../../descriptor/options.ts";
-import { nearestChoice } from "../../../descriptor/refuse.ts";
 import { ASSEMBLY, SHIFTS } from "../library/assembly.ts";
 import { NUMPY_CONVOLUTIONS, SCIPY_CONVOLUTIONS } from "../library/convolution.ts";
 import { CREATION, copy, FREQUENCIES } from "../library/creation.ts";
@@ -14,6 +13,7 @@ import { builtin } from "../library/signature.ts";
 import { NUMPY_TRANSFORMS, SCIPY_TRANSFORMS } from "../library/transforms.ts";
 import type { Kind } from "../values/ndarray.ts";
 import { type Callable, Module, Unsupported, type Value } from "../values/values.ts";
+import { INSTEAD, suggestion } from "./advice.ts";
 import { MATH_FUNCTIONS, PRODUCT, PYTHON_BUILTINS } from "./builtins.ts";
 
 type Members = [string, Value][];
@@ -48,73 +48,50 @@ const ARRAY_NAMES: Members = [
   ...named(...Object.values(DTYPES), dtype("float32", "float"), dtype("complex64", "complex")),
 ];
 
-export const NUMPY = module(
-  "numpy",
-  ARRAY_NAMES,
-  EULER,
-  named(...NUMPY_CONVOLUTIONS),
-  within(
-    module("numpy.fft", named(...NUMPY_TRANSFORMS, ...SHIFTS, ...FREQUENCIES)),
-    module("numpy.lib", within(module("numpy.lib.stride_tricks", named(SLIDING_WINDOW_VIEW)))),
-  ),
-);
-
+const NUMPY_FFT = module("numpy.fft", named(...NUMPY_TRANSFORMS, ...SHIFTS, ...FREQUENCIES));
+const NUMPY_LIB = module("numpy.lib", within(module("numpy.lib.stride_tricks", named(SLIDING_WINDOW_VIEW))));
 const SCIPY_FFT = module("scipy.fft", named(...SCIPY_TRANSFORMS, ...SHIFTS, ...FREQUENCIES));
 
-const otherShortTime = (name: string): Unsupported =>
-  new Unsupported(
-    `\`scipy.signal.${name}\` is not supported. fftgen's own \`${name}(x, frame=..., hop=...)\` needs no import, ` +
-      "and has the conventions of PyTorch.",
-  );
+function unsupported(moduleName: string, name: string, choices: Iterable<string> = []): Unsupported {
+  const path = `${moduleName}.${clip(name)}`;
+  const fix = INSTEAD.get(path) ?? suggestion(name, choices, "Write it with the functions that the manual lists.");
+  return new Unsupported(`\`${path}\` is not supported in a pipeline. ${fix}`);
+}
 
-/** The names that mean one thing bare and another in `scipy.signal`. */
-const SIGNAL_HOMONYMS: Members = Object.entries({
-  stft: otherShortTime("stft"),
-  istft: otherShortTime("istft"),
-  square: new Unsupported("`scipy.signal.square`, the square wave, is not supported. For squares write `x ** 2`."),
-});
+/** These mean one thing bare and another in `scipy.signal`, so `import *` must hide the bare ones. */
+const SIGNAL_HOMONYMS: Members = ["stft", "istft", "square"].map((name) => [name, unsupported("scipy.signal", name)]);
+
+const PRINT = new Unsupported("`print` has no values to show, as the source runs only when it is compiled. Remove it.");
 
 export interface Namespace {
   /** What the first name of an import may be. */
   modules: ReadonlyMap<string, Value>;
   bareNames: ReadonlyMap<string, Value>;
+  numpy: Module;
 }
 
-/** `signalFunctions` are those of `scipy.signal` that are written in the language itself. */
-export function namespaceWith(signalFunctions: Callable[]): Namespace {
-  const signal = named(...SCIPY_CONVOLUTIONS, GET_WINDOW, ...signalFunctions);
-  const modules = within(
-    NUMPY,
-    module(
-      "scipy",
-      within(
-        SCIPY_FFT,
-        module("scipy.signal", signal, SIGNAL_HOMONYMS),
-        module("scipy.ndimage", named(...NDIMAGE_CONVOLUTIONS)),
-      ),
-    ),
-    module("math", CONSTANTS, EULER, named(...MATH_FUNCTIONS)),
-  );
+/** `templates` has the functions that are written in the language itself, for each module that has some. */
+export function namespaceWith(templates: Record<"numpy" | "linalg" | "signal", Callable[]>): Namespace {
+  const arrayNames = [...ARRAY_NAMES, ...named(...templates.numpy)];
+  const linalg = module("numpy.linalg", named(...templates.linalg));
+  const numpy = module("numpy", arrayNames, EULER, named(...NUMPY_CONVOLUTIONS), within(NUMPY_FFT, NUMPY_LIB, linalg));
+  const signal = named(...SCIPY_CONVOLUTIONS, GET_WINDOW, ...templates.signal);
+  const ndimage = module("scipy.ndimage", named(...NDIMAGE_CONVOLUTIONS));
+  const scipy = module("scipy", within(SCIPY_FFT, module("scipy.signal", signal, SIGNAL_HOMONYMS), ndimage));
+  const modules = within(numpy, scipy, module("math", CONSTANTS, EULER, named(...MATH_FUNCTIONS)));
   const bareNames = new Map([
     ...modules,
-    ["np", NUMPY],
-    ...ARRAY_NAMES,
+    ["np", numpy],
+    ["print", PRINT],
+    ...arrayNames,
     ...SCIPY_FFT.members,
     ...signal,
     ...named(SLIDING_WINDOW_VIEW, ...SHORT_TIME, ...PYTHON_BUILTINS),
   ]);
-  return { modules: new Map(modules), bareNames };
+  return { modules: new Map(modules), bareNames, numpy };
 }
 
-/** The end of a message about an unknown name. */
-export function suggestion(name: string, choices: Iterable<string>, otherwise: string): string {
-  const nearest = nearestChoice(name, [...choices]);
-  return nearest ? `Did you mean \`${nearest}\`?` : otherwise;
-}
-
-export function memberOf(owner: Module, name: string): Value {
-  const member = owner.members.get(name);
-  if (member !== undefined) return member;
-  const fix = suggestion(name, owner.members.keys(), "Write it with the functions that the manual lists.");
-  return new Unsupported(`\`${owner.name}.${clip(name)}\` is not supported in a pipeline. ${fix}`);
+export function memberOf({ name: moduleName, members }: Module, name: string): Value {
+  const member = members.get(name);
+  return member === undefined ? unsupported(moduleName, name, members.keys()) : member;
 }

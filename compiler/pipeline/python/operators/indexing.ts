@@ -4,11 +4,11 @@ import { broadcastTo, type Stride, slice } from "../../arrays/axes.ts";
 import { permute } from "../../arrays/permute.ts";
 import { refuse } from "../refusal.ts";
 import { knownNumber, knownSize, refuseUnknown } from "../values/arguments.ts";
-import { broadcastsTo, cast, commonNodes, toArray } from "../values/casts.ts";
+import { broadcastsTo, cast, commonNodes, sameShape, toArray } from "../values/casts.ts";
 import { checkRank } from "../values/checked-builder.ts";
 import type { Context } from "../values/context.ts";
 import { NdArray } from "../values/ndarray.ts";
-import { describe, ELLIPSIS, OnePass, Sequence, Slice, showShape, type Value } from "../values/values.ts";
+import { describe, ELLIPSIS, OnePass, Sequence, Slice, showShape, tuple, type Value } from "../values/values.ts";
 import { fixedStride, position, sliceStride } from "./strides.ts";
 
 interface Selection {
@@ -20,8 +20,11 @@ interface Selection {
   isElement: boolean;
 }
 
+const indexItemsOf = (index: Value): Value[] =>
+  index instanceof Sequence && index.type === "tuple" ? index.items : [index];
+
 function select(context: Context, x: NdArray, index: Value): Selection {
-  const given = index instanceof Sequence && index.type === "tuple" ? index.items : [index];
+  const given = indexItemsOf(index);
   checkRank(given.length);
   const isArrayIndex = (item: Value): boolean =>
     item instanceof Sequence ||
@@ -96,8 +99,31 @@ function setElements(context: Context, x: NdArray, index: Value, value: Value): 
   x.write(context.stored(broadcastTo(builder, result, x.shape), x.kind), context.at.line);
 }
 
+const isMask = (item: Value): item is NdArray => item instanceof NdArray && item.kind === "bool" && item.rank > 0;
+
+/** `x[mask] = number`, where other indices may stand around the mask. It is a `where` over the axes that it covers. */
+function setMasked(context: Context, x: NdArray, index: Value, value: Value): void {
+  const items = indexItemsOf(index);
+  const place = items.findIndex(isMask);
+  const [mask, given] = [items[place] as NdArray, toArray(context, value)];
+  if (given.rank > 0) refuse("Only one number can be assigned through a mask. Write `a = where(mask, b, a)`.");
+  const whole = tuple(items.toSpliced(place, 1, ...mask.shape.map(() => new Slice())));
+  const part = getItem(context, x, whole) as NdArray;
+  const [before, after] = [items.slice(0, place), items.slice(place + 1)];
+  const axesIn = (some: Value[]): number => some.filter((item) => item === null || item instanceof Slice).length;
+  const first = before.includes(ELLIPSIS) ? part.rank - mask.rank - axesIn(after) : axesIn(before);
+  const covered = part.shape.slice(first, first + mask.rank);
+  if (!sameShape(mask.shape, covered))
+    refuse(`A mask of shape ${showShape(mask.shape)} cannot index the sizes ${showShape(covered)}. Make them equal.`);
+  const order = part.shape.map((_, axis) => (axis >= first && axis < first + mask.rank ? axis - first : null));
+  const [, ...choices] = commonNodes(context, [mask, cast(context, given, x.kind), part], x.kind);
+  const chosen = context.make("where", permute(context.builder, mask.node, order), ...choices);
+  setElements(context, x, whole, context.array(chosen, x.kind));
+}
+
 export function setItem(context: Context, owner: Value, index: Value, value: Value): void {
-  if (owner instanceof NdArray) setElements(context, owner, index, value);
+  if (owner instanceof NdArray)
+    (indexItemsOf(index).some(isMask) ? setMasked : setElements)(context, owner, index, value);
   else if (owner instanceof Sequence && owner.type === "list")
     owner.items[position(context, index, owner.items.length)] = value;
   else refuse(`Only arrays and lists can be assigned to, not ${describe(owner)}. Use \`array\` or \`list\` first.`);
