@@ -6,7 +6,7 @@ import { adapterInfoOf } from "./device/adapter.ts";
 import { createAllocator } from "./device/allocator.ts";
 import { settle, upload, watch } from "./device/gpu.ts";
 import { pipelineOf } from "./device/pipelines.ts";
-import { PrecisionError, StateError, UnsupportedError } from "./errors.ts";
+import { DeviceError, PrecisionError, StateError, UnsupportedError } from "./errors.ts";
 import { type Doubles, need } from "./extension.ts";
 import { passes } from "./extensions/passes.ts";
 import { strides } from "./extensions/strides.ts";
@@ -119,6 +119,8 @@ export async function load<Result = Plan>(
 ): Promise<Result> {
   checkExtensions(extensions);
   const program = currentProgram(stored);
+  if (program.cpu && (device as unknown) === "cpu")
+    throw new DeviceError("load takes a GPUDevice: for the CPU, use loadCpu.");
   if (program.cpu && program.variants.length === 0) {
     throw new UnsupportedError("This program is only for the CPU: use loadCpu, or add a class of GPU to its targets.");
   }

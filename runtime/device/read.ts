@@ -1,5 +1,5 @@
 import { checkBuffer, checkDevice, checkInteger } from "../checks.ts";
-import { FftError } from "../errors.ts";
+import { BindingError, FftError } from "../errors.ts";
 import { createAllocator } from "./allocator.ts";
 import { encodeDispatches } from "./calls.ts";
 import { copyCall, SLICE_BYTES } from "./copy.ts";
@@ -20,6 +20,11 @@ export async function readBuffer(
   const skipped = byteOffset % ALIGNMENT;
   const start = byteOffset - skipped;
   const bytes = roundUp(skipped + byteLength, 4);
+  if (start + bytes > buffer.size) {
+    throw new BindingError(
+      `buffer has ${buffer.size} bytes, but WebGPU reads only whole words: give it a multiple of 4.`,
+    );
+  }
   let staging!: GPUBuffer;
   let mapped: Promise<unknown> | undefined;
   try {

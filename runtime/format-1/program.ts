@@ -1,4 +1,5 @@
 /** Programs that the first release stored, and their migration. Nothing else in the runtime knows this format. */
+import { kindOf } from "../checks.ts";
 import { FormatError } from "../errors.ts";
 import { type OwnedBuffer, type Port, PROGRAM_FORMAT, type Program, type Role, type Variant } from "../program.ts";
 
@@ -34,6 +35,11 @@ const migrateVariant = ({ setupScratchBytes: setupBytes, ...variant }: Variant1)
 
 export function currentProgram(stored: StoredProgram): Program {
   const format: unknown = stored?.format;
+  if (format === undefined) {
+    throw new FormatError(
+      `program is ${kindOf(stored)}, with no format: pass what compile() gives, or its parsed JSON.`,
+    );
+  }
   if (format !== 1 && format !== PROGRAM_FORMAT) {
     throw new FormatError(`This runtime reads formats up to ${PROGRAM_FORMAT}, not ${format}: generate again.`);
   }

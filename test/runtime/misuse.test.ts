@@ -72,6 +72,8 @@ test("load takes the first variant that the device meets, and names the limit if
 test("load refuses an unknown format, a missing extension and what is no device", async () => {
   const program = rowsProgram();
   await expect(load(device, { ...program, format: 3 } as unknown as Program)).rejects.toThrow(error("FORMAT", /not 3/));
+  await expect(load(device, JSON.stringify(program))).rejects.toThrow(error("FORMAT", /is String.*parsed JSON/));
+  await expect(load("cpu", { ...program, cpu: {} })).rejects.toThrow(error("DEVICE", /use loadCpu/));
   await expect(load(Promise.resolve(device) as never, program)).rejects.toThrow(error("DEVICE", /Promise.*await/));
   program.variants[0].buffers.push({ kind: "table", formulas: [{ kind: "chirp", n: 3 }] });
   await expect(load(device, program)).rejects.toThrow(error("UNSUPPORTED", /chirp/));
@@ -104,9 +106,15 @@ test.each<[string, () => unknown, RegExp]>([
   ["reading an array", () => readBuffer(device, ramp(4)), /buffer is Float32Array/],
   ["reading from a negative offset", () => readBuffer(device, shared, -4), /byteOffset is -4/],
   ["reading past the end", () => readBuffer(device, shared, 4, 32), /byteLength is 32.* to 28/],
+  ["reading half a word", () => readBuffer(device, device.createBuffer({ size: 6, usage: STORAGE })), /multiple of 4/],
   ["reading with options", () => readBuffer(device, shared, { offset: 4 }), /byteOffset is/],
 ])("%s is refused", async (_, call, message) => {
   await expect(async () => call()).rejects.toThrow(error("BINDING", message));
+});
+
+test("run advises bind for a GPU buffer, and for nothing else", async () => {
+  await expect(plan.run(shared)).rejects.toThrow(error("DATA", /is GPUBuffer: .*use bind/));
+  await expect(plan.run([1, 2, 3, 4])).rejects.toThrow(error("DATA", /is Array: pass a Float32Array\.$/));
 });
 
 test("reading zero bytes gives none", async () => {

@@ -9,7 +9,7 @@ import type { FreeSizes, Planar } from "../../plan.ts";
 import type { Port, Program } from "../../program.ts";
 import { evaluate, FREE_SIZES } from "../../size.ts";
 import { byId, labelOfId } from "./named.ts";
-import { numberAsArray } from "./numbers.ts";
+import { checkScalar, numberAsArray } from "./numbers.ts";
 
 /** By port id. */
 interface GivenArrays {
@@ -45,6 +45,7 @@ function unwrap(program: Program, given: PortValues): GivenArrays {
   for (const [id, value] of Object.entries(given)) {
     const port = program.ports[id];
     const data = isWrapped(value) ? value.data : value;
+    if (port.role !== "output") checkScalar(program, id, data);
     values[id] = port.role === "output" ? data : numberAsArray(program, id, data);
     if (!isWrapped(value)) continue;
     const label = labelOfId(program, id);

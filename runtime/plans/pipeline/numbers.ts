@@ -29,6 +29,13 @@ export function halfBits(value: number): number {
 const takesNumber = ({ shape, texture }: Port, value: unknown): value is number =>
   typeof value === "number" && shape.length === 0 && !texture;
 
+/** A port of shape [] takes a number or an array, and the check of arrays would name only the array. */
+export function checkScalar(program: Program, id: string, value: unknown): void {
+  const { shape, texture } = program.ports[id];
+  if (shape.length > 0 || texture || typeof value === "number" || (typeof value === "object" && value)) return;
+  throw new DataError(`${labelOfId(program, id)} is ${kindOf(value)}: pass a number.`);
+}
+
 /** A typed array would wrap or truncate what does not fit. */
 function checkFits(program: Program, id: string, value: number): void {
   const port = program.ports[id];

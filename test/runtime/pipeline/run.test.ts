@@ -37,6 +37,7 @@ test("any name is safe", async () => {
   await expect(plan.setConstants({})).rejects.toThrow(error("DATA", /constants.toString is missing/));
   await plan.setConstants({ toString: c });
   await expect(plan.run({ constructor: 1, data: b })).rejects.toThrow(error("DATA", /inputs.__proto__ is missing/));
+  await expect(plan.run({ ["__proto__"]: a, data: b })).rejects.toThrow(/inputs.constructor is missing: pass a number/);
   const results = await plan.run({ ["__proto__"]: a, constructor: 2, data: b });
   expect(Object.entries(results).map(([name, { data }]) => [name, [...data]])).toEqual(
     ["__proto__", "then"].map((name) => [name, [...mixed(a, 2, b, c)]]),
