@@ -1,4 +1,5 @@
 /** A table with a row and a bar for each case. */
+import { duration, threeDigits } from "../shared/format.ts";
 import { create, element } from "../shared/page.ts";
 import type { Result } from "./measure.ts";
 import type { Case } from "./suite.ts";
@@ -6,25 +7,19 @@ import type { Case } from "./suite.ts";
 /** The bars' scale reaches at least this far, so that a quick GPU's bars look short. */
 const LEAST_SCALE = 4;
 
-const digits = (value: number): string =>
-  value.toLocaleString("en", { minimumSignificantDigits: 3, maximumSignificantDigits: 3 });
-
-const duration = (microseconds: number): string =>
-  microseconds < 1000 ? `${digits(microseconds)} µs` : `${digits(microseconds / 1000)} ms`;
-
 function cellsOf({ failure, copies = 0, microseconds = 0, gigabytesPerSecond = 0, error = 0 }: Result): HTMLElement[] {
   if (failure) return [create("td", { className: "failure", colSpan: 4 }, failure)];
   const bar = create("span", { className: "bar" });
   bar.style.setProperty("--copies", String(copies));
   return [
-    create("td", {}, create("div", { className: "track" }, bar, digits(copies))),
+    create("td", {}, create("div", { className: "track" }, bar, threeDigits(copies))),
     create("td", { className: "number" }, duration(microseconds)),
-    create("td", { className: "number wide" }, digits(gigabytesPerSecond)),
+    create("td", { className: "number wide" }, threeDigits(gigabytesPerSecond)),
     create("td", { className: "number wide" }, error.toExponential(1)),
   ];
 }
 
-/** The results are those of the first cases. */
+/** `results` has one for each case that was measured so far, in their order. */
 export function draw(cases: Case[], results: Result[], isRunning: boolean): void {
   const rows = cases.map(({ name }, place) => {
     const result = results[place];
@@ -41,5 +36,5 @@ export function summaryOf(results: Result[]): string {
   const copies = results.flatMap((result) => result.copies ?? []);
   const mean = Math.exp(copies.reduce((sum, each) => sum + Math.log(each), 0) / copies.length);
   const right = `${copies.length} of ${results.length} right`;
-  return copies.length > 0 ? `${right}, in ${digits(mean)} copies as a geometric mean.` : `${right}.`;
+  return copies.length > 0 ? `${right}, in ${threeDigits(mean)} copies as a geometric mean.` : `${right}.`;
 }

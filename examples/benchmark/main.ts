@@ -1,10 +1,11 @@
-import { create, element, showProblem, start, whileBusy } from "../shared/page.ts";
+import { announceGpu } from "../shared/device.ts";
+import { clearProblem, create, element, start, whileBusy } from "../shared/page.ts";
 import { draw, summaryOf } from "./chart.ts";
 import type { Report } from "./measure.ts";
 import { suiteFor } from "./suite.ts";
 import type { News, Order } from "./worker.ts";
 
-/** For each case. */
+/** The time that each case spends on other plans than the default. */
 const RIVAL_SECONDS = 6;
 
 const [size, rivals] = [element<HTMLSelectElement>("size"), element("rivals")];
@@ -31,7 +32,7 @@ function show(): void {
 }
 
 async function run(): Promise<void> {
-  showProblem("");
+  clearProblem();
   report = undefined;
   const worker = new Worker(new URL("worker.ts", import.meta.url), { type: "module" });
   try {
@@ -74,13 +75,8 @@ start(async () => {
     element<HTMLElement>("bench").hidden = true;
     return;
   }
-  const { isFallbackAdapter, vendor, architecture } = adapter.info;
-  const name = `${vendor} ${architecture}`.trim() || "WebGPU";
-  const label = element<HTMLElement>("device");
-  label.dataset.kind = "gpu";
-  const detail = isFallbackAdapter ? "a software adapter, whose times say nothing of a GPU" : name;
-  label.append(create("b", {}, "On the GPU"), ` with ${detail}.`);
-  if (isFallbackAdapter) size.selectedIndex = 0;
+  announceGpu(adapter, false);
+  if (adapter.info.isFallbackAdapter) size.selectedIndex = 0;
   else if (matchMedia("(pointer: coarse)").matches) size.value = "16";
   show();
 

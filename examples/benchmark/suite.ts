@@ -24,7 +24,7 @@ const KINDS: [name: string, op: Descriptor["op"], shape: number[], more?: Partia
   ["FFT 1024 in f64", "fft", [1024], { precision: "f64" }],
 ];
 
-/** Those of which at least one transform fits so many bytes of input. */
+/** The cases for so many bytes of input. A kind is left out if one transform of it is larger. */
 export const suiteFor = (bytes: number): Case[] =>
   KINDS.flatMap(([name, op, shape, more = {}]) => {
     const elementBytes = (more.precision === "f64" ? 8 : 4) * (op === "fft" || more.complex ? 2 : 1);

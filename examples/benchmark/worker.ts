@@ -1,5 +1,5 @@
 /** Runs the suite on a device of its own. The page stays live meanwhile, and stops it by ending the worker. */
-import { limitsOf } from "../../compiler/descriptor/target.ts";
+import { openGpu } from "../shared/worker-gpu.ts";
 import { type Host, hostOf, measure } from "./measure.ts";
 import type { Case } from "./suite.ts";
 
@@ -13,12 +13,7 @@ export type News = { host: Host } | Awaited<ReturnType<typeof measure>> | { end:
 const tell = (news: News): void => postMessage(news);
 
 async function run({ cases, rivalSeconds }: Order): Promise<void> {
-  const adapter = await navigator.gpu?.requestAdapter({ powerPreference: "high-performance" });
-  if (!adapter) throw new Error("This browser offers no WebGPU to a worker.");
-  const device = await adapter.requestDevice({
-    requiredFeatures: adapter.features.has("timestamp-query") ? ["timestamp-query"] : [],
-    requiredLimits: { ...limitsOf(adapter.limits), maxBufferSize: adapter.limits.maxBufferSize },
-  });
+  const device = await openGpu();
   device.lost.then(({ message }) => tell({ end: true, problem: `The GPU was lost. Try less data. ${message}` }));
   tell({ host: hostOf(device) });
   for (const each of cases) tell(await measure(device, each, rivalSeconds));

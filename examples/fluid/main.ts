@@ -11,7 +11,7 @@ import { planSolver } from "./solver.ts";
 const MOST_WAITING = 8;
 const VISCOSITY_UNIT = 1e-4;
 const STEPS_PER_SECOND = 180;
-/** Past these, the fluid slows down rather than the frames. */
+/** On a device that cannot keep up, the fluid slows down and the frame rate holds. */
 const MOST_STEPS_PER_FRAME = { cpu: 2, gpu: 4 };
 const STEPS_BETWEEN_SPLASHES = 1200;
 

@@ -1,5 +1,6 @@
 import type { AnyDescriptor } from "fftgen/compiler";
 import { chooseAdapter } from "../shared/device.ts";
+import { duration, threeDigits } from "../shared/format.ts";
 import { clearProblem, create, element, showProblem, start } from "../shared/page.ts";
 import { Editor } from "./editor.ts";
 import { descriptorOf, jobOf } from "./job.ts";
@@ -27,12 +28,6 @@ function showStage(stage: string, isWorking: boolean): void {
 }
 
 const formatError = (error: number): string => (error === 0 ? "0" : error.toExponential(1));
-const threeDigits = new Intl.NumberFormat("en", { maximumSignificantDigits: 3, useGrouping: false }).format;
-
-function duration(microseconds: number): string {
-  if (microseconds < 1e3) return `${threeDigits(microseconds)} µs`;
-  return microseconds < 1e6 ? `${threeDigits(microseconds / 1e3)} ms` : `${threeDigits(microseconds / 1e6)} s`;
-}
 
 function showReport(report: Report): void {
   switch (report.kind) {
@@ -78,7 +73,7 @@ function cancel(): void {
   showStage("Cancelled", false);
 }
 
-/** No result may stand under a text that it is not of. */
+/** Clears the results, which no longer match the text. */
 function forget(): void {
   cancel();
   clearProblem();
@@ -108,6 +103,7 @@ function run(): void {
   }
 }
 
+/** Shows this preset's button as pressed, and no other. */
 function press(chosen?: string): void {
   for (const button of element("presets").children) button.ariaPressed = String(button.textContent === chosen);
 }

@@ -1,6 +1,7 @@
 /** Explains, compiles, times and checks a descriptor, away from the page's thread. */
 import { plan, timePlan, verify } from "fftgen";
-import { explain, preparePipelines, TARGETS } from "fftgen/compiler";
+import { explain, preparePipelines } from "fftgen/compiler";
+import { openGpu } from "../shared/worker-gpu.ts";
 import { withStandIns } from "./stand-ins.ts";
 import type { Report, Request } from "./trial.ts";
 
@@ -11,14 +12,10 @@ const report = (news: Report): void => postMessage(news);
 
 let gpu: GPUDevice | undefined;
 
-/** With the adapter's best limits, which allow larger tiles and so fewer passes. */
-async function openGpu(): Promise<GPUDevice> {
-  const adapter = await navigator.gpu?.requestAdapter({ powerPreference: "high-performance" });
-  if (!adapter) throw new Error("This browser gives a worker no GPU. Choose “Use the CPU” above.");
-  const names = [...Object.keys(TARGETS.portable), "maxBufferSize"] as (keyof GPUSupportedLimits)[];
-  gpu = await adapter.requestDevice({
-    requiredLimits: Object.fromEntries(names.map((name) => [name, adapter.limits[name]])),
-  });
+/** One device serves every trial, until it is lost. */
+async function keptGpu(): Promise<GPUDevice> {
+  if (gpu) return gpu;
+  gpu = await openGpu();
   gpu.lost.then(() => {
     gpu = undefined;
   });
@@ -26,12 +23,9 @@ async function openGpu(): Promise<GPUDevice> {
 }
 
 async function tryOut({ descriptor, onGpu }: Request): Promise<void> {
-  const device = onGpu ? (gpu ?? (await openGpu())) : "cpu";
+  const device = onGpu ? await keptGpu() : "cpu";
   await preparePipelines();
-  report({
-    kind: "explained",
-    explanation: explain(descriptor, { device }),
-  });
+  report({ kind: "explained", explanation: explain(descriptor, { device }) });
 
   const start = performance.now();
   const compiled = await plan(device, descriptor);

@@ -12,7 +12,7 @@ export function onFile(use: (file: File) => unknown): void {
   const input = element("file");
   input.onchange = () => {
     const file = input.files?.[0];
-    // Or choosing the same file again would be no change.
+    // Otherwise choosing the same file again would fire no event.
     input.value = "";
     if (file) use(file);
   };

@@ -15,6 +15,11 @@ function announce(kind: "gpu" | "cpu", detail: string, canSwitch: boolean): void
   label.replaceChildren(create("b", {}, `On the ${kind.toUpperCase()}`), ` ${detail} `, canSwitch ? link : "");
 }
 
+export function announceGpu({ info }: GPUAdapter, canSwitch: boolean): void {
+  const name = `${info.vendor} ${info.architecture}`.trim() || "WebGPU";
+  announce("gpu", `with ${info.isFallbackAdapter ? "a slow software adapter" : name}.`, canSwitch);
+}
+
 /** Gives no adapter where the CPU is to be used, and says which it is in the element `device`. */
 export async function chooseAdapter(): Promise<GPUAdapter | undefined> {
   const adapter = await navigator.gpu?.requestAdapter({ powerPreference: "high-performance" });
@@ -22,18 +27,16 @@ export async function chooseAdapter(): Promise<GPUAdapter | undefined> {
     announce("cpu", isSecureContext ? "as this browser offers no WebGPU." : "as WebGPU needs HTTPS.", false);
     return undefined;
   }
-  const { isFallbackAdapter, vendor, architecture } = adapter.info;
   if (wanted === "cpu") {
     announce("cpu", "in WebAssembly.", true);
     return undefined;
   }
   // An adapter in software is far slower than WebAssembly.
-  if (isFallbackAdapter && wanted !== "gpu") {
+  if (adapter.info.isFallbackAdapter && wanted !== "gpu") {
     announce("cpu", "as this browser's WebGPU is only software.", true);
     return undefined;
   }
-  const name = isFallbackAdapter ? "a slow software adapter" : `${vendor} ${architecture}`.trim() || "WebGPU";
-  announce("gpu", `with ${name}.`, true);
+  announceGpu(adapter, true);
   return adapter;
 }
 
