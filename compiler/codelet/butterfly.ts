@@ -5,7 +5,7 @@ import { Graph, isNode, isZero, type Node, type Real, real, scale, type Variable
 import type { FunctionDefinition } from "../ir/kernel.ts";
 import { Scheduler } from "../ir/scheduler.ts";
 import { arrayOf } from "../ir/types.ts";
-import { range } from "../math/number-theory.ts";
+import { primeFactors, range } from "../math/number-theory.ts";
 import { type Algebra, dft } from "./dft.ts";
 import { frugalOrder, sourcesOf } from "./order.ts";
 
@@ -51,11 +51,22 @@ export function functionOf(
   return { name, parameters, result: result.type, body: code.statements };
 }
 
+/** Calls to smaller butterflies work in place, and make far shorter text. At 32 they take more operations than split radix. */
+const canNest = (radix: number): boolean => radix >= 16 && radix < 32 && primeFactors(radix).length > 1;
+
 function derive(radix: number, frugal: boolean): FunctionDefinition {
   const graph = new Graph();
   const x = graph.variable("x", arrayOf("complex", radix));
   const legs = range(radix).map((leg) => real(graph.part(x, leg)));
-  return functionOf(graph, `fft_dft${radix}`, [x], dft(vectorAlgebra(graph), legs), frugal);
+  const callSmaller = (values: Real[]): Real[] => {
+    const nodes = values.map((value) => graph.node(value));
+    const callee = butterflyFunction(values.length, true);
+    const bins = graph.call(callee, graph.construct(arrayOf("complex", values.length), nodes));
+    return values.map((_, bin) => real(graph.part(bins, bin)));
+  };
+  const nests = frugal && canNest(radix);
+  const bins = dft(vectorAlgebra(graph), legs, nests ? callSmaller : undefined);
+  return functionOf(graph, `fft_dft${radix}`, [x], bins, frugal && !nests);
 }
 
 const definitions = new Map<string, FunctionDefinition>();

@@ -9,7 +9,9 @@ export interface Algebra<T> {
   timesI: (value: T) => T;
 }
 
-export function dft<T>({ add, times, timesI }: Algebra<T>, input: T[]): T[] {
+/** With `callSmaller`, a composite size is two rounds of calls to smaller DFTs. */
+export function dft<T>({ add, times, timesI }: Algebra<T>, input: T[], callSmaller?: (x: T[]) => T[]): T[] {
+  const smaller = callSmaller ?? transform;
   const subtract = (a: T, b: T): T => add(a, times(b, -1));
   const decimate = (x: T[], step: number, start: number): T[] => x.filter((_, j) => j % step === start);
 
@@ -26,7 +28,7 @@ export function dft<T>({ add, times, timesI }: Algebra<T>, input: T[]): T[] {
     const [prime] = factors;
     const primePower = prime ** factors.filter((factor) => factor === prime).length;
     if (primePower < n) return primeFactor(x, primePower);
-    if (prime === 2) return splitRadix(x);
+    if (prime === 2) return callSmaller ? cooleyTukey(x, 4) : splitRadix(x);
     return n === prime ? symmetric(x) : cooleyTukey(x, prime);
   }
 
@@ -48,8 +50,8 @@ export function dft<T>({ add, times, timesI }: Algebra<T>, input: T[]): T[] {
   function cooleyTukey(x: T[], radix: number): T[] {
     const n = x.length;
     const span = n / radix;
-    const parts = range(radix).map((start) => transform(decimate(x, radix, start)));
-    const joined = range(span).map((k) => transform(parts.map((part, j) => turn(part[k], n, j * k))));
+    const parts = range(radix).map((start) => smaller(decimate(x, radix, start)));
+    const joined = range(span).map((k) => smaller(parts.map((part, j) => turn(part[k], n, j * k))));
     return range(n).map((bin) => joined[bin % span][Math.floor(bin / span)]);
   }
 
@@ -58,9 +60,9 @@ export function dft<T>({ add, times, timesI }: Algebra<T>, input: T[]): T[] {
     const n = x.length;
     const columns = n / rows;
     const parts = range(rows).map((row) =>
-      transform(range(columns).map((column) => x[(row * columns + column * rows) % n])),
+      smaller(range(columns).map((column) => x[(row * columns + column * rows) % n])),
     );
-    const joined = range(columns).map((k) => transform(parts.map((part) => part[k])));
+    const joined = range(columns).map((k) => smaller(parts.map((part) => part[k])));
     return range(n).map((bin) => joined[bin % columns][bin % rows]);
   }
 
