@@ -9,16 +9,11 @@ import type { Descriptor } from "./descriptor/schema.ts";
 import { limitsOf, type Target } from "./descriptor/target.ts";
 import { type ZeroingChoice, zeroingHere } from "./descriptor/zeroing.ts";
 import { computationOf } from "./pipeline/index.ts";
-import { CPU_LIMITS } from "./plan/devices/cpu.ts";
-import { modelOf } from "./plan/devices/hosts.ts";
-import { cpuRecipeOf, writeCpuProgram, writeCpuVariant } from "./program/cpu.ts";
-import { type Explanation, explainRecipe } from "./program/explain.ts";
-import { fittingPlan } from "./program/fitting.ts";
+import { writeCpuProgram, writeCpuVariant } from "./program/cpu.ts";
+import { type Explanation, explainOnCpu, explainOnGpu } from "./program/explain.ts";
 import { writeGpuProgram } from "./program/gpu.ts";
-import { supportOf } from "./program/support.ts";
-import { type Tuning, tunedFor } from "./program/tuning/tuning.ts";
+import type { Tuning } from "./program/tuning/tuning.ts";
 import { type FunctionOptions, writeFunction } from "./wgsl/function/function.ts";
-import { limitsBeside } from "./wgsl/hooks/limits.ts";
 
 export type { Program } from "../runtime/program.ts";
 export type { GpuName } from "./descriptor/gpu.ts";
@@ -27,7 +22,8 @@ export type { Descriptor } from "./descriptor/schema.ts";
 export { TARGETS, type Target, type TargetName } from "./descriptor/target.ts";
 export { preparePipelines } from "./pipeline/python/prepare.ts";
 export { nextFastLength, prevFastLength } from "./plan/fast-length.ts";
-export { type Explanation, formatExplanation } from "./program/explain.ts";
+export type { Explanation } from "./program/explain.ts";
+export { formatExplanation } from "./program/explain-text.ts";
 export type { Tuning } from "./program/tuning/tuning.ts";
 export type { FunctionOptions } from "./wgsl/function/function.ts";
 
@@ -91,12 +87,6 @@ export function explain(descriptor: AnyDescriptor, options: ExplainOptions = {})
   const defaults = defaultsFor(options.device);
   const { target = defaults.target, gpu = defaults.gpu, zeroing = defaults.zeroing, tuning } = options;
   const computation = computationOf(descriptor);
-  if (target === "cpu") return explainRecipe(computation, cpuRecipeOf(computation), CPU_LIMITS);
-  const support = supportOf(computation);
-  const tuned = tunedFor(computation, support, limitsOf(target), { tuning, gpu: checkGpu(gpu), borrows: true });
-  const limits = tuned?.limits ?? limitsBeside(support.hooks, limitsOf(target));
-  const device = modelOf(gpu, zeroingHere(zeroing));
-  const recipe = tuned?.recipe ?? fittingPlan(computation, limits, device, support).recipe;
-  const explanation = explainRecipe(computation, recipe, limits);
-  return tuning ? { ...explanation, tuned: tuned !== undefined } : explanation;
+  if (target === "cpu") return explainOnCpu(computation);
+  return explainOnGpu(computation, limitsOf(target), { gpu: checkGpu(gpu), zeroing: zeroingHere(zeroing), tuning });
 }

@@ -1,7 +1,6 @@
 /** Times a plan on random data, beside a plain copy of the same bytes. */
 
 import { idsOf, isPipeline, jobOf, rangeOf } from "../../runtime/binding/job.ts";
-import type { CpuPlanBase } from "../../runtime/cpu/plan.ts";
 import { adapterInfoOf } from "../../runtime/device/adapter.ts";
 import type { BindOptions, FreeSizes, Plan, PlanBase } from "../../runtime/plan.ts";
 import type { Program } from "../../runtime/program.ts";
@@ -12,11 +11,10 @@ import { freeSizesIn } from "../math/sizes.ts";
 import { sizeOf } from "../reference/index.ts";
 import { timeBinding, timeCopy, timeCopyOnCpu, timeOnCpu } from "./timing.ts";
 import { CpuHarness } from "./verify/cpu-harness.ts";
-import { VerifyHarness } from "./verify/harness.ts";
-import { type ArrayLayout, elementBytesOf, fill } from "./verify/layout.ts";
+import { type Harness, VerifyHarness } from "./verify/harness.ts";
+import { type ArrayLayout, elementBytesOf } from "./verify/layout.ts";
 import { type AnyPlan, checkPlan, hasState } from "./verify/ports.ts";
-import { planesOf } from "./verify/storage.ts";
-import { noise, type Range, sampleRange, type Trial } from "./verify/trial.ts";
+import { noise, sampleRange, type Trial } from "./verify/trial.ts";
 
 export interface Timing extends FreeSizes {
   /** Of a pipeline, its first output's. */
@@ -32,11 +30,6 @@ export interface Timing extends FreeSizes {
 const DEFAULT_BYTES = { hardware: 2 ** 27, software: 2 ** 22 };
 const DEFAULT_LENGTH = 2 ** 20;
 const DEFAULT_IMAGE = { height: 1080, width: 1920 };
-/**
- * An input is this many random numbers over and over, as drawing them all would take longer than timing. It is four times
- * a prime, as a period that divides a transform's length would leave most bins zero.
- */
-const NOISE_BLOCK = 4 * 16381;
 
 export type TimeOptions = Pick<BindOptions, keyof FreeSizes | "resources">;
 
@@ -71,44 +64,21 @@ export function defaultSizes(plan: AnyPlan, given: FreeSizes): FreeSizes {
   return { batch, ...entry };
 }
 
-async function fillWithNoise(
-  device: GPUDevice,
-  { layouts, storages }: VerifyHarness,
-  id: string,
-  range?: Range,
-): Promise<void> {
-  const { precision, pairs, type } = layouts[id];
-  const next = noise(precision, 1)(range ?? (type ? sampleRange(type) : [-1, 1]));
-  if (layouts[id].texture) return storages[id].fill(layouts[id], next);
-  const layout = {
-    precision,
-    pairs,
-    type,
-    shape: [NOISE_BLOCK],
-    strides: [1],
-    offset: 0,
-    complex: false,
-    planar: false,
-  };
-  const block = new DataView(new ArrayBuffer(NOISE_BLOCK * elementBytesOf(layout)));
-  fill(layout, { origin: 0, planes: [block] }, next);
-  for (const buffer of planesOf(storages[id].handle))
-    for (let offset = 0; offset < buffer.size; offset += block.byteLength)
-      device.queue.writeBuffer(buffer, offset, block.buffer, 0, Math.min(block.byteLength, buffer.size - offset));
-}
-
-/** Storage for every port, with noise in those that are read. */
-export async function noisyHarness(
-  plan: PlanBase,
-  given: TimeOptions,
+/** Gives every port storage, with noise in those that are read. If that fails, it destroys the harness. */
+async function withNoise<Filled extends Harness>(
+  harness: Filled,
+  program: Program,
   noiseRange?: Trial["rangeOf"],
-): Promise<VerifyHarness> {
-  const harness = new VerifyHarness(plan, { ...defaultSizes(plan, given), resources: given.resources });
+): Promise<Filled> {
+  const noiseIn = noise(program.precision, 1);
   try {
     for (const role of ["constant", "input", "output"] as const) {
-      for (const id of idsOf(plan.program, role)) {
+      for (const id of idsOf(program, role)) {
         await harness.allocate(id);
-        if (role !== "output") await fillWithNoise(plan.device, harness, id, noiseRange?.(id));
+        if (role === "output") continue;
+        const layout = harness.layouts[id];
+        const range = noiseRange?.(id) ?? (layout.type ? sampleRange(layout.type) : [-1, 1]);
+        await harness.storages[id].fillRepeating(layout, noiseIn(range));
       }
     }
     return harness;
@@ -118,17 +88,13 @@ export async function noisyHarness(
   }
 }
 
-async function noisyCpuHarness(plan: CpuPlanBase, given: TimeOptions): Promise<CpuHarness> {
-  const harness = new CpuHarness(plan, defaultSizes(plan, given), {});
-  for (const role of ["constant", "input", "output"] as const) {
-    for (const id of idsOf(plan.program, role)) {
-      await harness.allocate(id);
-      const layout = harness.layouts[id];
-      const next = noise(layout.precision, 1)(layout.type ? sampleRange(layout.type) : [-1, 1]);
-      if (role !== "output") await harness.storages[id].fill(layout, next);
-    }
-  }
-  return harness;
+export async function noisyHarness(
+  plan: PlanBase,
+  given: TimeOptions,
+  noiseRange?: Trial["rangeOf"],
+): Promise<VerifyHarness> {
+  const placement = { ...defaultSizes(plan, given), resources: given.resources };
+  return withNoise(new VerifyHarness(plan, placement), plan.program, noiseRange);
 }
 
 const packedBytesOf = (layout: ArrayLayout): number =>
@@ -140,7 +106,9 @@ export async function timePlan(plan: AnyPlan, given: TimeOptions = {}): Promise<
   const { device, program, variant } = plan;
   const hookOptions = isPipeline(program) || device === "cpu" ? [] : ["resources"];
   parseOptions("timePlan", namesOnly([...FREE_SIZES, ...hookOptions]), given);
-  const harness = await (plan.device === "cpu" ? noisyCpuHarness(plan, given) : noisyHarness(plan, given));
+  const harness = await (plan.device === "cpu"
+    ? withNoise(new CpuHarness(plan, defaultSizes(plan, given)), program)
+    : noisyHarness(plan, given));
   try {
     if (idsOf(program, "constant").length > 0 || hasState(plan)) await harness.useOwnPlan();
     const microseconds =

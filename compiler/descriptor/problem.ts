@@ -1,5 +1,6 @@
-/** A descriptor with every default filled in and every rule checked: what the planner solves. */
+/** A plain op's descriptor with every default filled in and every rule checked. */
 import type { NamedWindow, Port, Precision, Program } from "../../runtime/program.ts";
+import type { TrigonometricType } from "../math/trigonometric.ts";
 
 /**
  * One of the user's arrays, in the user's own axes. Where the descriptor has `null`, the size is the name
@@ -37,6 +38,28 @@ export interface ConvolvedAxis {
   start: number;
 }
 
+/** Of `stft` or `istft`. */
+export interface Framing {
+  kind: "shortTime";
+  inverse: boolean;
+  /** The signal's time axis. The spectrum has the axes [frames, bins] in its place. */
+  axis: number;
+  /** Whether the signal is complex, so that the spectrum has all `fftLength` bins. */
+  complex: boolean;
+  frame: number;
+  /** At least `frame`, which is padded with zeros at its end. */
+  fftLength: number;
+  hop: number;
+  /** `frame` values. */
+  window: Window;
+  /** The samples added at each end, or trimmed by the inverse: `frame >> 1` or 0. */
+  padding: number;
+  /** What those samples are. */
+  edge: "reflect" | "zero";
+  /** Whether each run continues the signal of the run before. */
+  stream: boolean;
+}
+
 /** `axes` keeps the user's order: a real transform halves the last. */
 export type Task =
   | { kind: "complex"; inverse: boolean; axes: TransformedAxis[] }
@@ -45,7 +68,7 @@ export type Task =
       kind: "trigonometric";
       family: "dct" | "dst";
       /** The forward type to compute: the inverse of type 2 is type 3, and the reverse. */
-      type: 1 | 2 | 3 | 4;
+      type: TrigonometricType;
       /** Whether the end points get SciPy's factors of sqrt(2). */
       orthogonal: boolean;
       axes: TransformedAxis[];
@@ -61,26 +84,7 @@ export type Task =
       /** Of the input's rank. Absent when a `product` hook replaces the kernel (`circular` only). */
       kernelShape?: number[];
     }
-  | {
-      kind: "shortTime";
-      inverse: boolean;
-      /** The signal's time axis. The spectrum has the axes [frames, bins] in its place. */
-      axis: number;
-      /** Whether the signal is complex, so that the spectrum has all `fftLength` bins. */
-      complex: boolean;
-      frame: number;
-      /** At least `frame`, which is padded with zeros at its end. */
-      fftLength: number;
-      hop: number;
-      /** `frame` values. */
-      window: Window;
-      /** The samples added at each end, or trimmed by the inverse: `frame >> 1` or 0. */
-      padding: number;
-      /** What those samples are. */
-      edge: "reflect" | "zero";
-      /** Whether each run continues the signal of the run before. */
-      stream: boolean;
-    };
+  | Framing;
 
 export interface Problem {
   /** The validated descriptor, as the user gave it. */

@@ -1,4 +1,4 @@
-/** From what the user wrote to what the planner solves: every default filled in, every rule checked. */
+/** From a plain op's descriptor to a `Problem`: every default filled in, every rule checked. */
 import { resolveConvolution } from "./ops/convolution.ts";
 import { resolveWith } from "./ops/resolve-with.ts";
 import type { ResolvedOp } from "./ops/resolved-op.ts";

@@ -21,9 +21,9 @@ export function smoothEffort(n: number): number {
 export function fewestStages(n: number, largest = LARGEST_RADIX): number {
   const stages: number[] = [];
   for (const prime of primeFactors(n).reverse()) {
-    const budget = stages.findIndex((radix) => radix * prime <= largest);
-    if (budget < 0) stages.push(prime);
-    else stages[budget] *= prime;
+    const stage = stages.findIndex((radix) => radix * prime <= largest);
+    if (stage < 0) stages.push(prime);
+    else stages[stage] *= prime;
   }
   return stages.length;
 }

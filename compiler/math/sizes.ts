@@ -18,6 +18,15 @@ export const greatest = (a: Size, b: Size): Size => fold(["max", a, b]);
 export const volume = (sizes: readonly Size[]): Size => sizes.reduce(times, 1);
 export const sameSize = (a: Size, b: Size): boolean => a === b || JSON.stringify(a) === JSON.stringify(b);
 
+const OPERATIONS = { "+": plus, "-": minus, "*": times, "/": floorDivide, min: least, max: greatest };
+
+/** `size` with these in place of some of its variables. */
+export function substitute(size: Size, known: Partial<Record<Variable, Size>>): Size {
+  if (typeof size === "number") return size;
+  if (typeof size === "string") return known[size] ?? size;
+  return OPERATIONS[size[0]](substitute(size[1], known), substitute(size[2], known));
+}
+
 export const dependsOn = (size: Size, variable: Variable): boolean =>
   typeof size === "object" ? dependsOn(size[1], variable) || dependsOn(size[2], variable) : size === variable;
 

@@ -8,7 +8,7 @@ import { sameShape, sizeForCost, volume } from "../math/sizes.ts";
 import { type Computation, constantNodes, type Entries, type NamedArray } from "./computation.ts";
 import { type ArrayNode, isView, nodesOf, rootsOf } from "./graph/nodes.ts";
 
-/** Of the array graph, or of one that is lowered from it: an operation names the axes that it works along. */
+/** A node of the array graph or of a lowered one. Its operation names the axes that it works along in one of these fields. */
 type Node = ArrayNode<{ kind: string; order?: (number | null)[]; axes?: (number | { axis: number })[]; axis?: number }>;
 
 /** Whether each position along the first `rank` axes of a result comes from the same position of its operands. */

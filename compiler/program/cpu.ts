@@ -17,7 +17,7 @@ import { tableBytesOf } from "../recipe/formulas.ts";
 import type { Pass } from "../recipe/pass.ts";
 import { printWasm } from "../wasm/module.ts";
 import { assemble } from "./assemble.ts";
-import { generateKernels } from "./kernels.ts";
+import { generateKernels, type RecipeKernels } from "./kernels.ts";
 
 /** The second-level cache also holds the tables, the work memory, and the user's side of each copy. */
 const CHUNK_BYTES = 2 ** 18;
@@ -46,6 +46,9 @@ export function cpuPlannerOf(computation: Computation, options?: PlannerOptions)
 
 export const cpuRecipeOf = (computation: Computation): Recipe => cpuPlannerOf(computation).best();
 
+export const cpuKernelsOf = (computation: Computation, recipe: Recipe): RecipeKernels =>
+  generateKernels(computation, recipe, CPU_LIMITS, { reductions: REDUCTIONS });
+
 /** The fewest entries whose lines fill whole tiles. With many tiles to an entry, a last one that is not full costs little. */
 function entriesPerTile({ lineDims, linesPerTile }: Pass): number {
   const lines = sizeForCost(volume(lineDims.map(({ size }) => size)), 1);
@@ -53,7 +56,7 @@ function entriesPerTile({ lineDims, linesPerTile }: Pass): number {
 }
 
 export function writeCpuVariant(computation: Computation, recipe = cpuRecipeOf(computation)): CpuVariant {
-  const { main, setup, buffers } = generateKernels(computation, recipe, CPU_LIMITS, { reductions: REDUCTIONS });
+  const { main, setup, buffers } = cpuKernelsOf(computation, recipe);
   const all = [...main, ...setup];
   if (all.some(({ call }) => call.bindings.some(({ part }) => part !== undefined))) {
     throw new LimitError(

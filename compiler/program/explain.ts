@@ -1,20 +1,25 @@
-/** The plan, for people and for tools. */
+/** A plan as plain data, for people and for tools. */
 
-import type { Limits } from "../../runtime/program.ts";
+import type { Limits, Size } from "../../runtime/program.ts";
+import type { GpuName } from "../descriptor/gpu.ts";
+import type { Zeroing } from "../descriptor/zeroing.ts";
 import { workgroupBytesOf } from "../ir/counts.ts";
-import { REDUCTIONS } from "../kernel/all-reductions.ts";
 import { productOf } from "../math/number-theory.ts";
 import { sizeForCost, volume } from "../math/sizes.ts";
 import type { Computation } from "../pipeline/computation.ts";
 import { flopsPerLine } from "../plan/cost/profile.ts";
+import { modelOf } from "../plan/devices/hosts.ts";
 import type { Recipe } from "../plan/recipe.ts";
-import { describeTiling, tilingOf } from "../plan/tiles/tiling.ts";
 import { memoriesOf } from "../recipe/chains.ts";
 import { describeSize, describeStep } from "../recipe/describe.ts";
 import { type PassNotes, stepsIn } from "../recipe/pass.ts";
 import { butterfliesIn, type Memory } from "../recipe/steps.ts";
-import { generateKernels } from "./kernels.ts";
+import { limitsBeside } from "../wgsl/hooks/limits.ts";
+import { cpuKernelsOf, cpuRecipeOf } from "./cpu.ts";
+import { fittingPlan } from "./fitting.ts";
+import type { RecipeKernels } from "./kernels.ts";
 import { supportOf } from "./support.ts";
+import { type Tuning, tunedFor } from "./tuning/tuning.ts";
 import { writeVariant } from "./variant.ts";
 
 /** The notes are only for a pipeline. */
@@ -56,15 +61,16 @@ export interface Explanation {
   tuned?: boolean;
 }
 
-export function explainRecipe(computation: Computation, recipe: Recipe, limits: Limits): Explanation {
+function explainRecipe(
+  computation: Computation,
+  recipe: Recipe,
+  { main, buffers }: RecipeKernels,
+  limits?: Limits,
+): Explanation {
   const onGpu = !recipe.device.processor;
-  const support = onGpu ? supportOf(computation) : undefined;
-  const kernels = generateKernels(computation, recipe, limits, support ?? { reductions: REDUCTIONS });
-  const { main, buffers } = kernels;
   const generated = main.map((each) => each.generated);
   const double = computation.precision === "f64";
-  const plain = (size: Parameters<typeof describeSize>[0]): number | string =>
-    typeof size === "number" ? size : describeSize(size);
+  const plain = (size: Size): number | string => (typeof size === "number" ? size : describeSize(size));
   const entries = sizeForCost(volume(computation.entries.shape));
   const operations = recipe.sequence
     .map((place) => recipe.passes[place])
@@ -84,7 +90,7 @@ export function explainRecipe(computation: Computation, recipe: Recipe, limits: 
       sequence: recipe.sequence,
       setupLines: recipe.setup.lines ?? [],
     }),
-    ...(support && { limits: writeVariant(computation, recipe, limits, support, kernels).variant.limits }),
+    ...(limits && { limits }),
     algorithms: recipe.algorithms,
     scratchBytesPerEntry: buffers.flatMap((buffer) => (buffer.kind === "scratch" ? [plain(buffer.entryBytes)] : [])),
     ...(Object.keys(computation.parameters).length === 0 && { operations: Math.round(operations) }),
@@ -108,52 +114,21 @@ export function explainRecipe(computation: Computation, recipe: Recipe, limits: 
   };
 }
 
-/** In one line. */
-export const summarizeRecipe = ({ algorithms, passes }: Pick<Recipe, "algorithms" | "passes">): string =>
-  `${algorithms.join("; ") || "copying"}: ${passes.map((pass) => `[${describeTiling(tilingOf(pass))}]`).join(" ")}`;
-
-function describeJob({ descriptor, outputShape, outputs }: Explanation): string {
-  const precision = descriptor.precision ?? "f32";
-  const describeShape = (shape: (number | string | null)[]): string =>
-    shape.map((size) => size ?? "any").join(" x ") || "a number";
-  if (!outputs)
-    return `${descriptor.op} of ${describeShape(descriptor.shape as number[])} to ${describeShape(outputShape)}, in ${precision}`;
-  return `pipeline to ${Object.entries(outputs)
-    .map(([name, shape]) => `${name} (${describeShape(shape)})`)
-    .join(", ")}, in ${precision}`;
+export function explainOnCpu(computation: Computation): Explanation {
+  const recipe = cpuRecipeOf(computation);
+  return explainRecipe(computation, recipe, cpuKernelsOf(computation, recipe));
 }
 
-function quoteLines({ descriptor }: Explanation, lines: number[] = []): string[] {
-  const source = String(descriptor.source).split(/\r\n?|\n/);
-  return lines.map((line) => `  Line ${line}: ${source[line - 1]?.trim()}`);
-}
-
-function describePass(pass: PassExplanation, place: number, explanation: Explanation): string[] {
-  const { passes, sequence = [] } = explanation;
-  const { lines, stores = [] } = pass;
-  const runs = sequence.filter((each) => each === place).length;
-  return [
-    "",
-    `Pass ${place + 1} of ${passes.length}${runs > 1 ? `, run ${runs} times` : ""}: ${pass.reads} to ${pass.writes}, radices ${pass.radices.join(", ") || "none"}`,
-    ...quoteLines(explanation, lines),
-    ...stores.map(({ line, reason }) => `  Stores a value${line ? ` of line ${line}` : ""}, as ${reason}`),
-    `  Each workgroup: ${pass.linesPerWorkgroup} lines of ${pass.operationsPerLine} operations, ${pass.invocations} invocations, ${pass.workgroupBytes} bytes`,
-    `  Tables: ${pass.tableBytes} bytes`,
-    ...pass.steps.map((step) => `  - ${step}`),
-  ];
-}
-
-export function formatExplanation(explanation: Explanation): string {
-  const { algorithms, scratchBytesPerEntry, operations, passes, sequence, kernelPasses, tuned } = explanation;
-  return [
-    describeJob(explanation),
-    ...(tuned === undefined ? [] : [`Tuning: ${tuned ? "applied" : "no entry for this transform fits the target"}`]),
-    `Algorithms: ${algorithms.join("; ") || "none"}`,
-    `Scratch: ${scratchBytesPerEntry.length > 0 ? `${scratchBytesPerEntry.join(" + ")} bytes for each entry of the batch` : "none"}`,
-    ...(operations === undefined ? [] : [`Real operations in butterflies: ${operations}`]),
-    ...(sequence ? [`Dispatches in each run: ${sequence.length}`] : []),
-    ...(kernelPasses > 0 ? [`Dispatches in ${sequence ? "the set-up" : "setKernel"}: ${kernelPasses}`] : []),
-    ...quoteLines(explanation, explanation.setupLines),
-    ...passes.flatMap((pass, place) => describePass(pass, place, explanation)),
-  ].join("\n");
+export function explainOnGpu(
+  computation: Computation,
+  target: Limits,
+  { gpu, zeroing, tuning }: { gpu: GpuName; zeroing: Zeroing; tuning?: Tuning },
+): Explanation {
+  const support = supportOf(computation);
+  const tuned = tunedFor(computation, support, target, { tuning, gpu, borrows: true });
+  const limits = limitsBeside(support.hooks, target);
+  const { recipe, kernels } = tuned ?? fittingPlan(computation, limits, modelOf(gpu, zeroing), support);
+  const { variant } = tuned ?? writeVariant(computation, recipe, limits, support, kernels);
+  const explanation = explainRecipe(computation, recipe, kernels, variant.limits);
+  return tuning ? { ...explanation, tuned: tuned !== undefined } : explanation;
 }

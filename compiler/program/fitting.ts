@@ -1,4 +1,4 @@
-/** Holds the planner's estimates of registers to the kernels that come of them. */
+/** Plans again where the generated kernels need more registers than the planner estimated. */
 import type { Limits } from "../../runtime/program.ts";
 import { pressureOf } from "../ir/pressure.ts";
 import type { Computation } from "../pipeline/computation.ts";
@@ -13,7 +13,7 @@ import type { SupportCode } from "./support.ts";
 
 /** Each attempt plans and generates kernels. Where nothing fits, more would only delay the first result. */
 const MOST_ATTEMPTS = 6;
-/** From this attempt on, what one pass teaches is applied to all. */
+/** From this attempt on, the correction for one pass applies to every pass. */
 const GENERAL_FROM = 3;
 
 export interface FittingPlan {

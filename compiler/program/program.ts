@@ -37,7 +37,7 @@ function variantsFor(targets: Limits[], write: (limits: Limits) => Variant): Var
   return variants;
 }
 
-/** A family's variants, without the last ones if every target that takes those finds the same among the `common` ones. */
+/** Drops a family's last variants where each target would find an equal one among the `common` ones, which follow. */
 function withoutCommon(own: Variant[], common: Variant[], targets: Limits[]): Variant[] {
   const choices = (variants: Variant[]): string =>
     JSON.stringify(targets.map((limits) => [...variants, ...common].find((each) => fits(each.limits, limits))));
@@ -60,11 +60,11 @@ function writeVariants(computation: Computation, support: SupportCode, request: 
   const fitAnywhere = new Map<Limits, Variant>();
   const byFamily = families.map((gpu) =>
     variantsFor(allLimits, (limits) => {
-      const left = limitsBeside(support.hooks, limits);
+      const ownLimits = limitsBeside(support.hooks, limits);
       const given = tunedVariant?.(limits, gpu) ?? (gpu === "generic" && fitAnywhere.get(limits));
       if (given) return given;
-      const plan = fittingPlan(computation, left, modelOf(gpu, zeroing), support);
-      const { variant } = writeVariant(computation, plan.recipe, left, support, plan.kernels);
+      const plan = fittingPlan(computation, ownLimits, modelOf(gpu, zeroing), support);
+      const { variant } = writeVariant(computation, plan.recipe, ownLimits, support, plan.kernels);
       if (gpu === "nvidia" && families.length > 1 && fitsEveryFamily(plan)) fitAnywhere.set(limits, variant);
       return variant;
     }),

@@ -14,12 +14,11 @@ import { measured } from "../verify/measure.ts";
 import { BOUNDS, toleranceOf } from "../verify/plain/tolerance.ts";
 import { hasState } from "../verify/ports.ts";
 import { trialOf } from "../verify/sample.ts";
+import { RUNS_WITH_STATE } from "../verify/trial.ts";
 
 /** Of each output: so many elements at either end, where tiles are partly empty, and twice as many in between. */
 const SAMPLED = 2 ** 11;
-/** Later runs read the state that earlier ones left. */
-const RUNS_WITH_STATE = 3;
-/** Over the bound of a fused transform, for results that have no stated relative error. */
+/** Results that have no stated relative error may differ by this many times the bound of a fused transform. */
 const ALLOWANCE = 10;
 
 /** For each output, some of its elements. */

@@ -20,7 +20,7 @@ import { Deadline, withDuration } from "./deadline.ts";
 import { dummyOf, timingHarnessFor } from "./harness.ts";
 import { type Contest, Search } from "./search.ts";
 
-/** So many shaders are compiled, a few at once, and then timed in one go, on a GPU that stays warm. */
+/** Shaders are compiled in batches of this size, `COMPILERS` at once, and then timed in one go on a warm GPU. */
 const BATCH = 16;
 const COMPILERS = 4;
 const FINALISTS = 3;
@@ -82,9 +82,9 @@ export async function tune(standard: PlanBase, options: TuneOptions): Promise<Tu
   const limits = limitsOf(target ?? device.limits);
   const computation = computationOf(program.descriptor);
   const support = supportOf(computation);
-  const left = limitsBeside(support.hooks, limits);
-  const { planner, recipe: usual } = fittingPlan(computation, left, modelOf(gpu, zeroing), support);
-  const variantOf = (recipe: Recipe): Variant => writeVariant(computation, recipe, left, support).variant;
+  const ownLimits = limitsBeside(support.hooks, limits);
+  const { planner, recipe: usual } = fittingPlan(computation, ownLimits, modelOf(gpu, zeroing), support);
+  const variantOf = (recipe: Recipe): Variant => writeVariant(computation, recipe, ownLimits, support).variant;
   const reference = dummyOf(program, standard.variant);
   using harness = await exclusively(() => timingHarnessFor(standard, options, signal));
   const roughly = await exclusively(() => harness.time(reference, { warmupMs: 0, rounds: 1, repeats: 1 }));

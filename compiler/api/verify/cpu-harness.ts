@@ -22,7 +22,7 @@ export class CpuHarness implements Harness {
   #plan: CpuPlanBase;
   #ownPlan?: CpuPlanBase;
 
-  constructor(plan: CpuPlanBase, free: FreeSizes, described: Trial["arrays"]) {
+  constructor(plan: CpuPlanBase, free: FreeSizes, described?: Trial["arrays"]) {
     this.#plan = plan;
     ({ layouts: this.layouts, bytes: this.#bytes, free: this.free } = placedLayouts(plan, free, described));
   }

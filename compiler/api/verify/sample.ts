@@ -15,7 +15,7 @@ import { pipelineTrial } from "./pipeline/trial.ts";
 import { plainTrial } from "./plain/trial.ts";
 import { type AnyBound, type AnyPlan, hasState, heldConstants, readBindOptions } from "./ports.ts";
 import { copyBuffers, type Handle, POISON } from "./storage.ts";
-import { entryOf, noise, type Sampling, type Trial } from "./trial.ts";
+import { entryLayoutOf, noise, type Sampling, type Trial } from "./trial.ts";
 
 export interface SampleOptions extends Omit<BindOptions, "input" | "output"> {
   /** Of the random inputs and constants. Default 1. */
@@ -73,7 +73,7 @@ async function runWatched(
 
 /** The part of a port that belongs to each sampled entry. Where they share the whole port, that is one object. */
 const partsOf = ({ layouts }: Harness, { entries, axes }: Sampling, id: string): ArrayLayout[] =>
-  entries.map((entry) => entryOf(layouts[id], axes[id], entry));
+  entries.map((entry) => entryLayoutOf(layouts[id], axes[id], entry));
 
 /** For each sampled entry, what these ports hold. */
 async function readPorts(harness: Harness, sampling: Sampling, ids: string[]): Promise<Record<string, Tensor>[]> {

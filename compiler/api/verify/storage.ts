@@ -1,7 +1,7 @@
 /** The buffers and textures that a check runs on. */
 
 import { scalarBytes } from "../../../runtime/binding/job.ts";
-import { bytesOf, COPY_DST, COPY_SRC, guarded, roundUp, STORAGE, submit } from "../../../runtime/device/gpu.ts";
+import { bytesOf, COPY_DST, COPY_SRC, guarded, roundUp, STORAGE, submit, upload } from "../../../runtime/device/gpu.ts";
 import { readBuffer } from "../../../runtime/device/read.ts";
 import type { Planar, Texture } from "../../../runtime/plan.ts";
 import type { Port } from "../../../runtime/program.ts";
@@ -19,6 +19,8 @@ export interface Storage<Held = Handle> {
   /** Fills the part's whole extent, or all the storage, with NaN. */
   poison(halfNaN: number, part?: ArrayLayout): Promise<void>;
   fill(part: ArrayLayout, next: () => number): Promise<void>;
+  /** Fills all the storage, gaps too, with numbers that may repeat. For a timing, drawing them all would take too long. */
+  fillRepeating(layout: ArrayLayout, next: () => number): Promise<void>;
 }
 
 /**
@@ -26,6 +28,9 @@ export interface Storage<Held = Handle> {
  * or a stray copy from the input's gaps to the output's would go unseen.
  */
 export const POISON = { input: 0x7ffd, output: 0x7ffe };
+
+/** Four times a prime, as a period that divides a transform's length would leave most bins zero. */
+const REPEATED_NUMBERS = 4 * 16381;
 
 export const planesOf = (handle: Handle): GPUBuffer[] =>
   "re" in handle ? [handle.re, handle.im] : [handle as GPUBuffer];
@@ -73,6 +78,18 @@ function planeStorage<Held>(handle: Held, { bytes: size, read: readPlanes, write
       fill(part, snapshot, next);
       await write(snapshot.origin, snapshot.planes);
     },
+    async fillRepeating(layout, next) {
+      const period = { ...layout, shape: [REPEATED_NUMBERS], strides: [1], offset: 0, complex: false, planar: false };
+      const block = new DataView(new ArrayBuffer(REPEATED_NUMBERS * elementBytesOf(period)));
+      fill(period, { origin: 0, planes: [block] }, next);
+      const [, bytes] = extentOf();
+      const writes: Promise<void>[] = [];
+      for (let origin = 0; origin < bytes; origin += block.byteLength) {
+        const piece = new DataView(block.buffer, 0, Math.min(block.byteLength, bytes - origin));
+        writes.push(write(origin, [piece, piece]));
+      }
+      await Promise.all(writes);
+    },
   };
 }
 
@@ -83,7 +100,7 @@ export function bufferStorage(device: GPUDevice, handle: Handle): Storage {
     read: (origin, bytes) => Promise.all(buffers.map((buffer) => readBuffer(device, buffer, origin, bytes))),
     write: (origin, planes) =>
       guarded(device, () => {
-        for (const [plane, buffer] of buffers.entries()) device.queue.writeBuffer(buffer, origin, planes[plane].buffer);
+        for (const [plane, buffer] of buffers.entries()) upload(device, buffer, planes[plane], origin);
       }),
   });
 }
@@ -153,5 +170,6 @@ export function textureStorage(
       buffer?.destroy();
     }
   }
-  return { handle, read, poison: () => writeTexels(() => Number.NaN), fill: (_, next) => writeTexels(next) };
+  const fillAll: Storage["fill"] = (_, next) => writeTexels(next);
+  return { handle, read, poison: () => writeTexels(() => Number.NaN), fill: fillAll, fillRepeating: fillAll };
 }

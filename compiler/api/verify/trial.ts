@@ -34,6 +34,8 @@ export interface Trial {
 
 /** A relative error means little over fewer values than this, so a tiny transform is run several times. */
 export const ENOUGH_VALUES = 128;
+/** The second run reads the state that the first left, and the third shows that this state was carried too. */
+export const RUNS_WITH_STATE = 3;
 /** Odd, so that the last workgroup is not full. */
 export const USUAL_BATCH = 5;
 export const WHOLE: Sampling = { entries: [undefined], axes: {} };
@@ -61,7 +63,7 @@ export const spreadOver = (size: number, count: number): number[] =>
   Array.from({ length: count }, (_, index) => size - 1 - Math.round((index * (size - 1)) / (count - 1 || 1)));
 
 /** The layout of one index of an axis. An axis of size 1 is broadcast, so it is returned whole. */
-export function entryOf(layout: ArrayLayout, axis: number | undefined, entry: number | undefined): ArrayLayout {
+export function entryLayoutOf(layout: ArrayLayout, axis: number | undefined, entry: number | undefined): ArrayLayout {
   if (entry === undefined || axis === undefined || layout.shape[axis] === 1) return layout;
   return { ...layout, shape: layout.shape.with(axis, 1), offset: layout.offset + entry * layout.strides[axis] };
 }

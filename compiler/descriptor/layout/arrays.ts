@@ -1,7 +1,7 @@
 /** Where the elements of the user's arrays lie. */
 import type { Port, Precision, TextureFormat } from "../../../runtime/program.ts";
 import { packedStrides } from "../../math/sizes.ts";
-import type { ArrayType } from "../ops/resolved-op.ts";
+import type { OpArray } from "../ops/resolved-op.ts";
 import type { UserArray } from "../problem.ts";
 import { refuse, showList } from "../refuse.ts";
 import type { Layout, ValidDescriptor } from "../schema.ts";
@@ -45,7 +45,7 @@ function textureOf({ field: owner, side, layout, precision, realFix }: GivenLayo
   return { format, channels };
 }
 
-export function layOut(given: GivenLayout, { shape, complex, paddedShape }: ArrayType): Omit<UserArray, "shift"> {
+export function layOut(given: GivenLayout, { shape, complex, paddedShape }: OpArray): Omit<UserArray, "shift"> {
   const { field, side, precision } = given;
   const { type, strides, offset = 0, planar = false, pairs = false } = given.layout;
   if (strides && strides.length !== shape.length) {
@@ -64,7 +64,7 @@ export function layOut(given: GivenLayout, { shape, complex, paddedShape }: Arra
 }
 
 /** One side of a plain op. */
-export function layOutSide(descriptor: ValidDescriptor, side: PortName, type: ArrayType): UserArray {
+export function layOutSide(descriptor: ValidDescriptor, side: PortName, type: OpArray): UserArray {
   const { precision = "f32", inPlace, [side]: layout = {} } = descriptor;
   if (layout.texture && inPlace) refuse(`${side}.texture`, "cannot be used in place. Remove `inPlace`.");
   const realFix = side === "input" ? "`input.real` or a real op" : "`output.value`";

@@ -4,10 +4,8 @@ import { windowValues } from "../../../runtime/extensions/windows.ts";
 import type { Size } from "../../../runtime/program.ts";
 import { evaluate } from "../../../runtime/size.ts";
 import { lastPassing } from "../../math/bisection.ts";
-import type { Task } from "../problem.ts";
+import type { Framing } from "../problem.ts";
 import { refuse } from "../refuse.ts";
-
-type Framing = Extract<Task, { kind: "shortTime" }>;
 
 /** A squared weight below this fraction of the largest counts as zero. The threshold is that of `torch.istft`. */
 const NEGLIGIBLE = 1e-11;

@@ -35,7 +35,7 @@ export function resolveWith(
   ];
   const entries = {
     entryRank,
-    parameters: parameterRanges(checked, { length: resolved.leastLength, ...resolved.leastSizes }),
+    parameters: parameterRanges(checked, resolved.leastSizes),
   };
 
   return {

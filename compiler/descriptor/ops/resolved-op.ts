@@ -6,7 +6,8 @@ import type { Task } from "../problem.ts";
 import { refuse, refuseSize, showList } from "../refuse.ts";
 import type { ValidDescriptor } from "../schema.ts";
 
-export interface ArrayType {
+/** An op's input or output before it has a layout. */
+export interface OpArray {
   shape: Size[];
   complex: boolean;
   /** For a real transform in place: the shape with padded rows, from which the default strides come. */
@@ -16,14 +17,12 @@ export interface ArrayType {
 /** A problem before its layouts and `output.value` are applied. */
 export interface ResolvedOp {
   task: Task;
-  input: ArrayType;
-  output: ArrayType;
+  input: OpArray;
+  output: OpArray;
   scale: number;
   /** The output's axis that a filterbank would weigh, where there is exactly one. */
   binAxis?: number;
-  /** The shortest length that a null time axis may be bound to. */
-  leastLength?: number;
-  /** The same for the null axes of a convolution. */
+  /** The least that `bind` may give each null axis. Default: 1. */
   leastSizes?: FreeSizes;
 }
 
@@ -73,7 +72,11 @@ export function checkedLength(field: string, length: number): number {
 }
 
 /** The factor that `norm` asks for, where an unscaled transform and its inverse together multiply by `gain`. */
-export function normScale({ norm = "backward" }: ValidDescriptor, inverse: boolean, gain: number): number {
+export function normScale(
+  { norm = "backward" }: Pick<ValidDescriptor, "norm">,
+  inverse: boolean,
+  gain: number,
+): number {
   if (norm === "ortho") return 1 / Math.sqrt(gain);
   return inverse === (norm === "backward") ? 1 / gain : 1;
 }

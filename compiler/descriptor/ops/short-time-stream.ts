@@ -1,10 +1,8 @@
 /** The rules of `stft` and `istft` as streams. A stream is silent before its first block. */
 import type { Program } from "../../../runtime/program.ts";
-import type { Task } from "../problem.ts";
+import type { Framing } from "../problem.ts";
 import { refuse } from "../refuse.ts";
 import type { ValidDescriptor } from "../schema.ts";
-
-type Framing = Extract<Task, { kind: "shortTime" }>;
 
 /** The frames by which `stft` lags: a frame comes out with the hop that holds its last sample. */
 const analysisLatency = ({ frame, hop, padding }: Framing): number => Math.ceil((frame - padding) / hop) - 1;

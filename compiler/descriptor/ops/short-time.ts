@@ -2,15 +2,13 @@
 
 import type { Size } from "../../../runtime/program.ts";
 import { floorDivide, minus, plus, times } from "../../math/sizes.ts";
-import type { Task, Window } from "../problem.ts";
+import type { Framing, Window } from "../problem.ts";
 import { refuse, showList } from "../refuse.ts";
 import type { ValidDescriptor } from "../schema.ts";
 import { windowOf } from "../windows.ts";
 import { leastInvertibleFrames } from "./overlap-add.ts";
 import { axesFromFront, binsOf, inputShape, normScale, type ResolvedOp } from "./resolved-op.ts";
 import { checkStream, historyLengthOf } from "./short-time-stream.ts";
-
-type Framing = Extract<Task, { kind: "shortTime" }>;
 
 function centredWindow(window: Window, frame: number): Window {
   if (!Array.isArray(window)) return window;
@@ -89,7 +87,7 @@ function analysis(descriptor: ValidDescriptor, task: Framing): Omit<ResolvedOp, 
     input: { shape, complex },
     output: { shape: shape.toSpliced(axis, 1, descriptor.frames ?? available, binCountOf(task)), complex: true },
     binAxis: axis + 1,
-    leastLength,
+    leastSizes: { length: leastLength },
   };
 }
 
@@ -105,7 +103,7 @@ function synthesis(descriptor: ValidDescriptor, task: Framing): Omit<ResolvedOp,
   return {
     input: { shape, complex: true },
     output: { shape: shape.toSpliced(axis, 2, samples), complex: task.complex },
-    leastLength: leastInvertibleFrames(task, frames, samples),
+    leastSizes: { length: leastInvertibleFrames(task, frames, samples) },
   };
 }
 
@@ -120,7 +118,7 @@ function streaming(descriptor: ValidDescriptor, task: Framing): Omit<ResolvedOp,
       input: { shape, complex },
       output: { shape: spectra, complex: true },
       binAxis: axis + 1,
-      leastLength: hop,
+      leastSizes: { length: hop },
     };
   }
   checkBins(task, shape[axis + 1]);

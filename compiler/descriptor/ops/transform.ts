@@ -1,5 +1,7 @@
 /** The ordinary transforms: complex, real, DCT and DST. */
 import type { Size } from "../../../runtime/program.ts";
+import { productOf } from "../../math/number-theory.ts";
+import { INVERSE_TYPES, periodOf } from "../../math/trigonometric.ts";
 import type { TransformedAxis, Window } from "../problem.ts";
 import { refuse, showList } from "../refuse.ts";
 import type { ValidDescriptor } from "../schema.ts";
@@ -37,22 +39,20 @@ function axesOf(descriptor: ValidDescriptor): TransformedAxis[] {
   }));
 }
 
-const product = (factors: number[]): number => factors.reduce((a, b) => a * b);
-
-type Family = Pick<ResolvedOp, "task" | "input" | "output" | "scale">;
+type ResolvedTransform = Pick<ResolvedOp, "task" | "input" | "output" | "scale">;
 /** `resized` is the input's shape with each transformed axis at its length from `s`. */
 type Geometry = { axes: TransformedAxis[]; inverse: boolean; shape: Size[]; resized: Size[] };
 
-function complexTransform(descriptor: ValidDescriptor, { axes, inverse, shape, resized }: Geometry): Family {
+function complexTransform(descriptor: ValidDescriptor, { axes, inverse, shape, resized }: Geometry): ResolvedTransform {
   return {
     task: { kind: "complex", inverse, axes },
     input: { shape, complex: !descriptor.input?.real },
     output: { shape: resized, complex: true },
-    scale: normScale(descriptor, inverse, product(axes.map(({ length }) => length))),
+    scale: normScale(descriptor, inverse, productOf(axes.map(({ length }) => length))),
   };
 }
 
-function realTransform(descriptor: ValidDescriptor, { axes, inverse, shape, resized }: Geometry): Family {
+function realTransform(descriptor: ValidDescriptor, { axes, inverse, shape, resized }: Geometry): ResolvedTransform {
   const { axis, length } = axes[axes.length - 1];
   if (inverse && !descriptor.s) {
     const lengths = (last: number): string => showList([...axes.slice(0, -1).map((other) => other.length), last]);
@@ -71,22 +71,24 @@ function realTransform(descriptor: ValidDescriptor, { axes, inverse, shape, resi
     task: { kind: "real", inverse, axes },
     input: inverse ? spectrum : real,
     output: inverse ? real : spectrum,
-    scale: normScale(descriptor, inverse, product(axes.map((each) => each.length))),
+    scale: normScale(descriptor, inverse, productOf(axes.map((each) => each.length))),
   };
 }
 
-function trigonometricTransform(descriptor: ValidDescriptor, { axes, inverse, shape, resized }: Geometry): Family {
+function trigonometricTransform(
+  descriptor: ValidDescriptor,
+  { axes, inverse, shape, resized }: Geometry,
+): ResolvedTransform {
   const { type = 2, op, norm, orthogonalize = norm === "ortho" } = descriptor;
   const family = op.endsWith("dct") ? "dct" : "dst";
-  const extension = type > 1 ? 0 : family === "dct" ? -1 : 1;
-  const periods = axes.map(({ length }) => 2 * (length + extension));
+  const periods = axes.map(({ length }) => periodOf(family, type, length));
   if (periods.includes(0)) refuse("type", "1 of the DCT is not defined for length 1. Use a length of 2 or more.");
-  const computed = inverse && type === 2 ? 3 : inverse && type === 3 ? 2 : type;
+  const computed = inverse ? INVERSE_TYPES[type] : type;
   return {
     task: { kind: "trigonometric", family, type: computed, orthogonal: orthogonalize, axes },
     input: { shape, complex: false },
     output: { shape: resized, complex: false },
-    scale: normScale(descriptor, inverse, product(periods)),
+    scale: normScale(descriptor, inverse, productOf(periods)),
   };
 }
 

@@ -11,11 +11,14 @@ export interface ComplexNumber {
   readonly im: number;
 }
 
+/** An f32 holds each whole number up to here. */
+export const EXACT_IN_F32 = 2 ** 24;
+
 /** Adding 0 turns -0 into 0, which the builder takes for the same number. */
 export const number = (builder: GraphBuilder, re: number, type: ElementType = "real", im = 0): ArrayNode =>
   builder.node({ kind: "number", re: re + 0, im: im + 0, type });
 
-/** Enough for a broadcast along every axis. It keeps the time linear. */
+/** How many views `numberOf` looks through: enough for a broadcast along every axis. A bound keeps the time linear. */
 const SEARCH_DEPTH = 40;
 
 /** Whether each element of `x` is an element of its operand. */

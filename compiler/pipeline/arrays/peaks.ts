@@ -5,7 +5,7 @@ import { LIMITS } from "../../descriptor/limits.ts";
 import { ceilDivide, mapFreeSizes, volume } from "../../math/sizes.ts";
 import type { GraphBuilder } from "../graph/builder.ts";
 import type { ArrayNode } from "../graph/nodes.ts";
-import { number } from "./numbers.ts";
+import { EXACT_IN_F32, number } from "./numbers.ts";
 import { alongAxis, dropAxes } from "./permute.ts";
 import { pointwise, pointwiseOf } from "./pointwise.ts";
 import { beforeMerging, reduce, sizeValue } from "./reduce.ts";
@@ -24,10 +24,8 @@ function flatPositions(builder: GraphBuilder, x: ArrayNode, axes: number[], type
   return terms.reduce((sum, term) => make("add", sum, term), number(builder, 0, type));
 }
 
-/** An f32 holds each position up to here exactly. */
-const EXACT_POSITIONS = 2 ** 24;
-/** The least block that leaves an exact count of blocks in the longest axis. */
-const BLOCK = (LIMITS.integer + 1) / EXACT_POSITIONS;
+/** Positions are held as f32. A longer axis is searched in blocks, of the least size at which their numbers are exact. */
+const BLOCK = (LIMITS.integer + 1) / EXACT_IN_F32;
 
 interface Peak {
   value: ArrayNode;
@@ -48,7 +46,7 @@ function firstPeak(builder: GraphBuilder, x: ArrayNode, axes: number[]): Peak {
   const make = pointwiseOf(builder);
   const largest = mapFreeSizes(() => LIMITS.integer);
   const mayExceed = (some: number[]): boolean =>
-    Math.min(LIMITS.integer, evaluate(volume(sizesAlong(x, some)), largest)) > EXACT_POSITIONS;
+    Math.min(LIMITS.integer, evaluate(volume(sizesAlong(x, some)), largest)) > EXACT_IN_F32;
   if (!mayExceed(axes)) {
     const peak = reduce(builder, "peak", make("complex", x, flatPositions(builder, x, axes, "real")), axes);
     return { value: make("real", peak), index: make("asInteger", make("imag", peak)) };

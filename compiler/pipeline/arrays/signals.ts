@@ -1,14 +1,12 @@
 /** Short-time transforms and convolutions. */
 import type { Size } from "../../../runtime/program.ts";
-import type { Border, Task, Window } from "../../descriptor/problem.ts";
+import type { Border, Framing, Window } from "../../descriptor/problem.ts";
 import { windowFormula } from "../../descriptor/windows.ts";
 import type { GraphBuilder } from "../graph/builder.ts";
 import type { ArrayNode, Convolve, Edge, Transform } from "../graph/nodes.ts";
 import { flip, frames, pad, resize } from "./axes.ts";
 import { pointwise } from "./pointwise.ts";
 import { transform, windowed } from "./transform.ts";
-
-type Framing = Extract<Task, { kind: "shortTime" }>;
 
 /** The transform of each frame, whose samples or bins lie along the axis after the time axis. */
 const frameTransform = ({ axis, complex, fftLength, inverse }: Framing, scale: number): Omit<Transform, "kind"> => ({

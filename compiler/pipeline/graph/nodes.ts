@@ -3,6 +3,7 @@
  * to it, and the planner knows nothing else.
  */
 import type { Formula, Size } from "../../../runtime/program.ts";
+import type { TrigonometricType } from "../../math/trigonometric.ts";
 
 /** An `integer` is exact within 32 bits. A truth value is a `real` 0 or 1. */
 export type ElementType = "real" | "complex" | "integer";
@@ -53,7 +54,7 @@ export interface Transform {
   lengths: number[];
   /** The factor on the unnormalised sums, which for a DCT or DST have SciPy's 2 in them. */
   scale: number;
-  type?: 1 | 2 | 3 | 4;
+  type?: TrigonometricType;
   /** Whether the end points of a DCT or DST get SciPy's factors of sqrt(2). */
   orthogonal?: boolean;
 }

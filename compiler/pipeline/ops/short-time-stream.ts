@@ -1,15 +1,13 @@
 /** `stft` and `istft` as streams: the same operations, on the history followed by the block. */
 import type { Size } from "../../../runtime/program.ts";
 import { historyLengthOf } from "../../descriptor/ops/short-time-stream.ts";
-import type { Task } from "../../descriptor/problem.ts";
+import type { Framing } from "../../descriptor/problem.ts";
 import { concatenate } from "../arrays/assemble.ts";
 import { flip } from "../arrays/axes.ts";
 import { overlapAdd, stft, synthesisFrames } from "../arrays/signals.ts";
 import type { GraphBuilder } from "../graph/builder.ts";
 import type { ArrayNode } from "../graph/nodes.ts";
 import { historyOf, type Streamed } from "./history.ts";
-
-type Framing = Extract<Task, { kind: "shortTime" }>;
 
 /** `count` is the size of the result's time axis. */
 export function streamedShortTime(

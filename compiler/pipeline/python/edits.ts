@@ -1,6 +1,7 @@
-/** Turns what a call says beside its source into text, since a descriptor holds only text and named outputs. */
+/** Writes a call's numbers and its result's name into its source, as a descriptor has only text and named outputs. */
 import { parseSource } from "./syntax/parse.ts";
 import { SourceText } from "./syntax/text.ts";
+import { nameAssignedBy } from "./syntax/tree.ts";
 
 /** A source that ends with a value, changed to leave it in `names`: one name, or one for each item of a tuple. */
 export function asNamedOutputs(source: string, names: readonly string[], isTuple: boolean): string {
@@ -12,9 +13,9 @@ export function asNamedOutputs(source: string, names: readonly string[], isTuple
     const text = lines[line - 1];
     return lines.with(line - 1, `${text.slice(0, column - 1)}${targets} = ${text.slice(column - 1)}`).join("\n");
   }
-  const target = last?.kind === "assign" ? last.targets[0] : last?.kind === "update" ? last.target : undefined;
-  if (target?.kind !== "name") throw new Error("fftgen has a bug: this source ends with no value");
-  return [...lines, `${margin}${targets} = ${target.name}`].join("\n");
+  const name = nameAssignedBy(last);
+  if (name === undefined) throw new Error("fftgen has a bug: this source ends with no value");
+  return [...lines, `${margin}${targets} = ${name}`].join("\n");
 }
 
 /** A whole number is an integer, so that it can be a length or an axis. */

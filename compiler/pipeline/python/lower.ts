@@ -14,8 +14,8 @@ import { NAMESPACE } from "./interpreter/templates.ts";
 import { suggestion } from "./names/advice.ts";
 import { refuse } from "./refusal.ts";
 import { parseSource } from "./syntax/parse.ts";
-import type { Statement } from "./syntax/tree.ts";
-import { cast, nonEmpty, sameShape, toArray } from "./values/casts.ts";
+import { nameAssignedBy, type Statement } from "./syntax/tree.ts";
+import { cast, equalShapes, nonEmpty, toArray } from "./values/casts.ts";
 import type { NullSizes } from "./values/checked-builder.ts";
 import { Context } from "./values/context.ts";
 import { type Kind, NdArray } from "./values/ndarray.ts";
@@ -59,7 +59,7 @@ function outputNode(context: Context, name: string, value: Value): ArrayNode {
 
 function nextStateNode(context: Context, name: string, declared: DeclaredInput, value: Value): ArrayNode {
   const x = resultArray(context, name, value);
-  if (!sameShape(x.shape, declared.shape) || (x.kind === "complex" && !declared.complex)) {
+  if (!equalShapes(x.shape, declared.shape) || (x.kind === "complex" && !declared.complex)) {
     const expected = `${kindOf(declared)} with shape ${showShape(declared.shape)}`;
     refuse(`The state \`${clip(name)}\` is left as ${describe(x)}, but is declared as ${expected}. Make them agree.`);
   }
@@ -80,11 +80,10 @@ function runForValue(interpreter: Interpreter, statements: Statement[], scope: S
     interpreter.run(statements.slice(0, -1), scope);
     return interpreter.evaluate(last.value, scope);
   }
-  const target = last?.kind === "assign" ? last.targets[0] : last?.kind === "update" ? last.target : undefined;
-  if (target?.kind !== "name")
-    refuse("The source must end with an expression. Add the result as a last line.", last?.at);
+  const name = nameAssignedBy(last);
+  if (name === undefined) refuse("The source must end with an expression. Add the result as a last line.", last?.at);
   interpreter.run(statements, scope);
-  return scope.read(target.name);
+  return scope.read(name);
 }
 
 type OutputNames = readonly string[] | "last expression";

@@ -1,3 +1,4 @@
+/** Cuts an axis into blocks as early in a graph as that can be done, so that the nodes after it work block by block. */
 import { insertAxis } from "../arrays/permute.ts";
 import { type RemapRequest, remap } from "../arrays/remap.ts";
 import type { GraphBuilder } from "../graph/builder.ts";
@@ -6,7 +7,7 @@ import type { ArrayNode, ArrayOperation } from "../graph/nodes.ts";
 /** More nodes than this would not fit one pass. */
 const LARGEST_REGION = 64;
 
-/** The nodes above `ends` that treat each position along the axis alone, and that nothing but `ends` depends on. */
+/** The nodes that only `ends` depend on, and that treat each position along the axis alone. */
 export function regionAbove(
   ends: ArrayNode[],
   axis: number,
@@ -29,7 +30,7 @@ export function regionAbove(
   return region;
 }
 
-/** Gives a function from a node to its `blocks`: a remap of two digits, which is done before the region. */
+/** Gives a function from a node to its values in blocks. `blocks` is a remap of two digits, applied to the region's operands. */
 export function blocksOf(
   builder: GraphBuilder,
   region: Set<ArrayNode>,

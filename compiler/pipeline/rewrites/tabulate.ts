@@ -55,13 +55,10 @@ export function tabulate(graph: ArrayGraph, builder: GraphBuilder): ArrayGraph {
     boundsOf: (constant, type) => tables.boundsOf(constant, type),
   };
 
-  const needed = new Set(rootsOf(graph));
-  for (const node of needed) if (!isReplaced(node)) for (const operand of node.operands) needed.add(operand);
-
   const rewritten = new Map<ArrayNode, ArrayNode>();
   const rewrittenOf = (node: ArrayNode): ArrayNode => rewritten.get(node) as ArrayNode;
   const { line } = builder;
-  for (const node of nodes.filter((each) => needed.has(each))) {
+  for (const node of nodesOf(rootsOf(graph), isReplaced)) {
     terms.line = node.line;
     builder.line = node.line;
     const result = isReplaced(node)

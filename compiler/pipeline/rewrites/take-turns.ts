@@ -20,11 +20,11 @@ export interface TurnLimits {
 
 /** A longer block would lose accuracy in its running sum, and a shorter one saves too little. */
 const BLOCK = { least: 4, most: 64 };
-/** A block computes the frames that reach into it again. Its own are at least so many times as many. */
+/** A block computes again the earlier frames that reach into it. It has at least this many own frames for each of those. */
 const OWN_FRAMES = { knownSize: 4, unknownSize: 2 };
-/** For the same reason, longer blocks of frames repay a GPU that is less busy toward the end. */
+/** Blocks of frames are longer by this factor: fewer frames are computed twice, which outweighs a less busy GPU. */
 const LONGER_FOR_FRAMES = 2;
-/** Reductions count as siblings if so few nodes connect them. */
+/** How many nodes are searched for the other reductions of the same transforms. */
 const NEAR_NODES = 64;
 
 /** The innermost axis that a node reduces, if it is a reduction. */
@@ -44,7 +44,7 @@ function siblingsOf(node: ArrayNode, axis: number, users: Map<ArrayNode, ArrayNo
   return [...new Set([node, ...[...near].flatMap((each) => users.get(each)?.filter(isSibling) ?? [])])];
 }
 
-/** How many lines of its own a block should have. A job whose size comes from `bind` may be small, and would wait for a long loop. */
+/** How many lines of its own a block should have. A job whose size comes from `bind` may be small, so its loop is short. */
 function wantedLines(transforms: ArrayNode[], before: number, { busyElements }: TurnLimits): number {
   const sizes = transforms.map(({ shape, type }) => ({ elements: volume(shape), perValue: type === "real" ? 2 : 1 }));
   if (sizes.some(({ elements }) => typeof elements !== "number"))

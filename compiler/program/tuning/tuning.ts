@@ -8,6 +8,7 @@ import type { Computation } from "../../pipeline/computation.ts";
 import { computationOf } from "../../pipeline/index.ts";
 import type { Recipe } from "../../plan/recipe.ts";
 import { limitsBeside } from "../../wgsl/hooks/limits.ts";
+import { generateKernels, type RecipeKernels } from "../kernels.ts";
 import type { SupportCode } from "../support.ts";
 import { writeVariant } from "../variant.ts";
 import { type EntryHeader, entryError, recipeIn, type TuningEntry } from "./entry.ts";
@@ -116,8 +117,7 @@ export function withEntry(tuning: Tuning | undefined, entry: TuningEntry): Tunin
 
 export interface TunedVariant {
   recipe: Recipe;
-  /** What the recipe was planned within: a target's limits, less what the hooks take. */
-  limits: Limits;
+  kernels: RecipeKernels;
   variant: Variant;
 }
 
@@ -126,7 +126,8 @@ function build(computation: Computation, support: SupportCode, entry: TuningEntr
   const recipe = recipeIn(entry);
   const limits = limitsBeside(support.hooks, limitsOf(entry.limits));
   try {
-    return { recipe, limits, variant: writeVariant(computation, recipe, limits, support).variant };
+    const kernels = generateKernels(computation, recipe, limits, support);
+    return { recipe, kernels, variant: writeVariant(computation, recipe, limits, support, kernels).variant };
   } catch (error) {
     if (!(error instanceof LimitError)) throw error;
     throw entryError(entry, "does not fit its own limits");
@@ -143,8 +144,8 @@ export function tunedFamilies(computation: Computation, tuning?: Tuning): GpuNam
 }
 
 /**
- * The family's entry for these very limits, or else its first whose shaders keep within them. A family that has no
- * entry `borrows` the others' where it is the only one that is planned for, as the tuning would otherwise go unused.
+ * The family's entry for these very limits, or else its first whose shaders keep within them. With `borrows`, a family
+ * that has no entry takes another's. Set it where only one family is planned for, or the tuning would go unused.
  */
 export function tunedFor(
   computation: Computation,

@@ -18,7 +18,7 @@ import type {
 import { tableData } from "../../../runtime/tables/evaluate.ts";
 import { refuse } from "../../descriptor/refuse.ts";
 import { productOf } from "../../math/number-theory.ts";
-import { ceilDivide, floorDivide, greatest, least, minus, plus, span, times } from "../../math/sizes.ts";
+import { ceilDivide, greatest, least, minus, plus, span, substitute, times } from "../../math/sizes.ts";
 import type { Files } from "./folder.ts";
 import { checksum } from "./header.ts";
 
@@ -31,14 +31,6 @@ type Known = Partial<Record<Variable, Size>>;
 
 /** The bytes of a user's buffer that the shaders see. */
 type Ranges = Record<string, { start: number; end: Size }>;
-
-const OPERATIONS = { "+": plus, "-": minus, "*": times, "/": floorDivide, min: least, max: greatest };
-
-function substitute(size: Size, known: Known): Size {
-  if (typeof size === "number") return size;
-  if (typeof size === "string") return known[size] ?? size;
-  return OPERATIONS[size[0]](substitute(size[1], known), substitute(size[2], known));
-}
 
 const wholeWords = (bytes: Size): Size => times(ceilDivide(bytes, 4), 4);
 

@@ -2,6 +2,7 @@
 
 import * as v from "valibot";
 import { DescriptorError } from "../../../runtime/errors.ts";
+import { ARITHMETIC_NAMES } from "../../../runtime/program.ts";
 import { GPU_NAMES } from "../../descriptor/gpu.ts";
 import { parseWith } from "../../descriptor/options.ts";
 import type { AnyDescriptor } from "../../descriptor/pipeline-schema.ts";
@@ -10,8 +11,6 @@ import { TARGET_NAMES, type TargetName } from "../../descriptor/target.ts";
 import { ZEROING_CHOICES } from "../../descriptor/zeroing.ts";
 
 export const CONFIG_FORMAT = 1;
-
-export const ARITHMETIC_NAMES = ["integer", "split", "fma", "limbs", "native"] as const;
 
 const setting = <Schema extends v.GenericSchema>(schema: Schema, meaning: string) =>
   v.optional(v.pipe(schema, v.description(meaning)));

@@ -2,51 +2,23 @@
 
 import MagicString from "magic-string";
 import { type CallExpression, Node, Project, type SourceFile, SyntaxKind } from "ts-morph";
-import * as v from "valibot";
-import { FftError, UnsupportedError } from "../../../runtime/errors.ts";
-import type { Program } from "../../../runtime/program.ts";
+import { FftError } from "../../../runtime/errors.ts";
 import { melFilterbank } from "../../api/arrays/mel.ts";
 import * as oneLineFunctions from "../../api/one-line/functions.ts";
 import type { PlanOptions } from "../../api/plan.ts";
-import { parseOptions } from "../../descriptor/options.ts";
 import type { CompileOptions } from "../../index.ts";
 import { nextFastLength, prevFastLength } from "../../plan/fast-length.ts";
-import { cpuExtensionsOf, extensionsOf } from "../../program/extensions.ts";
-import { checkedProgram } from "../module/checked-program.ts";
-import { ARITHMETIC_NAMES } from "../module/settings.ts";
-import { programSource } from "../module/source/literal.ts";
 import { withCompactShaders } from "./compact.ts";
 import { Constants } from "./constants.ts";
 import type { PureFunction } from "./evaluate.ts";
 import { removeBindings, type Use, usesOfPackage } from "./imports.ts";
 import { describeObstacle } from "./obstacle.ts";
 import { PlacedError } from "./placed-error.ts";
-
-/** The compiler checks `target`, `gpu`, `zeroing` and `tuning` itself. */
-const callOptionsSchema = v.strictObject({
-  target: v.optional(v.unknown()),
-  gpu: v.optional(v.unknown()),
-  zeroing: v.optional(v.unknown()),
-  tuning: v.optional(v.unknown()),
-  arithmetic: v.optional(v.picklist(ARITHMETIC_NAMES)),
-});
+import { compileCall, replacementSource } from "./replacement.ts";
 
 const PURE_FUNCTIONS = new Map<string | undefined, PureFunction>(
   Object.entries({ melFilterbank, nextFastLength, prevFastLength }),
 );
-
-/** The function that replaces `plan` or `planSync`. It is a declaration, so it is hoisted above every call. */
-function loaderSource(name: string, program: Program, options: object, isSync: boolean): string {
-  const { constants, expression } = programSource(program, "__fftgen.");
-  const declarations = constants.map((constant) => `const ${constant.name} = ${constant.initializer};\n`).join("");
-  const start = `function ${name}(device) {\n${declarations}const program = ${expression};\n`;
-  const [forGpu, forCpu] = [extensionsOf, cpuExtensionsOf].map((of) => of(program).map((each) => `__fftgen.${each}`));
-  if (isSync) return `${start}return __fftgen.loadCpuSync(program, [${forCpu}]);\n}\n`;
-  const onCpu = `return __fftgen.loadCpu(program, [${forCpu}], ${JSON.stringify(options)});\n`;
-  const onGpu = `return __fftgen.loadFormat2(device, program, [${forGpu}], ${JSON.stringify(options)});\n`;
-  const body = !program.cpu ? onGpu : program.variants.length === 0 ? onCpu : `if (device === "cpu") ${onCpu}${onGpu}`;
-  return `async ${start}${body}}\n`;
-}
 
 function parseFile(code: string, path: string): SourceFile {
   const project = new Project({
@@ -76,7 +48,7 @@ export async function rewrite(
   }
   const constants = new Constants(new Set(planUses.flatMap(({ call }) => call ?? [])), pureCalls);
   const edited = new MagicString(code);
-  const loaders = new Map<string, string>();
+  const replacements = new Map<string, string>();
 
   const placed = (node: Node, message: string): PlacedError =>
     new PlacedError(path, file.getLineAndColumnAtPos(node.getStart()), message);
@@ -84,32 +56,6 @@ export async function rewrite(
     report?.(placed(node, `This \`${name}\` keeps the compiler in the bundle: ${reason}.`));
   const placedIfOurs = (node: Node, error: unknown): unknown =>
     error instanceof FftError ? placed(node, error.message) : error;
-
-  async function compileWith(
-    descriptor: unknown,
-    options: unknown,
-    onlyCpu: boolean,
-  ): Promise<{ program: Program; loadOptions: object }> {
-    const given = parseOptions("plan", callOptionsSchema, options) as PlanOptions;
-    const {
-      target = defaults.target,
-      gpu = defaults.gpu,
-      zeroing = defaults.zeroing,
-      tuning = defaults.tuning,
-      ...loadOptions
-    } = given;
-    // A call's own `target` names classes of GPU, and leaves the CPU as the plugin's options have it.
-    const addsCpu = target !== defaults.target && [defaults.target].flat().includes("cpu");
-    const targets = onlyCpu ? "cpu" : addsCpu ? [target ?? [], "cpu" as const].flat() : target;
-    const settings = { gpu, zeroing, tuning };
-    const program = await checkedProgram(descriptor, { target: targets, ...settings }).catch((error) => {
-      if (onlyCpu || !(error instanceof UnsupportedError)) throw error;
-      // A hook or a texture keeps this call on the GPU, though the app's others may run on the CPU.
-      const classes = [targets ?? []].flat().filter((each) => each !== "cpu");
-      return checkedProgram(descriptor, { target: classes.length > 0 ? classes : undefined, ...settings });
-    });
-    return { program: compact ? withCompactShaders(program) : program, loadOptions };
-  }
 
   /** Gives the reason if the call has to stay. */
   async function replaceCall(call: CallExpression, isSync: boolean): Promise<string | undefined> {
@@ -133,17 +79,18 @@ export async function rewrite(
     const onlyCpu = !proven || ("value" in proven && proven.value === "cpu");
     if ((options as PlanOptions | null)?.tune !== undefined) return "`tune` plans on the user's GPU";
     const key = JSON.stringify([descriptor, options, onlyCpu, isSync]);
-    const { program, loadOptions } = await compileWith(descriptor, options, onlyCpu).catch((error) => {
+    const { program, loadOptions } = await compileCall(descriptor, options, defaults, onlyCpu).catch((error) => {
       throw placedIfOurs(given[0], error);
     });
-    if (!loaders.has(key)) {
-      loaders.set(key, `__fftgen_plan${loaders.size}`);
-      edited.append(`\n${loaderSource(loaders.get(key) as string, program, loadOptions, isSync)}`);
+    if (!replacements.has(key)) {
+      replacements.set(key, `__fftgen_plan${replacements.size}`);
+      const stored = compact ? withCompactShaders(program) : program;
+      edited.append(`\n${replacementSource(replacements.get(key) as string, stored, loadOptions, isSync)}`);
     }
     if (device) {
-      edited.overwrite(call.getStart(), device.getStart(), `${loaders.get(key)}(`);
+      edited.overwrite(call.getStart(), device.getStart(), `${replacements.get(key)}(`);
       edited.overwrite(device.getEnd(), call.getEnd(), ")");
-    } else edited.overwrite(call.getStart(), call.getEnd(), `${loaders.get(key)}()`);
+    } else edited.overwrite(call.getStart(), call.getEnd(), `${replacements.get(key)}()`);
     return undefined;
   }
 

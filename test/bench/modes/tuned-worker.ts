@@ -5,7 +5,7 @@ import { tune } from "../../../compiler/api/tune/index.ts";
 import { verify } from "../../../compiler/api/verify/index.ts";
 import { computationOf } from "../../../compiler/pipeline/index.ts";
 import { Planner } from "../../../compiler/plan/planner.ts";
-import { summarizeRecipe } from "../../../compiler/program/explain.ts";
+import { summarizeRecipe } from "../../../compiler/program/explain-text.ts";
 import { withEntry } from "../../../compiler/program/tuning/tuning.ts";
 import { requestDevice } from "../../../compiler/tools/dawn.ts";
 

@@ -16,8 +16,8 @@ import { allowingFor, type DisturbedComparison, mismatchesOf } from "./allowance
 import { DISTURBANCES, functionOf, RoundingModel, type Watcher } from "./rounding.ts";
 
 /** The relative L2 error of a well-conditioned program, in arithmetic of each precision. */
-const BOUND: Record<Precision, number> = { f16: 2e-6, f32: 2e-6, f64: 1e-13 };
-/** In f32 this makes a rounding 2^-24. */
+const PIPELINE_BOUNDS: Record<Precision, number> = { f16: 2e-6, f32: 2e-6, f64: 1e-13 };
+/** One rounding is taken to err by this fraction of the bound, which in f32 is 2^-24. */
 const ROUNDINGS_IN_BOUND = 32;
 
 type OutputVerdict = Omit<Verdict, "passed" | "faults">;
@@ -64,7 +64,7 @@ export function judgePipeline(sample: Sample): Verdict {
   const computation = resolvePipeline(sample.descriptor);
   const { arrays, graphAsWritten: graph, precision } = computation;
   const isFull = hasFullAccuracy(computation) && !Object.values(arrays).some(({ pairs }) => pairs);
-  const bound = isFull ? BOUNDS.native.fused : BOUND[precision];
+  const bound = isFull ? BOUNDS.native.fused : PIPELINE_BOUNDS[precision];
   const parts = sample.sampled.map((sampled) => {
     const part = sampled.entry === undefined ? graph : entryGraphOf(graph, sampled.entry).graph;
     const model = new RoundingModel(part, bound / ROUNDINGS_IN_BOUND);

@@ -11,6 +11,7 @@ import { sizeOf } from "../../../reference/index.ts";
 import {
   ENOUGH_VALUES,
   type Range,
+  RUNS_WITH_STATE,
   sampleRange,
   spreadOver,
   type Trial,
@@ -22,8 +23,6 @@ import { positiveInputsOf } from "./positive-inputs.ts";
 
 const SIGNED: Range = [-1, 1];
 const POSITIVE: Range = [0.5, 1];
-/** The second run reads the state that the first left, and the third shows that this state was carried too. */
-const RUNS_WITH_STATE = 3;
 /** No more runs are made for the sake of enough values once they have computed this many elements. */
 const REPEATED_WORK = 2 ** 18;
 

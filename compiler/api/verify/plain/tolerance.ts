@@ -2,6 +2,7 @@
 import type { ArithmeticName } from "../../../../runtime/program.ts";
 import type { Problem } from "../../../descriptor/problem.ts";
 import { hasFullAccuracy } from "../../../descriptor/schema.ts";
+import { periodOf } from "../../../math/trigonometric.ts";
 import type { Measure } from "../measure.ts";
 
 type Bounds = Record<"smooth" | "any" | "fused" | "db" | "phase", number>;
@@ -31,8 +32,10 @@ export function isSmooth(length: number): boolean {
 function classOf({ task, value, hooks }: Problem): keyof Bounds {
   if (task.kind === "convolution" || task.kind === "shortTime") return "fused";
   if (value !== "complex" || hooks.load || hooks.store || task.axes.some(({ window }) => window)) return "fused";
-  const extension = task.kind === "trigonometric" && task.type === 1 ? (task.family === "dct" ? -1 : 1) : 0;
-  return task.axes.every(({ length }) => isSmooth(length + extension)) ? "smooth" : "any";
+  const periods = task.axes.map(({ length }) =>
+    task.kind === "trigonometric" ? periodOf(task.family, task.type, length) : length,
+  );
+  return periods.every(isSmooth) ? "smooth" : "any";
 }
 
 export function toleranceOf(problem: Problem, arithmetic?: ArithmeticName): { measure: Measure; tolerance: number } {

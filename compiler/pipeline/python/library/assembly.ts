@@ -7,8 +7,8 @@ import type { ArrayNode } from "../../graph/nodes.ts";
 import { iterate } from "../operators/indexing.ts";
 import { refuse } from "../refusal.ts";
 import {
+  fixedSize,
   isAbsent,
-  knownSize,
   perAxis,
   refuseArgument,
   toAxis,
@@ -16,12 +16,12 @@ import {
   toInteger,
   toSize,
 } from "../values/arguments.ts";
-import { cast, commonNodes, nonEmpty, sameShape, stack, toArray } from "../values/casts.ts";
+import { cast, commonNodes, equalShapes, nonEmpty, stack, toArray } from "../values/casts.ts";
 import type { Context } from "../values/context.ts";
 import { type NdArray, widest } from "../values/ndarray.ts";
 import { type Callable, Sequence, showShape, type Value } from "../values/values.ts";
-import { axesOrAll, ofArray, reshaped } from "./shapes.ts";
-import { builtin } from "./signature.ts";
+import { axesOrAll, reshaped } from "./shapes.ts";
+import { builtin, ofArray } from "./signature.ts";
 
 function rolled(context: Context, x: NdArray, shift: Value, axis?: Value): NdArray {
   const { builder } = context;
@@ -45,7 +45,7 @@ const centring = (name: string, sign: number): Callable =>
   ofArray(`${name}(x, axes?)`, (context, x, axes?: Value) => {
     if (x.rank === 0) refuse(`\`${name}\` takes an array with an axis, not a single number. Give it one.`);
     const shift = (y: ArrayNode, axis: number): ArrayNode =>
-      roll(context.builder, y, axis, sign * (knownSize(x.shape, axis, `\`${name}\``) >> 1));
+      roll(context.builder, y, axis, sign * (fixedSize(x.shape, axis, `\`${name}\``) >> 1));
     return context.created(axesOrAll(x, axes).reduce(shift, nonEmpty(x).node), x.kind);
   });
 
@@ -103,14 +103,14 @@ function concatenated(context: Context, given: Value, givenAxis: Value = 0n): Nd
   const [{ shape }] = arrays;
   const axis = toAxis(givenAxis ?? 0n, shape.length);
   const odd = arrays.find(
-    (x) => !sameShape(x.shape.toSpliced(axis, 1, 0), shape.with(axis, 0)) || x.rank !== shape.length,
+    (x) => !equalShapes(x.shape.toSpliced(axis, 1, 0), shape.with(axis, 0)) || x.rank !== shape.length,
   );
   if (odd) {
     refuse(
       `The shapes ${showShape(shape)} and ${showShape(odd.shape)} cannot be joined along axis ${axis}. Make the other sizes equal.`,
     );
   }
-  for (const x of arrays.slice(0, -1)) knownSize(x.shape, axis, "any part but the last of `concatenate`");
+  for (const x of arrays.slice(0, -1)) fixedSize(x.shape, axis, "any part but the last of `concatenate`");
   const kind = widest(arrays.map((x) => x.kind));
   return context.array(concatenate(context.builder, commonNodes(context, arrays, kind), axis), kind);
 }

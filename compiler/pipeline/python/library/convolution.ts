@@ -9,7 +9,7 @@ import type { ArrayNode } from "../../graph/nodes.ts";
 import { refuseBooleans } from "../operators/array-arithmetic.ts";
 import { isLarger } from "../operators/contraction.ts";
 import { refuse } from "../refusal.ts";
-import { knownSize, toChoice } from "../values/arguments.ts";
+import { fixedSize, toChoice } from "../values/arguments.ts";
 import { broadcastShape, inexact, nonEmpty, toArray } from "../values/casts.ts";
 import type { Context } from "../values/context.ts";
 import { type NdArray, widest } from "../values/ndarray.ts";
@@ -47,7 +47,7 @@ const longAxes = (a: NdArray, b: NdArray, axes: number[], border: Border = "zero
 export function sizesAlong(signal: NdArray, kernel: NdArray, axis: number): [samples: Size, taps: number] {
   const samples = signal.shape[axis];
   if (typeof samples === "number") checkLength(samples);
-  return [samples, checkLength(knownSize(kernel.shape, axis, "a convolution's kernel"))];
+  return [samples, checkLength(fixedSize(kernel.shape, axis, "a convolution's kernel"))];
 }
 
 /** The part of the full convolution that a mode keeps. "same" keeps as many elements as the signal has. */
@@ -84,7 +84,7 @@ function convolved(
   // "same" gives the first operand's shape, even along the axes where it was broadcast.
   const centre = (y: ArrayNode, axis: number): ArrayNode => {
     if (a.shape[axis] !== 1) return y;
-    return slice(builder, y, axis, { start: (knownSize(y.shape, axis, "'same' mode") - 1) >> 1, step: 1, count: 1 });
+    return slice(builder, y, axis, { start: (fixedSize(y.shape, axis, "'same' mode") - 1) >> 1, step: 1, count: 1 });
   };
   return [...a.shape.keys()].reduce(centre, result);
 }
@@ -97,7 +97,7 @@ function toModeAndBorder(givenMode: Value = "full", givenBorder: Value = "zero")
   return [mode, border];
 }
 
-/** The result of a function that keeps integers so. */
+/** The result of a function whose result is an integer if its operands are. */
 function exactResult(context: Context, name: string, node: ArrayNode, operands: NdArray[]): NdArray {
   const kind = widest(operands.map((x) => x.kind));
   if (kind === "bool") refuseBooleans(name);

@@ -9,12 +9,11 @@ import { cast, commonNodes, inexact, toArray } from "../values/casts.ts";
 import type { Context } from "../values/context.ts";
 import { type Kind, type NdArray, widest } from "../values/ndarray.ts";
 import { type Callable, isPythonNumber, partsOf, type Value } from "../values/values.ts";
-import { builtin } from "./signature.ts";
+import { builtin, ofArray } from "./signature.ts";
 
-const ofArray = (name: string, run: (context: Context, x: NdArray) => NdArray): Callable =>
-  builtin(`${name}(x)`, (context, x) => run(context, toArray(context, x)));
+const unary = (name: string, run: (context: Context, x: NdArray) => NdArray): Callable => ofArray(`${name}(x)`, run);
 
-const ofArrays = (name: string, run: (context: Context, a: NdArray, b: NdArray) => NdArray): Callable =>
+const binary = (name: string, run: (context: Context, a: NdArray, b: NdArray) => NdArray): Callable =>
   builtin(`${name}(x1, x2)`, (context, a, b) => run(context, toArray(context, a), toArray(context, b)));
 
 const realKind = (kind: Kind): Kind => (kind === "complex" ? "float" : kind);
@@ -24,13 +23,13 @@ const inexactKind = (name: string, kind: Kind): Kind =>
   kind === "bool" ? refuseBooleans(name) : widest([kind, "float"]);
 
 const ofFloats = (name: string, run: (context: Context, x: ArrayNode) => ArrayNode): Callable =>
-  ofArray(name, (context, x) => context.array(run(context, inexact(context, x)), inexactKind(name, x.kind)));
+  unary(name, (context, x) => context.array(run(context, inexact(context, x)), inexactKind(name, x.kind)));
 
 const ELEMENTARY: ElementaryFunction[] = ["sqrt", "exp", "log", "log10", "log1p", "sin", "cos", "tanh"];
 
 /** Integers are already whole. */
 const rounding = (name: string, run: (make: Context["make"], x: ArrayNode) => ArrayNode): Callable =>
-  ofArray(name, (context, x) => {
+  unary(name, (context, x) => {
     if (x.kind === "complex") refuseComplex(name);
     return context.array(x.kind === "float" ? run(context.make, x.node) : x.node, x.kind);
   });
@@ -85,12 +84,12 @@ export const absolute = (context: Context, x: NdArray): NdArray =>
   context.array(context.make("abs", x.node), realKind(x.kind));
 
 const conjugate = (name: string): Callable =>
-  ofArray(name, (context, x) =>
+  unary(name, (context, x) =>
     x.kind === "bool" ? refuseBooleans(name) : context.array(context.make("conj", x.node), x.kind),
   );
 
 const ofTwoReals = (name: string, run: (make: Context["make"], a: ArrayNode, b: ArrayNode) => ArrayNode): Callable =>
-  ofArrays(name, (context, a, b) => {
+  binary(name, (context, a, b) => {
     if (inexactKind(name, commonKind(a, b)) === "complex") refuseComplex(name);
     return context.array(run(context.make, inexact(context, a), inexact(context, b)), "float");
   });
@@ -102,8 +101,8 @@ export const POINTWISE_FUNCTIONS: Callable[] = [
     const known = x.type === "real" && x.shape.length === 0 ? numberOf(x) : undefined;
     return known ? number(builder, Math.log2(known.re)) : make("divide", elementary(builder, "log", x), Math.LN2);
   }),
-  ofArray("abs", absolute),
-  ofArray("absolute", absolute),
+  unary("abs", absolute),
+  unary("absolute", absolute),
   conjugate("conj"),
   conjugate("conjugate"),
   builtin("real(val)", (context, value) => partOfValue(context, "real", value)),
@@ -114,10 +113,8 @@ export const POINTWISE_FUNCTIONS: Callable[] = [
     const radians = context.make("angle", inexact(context, x));
     return context.array(context.make("multiply", radians, toFlag(deg, "`deg`") ? 180 / Math.PI : 1), kind);
   }),
-  ofArray("square", (context, x) =>
-    x.kind === "bool" ? refuseBooleans("square") : arrayArithmetic(context, "*", x, x),
-  ),
-  ofArray("sign", (context, x) =>
+  unary("square", (context, x) => (x.kind === "bool" ? refuseBooleans("square") : arrayArithmetic(context, "*", x, x))),
+  unary("sign", (context, x) =>
     x.kind === "bool" ? refuseBooleans("sign") : context.array(elementary(context.builder, "sign", x.node), x.kind),
   ),
   rounding("floor", (make, x) => make("floor", x)),
@@ -125,10 +122,10 @@ export const POINTWISE_FUNCTIONS: Callable[] = [
   rounding("round", roundHalfToEven),
   ofTwoReals("arctan2", (make, y, x) => make("arctan2", y, x)),
   ofTwoReals("hypot", (make, a, b) => make("abs", make("complex", a, b))),
-  ofArrays("power", (context, a, b) => arrayArithmetic(context, "**", a, b)),
-  ofArrays("matmul", (context, a, b) => arrayArithmetic(context, "@", a, b)),
-  ofArrays("maximum", (context, a, b) => extreme(context, "maximum", a, b)),
-  ofArrays("minimum", (context, a, b) => extreme(context, "minimum", a, b)),
+  binary("power", (context, a, b) => arrayArithmetic(context, "**", a, b)),
+  binary("matmul", (context, a, b) => arrayArithmetic(context, "@", a, b)),
+  binary("maximum", (context, a, b) => extreme(context, "maximum", a, b)),
+  binary("minimum", (context, a, b) => extreme(context, "minimum", a, b)),
   builtin(
     "clip(a, a_min?, a_max?, *, min?, max?)",
     (context, a, low?: Value, high?: Value, min?: Value, max?: Value) => {

@@ -2,6 +2,7 @@
 import { evaluate } from "../../../../runtime/size.ts";
 import { LIMITS } from "../../../descriptor/limits.ts";
 import { volume } from "../../../math/sizes.ts";
+import { EXACT_IN_F32 } from "../../arrays/numbers.ts";
 import { argmax, argmin } from "../../arrays/peaks.ts";
 import { dropAxes } from "../../arrays/permute.ts";
 import { reduce, sizeValue } from "../../arrays/reduce.ts";
@@ -53,9 +54,6 @@ function extreme(name: string, which: "max" | "min"): Callable {
   );
 }
 
-/** Integers are compared as f32, which tells them apart up to here. */
-const EXACT_INTEGERS = 2 ** 24;
-
 function peakPosition(name: string, find: typeof argmax): Callable {
   const run: Reduction = (context, x, axes) => {
     const { builder } = context;
@@ -63,7 +61,8 @@ function peakPosition(name: string, find: typeof argmax): Callable {
     if (evaluate(volume(axes.map((axis) => x.shape[axis])), builder.least) > LIMITS.integer) {
       refuseLimit(`\`${name}\` gives 32-bit positions, too few for the shape ${showShape(x.shape)}. Give an \`axis\`.`);
     }
-    if (x.node.type === "integer" && builder.factsOf(x.node).range.some((end) => Math.abs(end) > EXACT_INTEGERS)) {
+    // Integers are compared as f32.
+    if (x.node.type === "integer" && builder.factsOf(x.node).range.some((end) => Math.abs(end) > EXACT_IN_F32)) {
       refuse(`\`${name}\` cannot tell integers apart beyond 2 ** 24. Make them floats first, with \`* 1.0\`.`);
     }
     return [find(builder, inexact(context, x), axes), "int"];

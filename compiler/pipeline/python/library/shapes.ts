@@ -6,9 +6,9 @@ import { canReshape, reshape } from "../../arrays/reshape.ts";
 import { sumOfSizes, volumeRatio } from "../../arrays/unknown-sizes.ts";
 import { refuse } from "../refusal.ts";
 import {
+  fixedSize,
   isAbsent,
   knownNumber,
-  knownSize,
   perAxis,
   toAxes,
   toAxis,
@@ -16,16 +16,11 @@ import {
   toShape,
   toSize,
 } from "../values/arguments.ts";
-import { broadcastsTo, nonEmpty, toArray } from "../values/casts.ts";
+import { broadcastsTo, nonEmpty } from "../values/casts.ts";
 import type { Context } from "../values/context.ts";
 import type { NdArray } from "../values/ndarray.ts";
 import { type Callable, showShape, type Value } from "../values/values.ts";
-import { builtin } from "./signature.ts";
-
-export const ofArray = (
-  signature: string,
-  run: (context: Context, x: NdArray, ...values: Value[]) => Value,
-): Callable => builtin(signature, (context, a, ...values) => run(context, toArray(context, a), ...values));
+import { ofArray } from "./signature.ts";
 
 export const axesOrAll = (x: NdArray, axes: Value | undefined): number[] =>
   isAbsent(axes) ? [...x.shape.keys()] : toAxes(axes, x.rank);
@@ -83,7 +78,7 @@ function expandDims(context: Context, x: NdArray, axis: Value): NdArray {
 
 function squeeze(context: Context, x: NdArray, axis?: Value): NdArray {
   const axes = axesOrAll(x, axis);
-  const units = axes.filter((each) => knownSize(x.shape, each, "`squeeze`") === 1);
+  const units = axes.filter((each) => fixedSize(x.shape, each, "`squeeze`") === 1);
   if (!isAbsent(axis) && units.length < axes.length) refuse("`squeeze` drops only axes of size 1. Name only those.");
   return x.view(dropAxes(context.builder, x.node, units));
 }

@@ -1,19 +1,19 @@
 /** `stft` and `istft`. Their arguments become a descriptor of that op, so that its checks and defaults hold here too. */
 
 import { windowValues } from "../../../../runtime/extensions/windows.ts";
-import type { Size } from "../../../../runtime/program.ts";
 import { LIMITS } from "../../../descriptor/limits.ts";
 import { resolveShortTime } from "../../../descriptor/ops/short-time.ts";
 import { parse } from "../../../descriptor/parse.ts";
-import type { Task } from "../../../descriptor/problem.ts";
+import type { Framing } from "../../../descriptor/problem.ts";
 import { type GivenWindow, namedWindow, windowFormula } from "../../../descriptor/windows.ts";
+import { substitute } from "../../../math/sizes.ts";
 import { numberOf } from "../../arrays/numbers.ts";
 import { istft, stft } from "../../arrays/signals.ts";
 import { refuse } from "../refusal.ts";
 import {
+  fixedSize,
   isAbsent,
   knownNumber,
-  knownSize,
   perAxis,
   refuseArgument,
   toAxis,
@@ -25,10 +25,7 @@ import { inexact, nonEmpty, toArray } from "../values/casts.ts";
 import type { Context } from "../values/context.ts";
 import type { NdArray } from "../values/ndarray.ts";
 import { type Callable, Sequence, type Value } from "../values/values.ts";
-import { ofArray } from "./shapes.ts";
-import { builtin } from "./signature.ts";
-
-type Framing = Extract<Task, { kind: "shortTime" }>;
+import { builtin, ofArray } from "./signature.ts";
 
 /** Checking a window takes time, which counts against the limit on steps at this rate. */
 const SAMPLES_PER_STEP = 16;
@@ -58,12 +55,6 @@ function windowField(context: Context, value: Value): GivenWindow {
   return refuse("`window` must be a name, a name with its parameter, a list of numbers, or from `get_window`.");
 }
 
-/** `size` with `actual` in place of the descriptor's null time axis. */
-function substituted(size: Size, actual: Size): Size {
-  if (typeof size !== "object") return size === "length" ? actual : size;
-  return [size[0], substituted(size[1], actual), substituted(size[2], actual)];
-}
-
 function optionalString(value: Value | undefined, name: string): string | undefined {
   if (isAbsent(value)) return undefined;
   return typeof value === "string" ? value : refuseArgument(name, "a string", value);
@@ -91,7 +82,7 @@ function shortTime(op: "stft" | "istft"): Callable {
       op,
       shape: [
         typeof time === "number" ? time : null,
-        ...(op === "istft" ? [knownSize(x.shape, axis + 1, "the bins")] : []),
+        ...(op === "istft" ? [fixedSize(x.shape, axis + 1, "the bins")] : []),
       ],
       axes: [0],
       complex,
@@ -104,9 +95,9 @@ function shortTime(op: "stft" | "istft"): Callable {
       pad: optionalString(pad, "`pad`"),
       norm: optionalString(norm, "`norm`"),
     });
-    const { task, scale, output, leastLength = 1 } = resolveShortTime(descriptor);
-    context.require(time, leastLength);
-    const [framing, count] = [{ ...(task as Framing), axis }, substituted(output.shape[0], time)];
+    const { task, scale, output, leastSizes } = resolveShortTime(descriptor);
+    context.require(time, leastSizes?.length ?? 1);
+    const [framing, count] = [{ ...(task as Framing), axis }, substitute(output.shape[0], { length: time })];
     const result = (op === "stft" ? stft : istft)(context.builder, inexact(context, x), framing, count, scale);
     return context.array(result, op === "stft" || complex ? "complex" : "float");
   });

@@ -1,8 +1,9 @@
 /** Matches a call's arguments to a function's parameters, for `def`s and for the built-in functions alike. */
 import { refuse } from "../refusal.ts";
 import type { Parameter } from "../syntax/tree.ts";
+import { toArray } from "../values/casts.ts";
 import type { Context } from "../values/context.ts";
-import type { Kind } from "../values/ndarray.ts";
+import type { Kind, NdArray } from "../values/ndarray.ts";
 import { type Arguments, Callable, tuple, type Value } from "../values/values.ts";
 
 export interface Signature {
@@ -54,3 +55,9 @@ export function builtin(signature: string, run: Implementation, dtype?: Kind): C
     run(context, ...(bindArguments({ name, parameters }, given) as Value[]));
   return new Callable(name, call, dtype);
 }
+
+/** A `builtin` whose first argument becomes an array. */
+export const ofArray = (
+  signature: string,
+  run: (context: Context, x: NdArray, ...values: Value[]) => Value,
+): Callable => builtin(signature, (context, a, ...values) => run(context, toArray(context, a), ...values));

@@ -1,12 +1,14 @@
 /** The transforms of `scipy.fft`, and those that `numpy.fft` has too. */
 import { LIMITS } from "../../../descriptor/limits.ts";
 import { normScale } from "../../../descriptor/ops/resolved-op.ts";
+import { productOf } from "../../../math/number-theory.ts";
+import { INVERSE_TYPES, periodOf } from "../../../math/trigonometric.ts";
 import { transform } from "../../arrays/transform.ts";
 import type { ArrayNode } from "../../graph/nodes.ts";
 import { refuse, refuseLimit } from "../refusal.ts";
 import {
+  fixedSize,
   isAbsent,
-  knownSize,
   perAxis,
   refuseArgument,
   toAxes,
@@ -60,7 +62,7 @@ function extentOf(
   const lengths = axes.map((axis, index) => {
     if (stated) {
       const isWhole = dimensions !== "" && stated[index] === -1n;
-      return isWhole ? knownSize(x.shape, axis, "a transform") : toInteger(stated[index], name, 1);
+      return isWhole ? fixedSize(x.shape, axis, "a transform") : toInteger(stated[index], name, 1);
     }
     const size = x.shape[axis];
     if (typeof size !== "number") {
@@ -77,8 +79,7 @@ function extentOf(
 /** The factor that `norm` asks for, where a round trip of unscaled sums gains the product of `periods`. */
 function scaleOf(norm: Value | undefined, inverse: boolean, periods: number[]): number {
   const choice = toChoice(norm ?? "backward", "`norm`", ["backward", "ortho", "forward"]);
-  const gain = periods.reduce((a, b) => a * b);
-  return normScale({ op: "fft", shape: [], norm: choice }, inverse, gain);
+  return normScale({ norm: choice }, inverse, productOf(periods));
 }
 
 const FOURIER_NAMES = ["fft", "ifft", "rfft", "irfft", "hfft", "ihfft"] as const;
@@ -108,7 +109,6 @@ function fourier(base: (typeof FOURIER_NAMES)[number], dimensions: Dimensions, l
 }
 
 const TYPES = [1, 2, 3, 4] as const;
-const INVERSE_TYPES = { 1: 1, 2: 3, 3: 2, 4: 4 } as const;
 
 function trigonometric(family: "dct" | "dst", isInverse: boolean, dimensions: "" | "n"): Callable {
   const extents = dimensions === "" ? "n?, axis?" : "s?, axes?";
@@ -118,8 +118,7 @@ function trigonometric(family: "dct" | "dst", isInverse: boolean, dimensions: ""
     const x = toArray(context, a);
     const type = TYPES[toInteger(givenType, "`type`") - 1] ?? refuseArgument("`type`", "1, 2, 3 or 4", givenType);
     const extent = extentOf(x, dimensions, s, axes, false);
-    const extension = type > 1 ? 0 : family === "dct" ? -1 : 1;
-    const periods = extent.lengths.map((length) => 2 * (length + extension));
+    const periods = extent.lengths.map((length) => periodOf(family, type, length));
     if (periods.includes(0)) refuse("The DCT of type 1 is not defined for length 1. Use a length of 2 or more.");
     const orthogonal = isAbsent(orthogonalize) ? norm === "ortho" : toFlag(orthogonalize, "`orthogonalize`");
     if (x.kind === "complex" && orthogonal !== (norm === "ortho")) {

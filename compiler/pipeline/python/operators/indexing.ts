@@ -3,8 +3,8 @@ import { overwrite } from "../../arrays/assemble.ts";
 import { broadcastTo, type Stride, slice } from "../../arrays/axes.ts";
 import { permute } from "../../arrays/permute.ts";
 import { refuse } from "../refusal.ts";
-import { knownNumber, knownSize, refuseUnknown } from "../values/arguments.ts";
-import { broadcastsTo, cast, commonNodes, sameShape, toArray } from "../values/casts.ts";
+import { fixedSize, knownNumber, refuseUnknown } from "../values/arguments.ts";
+import { broadcastsTo, cast, commonNodes, equalShapes, toArray } from "../values/casts.ts";
 import { checkRank } from "../values/checked-builder.ts";
 import type { Context } from "../values/context.ts";
 import { NdArray } from "../values/ndarray.ts";
@@ -113,7 +113,7 @@ function setMasked(context: Context, x: NdArray, index: Value, value: Value): vo
   const axesIn = (some: Value[]): number => some.filter((item) => item === null || item instanceof Slice).length;
   const first = before.includes(ELLIPSIS) ? part.rank - mask.rank - axesIn(after) : axesIn(before);
   const covered = part.shape.slice(first, first + mask.rank);
-  if (!sameShape(mask.shape, covered))
+  if (!equalShapes(mask.shape, covered))
     refuse(`A mask of shape ${showShape(mask.shape)} cannot index the sizes ${showShape(covered)}. Make them equal.`);
   const order = part.shape.map((_, axis) => (axis >= first && axis < first + mask.rank ? axis - first : null));
   const [, ...choices] = commonNodes(context, [mask, cast(context, given, x.kind), part], x.kind);
@@ -139,7 +139,7 @@ export function* iterate(context: Context, value: Value): Generator<Value> {
   } else if (value instanceof OnePass) {
     for (let next = value.items.next(); !next.done; next = value.items.next()) yield next.value;
   } else if (value instanceof NdArray && value.rank > 0) {
-    const count = knownSize(value.shape, 0, "going through its rows");
+    const count = fixedSize(value.shape, 0, "going through its rows");
     context.spend(count);
     for (let row = 0; row < count; row++) yield getItem(context, value, BigInt(row));
   } else {

@@ -3,7 +3,7 @@ import { SOURCE_LIMITS } from "../limits.ts";
 import { refuse, refuseLimit } from "../refusal.ts";
 import type { ArithmeticOperator, ComparisonOperator, OrderOperator, UnaryOperator } from "../syntax/tree.ts";
 import { isTrue } from "../values/arguments.ts";
-import { sameShape, toArray } from "../values/casts.ts";
+import { equalShapes, toArray } from "../values/casts.ts";
 import type { Context } from "../values/context.ts";
 import { isWider, NdArray } from "../values/ndarray.ts";
 import { fromSize, isPythonNumber, Sequence, showShape, UnknownSize, type Value } from "../values/values.ts";
@@ -58,7 +58,7 @@ export function inPlaceResult(context: Context, operator: ArithmeticOperator, a:
   const fix = `Write \`a = a ${operator} b\`.`;
   if (isWider(result.kind, a.kind))
     refuse(`\`${operator}=\` cannot put ${result.kind} values into an array of ${a.kind}. ${fix}`);
-  if (!sameShape(result.shape, a.shape)) {
+  if (!equalShapes(result.shape, a.shape)) {
     refuse(`\`${operator}=\` cannot put the shape ${showShape(result.shape)} into ${showShape(a.shape)}. ${fix}`);
   }
   return result;

@@ -68,3 +68,10 @@ export type Statement = { at: Place } & (
   | { kind: "raise"; unless?: Expression; message: Expression[] }
   | { kind: "import"; imports: Import[] }
 );
+
+/** The name that a statement assigns or updates, if its target is a plain name. */
+export function nameAssignedBy(statement: Statement | undefined): string | undefined {
+  const target =
+    statement?.kind === "assign" ? statement.targets[0] : statement?.kind === "update" ? statement.target : undefined;
+  return target?.kind === "name" ? target.name : undefined;
+}

@@ -97,7 +97,7 @@ export function toAxes(value: Value, rank: number): number[] {
 }
 
 /** The size of an axis that `action` cannot take a null for. */
-export function knownSize(shape: readonly Size[], axis: number, action: string): number {
+export function fixedSize(shape: readonly Size[], axis: number, action: string): number {
   const size = shape[axis];
   if (typeof size === "number") return size;
   return refuse(`Axis ${axis} has the null size ${showSize(size)}, but ${action} needs a fixed one. Declare its size.`);

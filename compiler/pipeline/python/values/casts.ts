@@ -26,7 +26,8 @@ import {
   type Value,
 } from "./values.ts";
 
-export const sameShape = (a: readonly Size[], b: readonly Size[]): boolean =>
+/** For every `bind`, however their null sizes are written. */
+export const equalShapes = (a: readonly Size[], b: readonly Size[]): boolean =>
   a.length === b.length && a.every((size, axis) => equalSizes(size, b[axis]));
 
 export function broadcastShape(shapes: readonly (readonly Size[])[]): Size[] {
@@ -76,7 +77,7 @@ export function cast(context: Context, x: NdArray, kind: Kind): NdArray {
 /** Arrays of one shape, along a new axis. */
 export function stack(context: Context, arrays: readonly NdArray[], axis: number): NdArray {
   const [{ shape }] = arrays;
-  const odd = arrays.find((x) => !sameShape(x.shape, shape));
+  const odd = arrays.find((x) => !equalShapes(x.shape, shape));
   if (odd)
     refuse(`Arrays of shapes ${showShape(shape)} and ${showShape(odd.shape)} cannot be stacked. Make them equal.`);
   const kind = widest(arrays.map((x) => x.kind));

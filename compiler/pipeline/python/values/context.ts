@@ -53,7 +53,7 @@ export class Context {
     refuse(`This needs an axis of at least ${least} elements, which it cannot have. Use a longer one.`);
   }
 
-  /** The node as its kind is kept: constant integers are reals, which are exact in doubles, and others are integers. */
+  /** The node in the graph's type for a kind. Constant integers are reals, as doubles hold them exactly; others are integers. */
   stored(node: ArrayNode, kind: Kind): ArrayNode {
     if (kind !== "int") return node;
     const { isConstant, range } = this.builder.factsOf(node);

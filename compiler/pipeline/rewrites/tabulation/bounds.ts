@@ -1,4 +1,5 @@
 /** Which operations f32 performs as well as doubles that are rounded afterwards, judged by their operands' values. */
+import { EXACT_IN_F32 } from "../../arrays/numbers.ts";
 import type { ArrayOperation, ElementType } from "../../graph/nodes.ts";
 
 export interface Bounds {
@@ -12,8 +13,6 @@ export interface Bounds {
   exact: boolean;
 }
 
-/** An f32 holds each whole number up to here. */
-export const EXACT_IN_F32 = 2 ** 24;
 const EXACT_UP_TO: Record<ElementType, number> = { real: EXACT_IN_F32, integer: 2 ** 31 - 1, complex: -1 };
 
 /** Three factors within this ratio of 1 have a product that is a normal f32. */

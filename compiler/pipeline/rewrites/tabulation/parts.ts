@@ -2,6 +2,7 @@
 import type { RealFunction } from "../../../../runtime/program.ts";
 import { productOf } from "../../../math/number-theory.ts";
 import { packedStrides } from "../../../math/sizes.ts";
+import { staysWithin } from "../../arrays/remap.ts";
 import type { Remap } from "../../graph/nodes.ts";
 import { numbersStep, type Term, type Terms } from "./terms.ts";
 
@@ -92,9 +93,7 @@ export class Parts {
       weight ? (size as number) : 1,
       weight,
     ]);
-    const farthest = (pick: typeof Math.min): number =>
-      digits.reduce((sum, [count, weight]) => sum + pick(0, (count - 1) * weight), offset);
-    const readsZeros = edge === "zero" && (farthest(Math.min) < 0 || farthest(Math.max) >= size);
+    const readsZeros = edge === "zero" && !staysWithin(size, operation);
     const linear = [{ of: x, map: (part: Part) => this.remap(part, operation, size) }];
     if (x.shape[axis] === 1 && !readsZeros)
       return { term: x.term, shape: x.shape.toSpliced(axis, 1, ...digits.map(() => 1)), linear };

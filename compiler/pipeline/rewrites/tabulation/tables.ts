@@ -1,8 +1,9 @@
 /** Makes the nodes that stand for constants: tables, numbers and positions, and the views and operations above them. */
 import type { Size } from "../../../../runtime/program.ts";
+import { EXACT_IN_F32 } from "../../arrays/numbers.ts";
 import type { GraphBuilder } from "../../graph/builder.ts";
 import type { ArrayNode, ElementType, PointwiseFunction } from "../../graph/nodes.ts";
-import { type Bounds, boundsOfValues, EXACT_IN_F32 } from "./bounds.ts";
+import { type Bounds, boundsOfValues } from "./bounds.ts";
 import type { Constant } from "./constants.ts";
 import type { Factoring } from "./factoring.ts";
 import { commonShape, type Parts } from "./parts.ts";

@@ -30,7 +30,7 @@ const importHeavy = async () => ({
   ...(await import("../../../api/tune/index.ts")),
   ...(await import("../../../api/plan.ts")),
   ...(await import("../../../program/tuning/tuning.ts")),
-  ...(await import("../../../program/explain.ts")),
+  ...(await import("../../../program/explain-text.ts")),
   ...(await import("../transform-from.ts")),
   ...(await import("../../files/tuning-file.ts")),
   ...(await import("../progress.ts")),

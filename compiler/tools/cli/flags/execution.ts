@@ -1,5 +1,5 @@
 /** The flags of the commands that execute a transform on made-up data: `verify`, `bench` and `tune`. */
-import { ARITHMETIC_NAMES } from "../../module/settings.ts";
+import { ARITHMETIC_NAMES } from "../../../../runtime/program.ts";
 import { UsageError } from "../command.ts";
 import { DEVICE_FLAG, GPU_FLAG, JSON_FLAG, TARGET_FLAG, TUNING_FLAG } from "./common.ts";
 import { CONFIG_FLAGS, DESCRIPTOR_EPILOGUE, descriptorFlags, PIPELINE_FLAGS } from "./descriptor-flags.ts";
