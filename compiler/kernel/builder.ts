@@ -1,7 +1,7 @@
 /** What the parts of the generator share while they build one kernel. */
 import type { Size } from "../../runtime/program.ts";
 import type { Complex } from "../ir/complex.ts";
-import { type Condition, equal } from "../ir/condition.ts";
+import { type Condition, conditionKey, equal } from "../ir/condition.ts";
 import { type Fold, Graph, type Node } from "../ir/graph.ts";
 import { type Comparison, type Index, index, least, sum, variable } from "../ir/integer.ts";
 import { type FunctionDefinition, type Kernel, THREAD } from "../ir/kernel.ts";
@@ -97,17 +97,21 @@ export class KernelBuilder {
     return this.size(["+", size, 0], most);
   }
 
+  /** The driver cannot see that this uniform is zero, so it cannot simplify what depends on it. */
+  opaqueZero(most?: number): Index {
+    return this.resources.uniform(0, { name: "zero", most });
+  }
+
   /** Makes a frugal family's driver compute its addresses again from here on, rather than hold each in a register. */
   forgetAddresses(): void {
     // A kernel without buffers has no uniform to hide behind.
     if (!isFrugal(this.settings.device) || this.settings.tables) return;
-    const { code, resources } = this;
-    const opaqueZero = (most?: number): Index => resources.uniform(0, { name: "zero", most });
+    const { code } = this;
     if (this.#phases === 0) code.comment("`zero` keeps the driver from holding addresses in registers.");
     // A branch that is never taken ends the block within which the driver moves later loads forward.
-    code.branch(equal(opaqueZero(), ++this.#phases) as Comparison[], () => code.return());
+    code.branch(equal(this.opaqueZero(), ++this.#phases) as Comparison[], () => code.return());
     // The clamp lets the browser prove that workgroup memory needs no bounds checks.
-    code.rederive(THREAD, least(sum(this.thread, opaqueZero(1)), this.threads - 1));
+    code.rederive(THREAD, least(sum(this.thread, this.opaqueZero(1)), this.threads - 1));
   }
 
   /** A barrier on workgroup memory. The invocations meet here anyway, so pending loads are finished too. */
@@ -149,6 +153,26 @@ export class KernelBuilder {
   /** Computes the values here, so that no later branch has to, and they are known after it. */
   compute(values: readonly Complex[]): void {
     for (const { re, im } of values) for (const part of [re, im]) this.code.compute(this.graph.node(part));
+  }
+
+  /** Writes one branch for all the items that share a condition. */
+  inBranches<Item>(items: [when: Condition, item: Item][], write: (items: Item[]) => void): void {
+    const groups = new Map<string, { when: Comparison[]; members: Item[] }>();
+    for (const [when, item] of items) {
+      if (!when) continue;
+      const key = conditionKey(when);
+      const group = groups.get(key) ?? { when, members: [] };
+      group.members.push(item);
+      groups.set(key, group);
+    }
+    for (const { when, members } of groups.values()) this.code.branch(when, () => write(members));
+  }
+
+  /** Runs each task under its condition. */
+  whenever(tasks: [when: Condition, task: () => void][]): void {
+    this.inBranches(tasks, (together) => {
+      for (const task of together) task();
+    });
   }
 
   /** The values after `count` turns of a loop, each of which makes the `next` ones from those so far. */

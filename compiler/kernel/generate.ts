@@ -1,17 +1,18 @@
 /** Builds the kernel for one pass. */
 
 import type { Size } from "../../runtime/program.ts";
-import type { Index } from "../ir/integer.ts";
 import { GROUP_INDEX, type Kernel, THREAD } from "../ir/kernel.ts";
 import { type Pass, stepsIn } from "../recipe/pass.ts";
 import { turnsIn } from "../recipe/shape.ts";
 import { isField } from "../recipe/steps.ts";
 import { KernelBuilder, type Position } from "./builder.ts";
 import { Fields } from "./fields.ts";
-import { load, sharesBuffer, store } from "./memory.ts";
+import { load } from "./memory/load.ts";
+import { sharesBuffer } from "./memory/places.ts";
+import { handOnCursors } from "./memory/ring.ts";
+import { store } from "./memory/store.ts";
 import { takeTile } from "./order.ts";
 import type { NamedBinding, Resources } from "./resources.ts";
-import { handOnCursors } from "./ring.ts";
 import type { KernelSettings } from "./settings.ts";
 import { withFastLoads } from "./steps/fast-loads.ts";
 import { Tile, type TileParts } from "./tile.ts";
@@ -47,10 +48,8 @@ export function generatePass(
   const builder = new KernelBuilder(pass, settings);
   const { code, resources, sources, sinks } = builder;
   const tiles = takeTile(builder, descending);
-  // The driver cannot see that this uniform is zero, so it cannot simplify what depends on it.
-  const opaqueZero = (): Index => resources.uniform(0, { name: "zero" });
-  if (settings.double) code.invoke("fft_start", opaqueZero());
-  if (sinks.some(({ format }) => format === "f16")) code.invoke("fft_probe_half", opaqueZero());
+  if (settings.double) code.invoke("fft_start", builder.opaqueZero());
+  if (sinks.some(({ format }) => format === "f16")) code.invoke("fft_probe_half", builder.opaqueZero());
 
   handOnCursors(builder);
   builder.loadsPending = builder.threads > 1 && sinks.some((sink) => sharesBuffer(builder, sink, sources));

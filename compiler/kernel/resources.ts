@@ -4,8 +4,8 @@ import { type Index, uniform } from "../ir/integer.ts";
 import type { ArrayDeclaration, TextureDeclaration } from "../ir/kernel.ts";
 import { bytesOf } from "../ir/types.ts";
 import { formulaLength } from "../recipe/formulas.ts";
+import { type BufferType, Storage } from "./memory/storage.ts";
 import type { KernelSettings } from "./settings.ts";
-import { type BufferType, Storage } from "./storage.ts";
 
 /** A binding, before the buffers of all passes are numbered. */
 export interface NamedBinding {

@@ -19,7 +19,7 @@ export function loopOverTiles(
   const visit = variable("visit");
   // A driver would keep all that depends only on the invocation in registers, throughout the loop: addresses and
   // twiddles. It cannot see that this is the same in each visit.
-  const opaqueThread = leastIndex(sum(thread, product(visit, resources.uniform(0, { name: "zero" }))), threads - 1);
+  const opaqueThread = leastIndex(sum(thread, product(visit, builder.opaqueZero())), threads - 1);
   const code = new Scheduler();
   code.invoke(callee, opaqueThread, sum(variable(GROUP_INDEX), product(visit, most)));
   // The next tile must not overwrite what an invocation is still reading.

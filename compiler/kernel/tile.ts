@@ -26,10 +26,10 @@ import {
 import { elementsOf } from "../recipe/strides.ts";
 import type { Reductions } from "./all-reductions.ts";
 import { forgetting, type Held, type KernelBuilder, type Placed, type Position, type View } from "./builder.ts";
-import { Exchange, inBranches } from "./exchange/exchange.ts";
+import { Exchange } from "./exchange/exchange.ts";
 import { expressionOf } from "./expressions/expression.ts";
 import { Fields, type HeldValues } from "./fields.ts";
-import { load } from "./memory.ts";
+import { load } from "./memory/load.ts";
 import { gather, reshaped, scatter } from "./steps/maps.ts";
 import { NEAR_ELEMENTS, pointwise } from "./steps/pointwise.ts";
 import type { Scaling } from "./steps/scaling.ts";
@@ -265,6 +265,6 @@ export class Tile {
       all(inJob, valid),
       { at, value: this.#atStore(at, value) },
     ]);
-    inBranches(builder, placed, store);
+    builder.inBranches(placed, store);
   }
 }

@@ -3,12 +3,12 @@
  * cursor that its other workgroups still read, so there are two copies: the first pass makes the second, and the last
  * pass, which reads that one, moves the first.
  */
-import { within } from "../ir/condition.ts";
-import { type Index, product, remainder, sum, variable } from "../ir/integer.ts";
-import { CURSORS, ENTRY, type Memory } from "../recipe/steps.ts";
-import { coordinate, type KernelBuilder, type Position } from "./builder.ts";
-import { TILE } from "./order.ts";
-import type { RingSettings } from "./settings.ts";
+import { within } from "../../ir/condition.ts";
+import { type Index, product, remainder, sum, variable } from "../../ir/integer.ts";
+import { CURSORS, ENTRY, type Memory } from "../../recipe/steps.ts";
+import { coordinate, type KernelBuilder, type Position } from "../builder.ts";
+import { TILE } from "../order.ts";
+import type { RingSettings } from "../settings.ts";
 
 /** The cursor that this pass reads for an entry, and the place of its other copy. */
 function cursorOf(builder: KernelBuilder, entry: Index) {

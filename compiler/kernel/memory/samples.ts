@@ -2,11 +2,11 @@
  * Integer samples in the user's buffers. WGSL has no type narrower than 32 bits, so those of 8 and 16 bits are bit fields
  * of u32 words, the first sample in the lowest bits.
  */
-import type { SampleType } from "../../runtime/program.ts";
-import type { Graph, Node } from "../ir/graph.ts";
-import { difference, divide, type Index, index, isConstant, product, sum } from "../ir/integer.ts";
-import type { Scheduler } from "../ir/scheduler.ts";
-import { SAMPLE_RANGES } from "../math/samples.ts";
+import type { SampleType } from "../../../runtime/program.ts";
+import type { Graph, Node } from "../../ir/graph.ts";
+import { difference, divide, type Index, index, isConstant, product, sum } from "../../ir/integer.ts";
+import type { Scheduler } from "../../ir/scheduler.ts";
+import { SAMPLE_RANGES } from "../../math/samples.ts";
 import type { Storage } from "./storage.ts";
 
 const WORD_BITS = 32;

@@ -1,11 +1,11 @@
 /** One buffer of a kernel. A buffer that outgrows a binding is spread over several, its *parts*. */
-import { LimitError } from "../../runtime/errors.ts";
-import { choose, equal, within } from "../ir/condition.ts";
-import { Graph, type Node } from "../ir/graph.ts";
-import { type Index, index, type Lookup, least, lookup, quotient, sum, variable } from "../ir/integer.ts";
-import type { ArrayDeclaration, AtomicKind, FunctionDefinition } from "../ir/kernel.ts";
-import { Scheduler } from "../ir/scheduler.ts";
-import { range } from "../math/number-theory.ts";
+import { LimitError } from "../../../runtime/errors.ts";
+import { choose, equal, within } from "../../ir/condition.ts";
+import { Graph, type Node } from "../../ir/graph.ts";
+import { type Index, index, type Lookup, least, lookup, quotient, sum, variable } from "../../ir/integer.ts";
+import type { ArrayDeclaration, AtomicKind, FunctionDefinition } from "../../ir/kernel.ts";
+import { Scheduler } from "../../ir/scheduler.ts";
+import { range } from "../../math/number-theory.ts";
 
 export type BufferType = Pick<ArrayDeclaration, "element" | "writable" | "atomic" | "narrow"> & {
   space: "buffer" | "table";
