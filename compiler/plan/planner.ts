@@ -4,19 +4,12 @@ import { LimitError } from "../../runtime/errors.ts";
 import type { Limits } from "../../runtime/program.ts";
 import { sizeForCost, volume } from "../math/sizes.ts";
 import { type Computation, type Entries, ringOf } from "../pipeline/computation.ts";
-import { type DeviceModel, hasFewRegisters } from "../recipe/device-model.ts";
-import type { CpuRules, TileBudget } from "./algorithms/cooley-tukey.ts";
-import { largestPrime } from "./algorithms/lengths.ts";
+import type { DeviceModel } from "../recipe/device-model.ts";
+import type { TileBudget } from "./budget.ts";
+import { budgetOf } from "./budget.ts";
 import { transferTime } from "./cost/time.ts";
 import { DEFAULT_DEVICE } from "./devices/index.ts";
-import {
-  exchangeCapacity,
-  largestFittingPrime,
-  largestTile,
-  type Machine,
-  realWordsOf,
-  valuesPerThread,
-} from "./machine.ts";
+import { type Machine, realWordsOf } from "./machine.ts";
 import { type Fusion, fusionLevels } from "./passes/fusion/scope.ts";
 import { type Lowering, loweringsOf } from "./passes/lowering/lower.ts";
 import { goesToSpectrumAndBack, schedule, type UntiledPlan } from "./passes/schedule.ts";
@@ -26,8 +19,6 @@ import type { Recipe } from "./recipe.ts";
 import { leastTime, planPass } from "./tiles/search.ts";
 import { type TiledPass, worksInPlace } from "./tiles/space.ts";
 
-/** In f32. */
-const COMPLEX_BYTES = 8;
 /** The elements that a job is assumed to have when its batch size comes from `bind`. */
 const TYPICAL_ELEMENTS = 2 ** 22;
 /** Where workgroups take lines in turn, each multiprocessor should have the elements of so many of the largest tiles. */
@@ -76,14 +67,12 @@ export interface TiledPlan {
 
 export type Tiler = (untiled: UntiledPass, machine: Machine, count?: number) => TiledPass[];
 
-export interface PlannerOptions {
+export interface PlannerOptions extends Pick<TileBudget, "cpu" | "allBins"> {
   device?: DeviceModel;
   /** Stores every value, to check fusion against. */
   unfused?: boolean;
   /** Gives a pass with each of its best tiles, in place of the search that suits a GPU. */
   tiler?: Tiler;
-  cpu?: CpuRules;
-  allBins?: TileBudget["allBins"];
 }
 
 export const algorithmsOf = ({ lowering, apart }: CandidatePlan): string[] => [
@@ -127,28 +116,16 @@ export class Planner {
     { device = DEFAULT_DEVICE, unfused = false, tiler = planPass, cpu, allBins }: PlannerOptions = {},
   ) {
     const double = computation.precision === "f64";
-    const isEmulated = double && !cpu;
     const realWords = realWordsOf(computation, device);
     const { entries } = computation;
     const { entryElements, count } = typicalChunk(computation, entries);
-    const tile = largestTile({ device, limits, realWords });
     const small = count * entryElements <= device.smallJobElements;
     this.machine = { device, limits, double, realWords, entries: count, small };
     this.#computation = computation;
     this.#tiler = tiler;
     this.#entries = entries;
-    this.#budget = {
-      tile,
-      reals: exchangeCapacity(limits, double, 1),
-      largestPrime: Math.min(largestPrime(isEmulated), largestFittingPrime(this.machine)),
-      // A prime's butterfly may take about twice the usual registers, unless the device has a limit of its own.
-      ...(isEmulated && !hasFewRegisters(device) && { largestPrimeTried: 2 * valuesPerThread(this.machine) + 1 }),
-      cacheLineValues: device.memory.cacheLineBytes / COMPLEX_BYTES,
-      sectorValues: device.memory.sectorBytes / COMPLEX_BYTES,
-      shared: false,
-      cpu,
-      allBins,
-    };
+    this.#budget = budgetOf(this.machine, { cpu, allBins });
+    const { tile, isEmulated } = this.#budget;
     this.#fusions = fusionLevels(isEmulated).slice(unfused ? -1 : 0);
     // In f64 a kernel finds its lines' exponents only once, so it cannot loop. A CPU is no faster if it does.
     const turnLimits = { busyElements: BUSY_TILES * device.multiprocessors * tile, longestFrame: tile };

@@ -5,6 +5,7 @@
 import { fastLengths } from "../../math/fast-lengths.ts";
 import { slice, whole } from "../../recipe/maps.ts";
 import type { UntiledStep } from "../../recipe/steps.ts";
+import type { TileBudget } from "../budget.ts";
 import {
   type AxisAlgorithm,
   gathering,
@@ -15,7 +16,7 @@ import {
   transposeSteps,
 } from "./axis-algorithm.ts";
 import { filterProduct } from "./circular.ts";
-import { smoothAlgorithms, type TileBudget } from "./cooley-tukey.ts";
+import { smoothAlgorithms } from "./cooley-tukey.ts";
 
 /** A power of two is offered too if it is less than this many times the least length. */
 const MOST_PADDING = 1.3;

@@ -1,5 +1,6 @@
 /** Every way to take the forward complex transform of one axis. */
 import { divisors } from "../../math/number-theory.ts";
+import type { TileBudget } from "../budget.ts";
 import type { AxisAlgorithm } from "./axis-algorithm.ts";
 import { bluesteinAlgorithms } from "./bluestein.ts";
 import {
@@ -11,7 +12,6 @@ import {
   longestStridedDigit,
   SMALL_DIGIT,
   smoothAlgorithms,
-  type TileBudget,
 } from "./cooley-tukey.ts";
 import { roughPart } from "./lengths.ts";
 import { raderAlgorithms } from "./rader.ts";

@@ -8,34 +8,9 @@ import { smoothEffort } from "../../math/fast-lengths.ts";
 import { divisors, productOf } from "../../math/number-theory.ts";
 import { affine } from "../../recipe/maps.ts";
 import type { Dft, Digit, UntiledStep } from "../../recipe/steps.ts";
+import type { TileBudget } from "../budget.ts";
 import { type AxisAlgorithm, type AxisPass, gathering, inOneTile, scattering } from "./axis-algorithm.ts";
-import { misalignment, type RowAlignment, splits } from "./lengths.ts";
-
-/** What a CPU decides by rule, where a GPU prices several candidates. */
-export interface CpuRules {
-  /** The quickest length from `least` up that is a multiple of `step`. */
-  paddedLength(least: number, step?: number): number;
-  /** The rough cost of a pass whose tile is this share of the largest. */
-  passCost(effort: number, share: number): number;
-  /** Over Bluestein's algorithm. */
-  prefersRader(prime: number): boolean;
-}
-
-/** The limits within which an algorithm must fit its passes. */
-export interface TileBudget extends RowAlignment {
-  /** The complex values in the largest tile. */
-  tile: number;
-  /** The reals that workgroup memory holds at once. */
-  reals: number;
-  /** Primes up to the first always have butterflies. Up to the second, those compete with Rader's and Bluestein's algorithms. */
-  largestPrime: number;
-  largestPrimeTried?: number;
-  cpu?: CpuRules;
-  /** Whether Bluestein's algorithm makes the upper half of a real signal's spectrum too. */
-  allBins?: boolean;
-  /** Whether other axes are transformed too, so that a split may pay even where the axis fits one tile. */
-  shared: boolean;
-}
+import { misalignment, splits } from "./lengths.ts";
 
 /**
  * An algorithm, and where it leaves each bin: the digits of the bin's number, in the order that they were transformed.

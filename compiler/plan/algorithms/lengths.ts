@@ -13,9 +13,6 @@ export interface RowAlignment {
 /** In the unit of `smoothEffort`: what a row costs if it ends inside a cache line, or even inside a sector. */
 const MISALIGNMENT = { cacheLine: 5, sector: 12 };
 
-/** The largest prime whose butterfly always pays. In f64, one past 13 is thousands of instructions. */
-export const largestPrime = (double: boolean): number => (double ? 13 : 31);
-
 /** The product of the prime factors that have no butterfly. */
 export const roughPart = (n: number, budget: { largestPrime: number }): number =>
   productOf(primeFactors(n).filter((prime) => prime > budget.largestPrime));

@@ -6,9 +6,10 @@
  */
 import { primeFactors, primitiveRoot, productOf } from "../../math/number-theory.ts";
 import type { UntiledStep } from "../../recipe/steps.ts";
+import type { TileBudget } from "../budget.ts";
 import { type AxisAlgorithm, type AxisPass, gathering, isolate, reverse, thereAndBack } from "./axis-algorithm.ts";
 import { filterProduct } from "./circular.ts";
-import { smoothAlgorithms, type TileBudget } from "./cooley-tukey.ts";
+import { smoothAlgorithms } from "./cooley-tukey.ts";
 import { roughPart } from "./lengths.ts";
 
 /** The effort of the permutations, for each element: through workgroup memory, or with scattered accesses to buffers. */

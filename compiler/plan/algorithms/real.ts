@@ -4,9 +4,10 @@ import { LARGEST_RADIX } from "../../math/fast-lengths.ts";
 import { divisors } from "../../math/number-theory.ts";
 import { whole } from "../../recipe/maps.ts";
 import type { UntiledStep } from "../../recipe/steps.ts";
+import type { TileBudget } from "../budget.ts";
 import { type AxisAlgorithm, gathering, isolate, scattering, surround } from "./axis-algorithm.ts";
 import { complexAlgorithms, inOnePass } from "./complex.ts";
-import { cooleyTukey, type DigitAlgorithm, digitChoices, digitName, type TileBudget, unsplit } from "./cooley-tukey.ts";
+import { cooleyTukey, type DigitAlgorithm, digitChoices, digitName, unsplit } from "./cooley-tukey.ts";
 import { roughPart } from "./lengths.ts";
 
 const POSTPROCESSING_EFFORT = 12;

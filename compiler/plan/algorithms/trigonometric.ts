@@ -2,6 +2,7 @@
 import { roots } from "../../recipe/formulas.ts";
 import { affine, reversal, slice, whole } from "../../recipe/maps.ts";
 import type { IndexMap, UntiledStep } from "../../recipe/steps.ts";
+import type { TileBudget } from "../budget.ts";
 import {
   type AxisAlgorithm,
   gathering,
@@ -12,7 +13,6 @@ import {
   transposeSteps,
 } from "./axis-algorithm.ts";
 import { complexAlgorithms } from "./complex.ts";
-import type { TileBudget } from "./cooley-tukey.ts";
 import { binsOf, realAlgorithms } from "./real.ts";
 
 export interface Trigonometric {

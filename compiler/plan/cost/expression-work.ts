@@ -23,7 +23,8 @@ const INSTRUCTIONS: Partial<Record<PointwiseFunction, number>> = {
   },
   ...{ floorDivide: 100, remainder: 100, real: 0, imag: 0, complex: 0, conj: 0, negative: 0 },
 };
-const COMPLEX_PRODUCT = 4;
+/** In instructions, with fused multiply-adds. */
+export const COMPLEX_PRODUCT = 4;
 
 function termWork(term: Term, terms: Term[], double: boolean): number {
   if (term.kind === "operand")

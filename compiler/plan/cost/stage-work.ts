@@ -10,7 +10,7 @@ import { isField, transforms } from "../../recipe/steps.ts";
 import { elementBytes, elementsOf } from "../../recipe/strides.ts";
 import { canFuse, loadedPowers } from "../../recipe/twiddles.ts";
 import { butterflyEffort } from "../algorithms/lengths.ts";
-import { expressionWork, IEEE_ARITHMETIC } from "./expression-work.ts";
+import { COMPLEX_PRODUCT, expressionWork, IEEE_ARITHMETIC } from "./expression-work.ts";
 
 export interface StageProfile {
   /** The work items along each dimension of a line, and in all. */
@@ -65,8 +65,7 @@ export interface StageProfile {
   flops: number;
 }
 
-/** In instructions, with fused multiply-adds. */
-const COMPLEX_PRODUCT = 4;
+/** In instructions. */
 const COMPARISON = 10;
 /** For one term of a pairwise sum of products, where every other addition fuses with a multiplication. */
 const TERM_ARITHMETIC = { real: 1.5, complex: 5 };

@@ -84,7 +84,6 @@ function repeated(transfer: Transfer, times: number): Transfer {
   };
 }
 
-/** Planning spends more time here than anywhere else, so the loop makes no arrays. */
 /** A direct convolution loads the same bytes many times, through the cache. A warp finds each weight in one sector. */
 function withWindowLoads(
   once: Transfer,
@@ -100,6 +99,7 @@ function withWindowLoads(
   };
 }
 
+/** Planning spends more time here than anywhere else, so the loop makes no arrays. */
 export function countTile(
   stages: StageProfile[],
   geometry: Geometry,

@@ -3,7 +3,7 @@
  * goes to arithmetic rather than to trips through memory, and its vectors want lengths with many factors of two.
  */
 import { primeFactors } from "../../math/number-theory.ts";
-import type { CpuRules } from "../algorithms/cooley-tukey.ts";
+import type { CpuRules } from "../budget.ts";
 
 /** For each value, the time that a prime factor adds, in stages of radix 4. */
 const STAGES: Record<number, number> = { 2: 0.5, 3: 0.85, 5: 1.3, 7: 2.1 };

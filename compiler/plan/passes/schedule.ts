@@ -7,7 +7,7 @@ import { type Computation, constantNodes, idOfInput, idOfOutput } from "../../pi
 import { splitByEntries } from "../../pipeline/entries.ts";
 import { mapRoots, nodesOf, rootsOf } from "../../pipeline/graph/nodes.ts";
 import type { PassNotes } from "../../recipe/pass.ts";
-import type { TileBudget } from "../algorithms/cooley-tukey.ts";
+import type { TileBudget } from "../budget.ts";
 import type { WrittenPass } from "./chains/writer.ts";
 import { type FusedPass, fusedPassesOf } from "./fusion/results.ts";
 import { type Fusion, scopeOf } from "./fusion/scope.ts";

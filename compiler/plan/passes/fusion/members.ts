@@ -8,7 +8,7 @@ import { knownSize } from "../../../math/sizes.ts";
 import { type Shape, shapeAfter } from "../../../recipe/shape.ts";
 import { LONGEST_FOLD, type UntiledStep } from "../../../recipe/steps.ts";
 import { tileDims } from "../../algorithms/axis-algorithm.ts";
-import type { TileBudget } from "../../algorithms/cooley-tukey.ts";
+import type { TileBudget } from "../../budget.ts";
 import { dimsOf, type LoweredNode, type TileWork } from "../lowering/lowered-graph.ts";
 import { axesInTile } from "../lowering/reduction.ts";
 

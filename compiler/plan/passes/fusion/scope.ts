@@ -1,6 +1,6 @@
 /** The part of a lowered graph that one list of passes computes: that of each run, or that of the set-up. */
 import { nodesOf, usersOf } from "../../../pipeline/graph/nodes.ts";
-import type { TileBudget } from "../../algorithms/cooley-tukey.ts";
+import type { TileBudget } from "../../budget.ts";
 import type { LoweredNode } from "../lowering/lowered-graph.ts";
 
 /** How far to fuse. Every setting gives the same values. */

@@ -10,9 +10,10 @@ import type { ArrayNode, Convolve } from "../../../pipeline/graph/nodes.ts";
 import { axisName } from "../../../recipe/shape.ts";
 import { gathering, invert, surround, type Work, withSteps } from "../../algorithms/axis-algorithm.ts";
 import { complexAlgorithms } from "../../algorithms/complex.ts";
-import { type DigitAlgorithm, smoothAlgorithms, type TileBudget, unsplit } from "../../algorithms/cooley-tukey.ts";
+import { type DigitAlgorithm, smoothAlgorithms, unsplit } from "../../algorithms/cooley-tukey.ts";
 import { roughPart } from "../../algorithms/lengths.ts";
 import { binsOf, realAlgorithms } from "../../algorithms/real.ts";
+import type { TileBudget } from "../../budget.ts";
 import { directSums } from "./direct-sum.ts";
 import { type ConvolvedAxis, type Framing, framingsOf } from "./framings.ts";
 import { rescaling, scaling } from "./headroom.ts";
@@ -164,10 +165,6 @@ export function convolutionSite(node: ArrayNode, convolve: Convolve, around: Sur
     operands: node.operands,
     result: node,
     key,
-    choices: () =>
-      (known ??= [
-        ...byTransforms(),
-        ...(hooked ? [] : directSums(axes, computation.precision === "f64" && !budget.cpu, budget.cpu)),
-      ]),
+    choices: () => (known ??= [...byTransforms(), ...(hooked ? [] : directSums(axes, budget))]),
   };
 }

@@ -6,13 +6,13 @@ import { productOf } from "../../../math/number-theory.ts";
 import { ceilDivide } from "../../../math/sizes.ts";
 import { affine, whole } from "../../../recipe/maps.ts";
 import { scattering } from "../../algorithms/axis-algorithm.ts";
-import type { CpuRules } from "../../algorithms/cooley-tukey.ts";
+import type { TileBudget } from "../../budget.ts";
 import { borderOf, type ConvolvedAxis } from "./framings.ts";
 import { byPosition, type LoweredGraph, type LoweredNode, type Named } from "./lowered-graph.ts";
 import type { Choice } from "./site.ts";
 
-/** The sum is written out, so this bounds the code. An operation in f64 is many instructions. */
-const MOST_TAPS = { single: 81, double: 16 };
+/** The sum is written out, so this bounds the code. An operation in emulated f64 is many instructions. */
+const MOST_TAPS = { usual: 81, emulated: 16 };
 /** The neighbouring results that one invocation may compute, to share the loads of their overlapping windows. */
 const STRIP = 4;
 /** For the short list: a sum with up to so many loads for each result runs at the speed of memory. */
@@ -82,16 +82,16 @@ function lower(
 }
 
 /** Along the innermost axis, strips would spread each access of a warp over several cache lines. */
-function stripsFor(axes: ConvolvedAxis[], double: boolean): number[] {
-  if (double || axes[axes.length - 1].innermost) return [1];
+function stripsFor(axes: ConvolvedAxis[], isEmulated: boolean): number[] {
+  if (isEmulated || axes[axes.length - 1].innermost) return [1];
   return axes.length > 1 ? [STRIP] : [STRIP, 1];
 }
 
 /** None if the kernel is too large. `axes` run from the innermost in memory out. */
-export function directSums(axes: ConvolvedAxis[], double: boolean, cpu?: CpuRules): Choice[] {
+export function directSums(axes: ConvolvedAxis[], { isEmulated, cpu }: TileBudget): Choice[] {
   const taps = tapsOf(axes);
-  if (taps > MOST_TAPS[double ? "double" : "single"]) return [];
-  return stripsFor(axes, double).map((strip) => ({
+  if (taps > MOST_TAPS[isEmulated ? "emulated" : "usual"]) return [];
+  return stripsFor(axes, isEmulated).map((strip) => ({
     algorithms: [strip > 1 ? `direct sum in strips of ${strip}` : "direct sum"],
     estimate:
       cpu?.passCost(TAP_EFFORT * taps, 0) ??

@@ -6,8 +6,8 @@ import { ceilDivide, sizeForCost } from "../../../math/sizes.ts";
 import type { Edge } from "../../../pipeline/graph/nodes.ts";
 import { affine, slice, whole } from "../../../recipe/maps.ts";
 import type { IndexMap } from "../../../recipe/steps.ts";
-import type { TileBudget } from "../../algorithms/cooley-tukey.ts";
 import { roughPart } from "../../algorithms/lengths.ts";
+import type { TileBudget } from "../../budget.ts";
 
 export interface ConvolvedAxis {
   dim: string;

@@ -2,7 +2,7 @@
 import { sizeForCost, volume } from "../../../math/sizes.ts";
 import type { Computation } from "../../../pipeline/computation.ts";
 import { type ArrayGraph, type ArrayNode, mapRoots, nodesOf, rootsOf } from "../../../pipeline/graph/nodes.ts";
-import type { TileBudget } from "../../algorithms/cooley-tukey.ts";
+import type { TileBudget } from "../../budget.ts";
 import { convolutionSite } from "./convolution.ts";
 import { LoweredGraph, type LoweredNode, type LoweredOperation } from "./lowered-graph.ts";
 import { lowerReduction } from "./reduction.ts";

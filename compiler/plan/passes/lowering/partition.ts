@@ -3,7 +3,7 @@
  * axes, and begin the next. It is a beam search on a rough cost; the few survivors are then tiled in full.
  */
 import type { AxisAlgorithm, AxisPass, Work } from "../../algorithms/axis-algorithm.ts";
-import type { TileBudget } from "../../algorithms/cooley-tukey.ts";
+import type { TileBudget } from "../../budget.ts";
 
 export interface AxisChoice<Algorithm extends AxisAlgorithm> {
   algorithms: Algorithm[];

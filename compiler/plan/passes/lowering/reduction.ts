@@ -7,7 +7,7 @@ import { ceilDivide, sizeForCost, volume } from "../../../math/sizes.ts";
 import type { ReductionFunction } from "../../../pipeline/graph/nodes.ts";
 import { LONGEST_FOLD } from "../../../recipe/steps.ts";
 import { tileDims } from "../../algorithms/axis-algorithm.ts";
-import type { TileBudget } from "../../algorithms/cooley-tukey.ts";
+import type { TileBudget } from "../../budget.ts";
 import type { LoweredGraph, LoweredNode } from "./lowered-graph.ts";
 
 /** Two levels of folds take so many neighbours. */

@@ -1,7 +1,7 @@
 /** A place in the graph where the planner has a choice of algorithms: a transform or a convolution. */
 import type { Computation } from "../../../pipeline/computation.ts";
 import type { ArrayNode } from "../../../pipeline/graph/nodes.ts";
-import type { TileBudget } from "../../algorithms/cooley-tukey.ts";
+import type { TileBudget } from "../../budget.ts";
 import type { LoweredGraph, LoweredNode } from "./lowered-graph.ts";
 
 export interface Choice {

@@ -1,7 +1,7 @@
 /** Facts about nodes that depend on their neighbours. */
 import { type Computation, constantNodes } from "../../../pipeline/computation.ts";
 import { type ArrayNode, nodesOf, rootsOf, type Transform, usersOf } from "../../../pipeline/graph/nodes.ts";
-import type { TileBudget } from "../../algorithms/cooley-tukey.ts";
+import type { TileBudget } from "../../budget.ts";
 import type { Surroundings } from "./site.ts";
 
 type TransformNode = ArrayNode & { operation: Transform };

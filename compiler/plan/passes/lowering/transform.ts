@@ -17,9 +17,9 @@ import {
   withSteps,
 } from "../../algorithms/axis-algorithm.ts";
 import { complexAlgorithms } from "../../algorithms/complex.ts";
-import type { TileBudget } from "../../algorithms/cooley-tukey.ts";
 import { realAlgorithms } from "../../algorithms/real.ts";
 import { trigonometricAlgorithms } from "../../algorithms/trigonometric.ts";
+import type { TileBudget } from "../../budget.ts";
 import { rescaling, scaling, transformLift } from "./headroom.ts";
 import { byPosition } from "./lowered-graph.ts";
 import { inMemoryOrder } from "./memory-order.ts";
