@@ -42,9 +42,7 @@ export function checkArray(program: Program, { operand, needed, lengths }: HostL
   const fits = lengths ? lengths.includes(array.byteLength) : array.byteLength >= needed;
   if (!fits) {
     const wanted = `${port.complex ? "complex" : "real"} data of shape [${shape}]`;
-    const counts = [...new Set(lengths ?? [needed])].map(
-      (bytes) => bytes / arrayTypeOf(program.precision, port).BYTES_PER_ELEMENT,
-    );
+    const counts = (lengths ?? [needed]).map((bytes) => bytes / (array as Float32Array).BYTES_PER_ELEMENT);
     throw new DataError(`${name} has length ${array.length}, but ${wanted} needs ${counts.join(" or, padded, ")}.`);
   }
   return bytesOf(array);

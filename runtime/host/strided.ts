@@ -24,7 +24,8 @@ export function hostLayoutOf(program: Program, job: Job<unknown>, operand: Opera
   const paddedByDefault = program.inPlace && !described?.strides && !port.offset;
   // In place, an array may also be as long as the one buffer, with the last row's padding.
   const bufferBytes = Math.max(...job.operands.filter((each) => each.resource === resource).map(endOf));
-  return { operand, runBytes, axes, needed, lengths: packed || paddedByDefault ? [needed, bufferBytes] : undefined };
+  const lengths = packed || paddedByDefault ? [...new Set([needed, bufferBytes])] : undefined;
+  return { operand, runBytes, axes, needed, lengths };
 }
 
 /** Visits in order the runs that lie in a range. The layout must not overlap itself, and no output's does. */

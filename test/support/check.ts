@@ -40,7 +40,10 @@ async function planOnCpu(descriptor: Descriptor, chunked?: boolean) {
   return loadCpu({ ...whole.program, cpu: { ...whole.variant, chunkBytes: 64 } }, allExtensions);
 }
 
-/** Plans and verifies. The plan is NVIDIA's by default, as `plan()` alone gives a software adapter the generic one. Hooks are taken to be those of `hooks.ts`, unless their twins are given. */
+/**
+ * Plans and verifies. The plan is NVIDIA's by default, as `plan()` alone gives a software adapter the generic one. Hooks
+ * are taken to be those of `hooks.ts`, unless their twins are given.
+ */
 export async function check(
   descriptor: Descriptor,
   { device, target, limits, gpu = "nvidia", arithmetic, tuning, chunked, ...options }: CheckOptions = {},
