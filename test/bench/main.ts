@@ -5,13 +5,13 @@ import { cpus } from "node:os";
 import { dirname, resolve } from "node:path";
 import yargs from "yargs";
 import { GPU_NAMES } from "../../compiler/descriptor/gpu.ts";
-import { requestDevice } from "../../compiler/tools/dawn.ts";
 import type { Bench, CpuBench, CpuMode, Mode } from "./bench.ts";
 import { builtPackage } from "./built.ts";
 import { LISTED, select, shrink } from "./cases.ts";
 import { cpuInterfaces } from "./cpu/interfaces.ts";
 import { cpuCall, cpuFirst } from "./cpu/one-line.ts";
 import { cpuPowers, cpuRandom } from "./cpu/throughput.ts";
+import { openDevice } from "./host-device.ts";
 import { anySize, directSum } from "./modes/convolution.ts";
 import { host } from "./modes/host.ts";
 import { jobs } from "./modes/jobs.ts";
@@ -129,7 +129,7 @@ async function onGpu(modes: string[]): Promise<void> {
   if (modes.length === 0) return;
   if (modes.includes("startup")) Object.assign(process.env, COLD_SHADER_CACHE);
   const mostBytes = flags.mib * 2 ** 20;
-  const device = await requestDevice();
+  const { device, info } = await openDevice();
   const bench: Bench = {
     ...shared,
     device,
@@ -141,8 +141,7 @@ async function onGpu(modes: string[]): Promise<void> {
     seconds: flags.seconds,
     luma: flags.luma,
   };
-  const { device: name, description } = device.adapterInfo;
-  report.adapter = `${name}, ${description}`;
+  report.adapter = `${info.device}, ${info.description}`;
   console.log(`Adapter: ${report.adapter}\n`);
   for (const mode of modes) {
     const cufft = flags.cufft && PEER_SCRIPTS[mode] ? startCufft(PEER_SCRIPTS[mode]) : undefined;

@@ -4,6 +4,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { median } from "../../../compiler/api/timing.ts";
+import { gpuOf } from "../../../compiler/descriptor/gpu.ts";
 import { submit } from "../../../runtime/device/gpu.ts";
 import type { Mode } from "../bench.ts";
 import { builtPackage } from "../built.ts";
@@ -69,7 +70,7 @@ export const startup: Mode = async ({ device, cases }) => {
     working.map(
       ({ descriptor }) =>
         () =>
-          compile(descriptor, { target: device.limits }),
+          compile(descriptor, { target: device.limits, gpu: gpuOf(device) }),
     ),
     0,
     3,
