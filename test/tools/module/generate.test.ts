@@ -247,8 +247,9 @@ test("the config's JSON Schema holds the descriptor's", async () => {
 
 test("--watch outlives a broken config, and follows its repair", async () => {
   workIn({ "fftgen.config.json": "{" });
-  const child = spawn(process.execPath, [...MAIN, "generate", "--watch", "--format", "js"]);
-  onTestFinished(() => void child.kill());
+  const child = spawn(process.execPath, [...MAIN, "generate", "--watch", "--format", "js"], { detached: true });
+  // Its whole group: a round that is just starting would hang once its folder is removed.
+  onTestFinished(() => void process.kill(-child.pid, "SIGKILL"));
   let printed = "";
   for (const stream of [child.stdout, child.stderr]) stream.on("data", (text) => (printed += text));
   const patience = { timeout: 120_000, interval: 200 };
