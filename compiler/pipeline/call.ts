@@ -2,7 +2,7 @@
 import type { Precision } from "../../runtime/program.ts";
 import type { ValidPipeline } from "../descriptor/pipeline-schema.ts";
 import { accuracyFields } from "../descriptor/schema.ts";
-import { type ArrayGraph, type ArrayNode, nodesOf, rootsOf } from "./graph/nodes.ts";
+import { type ArrayGraph, type ArrayNode, isPeriodic, nodesOf, rootsOf } from "./graph/nodes.ts";
 import { declare } from "./null-axes.ts";
 import type { SourceError } from "./python/errors.ts";
 import { frontEnd } from "./python/prepare.ts";
@@ -25,8 +25,6 @@ export interface DescribedCall {
   isTuple: boolean;
 }
 
-const PERIODIC = ["sin", "cos", "cis"];
-
 /**
  * The numbers that make a phase from indices, with no array among its operands. Such a phase grows large, so it needs
  * the doubles in which constants are computed.
@@ -38,8 +36,7 @@ function phaseNumbersOf(graph: ArrayGraph, numbers: SourceCall["numbers"]): stri
     const { operation, operands, shape } = node;
     const isArray = operation.kind === "input" && !Object.hasOwn(numbers, operation.name);
     if (isArray || operands.some((operand) => fromArrays.has(operand))) fromArrays.add(node);
-    const isPeriodic = operation.kind === "pointwise" && PERIODIC.includes(operation.name);
-    if (isPeriodic && !fromArrays.has(node) && shape.some((size) => size !== 1)) phases.push(node);
+    if (isPeriodic(node) && !fromArrays.has(node) && shape.some((size) => size !== 1)) phases.push(node);
   }
   return nodesOf(phases).flatMap(({ operation }) => (operation.kind === "input" ? operation.name : []));
 }

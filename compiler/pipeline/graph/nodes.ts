@@ -192,6 +192,10 @@ export const rootsOf = <Operation>({ outputs, nextState }: ArrayGraph<Operation>
   ...Object.values(nextState),
 ];
 
+/** Whether a node's operand is an angle. */
+export const isPeriodic = ({ operation }: ArrayNode): boolean =>
+  operation.kind === "pointwise" && ["sin", "cos", "cis"].includes(operation.name);
+
 /** Whether a node only rearranges its operand, or pads it. */
 export const isView = ({ operation: { kind } }: ArrayNode<{ kind: string }>): boolean =>
   kind === "remap" || kind === "permute" || kind === "merge";

@@ -2,9 +2,10 @@ import type { GraphBuilder } from "../graph/builder.ts";
 import type { ArrayGraph } from "../graph/nodes.ts";
 import { findFilterbanks } from "./filterbanks.ts";
 import { narrow } from "./narrow.ts";
+import { reducePhases } from "./reduce-phases.ts";
 import { tabulate } from "./tabulate.ts";
 
-const REWRITES = [findFilterbanks, tabulate, narrow];
+const REWRITES = [reducePhases, findFilterbanks, tabulate, narrow];
 
 /** The same values, by the graph that is cheapest to run. */
 export const rewritten = (graph: ArrayGraph, builder: GraphBuilder): ArrayGraph =>
