@@ -2,13 +2,14 @@
  * Turns the arrays that depend on no input into tables, which the runtime computes in doubles when a plan loads. So a
  * phase made from indices and constants stays accurate however large it grows, and a mask is exact.
  */
+import { range } from "../../math/number-theory.ts";
 import type { GraphBuilder } from "../graph/builder.ts";
 import { type ArrayGraph, type ArrayNode, isView, mapRoots, nodesOf, rootsOf } from "../graph/nodes.ts";
 import { type Constant, constantOf } from "./tabulation/constants.ts";
 import { type FactoringContext, factoringOf } from "./tabulation/factoring.ts";
 import { Parts } from "./tabulation/parts.ts";
 import { Tables } from "./tabulation/tables.ts";
-import { Terms } from "./tabulation/terms.ts";
+import { Terms, valuesOf } from "./tabulation/terms.ts";
 
 export function constantsAmong(nodes: readonly ArrayNode[], parts: Parts): Map<ArrayNode, Constant> {
   const constants = new Map<ArrayNode, Constant>();
@@ -20,6 +21,15 @@ export function constantsAmong(nodes: readonly ArrayNode[], parts: Parts): Map<A
     if (constant) constants.set(node, constant);
   }
   return constants;
+}
+
+/** The values of a real vector of fixed size, if only pointwise work, views and reductions make it from no input. */
+export function vectorValuesOf(vector: ArrayNode): number[] | undefined {
+  const parts = new Parts(new Terms());
+  const [part] = constantsAmong(nodesOf([vector]), parts).get(vector) ?? [];
+  if (!part) return undefined;
+  const values = valuesOf(parts.terms.expression([part.term]));
+  return range(vector.shape[0] as number).map((index) => values[2 * (index % part.term.length)]);
 }
 
 const isPointwise = ({ operation }: ArrayNode, ...names: string[]): boolean =>

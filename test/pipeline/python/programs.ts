@@ -40,6 +40,7 @@ export const PROGRAMS: Record<string, string[]> = {
     geomspace(50, 4000, 7); geomspace(-1, -8, 3, False); flipud(m) - fliplr(m); hstack([v, 1, u]); hstack((m, z)); vstack([m, m[0]])
     append(v[0], v); append(m, [1, 2]); append(m, z, axis=1); repeat(v, 3); repeat(m, 2); m.repeat(2, axis=0); repeat(b, 2, 1)
     tile(v, 2); tile(u, (2, 3)); tile(c, (2, 1)); tile(b, 2); tile(3, 2); empty((2, 3), complex).shape[1] + empty_like(v).size
+    stft(t, frame=16, window=sqrt(np.hanning(16))); stft(v, frame=8, window=sin(pi * (arange(6) + 0.5) / 6) / 2)
     scipy.signal.oaconvolve(m, m[:2, :3], 'same'); (1000).bit_length() + 20 * (0).bit_length() + 400 * (-8).bit_length()`),
   "assignment through a mask": programs(`
 y = fft(v)

@@ -114,6 +114,7 @@ const REFUSED: Record<string, [string, string][]> = {
   "what the stft ops and the templates refuse": [
     ["y = §stft(v, frame=64)", "needs at least 33 samples"],
     ["y = §istft(z, frame=12, center=False)", "cannot be inverted"],
+    ["y = §stft(v, frame=4, window=k)", "depends on no input"],
     ["y = §istft(z, frame=8)", "7 bins"],
     ["y = §get_window('han n', 8)", "must be one of"],
     ["a = 1\ny = 2 * §hilbert(w)", "in `hilbert`"],

@@ -1,14 +1,14 @@
 /** `stft` and `istft`. Their arguments become a descriptor of that op, so that its checks and defaults hold here too. */
 
-import { windowValues } from "../../../../runtime/extensions/windows.ts";
 import { LIMITS } from "../../../descriptor/limits.ts";
 import { resolveShortTime } from "../../../descriptor/ops/short-time.ts";
 import { parse } from "../../../descriptor/parse.ts";
 import type { Framing } from "../../../descriptor/problem.ts";
 import { type GivenWindow, namedWindow, windowFormula } from "../../../descriptor/windows.ts";
 import { substitute } from "../../../math/sizes.ts";
-import { numberOf } from "../../arrays/numbers.ts";
 import { istft, stft } from "../../arrays/signals.ts";
+import { nodesOf } from "../../graph/nodes.ts";
+import { vectorValuesOf } from "../../rewrites/tabulate.ts";
 import { refuse } from "../refusal.ts";
 import {
   fixedSize,
@@ -46,13 +46,11 @@ function windowField(context: Context, value: Value): GivenWindow {
   const [length] = shape;
   const isShortVector =
     node.type === "real" && shape.length === 1 && typeof length === "number" && length <= LIMITS.window;
-  const formula = node.operation.kind === "table" ? node.operation.formula : undefined;
-  const level = numberOf(node);
-  if (isShortVector) context.spend(length / SAMPLES_PER_STEP);
-  if (isShortVector && formula?.kind === "values") return formula.values;
-  if (isShortVector && formula?.kind === "window") return Array.from(windowValues(formula, length));
-  if (isShortVector && level) return Array(length).fill(level.re);
-  return refuse("`window` must be a name, a name with its parameter, a list of numbers, or from `get_window`.");
+  if (isShortVector) context.spend((nodesOf([node]).length * length) / SAMPLES_PER_STEP);
+  const values = isShortVector ? vectorValuesOf(node) : undefined;
+  return (
+    values ?? refuse("`window` must be a name, a name with its parameter, or a real vector that depends on no input.")
+  );
 }
 
 function optionalString(value: Value | undefined, name: string): string | undefined {
