@@ -90,9 +90,10 @@ export interface Processor {
   vectorRegisters: number;
   /** Of vector arithmetic, shuffles, loads and stores together. */
   instructionsPerClock: number;
-  /** The cache of one core, and what a stage can move to and from it and the next level. */
+  /** The cache of one core, its share of the next, and what a stage can move to and from each level. */
   level2Bytes: number;
-  bytesPerClock: { level2: number; level3: number };
+  level3Bytes: number;
+  bytesPerClock: { level2: number; level3: number; memory: number };
 }
 
 /** A host whose shader compiler zeroes workgroup memory from one invocation. `plan/cost/zeroing.ts` prices it. */

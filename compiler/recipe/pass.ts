@@ -25,6 +25,8 @@ export interface PassTactics {
   exchangeBytes: number;
   /** No more workgroups than this are dispatched, and they loop over the tiles. For a host that zeroes serially. */
   mostWorkgroups?: number;
+  /** On a CPU, a row spans so many of the fastest `lineDims`. No tile crosses one, so a line's position takes no division. */
+  rowRank?: number;
 }
 
 /** The steps that take one array through a tile, from a buffer or a field to a buffer or a field. */

@@ -100,11 +100,12 @@ export function parallelDimsOf(pass: Pass): Dim[] {
   return pass.lineDims.filter(({ name }) => name !== turns?.name);
 }
 
-/** A pass's lines, divided into rows that no tile crosses. Without `alignToRows` they are all one row. */
+/** A pass's lines, divided into rows that no tile crosses. Without `alignToRows` or `rowRank` they are all one row. */
 export function rowsOf(pass: Pass): { rows: Size; linesInRow: Size } {
-  const sizes = parallelDimsOf(pass)
-    .map(({ size }) => size)
-    .filter((size) => size !== 1);
+  const { rowRank } = pass.tactics;
+  const all = parallelDimsOf(pass).map(({ size }) => size);
+  if (rowRank) return { rows: volume(all.slice(rowRank)), linesInRow: volume(all.slice(0, rowRank)) };
+  const sizes = all.filter((size) => size !== 1);
   return pass.tactics.alignToRows
     ? { rows: volume(sizes.slice(1)), linesInRow: sizes[0] }
     : { rows: 1, linesInRow: volume(sizes) };

@@ -144,7 +144,11 @@ class PhaseWriter {
   #writeAcross(digit: Digit, faster: readonly Digit[], outer: Index): void {
     const { size, stride, breaks } = digit;
     const width = this.#width;
-    const pieces = [0, ...breaks].map((start, place) => ({ start, end: breaks[place] ?? size }));
+    // Short pieces that follow each other, as at the border of a small kernel, are one.
+    const cuts = [0, ...breaks, size];
+    const isLong = (place: number): boolean => cuts[place + 1] - cuts[place] >= width;
+    const starts = range(breaks.length + 1).filter((place) => place === 0 || isLong(place) || isLong(place - 1));
+    const pieces = starts.map((place, at) => ({ start: cuts[place], end: cuts[starts[at + 1]] ?? size }));
     const turnsFor = (count: number): number => (count < width ? count : Math.ceil(count / width));
     const turns = pieces.reduce((total, { start, end }) => total + turnsFor(end - start), 0);
     const isWorthwhile = this.#mayCopy && pieces.length <= MOST_PIECES && turns <= GENERAL_COST * turnsFor(size);

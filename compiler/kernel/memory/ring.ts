@@ -3,7 +3,7 @@
  * cursor that its other workgroups still read, so there are two copies: the first pass makes the second, and the last
  * pass, which reads that one, moves the first.
  */
-import { within } from "../../ir/condition.ts";
+import { all, within } from "../../ir/condition.ts";
 import { type Index, product, remainder, sum, variable } from "../../ir/integer.ts";
 import { CURSORS, ENTRY, type Memory } from "../../recipe/steps.ts";
 import { coordinate, type KernelBuilder, type Position } from "../builder.ts";
@@ -32,16 +32,25 @@ export function positionInRing(builder: KernelBuilder, { ring, dims }: Memory, a
   return { ...at, [name]: remainder(unwrapped, ring.capacity) };
 }
 
-/** One invocation writes each entry's cursor. There are enough, as each entry has a line and each line an invocation. */
+/**
+ * One invocation writes each entry's cursor. There are enough, as each entry has a line and each line an invocation.
+ * On a CPU the first writes them all, in a phase of its own, which keeps the test out of the other loops.
+ */
 export function handOnCursors(builder: KernelBuilder): void {
   const { code, settings, thread, threads } = builder;
   if (!settings.ring || settings.ring.pass === "middle") return;
   const { capacity, step, pass } = settings.ring;
-  const entry = sum(product(variable(TILE), threads), thread);
+  const counter = settings.device.processor && code.freshName("entry");
+  const entry = counter ? variable(counter, 2 ** 31) : sum(product(variable(TILE), threads), thread);
   const { storage, cursor, otherCopy } = cursorOf(builder, entry);
   const next = pass === "last" ? remainder(sum(cursor, builder.size(step, capacity)), capacity) : cursor;
+  const write = (): void => storage.write(code, otherCopy, next);
   code.comment(
     pass === "last" ? "Move the history's cursor for the next run." : "Copy the history's cursor for the last pass.",
   );
-  code.branch(within(entry, builder.size("entries")) || [], () => storage.write(code, otherCopy, next));
+  const entries = builder.size("entries");
+  if (counter) {
+    code.branch(all(within(thread, 1), within(variable(TILE), 1)) || [], () => code.loop(counter, entries, [], write));
+    code.barrier("workgroup");
+  } else code.branch(within(entry, entries) || [], write);
 }

@@ -66,6 +66,14 @@ export function extendedRepeatedly(
   edge: Exclude<Edge, "zero">,
 ): Index {
   if (edge === "edge") return extended(position, builder.size(size), edge);
+  if (!builder.settings.device.processor) return repeated(builder, position, size, edge);
+  // A CPU's printer assumes that its lanes are inside. The divisions then have nothing that differs between them.
+  const inside = within(position, builder.size(size));
+  const outside = sum(choose(inside, index(0), sum(position, -position.min)), position.min);
+  return choose(inside, position, repeated(builder, outside, size, edge), builder.size(size).max - 1);
+}
+
+function repeated(builder: KernelBuilder, position: Index, size: Size, edge: Exclude<Edge, "zero" | "edge">): Index {
   if (edge === "wrap") return moduloUnknown(builder, position, size);
   const repeatsEnds = edge === "symmetric";
   // A single element is its own mirror image.

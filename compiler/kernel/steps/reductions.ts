@@ -61,11 +61,16 @@ function filterbank(
   view: View,
 ): View {
   const { graph } = builder;
-  // A turn of the loop waits for its weights, so it takes several at once. In f64 that would be too much code.
-  const stride = builder.settings.double ? 1 : 8;
+  const { double, device } = builder.settings;
+  // A turn of the loop waits for its weights, so it takes several at once. In f64 that would be too much code for a GPU.
+  const stride = device.processor ? 4 : double ? 1 : 8;
+  const bins = rows[0].length;
   const isSet = (weight: number): boolean => weight !== 0;
-  const firsts = rows.map((row) => Math.max(0, row.findIndex(isSet)));
-  const turns = rows.map((row, band) => Math.ceil((row.findLastIndex(isSet) + 1 - firsts[band]) / stride));
+  const firstSet = rows.map((row) => Math.max(0, row.findIndex(isSet)));
+  const turns = rows.map((row, band) => Math.ceil((row.findLastIndex(isSet) + 1 - firstSet[band]) / stride));
+  // A CPU pays for a clamp on each bin. So its runs start early enough to end within the row, if they all can.
+  const endsWithin = device.processor && turns.every((count) => Math.max(1, count) * stride <= bins);
+  const firsts = firstSet.map((first, band) => (endsWithin ? Math.min(first, bins - turns[band] * stride) : first));
   const runs = rows.map((row, band) => range(turns[band] * stride).map((step) => row[firsts[band] + step] ?? 0));
   let end = 0;
   const starts = [0, ...runs.map((run) => (end += run.length))];
@@ -73,10 +78,11 @@ function filterbank(
   const [firstBins, runStarts, runTurns] = [firsts, starts, turns].map(
     (values): IndexFormula => ({ kind: "indices", values }),
   );
-  const bins = rows[0].length;
   return (at) => {
-    const weighed = (step: Index): Node => {
-      const bin = least(sum(indexEntry(builder, firstBins, coordinate(at, dim), bins - 1), step), bins - 1);
+    const weighed = (turn: Index, inTurn: number): Node => {
+      const start = sum(indexEntry(builder, firstBins, coordinate(at, dim), bins - 1), product(turn, stride));
+      const bin = endsWithin ? sum(least(start, bins - stride), inTurn) : least(sum(start, inTurn), bins - 1);
+      const step = sum(product(turn, stride), inTurn);
       const weight = plainWeight(builder, weights, sum(indexEntry(builder, runStarts, coordinate(at, dim), end), step));
       return graph.call("real_mul", graph.node(view({ ...at, [dim]: bin }).re), weight);
     };
@@ -84,7 +90,7 @@ function filterbank(
       builder,
       indexEntry(builder, runTurns, coordinate(at, dim), Math.ceil(bins / stride)),
       (turn) => {
-        const terms = range(stride).map((step) => weighed(sum(product(turn, stride), step)));
+        const terms = range(stride).map((inTurn) => weighed(turn, inTurn));
         return fromReal(real(terms.reduce((a, b) => graph.call("real_add", a, b))));
       },
     );
@@ -120,7 +126,9 @@ function overlapAdd(builder: KernelBuilder, step: Extract<Reduction, { kind: "ov
       const terms = range(mostFrames).map((back) => {
         const [frame, sample] = [difference(latest, back), sum(inHop, back * hop)];
         const reaches = all(within(frame, frameCount), within(sample, samples.size));
-        const term = reaches && termAt(at, least(frame, difference(frameCount, 1)), sample);
+        // A clamp would give neighbouring lanes one address, where this keeps them neighbours.
+        const inFrame = choose(within(sample, samples.size), sample, least(inHop, samples.size - 1), samples.size - 1);
+        const term = reaches && termAt(at, least(frame, difference(frameCount, 1)), inFrame);
         return term ? select(graph, reaches, term, COMPLEX_ZERO) : COMPLEX_ZERO;
       });
       const total = combineAll(new PlainArithmetic(graph, builder.settings.double), "sum", "complex", terms);

@@ -16,6 +16,7 @@ import {
   variable,
 } from "../../ir/integer.ts";
 import { productOf, range } from "../../math/number-theory.ts";
+import { ceilDivide } from "../../math/sizes.ts";
 import type { Pass } from "../../recipe/pass.ts";
 import { itemsOf, parallelDimsOf, rowsOf, type Shape } from "../../recipe/shape.ts";
 import { type Dim, ENTRY, LINE, type Operation, type Stage } from "../../recipe/steps.ts";
@@ -38,17 +39,19 @@ export interface StagePlace {
   last: boolean;
 }
 
-/** The number of the tile's first line, and how many of its lines the job has. */
-function linesOf(builder: KernelBuilder): [first: Index, left: Index] {
+/** The number of the tile's first line, and how many of its lines the job has. With `rowRank`, it counts within `row`. */
+function linesOf(builder: KernelBuilder): [first: Index, left: Index, row: Index] {
   const { linesPerTile, tactics } = builder.pass;
   const { rows, linesInRow } = rowsOf(builder.pass);
   const count = builder.size(linesInRow);
   const tilesInRow = Math.ceil(count.max / linesPerTile);
   const tile = variable(TILE, tilesInRow * builder.size(rows).max - 1);
-  const [row, inRow] = tactics.alignToRows ? divide(tile, tilesInRow) : [index(0), tile];
+  const rowTiles = tactics.rowRank ? builder.size(ceilDivide(linesInRow, linesPerTile)) : tilesInRow;
+  const [row, inRow] = tactics.alignToRows || tactics.rowRank ? divide(tile, rowTiles) : [index(0), tile];
   const start = product(inRow, linesPerTile);
   const full = linesPerTile === 1 || (isConstant(count) && count.constant % linesPerTile === 0);
-  return [sum(product(row, count), start), full ? index(linesPerTile) : least(difference(count, start), linesPerTile)];
+  const left = full ? index(linesPerTile) : least(difference(count, start), linesPerTile);
+  return [tactics.rowRank ? start : sum(product(row, count), start), left, row];
 }
 
 function named(flat: Index, names: string[], sizes: IndexLike[]): Position {
@@ -63,7 +66,10 @@ function onLine(builder: KernelBuilder, inTile: Position, line: Index): Position
       dims.map(({ name }) => name),
       dims.map(({ size }) => builder.size(size)),
     );
-  const at = along(sum(linesOf(builder)[0], line), parallelDimsOf(builder.pass));
+  const [first, , row] = linesOf(builder);
+  const dims = parallelDimsOf(builder.pass);
+  const { rowRank = dims.length } = builder.pass.tactics;
+  const at = { ...along(sum(first, line), dims.slice(0, rowRank)), ...along(row, dims.slice(rowRank)) };
   const { entryAxes } = builder.settings;
   const inBatch =
     entryAxes.length > 0 && at[ENTRY] ? along(sum(at[ENTRY], builder.size("firstEntry")), entryAxes.toReversed()) : {};
@@ -105,9 +111,11 @@ function redistribute(builder: KernelBuilder, stage: Stage, place: StagePlace, c
     }
     // Clamping the item, rather than its line, keeps an address one sum. Only accesses to buffers need the clamp.
     const items = product(left, total / linesPerTile);
-    const [inner, outer] = [inTile, named(least(item, lastOf(items)), dims, sizes)].map((at) =>
-      onLine(builder, at, at[LINE]),
-    );
+    const clamped = named(least(item, lastOf(items)), dims, sizes);
+    const outer = onLine(builder, clamped, clamped[LINE]);
+    // An expression between two stages may read a buffer too. A GPU clamps that address, where WebAssembly would trap.
+    const innerLine = builder.settings.device.processor ? least(inTile[LINE], lastOf(left)) : inTile[LINE];
+    const inner = onLine(builder, inTile, innerLine);
     if (!place.last) return { reads: outer, writes: inner, live, inJob: ALWAYS };
     return { reads: place.first ? outer : inner, writes: outer, live: ALWAYS, inJob: within(item, items) };
   });

@@ -19,6 +19,8 @@ export interface PlacedStage {
   /** Values that come from registers, or stay there, have no side. */
   reads?: Side;
   writes?: Side;
+  /** Of a direct sum. */
+  taps?: number;
 }
 
 /** The profile counts a product and a sum as one instruction, and WebAssembly takes two. */
@@ -31,6 +33,8 @@ const TRANSPOSING = 1;
 const GATHERING = { interleaved: 1.5, planes: 3 };
 /** For each lane of a value whose position comes from a table. */
 const LOOKUP = 2;
+/** For each tap of a direct sum. Its weights and samples outnumber the registers, so it is bound by loads. */
+const TAP_CYCLES = 1.4;
 /** For each turn of a loop. */
 const LOOP_INSTRUCTIONS = 4;
 /** An invocation whose values take over half the registers is slower by this power of the excess. */
@@ -83,11 +87,13 @@ export function stageCycles(stage: PlacedStage, processor: Processor, double: bo
   // The bands of a filterbank differ in length, so lanes that run along them take their loops one at a time.
   const runsTogether = digit && (!profile.resident || digit.dim === LINE);
   const busyLanes = runsTogether ? digit.size / Math.ceil(digit.size / width) : 1;
+  if (stage.taps) return (profile.items * lines * profile.values * stage.taps * TAP_CYCLES) / busyLanes;
   return (profile.items * lines * instructions) / busyLanes / processor.instructionsPerClock;
 }
 
 /** No stage is faster than the caches can take its tile in and out. Each side has so many bytes. */
-export function trafficCycles(bytes: number, { level2Bytes, bytesPerClock }: Processor): number {
-  const missing = Math.max(0, 1 - level2Bytes / (2 * bytes));
-  return 2 * bytes * (missing / bytesPerClock.level3 + (1 - missing) / bytesPerClock.level2);
+export function trafficCycles(bytes: number, { level2Bytes, level3Bytes, bytesPerClock }: Processor): number {
+  const { level2, level3, memory } = bytesPerClock;
+  const [pastLevel2, pastLevel3] = [level2Bytes, level3Bytes].map((size) => Math.max(0, 1 - size / (2 * bytes)));
+  return 2 * bytes * (pastLevel3 / memory + (pastLevel2 - pastLevel3) / level3 + (1 - pastLevel2) / level2);
 }

@@ -171,6 +171,11 @@ export class TileSpace {
     return this.#lineCount / this.#turns;
   }
 
+  /** Fastest first. */
+  get lineDims(): Dim[] {
+    return this.#lineDims;
+  }
+
   get turns(): number {
     return this.#turns;
   }

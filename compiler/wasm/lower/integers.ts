@@ -61,6 +61,14 @@ const INDEX_OPERATIONS: Partial<Record<BinaryKind, (a: Index, b: Index) => Index
 /** A division is assumed to treat the lanes alike if the divisor is so many times their span. */
 const RARE_CARRY = 2;
 
+/** A bound has no likelier side if at least this share of an index's range lies on each. */
+const LEAST_SHARE = 1 / 8;
+
+function splitsRange({ min, max }: Index, bound: Index): boolean {
+  const share = (bound.constant - min) / (max - min + 1);
+  return isConstant(bound) && min >= 0 && share >= LEAST_SHARE && share <= 1 - LEAST_SHARE;
+}
+
 export class Integers {
   readonly scalars: Scalars;
   /** The number of the lane. */
@@ -195,6 +203,10 @@ export class Integers {
       const [x, y] = [a.lanes[0], b.lanes[0]];
       const condition = test(x, y);
       if (!condition || condition.length === 0) return inAllLanes(this.#bool(condition));
+      if (isOrder && splitsRange(x, y)) {
+        const [low, high] = this.#ends(x).map((end) => this.#bool(within(end, y)));
+        if (this.assume(equal(low, high))) return inAllLanes(isNegated ? difference(1, high) : high);
+      }
       const assumed = isOrder ? this.#assumeSide(x, y) : this.#assumeUnequal(x, y);
       if (assumed !== undefined) return inAllLanes(truth(assumed !== isNegated));
     }
@@ -205,6 +217,12 @@ export class Integers {
     const decided = decision(when);
     if (decided !== undefined) return decided ? yes : no;
     const { scalars } = this;
+    const step = stepOf(yes.lanes[0]);
+    const moveAlike = [yes, no].every(({ lanes }) => lanes.length === 1 && lanes[0].min >= 0 && stepOf(lanes[0]) === step);
+    if (step > 0 && moveAlike && this.each(when).length === 1) {
+      const [first, second] = [yes, no].map(({ lanes }) => inAllLanes(inLane(lanes[0], 0)));
+      return inAllLanes(sum(this.select(when, first, second).lanes[0], product(this.lane, step)));
+    }
     return this.laneByLane([when, yes, no], (bool, a, b) => {
       if (isConstant(bool)) return bool.constant ? a : b;
       const chosen = this.#code.op("select", scalars.node(a), scalars.node(b), scalars.node(bool));
@@ -214,6 +232,12 @@ export class Integers {
 
   /** As a vector of i32, with the invocations in its first lanes. */
   toVector(value: Integer): Node {
+    const step = value.lanes.length === 1 && this.active.length > 1 ? stepOf(value.lanes[0]) : 0;
+    if (step !== 0) {
+      const steps = new Uint8Array(Int32Array.from(range(4), (lane) => lane * step).buffer);
+      const start = this.toVector(inAllLanes(inLane(value.lanes[0], 0)));
+      return this.#code.op("i32x4.add", start, this.#code.pure("v128.const", [], [...steps]));
+    }
     const [first, ...others] = this.each(value).map((each) => this.scalars.node(each));
     return others.reduce(
       (vector, other, place) => this.#code.pure("i32x4.replace_lane", [vector, other], [place + 1]),

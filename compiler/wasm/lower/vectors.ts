@@ -78,6 +78,8 @@ export class Vectors {
   }
 
   select(mask: Node, yes: Node, no: Node): Node {
+    // On x86, `bitselect` takes three instructions.
+    if (no === this.constant(0)) return this.code.op("v128.and", yes, mask);
     return this.code.op("v128.bitselect", yes, no, mask);
   }
 

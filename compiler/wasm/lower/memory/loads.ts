@@ -13,19 +13,22 @@ import { narrowBytes, widen } from "./narrow.ts";
 
 const modulo = (value: number, base: number): number => ((value % base) + base) % base;
 
-/** One load serves the lanes whose numbers lie within a vector's bytes. */
+/** One or two loads serve the lanes whose numbers lie within that many bytes. */
 function loadNarrow(memory: Memory, access: Access, format: NarrowFormat): Node {
   const { step, start } = access;
   const { vectors } = memory;
   const { width } = vectors;
   const bytes = narrowBytes(format);
-  const atTops = (from: Node, byteOf: (lane: number) => number): Node => {
+  const atTops = ([first, second = first]: Node[], byteOf: (lane: number) => number): Node => {
     const sources = range(VECTOR_BYTES).map((byte) => byteOf(Math.floor(byte / WORD_BYTES) % width) + (byte % bytes));
-    return vectors.shuffle(from, from, sources);
+    return vectors.shuffle(first, second, sources);
   };
-  if (step !== undefined && (Math.abs(step) * (width - 1) + 1) * bytes <= VECTOR_BYTES) {
+  const loads = Math.ceil(((Math.abs(step ?? Number.POSITIVE_INFINITY) * (width - 1) + 1) * bytes) / VECTOR_BYTES);
+  if (step !== undefined && loads <= 2) {
     const lowest = Math.min(0, step * (width - 1));
-    const numbers = memory.read("v128.load", access, 0, start + lowest);
+    const numbers = range(loads).map((place) =>
+      memory.read("v128.load", access, 0, start + lowest + (place * VECTOR_BYTES) / bytes),
+    );
     return widen(
       vectors,
       format,
@@ -37,7 +40,7 @@ function loadNarrow(memory: Memory, access: Access, format: NarrowFormat): Node 
   return widen(
     vectors,
     format,
-    atTops(memory.integers.toVector({ lanes }), (lane) => lane * WORD_BYTES),
+    atTops([memory.integers.toVector({ lanes })], (lane) => lane * WORD_BYTES),
   );
 }
 
