@@ -48,16 +48,16 @@ test.each([
     {},
   ],
   ["a long sum", ofOne("y = sum(x * x, axis=1)", { x: { shape: [3, 5003] } }), {}],
-  // Its constant lies at the end of the memory, where a read for a missing line would trap.
-  [
-    "a last tile that lacks lines",
-    ofOne("y = ifft(fft(sliding_window_view(x, 6, axis=1)) * w)", {
-      x: { shape: [5, 17] },
-      w: { shape: [5, 12, 6], constant: true },
-    }),
-    {},
-  ],
 ])("on the CPU, tiles are right with %s", async (_, descriptor, sizes) => {
   using planned = await plan("cpu", descriptor);
   expect(await verify(planned, sizes)).toMatchObject({ passed: true });
+});
+
+// Every plan before it was destroyed, so its constant lies at the end of the memory, where such a read would trap.
+test("on the CPU, nothing is read for the lines that a last tile lacks", async () => {
+  const source = "y = ifft(fft(sliding_window_view(x, 6, axis=1).reshape(-1, 5, 12, 6)) * w)";
+  using planned = await plan("cpu", ofOne(source, { x: { shape: [5, 17] }, w: { shape: [5, 12, 6], constant: true } }));
+  planned.setConstantsSync({ w: new Float32Array(360).fill(2) });
+  const { y } = planned.runSync({ x: new Float32Array(85).fill(1) });
+  expect([...y.data]).toEqual(Array.from({ length: 720 }, (_, at) => expect.closeTo(at % 2 ? 0 : 2)));
 });

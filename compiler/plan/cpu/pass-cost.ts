@@ -3,7 +3,7 @@ import { productOf } from "../../math/number-theory.ts";
 import type { DeviceModel, Processor } from "../../recipe/device-model.ts";
 import { type Pass, stepsIn } from "../../recipe/pass.ts";
 import { planeOrder } from "../../recipe/planes.ts";
-import { LINE, type Stage } from "../../recipe/steps.ts";
+import { type Dim, LINE, type Stage } from "../../recipe/steps.ts";
 import type { StageProfile } from "../cost/stage-work.ts";
 import type { MemoryAccess } from "../cost/traffic.ts";
 import type { Machine } from "../machine.ts";
@@ -40,6 +40,12 @@ export function endOf(access: MemoryAccess, sizes: Record<string, number>, { mem
 }
 
 export const isAcross = ([fastest]: string[]): boolean => fastest === LINE;
+
+/** Whether the fastest dimension of the lines is too short to fill a vector. */
+export function hasShortRuns(lineDims: Dim[], width: number): boolean {
+  const run = lineDims.find(({ size }) => size !== 1)?.size;
+  return typeof run === "number" && run < width;
+}
 
 export const valueBytesOf = ({ double }: Machine): number => (double ? 16 : 8);
 
@@ -91,9 +97,9 @@ function slowdownOf({ pass, hasColumns }: PlacedPass, { device, double }: Machin
   const maps = stepsIn(pass).flatMap((step) => ("map" in step ? step.map : []));
   const isLine = ({ name }: { name: string }): boolean => pass.lineDims.some((dim) => dim.name === name);
   const cutsBlocks = stages.length > 1 && maps.some(({ inner }) => inner.some(isLine) && !inner.every(isLine));
-  const run = pass.lineDims.find(({ size }) => size !== 1)?.size;
-  const hasShortRuns = typeof run === "number" && run < lanesIn(device.processor as Processor, double);
-  const lanesLieApart = stages.some(({ lanes }) => isAcross(lanes)) && (!hasColumns || hasShortRuns);
+  const width = lanesIn(device.processor as Processor, double);
+  const lanesLieApart =
+    stages.some(({ lanes }) => isAcross(lanes)) && (!hasColumns || hasShortRuns(pass.lineDims, width));
   if ((lanesLieApart && cutsBlocks) || maps.some(({ kind }) => kind === "hermitian")) return AWKWARD_MAPS;
   return lanesLieApart ? ROWS_SIDE_BY_SIDE : 1;
 }

@@ -11,7 +11,7 @@ import { streamedBytes, type UntiledPass } from "../passes/untiled-pass.ts";
 import { lanesFor } from "../tiles/lanes.ts";
 import { type StagedPass, type TiledPass, TileSpace } from "../tiles/space.ts";
 import { signatureOf } from "../tiles/stages.ts";
-import { type End, endOf, isAcross, lineValuesOf, passCycles, valueBytesOf } from "./pass-cost.ts";
+import { type End, endOf, hasShortRuns, isAcross, lineValuesOf, passCycles, valueBytesOf } from "./pass-cost.ts";
 import { scheduleFor } from "./radices.ts";
 import { type RowTile, rowTileOf } from "./rows.ts";
 import { lanesIn } from "./stage-cost.ts";
@@ -109,6 +109,16 @@ class CpuTiler {
     return [endOf(load, stages[0].sizes, device), endOf(store, stages[stages.length - 1].sizes, device)];
   }
 
+  /** Two or three interleaved channels do not fill a vector, so lanes across them would each need an address. */
+  #hasFewChannels(staged: StagedPass): boolean {
+    const isLong = lineValuesOf(staged.stages) >= LEAST_TILE_ALONG;
+    return (
+      isLong &&
+      hasShortRuns(this.#space.lineDims, this.#width) &&
+      this.#endsOf(staged).some(({ fastest, isColumn }) => fastest === LINE && !isColumn)
+    );
+  }
+
   #tiled(staged: StagedPass, [first, middle, last]: Crossing): TiledPass {
     const { chains, stages: profiles, load, store } = staged;
     const [space, bytes] = [this.#space, this.#bytes];
@@ -138,6 +148,7 @@ class CpuTiler {
     const across = this.#staged([]);
     const [loadsAcross, storesAcross] = this.#endsOf(across).map(({ fastest }) => fastest === LINE);
     const fastest = across.stages.map((stage) => lanesOf(across.store, stage.sizes, false)[0]);
+    if (this.#hasFewChannels(across)) return [this.#tiled(this.#staged(fastest), [false, false, false])];
     return [false, true].flatMap((middle) => {
       if (middle && this.#space.parallelLines === 1) return [];
       const staged = middle ? across : this.#staged(fastest);
