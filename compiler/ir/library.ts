@@ -85,6 +85,20 @@ const SIGNATURES = {
   // Only in f32.
   /** Times a power of two, also where the value is subnormal. */
   fft_lift: { parameters: ["real", "i32"], result: "real" },
+
+  // Only in f64.
+  /** From working to plain, multiplied by the power of two with these exponent bits. */
+  fft_restore_exponent: { parameters: ["real", "u32"], result: "real" },
+  /** From a table's entry to the working form. */
+  fft_from_table: OF_A_REAL,
+  /** Between the `pairs` layout and the plain form. */
+  fft_from_pair: OF_A_REAL,
+  fft_to_pair: OF_A_REAL,
+} as const;
+
+/** What only a GPU needs, as it has neither halves nor doubles of its own. */
+const EMULATION = {
+  // Only in f32.
   /** Finds out how the device rounds to f16, which speeds up `fft_pack_half`. It takes a zero that the driver cannot see. */
   fft_probe_half: { parameters: ["u32"] },
   /** Two f16 in one word. */
@@ -102,13 +116,6 @@ const SIGNATURES = {
   fft_exponent: { parameters: ["real"], result: "u32" },
   /** From plain to working, divided by the power of two with these exponent bits. */
   fft_normalize_exponent: { parameters: ["real", "u32"], result: "real" },
-  /** From working to plain, multiplied by it. */
-  fft_restore_exponent: { parameters: ["real", "u32"], result: "real" },
-  /** From a table's entry to the working form. */
-  fft_from_table: OF_A_REAL,
-  /** Between the `pairs` layout and the plain form. */
-  fft_from_pair: OF_A_REAL,
-  fft_to_pair: OF_A_REAL,
 
   // Only at full accuracy, where a linear function takes its roots of unity in a form of their own.
   /** From the two entries of a `limbs` table to the working form, and for a root to that form. */
@@ -120,6 +127,8 @@ const SIGNATURES = {
   fft_with_tails: { parameters: ["complex", "real"], result: "complex" },
 } as const;
 
-export type LibraryName = keyof typeof SIGNATURES;
+export type CpuLibraryName = keyof typeof SIGNATURES;
 
-export const LIBRARY: Readonly<Record<LibraryName, Signature>> = SIGNATURES;
+export type LibraryName = CpuLibraryName | keyof typeof EMULATION;
+
+export const LIBRARY: Readonly<Record<LibraryName, Signature>> = { ...SIGNATURES, ...EMULATION };

@@ -55,7 +55,7 @@ class PhaseWriter {
   readonly #use: MemoryUse;
   readonly #mayCopy: boolean;
 
-  constructor({ exits, body }: Phase, frame: Frame) {
+  constructor({ body }: Phase, frame: Frame) {
     const vectors = new Vectors(frame.code, frame.kernel.double);
     this.#code = frame.code;
     this.#width = vectors.width;
@@ -68,7 +68,6 @@ class PhaseWriter {
     this.#player = new Player(new Values(vectors, integers), memory, frame);
     for (const { name, value, max } of frame.variables)
       this.#player.names.set(name, inAllLanes(integers.scalars.opaque(value, max)));
-    this.#player.playBlock(exits);
   }
 
   #play(thread: Integer): void {

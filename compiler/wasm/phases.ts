@@ -11,8 +11,6 @@ import { SliceFinder } from "./slices.ts";
 
 export interface Phase {
   kind: "phase";
-  /** Returns in a workgroup that has no tile. */
-  exits: Statement[];
   /** For each invocation. */
   body: Statement[];
   /** The first so many are all that store a result, or hand something on to one that does. It may be none. */
@@ -75,7 +73,6 @@ class PhaseCutter {
   readonly arrays: ArrayDeclaration[] = [];
   readonly #invocations: number;
   readonly #phases: Phase[] = [];
-  readonly #exits: Statement[] = [];
   readonly #definitions = new Map<string, Definition>();
   readonly #handedOn = new Map<string, HandedOn>();
 
@@ -104,15 +101,16 @@ class PhaseCutter {
   cut(statements: readonly Statement[]): (Phase | Turns)[] {
     const parts: (Phase | Turns)[] = [];
     const begin = (): Phase => {
-      const phase: Phase = { kind: "phase", exits: [], body: [], invocations: 0 };
+      const phase: Phase = { kind: "phase", body: [], invocations: 0 };
       parts.push(phase);
       this.#phases.push(phase);
       return phase;
     };
     let phase = begin();
     for (const statement of statements) {
-      if (contains(statement, "return")) this.#exits.push(statement);
-      else if (!contains(statement, "barrier")) {
+      // A return ends a workgroup that has no tile, and a CPU starts none of those.
+      if (contains(statement, "return")) continue;
+      if (!contains(statement, "barrier")) {
         phase.body.push(statement);
         if (statement.kind === "define" || statement.kind === "declare") this.#note(statement, phase);
       } else {
@@ -148,7 +146,7 @@ class PhaseCutter {
   }
 
   /** The statements that give a phase these names, as far as they come from other phases. */
-  #imports(names: Iterable<string>, phase?: Phase): Statement[] {
+  #imports(names: Iterable<string>, phase: Phase): Statement[] {
     const imports: Statement[] = [];
     const done = new Set<string>();
     const add = (name: string): void => {
@@ -158,7 +156,7 @@ class PhaseCutter {
       const { statement, canRecompute } = definition;
       const handedOn = canRecompute ? undefined : this.#handOn(name, definition);
       if (!handedOn) addNamesIn(statement, new Set()).forEach(add);
-      else if (phase) handedOn.readers.push(phase);
+      else handedOn.readers.push(phase);
       imports.push(handedOn ? { ...statement, value: handedOn.restored } : statement);
     };
     for (const name of names) add(name);
@@ -202,7 +200,6 @@ class PhaseCutter {
 
   /** From the last phase back, since what a phase must hand on depends on the later ones. */
   completeAll(): void {
-    const exits = this.#exits.flatMap((exit) => [...this.#imports(addNamesIn(exit, new Set())), exit]);
     for (const phase of this.#phases.toReversed()) {
       const assigned = assignedIn(phase.body);
       // In a loop, an earlier phase may read what this one assigns.
@@ -211,7 +208,6 @@ class PhaseCutter {
         if (definition && definition.phase !== phase) this.#handOn(name, definition);
       }
       this.#complete(phase, assigned);
-      phase.exits = exits;
     }
     while (this.#widen());
   }

@@ -18,7 +18,7 @@ import { describeVerdict } from "../support/check.ts";
 // A GPU's kernels give an invocation several butterflies, and keep their values across barriers.
 test.each<Descriptor>([
   { op: "fft", shape: [3, 360], axes: [1] },
-  { op: "rfft", shape: [7, 74], axes: [1], precision: "f64" },
+  { op: "rfft", shape: [7, 74], axes: [1] },
   { op: "fft", shape: [12, 10], inPlace: true },
   { op: "istft", shape: [40, 17], frame: 32, hop: 12, window: "hann" },
 ])("the kernels that are made for a GPU are right as WebAssembly too: %j", async (descriptor) => {

@@ -18,7 +18,6 @@ const TABLE = {
     else: 0x05,
     end: 0x0b,
     br_if: 0x0d,
-    return: 0x0f,
     call: 0x10,
     "local.get": 0x20,
     "local.set": 0x21,

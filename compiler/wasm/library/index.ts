@@ -4,7 +4,7 @@
  *
  * A double has one form here, so the functions that convert between forms do nothing.
  */
-import type { LibraryName } from "../../ir/library.ts";
+import type { CpuLibraryName } from "../../ir/library.ts";
 import type { Node } from "../code/function.ts";
 import type { RealOperation, Vectors } from "../lower/vectors.ts";
 import { FORMAT_FUNCTIONS } from "./formats.ts";
@@ -18,7 +18,6 @@ const instruction =
     v.op(name, ...operands);
 
 const unchanged: VectorFunction = (_, x) => x;
-const nothing: VectorFunction = () => [];
 
 const complexProduct = (v: Vectors, ...[a, b, c, d]: Node[]): Node[] => [
   v.sub(v.mul(a, c), v.mul(b, d)),
@@ -44,7 +43,7 @@ function peak(v: Vectors, a: Node, aIndex: Node, b: Node, bIndex: Node): Node[] 
   return [v.select(takesB, b, a), v.select(takesB, bIndex, aIndex)];
 }
 
-export const FUNCTIONS: Record<LibraryName, VectorFunction> = {
+export const FUNCTIONS: Record<CpuLibraryName, VectorFunction> = {
   ...FORMAT_FUNCTIONS,
   ...MATH_FUNCTIONS,
   fft_times_i: (v, re, im) => [v.negate(im), re],
@@ -71,21 +70,6 @@ export const FUNCTIONS: Record<LibraryName, VectorFunction> = {
   fft_less: instruction("lt"),
   fft_less_equal: instruction("le"),
   fft_equal: instruction("eq"),
-  // The loads and stores of a narrow array convert f16.
-  fft_unpack_half: nothing,
-  fft_has_native_pack: nothing,
-  fft_native_pack: nothing,
-  fft_round_half: nothing,
-  fft_pack_half: nothing,
-  fft_probe_half: nothing,
-  fft_start: nothing,
-  fft_exponent: (v) => v.word(0),
-  fft_normalize_exponent: unchanged,
   fft_restore_exponent: unchanged,
   fft_from_table: unchanged,
-  fft_from_limbs: instruction("add"),
-  fft_as_root: (_, re, im) => [re, im],
-  fft_root_product: complexProduct,
-  fft_tails: unchanged,
-  fft_with_tails: (_, re, im) => [re, im],
 };

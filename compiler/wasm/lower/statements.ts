@@ -173,7 +173,6 @@ export class Player {
       else if (each.kind === "loop") this.#loop(each);
       else if (each.kind === "invoke") this.#invoke(each);
       else if (each.kind === "return" && each.value) this.#returned?.(this.#evaluate(each.value));
-      else if (each.kind === "return") this.#frame.code.effect("return");
       else if (each.kind !== "comment") unsupported(`${each.kind} within a phase`);
   }
 

@@ -1,7 +1,7 @@
 /** The IR's values for the invocations in one vector, and the operators on them that touch no memory. */
 import { index } from "../../ir/integer.ts";
 import type { BinaryKind, Comparator } from "../../ir/kernel.ts";
-import { LIBRARY, type LibraryName } from "../../ir/library.ts";
+import { type CpuLibraryName, LIBRARY, type LibraryName } from "../../ir/library.ts";
 import { partTypesOf, type Type } from "../../ir/types.ts";
 import type { Node } from "../code/function.ts";
 import { FUNCTIONS } from "../library/index.ts";
@@ -110,7 +110,7 @@ export class Values {
   library(name: LibraryName, operands: Value[]): Value {
     const { vectors, integers } = this;
     const numbers = flatten(operands).map((each) => (isInteger(each) ? integers.toVector(each) : each));
-    const results = [FUNCTIONS[name](vectors, ...numbers)].flat();
+    const results = [FUNCTIONS[name as CpuLibraryName](vectors, ...numbers)].flat();
     const take = (type: Type): Value => {
       const parts = partTypesOf(type);
       if (parts) return parts.map(take);
