@@ -8,6 +8,7 @@ import { GPU_NAMES } from "../../compiler/descriptor/gpu.ts";
 import type { Bench, CpuBench, CpuMode, Mode } from "./bench.ts";
 import { builtPackage } from "./built.ts";
 import { LISTED, select, shrink } from "./cases.ts";
+import { cpuFeatures } from "./cpu/features.ts";
 import { cpuInterfaces } from "./cpu/interfaces.ts";
 import { cpuCall, cpuFirst } from "./cpu/one-line.ts";
 import { cpuPowers, cpuRandom } from "./cpu/throughput.ts";
@@ -51,6 +52,7 @@ const CPU_MODES: Record<string, CpuMode> = {
   "cpu-powers": cpuPowers,
   "cpu-random": cpuRandom,
   "cpu-interfaces": cpuInterfaces,
+  "cpu-features": cpuFeatures,
   // Its libraries take a second to load.
   "cpu-audio": async (bench) => (await import("./cpu/audio.ts")).cpuAudio(bench),
 };

@@ -7,8 +7,8 @@ import { range } from "d3-array";
 import { build } from "esbuild";
 import type { Page } from "puppeteer-core";
 import { reference } from "../../../compiler/reference/index.ts";
-import { runCli } from "../../../compiler/tools/cli/cli.ts";
 import { tensor } from "../../support/noise.ts";
+import { nodeOutput } from "../../support/program.ts";
 import { serve } from "../browsers.ts";
 import { BLOCK, binGains, drySignal, FRAME, RATE, response, TAPS } from "./signals.js";
 
@@ -21,8 +21,8 @@ const PAGES = {
 
 export async function serveCpuSite() {
   const folder = mkdtempSync(join(tmpdir(), "fftgen-cpu-"));
-  const code = await runCli(["generate", beside("fftgen.config.json"), "--out", join(folder, "generated")]);
-  if (code !== 0) throw new Error("The modules were not generated.");
+  const main = beside("../../../compiler/tools/cli/main.ts");
+  await nodeOutput([main, "generate", beside("fftgen.config.json"), "--out", join(folder, "generated")]);
   symlinkSync(beside("../../.."), join(folder, "fftgen"));
   for (const [name, text] of Object.entries(PAGES)) writeFileSync(join(folder, name), text);
   await build({
