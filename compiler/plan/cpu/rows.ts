@@ -13,6 +13,8 @@ const LEAST_LINES = 128;
 const MOST_LINES = 4096;
 /** What a tile takes of a longer row. */
 const USUAL_LINES = 256;
+/** The same where each of many rows ends in a tile that is partly empty, whose missing lines take longer than others. */
+const LINES_OF_RAGGED_ROW = 64;
 
 export interface RowTile {
   lines: number;
@@ -28,12 +30,12 @@ export interface RowContext {
 }
 
 /** The positions that a tile takes of a long dimension, each of which has `inner` lines. It divides the size if it can. */
-function partOf(size: Size, inner: number, { entries, width, hop = 0 }: RowContext): number {
+function partOf(size: Size, inner: number, isSlowest: boolean, { entries, width, hop = 0 }: RowContext): number {
   if (inner === 1 && hop >= LEAST_LINES && hop <= MOST_LINES) return hop;
   const fits = (lines: number): boolean => lines >= USUAL_LINES && lines <= MOST_LINES && lines % width === 0;
   const exact = typeof size === "number" ? divisors(size).filter((part) => fits(part * inner)) : [];
   if (exact.length > 0) return Math.min(...exact);
-  const wanted = Math.min(sizeForCost(size, entries), USUAL_LINES / inner);
+  const wanted = Math.min(sizeForCost(size, entries), (isSlowest ? USUAL_LINES : LINES_OF_RAGGED_ROW) / inner);
   return inner >= width ? Math.ceil(wanted) : width * Math.ceil(wanted / width);
 }
 
@@ -44,7 +46,7 @@ export function rowTileOf(lineDims: Dim[], context: RowContext): RowTile {
     if (typeof size === "number" && size * lines <= MOST_LINES) lines *= size;
     else {
       const isSlowest = lineDims.slice(place + 1).every((dim) => dim.size === 1);
-      return { lines: lines * partOf(size, lines, context), ...(!isSlowest && { rowRank: place + 1 }) };
+      return { lines: lines * partOf(size, lines, isSlowest, context), ...(!isSlowest && { rowRank: place + 1 }) };
     }
   }
   return { lines };
