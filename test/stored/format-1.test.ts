@@ -10,7 +10,7 @@ import { computationOf } from "../../compiler/pipeline/index.ts";
 import { tilingOf } from "../../compiler/plan/tiles/tiling.ts";
 import { supportOf } from "../../compiler/program/support.ts";
 import { tunedFor } from "../../compiler/program/tuning/tuning.ts";
-import { importFile } from "../../compiler/tools/files/import-file.ts";
+import { importFile } from "../../compiler/tools/files/text/import-file.ts";
 import * as runtime from "../../runtime/index.ts";
 import { tuningInWords } from "../support/algorithm.ts";
 import { expectRight } from "../support/check.ts";

@@ -3,7 +3,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { verify } from "../../compiler/api/verify/index.ts";
-import { importFile } from "../../compiler/tools/files/import-file.ts";
+import { importFile } from "../../compiler/tools/files/text/import-file.ts";
 import * as runtime from "../../runtime/index.ts";
 import { testDevice } from "../support/device.ts";
 import { expectedValues, noise, relativeError, tensor } from "../support/numbers.ts";

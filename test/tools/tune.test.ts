@@ -6,7 +6,7 @@ import { verify } from "../../compiler/api/verify/index.ts";
 import { compile, explain, TARGETS } from "../../compiler/index.ts";
 import { computationOf } from "../../compiler/pipeline/index.ts";
 import { Planner } from "../../compiler/plan/planner.ts";
-import { importFile } from "../../compiler/tools/files/import-file.ts";
+import { importFile } from "../../compiler/tools/files/text/import-file.ts";
 import * as runtime from "../../runtime/index.ts";
 import { insistOn, tuningInWords, tuningOf } from "../support/algorithm.ts";
 import { testDevice } from "../support/device.ts";

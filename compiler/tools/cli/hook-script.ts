@@ -2,7 +2,7 @@
 import type { HookResources } from "../../../runtime/plan.ts";
 import { HOOK_NAMES } from "../../descriptor/problem.ts";
 import type { HookTwins } from "../../reference/index.ts";
-import { importFile } from "../files/import-file.ts";
+import { importFile } from "../files/text/import-file.ts";
 import { UsageError } from "./command.ts";
 
 type HookFields = Readonly<Record<string, unknown>>;

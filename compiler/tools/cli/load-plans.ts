@@ -4,7 +4,7 @@ import { currentProgram } from "../../../runtime/format-1/program.ts";
 import * as runtime from "../../../runtime/index.ts";
 import type { Program, Variant } from "../../../runtime/program.ts";
 import type { AnyPlan } from "../../api/verify/ports.ts";
-import { importFile, isScriptName } from "../files/import-file.ts";
+import { importFile, isScriptName } from "../files/text/import-file.ts";
 import { type Arguments, UsageError } from "./command.ts";
 import { deviceNameOf } from "./device.ts";
 import { describesTransform } from "./flags/descriptor-from.ts";
@@ -36,7 +36,7 @@ export async function* plansOf(
     const [{ plan }, { transformFrom }, { readTuning }] = await Promise.all([
       import("../../api/plan.ts"),
       import("./transform-from.ts"),
-      import("../files/tuning-file.ts"),
+      import("../files/text/tuning-file.ts"),
     ]);
     const { descriptor, tuningPath } = await transformFrom(args);
     refuseUnusedArithmetic(args.arithmetic, descriptor.precision);

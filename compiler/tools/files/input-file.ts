@@ -1,12 +1,10 @@
 /** Reads users' files, turning the system's failures into errors that name the file. */
-import { closeSync, openSync, readFileSync, readSync, statSync } from "node:fs";
+import { closeSync, openSync, readSync, statSync } from "node:fs";
 import { getSystemErrorMap } from "node:util";
-import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { FftError, FileError, LimitError } from "../../../runtime/errors.ts";
 import { protectInput } from "./protected-inputs.ts";
 
 export const MOST_ARRAY_FILE_BYTES = 2 ** 36;
-export const MOST_TEXT_FILE_BYTES = 2 ** 26;
 export const BUFFER_BYTES = 2 ** 20;
 const HEAD_BYTES = 16;
 const PIECE_BYTES = 2 ** 16;
@@ -25,29 +23,13 @@ export function attempt<T>(action: string, call: () => T): T {
   }
 }
 
-function sizeOf(path: string, most: number): number {
+export function sizeOf(path: string, most: number): number {
   const stats = attempt(`read ${path}`, () => statSync(path));
   if (!stats.isFile()) {
     throw new FileError(`Cannot read ${path}: it is ${stats.isDirectory() ? "a folder" : "not a regular file"}.`);
   }
   if (stats.size > most) throw new LimitError(`${path} has ${stats.size} bytes; the limit is ${most}.`);
   return stats.size;
-}
-
-/** UTF-8, or UTF-16 where a byte order mark says so, as browsers decode text. */
-export const decodeText = (bytes: Uint8Array): string => legacyHookDecode(bytes);
-
-/** Reads a file that the command is going to replace, and which is therefore not protected as an input. */
-export function readDestination(path: string): string {
-  sizeOf(path, MOST_TEXT_FILE_BYTES);
-  return decodeText(attempt(`read ${path}`, () => readFileSync(path)));
-}
-
-export function readText(path: string): string {
-  const text = readDestination(path);
-  protectInput(path);
-  if (!text.includes("\0")) return text;
-  throw new FileError(`${path} is binary, or UTF-16 with no byte order mark, or UTF-32. Save it as UTF-8 text.`);
 }
 
 /** A binary file of any size, with a buffer that holds the part of it that was read last. */

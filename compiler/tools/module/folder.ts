@@ -5,8 +5,9 @@ import { join } from "node:path";
 import { parse } from "jsonc-parser";
 import { FileError } from "../../../runtime/errors.ts";
 import { writeAtomically } from "../files/atomic.ts";
-import { attempt, decodeText } from "../files/input-file.ts";
+import { attempt } from "../files/input-file.ts";
 import { inputAt } from "../files/protected-inputs.ts";
+import { decodeText } from "../files/text/read-text.ts";
 import { checksum, type Header, readHeader } from "./header.ts";
 import { rivalConfig } from "./owner.ts";
 

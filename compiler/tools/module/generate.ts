@@ -6,7 +6,7 @@ import { refuse } from "../../descriptor/refuse.ts";
 import { resolve } from "../../descriptor/resolve.ts";
 import type { Descriptor } from "../../descriptor/schema.ts";
 import { compileFunction, type Tuning } from "../../index.ts";
-import { readTuning } from "../files/tuning-file.ts";
+import { readTuning } from "../files/text/tuning-file.ts";
 import { within } from "../files/within.ts";
 import { checkedProgram } from "./checked-program.ts";
 import { apply, type Changes, compare, type Files } from "./folder.ts";

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { FileError, FormatError } from "../../../runtime/errors.ts";
-import { withHookFiles } from "../files/hook-files.ts";
-import { importFile, isScriptName } from "../files/import-file.ts";
-import { readText } from "../files/input-file.ts";
-import { parseJson } from "../files/json.ts";
+import { withHookFiles } from "../files/text/hook-files.ts";
+import { importFile, isScriptName } from "../files/text/import-file.ts";
+import { parseJson } from "../files/text/json.ts";
+import { readText } from "../files/text/read-text.ts";
 import { within } from "../files/within.ts";
 import { defineConfig } from "./define-config.ts";
 import type { ModuleRequest } from "./generate.ts";

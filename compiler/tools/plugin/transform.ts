@@ -35,7 +35,7 @@ export async function transform(
 ): Promise<{ code: string; map: SourceMap } | undefined> {
   // These take a second to load, which a build that never gets here is spared.
   const { rewrite } = await import("./rewrite.ts");
-  const { readTuning } = await import("../files/tuning-file.ts");
+  const { readTuning } = await import("../files/text/tuning-file.ts");
   if (tuning) bundler.watch(resolve(tuning));
   const defaults = { target: bestFirst(target), gpu, zeroing, tuning: await readTuning(tuning) };
   const edited = await rewrite(

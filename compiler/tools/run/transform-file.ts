@@ -15,8 +15,9 @@ import { OpenFiles } from "../files/open-files.ts";
 import { splitIntoBlocks } from "./blocks.ts";
 import { describeFiles, shapedInput, shapedKernel } from "./describe.ts";
 import { deviceOf } from "./device.ts";
+import { type Peak, PeakFinder } from "./peaks.ts";
 import { progressOf, provenanceOf, type RunReport, type RunRequest, resultOf, warningsOf } from "./request.ts";
-import { hertzOf, type Peak, PeakFinder, type Sampling, spectrumAxisOf } from "./spectrum.ts";
+import { hertzOf, type Sampling, spectrumAxisOf } from "./spectrum.ts";
 import { needsDoubles, type Source, streamBlocks } from "./stream-blocks.ts";
 
 export interface FileRequest extends RunRequest {

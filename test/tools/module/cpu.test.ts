@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { createContext, runInContext } from "node:vm";
 import { build } from "esbuild";
 import { expect, test } from "vitest";
-import { importFile } from "../../../compiler/tools/files/import-file.ts";
+import { importFile } from "../../../compiler/tools/files/text/import-file.ts";
 import plugin from "../../../compiler/tools/plugin/index.ts";
 import * as runtime from "../../../runtime/index.ts";
 import { testDevice } from "../../support/device.ts";

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { importFile } from "../../../compiler/tools/files/import-file.ts";
+import { importFile } from "../../../compiler/tools/files/text/import-file.ts";
 import * as runtime from "../../../runtime/index.ts";
 import { testDevice } from "../../support/device.ts";
 import { noise, relativeError } from "../../support/numbers.ts";

@@ -4,7 +4,7 @@ import fc from "fast-check";
 import ts from "typescript";
 import { expect, test } from "vitest";
 import { compile } from "../../../compiler/index.ts";
-import { importFile } from "../../../compiler/tools/files/import-file.ts";
+import { importFile } from "../../../compiler/tools/files/text/import-file.ts";
 import { moduleText } from "../../../compiler/tools/module/source/module.ts";
 import * as runtime from "../../../runtime/index.ts";
 import { testDevice } from "../../support/device.ts";

@@ -27,7 +27,7 @@ export const syntax = {
 
 export async function execute(args: Arguments<typeof syntax>): Promise<number> {
   const { explain, formatExplanation } = await import("../../../index.ts");
-  const { readTuning } = await import("../../files/tuning-file.ts");
+  const { readTuning } = await import("../../files/text/tuning-file.ts");
   const { transformFrom } = await import("../transform-from.ts");
   const { descriptor, tuningPath } = await transformFrom(args);
   const onCpu = deviceNameOf(args) === "cpu";

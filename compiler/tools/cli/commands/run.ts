@@ -4,8 +4,8 @@ import { isTableFormat, OUTPUT_FORMATS, outputFormatOf } from "../../files/array
 import { dtypeOf } from "../../files/arrays/result.ts";
 import { STANDARD_STREAM } from "../../files/standard-streams.ts";
 import { DECIMAL_MARKS } from "../../files/tables/numbers.ts";
+import type { Peak } from "../../run/peaks.ts";
 import type { RunReport, RunRequest } from "../../run/request.ts";
-import type { Peak } from "../../run/spectrum.ts";
 import { type Arguments, EXIT, UsageError } from "../command.ts";
 import { deviceFor, deviceNameOf } from "../device.ts";
 import { DEVICE_NAMES, GPU_FLAG, TARGET_FLAG } from "../flags/common.ts";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { parse } from "jsonc-parser";
 import { FileError } from "../../../../runtime/errors.ts";
 import { writeAtomically } from "../../files/atomic.ts";
-import { readDestination } from "../../files/input-file.ts";
+import { readDestination } from "../../files/text/read-text.ts";
 import { jsonSchemas } from "../../module/json-schemas.ts";
 import { type Arguments, EXIT } from "../command.ts";
 import { requiredFlag } from "../flags/flag.ts";

@@ -32,7 +32,7 @@ const importHeavy = async () => ({
   ...(await import("../../../program/tuning/tuning.ts")),
   ...(await import("../../../program/explain-text.ts")),
   ...(await import("../transform-from.ts")),
-  ...(await import("../../files/tuning-file.ts")),
+  ...(await import("../../files/text/tuning-file.ts")),
   ...(await import("../progress.ts")),
 });
 

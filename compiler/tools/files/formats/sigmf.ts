@@ -4,9 +4,10 @@ import { Readable } from "node:stream";
 import { createTarDecoder } from "modern-tar";
 import * as v from "valibot";
 import type { StoredArray } from "../arrays/stored-array.ts";
-import { decodeText, type InputFile, MOST_TEXT_FILE_BYTES } from "../input-file.ts";
-import { parseJson } from "../json.ts";
+import type { InputFile } from "../input-file.ts";
 import type { OpenFiles } from "../open-files.ts";
+import { parseJson } from "../text/json.ts";
+import { decodeText, MOST_TEXT_FILE_BYTES } from "../text/read-text.ts";
 import { openRaw, sampleTypeOf } from "./raw.ts";
 
 const [META, DATA] = [".sigmf-meta", ".sigmf-data"];

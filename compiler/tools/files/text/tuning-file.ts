@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
-import type { EntryHeader, TuningEntry } from "../../program/tuning/entry.ts";
-import { checkTuning, entriesBeside, type Tuning, withEntry } from "../../program/tuning/tuning.ts";
-import { writeAtomically } from "./atomic.ts";
-import { readDestination, readText } from "./input-file.ts";
+import type { EntryHeader, TuningEntry } from "../../../program/tuning/entry.ts";
+import { checkTuning, entriesBeside, type Tuning, withEntry } from "../../../program/tuning/tuning.ts";
+import { writeAtomically } from "../atomic.ts";
+import { within } from "../within.ts";
 import { parseJson } from "./json.ts";
-import { within } from "./within.ts";
+import { readDestination, readText } from "./read-text.ts";
 
 const parseTuning = (text: string, path: string): Promise<Tuning> => {
   const given = parseJson(text, path);

@@ -1,7 +1,7 @@
 /** Imports a user's TypeScript or JavaScript file, from wherever it lies. */
 import { extname, resolve } from "node:path";
-import { FftError, FileError } from "../../../runtime/errors.ts";
-import { readText } from "./input-file.ts";
+import { FftError, FileError } from "../../../../runtime/errors.ts";
+import { readText } from "./read-text.ts";
 
 export const isScriptName = (path: string): boolean => /\.[cm]?[jt]s$/i.test(path);
 

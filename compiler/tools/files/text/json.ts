@@ -1,5 +1,5 @@
 import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
-import { FileError } from "../../../runtime/errors.ts";
+import { FileError } from "../../../../runtime/errors.ts";
 
 /** The library's own conversion would take `__proto__` for the prototype, and tell of no repeated key. */
 function valueOfNode({ type, value, children = [] }: Node, repeatedKeys: Node[]): unknown {

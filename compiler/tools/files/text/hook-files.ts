@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
-import { isRecord } from "../../descriptor/options.ts";
-import { isHookName } from "../../descriptor/problem.ts";
-import { readText } from "./input-file.ts";
+import { isRecord } from "../../../descriptor/options.ts";
+import { isHookName } from "../../../descriptor/problem.ts";
+import { readText } from "./read-text.ts";
 
 /** Code may end with a file's name too, in a comment. It then holds a brace, a line break or the comment's start. */
 const HOOK_PATH = /^[^{\n]*\.wgsl$/i;
