@@ -30,13 +30,16 @@ export interface TileBudget extends RowAlignment {
   /** Whether doubles are made of several f32, which makes each operation many instructions. */
   isEmulated: boolean;
   cpu?: CpuRules;
-  /** Whether Bluestein's algorithm makes the upper half of a real signal's spectrum too. */
-  allBins?: boolean;
+  /** Leaves out the later algorithms, which would crowd out those that a tuning of format 1 may name. */
+  isForFormat1?: boolean;
   /** Whether other axes are transformed too, so that a split may pay even where the axis fits one tile. */
   shared: boolean;
 }
 
-export function budgetOf(machine: Machine, { cpu, allBins }: Pick<TileBudget, "cpu" | "allBins">): TileBudget {
+export function budgetOf(
+  machine: Machine,
+  { cpu, isForFormat1 }: Pick<TileBudget, "cpu" | "isForFormat1">,
+): TileBudget {
   const { device, limits, double } = machine;
   const isEmulated = double && !cpu;
   return {
@@ -50,6 +53,6 @@ export function budgetOf(machine: Machine, { cpu, allBins }: Pick<TileBudget, "c
     shared: false,
     isEmulated,
     cpu,
-    allBins,
+    isForFormat1,
   };
 }

@@ -30,8 +30,8 @@ const PRICE_OF_SCRATCH = 0.025;
 const PRICE_OF_DISPATCH = 0.7;
 
 /** A candidate plan is likely if its rough estimate is within this share of the best. That of one pass is the roughest. */
-const LEEWAY = { onePass: 1, severalPasses: 0.4 };
-/** How many are tiled for each number of passes. Unlikely ones get a turn, as a large tile may not fit its registers. So does the first likely one of each approach. */
+const LEEWAY = { onePass: 1, severalPasses: 0.4, freshApproach: 1 };
+/** How many are tiled for each number of passes. Unlikely ones get a turn, as a large tile may not fit its registers. So does the first of each approach. */
 const TILED = { gpu: { likely: 5, unlikely: 2 }, cpu: { likely: 3, unlikely: 1 } };
 /** A later candidate must promise at most this share of the best price so far: a gain beyond the model's own error. */
 const PROMISE = { likely: 0.98, unlikely: 0.9 };
@@ -67,7 +67,7 @@ export interface TiledPlan {
 
 export type Tiler = (untiled: UntiledPass, machine: Machine, count?: number) => TiledPass[];
 
-export interface PlannerOptions extends Pick<TileBudget, "cpu" | "allBins"> {
+export interface PlannerOptions extends Pick<TileBudget, "cpu" | "isForFormat1"> {
   device?: DeviceModel;
   /** Stores every value, to check fusion against. */
   unfused?: boolean;
@@ -113,7 +113,7 @@ export class Planner {
   constructor(
     computation: Computation,
     limits: Limits,
-    { device = DEFAULT_DEVICE, unfused = false, tiler = planPass, cpu, allBins }: PlannerOptions = {},
+    { device = DEFAULT_DEVICE, unfused = false, tiler = planPass, cpu, isForFormat1 }: PlannerOptions = {},
   ) {
     const double = computation.precision === "f64";
     const realWords = realWordsOf(computation, device);
@@ -124,7 +124,7 @@ export class Planner {
     this.#computation = computation;
     this.#tiler = tiler;
     this.#entries = entries;
-    this.#budget = budgetOf(this.machine, { cpu, allBins });
+    this.#budget = budgetOf(this.machine, { cpu, isForFormat1 });
     const { tile, isEmulated } = this.#budget;
     this.#fusions = fusionLevels(isEmulated).slice(unfused ? -1 : 0);
     // In f64 a kernel finds its lines' exponents only once, so it cannot loop. A CPU is no faster if it does.
@@ -272,7 +272,7 @@ export class Planner {
       const count = tried.get(passCount) ?? 0;
       const leeway = passCount <= 1 ? LEEWAY.onePass : LEEWAY.severalPasses;
       const likely = estimate <= likeliest.estimate * (1 + leeway * breadth);
-      const isFresh = likely && !approaches.has(approach);
+      const isFresh = !approaches.has(approach) && estimate <= likeliest.estimate * (1 + LEEWAY.freshApproach);
       if (!isFresh && count >= (likely ? tiled.likely * breadth : tiled.unlikely)) continue;
       if (isLong && plans.length >= LONG_PLAN.tiled * breadth) break;
       tried.set(passCount, count + 1);

@@ -25,6 +25,8 @@ export interface AxisAlgorithm {
   axisPasses: AxisPass[];
   /** Rough instructions for each element of the axis, to rank algorithms before they are tiled. */
   effort: number;
+  /** Algorithms that differ in this are too unlike for `effort` to rank. */
+  approach?: string;
   /** Whether it leaves junk in the bins that were not asked for. */
   isPartial?: boolean;
 }

@@ -4,8 +4,9 @@
  * a transpose, as the first one stores its result transposed.
  */
 
+import type { Formula } from "../../../runtime/program.ts";
 import { smoothEffort } from "../../math/fast-lengths.ts";
-import { divisors, productOf } from "../../math/number-theory.ts";
+import { divisors, productOf, range } from "../../math/number-theory.ts";
 import { affine } from "../../recipe/maps.ts";
 import type { Dft, Digit, UntiledStep } from "../../recipe/steps.ts";
 import type { TileBudget } from "../budget.ts";
@@ -53,14 +54,34 @@ export interface DigitSplit {
   dim: string;
   /** The first digit needs no twiddles, so any one-pass algorithm may transform it. `bins` is fewer for real data. */
   head: { algorithm: AxisAlgorithm; size: number; bins: number };
-  /** The other digits, whose prime factors all have butterflies. */
+  /** The other digits. Their prime factors all have butterflies, which apply their twiddles. */
   tail: number[];
+  /** For a second digit that lacks butterflies: a one-pass algorithm, before which a table gives the twiddles. */
+  second?: AxisAlgorithm;
   /** Whether the second digit shares the first one's tile. */
   joined: boolean;
   layout: BinLayout;
 }
 
-export function cooleyTukey({ dim, head, tail, joined, layout }: DigitSplit, budget: TileBudget): DigitAlgorithm {
+/** One entry for each pair of a bin of the first digit and a sample of the second. The shorter lists the rows. */
+function twiddlesBetween(first: Digit, second: Digit, order: number): UntiledStep {
+  const [rows, columns] = [first, second].sort((a, b) => a.size - b.size);
+  const by: Formula = { kind: "roots", order, multipliers: range(rows.size), count: columns.size, start: 0, step: 1 };
+  return {
+    kind: "multiply",
+    by,
+    at: [
+      { ...rows, weight: columns.size },
+      { ...columns, weight: 1 },
+    ],
+    conjugate: false,
+  };
+}
+
+export function cooleyTukey(
+  { dim, head, tail, second, joined, layout }: DigitSplit,
+  budget: TileBudget,
+): DigitAlgorithm {
   const sizes = [head.size, ...tail];
   const n = productOf(sizes);
   const samples = sizes.map((size, place) => ({
@@ -90,9 +111,13 @@ export function cooleyTukey({ dim, head, tail, joined, layout }: DigitSplit, bud
       alone: false,
     })),
   ];
+  if (second) {
+    const [{ body, size }] = second.axisPasses;
+    Object.assign(axisPasses[1], { size, body: [twiddlesBetween(bins[0], bins[1], head.size * tail[0]), ...body] });
+  }
   if (joined) {
-    const [first, second] = axisPasses;
-    axisPasses.splice(0, 2, { ...first, body: [...first.body, ...second.body], size: first.size * second.size });
+    const [first, next] = axisPasses;
+    axisPasses.splice(0, 2, { ...first, body: [...first.body, ...next.body], size: first.size * next.size });
   }
   // The first pass stores the digits in the bins' order, so every later pass can work in place.
   const split: UntiledStep[] = [gathering(affine(dim, n, layout === "firstSlowest" ? samples : samples.toReversed()))];
@@ -100,12 +125,15 @@ export function cooleyTukey({ dim, head, tail, joined, layout }: DigitSplit, bud
   const [first, last] = [axisPasses[0], axisPasses[axisPasses.length - 1]];
   if (first === last) Object.assign(first, { body: [...split, ...first.body, ...merge], contiguous: true });
   else [first.load, last.store] = [split, merge];
-  const effort =
-    head.algorithm.effort +
-    (tail.reduce((total, size) => total + smoothEffort(size) + misalignment(size, budget) + TWIDDLE_EFFORT, 0) *
-      head.bins) /
-      head.size;
-  return { name: [head.algorithm.name, ...tail].join(" x "), axisPasses, effort, bins };
+  const later = tail.map((size, place) => (place === 0 && second) || { name: `${size}`, effort: smoothEffort(size) });
+  const tailEffort = later.reduce(
+    (total, { effort }, place) => total + effort + misalignment(tail[place], budget) + TWIDDLE_EFFORT,
+    0,
+  );
+  const effort = head.algorithm.effort + (tailEffort * head.bins) / head.size;
+  const name = [head.algorithm, ...later].map((digit) => digit.name).join(" x ");
+  // Such a digit's tile has few columns, which costs far more where it stores than where it loads.
+  return { name, axisPasses, effort, bins, ...(second && { approach: `${sizes}` }) };
 }
 
 /** Splits of n into the fewest digits that make good tiles, and into one digit more. */

@@ -6,7 +6,7 @@ import { whole } from "../../recipe/maps.ts";
 import type { UntiledStep } from "../../recipe/steps.ts";
 import type { TileBudget } from "../budget.ts";
 import { type AxisAlgorithm, gathering, isolate, scattering, surround } from "./axis-algorithm.ts";
-import { complexAlgorithms, inOnePass } from "./complex.ts";
+import { complexAlgorithms, inOnePass, roughPairs } from "./complex.ts";
 import { cooleyTukey, type DigitAlgorithm, digitChoices, digitName, unsplit } from "./cooley-tukey.ts";
 import { roughPart } from "./lengths.ts";
 
@@ -25,7 +25,7 @@ const lowerHalf = (name: string, n: number, period: number, oneSided = false): U
 
 /** A full complex transform. The kernel generator drops the work on the zero imaginary parts and on the unused bins. */
 const asComplex = (dim: string, n: number, budget: TileBudget): AxisAlgorithm[] =>
-  complexAlgorithms(dim, n, budget, budget.allBins ? n : binsOf(n)).map((algorithm) =>
+  complexAlgorithms(dim, n, budget, budget.isForFormat1 ? n : binsOf(n)).map((algorithm) =>
     isolate(
       surround(
         algorithm,
@@ -71,13 +71,14 @@ function realSplits(
   budget: TileBudget,
   joined: boolean,
   ordered: boolean,
+  second?: AxisAlgorithm,
 ): DigitAlgorithm[] {
   const n = tail.reduce((total, factor) => total * factor, size);
   const layout = ordered ? "ordered" : "firstSlowest";
   return inTile(digitName(dim, 0), size, budget)
     .slice(0, 2)
     .map((algorithm) =>
-      cooleyTukey({ dim, head: { algorithm, size, bins: binsOf(size) }, tail, joined, layout }, budget),
+      cooleyTukey({ dim, head: { algorithm, size, bins: binsOf(size) }, tail, second, joined, layout }, budget),
     )
     .map((algorithm) =>
       ordered ? { ...algorithm, ...isolate(surround(algorithm, [], [lowerHalf(dim, n, size)])) } : algorithm,
@@ -114,9 +115,12 @@ export function realAlgorithms(dim: string, n: number, budget: TileBudget, order
   const long = choices
     .filter(([size, ...tail]) => size <= 2 * budget.tile && tail.every((factor) => factor <= budget.tile))
     .flatMap(([size, ...tail]) => realSplits(dim, size, tail, budget, false, ordered));
+  const pairs = roughPairs(dim, n, budget).flatMap(({ size, second }) =>
+    realSplits(dim, size, [n / size], budget, false, ordered, second),
+  );
   const fallback =
     rough > 1 || long.length === 0
       ? asComplex(dim, n, budget).map((algorithm) => unsplit(algorithm, dim, binsOf(n)))
       : [];
-  return [...short, ...long, ...fallback];
+  return [...short, ...long, ...pairs, ...fallback];
 }

@@ -94,8 +94,7 @@ export function migrateEntry(entry: Format1Entry, computation: Computation): Tun
   const tilings = entry.passes.map(parsePass);
   try {
     const limits = limitsBeside(readHooks(computation.op), limitsOf(entry.limits));
-    // Format 1 has Bluestein's lengths for a whole spectrum, even where the signal is real.
-    const planner = new Planner(computation, limits, { allBins: true });
+    const planner = new Planner(computation, limits, { isForFormat1: true });
     const plan = tilings.every((tiling) => tiling !== undefined) && closestPlan(planner, entry.algorithms, tilings);
     if (plan) return entryOf({ ...entry, anyGpu: true }, planner.recipe(plan.candidate, plan.passes));
   } catch (error) {

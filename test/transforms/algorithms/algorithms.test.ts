@@ -36,3 +36,14 @@ test("a convolution may split its middle axis between two passes", async () => {
   const tuning = insistOn(/^real \d+; \d+ x \d+; \d+$/, 3, descriptor, "compat");
   await expectRight(descriptor, { target: "portable", tuning });
 });
+
+test.each([
+  { op: "fft", shape: [3, 47 * 61], axes: [1] },
+  { op: "ifft", shape: [2 * 53 * 53], precision: "f64" },
+  { op: "rfft", shape: [2 * 47 * 61, 2], axes: [0] },
+  { op: "irfft", shape: [(47 * 61 + 1) / 2], s: [47 * 61] },
+  { op: "dct", type: 3, shape: [3 * 41 * 59] },
+] as const)("two large primes may each have a pass of their own, in %o", async (descriptor) => {
+  const tuning = insistOn(/(Rader|Bluestein).* x (Rader|Bluestein)/, 2, descriptor, "compat");
+  expect(await expectRight(descriptor, { target: "portable", tuning })).toMatchObject({ dispatches: 2 });
+});

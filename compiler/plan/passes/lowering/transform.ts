@@ -92,6 +92,7 @@ export function transformSite(
     algorithms: partition.algorithms.map(({ name }) => name),
     estimate: partition.estimate,
     passCount: partition.passes.length,
+    approach: partition.algorithms.map(({ approach }) => approach).join(),
     canSharePasses: canSharePasses(partition),
     lower(graph, [operand]) {
       const works = worksOf(partition);
