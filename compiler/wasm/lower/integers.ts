@@ -218,7 +218,9 @@ export class Integers {
     if (decided !== undefined) return decided ? yes : no;
     const { scalars } = this;
     const step = stepOf(yes.lanes[0]);
-    const moveAlike = [yes, no].every(({ lanes }) => lanes.length === 1 && lanes[0].min >= 0 && stepOf(lanes[0]) === step);
+    const moveAlike = [yes, no].every(
+      ({ lanes }) => lanes.length === 1 && lanes[0].min >= 0 && stepOf(lanes[0]) === step,
+    );
     if (step > 0 && moveAlike && this.each(when).length === 1) {
       const [first, second] = [yes, no].map(({ lanes }) => inAllLanes(inLane(lanes[0], 0)));
       return inAllLanes(sum(this.select(when, first, second).lanes[0], product(this.lane, step)));
