@@ -76,7 +76,9 @@ function tileCycles({ pass, profiles, ends, hasColumns }: PlacedPass, machine: M
       : { fastest: planeOrder(stages[place - 1], stages[place])[0], interleaved: false };
   const sum = stepsIn(pass).find((step) => step.kind === "fold" && step.window !== undefined);
   const taps = last === 0 && sum?.kind === "fold" ? (sum.over.size as number) : undefined;
-  const least = last > 0 ? trafficCycles(lines * lineValuesOf(profiles) * valueBytesOf(machine), processor) : 0;
+  // A chain that is broadcast later moves only its own values.
+  const leastFor = (profile: StageProfile): number =>
+    last > 0 ? trafficCycles(lines * lineValuesOf([profile]) * valueBytesOf(machine), processor) : 0;
   const hasManyRows = hasColumns && last > 0 && lines > 2 * lanesIn(processor, double);
   const conflicts = ({ isColumn, linePitch }: End): boolean => !isColumn && linePitch % CONFLICTS.bytes === 0;
   return profiles.reduce((total, profile, place) => {
@@ -87,7 +89,7 @@ function tileCycles({ pass, profiles, ends, hasColumns }: PlacedPass, machine: M
       hasManyRows &&
       isAcross(stages[place].lanes) &&
       ends.some((end) => [reads, writes].includes(end) && conflicts(end));
-    return total + (thrashes ? CONFLICTS.slowdown : 1) * Math.max(cycles, reads ? least : 0) + CALL_CYCLES;
+    return total + (thrashes ? CONFLICTS.slowdown : 1) * Math.max(cycles, reads ? leastFor(profile) : 0) + CALL_CYCLES;
   }, 0);
 }
 
