@@ -31,8 +31,11 @@ export function packedLayoutOf({ inPlace }: Program, job: Job<unknown>, operand:
 export function checkArrayType({ precision }: Program, { name, port }: Operand, value: unknown): HostArray {
   const wanted = arrayTypeOf(precision, port).name;
   const kind = kindOf(value);
-  if (kind === wanted || kind === OTHER_ARRAY_TYPES[port.type ?? precision]) return value as HostArray;
-  throw new DataError(`${name} is ${kind}: pass a ${wanted}${kind === "GPUBuffer" ? ", or use bind()" : ""}.`);
+  const format = port.type ?? precision;
+  if (kind === wanted || kind === OTHER_ARRAY_TYPES[format]) return value as HostArray;
+  throw new DataError(
+    `${name} is ${kind}: pass a ${wanted} for ${format}${kind === "GPUBuffer" ? ", or use bind()" : ""}.`,
+  );
 }
 
 /** Checks an array's type and length, and returns its bytes. */

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { type Descriptor, TARGETS } from "../../compiler/index.ts";
 import { countKernel, countStatements } from "../../compiler/ir/counts.ts";
 import { KernelBuilder } from "../../compiler/kernel/builder.ts";
-import { load } from "../../compiler/kernel/memory/places.ts";
+import { load } from "../../compiler/kernel/memory/load.ts";
 import { Tile } from "../../compiler/kernel/tile.ts";
 import { computationOf } from "../../compiler/pipeline/index.ts";
 import { Planner } from "../../compiler/plan/planner.ts";

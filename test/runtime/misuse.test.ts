@@ -114,7 +114,7 @@ test.each<[string, () => unknown, RegExp]>([
 
 test("run advises bind for a GPU buffer, and for nothing else", async () => {
   await expect(plan.run(shared)).rejects.toThrow(error("DATA", /is GPUBuffer: .*use bind/));
-  await expect(plan.run([1, 2, 3, 4])).rejects.toThrow(error("DATA", /is Array: pass a Float32Array\.$/));
+  await expect(plan.run([1, 2, 3, 4])).rejects.toThrow(error("DATA", /is Array: pass a Float32Array for f32\.$/));
 });
 
 test("reading zero bytes gives none", async () => {
