@@ -12,7 +12,7 @@ import { modelOf } from "../plan/devices/hosts.ts";
 import type { Recipe } from "../plan/recipe.ts";
 import { memoriesOf } from "../recipe/chains.ts";
 import { describeSize, describeStep } from "../recipe/describe.ts";
-import { type PassNotes, stepsIn } from "../recipe/pass.ts";
+import { type PassNotes, stagesIn, stepsIn } from "../recipe/pass.ts";
 import { butterfliesIn, type Memory } from "../recipe/steps.ts";
 import { limitsBeside } from "../wgsl/hooks/limits.ts";
 import { cpuKernelsOf, cpuRecipeOf } from "./cpu.ts";
@@ -98,8 +98,8 @@ function explainRecipe(
       reads: namesOf(memoriesOf(pass.chains).read) || "nothing",
       writes: namesOf(memoriesOf(pass.chains).written),
       ...(!computation.op && recipe.notes[place]),
-      radices: stepsIn(pass)
-        .flatMap((step) => (step.kind === "stage" ? [productOf(butterfliesIn(step).map(({ radix }) => radix))] : []))
+      radices: stagesIn(pass)
+        .map((stage) => productOf(butterfliesIn(stage).map(({ radix }) => radix)))
         .filter((radix) => radix > 1),
       steps: stepsIn(pass)
         .filter(({ kind }) => (double && onGpu) || (kind !== "normalizeExponent" && kind !== "restoreExponent"))

@@ -1,5 +1,5 @@
 /** A pass with all its choices made, as the kernel generator takes it. */
-import type { Dim, Field, Memory, Step } from "./steps.ts";
+import type { Dim, Field, Memory, Stage, Step } from "./steps.ts";
 
 /** Choices that change how fast a pass runs, and never its result. */
 export interface PassTactics {
@@ -53,3 +53,5 @@ export interface PassNotes {
 }
 
 export const stepsIn = ({ chains }: Pass): Step[] => chains.flatMap(({ steps }) => steps);
+
+export const stagesIn = (pass: Pass): Stage[] => stepsIn(pass).filter((step) => step.kind === "stage");

@@ -5,7 +5,7 @@ import { constant, type Node, type Real, real } from "../../ir/graph.ts";
 import { divide, type Index, product } from "../../ir/integer.ts";
 import type { LibraryName } from "../../ir/library.ts";
 import { isSampleType } from "../../math/samples.ts";
-import { stepsIn } from "../../recipe/pass.ts";
+import { stagesIn } from "../../recipe/pass.ts";
 import type { Memory } from "../../recipe/steps.ts";
 import { packedTypeOf } from "../../recipe/strides.ts";
 import { Assumptions } from "../assumptions.ts";
@@ -43,7 +43,7 @@ function storePacked(
       integers,
     );
   const write = (words: Word[]) => (): void => writeWords(graph, code, type, words);
-  const collected = stepsIn(builder.pass).flatMap((step) => (step.kind === "stage" ? step.operations : []));
+  const collected = stagesIn(builder.pass).flatMap(({ operations }) => operations);
   const count = collected.find((operation) => operation.kind === "collect")?.size ?? 2;
   const assumptions = new Assumptions([], { buffer: memory.buffer, count });
   const [general, paired] = [wordsNow(), builder.assuming(assumptions, wordsNow)];

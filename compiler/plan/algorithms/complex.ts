@@ -63,8 +63,8 @@ function roughSplits(dim: string, n: number, rough: number, budget: TileBudget):
 /** How many pairs of digits are offered, and how many algorithms for each digit. */
 const ROUGH_PAIRS = { pairs: 6, algorithms: 2 };
 
-const quickest = (algorithms: AxisAlgorithm[]): AxisAlgorithm[] =>
-  inOnePass(algorithms)
+const quickestDigit = (dim: string, digit: number, size: number, budget: TileBudget): AxisAlgorithm[] =>
+  inOnePass(complexAlgorithms(digitName(dim, digit), size, { ...budget, shared: false }))
     .sort((a, b) => a.effort - b.effort)
     .slice(0, ROUGH_PAIRS.algorithms);
 
@@ -72,7 +72,7 @@ const quickest = (algorithms: AxisAlgorithm[]): AxisAlgorithm[] =>
  * Where the large primes of n do not fit one tile together, two digits that share them out, the most even first. That
  * takes two passes over the data, where Bluestein's algorithm takes three over twice as much.
  */
-export function roughPairs(dim: string, n: number, budget: TileBudget): { size: number; second: AxisAlgorithm }[] {
+export function roughPairs(dim: string, n: number, budget: TileBudget): { size: number; seconds: AxisAlgorithm[] }[] {
   const rough = roughPart(n, budget);
   if (2 * rough <= budget.tile || budget.isForFormat1) return [];
   const fits = (size: number): boolean => size <= budget.tile && roughPart(size, budget) > 1;
@@ -81,23 +81,18 @@ export function roughPairs(dim: string, n: number, budget: TileBudget): { size: 
     .filter((size) => fits(size) && fits(n / size))
     .sort((a, b) => unevenness(a) - unevenness(b))
     .slice(0, ROUGH_PAIRS.pairs)
-    .flatMap((size) =>
-      quickest(complexAlgorithms(digitName(dim, 1), n / size, { ...budget, shared: false })).map((second) => ({
-        size,
-        second,
-      })),
-    );
+    .map((size) => ({ size, seconds: quickestDigit(dim, 1, n / size, budget) }));
 }
 
 const inRoughPairs = (dim: string, n: number, budget: TileBudget): DigitAlgorithm[] =>
-  roughPairs(dim, n, budget).flatMap(({ size, second }) =>
-    quickest(complexAlgorithms(digitName(dim, 0), size, { ...budget, shared: false })).map((algorithm) =>
-      cooleyTukey(
-        { dim, head: { algorithm, size, bins: size }, tail: [n / size], second, joined: false, layout: "ordered" },
-        budget,
+  roughPairs(dim, n, budget).flatMap(({ size, seconds }) => {
+    const heads = quickestDigit(dim, 0, size, budget).map((algorithm) => ({ algorithm, size, bins: size }));
+    return seconds.flatMap((second) =>
+      heads.map((head) =>
+        cooleyTukey({ dim, head, tail: [n / size], second, joined: false, layout: "ordered" }, budget),
       ),
-    ),
-  );
+    );
+  });
 
 /** Only the first `wanted` bins need be right. */
 export function complexAlgorithms(dim: string, n: number, budget: TileBudget, wanted = n): AxisAlgorithm[] {

@@ -115,8 +115,8 @@ export function realAlgorithms(dim: string, n: number, budget: TileBudget, order
   const long = choices
     .filter(([size, ...tail]) => size <= 2 * budget.tile && tail.every((factor) => factor <= budget.tile))
     .flatMap(([size, ...tail]) => realSplits(dim, size, tail, budget, false, ordered));
-  const pairs = roughPairs(dim, n, budget).flatMap(({ size, second }) =>
-    realSplits(dim, size, [n / size], budget, false, ordered, second),
+  const pairs = roughPairs(dim, n, budget).flatMap(({ size, seconds }) =>
+    seconds.flatMap((second) => realSplits(dim, size, [n / size], budget, false, ordered, second)),
   );
   const fallback =
     rough > 1 || long.length === 0

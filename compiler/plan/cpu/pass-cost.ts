@@ -1,9 +1,9 @@
 /** The clock cycles of a whole pass on a CPU: those of its stages, and of its arrays beyond the second-level cache. */
 import { productOf } from "../../math/number-theory.ts";
 import type { DeviceModel, Processor } from "../../recipe/device-model.ts";
-import { type Pass, stepsIn } from "../../recipe/pass.ts";
+import { type Pass, stagesIn, stepsIn } from "../../recipe/pass.ts";
 import { planeOrder } from "../../recipe/planes.ts";
-import { type Dim, LINE, type Stage } from "../../recipe/steps.ts";
+import { type Dim, LINE } from "../../recipe/steps.ts";
 import type { StageProfile } from "../cost/stage-work.ts";
 import type { MemoryAccess } from "../cost/traffic.ts";
 import type { Machine } from "../machine.ts";
@@ -61,8 +61,6 @@ export interface PlacedPass {
   tiles: number;
   bytes: { loaded: number; stored: number };
 }
-
-const stagesIn = (pass: Pass): Stage[] => stepsIn(pass).filter((step) => step.kind === "stage");
 
 function tileCycles({ pass, profiles, ends, hasColumns }: PlacedPass, machine: Machine): number {
   const { double } = machine;

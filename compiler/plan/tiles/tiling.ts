@@ -5,8 +5,8 @@
 
 import { LARGEST_RADIX } from "../../math/fast-lengths.ts";
 import { productOf, range } from "../../math/number-theory.ts";
-import { type Pass, stepsIn } from "../../recipe/pass.ts";
-import { type Butterfly, butterfliesIn, LINE, type Stage } from "../../recipe/steps.ts";
+import { type Pass, stagesIn } from "../../recipe/pass.ts";
+import { type Butterfly, butterfliesIn, LINE } from "../../recipe/steps.ts";
 import type { Machine } from "../machine.ts";
 import type { UntiledPass } from "../passes/untiled-pass.ts";
 import type { RadixSchedule } from "./radices.ts";
@@ -35,7 +35,7 @@ export function radixTable(stages: Radix[][]): number[][] {
 
 export function tilingOf(pass: Pass): Tiling {
   const { threadsPerLine, linesPerTile, tactics } = pass;
-  const stages = stepsIn(pass).filter((step): step is Stage => step.kind === "stage");
+  const stages = stagesIn(pass);
   const table = radixTable(stages.map(butterfliesIn));
   return {
     stages: stages.map(({ lanes }, place) => ({ radices: table[place], acrossLines: lanes[0] === LINE })),

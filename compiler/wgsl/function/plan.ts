@@ -8,7 +8,7 @@ import { computationOf } from "../../pipeline/index.ts";
 import { mostThreads, realWordsOf } from "../../plan/machine.ts";
 import { Planner } from "../../plan/planner.ts";
 import type { DeviceModel } from "../../recipe/device-model.ts";
-import { type Pass, stepsIn } from "../../recipe/pass.ts";
+import { type Pass, stagesIn, stepsIn } from "../../recipe/pass.ts";
 import { ENTRY, LINE, type Step } from "../../recipe/steps.ts";
 import { type FunctionBody, type Level, writeBody } from "./body.ts";
 
@@ -109,7 +109,7 @@ export function planFunction(problem: Problem, level: Level, limits: Limits, dev
   const distinct = new Map<string, Pass>();
   for (const candidate of candidatesOf(problem, shape, limits, device)) {
     const pass = fitted(candidate, lines, level === "invocation" ? 1 : candidate.threadsPerLine);
-    const stages = stepsIn(pass).flatMap((step) => (step.kind === "stage" ? step.operations : []));
+    const stages = stagesIn(pass).flatMap(({ operations }) => operations);
     const key = JSON.stringify([pass.threadsPerLine, stages]);
     if (lines * pass.threadsPerLine <= mostThreads(limits) && !distinct.has(key)) distinct.set(key, pass);
   }

@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { productOf } from "../../../compiler/math/number-theory.ts";
 import { seededRandom } from "../../../compiler/reference/random.ts";
+import { relativeError } from "../../support/numbers.ts";
 import { hasScipy, python } from "../../support/python/python.ts";
 import type { CpuBench, CpuMode } from "../bench.ts";
 import { select } from "../cases.ts";
@@ -80,15 +81,6 @@ us = 1e6 * min(times)`;
   return { expected: arrays.y.data, us: arrays.us.data[0] };
 }
 
-function errorOf(result: Float32Array, expected: ArrayLike<number>): number {
-  let [difference, size] = [0, 0];
-  for (let at = 0; at < expected.length; at++) {
-    difference += (result[at] - expected[at]) ** 2;
-    size += expected[at] ** 2;
-  }
-  return Math.sqrt(difference / size);
-}
-
 async function measure(bench: CpuBench, { source, shapes, oneLine }: Job): Promise<Row> {
   const [{ planSync }, sync] = [await bench.entry("."), await bench.entry("./sync")];
   const random = seededRandom(bench.seed);
@@ -108,7 +100,7 @@ async function measure(bench: CpuBench, { source, shapes, oneLine }: Job): Promi
   const ways = [() => plan.runSync(inputs, options).y, () => oneLine?.(sync, inputs) ?? sync.evaluate(source, inputs)];
   const [planUs, oneLineUs] = await bestMicroseconds(ways, bench.budgetMs);
   const scipy = await inScipy(source, inputs, bench.budgetMs);
-  const error = Math.max(...ways.map((way) => errorOf(way().data, scipy.expected)));
+  const error = Math.max(...ways.map((way) => relativeError(way().data, scipy.expected)));
   return {
     shape: shapes.x.join("x"),
     planUs,
