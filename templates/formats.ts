@@ -8,6 +8,9 @@
  *
  * `fft_round_half` is the fallback. Adding 8194 times a number's power of two makes the adder round it to 11 bits and
  * leaves them at the bottom of the sum. The 2 in 8194 turns the sum's exponent into that of a half.
+ *
+ * A *compact* value has two signed parts of 13 bits, and 6 bits of exponent for the larger, from 2^-17 to 2^45. The last
+ * exponent stands for NaN. Each part is rounded by adding 1.5 times 2^12 times that power of two.
  */
 
 export const FORMATS = /* wgsl */ `
@@ -35,6 +38,17 @@ fn fft_native_pack(z: vec2f) -> u32 { return pack2x16float(z); }
 fn fft_pack_half(z: vec2f) -> u32 {
   if fft_packs_to_nearest { return pack2x16float(z); }
   return fft_round_half(z);
+}
+fn fft_pack_compact(z: vec2f) -> u32 {
+  let size = bitcast<vec2u>(z) & vec2u(0x7fffffffu);
+  let exponent = clamp((max(size.x, size.y) + 0x800u) >> 23u, 110u, 173u);
+  let sum = bitcast<vec2u>(z + bitcast<f32>((exponent << 23u) + 0x6400000u));
+  return (sum.x << 19u) | ((sum.y << 6u) & 0x7ffc0u) | (exponent - 110u);
+}
+fn fft_unpack_compact(word: u32) -> vec2f {
+  let exponent = word & 63u;
+  let unit = select((exponent + 99u) << 23u, 0x7fc00000u, exponent == 63u);
+  return vec2f(bitcast<vec2i>(vec2u(word, word << 13u)) >> vec2u(19u)) * bitcast<f32>(unit);
 }
 // The double that equals n * 2^power.
 fn fft_double_of(n: u32, power: i32, sign: u32) -> vec2u {

@@ -108,6 +108,8 @@ const EMULATION = {
   fft_native_pack: { parameters: ["complex"], result: "u32" },
   fft_round_half: { parameters: ["complex"], result: "u32" },
   fft_pack_half: { parameters: ["complex"], result: "u32" },
+  fft_pack_compact: { parameters: ["complex"], result: "u32" },
+  fft_unpack_compact: { parameters: ["u32"], result: "complex" },
 
   // Only in f64.
   /** Must come before any arithmetic. It takes a zero that the driver cannot see, to keep it from simplifying. */

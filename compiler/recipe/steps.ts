@@ -235,7 +235,8 @@ export interface Memory {
   mostOffset?: number;
   complex: boolean;
   planar: boolean;
-  format: Precision | "pairs" | SampleType;
+  /** `compact` is a complex value in one word, whose parts share an exponent. */
+  format: Precision | "pairs" | "compact" | SampleType;
   /** Its values are a graph's exact integers. Other samples become reals when they are loaded. */
   integer?: boolean;
   texture?: { format: string; channels: string; axes: Dim[] };

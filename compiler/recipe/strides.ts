@@ -4,7 +4,7 @@ import { isSampleType } from "../math/samples.ts";
 import { minus, packedStrides, plus, sizeForCost, times } from "../math/sizes.ts";
 import { type Dim, type IndexMap, isReduction, type Memory, type Step, type UntiledStep } from "./steps.ts";
 
-const NUMBER_BYTES = { f16: 2, f32: 4, f64: 8, pairs: 8, u8: 1, i8: 1, u16: 2, i16: 2, i32: 4 };
+const NUMBER_BYTES = { f16: 2, compact: 2, f32: 4, f64: 8, pairs: 8, u8: 1, i8: 1, u16: 2, i16: 2, i32: 4 };
 
 /** Within one buffer: planar data has two. */
 export const elementBytes = ({ format, complex, planar }: Memory): number =>

@@ -32,6 +32,37 @@ test("sums far past 65504 survive between passes when the result fits", async ()
   expect([output[0], output[1]]).toEqual([LARGE, LARGE]);
 });
 
+const packsScratch = (descriptor) =>
+  compile({ ...descriptor, precision: "f16" }).variants[0].dispatches.some(({ code }) =>
+    code.includes("fft_pack_compact"),
+  );
+
+test.each([
+  ["an image", { op: "fft", shape: [2, 300, 256], axes: [1, 2] }],
+  ["a real volume, backwards", { op: "irfft", shape: [48, 40, 33], s: [48, 40, 64] }],
+  ["a large prime", { op: "fft", shape: [20011], inPlace: true }],
+] as const)("between its passes, %s takes one word for a complex value", async (_, descriptor) => {
+  expect(packsScratch(descriptor)).toBe(true);
+  await checkError(await testDevice("portable"), { ...descriptor, precision: "f16" }, 3.5e-4);
+});
+
+test.each([
+  ["levels", { op: "fft", shape: [300, 256], output: { value: "db" } }],
+  ["a kernel", { op: "convolve", shape: [300, 256], kernelShape: [300, 256], mode: "circular" }],
+  ["integers", { op: "irfft", shape: [300, 257], s: [300, 512], output: { type: "i16" } }],
+] as const)("scratch stays f32 where %s would show its rounding", (_, descriptor) => {
+  expect(packsScratch(descriptor)).toBe(false);
+});
+
+test("the smallest normal half, and NaN, survive between passes", async () => {
+  const [length, SMALLEST, NAN] = [2 ** 16, 0x0401, 0x7e00];
+  const fft = await planned({ op: "fft", shape: [length], precision: "f16" }, "portable");
+  const impulse = (value: number) => new Uint16Array(2 * length).fill(value, 0, 1);
+  const reals = async (value: number) => new Set((await fft.run(impulse(value))).filter((_, place) => place % 2 === 0));
+  expect(await reals(SMALLEST)).toEqual(new Set([SMALLEST]));
+  for (const half of await reals(NAN)) expect(half & 0x7fff).toBeGreaterThan(0x7c00);
+});
+
 test("a result that does not fit is infinite", async () => {
   const sum = await planned({ op: "fft", shape: [2], precision: "f16" });
   expect([...(await sum.run(Uint16Array.of(0x7800, 0xf800, 0x7800, 0xf800)))]).toEqual([0x7c00, 0xfc00, 0, 0]);

@@ -1,6 +1,7 @@
 import { COMPLEX_ZERO, type Complex, fromReal, split } from "../../ir/complex.ts";
 import { type Node, type Real, real } from "../../ir/graph.ts";
 import { divide, product } from "../../ir/integer.ts";
+import type { LibraryName } from "../../ir/library.ts";
 import { isSampleType } from "../../math/samples.ts";
 import type { Memory } from "../../recipe/steps.ts";
 import { packedTypeOf } from "../../recipe/strides.ts";
@@ -8,6 +9,11 @@ import type { KernelBuilder, Position } from "../builder.ts";
 import { fromInteger } from "../expressions/integers.ts";
 import { CHANNELS, HALF_BITS, isVector, narrowFormatOf, packedPlacesOf, placesOf, texelOf } from "./places.ts";
 import { readSample } from "./samples.ts";
+
+const UNPACKING: Partial<Record<Memory["format"], LibraryName>> = {
+  f16: "fft_unpack_half",
+  compact: "fft_unpack_compact",
+};
 
 const fromParts = ([re, im]: Real[]): Complex => (im ? { re, im } : fromReal(re));
 
@@ -43,7 +49,8 @@ export function load(builder: KernelBuilder, memory: Memory, at: Position): Comp
   if (isVector(builder, memory)) {
     const [[storage, address]] = places;
     const element = storage.read(graph, address);
-    const { re, im } = split(graph, memory.format === "f16" ? graph.call("fft_unpack_half", element) : element);
+    const unpack = UNPACKING[memory.format];
+    const { re, im } = split(graph, unpack ? graph.call(unpack, element) : element);
     parts = [re, im];
   } else
     parts = places.map(([storage, address]) => {

@@ -54,7 +54,8 @@ function bufferTypeOf(builder: KernelBuilder, memory: Memory): BufferType {
   if (narrow) return { ...type, element: "real", narrow };
   const vector = isVector(builder, memory);
   // The rest of a word that an element shares may be another workgroup's, or outside the array.
-  if (memory.format === "f16") return { ...type, element: "u32", atomic: type.writable && !vector };
+  if (memory.format === "f16" || memory.format === "compact")
+    return { ...type, element: "u32", atomic: type.writable && !vector };
   if (packedTypeOf(memory)) return { ...type, element: "u32", atomic: written.some(sharesWords) };
   if (memory.format === "i32") return { ...type, element: vector ? "vec2i" : "i32" };
   return { ...type, element: vector ? "complex" : "real" };

@@ -106,7 +106,7 @@ function storeFloats(builder: KernelBuilder, memory: Memory, { at, value }: Plac
   if (isVector(builder, memory)) {
     const [[storage, address]] = places;
     const element = join(graph, { re: parts[0], im: parts[1] });
-    storage.write(code, address, element);
+    storage.write(code, address, memory.format === "compact" ? graph.call("fft_pack_compact", element) : element);
     return;
   }
   for (const [part, [storage, address]] of places.entries()) {

@@ -16,7 +16,7 @@ import type { LoweredNode } from "./lowering/lowered-graph.ts";
 import { linesIn, mergeNotes, notesOf } from "./notes.ts";
 import { GivenArrays, isLeaf, preparedNodes } from "./storage/given.ts";
 import { onlyChainOf, staysInPlace } from "./storage/in-place.ts";
-import { arrayMemory, nextStateMemory, workingFormat } from "./storage/memory.ts";
+import { allowsCompactScratch, arrayMemory, nextStateMemory, workingFormat } from "./storage/memory.ts";
 import {
   type Destination,
   type Placement,
@@ -186,7 +186,8 @@ export function schedule({
     return { node, memory, isReadable: memory.ring !== undefined, isReusable: false };
   });
   const fused = fusedPassesOf(scope);
-  const request = { precision, rowAlignment, entries, scope, apart, destinations: [...outputs, ...states] };
+  const compact = !budget.cpu && allowsCompactScratch(computation);
+  const request = { precision, rowAlignment, compact, entries, scope, apart, destinations: [...outputs, ...states] };
   const run = placeSafely(
     fused,
     { ...request, given: (node) => given.prepared(node) ?? given.leaf(node) },

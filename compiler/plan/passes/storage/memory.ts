@@ -31,6 +31,16 @@ const SHORT_ROW = 8;
 
 export const workingFormat = (precision: Precision): "f32" | "f64" => (precision === "f64" ? "f64" : "f32");
 
+/**
+ * Whether complex values may be rounded between passes, to a little more than a half's precision. A bare transform of
+ * halves magnifies no such error, as a kernel, a hook or a level could.
+ */
+export function allowsCompactScratch({ op }: Computation): boolean {
+  if (op?.precision !== "f16" || op.task.kind === "convolution" || op.task.kind === "shortTime") return false;
+  const holdsHalves = [op.input, op.output].every(({ type, texture }) => !type && !texture);
+  return holdsHalves && op.value === "complex" && !op.hooks.load && !op.hooks.store;
+}
+
 export const entrySizeOf = ({ shape }: Entries): Size => (volume(shape) === 1 ? 1 : "entries");
 
 /** With a name for each of the array's axes. Those that number the entries have no dimension. */
@@ -68,20 +78,23 @@ export interface OwnedLayout {
    * or of Rader's digits, are one past a round number.
    */
   rowAlignment?: number;
+  /** Whether a complex array has the format `compact`. */
+  compact?: boolean;
 }
 
 /** An array in a buffer of the plan's own. */
 export function ownedMemory(
   buffer: string,
   { shape, type }: ArrayType,
-  { precision, entries, rowAlignment = 1 }: OwnedLayout,
+  { precision, entries, rowAlignment = 1, compact }: OwnedLayout,
 ): Memory {
   const axes = shape.map((size, axis) => ({ name: axisName(axis), size })).slice(entries?.shape.length);
   const dims = entries ? [{ name: ENTRY, size: entrySizeOf(entries) }, ...axes] : axes;
+  const complex = type === "complex";
   const packed = (sizes: Shape): Memory =>
     type === "integer"
       ? { ...packedMemory(buffer, sizes, false, "i32"), integer: true }
-      : packedMemory(buffer, sizes, type === "complex", workingFormat(precision));
+      : packedMemory(buffer, sizes, complex, complex && compact ? "compact" : workingFormat(precision));
   const row = axes.at(-1);
   const pads = axes.length > 1 && typeof row?.size === "number" && row.size > SHORT_ROW * rowAlignment;
   if (!pads) return packed(dims);
