@@ -15,6 +15,7 @@ import { cpuPowers, cpuRandom } from "./cpu/throughput.ts";
 import { openDevice } from "./host-device.ts";
 import { anySize, directSum } from "./modes/convolution.ts";
 import { host } from "./modes/host.ts";
+import { interfaces } from "./modes/interfaces.ts";
 import { jobs } from "./modes/jobs.ts";
 import { pipelines } from "./modes/pipelines.ts";
 import { samples } from "./modes/samples.ts";
@@ -43,6 +44,7 @@ const MODES: Record<string, Mode> = {
   "direct-sum": directSum,
   small,
   host,
+  interfaces,
   tuned,
 };
 

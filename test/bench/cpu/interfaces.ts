@@ -1,16 +1,12 @@
 /** The same transforms through each way that users call the CPU. */
-import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
-import { pathToFileURL } from "node:url";
+import { join } from "node:path";
 import { seededRandom } from "../../../compiler/reference/random.ts";
-import { npyHeader } from "../../../compiler/tools/files/formats/npy.ts";
-import { resultOf } from "../../../compiler/tools/run/request.ts";
+import { generatedModule, type Shell, saveArray, timeRun } from "../as-users.ts";
 import type { CpuBench, CpuMode } from "../bench.ts";
 import { type Case, select } from "../cases.ts";
 import { CHECK_COLUMNS, type Row } from "../report.ts";
-import { milliseconds } from "../wall-time.ts";
 import { caseOf, type Floats, inputOf, lengthKinds, outputOf, taskOf } from "./cases.ts";
 import type { Contender } from "./lines.ts";
 import { boundOf, judgeOf, race, rowsFor } from "./race.ts";
@@ -43,42 +39,25 @@ function keeping(call: () => Floats | Promise<Floats>): Contender {
 
 const COMMAND_TURNS = 3;
 
-/** The whole process, from a .npy file to another. */
-async function timeCommand({ commandLine, verify }: CpuBench, { descriptor }: Case, input: Floats, cwd: string) {
-  const { op, shape, axes = [...shape.keys()], precision } = descriptor;
-  const header = npyHeader(resultOf("x", shape, precision, { complex: op === "fft" }));
-  writeFileSync(join(cwd, "x.npy"), Buffer.concat([header, new Uint8Array(input.buffer)]));
-  const words = [
-    ...commandLine,
-    ...`run x.npy --op ${op} --axes ${axes} --device cpu --no-progress --out y.npy`.split(" "),
-  ];
-  const times: number[] = [];
-  while (times.length < COMMAND_TURNS)
-    times.push(await milliseconds(() => execFileSync(process.execPath, words, { cwd })));
+async function timeCommand({ verify }: CpuBench, { descriptor }: Case, input: Floats, shell: Shell) {
+  const { op, shape, axes = [...shape.keys()] } = descriptor;
+  saveArray(shell, "x", shape, input);
   const output = outputOf(taskOf(descriptor));
-  new Uint8Array(output.buffer).set(readFileSync(join(cwd, "y.npy")).subarray(-output.byteLength));
+  const words = `x.npy --op ${op} --axes ${axes} --device cpu`.split(" ");
   return {
-    commandMs: Math.min(...times),
+    commandMs: await timeRun(shell, words, output, COMMAND_TURNS),
     isRight: !verify || judgeOf(descriptor, input)(output) <= boundOf(descriptor),
   };
-}
-
-async function generatedModule({ commandLine }: CpuBench, { descriptor }: Case, cwd: string) {
-  mkdirSync(join(cwd, "node_modules"));
-  symlinkSync(resolve("."), join(cwd, "node_modules/fftgen"), "junction");
-  writeFileSync(join(cwd, "package.json"), '{ "type": "module" }');
-  const flags = ["--descriptor", JSON.stringify(descriptor), ..."--name timed --format js --target cpu".split(" ")];
-  execFileSync(process.execPath, [...commandLine, "generate", ...flags], { cwd });
-  return import(pathToFileURL(join(cwd, "timed.js")).href);
 }
 
 async function measure(bench: CpuBench, each: Case, cwd: string): Promise<Row> {
   const { descriptor } = each;
   const [promising, sync] = [await bench.entry("."), await bench.entry("./sync")];
+  const shell = { commandLine: bench.commandLine, cwd };
   const task = taskOf(descriptor);
   const input = inputOf(task);
   using plan = promising.planSync(descriptor);
-  using generated = (await generatedModule(bench, each, cwd)).createSync();
+  using generated = (await generatedModule(shell, descriptor, "--target", "cpu")).createSync();
   const views = plan.views();
   views.input.set(input);
   const [ofPlan, ofModule] = [0, 1].map(() => ({ out: outputOf(task) }));
@@ -93,7 +72,7 @@ async function measure(bench: CpuBench, each: Case, cwd: string): Promise<Row> {
     oneLine: keeping(async () => (await promising[name](signal, { device: "cpu" })).data),
   };
   const { ours, failure } = await race(bench, descriptor, input, ways, {});
-  const { commandMs, isRight } = await timeCommand(bench, each, input, cwd);
+  const { commandMs, isRight } = await timeCommand(bench, each, input, shell);
   return {
     ...Object.fromEntries(ours.map(({ name, us }) => [name, us])),
     commandMs,

@@ -1,6 +1,6 @@
 /** The modes that time large batches, in copies. */
 
-import { type GpuName, gpuOf } from "../../../compiler/descriptor/gpu.ts";
+import { gpuOf } from "../../../compiler/descriptor/gpu.ts";
 import { TARGETS, type TargetName } from "../../../compiler/descriptor/target.ts";
 import type { Zeroing } from "../../../compiler/descriptor/zeroing.ts";
 import { seededRandom } from "../../../compiler/reference/random.ts";
@@ -53,8 +53,15 @@ async function measureAgainstBytes(bench: Bench, measured: Case[]): Promise<Row[
   }));
 }
 
+/** The listed cases in the adapter's own plans, if this run has timed them. */
+let ownRows: Row[] | undefined;
+
+const inOwnPlans = async (bench: Bench): Promise<Row[]> =>
+  (ownRows ??= await measure({ ...bench, gpu: undefined, cufft: undefined, luma: false }, bench.cases()));
+
 export const cases: Mode = async (bench) => {
   const rows = await measureAgainstBytes(bench, bench.cases());
+  if (!bench.gpu) ownRows = rows;
   const aimed = rows.filter((row) => row.target);
   for (const row of aimed) {
     row.overTarget = ratio(row.copies, row.target);
@@ -124,8 +131,7 @@ export const desktop = limitedTo("desktop", "The best variant of a generated mod
 export const family: Mode = async (bench) => {
   const alone = { ...bench, cufft: undefined, luma: false };
   const [own, other] = [gpuOf(bench.device), bench.gpu ?? "generic"];
-  const timed = (gpu: GpuName) => measure({ ...alone, gpu }, bench.cases());
-  const rows = compared(await timed(own), await timed(other));
+  const rows = compared(await inOwnPlans(bench), await measure({ ...alone, gpu: other }, bench.cases()));
   return {
     title: `The plans for ${other} beside those for ${own}`,
     columns: {
@@ -142,10 +148,10 @@ export const family: Mode = async (bench) => {
 
 /** Both the usual plans and those for such a host, each over the usual plan's time without the imitation. */
 export const serialZeroing: Mode = async (bench) => {
-  const alone = { ...bench, cufft: undefined, luma: false };
+  const alone = { ...bench, gpu: undefined, cufft: undefined, luma: false };
   const device = imitateSerialZeroing(await requestDevice());
   const planned = (zeroing: Zeroing) => bench.cases().map((each) => ({ ...each, options: { zeroing } }));
-  const own = await measure(alone, planned("parallel"));
+  const own = await inOwnPlans(bench);
   const unaware = compared(own, await measure({ ...alone, device }, planned("parallel")));
   const rows = compared(own, await measure({ ...alone, device }, planned("serial"))).map((row, index) => ({
     ...row,
