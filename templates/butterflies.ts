@@ -20,8 +20,9 @@ fn fft_cmul(a: Complex, b: Complex) -> Complex { return fft_complex_mul(a, b); }
 fn fft_cmul_conj(a: Complex, b: Complex) -> Complex {
   return fft_complex_mul(a, Complex(complex_re(b), fft_neg(complex_im(b))));
 }${[
-  onBothParts("add", ", b: Complex", [", complex_re(b)", ", complex_im(b)"]),
-  onBothParts("sub", ", b: Complex", [", complex_re(b)", ", complex_im(b)"]),
+  ...["add", "sub", "twin_add", "twin_sub"].map((name) =>
+    onBothParts(name, ", b: Complex", [", complex_re(b)", ", complex_im(b)"]),
+  ),
   onBothParts("mul_add", ", b: Real, c: Complex", [", b, complex_re(c)", ", b, complex_im(c)"]),
   onBothParts("neg", "", ["", ""]),
   onBothParts("mul", ", b: Real", [", b", ", b"]),

@@ -1,5 +1,5 @@
 import { SINGLE_BUTTERFLIES } from "./butterflies.ts";
-import { FORMATS } from "./formats.ts";
+import { HALVES } from "./halves.ts";
 import { MATH } from "./math/functions.ts";
 import { SINGLE_MATH } from "./math/single.ts";
 import { SINGLE } from "./single.ts";
@@ -17,6 +17,6 @@ export const LIBRARY_NAME = /^(fft_|real_|complex_|opaque_|Real$|Complex$)/;
 
 /** All that a plain op calls in f32 and f16. `plan()` loads the other libraries on demand. */
 export const BASIC_LIBRARY: Library = {
-  sources: [SINGLE_BUTTERFLIES, SINGLE, FORMATS, MATH, SINGLE_MATH],
+  sources: [SINGLE_BUTTERFLIES, SINGLE, HALVES, MATH, SINGLE_MATH],
   preludeNames: [],
 };

@@ -37,8 +37,6 @@ fn fft_nearest_i32(x: Real) -> i32 {
 }
 fn real_from_f32(x: f32) -> Real { return x; }
 fn real_to_f32(x: Real) -> f32 { return x; }
-fn real_from_double(words: vec2u) -> Real { return fft_narrow(words); }
-fn real_to_double(x: Real) -> vec2u { return fft_widen(x); }
 // The bits of the larger part's magnitude. As integers, NaN is larger than infinity.
 fn fft_larger_part(z: Complex) -> u32 {
   let parts = bitcast<vec2u>(z) & vec2u(0x7fffffffu);

@@ -1,6 +1,7 @@
 /** A plain op's descriptor with every default filled in and every rule checked. */
 import type { NamedWindow, Port, Precision, Program } from "../../runtime/program.ts";
-import type { TrigonometricType } from "../math/trigonometric.ts";
+import { primeFactors } from "../math/number-theory.ts";
+import { periodOf, type TrigonometricType } from "../math/trigonometric.ts";
 
 /**
  * One of the user's arrays, in the user's own axes. Where the descriptor has `null`, the size is the name
@@ -127,4 +128,15 @@ export function broadcastAxesOf({ task, input, output }: Pick<Problem, "task" | 
   return [...input.shape.keys()].filter(
     (axis) => !axesOf(task).includes(axis) && input.shape[axis] !== output.shape[axis],
   );
+}
+
+/** A transform with no larger prime factor has the tightest error bound. */
+export const LARGEST_SMOOTH_PRIME = 31;
+
+/** Of the lengths of the DFTs that define a transform. */
+export function largestPrimeOf(task: Extract<Task, { axes: TransformedAxis[] }>): number {
+  const periods = task.axes.map(({ length }) =>
+    task.kind === "trigonometric" ? periodOf(task.family, task.type, length) : length,
+  );
+  return Math.max(1, ...periods.flatMap((period) => primeFactors(period)));
 }

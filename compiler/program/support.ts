@@ -1,6 +1,7 @@
 import type { DoubleSupport } from "../../runtime/program.ts";
 import { SINGLE_LIBRARY } from "../../templates/index.ts";
 import type { Library } from "../../templates/library.ts";
+import { LARGEST_SMOOTH_PRIME, largestPrimeOf, type Problem } from "../descriptor/problem.ts";
 import { hasFullAccuracy } from "../descriptor/schema.ts";
 import { REDUCTIONS } from "../kernel/all-reductions.ts";
 import { FULL_ACCURACY } from "../kernel/full-accuracy.ts";
@@ -8,6 +9,7 @@ import { Scaling } from "../kernel/steps/scaling.ts";
 import type { Computation } from "../pipeline/computation.ts";
 import { doubleSupport, LOWERINGS } from "../wgsl/doubles.ts";
 import { type Hooks, readHooks } from "../wgsl/hooks/hooks.ts";
+import { DoublePrinter } from "../wgsl/printer/double.ts";
 import type { Printer } from "../wgsl/printer/module.ts";
 import type { GeneratorParts } from "./kernels.ts";
 
@@ -17,6 +19,16 @@ export interface SupportCode extends GeneratorParts {
   hooks?: Hooks;
   doubles?: DoubleSupport;
   Printer?: Printer;
+}
+
+/**
+ * The tightest error bound holds for prime factors up to 31. Past 7, a GPU with few registers may need Bluestein's
+ * algorithm for them, whose error leaves no room for twins.
+ */
+function needsEveryBit({ task }: Problem): boolean {
+  if (task.kind === "convolution" || task.kind === "shortTime") return false;
+  const prime = largestPrimeOf(task);
+  return prime > 7 && prime <= LARGEST_SMOOTH_PRIME;
 }
 
 export function supportOf(computation: Computation): SupportCode {
@@ -32,7 +44,7 @@ export function supportOf(computation: Computation): SupportCode {
     reductions: REDUCTIONS,
     hooks,
     doubles: doubleSupport(accuracy, pairs),
-    Printer,
+    Printer: accuracy === "fast" && op && needsEveryBit(op) ? DoublePrinter : Printer,
     Scaling,
     fullAccuracy,
   };

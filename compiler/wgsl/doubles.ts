@@ -11,9 +11,9 @@ import { DOUBLE_LIBRARY, FULL_LIBRARY } from "../../templates/index.ts";
 import type { Library } from "../../templates/library.ts";
 import type { Accuracy } from "../descriptor/schema.ts";
 import { linkFor } from "./link.ts";
-import { DoublePrinter } from "./printer/double.ts";
 import { FullPrinter } from "./printer/full.ts";
 import type { Printer } from "./printer/module.ts";
+import { TwinPrinter } from "./printer/twins.ts";
 
 interface Lowering extends Omit<DoubleSupport, "selfTest"> {
   library: Library;
@@ -24,7 +24,7 @@ interface Lowering extends Omit<DoubleSupport, "selfTest"> {
 export const LOWERINGS: Record<Accuracy, Lowering> = {
   fast: {
     library: DOUBLE_LIBRARY,
-    Printer: DoublePrinter,
+    Printer: TwinPrinter,
     arithmetics: [
       { name: "native", prelude: NATIVE_ARITHMETIC },
       { name: "fma", prelude: floatArithmetic(FMA) },

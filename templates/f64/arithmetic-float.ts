@@ -104,6 +104,29 @@ fn fft_normal(a: Real) -> Real {
 fn fft_estimate(a: Real) -> f32 { return bitcast<f32>(fft_normal(a).x); }`;
 
 /**
+ * A two-sum of the magnitudes splits them into parts whose sum is exact, and so is their difference. Twins share that
+ * work, and take 13 operations in place of 16.
+ */
+const twins = ({ plus, minus }: Style): string => /* wgsl */ `
+fn fft_copy_sign(size: f32, sign: u32) -> f32 { return bitcast<f32>(bitcast<u32>(size) | (sign & 0x80000000u)); }
+fn fft_align(a: Real, b: Real) -> vec4f {
+  let p = bitcast<vec4f>(Complex(a, b));
+  let total = ${plus("abs(p.x)", "abs(p.z)", 0)};
+  let b_size = ${minus("total", "abs(p.x)", 0)};
+  let a_high = fft_copy_sign(${minus("total", "b_size", 1)}, a.x);
+  let b_high = fft_copy_sign(b_size, b.x);
+  return vec4f(a_high, ${plus(minus("p.x", "a_high", 2), "p.y", 1)}, b_high, ${plus(minus("p.z", "b_high", 3), "p.w", 2)});
+}
+fn fft_twin_add(a: Real, b: Real) -> Real {
+  let p = fft_align(a, b);
+  return bitcast<Real>(vec2f(${plus("p.z", "p.x", 0)}, p.y + p.w));
+}
+fn fft_twin_sub(a: Real, b: Real) -> Real {
+  let p = fft_align(a, b);
+  return bitcast<Real>(vec2f(${minus("p.x", "p.z", 0)}, p.y - p.w));
+}`;
+
+/**
  * Where a term of a two-sum is a product, the `fma` that finds its part of the sum's error also finds the product's own.
  * So a b + c takes 10 operations in place of 13, and a b + c d takes 13 in place of 18.
  */
@@ -166,4 +189,4 @@ fn fft_encode(a: Real, exponent: i32, invalid: bool) -> Real {
 }`;
 
 export const floatArithmetic = (style: Style): string =>
-  `${WORDS}${style.declarations}${operations(style)}${style.trustsFma ? fusedSums(style) : UNFUSED}${decode(style)}${encode(style)}\n`;
+  `${WORDS}${style.declarations}${operations(style)}${twins(style)}${style.trustsFma ? fusedSums(style) : UNFUSED}${decode(style)}${encode(style)}\n`;

@@ -5,7 +5,7 @@
  * stands for m * 2^(e - 188). The magnitude of m is at most 2^62, and at least 2^61 unless more than 29 bits have just
  * cancelled. Results have 54 bits. A product is made of 14-bit limbs, as WGSL has no wide multiply.
  */
-import { UNFUSED, WORDS } from "./arithmetic-words.ts";
+import { PLAIN_TWINS, UNFUSED, WORDS } from "./arithmetic-words.ts";
 import { wideIntegers } from "./wide.ts";
 
 /** The lines that differ between the accuracies. */
@@ -76,7 +76,7 @@ fn fft_mul(a: Real, b: Real) -> Real {
   let second = dot(p.xy, q.yx) + (third >> 14u);
   let low = (u32(second) << 18u) | (u32(third & 0x3fff) << 4u) | (u32(fourth & 0x3fff) >> 10u);
   return fft_float(vec2u(low, u32(p.x * q.x + (second >> 14u))), fft_place(a) + fft_place(b) - 124);
-}${UNFUSED}
+}${UNFUSED}${PLAIN_TWINS}
 fn fft_mul_exact(a: Real, factor: f32) -> Real {
   let bits = bitcast<u32>(factor);
   return fft_signed(fft_digits(a) | Real(u32(max(fft_place(a) + i32((bits >> 23u) & 0xffu) - 127, 0)), 0u), bits);

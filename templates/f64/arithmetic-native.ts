@@ -2,6 +2,7 @@
  * The device's own doubles, as wgpu offers them. `bitcast` and `frexp` of an f64 need 64-bit integers there, which are
  * a separate feature, so a double's bits are found by arithmetic. That is slow, but plain transforms never need them.
  */
+import { PLAIN_TWINS } from "./arithmetic-words.ts";
 
 export const NATIVE_ARITHMETIC = /* wgsl */ `
 alias Real = f64;
@@ -12,7 +13,7 @@ fn complex_im(z: Complex) -> Real { return z.y; }
 fn real_neg(x: Real) -> Real { return -x; }
 fn fft_start(zero: u32) {}
 fn fft_add(a: Real, b: Real) -> Real { return a + b; }
-fn fft_sub(a: Real, b: Real) -> Real { return a - b; }
+fn fft_sub(a: Real, b: Real) -> Real { return a - b; }${PLAIN_TWINS}
 fn fft_mul(a: Real, b: Real) -> Real { return a * b; }
 fn fft_neg(a: Real) -> Real { return -a; }
 fn fft_mul_add(a: Real, b: Real, c: Real) -> Real { return a * b + c; }

@@ -6,6 +6,7 @@
  *
  * - `fft_start(zero)`: must be called first, with a zero that the shader compiler does not know.
  * - `fft_add`, `fft_sub`, `fft_mul`, `fft_neg`, and `fft_mul_exact(a, power of two)`.
+ * - `fft_twin_add` and `fft_twin_sub`: for a sum and a difference of the same two values, whose common work a driver shares.
  * - `fft_mul_add(a, b, c)`: a b + c. `fft_dot(a, b)`: the sum of the products of their real and of their imaginary parts.
  * - `fft_constant(high, middle, low)`: the sum of three f32. `fft_from_table(word)`: an entry of the runtime's tables.
  * - `fft_normal(a)`: the same value, renormalised after cancellation. `fft_estimate(a)`: the value as an f32.
@@ -20,6 +21,11 @@
 export const UNFUSED = /* wgsl */ `
 fn fft_mul_add(a: Real, b: Real, c: Real) -> Real { return fft_add(fft_mul(a, b), c); }
 fn fft_dot(a: Complex, b: Complex) -> Real { return fft_mul_add(complex_re(a), complex_re(b), fft_mul(complex_im(a), complex_im(b))); }`;
+
+/** For an arithmetic in which a sum and a difference have no work in common. */
+export const PLAIN_TWINS = /* wgsl */ `
+fn fft_twin_add(a: Real, b: Real) -> Real { return fft_add(a, b); }
+fn fft_twin_sub(a: Real, b: Real) -> Real { return fft_sub(a, b); }`;
 
 export const ASSEMBLE = /* wgsl */ `
 fn fft_assemble(size: vec2u, sign: u32, nonzero: bool, invalid: bool) -> vec2u {

@@ -17,7 +17,7 @@ function twiddled(value: string, turn: number): string {
   return eighths >= 2 ? `quarter(${turned})` : turned;
 }
 
-/** Decimation in time, on values in bit-reversed order. */
+/** Decimation in time, on values in bit-reversed order. Half of the stages use twins. */
 function butterflies(): string {
   const lines: string[] = [];
   for (let half = 1; half < POINTS; half *= 2) {
@@ -25,7 +25,7 @@ function butterflies(): string {
       if (even & half) continue;
       const turn = ((even % half) * POINTS) / (2 * half);
       const odd = twiddled(`v[${even + half}]`, turn);
-      lines.push(`  butterfly(${even}, ${even + half}, ${odd});`);
+      lines.push(`  ${half > 2 ? "twins" : "butterfly"}(${even}, ${even + half}, ${odd});`);
     }
   }
   return lines.join("\n");
@@ -45,6 +45,10 @@ fn loaded(z: Complex, k: i32) -> Complex { return fft_complex_mul(z, fft_complex
 fn butterfly(even: i32, odd: i32, b: Complex) {
   v[odd] = fft_each_sub(v[even], b);
   v[even] = fft_each_add(v[even], b);
+}
+fn twins(even: i32, odd: i32, b: Complex) {
+  v[odd] = fft_each_twin_sub(v[even], b);
+  v[even] = fft_each_twin_add(v[even], b);
 }
 @compute @workgroup_size(1) fn main(@builtin(global_invocation_id) id: vec3u) {
   fft_start(zero);

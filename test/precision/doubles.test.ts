@@ -29,6 +29,10 @@ test.each([
   checkRange(await testDevice(), op, [...row], bound),
 );
 
+test("the bound for small primes holds where few registers leave them to Bluestein's algorithm", async () => {
+  await checkError(await testDevice(), { op: "fft", shape: [961, 961], precision: "f64" }, 2e-14, { gpu: "mali" });
+});
+
 test("the smallest subnormals are transformed exactly, and overflow gives infinity", async () => {
   const made = await planned({ op: "fft", shape: [null, 4], precision: "f64" });
   const digits = [5, 0, -3, 1, 2 ** 20 + 1, 7, 0, -2];

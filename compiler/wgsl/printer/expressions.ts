@@ -51,7 +51,7 @@ export class ExpressionPrinter {
     return this.text(value);
   }
 
-  /** The lines with which a generated function starts. */
+  /** The lines with which a generated function starts. It is asked before any of its expressions are printed. */
   prologue(_definition: FunctionDefinition): string[] {
     return [];
   }

@@ -8,7 +8,7 @@ import {
   THREAD,
 } from "../../ir/kernel.ts";
 import { ExpressionPrinter, UNIFORMS } from "./expressions.ts";
-import { printFunction, printLines } from "./statements.ts";
+import { printBody, printFunction } from "./statements.ts";
 
 /** The class that lowers a kernel's precision. */
 export type Printer = typeof ExpressionPrinter;
@@ -78,7 +78,7 @@ fn ${kernel.main.name}(
   @builtin(num_workgroups) groups: vec3u,
 ) {
   let ${GROUP_INDEX} = group.x + group.y * groups.x;
-${printLines(printer, kernel.main.body)}}`;
+${printBody(printer, kernel.main)}}`;
   return printModule(printer, kernel, bound, main);
 }
 

@@ -60,7 +60,7 @@ function printStatement(printer: ExpressionPrinter, statement: Statement, indent
 }
 
 /** One line or more for each statement, each line with its end. */
-export function printLines(printer: ExpressionPrinter, statements: readonly Statement[], indent = INDENT): string {
+function printLines(printer: ExpressionPrinter, statements: readonly Statement[], indent = INDENT): string {
   return statements.map((statement) => `${indent}${printStatement(printer, statement, indent)}\n`).join("");
 }
 
@@ -70,9 +70,14 @@ function printBlock(printer: ExpressionPrinter, statements: readonly Statement[]
   return `{\n${printLines(printer, statements, indent + INDENT)}${indent}}`;
 }
 
-export function printFunction(printer: ExpressionPrinter, definition: FunctionDefinition): string {
-  const { name, parameters, result, body } = definition;
-  const list = parameters.map((parameter) => `${parameter.name}: ${printer.type(parameter.type)}`).join(", ");
+/** The lines between a function's braces. */
+export function printBody(printer: ExpressionPrinter, definition: FunctionDefinition): string {
   const prologue = printer.prologue(definition).map((line) => `${INDENT}${line}\n`);
-  return `fn ${name}(${list})${result ? ` -> ${printer.type(result)}` : ""} {\n${prologue.join("")}${printLines(printer, body)}}`;
+  return prologue.join("") + printLines(printer, definition.body);
+}
+
+export function printFunction(printer: ExpressionPrinter, definition: FunctionDefinition): string {
+  const { name, parameters, result } = definition;
+  const list = parameters.map((parameter) => `${parameter.name}: ${printer.type(parameter.type)}`).join(", ");
+  return `fn ${name}(${list})${result ? ` -> ${printer.type(result)}` : ""} {\n${printBody(printer, definition)}}`;
 }

@@ -11,7 +11,7 @@
  * Every rounding step is guarded as in `arithmetic-float.ts`, and `fma` must round only once.
  */
 import type { Style } from "../arithmetic-float.ts";
-import { ASSEMBLE, UNFUSED } from "../arithmetic-words.ts";
+import { ASSEMBLE, PLAIN_TWINS, UNFUSED } from "../arithmetic-words.ts";
 import { ROOT_BITS } from "./grids.ts";
 
 /** An IEEE double fills the first two words. Compilers drop the third where it is a constant zero. */
@@ -114,7 +114,7 @@ fn fft_product_grids(first: f32, second: f32) -> array<vec3f, 3> {
 fn fft_mul(a: Real, b: Real) -> Real {
   let grids = fft_product_grids(fft_rough(a), fft_rough(b));
   return fft_close(fft_open_product(fft_near_grid(a, grids[0]), fft_near_grid(b, grids[1]), grids[2]), grids[2]);
-}${UNFUSED}
+}${UNFUSED}${PLAIN_TWINS}
 fn fft_mul_exact(a: Real, factor: f32) -> Real {
   let p = fft_limbs(a);
   return fft_constant(${["x", "y", "z"].map((limb) => scaled(`p.${limb}`, "factor")).join(", ")});

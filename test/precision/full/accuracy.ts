@@ -1,8 +1,8 @@
 /** The error at full accuracy, against SciPy's transforms in long doubles of 64 bits or more. Node and Deno load this. */
 import { type PlanOptions, plan } from "../../../compiler/api/plan.ts";
-import { isSmooth } from "../../../compiler/api/verify/plain/tolerance.ts";
+import { LARGEST_SMOOTH_PRIME } from "../../../compiler/descriptor/problem.ts";
 import type { Descriptor } from "../../../compiler/descriptor/schema.ts";
-import { productOf } from "../../../compiler/math/number-theory.ts";
+import { primeFactors, productOf } from "../../../compiler/math/number-theory.ts";
 import { seededRandom } from "../../../compiler/reference/random.ts";
 import type { Plan } from "../../../runtime/plan.ts";
 import { python } from "../../support/python/python.ts";
@@ -83,6 +83,6 @@ export async function accuracyOf(
     Object.keys(SIGNALS).map((_, wanted) =>
       Math.max(...rows.map(({ kind }, row) => (kind === wanted ? data[row] : 0))),
     );
-  const bound = lengths.every(isSmooth) ? 5e-16 : 1e-15;
+  const bound = Math.max(...lengths.flatMap((length) => primeFactors(length))) <= LARGEST_SMOOTH_PRIME ? 5e-16 : 1e-15;
   return { arithmetic: planned.arithmetic, bound, ours: worst(arrays.ours), scipy: worst(arrays.theirs) };
 }

@@ -1,8 +1,7 @@
 /** How an error is measured for a problem, and how large it may be. */
 import type { ArithmeticName } from "../../../../runtime/program.ts";
-import type { Problem } from "../../../descriptor/problem.ts";
+import { LARGEST_SMOOTH_PRIME, largestPrimeOf, type Problem } from "../../../descriptor/problem.ts";
 import { hasFullAccuracy } from "../../../descriptor/schema.ts";
-import { periodOf } from "../../../math/trigonometric.ts";
 import type { Measure } from "../measure.ts";
 
 type Bounds = Record<"smooth" | "any" | "fused" | "db" | "phase", number>;
@@ -23,19 +22,10 @@ const UNWEIGHED_ALLOWANCE = 100;
 /** Half a step of an `rgba8unorm` texture. */
 export const UNORM_TOLERANCE = 0.5 / 255;
 
-export function isSmooth(length: number): boolean {
-  let rest = length;
-  for (let factor = 2; factor <= 31; factor++) while (rest % factor === 0) rest /= factor;
-  return rest === 1;
-}
-
 function classOf({ task, value, hooks }: Problem): keyof Bounds {
   if (task.kind === "convolution" || task.kind === "shortTime") return "fused";
   if (value !== "complex" || hooks.load || hooks.store || task.axes.some(({ window }) => window)) return "fused";
-  const periods = task.axes.map(({ length }) =>
-    task.kind === "trigonometric" ? periodOf(task.family, task.type, length) : length,
-  );
-  return periods.every(isSmooth) ? "smooth" : "any";
+  return largestPrimeOf(task) <= LARGEST_SMOOTH_PRIME ? "smooth" : "any";
 }
 
 export function toleranceOf(problem: Problem, arithmetic?: ArithmeticName): { measure: Measure; tolerance: number } {

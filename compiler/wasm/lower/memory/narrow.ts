@@ -21,7 +21,7 @@ function fromHalf(v: Vectors, word: Node): Node {
   return [v.scale(size, 2 ** 112), unlessFinite, masked(v, word, SIGN)].reduce((a, b) => code.op("v128.or", a, b));
 }
 
-/** To the lower 16 bits, in the way that `templates/formats.ts` explains. */
+/** To the lower 16 bits, in the way that `templates/halves.ts` explains. */
 function toHalf(v: Vectors, x: Node): Node {
   const { code } = v;
   const size = v.op("abs", x);

@@ -1,5 +1,5 @@
 /**
- * Conversions between IEEE formats, as bits. A double is a `vec2u`: the low word, then the high.
+ * Complex values in one word.
  *
  * `pack2x16float` is one instruction, but may truncate, flush subnormals and give anything on overflow. So a kernel that
  * stores halves first calls `fft_probe_half`, which tries it on a tie in each direction, three overflows and a
@@ -13,7 +13,7 @@
  * exponent stands for NaN. Each part is rounded by adding 1.5 times 2^12 times that power of two.
  */
 
-export const FORMATS = /* wgsl */ `
+export const HALVES = /* wgsl */ `
 fn fft_unpack_half(word: u32) -> vec2f { return unpack2x16float(word); }
 // Rounds to nearest even. 0x47800000 becomes a half's infinity, and 0x47c00000 its NaN.
 fn fft_round_half(z: vec2f) -> u32 {
@@ -49,28 +49,5 @@ fn fft_unpack_compact(word: u32) -> vec2f {
   let exponent = word & 63u;
   let unit = select((exponent + 99u) << 23u, 0x7fc00000u, exponent == 63u);
   return vec2f(bitcast<vec2i>(vec2u(word, word << 13u)) >> vec2u(19u)) * bitcast<f32>(unit);
-}
-// The double that equals n * 2^power.
-fn fft_double_of(n: u32, power: i32, sign: u32) -> vec2u {
-  let zeros = countLeadingZeros(n);
-  let top = n << (zeros & 31u);
-  let high = (u32(1053 + power - i32(zeros)) << 20u) + (top >> 11u);
-  return vec2u(top << 21u, select(high, 0u, n == 0u) | (sign & 0x80000000u));
-}
-fn fft_widen(x: f32) -> vec2u {
-  let bits = bitcast<u32>(x);
-  let exponent = max((bits >> 23u) & 0xffu, 1u);
-  let words = fft_double_of((bits & 0x7fffffffu) - ((exponent - 1u) << 23u), i32(exponent) - 150, bits);
-  return words | vec2u(0u, select(0u, 0x7ff00000u, exponent == 255u));
-}
-// Rounds to nearest even.
-fn fft_narrow(words: vec2u) -> f32 {
-  let exponent = i32((words.y >> 20u) & 0x7ffu) - 896;
-  let digits = 0x40000000u | ((words.y << 12u) >> 2u) | (words.x >> 22u) | u32((words.x << 10u) != 0u);
-  let dropped = u32(clamp(8 - exponent, 7, 31));
-  let rounded = (digits + (1u << (dropped - 1u)) - 1u + ((digits >> dropped) & 1u)) >> dropped;
-  let size = min((u32(clamp(exponent, 1, 255) - 1) << 23u) + select(rounded, 0u, exponent < -23), 0x7f800000u);
-  let quiet = select(0u, 0x400000u, exponent == 1151 && digits != 0x40000000u);
-  return bitcast<f32>(size | quiet | (words.y & 0x80000000u));
 }
 `;
