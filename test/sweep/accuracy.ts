@@ -4,6 +4,7 @@ import yargs from "yargs";
 import { GPU_NAMES } from "../../compiler/descriptor/gpu.ts";
 import { productOf } from "../../compiler/math/number-theory.ts";
 import { type AccuracyCase, accuracyOf, SIGNALS } from "../precision/full/accuracy.ts";
+import { IS_DENO, openDevice } from "../support/host-device.ts";
 import { denoOutput } from "../support/setup/deno.ts";
 
 const settings = yargs(process.argv.slice(2))
@@ -35,17 +36,10 @@ function caseOf(name: string): AccuracyCase {
   return { op: op as AccuracyCase["op"], shape: shape.split("x").map(Number) };
 }
 
-async function openDevice(): Promise<GPUDevice | "cpu"> {
-  if (settings.device === "cpu") return "cpu";
-  if (!("Deno" in globalThis)) return (await import("../../compiler/tools/dawn.ts")).requestDevice();
-  const adapter = (await navigator.gpu.requestAdapter()) as GPUAdapter;
-  return adapter.requestDevice({ requiredFeatures: ["shader-f64" as GPUFeatureName] });
-}
-
 async function sweep(): Promise<void> {
   const { arithmetic, gpu, most } = settings;
   const names = settings.case ?? Object.entries(CASES).flatMap(([op, shapes]) => shapes.map((each) => `${op}:${each}`));
-  const device = await openDevice();
+  const device = settings.device === "cpu" ? "cpu" : (await openDevice()).device;
   const print = (...cells: string[]) => console.log(cells.map((cell) => cell.padEnd(16)).join(""));
   console.log("Relative L2 errors in units of 1e-16, with SciPy's in parentheses.");
   print("case", "arithmetic", ...Object.keys(SIGNALS));
@@ -58,7 +52,7 @@ async function sweep(): Promise<void> {
   }
 }
 
-if (settings.arithmetic === "native" && !("Deno" in globalThis))
+if (settings.arithmetic === "native" && !IS_DENO)
   console.log(await denoOutput("run", fileURLToPath(import.meta.url), undefined, process.argv.slice(2)));
 else await sweep();
 process.exit();

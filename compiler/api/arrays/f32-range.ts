@@ -4,6 +4,7 @@
  */
 import { axesOf, type Problem } from "../../descriptor/problem.ts";
 import { productOf } from "../../math/number-theory.ts";
+import { isWithin, MAGNITUDE_MASK } from "./magnitudes.ts";
 import type { NdArray } from "./signal.ts";
 
 /** 2^80 is about 1e24, which leaves room for the sums of the longest transform. */
@@ -22,7 +23,6 @@ export interface Scaling {
   factors: Float64Array;
 }
 
-const MAGNITUDE_MASK = 0x7fffffff;
 const INFINITY_BITS = 0x7f800000;
 
 const EXPONENT_BIAS = 127;
@@ -76,32 +76,11 @@ function safeExponentOf({ task, value, filterbank }: Problem): number {
   return value === "db" && filterbank ? SAFE_BANDED_EXPONENT : SAFE_EXPONENT;
 }
 
-/** Whether each magnitude is zero, or has bits from `least` to `most`. */
-type RangeScan = (values: Float32Array, least: number, most: number) => boolean;
-
-/** It has no branch: a magnitude outside the range makes a difference of bits negative. */
-const scanInJavaScript: RangeScan = (values, least, most) => {
-  const bits = new Int32Array(values.buffer, values.byteOffset, values.length);
-  let outside = 0;
-  for (let index = 0; index < bits.length; index++) {
-    const magnitude = bits[index] & MAGNITUDE_MASK;
-    outside |= (most - magnitude) | ((magnitude - least) & -magnitude);
-  }
-  return outside >= 0;
-};
-
-let scan = scanInJavaScript;
-
-/** Called once there is a plan on the CPU, which shows that WebAssembly is allowed and its printer loaded. */
-export function provideRangeScan(create: () => RangeScan): void {
-  if (scan === scanInJavaScript) scan = create();
-}
-
 /** Whether the data surely needs none of what follows. Every call in f32 pays for this scan. */
 export function isInSafeRange(problem: Problem, values: NdArray["data"]): boolean {
   if (problem.precision !== "f32") return true;
   const bound = safeExponentOf(problem);
-  return scan(
+  return isWithin(
     values as Float32Array,
     (EXPONENT_BIAS - bound) << MANTISSA_BITS,
     (EXPONENT_BIAS + bound) << MANTISSA_BITS,

@@ -1,7 +1,7 @@
 /** Does a one-line function's run on the CPU, with a kept plan. */
 import type { CpuConvolutionPlan, CpuPipelinePlan, CpuPlanBase } from "../../../runtime/cpu/plan.ts";
 import { createRangeScan } from "../../wasm/range-scan.ts";
-import { provideRangeScan } from "../arrays/f32-range.ts";
+import { provideRangeScan } from "../arrays/magnitudes.ts";
 import { planOnCpuSync } from "../cpu-plan.ts";
 import { KeptPlans } from "./kept-plans.ts";
 import { dataBytesOf, pipelineInputsOf, type Run } from "./steps.ts";

@@ -1,5 +1,6 @@
 /** Drives a one-line function behind a promise, and chooses its device. */
 import { mayHaveGpu } from "#device";
+import { provideRangeScan } from "../arrays/magnitudes.ts";
 import { gpuInstead, isHardware, isRefusal } from "../device-choice.ts";
 import { defaultDevice, runOnGpu } from "./on-gpu.ts";
 import type { Signature } from "./signatures.ts";
@@ -11,9 +12,17 @@ let cpu: typeof import("./on-cpu.ts") | undefined;
 let lacksHardware = false;
 const refusedByCpu = new WeakSet<PlanRequest>();
 
+let fastScan: Promise<void> | undefined;
+
+/** In JavaScript, the scan of a large input takes as long as its trip to the GPU. A page may forbid the faster one. */
+const loadFastScan = (): Promise<void> =>
+  import("../../wasm/range-scan.ts").then(({ createRangeScan }) => provideRangeScan(createRangeScan)).catch(() => {});
+
 async function hasHardware(): Promise<boolean> {
   const isFound = mayHaveGpu() && (await defaultDevice().then(isHardware, () => false));
   lacksHardware = !isFound;
+  if (isFound) fastScan ??= loadFastScan();
+  await fastScan;
   return isFound;
 }
 

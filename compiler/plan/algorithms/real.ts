@@ -120,7 +120,10 @@ export function realAlgorithms(dim: string, n: number, budget: TileBudget, order
   );
   const fallback =
     rough > 1 || long.length === 0
-      ? asComplex(dim, n, budget).map((algorithm) => unsplit(algorithm, dim, binsOf(n)))
+      ? asComplex(dim, n, budget)
+          // As a complex transform, a pair of rough digits does twice the work of the real one above.
+          .filter(({ approach }) => !approach)
+          .map((algorithm) => unsplit(algorithm, dim, binsOf(n)))
       : [];
   return [...short, ...long, ...pairs, ...fallback];
 }

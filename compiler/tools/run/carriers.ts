@@ -4,7 +4,7 @@ import { createAllocator } from "../../../runtime/device/allocator.ts";
 import { bytesOf, submit, upload } from "../../../runtime/device/gpu.ts";
 import { readBuffer } from "../../../runtime/device/read.ts";
 import type { Bound, FreeSizes, HostArray, Plan } from "../../../runtime/plan.ts";
-import { provideRangeScan } from "../../api/arrays/f32-range.ts";
+import { provideRangeScan } from "../../api/arrays/magnitudes.ts";
 import { createRangeScan } from "../../wasm/range-scan.ts";
 import type { Floats } from "../files/arrays/stored-array.ts";
 
@@ -52,7 +52,6 @@ function gpuCarrier(plan: Plan): Carrier {
 }
 
 function cpuCarrier(plan: CpuPlan<HostArray, HostArray>): Carrier {
-  provideRangeScan(createRangeScan);
   let views!: Views<HostArray, HostArray>;
   return {
     async open(free) {
@@ -69,5 +68,7 @@ function cpuCarrier(plan: CpuPlan<HostArray, HostArray>): Carrier {
   };
 }
 
-export const carrierOf = (plan: Plan | CpuPlan): Carrier =>
-  plan.device === "cpu" ? cpuCarrier(plan as CpuPlan<HostArray, HostArray>) : gpuCarrier(plan as Plan);
+export function carrierOf(plan: Plan | CpuPlan): Carrier {
+  provideRangeScan(createRangeScan);
+  return plan.device === "cpu" ? cpuCarrier(plan as CpuPlan<HostArray, HostArray>) : gpuCarrier(plan as Plan);
+}

@@ -4,7 +4,7 @@ import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
 import type { Verdict } from "../../../compiler/api/verify/judge.ts";
 import type { Sample } from "../../../compiler/api/verify/sample.ts";
-import { IS_DENO } from "../host-device.ts";
+import { IS_DENO } from "../../support/host-device.ts";
 
 const SCRIPT = new URL("judge-worker.ts", import.meta.url);
 

@@ -1,4 +1,4 @@
-/** The benchmark's device: Dawn's in Node, and under Deno wgpu's, with native f64. */
+/** The device of the benchmark and of the accuracy sweep: Dawn's in Node, and under Deno wgpu's, with native f64. */
 import { limitsOf } from "../../compiler/descriptor/target.ts";
 import { requestDevice } from "../../compiler/tools/dawn.ts";
 
