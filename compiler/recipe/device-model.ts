@@ -11,6 +11,8 @@ export interface RegisterEstimate {
   wordWithoutBarriers: number;
   /** For each table load that the driver issues early. */
   earlyLoad: number;
+  /** For each word of the samples and weights of a direct convolution. */
+  windowWord: number;
   /** For each store, in place and to another buffer. */
   storeInPlace: number;
   store: number;

@@ -171,12 +171,14 @@ export interface Operand {
  */
 export const LONGEST_FOLD = 32;
 
-/** Marks a sum of products over a convolution's taps, which reads memory and is written out at any length. */
+/** Marks a sum of products over a convolution's taps, which is written out at any length. */
 export interface SlidingWindow {
   /** The dimension of the neighbouring results that one invocation computes. */
   strip?: string;
-  /** The distinct samples that it loads for them. */
+  /** The distinct samples that it reads for them. */
   samples: number;
+  /** Whether it takes those from its tile. Otherwise it reads memory. */
+  inTile?: boolean;
 }
 
 /** Each output combines several inputs. */
@@ -188,6 +190,8 @@ export type Reduction =
 
 export const isReduction = (step: { kind: string }): step is Reduction =>
   step.kind === "fold" || step.kind === "filterbank" || step.kind === "overlapAdd";
+
+export const isWindowSum = (step: { kind: string }): boolean => step.kind === "fold" && "window" in step;
 
 /** The graph's `accumulate`: combines the lines that a workgroup loops over. Its input must be in registers. */
 export interface Accumulation extends Pick<Accumulate, "kind" | "name" | "count"> {

@@ -6,7 +6,7 @@ import { computationOf } from "../../compiler/pipeline/index.ts";
 import { Planner } from "../../compiler/plan/planner.ts";
 import { supportOf } from "../../compiler/program/support.ts";
 import { writeVariant } from "../../compiler/program/variant.ts";
-import { convolveBy } from "../support/algorithm.ts";
+import { convolveBy, insistOn } from "../support/algorithm.ts";
 import { expectRight } from "../support/check.ts";
 import { elementHook } from "../support/hooks.ts";
 
@@ -34,6 +34,24 @@ test.each<[string, Descriptor]>([
   ],
 ])("a direct sum with %s", (_, descriptor) => expectRightBy("direct", descriptor));
 
+test.each<[string, Descriptor]>([
+  ["several blocks each way", { op: "convolve", shape: [2, 19, 301], axes: [1, 2], kernelShape: [5, 7], mode: "same" }],
+  ["an even kernel", { op: "correlate", shape: [20, 260], kernelShape: [3, 4], mode: "circular", complex: true }],
+  [
+    "channels",
+    { op: "convolve", shape: [17, 50, 3], axes: [0, 1], kernelShape: [5, 5, 1], mode: "same", border: "reflect" },
+  ],
+  [
+    "a transposed output",
+    { op: "convolve", shape: [12, 30], kernelShape: [4, 5], mode: "valid", output: { strides: [1, 9] } },
+  ],
+  ["null sizes", { op: "convolve", shape: [null, null], kernelShape: [9, 9], border: "nearest" }],
+])("a direct sum in blocks with %s", (_, descriptor) => {
+  const tuning = insistOn(/in blocks/, 1, descriptor, "portable");
+  const sizes = descriptor.shape.includes(null) ? { height: 11, width: 250 } : {};
+  return expectRight(descriptor, { target: "portable", tuning, ...sizes });
+});
+
 test.each(["full", "same", "valid", "circular"] as const)("transforms take small kernels too, in mode %s", (mode) =>
   expectRightBy("fft", { op: "correlate", shape: [9, 14], kernelShape: [4, 5], mode }),
 );
@@ -51,13 +69,22 @@ test("the planner sums a kernel of 3x3 in one pass, and transforms one of 9x9", 
   expect(JSON.stringify(large)).not.toMatch(/direct sum/);
 });
 
-test("the cost model counts the loads that a direct sum makes", () => {
-  const computation = computationOf(image(3));
+function countedSum(taps: number) {
+  const computation = computationOf(image(taps));
   const planner = new Planner(computation, TARGETS.desktop);
   const [{ candidate, passes }] = planner.rank();
   const recipe = planner.recipe(candidate, passes);
   const { generated } = writeVariant(computation, recipe, TARGETS.desktop, supportOf(computation));
-  const { load, warps } = passes[0].counts;
   expect(generated).toHaveLength(1);
-  expect(countKernel(generated[0].kernel)).toMatchObject({ globalLoads: load.accesses / warps, barriers: 0 });
+  return { exact: countKernel(generated[0].kernel), estimated: passes[0].counts };
+}
+
+test("the cost model counts the loads that a direct sum makes", () => {
+  const { exact, estimated } = countedSum(3);
+  expect(exact).toMatchObject({ globalLoads: estimated.load.accesses / estimated.warps, barriers: 0 });
+});
+
+test("in a block, the eight windows of an invocation read each sample of its neighbours once", () => {
+  const { exact, estimated } = countedSum(5);
+  expect(exact).toMatchObject({ workgroupReads: 4 * (8 + 4), barriers: estimated.barriers });
 });

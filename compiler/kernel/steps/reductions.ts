@@ -165,13 +165,14 @@ function fold(builder: KernelBuilder, step: Fold, view: View): View {
   const count = builder.size(over.size);
   return (at) => {
     const term = (position: Index): Complex => view({ ...at, [over.name]: position });
-    if (isUnrolled(step))
-      return combineAll(
-        plain,
-        name,
-        type,
-        range(count.constant).map((position) => term(index(position))),
-      );
+    if (isUnrolled(step)) {
+      const terms = range(count.constant).map((position) => term(index(position)));
+      // On a GPU, a running total makes each term one fused multiply-add.
+      const isRunning = step.window && !settings.device.processor;
+      return isRunning
+        ? terms.reduce((a, b) => combine(plain, name, type, a, b))
+        : combineAll(plain, name, type, terms);
+    }
     // A maximum may take its first value twice.
     const first = name === "sum" ? COMPLEX_ZERO : term(index(0));
     const total = loopOver(builder, count, first, term, (a, b) => combine(plain, name, type, a, b));

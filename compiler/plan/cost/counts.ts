@@ -26,9 +26,11 @@ export interface TileCounts {
   /** Two of the pass's tactics, which follow from the counts and also change them. */
   alignToRows: boolean;
   reloadTwiddles: boolean;
-  /** For one invocation, in its fullest stage: the 32-bit words of data, and the words that it loads from tables. */
+  /** For one invocation, in its fullest stage: the 32-bit words of data, and the entries that it loads from tables. */
   words: number;
   earlyLoads: number;
+  /** For one invocation of a direct convolution: the words of its samples and weights. */
+  windowWords: number;
   /** For one invocation: the most values that it holds in a stage with next to no arithmetic. */
   redistributed: number;
   /** For one invocation: the words from tables that it keeps for the stages after a spectrum. */

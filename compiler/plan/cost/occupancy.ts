@@ -39,6 +39,7 @@ export function neededRegisters(counts: TileCounts, device: DeviceModel): number
     each.base +
     (counts.barriers > 0 ? each.word : each.wordWithoutBarriers) * counts.words +
     each.earlyLoad * counts.earlyLoads +
+    each.windowWord * counts.windowWords +
     each.keptWord * counts.keptWords +
     device.weights.pairedRegisters * counts.pairedValues +
     device.weights.loopRegisters * counts.loopWords +

@@ -10,6 +10,7 @@ import {
   type Dim,
   isField,
   isReturning,
+  isWindowSum,
   type Operation,
   type Step,
 } from "../../recipe/steps.ts";
@@ -63,8 +64,10 @@ function profileChain(
   /** Since the last stage. On the way back from a spectrum, each gather undoes a scatter. */
   let scattersLessGathers = 0;
   let carried = 0;
-  for (const step of steps) {
-    const feedsNext = step.kind === "gather" || step.kind === "filterbank" || step.kind === "fold";
+  const windowSumAt = steps.findIndex(isWindowSum);
+  for (const [place, step] of steps.entries()) {
+    const isInWindow = place < windowSumAt && waiting.length > 0 && step.kind !== "stage";
+    const feedsNext = isInWindow || step.kind === "gather" || step.kind === "filterbank" || step.kind === "fold";
     if (feedsNext) exchange ??= { sizes: tileSizes(shape, lineDims), complex };
     if (step.kind === "stage") {
       const stage = profileOf(step.operations, tileSizes(shape, lineDims), complex, double);
@@ -79,7 +82,7 @@ function profileChain(
       stage.returning = hasForwardStage && step.operations.some(isReturning);
       if (stage.returning) stage.rereads = stage.tableReads;
       hasForwardStage ||= butterfliesIn(step).some(({ transposed }) => !transposed);
-      const windowSum = waiting.splice(0, waiting.findIndex((each) => each.kind === "fold" && each.window) + 1);
+      const windowSum = waiting.splice(0, waiting.findIndex(isWindowSum) + 1);
       if (windowSum.length > 0) addWindowSum(stage, windowSum, double);
       for (const earlier of waiting.splice(0)) addStep(stage, earlier, double);
       profiles.push(stage);

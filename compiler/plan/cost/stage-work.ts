@@ -28,8 +28,8 @@ export interface StageProfile {
    * of a line are a multiple of `period`. They always share `lineReads`, the twiddles between this pass and earlier ones.
    */
   twiddles: { period: number; reads: number; arithmetic: number; lineReads: number };
-  /** For each item of a direct convolution: its loads from the signal, and from the kernel. */
-  windowLoads?: { samples: number; taps: number };
+  /** For each item of a direct convolution: its reads of the signal and of the kernel, and the dimension of its results. */
+  windowLoads?: { samples: number; taps: number; strip?: string };
   /** Of the table reads, the ones that repeat an earlier stage's. */
   rereads: number;
   /** Of the table reads, the ones of a factor for each value, and the bytes of their tables in f32. */
@@ -67,8 +67,8 @@ export interface StageProfile {
 
 /** In instructions. */
 const COMPARISON = 10;
-/** For one term of a pairwise sum of products, where every other addition fuses with a multiplication. */
-const TERM_ARITHMETIC = { real: 1.5, complex: 5 };
+/** For one term of a running sum of products. */
+const TERM_ARITHMETIC = { real: 1, complex: 5 };
 /** A sample's address, and the clamp of that address which WebGPU adds. */
 const SAMPLE_INDEXING = 3;
 /** For two samples: their masks and sums, and their share of the squared windows and of the division by those. */
@@ -205,10 +205,12 @@ export function addWindowSum(stage: StageProfile, steps: Exclude<Step, { kind: "
     stage.items /= stage.counts[strip];
     stage.counts[strip] = 1;
   }
-  stage.windowLoads = { samples, taps };
+  stage.windowLoads = { samples, taps, strip };
   const term =
     TERM_ARITHMETIC[type === "complex" ? "complex" : "real"] * (double ? IEEE_ARITHMETIC / COMPLEX_PRODUCT : 1);
-  stage.arithmetic += taps * stage.values * term + samples * SAMPLE_INDEXING + taps;
+  stage.arithmetic += taps * stage.values * term + taps;
+  if (!stage.loads) return;
+  stage.arithmetic += samples * SAMPLE_INDEXING;
   for (const step of steps.slice(0, -2)) addStep(stage, step, double, samples);
 }
 

@@ -84,16 +84,21 @@ function repeated(transfer: Transfer, times: number): Transfer {
   };
 }
 
-/** A direct convolution loads the same bytes many times, through the cache. A warp finds each weight in one sector. */
+/**
+ * A direct convolution that reads memory loads the same bytes many times, through the cache. A warp finds each weight in
+ * one sector.
+ */
 function withWindowLoads(
   once: Transfer,
   { samples, taps }: NonNullable<StageProfile["windowLoads"]>,
   items: number,
+  readsMemory: boolean,
 ): Transfer {
-  const touched = (units: number): number => items * (samples * Math.max(1, units / once.accesses || 1) + taps);
+  const touched = (units: number): number =>
+    items * taps + (readsMemory ? items * samples * Math.max(1, units / once.accesses || 1) : units);
   return {
     ...once,
-    accesses: items * (samples + taps),
+    accesses: touched(once.accesses),
     cacheLines: touched(once.cacheLines),
     sectors: touched(once.sectors),
   };
@@ -133,6 +138,7 @@ export function countTile(
     double,
     words: 0,
     earlyLoads: 0,
+    windowWords: 0,
     redistributed: 0,
     keptWords: 0,
     pairedValues: 0,
@@ -162,8 +168,9 @@ export function countTile(
       traffic.stores * (to.atomic ? 2 : 1),
     ),
   };
-  const { windowLoads, items } = stages[0];
-  if (windowLoads) counts.load = withWindowLoads(counts.load, windowLoads, warps * Math.ceil(items / threadsPerLine));
+  for (const { windowLoads, items, loads } of stages)
+    if (windowLoads)
+      counts.load = withWindowLoads(counts.load, windowLoads, warps * Math.ceil(items / threadsPerLine), loads);
   counts.arithmetic += counts.load.accesses * from.conversion + counts.store.accesses * to.conversion;
   const unhalved = geometry.halveExchanges
     ? HALVED_SHARE *
@@ -185,8 +192,8 @@ export function countTile(
     const spared = (rounds - 1) * (shares ? twiddles.reads : twiddles.lineReads);
     const tableReads = rounds * stage.tableReads - spared;
     const { samples = 0, taps = 0 } = stage.windowLoads ?? {};
-    const windowWords = (samples + taps) * stage.partsOut;
-    counts.earlyLoads = Math.max(counts.earlyLoads, (tableReads + windowWords) * wordsPerPart);
+    counts.windowWords += (samples + taps) * stage.partsOut * wordsPerPart;
+    counts.earlyLoads = Math.max(counts.earlyLoads, tableReads * wordsPerPart);
     if (stage.paired) counts.pairedValues += held;
     if (traffic.turns > 1) counts.loopWords += tableReads * wordsPerPart;
     if (stage.values <= 2) counts.redistributed = Math.max(counts.redistributed, held);
@@ -213,7 +220,7 @@ export function countTile(
       const turns = Math.ceil(padded / capacity) * (stage.exchanged > unhalved ? 2 : 1);
       const parts = Math.min(before.partsOut, stage.partsIn);
       const writes = warps * written * parts * wordsPerPart;
-      const reads = warps * held * parts * wordsPerPart;
+      const reads = warps * Math.max(held, rounds * samples) * parts * wordsPerPart;
       counts.sharedAccesses += writes + reads;
       counts.workgroupBytes = Math.max(counts.workgroupBytes, (padded * 4 * slotWords) / turns);
       // A barrier before and after the writes of each round. The very first has no earlier reads to wait for.

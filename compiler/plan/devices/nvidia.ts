@@ -29,6 +29,7 @@ export const NVIDIA: DeviceModel = {
         word: 0.83,
         wordWithoutBarriers: 0.49,
         earlyLoad: 0.38,
+        windowWord: 0.38,
         storeInPlace: 0.54,
         store: 0.45,
         spillsAbove: 1.35,
@@ -39,6 +40,7 @@ export const NVIDIA: DeviceModel = {
         word: 1.7,
         wordWithoutBarriers: 1.7,
         earlyLoad: 0.92,
+        windowWord: 0.92,
         storeInPlace: 0,
         store: 0,
         // This estimate is too rough to foretell a spill.

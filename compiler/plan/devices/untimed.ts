@@ -11,6 +11,7 @@ const SINGLE: RegisterEstimate = {
   word: 0.88,
   wordWithoutBarriers: 1.1,
   earlyLoad: 1.6,
+  windowWord: 0.85,
   storeInPlace: 0,
   store: 0,
   arithmetic: 0,
@@ -24,7 +25,7 @@ export const UNTIMED: DeviceModel = {
   registers: {
     ...NVIDIA.registers,
     squeeze: 1,
-    estimate: { f32: SINGLE, f64: { ...SINGLE, base: 6, word: 1.7, earlyLoad: 1.2 } },
+    estimate: { f32: SINGLE, f64: { ...SINGLE, base: 6, word: 1.7, earlyLoad: 1.2, windowWord: 1.2 } },
     values: { f32: 16, f64: 8 },
     // From Mesa's compiler for the M1, which keeps closest to the order of the code.
     margin: { f32: 1.15, f64: 1.3 },

@@ -39,17 +39,18 @@ export function channelsOf(
 }
 
 /** Lanes run along the closest neighbours in memory. The line comes first or last. */
-export function lanesFor(side: MemoryAccess, names: string[]): string[] {
+export function lanesFor(side: MemoryAccess, names: string[], slowest?: string): string[] {
   const strideOf = (name: string): number => side.strides[name] ?? 0;
-  const sorted = names.toSorted((a, b) => strideOf(a) - strideOf(b));
+  const sorted = names.toSorted((a, b) => Number(a === slowest) - Number(b === slowest) || strideOf(a) - strideOf(b));
   return sorted.length > 0 && strideOf(sorted[0]) <= strideOf(LINE) ? [...sorted, LINE] : [LINE, ...sorted];
 }
 
 /** The choices of lanes for all stages. Where a table gives the order, lanes across lines avoid its bank conflicts. */
 export function laneOrders(stages: StageProfile[], load: MemoryAccess, store: MemoryAccess): string[][][] {
   const last = stages.length - 1;
-  const natural = stages.map(({ sizes, loads, stores }) =>
-    lanesFor(stores && !loads ? store : load, Object.keys(sizes)),
+  // An invocation takes all of a strip, whose windows overlap.
+  const natural = stages.map(({ sizes, loads, stores, windowLoads }) =>
+    lanesFor(stores && !loads ? store : load, Object.keys(sizes), windowLoads?.strip),
   );
   if (!stages.some(({ scattered }) => scattered) || last < 2 || natural[1][0] === LINE) return [natural];
   return [

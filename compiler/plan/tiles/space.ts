@@ -9,6 +9,7 @@ import {
   type Dim,
   isField,
   isReduction,
+  isWindowSum,
   LINE,
   type Memory,
   type Stage,
@@ -223,7 +224,7 @@ export class TileSpace {
       step.kind === "restoreExponent" ||
       step.kind === "accumulate" ||
       step.kind === "foldLine" ||
-      (step.kind === "reshape" && after.includes(step)) ||
+      (step.kind === "reshape" && after.indexOf(step) > after.findIndex(isWindowSum)) ||
       (step.kind === "filterbank" && !this.#lineDims.some(({ name }) => name === step.dim));
     return { source, steps: withValuesHeld(steps, isField(source), needsHeld), sink };
   }

@@ -51,9 +51,12 @@ function threadCounts(stages: StageProfile[], machine: Machine): { threads: numb
     const largest = Math.max(...stages.map(({ items, values }) => items * values));
     for (const values of COPIED_VALUES) offer(Math.ceil(largest / values));
   }
+  // An invocation must stay in its column of a block, for its windows to share their samples.
+  const keepsColumns = (threads: number): boolean =>
+    stages.every(({ windowLoads, loads, items }) => !windowLoads || loads || items % threads === 0);
   const excess = stages.some(({ waiting }) => waiting > 0) ? EXCESS_WITH_FIELDS : INVOCATION_EXCESS;
   const bound = Math.max(excess * valuesPerThread(machine), Math.min(...candidates.map(({ held }) => held)));
-  return candidates.filter(({ held }) => held <= bound);
+  return candidates.filter(({ threads, held }) => held <= bound && keepsColumns(threads));
 }
 
 /** One line of a resident tile always fits, as the passes were cut to make it so. */

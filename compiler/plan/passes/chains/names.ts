@@ -24,11 +24,12 @@ export const renamingOf =
   (own: string): string =>
     lineNames[lines.findIndex(({ name }) => name === own)] ?? apartFromLines(own, lineNames);
 
-/** Steps name a dimension under `name` or `dim`. A formula or a filterbank names none. */
+/** Steps name a dimension under `name`, `dim` or `strip`. A formula or a filterbank names none. */
 export function renamed<Steps>(steps: Steps, rename: (own: string) => string): Steps {
   const visit = (value: unknown, key: string): unknown => {
-    if (typeof value === "string") return key === "name" || key === "dim" ? rename(value) : value;
-    if (typeof value !== "object" || ["by", "window", "rows"].includes(key)) return value;
+    if (typeof value === "string") return ["name", "dim", "strip"].includes(key) ? rename(value) : value;
+    if (typeof value !== "object" || key === "by" || key === "rows") return value;
+    if (key === "window" && "kind" in (value as object)) return value;
     if (Array.isArray(value)) return value.map((each) => visit(each, key));
     return Object.fromEntries(Object.entries(value as object).map(([inner, each]) => [inner, visit(each, inner)]));
   };

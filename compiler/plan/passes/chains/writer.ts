@@ -162,13 +162,13 @@ class PassWriter {
     };
     if (operation.kind === "fold") {
       const over = { name: this.#reader.freshName(), size: operands[0].shape[operation.axis] };
-      const { samples, stripAxis } = operation.window ?? {};
+      const { stripAxis, ...window } = operation.window ?? { samples: 0 };
       return reducing(names.toSpliced(operation.axis, 0, over.name), {
         kind: "fold",
         name: operation.name,
         type,
         over,
-        ...(samples && { window: { samples, ...(stripAxis !== undefined && { strip: names[stripAxis] }) } }),
+        ...(operation.window && { window: { ...window, ...(stripAxis !== undefined && { strip: names[stripAxis] }) } }),
       });
     }
     if (operation.kind === "accumulate") {

@@ -9,7 +9,7 @@ import { type Shape, shapeAfter } from "../../../recipe/shape.ts";
 import { LONGEST_FOLD, type UntiledStep } from "../../../recipe/steps.ts";
 import { tileDims } from "../../algorithms/axis-algorithm.ts";
 import type { TileBudget } from "../../budget.ts";
-import { dimsOf, type LoweredNode, type TileWork } from "../lowering/lowered-graph.ts";
+import { dimsOf, type Fold, type LoweredNode, type TileWork } from "../lowering/lowered-graph.ts";
 import { axesInTile } from "../lowering/reduction.ts";
 
 /** A dimension along which a member's work is independent. */
@@ -80,9 +80,9 @@ export const pointwiseMember = (node: LoweredNode): Member => ({
 });
 
 /** A tile holds each strip whole, and hands it on only to the step that puts its results in their places. */
-function windowMember(node: LoweredNode, stripAxis?: number): Member {
+function windowMember(node: LoweredNode, { stripAxis, inTile }: NonNullable<Fold["window"]>): Member {
   if (stripAxis === undefined) return elementwiseMember(node, false);
-  const member = elementwiseMember(node, true);
+  const member = inTile ? pointwiseMember(node) : elementwiseMember(node, true);
   return { ...member, lines: member.lines.toSpliced(stripAxis, 1), tile: knownSize(node.shape[stripAxis]) };
 }
 
@@ -93,7 +93,7 @@ export function memberOf(node: LoweredNode, budget: TileBudget): Member | undefi
       return workMember(node, operation);
     case "fold": {
       const { axis, endsPass, window } = operation;
-      if (window) return windowMember(node, window.stripAxis);
+      if (window) return windowMember(node, window);
       const count = operands[0].shape[axis];
       if (typeof count !== "number" || count > LONGEST_FOLD) return elementwiseMember(node, false);
       const lines = shape.map((size, to) => ({ size, from: to < axis ? to : to + 1, to }));

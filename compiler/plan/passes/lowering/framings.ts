@@ -52,13 +52,14 @@ export const borderOf = ({ samples, edge }: Pick<ConvolvedAxis, "samples" | "edg
 });
 
 /** Each block of `length` samples gives the results to which none of its wrapped-around terms belongs. */
-function overlapSave(axis: ConvolvedAxis, length: number): Framing {
+export function overlapSave(axis: ConvolvedAxis, length: number): Framing & { hop: number } {
   const { dim, samples, taps, start, results } = axis;
   const hop = Math.min(typeof results === "number" ? results : Infinity, length - taps + 1);
   const count = ceilDivide(results, hop);
   const framed = (positions: number) => [{ name: `${dim}_block`, size: count, weight: hop }, ...whole(dim, positions)];
   return {
     length,
+    hop,
     isBlocked: count !== 1,
     signal: [{ ...affine(dim, samples, framed(length), start - (taps - 1)), ...borderOf(axis) }],
     kernel: slice(dim, taps, length),

@@ -5,6 +5,7 @@
 import { resultOf } from "../../../pipeline/graph/inference.ts";
 import type { ArrayNode, ArrayOperation, ElementType, ReductionFunction } from "../../../pipeline/graph/nodes.ts";
 import { axisName, complexAfter, type Shape, shapeAfter } from "../../../recipe/shape.ts";
+import type { SlidingWindow } from "../../../recipe/steps.ts";
 import type { Work } from "../../algorithms/axis-algorithm.ts";
 
 /** A transform's share of one pass. `from` and `to` are the names that its steps give the operand's axes and the result's. */
@@ -25,7 +26,7 @@ export interface Fold {
   /** Whether its result goes to memory whatever follows. */
   endsPass?: boolean;
   /** As in the recipe's step. One invocation takes all the results along `stripAxis`. */
-  window?: { samples: number; stripAxis?: number };
+  window?: Omit<SlidingWindow, "strip"> & { stripAxis?: number };
 }
 
 /** The user's hook on two spectra. Each coordinate that it is told is a weighted sum of positions along their axes. */
