@@ -72,10 +72,8 @@ function placeInRound({ locate, rows, rowsPerRound, rowStride }: ExchangeLayout,
 function write(builder: KernelBuilder, held: Held[], partOf: HeldTile["parts"][number], places: Place[]): void {
   const { code, resources } = builder;
   if (builder.exchangeVersion > 0) builder.barrier();
-  const order = [...held.keys()];
-  // FXC, which one of the hosts that zero serially uses, crashes on neighbouring stores that come out of order.
-  if (builder.pass.tactics.mostWorkgroups)
-    order.sort((a, b) => places[a].address.constant - places[b].address.constant);
+  // FXC crashes on neighbouring stores that come out of order.
+  const order = [...held.keys()].sort((a, b) => places[a].address.constant - places[b].address.constant);
   builder.whenever(
     order.map((place) => [
       all(held[place].valid, places[place].when),
