@@ -4,19 +4,21 @@ import { DOUBLE, SELF_STARTING } from "./f64/double.ts";
 import { DOUBLE_VALUES } from "./f64/double-values.ts";
 import { GRID_PRELUDE_NAMES, GRIDS, STORED_OPAQUE } from "./f64/full/grids.ts";
 import { OPAQUE, STANDALONE_COMPLEX } from "./f64/opaque.ts";
-import { BASIC_LIBRARY, type Library } from "./library.ts";
+import type { Library } from "./library.ts";
 import { DOUBLE_MATH } from "./math/double.ts";
 import { MATH } from "./math/functions.ts";
 import { PIPELINE_MATH, pipelineMath } from "./math/pipeline.ts";
 import { SINGLE_PIPELINE_MATH } from "./math/pipeline-single.ts";
+import { SIZES } from "./math/sizes.ts";
+import { SIGNAL_LIBRARY } from "./signal-library.ts";
 
 export const SINGLE_LIBRARY: Library = {
-  sources: [...BASIC_LIBRARY.sources, PIPELINE_MATH, SINGLE_PIPELINE_MATH, SINGLE_CONVERSIONS, CONVERSIONS],
+  sources: [...SIGNAL_LIBRARY.sources, PIPELINE_MATH, SINGLE_PIPELINE_MATH, SINGLE_CONVERSIONS, CONVERSIONS],
   preludeNames: [],
 };
 
 export const DOUBLE_LIBRARY: Library = {
-  sources: [DOUBLE_BUTTERFLIES, DOUBLE, CONVERSIONS, DOUBLE_VALUES, OPAQUE, MATH, PIPELINE_MATH, DOUBLE_MATH],
+  sources: [DOUBLE_BUTTERFLIES, DOUBLE, CONVERSIONS, DOUBLE_VALUES, OPAQUE, SIZES, MATH, PIPELINE_MATH, DOUBLE_MATH],
   // The prelude of each arithmetic declares all of these.
   preludeNames: [
     ...["Real", "Complex", "complex_re", "complex_im", "real_neg", "real_from_double", "real_to_double"],

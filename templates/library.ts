@@ -1,7 +1,6 @@
 import { SINGLE_BUTTERFLIES } from "./butterflies.ts";
 import { HALVES } from "./halves.ts";
-import { MATH } from "./math/functions.ts";
-import { SINGLE_MATH } from "./math/single.ts";
+import { SIZES } from "./math/sizes.ts";
 import { SINGLE } from "./single.ts";
 
 /** The WGSL from which a shader takes the functions that it calls. */
@@ -15,8 +14,8 @@ export interface Library {
 /** Every name that a library declares is of this form. */
 export const LIBRARY_NAME = /^(fft_|real_|complex_|opaque_|Real$|Complex$)/;
 
-/** All that a plain op calls in f32 and f16. `plan()` loads the other libraries on demand. */
+/** All that a lone transform calls in f32 and f16. `plan()` loads the other libraries on demand. */
 export const BASIC_LIBRARY: Library = {
-  sources: [SINGLE_BUTTERFLIES, SINGLE, HALVES, MATH, SINGLE_MATH],
+  sources: [SINGLE_BUTTERFLIES, SINGLE, HALVES, SIZES],
   preludeNames: [],
 };

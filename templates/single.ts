@@ -53,6 +53,8 @@ fn fft_if_finite(z: Complex, result: Real) -> Real {
   let larger = fft_larger_part(z);
   return bitcast<f32>(select(bitcast<u32>(result), larger, larger >= 0x7f800000u));
 }
+fn fft_key(x: Real) -> u32 { return bitcast<u32>(x); }
+fn fft_with_sign(x: Real, sign: u32) -> Real { return bitcast<f32>(fft_size(x) | sign); }
 fn fft_power(z: Complex) -> Real { return z.x * z.x + z.y * z.y; }
 fn fft_magnitude(z: Complex) -> Real {
   return fft_if_finite(z, sqrt(fft_power(fft_unit(z))) * bitcast<f32>(fft_binade(z)));

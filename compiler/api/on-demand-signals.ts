@@ -2,6 +2,7 @@
 
 import { convolution } from "../../runtime/plans/convolution.ts";
 import { stream } from "../../runtime/plans/stream.ts";
+import { SIGNAL_LIBRARY } from "../../templates/signal-library.ts";
 import { resolve } from "../descriptor/resolve.ts";
 import type { ValidDescriptor } from "../descriptor/schema.ts";
 import { REDUCTIONS } from "../kernel/all-reductions.ts";
@@ -10,6 +11,6 @@ import { computationOfOp } from "../pipeline/ops/index.ts";
 
 export const extensions = { convolution, stream };
 
-export const reductions = REDUCTIONS;
+export const support = { library: SIGNAL_LIBRARY, reductions: REDUCTIONS };
 
 export const computationOf = (descriptor: ValidDescriptor): Computation => computationOfOp(resolve(descriptor));

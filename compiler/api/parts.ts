@@ -46,7 +46,7 @@ export async function parseNow(descriptor: unknown): Promise<ValidDescriptor | V
   return (await import("./on-demand.ts")).parsePipeline(copy);
 }
 
-/** Whether `BASIC_LIBRARY` has all the WGSL that it calls. */
+/** Whether it needs nothing of the third part. */
 export const isBasic = (descriptor: ValidDescriptor | ValidPipeline): descriptor is ValidDescriptor =>
   descriptor.op !== "pipeline" &&
   descriptor.precision !== "f64" &&
@@ -55,10 +55,10 @@ export const isBasic = (descriptor: ValidDescriptor | ValidPipeline): descriptor
 /** For a descriptor that `isBasic`. */
 export async function basicCompilerFor(descriptor: ValidDescriptor): Promise<(request: ProgramRequest) => Program> {
   const isTransform = ORDINARY.includes(descriptor.op) && !descriptor.output?.filterbank;
-  const { computationOf, reductions } = isTransform
-    ? { computationOf: computationOfTransform }
+  const { computationOf, support } = isTransform
+    ? { computationOf: computationOfTransform, support: { library: BASIC_LIBRARY } }
     : await import("./on-demand-signals.ts");
-  return (request) => writeProgram(computationOf(descriptor), { library: BASIC_LIBRARY, reductions }, request);
+  return (request) => writeProgram(computationOf(descriptor), support, request);
 }
 
 export async function extensionsFor(program: Program): Promise<readonly Extension[]> {

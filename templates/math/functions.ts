@@ -8,7 +8,6 @@
  */
 
 export const MATH = /* wgsl */ `
-fn fft_size(x: Real) -> u32 { return fft_key(x) & 0x7fffffffu; }
 fn fft_sign_bit(x: Real) -> u32 { return fft_key(x) & 0x80000000u; }
 fn fft_is_nan(x: Real) -> bool { return fft_size(x) > fft_infinite_key; }
 fn fft_either_nan(a: Real, b: Real) -> bool { return max(fft_size(a), fft_size(b)) > fft_infinite_key; }
@@ -17,7 +16,6 @@ fn fft_less_equal(a: Real, b: Real) -> bool { return !(fft_precedes(b, a) | fft_
 fn fft_equal(a: Real, b: Real) -> bool { return fft_less_equal(a, b) & !fft_precedes(a, b); }
 fn fft_maximum(a: Real, b: Real) -> Real { return fft_replace(select(a, b, fft_precedes(a, b)), fft_either_nan(a, b), fft_nan_key); }
 fn fft_minimum(a: Real, b: Real) -> Real { return fft_replace(select(a, b, fft_precedes(b, a)), fft_either_nan(a, b), fft_nan_key); }
-fn fft_abs(x: Real) -> Real { return fft_with_sign(x, 0u); }
 fn fft_sign(x: Real) -> Real {
   return fft_replace(x, !fft_is_nan(x), select(fft_unit_key | fft_sign_bit(x), 0u, fft_size(x) == 0u));
 }

@@ -9,10 +9,8 @@ const fft_tiny_key = 0x33000000u;
 // 2^31: a quotient from here on has no fraction, and one below it fits a u32.
 const fft_whole_key = 0x4f000000u;
 fn fft_of_words(upper: u32, lower: u32) -> Real { return bitcast<f32>(upper); }
-fn fft_key(x: Real) -> u32 { return bitcast<u32>(x); }
 // x, or the number with this key if the condition holds.
 fn fft_replace(x: Real, condition: bool, key: u32) -> Real { return bitcast<f32>(select(fft_key(x), key, condition)); }
-fn fft_with_sign(x: Real, sign: u32) -> Real { return bitcast<f32>(fft_size(x) | sign); }
 fn fft_precedes(a: Real, b: Real) -> bool { return a < b; }
 fn fft_is_odd(whole: Real) -> bool { return (fft_size(whole) < 0x4b800000u) & ((i32(whole) & 1) != 0); }
 fn fft_real_of_u32(n: u32) -> Real { return f32(n); }
