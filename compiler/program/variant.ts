@@ -16,8 +16,11 @@ import { printShader } from "../wgsl/printer/module.ts";
 import { generateKernels, type PassKernel } from "./kernels.ts";
 import type { SupportCode } from "./support.ts";
 
-/** Enough for the GPU to stay busy on one chunk, and little beside the data that it serves. */
-const SCRATCH_LIMIT = 2 ** 28;
+/**
+ * Enough for the GPU to stay busy on one chunk, and little beside the data that it serves. It lies well past a power of
+ * two, as the padded half spectra of such data are a little larger than it, and a second chunk would cost up to 7%.
+ */
+const SCRATCH_LIMIT = 320 * 2 ** 20;
 
 function header(
   { op, precision }: Computation,

@@ -43,6 +43,10 @@ export type CostWeights = Record<
   | "farFactor"
   // Instructions.
   | "doubleArithmetic"
+  | "limbArithmetic"
+  | "limbMultiply"
+  | "limbConversion"
+  | "borderCheck"
   | "arithmetic"
   | "indexing"
   | "sharedInstructions"
@@ -55,10 +59,12 @@ export type CostWeights = Record<
   | "pairing"
   | "straddling"
   | "fetch"
+  | "doubleFetch"
   // Registers, beyond the estimate in the device model.
   | "pairedRegisters"
   | "loopRegisters"
   | "factorRegisters"
+  | "limbRegisters"
   // Accesses to a multiprocessor's own cache.
   | "access"
   | "scattered"
@@ -70,6 +76,7 @@ export type CostWeights = Record<
   | "sharedInLoop"
   // Waits.
   | "latency"
+  | "secondLoad"
   | "barrier"
   | "barrierPerWarp"
   | "tableLatency"

@@ -45,7 +45,7 @@ export type IndexMap = { outer: Dim } & (
   /** The even positions, then the odd ones backwards. */
   | { kind: "evenOdd"; inner: [Digit] }
   /** A complex value k is the reals at `weight` k and at `second.offset` + `second.weight` k. */
-  | { kind: "pair"; inner: [Digit]; second: { offset: number; weight: number } }
+  | { kind: "pair"; inner: [Digit<Size>]; second: { offset: number; weight: number } }
 );
 
 /** What a line transform needs to know beyond its own dimension. */

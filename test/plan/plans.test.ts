@@ -73,7 +73,7 @@ test("Bluestein's scratch is bounded by chunks, whatever the batch", () => {
   const descriptor = { op: "fft", shape: [null, 100_003] } as const;
   const [{ scratchLimit }] = compile(descriptor, { target: "desktop" }).variants;
   expect(scratchOf(descriptor)).toBeLessThanOrEqual(5 * 8 * 100_003);
-  expect(scratchLimit).toBeLessThanOrEqual(2 ** 28);
+  expect(scratchLimit).toBeLessThanOrEqual(320 * 2 ** 20);
 });
 
 /** Each takes a fraction of a second; the limit only catches a search that has run away. */

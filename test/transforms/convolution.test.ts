@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import type { Descriptor } from "../../compiler/descriptor/schema.ts";
+import { insistOn } from "../support/algorithm.ts";
 import { expectRight } from "../support/check.ts";
 import { bufferOf, floatsOf, play, poison } from "../support/gpu.ts";
 import { elementHook } from "../support/hooks.ts";
@@ -27,6 +28,17 @@ test.each<[string, Descriptor]>([
   ],
   ["a circle of prime length", { op: "convolve", shape: [251], kernelShape: [251], mode: "circular" }],
 ])("%s", (_, descriptor) => expectRight(descriptor));
+
+test.each([
+  [
+    "an odd number of blocks",
+    { op: "convolve", shape: [70, 45], kernelShape: [4, 5], border: "reflect", mode: "same" },
+  ],
+  ["integer samples", { op: "correlate", shape: [333], kernelShape: [6], input: { type: "i16" } }],
+  ["a null length, in f64", { op: "convolve", shape: [null], kernelShape: [9], precision: "f64" }, { length: 5001 }],
+])("real blocks share complex transforms in pairs, with %s", (_, descriptor, sizes = {}) =>
+  expectRight(descriptor, { ...sizes, target: "desktop", tuning: insistOn(/in pairs/, 1, descriptor, "desktop") }),
+);
 
 test("the kernel is replaced from an array, from a buffer, and by a recorded command", async () => {
   const convolve = await planned({ op: "convolve", shape: [40], kernelShape: [7] });

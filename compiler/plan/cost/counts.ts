@@ -22,6 +22,8 @@ export interface TileCounts {
   turns: number;
   warps: number;
   double: boolean;
+  /** Whether its doubles are the three limbs of full accuracy. */
+  limbs: boolean;
   inPlace: boolean;
   /** Two of the pass's tactics, which follow from the counts and also change them. */
   alignToRows: boolean;
@@ -40,6 +42,8 @@ export interface TileCounts {
   loopWords: number;
   /** Whether the first stage has larger butterflies than the last, and so waits for more loads before it can begin. */
   startsLate: boolean;
+  /** Whether some invocations idle in its last round of loads. Such tiles time as if that round waited for the others. */
+  loadsTwice: boolean;
   /** Whether a warp has parts of several lines, and not a whole number of them. */
   straddlesWarps: boolean;
   /** The stages in which some invocations idle, which puts their writes behind branches. */
@@ -47,6 +51,9 @@ export interface TileCounts {
   workgroupBytes: number;
   barriers: number;
   arithmetic: number;
+  /** Of that, the real multiplications. */
+  multiplies: number;
+  borderChecks: number;
   indexing: number;
   /** Accesses to workgroup memory. */
   sharedAccesses: number;

@@ -46,7 +46,9 @@ export function neededRegisters(counts: TileCounts, device: DeviceModel): number
     (device.weights.factorRegisters * counts.factorReads) / counts.warps +
     ((counts.inPlace ? each.storeInPlace : each.store) * counts.store.accesses) / counts.warps +
     (each.arithmetic * counts.arithmetic + each.factorRead * counts.factorReads) / counts.warps;
-  return estimate * marginOf(device, counts.double);
+  // A frugal family's margin is from its own compiler, which the fit to the H100 must not scale.
+  const inLimbs = counts.limbs && !isFrugal(device) ? device.weights.limbRegisters : 1;
+  return estimate * inLimbs * marginOf(device, counts.double);
 }
 
 const squeezedRegisters = (counts: TileCounts, device: DeviceModel): number =>

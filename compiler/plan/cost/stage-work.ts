@@ -21,8 +21,10 @@ export interface StageProfile {
   values: number;
   arithmetic: number;
   tableReads: number;
-  /** What three limbs add to the arithmetic of pairs. */
-  inLimbs: number;
+  /** Of the arithmetic, the real multiplications. Beside a sum, they cost limbs far more than pairs. */
+  multiplies: number;
+  /** The accesses that may fall outside their array, and so are tested. */
+  borderChecks: number;
   /**
    * The reads and arithmetic for an item's twiddles. All items of an invocation have the same twiddles if the invocations
    * of a line are a multiple of `period`. They always share `lineReads`, the twiddles between this pass and earlier ones.
@@ -35,6 +37,8 @@ export interface StageProfile {
   /** Of the table reads, the ones of a factor for each value, and the bytes of their tables in f32. */
   factorReads: number;
   factorBytes: number;
+  /** Of those, the ones from arrays, which lie in the order of the tile. */
+  arrayReads: number;
   /** The numbers that it reads from and writes to memory of either kind, for each value. */
   partsIn: number;
   partsOut: number;
@@ -79,37 +83,32 @@ const RADER_INDEXING = 4;
 /** The reads with which a filterbank's band finds its weights, and those that round their count up. */
 const BAND_OVERHEAD = 8;
 
-/**
- * From the templates' operations, in units of eight, which is a sum of pairs. Limbs add in three, but take more to
- * multiply by a twiddle, and to put a leg on its grid.
- */
-const IN_LIMBS = { butterfly: -0.55, product: 4, leg: 2.5 };
-
 interface OperationWork {
-  inLimbs?: number;
   arithmetic: number;
+  multiplies: number;
   tableReads: number;
   flops: number;
   twiddles?: StageProfile["twiddles"];
 }
 
 /** For two opposite bins. */
-const POSTPROCESSING: OperationWork = { arithmetic: 22, tableReads: 1, flops: 18 };
+const POSTPROCESSING: OperationWork = { arithmetic: 22, multiplies: 4, tableReads: 1, flops: 18 };
 /** Among paired butterflies, with the product that makes its root. */
 const PAIRED_POSTPROCESSING = 20;
 
 function pairedWork(butterfly: Butterfly, double: boolean): OperationWork {
-  const { arithmetic, tableReads, flops } = operationWork(butterfly, double);
+  const { arithmetic, multiplies, tableReads, flops } = operationWork(butterfly, double);
   const { radix } = butterfly;
   return {
     arithmetic: 2 * arithmetic + radix * PAIRED_POSTPROCESSING,
+    multiplies: 2 * multiplies + radix * POSTPROCESSING.multiplies,
     tableReads: 2 * tableReads + (double ? radix : 2),
     flops: 2 * flops + radix * POSTPROCESSING.flops,
   };
 }
 
 function operationWork(operation: Operation, double: boolean): OperationWork {
-  if (operation.kind === "collect") return { arithmetic: 0, tableReads: 0, flops: 0 };
+  if (operation.kind === "collect") return { arithmetic: 0, multiplies: 0, tableReads: 0, flops: 0 };
   if (operation.kind === "realPostprocess")
     return operation.paired ? pairedWork(operation.paired, double) : POSTPROCESSING;
   const { radix, span, coprime, earlier } = operation;
@@ -122,7 +121,7 @@ function operationWork(operation: Operation, double: boolean): OperationWork {
     arithmetic: fused
       ? 3 * radix * loaded + COMPLEX_PRODUCT * (radix / 2 + (tables - 2) * loaded)
       : butterflyEffort(radix) * radix + COMPLEX_PRODUCT * products,
-    inLimbs: radix * (IN_LIMBS.butterfly * butterflyEffort(radix) + IN_LIMBS.leg) + IN_LIMBS.product * products,
+    multiplies: multiplies + COMPLEX_PRODUCT * products,
     tableReads: tables * loaded,
     twiddles: {
       period: span,
@@ -150,6 +149,8 @@ export function addStep(
 ): void {
   const scattered = "map" in step && step.map.kind === "rader";
   stage.arithmetic += (scattered ? RADER_INDEXING : (STEP_ARITHMETIC[step.kind] ?? 0)) * values;
+  if (step.kind === "multiply") stage.multiplies += COMPLEX_PRODUCT * values;
+  if ("map" in step && step.map.kind === "affine" && step.map.offset !== 0) stage.borderChecks += values;
   if (step.kind === "expression") stage.arithmetic += expressionWork(step.terms, double) * values;
   if (double && step.kind === "hook") stage.arithmetic += IEEE_ARITHMETIC * values;
   if (double && step.kind === "normalizeExponent") stage.normalizations++;
@@ -185,6 +186,7 @@ export function addStep(
     step.kind === "multiply"
       ? [8 * formulaLength(step.by)]
       : beside.map((array) => (elementsOf(array) * elementBytes(array)) / (double ? 2 : 1));
+  stage.arrayReads += beside.length * values;
   for (const bytes of factors) {
     stage.tableReads += values;
     stage.factorReads += values;
@@ -230,12 +232,14 @@ export function profileOf(
     items: productOf(Object.values(counts)),
     values,
     arithmetic: 0,
-    inLimbs: 0,
+    multiplies: 0,
+    borderChecks: 0,
     tableReads: 0,
     twiddles: { period: 1, reads: 0, arithmetic: 0, lineReads: 0 },
     rereads: 0,
     factorReads: 0,
     factorBytes: 0,
+    arrayReads: 0,
     flops: 0,
     partsIn: complex ? 2 : 1,
     partsOut: complex || transforms({ operations }) ? 2 : 1,
@@ -254,11 +258,11 @@ export function profileOf(
     scattered: false,
   };
   for (const operation of operations) {
-    const { arithmetic, inLimbs = 0, tableReads, flops, twiddles } = operationWork(operation, double);
+    const { arithmetic, multiplies, tableReads, flops, twiddles } = operationWork(operation, double);
     // Butterflies side by side share their twiddles; real input halves the arithmetic.
     const butterflies = values / valuesOf(operation);
     stage.arithmetic += arithmetic * butterflies * (complex ? 1 : 0.5);
-    stage.inLimbs += inLimbs * butterflies;
+    stage.multiplies += multiplies * butterflies;
     stage.flops += flops * butterflies;
     stage.tableReads += tableReads;
     if (twiddles && Object.keys(sizes).length === 1) stage.twiddles = twiddles;

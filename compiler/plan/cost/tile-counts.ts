@@ -1,5 +1,6 @@
 /** Estimates what one tile of a pass asks of the GPU, without generating its shader. */
 import { gcd, isPowerOfTwo } from "../../math/number-theory.ts";
+import type { DeviceModel } from "../../recipe/device-model.ts";
 import { foldLevels } from "../../recipe/shape.ts";
 import { LINE } from "../../recipe/steps.ts";
 import { exchangeCapacity, exponentBytes, type Machine } from "../machine.ts";
@@ -33,6 +34,7 @@ const HALVED_SHARE = 0.6;
 const BANK_PADDING = 1.04;
 /** With lanes across at least so many lines, a warp reads few distinct table entries, at half the cost. */
 const BROADCAST_LINES = 8;
+const COMPLEX_BYTES = 8;
 
 const isPadded = ({ alignment, rowAlignment }: MemoryAccess): boolean => rowAlignment > alignment;
 
@@ -104,6 +106,13 @@ function withWindowLoads(
   };
 }
 
+/** Where a stage has few items in each row of its tile, a warp reads an array as slowly as if it did so many more times. */
+function strayRows({ counts, sizes, items }: StageProfile, row: string, { simdWidth, memory }: DeviceModel): number {
+  const valuesInLine = memory.cacheLineBytes / COMPLEX_BYTES;
+  const cacheLines = (Math.min(simdWidth, items) / counts[row]) * Math.min(1, sizes[row] / valuesInLine);
+  return Math.max(0, (cacheLines * valuesInLine) / simdWidth - 1);
+}
+
 /** Planning spends more time here than anywhere else, so the loop makes no arrays. */
 export function countTile(
   stages: StageProfile[],
@@ -136,6 +145,7 @@ export function countTile(
     alignToRows,
     warps,
     double,
+    limbs: hasLimbs,
     words: 0,
     earlyLoads: 0,
     windowWords: 0,
@@ -145,6 +155,7 @@ export function countTile(
     loopWords: 0,
     reloadTwiddles: false,
     startsLate: stages[0].values > stages[last].values && stages[last].values > 2,
+    loadsTwice: stages[0].items > threadsPerLine && stages[0].items % threadsPerLine !== 0,
     straddlesWarps:
       lines > 1 &&
       lanes[0][0] !== LINE &&
@@ -154,6 +165,8 @@ export function countTile(
     workgroupBytes: 0,
     barriers: 0,
     arithmetic: 0,
+    multiplies: 0,
+    borderChecks: 0,
     indexing: 0,
     sharedAccesses: 0,
     scatteredAccesses: 0,
@@ -198,12 +211,13 @@ export function countTile(
     if (traffic.turns > 1) counts.loopWords += tableReads * wordsPerPart;
     if (stage.values <= 2) counts.redistributed = Math.max(counts.redistributed, held);
     if (stage.items % threadsPerLine !== 0) counts.branches++;
-    counts.arithmetic +=
-      items * (stage.arithmetic + (hasLimbs ? stage.inLimbs : 0)) -
-      (shares ? (items - warps) * twiddles.arithmetic : 0);
+    counts.arithmetic += items * stage.arithmetic - (shares ? (items - warps) * twiddles.arithmetic : 0);
+    counts.multiplies += items * stage.multiplies;
+    counts.borderChecks += items * stage.borderChecks;
     const readsOfWarps = warps * (across && lines >= BROADCAST_LINES ? 0.5 : 1);
     const rereads = stage.returning ? rounds * stage.rereads - spared : 0;
-    counts.tableReads += readsOfWarps * tableReads;
+    const strayReads = across || stage.arrayReads === 0 ? 0 : strayRows(stage, lanes[place][0], device);
+    counts.tableReads += readsOfWarps * (tableReads + rounds * stage.arrayReads * strayReads);
     keptReads += readsOfWarps * rereads;
     counts.keptWords += rereads * 2 * wordsPerPart;
     counts.factorReads += items * stage.factorReads;

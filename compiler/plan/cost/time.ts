@@ -20,6 +20,12 @@ const USABLE_CACHE = 0.9;
 /** A dispatch of more workgroups is rounded up to a rectangle, whose spare ones would repeat tiles in a loop. */
 const LONGEST_GRID_ROW = 65535;
 
+/**
+ * For each thousand instructions, which take a driver about 0.1 s. That is repaid within 50,000 runs, and
+ * it is no more than a share of a short run.
+ */
+const PRICE_OF_CODE = { microseconds: 2, share: 0.08 };
+
 function transferClocks(counts: TileCounts, side: "load" | "store", { memory, weights }: DeviceModel): number {
   const { bytes, run, reach, alignment, interleaved } = counts[side];
   const { sectorBytes, burstBytes, cacheLineBytes } = memory;
@@ -56,16 +62,26 @@ function memoryClocks(counts: TileCounts, device: DeviceModel): number {
   );
 }
 
+function arithmeticOf(counts: TileCounts, { weights, simdWidth }: DeviceModel): number {
+  const { arithmetic, multiplies, load, store } = counts;
+  if (!counts.double) return arithmetic * weights.arithmetic;
+  const conversions = (load.bytes + store.bytes) / Float64Array.BYTES_PER_ELEMENT / simdWidth;
+  return counts.limbs
+    ? arithmetic * weights.limbArithmetic + multiplies * weights.limbMultiply + conversions * weights.limbConversion
+    : arithmetic * weights.doubleArithmetic + conversions * weights.conversion;
+}
+
 /** Of all warps together. */
-function instructionsOf(counts: TileCounts, { weights }: DeviceModel): number {
+function instructionsOf(counts: TileCounts, device: DeviceModel): number {
+  const { weights } = device;
   const globalAccesses = counts.load.accesses + counts.store.accesses;
   return (
-    counts.arithmetic * (counts.double ? weights.doubleArithmetic : weights.arithmetic) +
+    arithmeticOf(counts, device) +
+    counts.borderChecks * weights.borderCheck +
     counts.indexing * weights.indexing +
     counts.sharedAccesses * (weights.sharedInstructions + (counts.straddlesWarps ? weights.straddling : 0)) +
     counts.maskedAccesses * weights.masked +
     (globalAccesses + counts.tableReads) * weights.globalInstructions +
-    (counts.double ? globalAccesses * weights.conversion : 0) +
     counts.warps *
       (weights.warpStart +
         counts.pairedValues * weights.pairing +
@@ -85,8 +101,9 @@ const accessClocks = (counts: TileCounts, { weights }: DeviceModel): number =>
     counts.store.cacheLines * weights.storeLine);
 
 /** What a workgroup waits for, however idle the GPU is. */
-const waitClocks = ({ warps, barriers, tableReads }: TileCounts, { weights }: DeviceModel): number =>
+const waitClocks = ({ warps, barriers, tableReads, loadsTwice }: TileCounts, { weights }: DeviceModel): number =>
   weights.latency +
+  (loadsTwice ? weights.secondLoad : 0) +
   barriers * (weights.barrier + warps * weights.barrierPerWarp) +
   (tableReads / warps) * weights.tableLatency;
 
@@ -106,7 +123,8 @@ function paceOf(given: TileCounts, device: DeviceModel): PassPace {
   const spill = spillSlowdown(counts, device);
   const memory = memoryClocks(counts, device);
   const instructions = instructionsOf(counts, device);
-  const fetching = 1 + weights.fetch * (instructions / warps / device.cachedInstructions) ** 2;
+  const fetch = counts.double ? weights.doubleFetch : weights.fetch;
+  const fetching = 1 + fetch * (instructions / warps / device.cachedInstructions) ** 2;
   const issue = (instructions / device.schedulers) * spill * fetching;
   const accesses = accessClocks(counts, device) * spill;
   const lookups = device.memory.clocksPerLookup * (load.cacheLines + store.cacheLines);
@@ -140,6 +158,12 @@ export function timeOf(counts: TileCounts, device: DeviceModel): number {
   const clocks = paced * (counts.startsLate ? 1 + weights.lateStart : 1);
   // A loop computes its addresses and the products of its twiddles only once.
   return weights.dispatch + (clocks * (turns > 1 ? weights.loopShare : 1)) / device.clocksPerMicrosecond;
+}
+
+/** What tiles are ranked by: the time, and a little for code, since the first result waits for the driver to compile it. */
+export function priceOf(counts: TileCounts, device: DeviceModel, microseconds = timeOf(counts, device)): number {
+  const thousands = instructionsOf(counts, device) / counts.warps / 1000;
+  return microseconds + thousands * Math.min(PRICE_OF_CODE.microseconds, PRICE_OF_CODE.share * microseconds);
 }
 
 /** Where the host zeroes serially: how many workgroups to dispatch at most. They fill the GPU in whole waves. */

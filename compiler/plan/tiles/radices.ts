@@ -122,7 +122,7 @@ export function schedulesFor(sizes: number[], machine: Machine, freeOrder: boole
     const n = productOf(sizes);
     const lists = [
       ...radixLists(n, largest, [-1, 0, 1], sizes.length > 1 ? 2 : 3, freeOrder),
-      ...(double || small ? radixLists(n, SMALL_RADIX, [0, 1], 1, freeOrder) : []),
+      ...radixLists(n, SMALL_RADIX, double || small ? [0, 1] : [0], 1, freeOrder),
       ...(double ? radixLists(n, TINY_RADIX, [0], 1, freeOrder) : []),
     ];
     const all = lists

@@ -30,9 +30,9 @@ export function leastTime(untiled: UntiledPass, { device, entries }: Machine): n
   return transferTime(loaded + stored, device);
 }
 
-const fastestOf = (candidates: TileCandidate[]): TileCandidate | undefined =>
+const cheapestOf = (candidates: TileCandidate[]): TileCandidate | undefined =>
   candidates.reduce<TileCandidate | undefined>(
-    (best, candidate) => (best && best.microseconds <= candidate.microseconds ? best : candidate),
+    (best, candidate) => (best && best.price <= candidate.price ? best : candidate),
     undefined,
   );
 
@@ -40,7 +40,7 @@ const fastestOf = (candidates: TileCandidate[]): TileCandidate | undefined =>
 function candidatesWith(space: TileSpace, schedules: RadixSchedules, { device }: Machine): TileCandidate[] {
   const [unstaged, ...staged] = STAGINGS;
   const direct = space.candidates(schedules, unstaged);
-  const best = fastestOf(direct);
+  const best = cheapestOf(direct);
   if (!best || schedules.size === 0) return direct;
   const { load, store } = best.counts;
   const { cacheLineBytes, sectorBytes } = device.memory;
@@ -50,7 +50,7 @@ function candidatesWith(space: TileSpace, schedules: RadixSchedules, { device }:
   return direct.concat(...worthwhile.map((staging) => space.candidates(schedules, staging)));
 }
 
-/** Every candidate that it tries. With `goodEnough`, only the fastest for each set of radices, and none after reaching that time. */
+/** Every candidate that it tries. With `goodEnough`, only the cheapest for each set of radices, and none after reaching that price. */
 function search(space: TileSpace, machine: Machine, goodEnough?: number): TileCandidate[] {
   const options = new Map(
     space.groups.map((group) => {
@@ -59,27 +59,27 @@ function search(space: TileSpace, machine: Machine, goodEnough?: number): TileCa
     }),
   );
   const found: TileCandidate[] = [];
-  const timeWith = (schedules: RadixSchedules): number => {
+  const priceWith = (schedules: RadixSchedules): number => {
     const candidates = candidatesWith(space, schedules, machine);
-    const fastest = fastestOf(candidates);
-    if (fastest) found.push(...(goodEnough ? [fastest] : candidates));
-    return fastest?.microseconds ?? Number.POSITIVE_INFINITY;
+    const cheapest = cheapestOf(candidates);
+    if (cheapest) found.push(...(goodEnough ? [cheapest] : candidates));
+    return cheapest?.price ?? Number.POSITIVE_INFINITY;
   };
   let chosen = new Map([...options].map(([signature, [first]]) => [signature, first]));
-  let best = timeWith(chosen);
+  let best = priceWith(chosen);
   for (const [signature, schedules] of options)
     for (const schedule of schedules.slice(1)) {
       if (goodEnough && best < goodEnough) break;
       const trial = new Map(chosen).set(signature, schedule);
-      const microseconds = timeWith(trial);
-      if (microseconds < best) [best, chosen] = [microseconds, trial];
+      const price = priceWith(trial);
+      if (price < best) [best, chosen] = [price, trial];
     }
   return found;
 }
 
 const bestBuilt = (candidates: TileCandidate[], count: number): CostedPass[] =>
   candidates
-    .sort((a, b) => a.microseconds - b.microseconds)
+    .sort((a, b) => a.price - b.price)
     .slice(0, count)
     .map(({ build }) => build());
 

@@ -27,7 +27,7 @@ import {
 import { profileStages, type ScheduledStep } from "../cost/profile.ts";
 import type { StageProfile } from "../cost/stage-work.ts";
 import { countTile, type PassTraffic } from "../cost/tile-counts.ts";
-import { evictsTables, mostWorkgroupsFor, timeOf } from "../cost/time.ts";
+import { evictsTables, mostWorkgroupsFor, priceOf, timeOf } from "../cost/time.ts";
 import { type MemoryAccess, memoryAccessOf } from "../cost/traffic.ts";
 import type { Machine } from "../machine.ts";
 import { stepsOf, streamedBytes, type UntiledChain, type UntiledPass } from "../passes/untiled-pass.ts";
@@ -66,6 +66,7 @@ export interface StagedPass {
 /** Building a pass costs more than estimating it, so only the winners are built. */
 export interface TileCandidate {
   microseconds: number;
+  price: number;
   counts: TileCounts;
   build: () => CostedPass;
 }
@@ -268,13 +269,13 @@ export class TileSpace {
       const counts = countTile(stages, geometry, traffic, this.#machine);
       const microseconds = timeOf(counts, device);
       const build = (): CostedPass => ({ pass: this.#pass(chains, stages, geometry, counts), counts, microseconds });
-      candidates.push({ microseconds, counts, build });
+      candidates.push({ microseconds, price: priceOf(counts, device, microseconds), counts, build });
       return counts;
     };
     for (const { lines, threadsPerLine } of workgroups)
       for (const lanes of orders) {
         const counts = add({ lines, threadsPerLine, halveExchanges: given?.halveExchanges ?? false, lanes });
-        const halvingMayPay = !given && !tile.resident && isLimitedByMemory(counts, device);
+        const halvingMayPay = !given && !tile.resident && (device.serialZeroing || isLimitedByMemory(counts, device));
         if (halvingMayPay) add({ lines, threadsPerLine, halveExchanges: true, lanes });
       }
     return candidates;

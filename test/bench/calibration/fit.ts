@@ -28,6 +28,16 @@ const GUESSED = [
   "pairedRegisters",
   "loopRegisters",
   "factorRegisters",
+  "borderCheck",
+  "doubleFetch",
+  "secondLoad",
+  "doubleArithmetic",
+  "conversion",
+  "serialDoubles",
+  "limbArithmetic",
+  "limbMultiply",
+  "limbConversion",
+  "limbRegisters",
 ];
 const FREEDOM = 20;
 

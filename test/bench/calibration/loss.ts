@@ -1,6 +1,6 @@
 /** What a fit minimizes. Most of all that is the measured time of whatever the model would choose. */
 import { least } from "d3-array";
-import { timeOf } from "../../../compiler/plan/cost/time.ts";
+import { priceOf, timeOf } from "../../../compiler/plan/cost/time.ts";
 import type { DeviceModel } from "../../../compiler/recipe/device-model.ts";
 import type { Sample, TimedJob } from "./samples.ts";
 
@@ -13,6 +13,7 @@ const TOLERATED_SETBACK = 0.005;
 
 interface Outcome {
   predicted: number;
+  price: number;
   microseconds: number;
 }
 
@@ -21,7 +22,7 @@ const sumOf = <Item>(items: Item[], term: (item: Item) => number): number =>
 
 const softAbs = (error: number): number => Math.sqrt(error * error + NOISE * NOISE);
 
-const choiceAmong = (outcomes: Outcome[]): Outcome => least(outcomes, ({ predicted }) => predicted);
+const choiceAmong = (outcomes: Outcome[]): Outcome => least(outcomes, ({ price }) => price);
 
 /** An error that all tiles of a pass share changes no choice among them, so it counts half. */
 function errorOf(outcomes: Outcome[]): number {
@@ -31,7 +32,10 @@ function errorOf(outcomes: Outcome[]): number {
 }
 
 const outcomesOf = (samples: Sample[], device: DeviceModel): Outcome[] =>
-  samples.map(({ counts, microseconds }) => ({ predicted: timeOf(counts, device), microseconds }));
+  samples.map(({ counts, microseconds }) => {
+    const predicted = timeOf(counts, device);
+    return { predicted, price: priceOf(counts, device, predicted), microseconds };
+  });
 
 /** The measured time of the plan that a model chooses, among those with every pass timed; or 1. */
 export function chosenTime({ plans }: TimedJob, device: DeviceModel): number {
@@ -42,7 +46,7 @@ export function chosenTime({ plans }: TimedJob, device: DeviceModel): number {
       predicted: sumOf(choices, ({ predicted }) => predicted),
       microseconds: sumOf(choices, ({ microseconds }) => microseconds),
     }));
-  return wholePlans.length > 0 ? choiceAmong(wholePlans).microseconds : 1;
+  return least(wholePlans, ({ predicted }) => predicted)?.microseconds ?? 1;
 }
 
 /** `before` is the job's time with the weights that the fit starts from. */

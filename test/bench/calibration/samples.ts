@@ -1,5 +1,5 @@
 /** Joins timings to the planner's present counts, so that a fit follows every change to the cost model. */
-import { group, median } from "d3-array";
+import { greatest, group, median } from "d3-array";
 import { keyOf, structureOf } from "../../../compiler/api/tune/calibration.ts";
 import { preparePipelines } from "../../../compiler/index.ts";
 import { computationOf } from "../../../compiler/pipeline/index.ts";
@@ -63,13 +63,21 @@ export function timedJobs(timings: Timing[], device: DeviceModel): TimedJob[] {
     const planner = plannerFor(job, device);
     const byStructure = group(planner.candidatePlans, (candidate) => JSON.stringify(structureOf(planner, candidate)));
     const plans = groupsOf(ofJob, ({ plan }) => plan).flatMap((ofPlan) => {
-      const [candidate] = byStructure.get(JSON.stringify(ofPlan[0].plan)) ?? [];
-      if (!candidate) return [];
       const ofPass = group(ofPlan, ({ place }) => place);
-      const placed = planner.untiled(candidate).passes;
-      return [placed.map((untiled, place) => samplesOf(untiled, planner.machine, ofPass.get(place) ?? []))];
+      const readings = (byStructure.get(JSON.stringify(ofPlan[0].plan)) ?? []).map((candidate) =>
+        planner
+          .untiled(candidate)
+          .passes.map((untiled, place) => samplesOf(untiled, planner.machine, ofPass.get(place) ?? [])),
+      );
+      // A packed real transform has the length of a complex one, but other stages.
+      return readings.length > 0 ? [greatest(readings, (passes) => passes.flat().length)] : [];
     });
-    return { job, listed: [...LISTED, ...PIPELINE_JOBS].some(({ name }) => name === job.name), model: device, plans };
+    return {
+      job,
+      listed: [...LISTED, ...PIPELINE_JOBS].some(({ name }) => name === job.name.replace(/ full$/, "")),
+      model: device,
+      plans,
+    };
   });
 }
 

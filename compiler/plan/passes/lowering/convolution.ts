@@ -15,7 +15,7 @@ import { roughPart } from "../../algorithms/lengths.ts";
 import { binsOf, realAlgorithms } from "../../algorithms/real.ts";
 import type { TileBudget } from "../../budget.ts";
 import { directSums } from "./direct-sum.ts";
-import { type ConvolvedAxis, type Framing, framingsOf } from "./framings.ts";
+import { type ConvolvedAxis, type Framing, framingsOf, pairedFramings } from "./framings.ts";
 import { rescaling, scaling } from "./headroom.ts";
 import { byPosition, type LoweredGraph, type LoweredNode, type Named } from "./lowered-graph.ts";
 import { inMemoryOrder } from "./memory-order.ts";
@@ -27,8 +27,8 @@ const SHARED_TURN = 0.7;
 
 /** A hook is promised the bins of a real transform up to the middle one, so for it those must be put in order. */
 function spectralAlgorithms(
-  { dim, real }: ConvolvedAxis,
-  length: number,
+  dim: string,
+  { length, real }: Framing,
   hooked: boolean,
   isMiddle: boolean,
   budget: TileBudget,
@@ -42,6 +42,9 @@ function spectralAlgorithms(
   if (roughPart(length, budget) === 1) return smoothAlgorithms(dim, length, budget, layout);
   return complexAlgorithms(dim, length, budget).map((algorithm) => unsplit(algorithm, dim, length));
 }
+
+const nameOf = (transform: string, axis: ConvolvedAxis, { isBlocked, real }: Framing): string =>
+  isBlocked ? `overlap-save ${transform}${axis.real && !real ? " in pairs" : ""}` : transform;
 
 /** Over the work on the result alone. Padding that only the middle pass adds and drops costs the others nothing. */
 function overheadOf({ algorithms, passes }: PassPartition<DigitAlgorithm>, framings: Framing[]): number {
@@ -133,23 +136,20 @@ export function convolutionSite(node: ArrayNode, convolve: Convolve, around: Sur
   function byTransforms(): Choice[] {
     const options = axes.map((axis) => framingsOf(axis, hooked, budget));
     const combinations = options[0].map((_, choice) => options.map((framings) => framings[choice]));
-    const distinct = new Map(combinations.map((framings) => [framings.map(({ length }) => length).join(), framings]));
+    const mayPair = isReal && !hooked && !budget.isForFormat1 && !budget.cpu;
+    const paired = (mayPair ? combinations : []).flatMap((framings) =>
+      pairedFramings(axes[0], framings[0], budget).map((framing) => framings.with(0, framing)),
+    );
+    const approachOf = (framings: Framing[]): string => framings.map(({ real, length }) => [real, length]).join();
+    const distinct = new Map([...combinations, ...paired].map((framings) => [approachOf(framings), framings]));
     return [...distinct].flatMap(([approach, framings]) => {
       const offered = axes.map((axis, place) => ({
-        algorithms: spectralAlgorithms(
-          axis,
-          framings[place].length,
-          hooked,
-          place > 0 && place < axes.length - 1,
-          budget,
-        ),
+        algorithms: spectralAlgorithms(axis.dim, framings[place], hooked, place > 0 && place < axes.length - 1, budget),
         innermost: axis.innermost,
       }));
       return partitionIntoPasses(offered, budget).map(
         (partition): Choice => ({
-          algorithms: partition.algorithms.map(({ name }, place) =>
-            framings[place].isBlocked ? `overlap-save ${name}` : name,
-          ),
+          algorithms: partition.algorithms.map(({ name }, place) => nameOf(name, axes[place], framings[place])),
           estimate: (2 * partition.estimate - SHARED_TURN) * overheadOf(partition, framings),
           passCount: Math.max(1, 2 * partition.passes.length - 1),
           approach,
