@@ -129,10 +129,11 @@ function paceOf(given: TileCounts, device: DeviceModel): PassPace {
   const accesses = accessClocks(counts, device) * spill;
   const lookups = device.memory.clocksPerLookup * (load.cacheLines + store.cacheLines);
 
-  // One workgroup alone does one thing after another. In f32 it computes at the pace of its own warps.
+  // One workgroup alone does one thing after another. In f32 it computes at the pace of its fullest scheduler.
+  const fullest = Math.ceil(warps / device.schedulers) / (warps / device.schedulers);
   const computing = counts.double
     ? issue * weights.serialDoubles
-    : Math.max(issue, (instructions / warps) * weights.warpPace) * weights.serialCompute;
+    : Math.max(issue * fullest, (instructions / warps) * weights.warpPace) * weights.serialCompute;
   const alone = waitClocks(counts, device) + computing + accesses * weights.serialCache + memory * weights.serialMemory;
   const tilesEach = tiles / device.multiprocessors;
   const cached = tiles * (load.bytes + store.bytes) < device.memory.cacheBytes;

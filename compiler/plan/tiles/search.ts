@@ -67,7 +67,8 @@ function search(space: TileSpace, machine: Machine, goodEnough?: number): TileCa
   };
   let chosen = new Map([...options].map(([signature, [first]]) => [signature, first]));
   let best = priceWith(chosen);
-  for (const [signature, schedules] of options)
+  // The last group goes first: after a real transform it has an odd number of rows, which decides the workgroup.
+  for (const [signature, schedules] of [...options].reverse())
     for (const schedule of schedules.slice(1)) {
       if (goodEnough && best < goodEnough) break;
       const trial = new Map(chosen).set(signature, schedule);

@@ -19,27 +19,6 @@ import { NVIDIA_TIMINGS, readTimings } from "./timings.ts";
 const DEVICES = new URL("../../../compiler/plan/devices/", import.meta.url);
 /** One in so many of the unlisted jobs is kept out of the fit, to show how it does on shapes that it has not seen. */
 const HELD_OUT = 4;
-/** The H100's starting weights lack these, so they start from a guess and move so many times as far. */
-const GUESSED = [
-  "tablesInLoop",
-  "sharedInLoop",
-  "straddling",
-  "pairing",
-  "pairedRegisters",
-  "loopRegisters",
-  "factorRegisters",
-  "borderCheck",
-  "doubleFetch",
-  "secondLoad",
-  "doubleArithmetic",
-  "conversion",
-  "serialDoubles",
-  "limbArithmetic",
-  "limbMultiply",
-  "limbConversion",
-  "limbRegisters",
-];
-const FREEDOM = 20;
 
 const percent = (logarithm) => `${(100 * Math.expm1(logarithm)).toFixed(1)}%`;
 
@@ -80,11 +59,10 @@ function fitAndReport(jobs: TimedJob[], start: CostWeights, reach: Reach): CostW
 
 function fitH100(out?: string): void {
   const file = new URL("nvidia-weights.ts", DEVICES);
-  // From an earlier fit, to about 10,000 other timings.
+  // From a wider, random search over the same timings, held-out jobs excepted.
   const start = JSON.parse(readFileSync(new URL("starting-weights.json", import.meta.url), "utf8"));
   const jobs = timedJobs(readTimings(NVIDIA_TIMINGS), { ...NVIDIA, weights: start });
-  const freedom = Object.fromEntries(GUESSED.map((name) => [name, FREEDOM]));
-  const fitted = fitAndReport(jobs, start, { ...NEAR, freedom });
+  const fitted = fitAndReport(jobs, start, NEAR);
   const text = readFileSync(file, "utf8").replace(/^ {2}(\w+): .+,$/gm, (_, name) => `  ${name}: ${fitted[name]},`);
   writeFileSync(out ?? file, text);
 }

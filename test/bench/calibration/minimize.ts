@@ -9,8 +9,6 @@ export interface Reach {
   prior: number;
   /** In the logarithm of a weight. */
   steps: number[];
-  /** How many times as far some weights move. */
-  freedom?: Record<string, number>;
 }
 
 /** From an earlier fit to the same GPU. */
@@ -36,15 +34,12 @@ function minimize(dimensions: number, steps: number[], loss: (point: number[]) =
   return point;
 }
 
-export function fitWeights(jobs: TimedJob[], start: CostWeights, { prior, steps, freedom }: Reach): CostWeights {
+export function fitWeights(jobs: TimedJob[], start: CostWeights, { prior, steps }: Reach): CostWeights {
   const names = Object.keys(start);
   // The fit moves the logarithms of the weights, which keeps them positive and on one scale.
   const weightsAt = (logarithms: number[]) =>
     Object.fromEntries(
-      names.map((name, place) => [
-        name,
-        Number((start[name] * Math.exp(logarithms[place] * (freedom?.[name] ?? 1))).toPrecision(DIGITS)),
-      ]),
+      names.map((name, place) => [name, Number((start[name] * Math.exp(logarithms[place])).toPrecision(DIGITS))]),
     ) as CostWeights;
   const before = jobs.map((job) => chosenTime(job, withWeights(job, start)));
   const best = minimize(names.length, steps, (logarithms) => {
