@@ -14,7 +14,7 @@ import { load } from "../../runtime/load.ts";
 import { expectRight } from "../support/check.ts";
 import { ownDevice } from "../support/gpu.ts";
 
-const ROWS = { op: "fft", shape: [null, 256] } as const;
+const ROWS = { op: "fft", shape: [null, 4096] } as const;
 const target = "portable";
 
 const shadersOf = ({ dispatches }) => dispatches.map(({ code }) => code);
@@ -60,7 +60,7 @@ test.each([
 test("a plan of NVIDIA's that fits everywhere is stored once", () => {
   const light = { op: "fft", shape: [null, 64] } as const;
   expect(compile(light)).toEqual(compile(light, { gpu: "nvidia" }));
-  expect(vendorsIn(compile(ROWS))).toEqual(["nvidia", undefined]);
+  expect(vendorsIn(compile(ROWS, { target }))).toEqual(["nvidia", undefined]);
 });
 
 test("a tuning serves its own family, and any that is planned for alone", () => {
