@@ -102,10 +102,11 @@ export class KernelBuilder {
     return this.resources.uniform(0, { name: "zero", most });
   }
 
-  /** Makes a frugal family's driver compute its addresses again from here on, rather than hold each in a register. */
+  /** Where registers are short, makes the driver compute its addresses again from here on, rather than hold them. */
   forgetAddresses(): void {
+    const { device, fullAccuracy, tables } = this.settings;
     // A kernel without buffers has no uniform to hide behind.
-    if (!isFrugal(this.settings.device) || this.settings.tables) return;
+    if (!(isFrugal(device) || fullAccuracy) || tables) return;
     const { code } = this;
     if (this.#phases === 0) code.comment("`zero` keeps the driver from holding addresses in registers.");
     // A branch that is never taken ends the block within which the driver moves later loads forward.

@@ -7,9 +7,6 @@ import { ceilDivide, least } from "../math/sizes.ts";
 import type { KernelBuilder } from "./builder.ts";
 import { clearExponents } from "./steps/clear-exponents.ts";
 
-/** A driver unrolls the host's zeroing loop only by a factor of the array's length. */
-const ZEROED_TOGETHER = 32;
-
 /** A `main` that calls `oneTile` in the place of so many `workgroups`, and how many of it to dispatch. */
 export function loopOverTiles(
   builder: KernelBuilder,
@@ -17,9 +14,7 @@ export function loopOverTiles(
   workgroups: Size,
   most: number,
 ): { main: FunctionDefinition; workgroups: Size } {
-  const { resources, thread, threads, settings } = builder;
-  const { exchange } = resources;
-  exchange.length = Math.min(ZEROED_TOGETHER * Math.ceil(exchange.length / ZEROED_TOGETHER), settings.exchangeCapacity);
+  const { resources, thread, threads } = builder;
   const callee = { ...oneTile, name: "fft_one_tile" };
   const visit = variable("visit");
   // A driver would keep all that depends only on the invocation in registers, throughout the loop: addresses and
