@@ -68,6 +68,19 @@ test.each(DEVICES)("the input may change as soon as the call returns, on the %s"
   expectSame(await result, expected({ op: "fft", axes: [2] }, complex, true));
 });
 
+test("large inputs stay apart, in calls that overlap or follow a larger one", async () => {
+  async function expectDoubled(length, seed) {
+    const x = Float32Array.from(noise([length], false, seed).data);
+    const doubled = x.map((value) => 2 * value);
+    const result = sp.evaluate("2 * x", { x }, { device: "gpu" });
+    x.fill(0);
+    expect(Buffer.from((await result).data.buffer).equals(Buffer.from(doubled.buffer))).toBe(true);
+  }
+  await expectDoubled(400_000, 1);
+  await Promise.all([2, 3, 4].map((seed) => expectDoubled(300_000, seed)));
+  await expectDoubled(400_000, 5);
+});
+
 test.each(DEVICES)("overlapping convolutions on one plan each keep their own kernel, on the %s", async (device) => {
   const signal = noise([20]);
   const kernels = [2, 3, 4, 5, 6].map((seed) => noise([4], false, seed));

@@ -2,9 +2,10 @@
 import { mayHaveGpu } from "#device";
 import { provideRangeScan } from "../arrays/magnitudes.ts";
 import { gpuInstead, isHardware, isRefusal } from "../device-choice.ts";
+import { LARGE_BYTES, withOwnArrays } from "./input-copies.ts";
 import { defaultDevice, runOnGpu } from "./on-gpu.ts";
 import type { Signature } from "./signatures.ts";
-import { ownedArrays, type PlanRequest, type Run, type Steps } from "./steps.ts";
+import { dataBytesOf, type PlanRequest, type Run, type Steps } from "./steps.ts";
 
 /** Loaded on first use, so that a page which passes its own device never loads the CPU's compiler. */
 let cpu: typeof import("./on-cpu.ts") | undefined;
@@ -19,36 +20,47 @@ const loadFastScan = (): Promise<void> =>
   import("../../wasm/range-scan.ts").then(({ createRangeScan }) => provideRangeScan(createRangeScan)).catch(() => {});
 
 async function hasHardware(): Promise<boolean> {
-  const isFound = mayHaveGpu() && (await defaultDevice().then(isHardware, () => false));
-  lacksHardware = !isFound;
-  if (isFound) fastScan ??= loadFastScan();
-  await fastScan;
-  return isFound;
+  lacksHardware = !(mayHaveGpu() && (await defaultDevice().then(isHardware, () => false)));
+  return !lacksHardware;
 }
 
-const withOwnArrays = (run: Run): Run => ({ ...run, arrays: ownedArrays(run.arrays) });
-
-/** Where it need not wait, it reads the caller's arrays at once, and so copies none. */
-async function perform(given: Run): Promise<unknown> {
-  const { request, device } = given;
-  if ((device !== undefined && device !== "cpu") || refusedByCpu.has(request)) return runOnGpu(withOwnArrays(given));
-  const prefersGpu = device === undefined && !lacksHardware && request.repaysGpu();
-  const run = prefersGpu || !cpu ? withOwnArrays(given) : given;
-  try {
-    if (prefersGpu && (await hasHardware())) return await runOnGpu(run);
-  } catch (error) {
-    if (!isRefusal(error)) throw error;
+async function onGpu(run: Run): Promise<unknown> {
+  if (dataBytesOf(run) >= LARGE_BYTES) {
+    fastScan ??= loadFastScan();
+    await fastScan;
   }
+  return runOnGpu(run);
+}
+
+/** If it is loaded already, it reads the arrays at once. */
+async function onCpu(run: Run): Promise<unknown> {
   cpu ??= await import("./on-cpu.ts");
   try {
     return cpu.runOnCpu(run);
   } catch (error) {
-    if (device === "cpu" || !isRefusal(error)) throw error;
-    const again = withOwnArrays(run);
-    await gpuInstead(error, defaultDevice);
-    refusedByCpu.add(request);
-    return runOnGpu(again);
+    if (run.device === "cpu" || !isRefusal(error)) throw error;
+    return withOwnArrays(run, async (again) => {
+      await gpuInstead(error, defaultDevice);
+      refusedByCpu.add(run.request);
+      return onGpu(again);
+    });
   }
+}
+
+async function preferablyOnGpu(run: Run): Promise<unknown> {
+  try {
+    if (await hasHardware()) return await onGpu(run);
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+  }
+  return onCpu(run);
+}
+
+function perform(run: Run): Promise<unknown> {
+  const { request, device } = run;
+  if ((device !== undefined && device !== "cpu") || refusedByCpu.has(request)) return withOwnArrays(run, onGpu);
+  if (device === undefined && !lacksHardware && request.repaysGpu()) return withOwnArrays(run, preferablyOnGpu);
+  return cpu ? onCpu(run) : withOwnArrays(run, onCpu);
 }
 
 export function promised<Given extends unknown[], Result>(call: (...given: Given) => Steps<Result>) {

@@ -6,6 +6,7 @@ import { sizeOf } from "../../../compiler/reference/index.ts";
 import { seededRandom } from "../../../compiler/reference/random.ts";
 import { doubleNoise, noise, relativeError } from "../../support/numbers.ts";
 import { generatedModule, type Shell, saveArray, timeRun } from "../as-users.ts";
+import { awaken } from "../awaken.ts";
 import type { Bench, Mode } from "../bench.ts";
 import { builtPackage } from "../built.ts";
 import { select } from "../cases.ts";
@@ -89,7 +90,7 @@ async function runnerOf(plan, { x, kernel, descriptor }: Job) {
   return { run: () => plan.run({ x }, { out }), result: out.y };
 }
 
-async function measure({ device }: Bench, job: Job, shell: Shell): Promise<Row> {
+async function measure({ device, mostBytes }: Bench, job: Job, shell: Shell): Promise<Row> {
   const functions = await (await builtPackage()).entry(".");
   const start = performance.now();
   using planned = await functions.plan(device, job.descriptor);
@@ -102,6 +103,7 @@ async function measure({ device }: Bench, job: Job, shell: Shell): Promise<Row> 
   const oneLine = async () => inOneLine.fill(await job.oneLine(functions, { device }));
   const [runMs, moduleRunMs, oneLineMs] = await medianMilliseconds([onGpu.run, ofModule.run, oneLine], 100, 3);
   const [cpuMs] = await medianMilliseconds([onCpu.run], 100, 1);
+  await awaken(device, mostBytes);
   const [encodeUs, moduleUs] = [await functions.timePlan(planned), await functions.timePlan(generated)].map(
     ({ microseconds }) => microseconds,
   );
