@@ -19,7 +19,7 @@ export interface Report {
   sections: Record<string, Section>;
 }
 
-export const geometricMean = (values: number[]): number =>
+const geometricMean = (values: number[]): number =>
   Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
 
 /** One column's numbers, from the rows that have one. */

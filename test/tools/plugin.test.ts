@@ -120,10 +120,10 @@ describe("gzipped, a Vite app", () => {
     await expectTransform(code);
   });
 
-  test("with a generated module of 1024 points for one family of GPUs is too", async () => {
+  test("with a generated module of 1024 points is too", async () => {
     workIn({ "app.ts": 'import { create } from "./points.ts"; globalThis.create = create;' });
     linkPackage();
-    await fftgen("generate --op fft --shape null,1024 --name points --gpu nvidia");
+    await fftgen("generate --op fft --shape null,1024 --name points");
     const { code, sources, chunks } = await withVite([]);
     expect(chunks).toHaveLength(1);
     expect(sources.filter(isCompiler)).toEqual([]);

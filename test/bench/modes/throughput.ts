@@ -180,14 +180,15 @@ const casesInF64 = (bench: Bench): Case[] => bench.cases().filter(({ descriptor 
 
 /** The copies that pairs took on an H100 before they fused products with sums. Full accuracy's target is set against these. */
 const EARLIER_PAIRS = {
-  ...{
-    "fft 1024 f64": 1.61,
-    "fft 4096 f64": 2.31,
-    "fft 1021 f64": 5.59,
-    "fft 1048576 f64": 4.17,
-    "fft 256x256 f64": 2.61,
-  },
-  ...{ "fft 1000 f64": 2.15, "rfft 1024x1024 f64": 3.67, "rfft 192^3 f64": 5.06, "fft 289 f64": 7 },
+  "fft 1024 f64": 1.61,
+  "fft 4096 f64": 2.31,
+  "fft 1021 f64": 5.59,
+  "fft 1048576 f64": 4.17,
+  "fft 256x256 f64": 2.61,
+  "fft 1000 f64": 2.15,
+  "rfft 1024x1024 f64": 3.67,
+  "rfft 192^3 f64": 5.06,
+  "fft 289 f64": 7,
 };
 /** The target against cuFFT is for the first few of those. */
 const AGAINST_CUFFT = Object.keys(EARLIER_PAIRS).slice(0, 5);

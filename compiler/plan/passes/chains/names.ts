@@ -7,7 +7,7 @@ export const lineNamesOf = ({ seats }: Group): string[] =>
     ({ name, from, to }, line) => name ?? axisName(to ?? from ?? line),
   );
 
-export const apartFromLines = (name: string, lineNames: string[]): string =>
+const apartFromLines = (name: string, lineNames: string[]): string =>
   lineNames.includes(name) ? `${name}_held` : name;
 
 /** For a node with `rank` axes, given the axis of each line. */
