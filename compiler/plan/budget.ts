@@ -4,7 +4,7 @@ import type { RowAlignment } from "./algorithms/lengths.ts";
 import { exchangeCapacity, largestFittingPrime, largestTile, type Machine, valuesPerThread } from "./machine.ts";
 
 /** In f32. */
-const COMPLEX_BYTES = 8;
+export const COMPLEX_BYTES = 8;
 /** The largest prime whose butterfly always pays. In emulated f64, one past 13 is thousands of instructions. */
 const LARGEST_PRIME = { usual: 31, emulated: 13 };
 

@@ -3,6 +3,7 @@ import { gcd, isPowerOfTwo } from "../../math/number-theory.ts";
 import type { DeviceModel } from "../../recipe/device-model.ts";
 import { foldLevels } from "../../recipe/shape.ts";
 import { LINE } from "../../recipe/steps.ts";
+import { COMPLEX_BYTES } from "../budget.ts";
 import { exchangeCapacity, exponentBytes, type Machine } from "../machine.ts";
 import type { TileCounts, Transfer } from "./counts.ts";
 import { type Geometry, stageCrossesLines, type Workgroup } from "./geometry.ts";
@@ -34,7 +35,6 @@ const HALVED_SHARE = 0.6;
 const BANK_PADDING = 1.04;
 /** With lanes across at least so many lines, a warp reads few distinct table entries, at half the cost. */
 const BROADCAST_LINES = 8;
-const COMPLEX_BYTES = 8;
 
 const isPadded = ({ alignment, rowAlignment }: MemoryAccess): boolean => rowAlignment > alignment;
 

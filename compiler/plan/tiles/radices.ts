@@ -112,7 +112,7 @@ function radixLists(n: number, largest: number, extraStages: number[], each: num
 }
 
 /**
- * The most promising first. Small radices give f64 short code, and a small job many invocations. With `freeOrder`,
+ * The most promising first. Small radices give short code, and a small job many invocations. With `freeOrder`,
  * coprime radices need no twiddles.
  */
 export function schedulesFor(sizes: number[], machine: Machine, freeOrder: boolean): RadixSchedule[] {
